@@ -1,0 +1,3 @@
+//! Corpus linguistics from one suffix-array index.
+
+pub use lexometry_corpus_index as corpus_index;
