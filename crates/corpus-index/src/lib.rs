@@ -1,1 +1,65 @@
-//! Corpora and their index.
+//! Corpora, their readers, and the token-level suffix array that the rest of Lexometry counts with.
+//!
+//! A [`Corpus`] is documents, made of segments, made of tokens. The segment (a paragraph, a line, a treebank
+//! sentence) is the one hard boundary: nothing that we count or find crosses it. Algorithms take a [`View`], which
+//! is a corpus with a choice of segments, layer and case, and a view's [`Index`] answers questions about phrases.
+//!
+//! ```
+//! use lexometry_corpus_index::Corpus;
+//!
+//! let corpus = Corpus::from_segments(["Open the dialog box.", "The dialog closes."])?;
+//! let view = corpus.view();
+//! let found = view.index().phrase(["the", "dialog"]);
+//! assert_eq!(found.frequency(), 2);
+//! let after: Vec<_> = found.right_neighbours().words.iter().map(|&(id, _)| view.word(id)).collect();
+//! assert_eq!(after, ["box", "closes"]);
+//! # Ok::<(), lexometry_corpus_index::Error>(())
+//! ```
+//!
+//! Files come in through a [`Reader`], and your own strings or tokens through a [`CorpusBuilder`].
+//!
+//! # Memory and limits
+//!
+//! Each layer takes four bytes a token and each suffix array five. A corpus holds up to [`MAX_TOKENS`] tokens.
+
+mod array;
+mod attribute;
+mod bitext;
+mod build;
+mod corpus;
+mod documents;
+pub mod envelope;
+mod error;
+pub mod escape;
+mod ids;
+mod index;
+mod language;
+mod layer;
+mod progress;
+mod read;
+mod saved;
+mod source;
+mod strings;
+pub mod table;
+mod text;
+pub mod tokenizer;
+mod view;
+mod vocabulary;
+
+pub use attribute::Attribute;
+pub use bitext::Bitext;
+pub use build::{CorpusBuilder, MAX_TOKENS, Token};
+pub use corpus::{Corpus, Location};
+pub use documents::DocumentCounter;
+pub use error::{Error, Result};
+pub use ids::{DocumentId, Position, SegmentId, Span, WordId};
+pub use index::{Index, MAX_DEPTH, Neighbours, Occurrences, Repeats};
+pub use language::Language;
+pub use layer::{Case, Stream};
+pub use progress::{Cancelled, Monitor, Progress};
+pub use read::{BitextFormat, BitextReader, Format, Reader};
+pub use source::{Encoding, Source, Text};
+pub use text::{fold, is_cjk, is_han, is_placeholder, is_punctuation};
+pub use tokenizer::Tokenizer;
+pub use view::View;
+pub use vocabulary::Vocabulary;

@@ -1,0 +1,367 @@
+//! The corpus: its tokens, its structure, and the way back from a position to the text.
+
+use std::{
+    fmt,
+    ops::Range,
+    path::Path,
+    sync::{Arc, OnceLock},
+};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Attribute, Case, CorpusBuilder, DocumentId, Error, Language, Position, Reader, Result,
+    SegmentId, Span, Stream, View,
+    array::Array,
+    build::layer_from_values,
+    documents::DocumentFinder,
+    layer::Layer,
+    strings::{Strings, range_of},
+};
+
+/// Documents, made of segments, made of tokens. It is immutable, cheap to clone, and shared freely among threads.
+///
+/// ```
+/// # use lexometry_corpus_index::{Corpus, SegmentId};
+/// let corpus = Corpus::from_documents([("notes", "It works. Try it!\n\nA second paragraph.")])?;
+/// assert_eq!((corpus.len(), corpus.segment_count(), corpus.sentences().count()), (10, 2, 3));
+/// let second = corpus.segment(SegmentId(1));
+/// assert_eq!(corpus.text(second), "A second paragraph.");
+/// assert_eq!(corpus.locate(second).to_string(), "notes:3");
+/// # Ok::<(), lexometry_corpus_index::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Corpus {
+    /// The words come first.
+    pub(crate) layers: Arc<[Arc<Layer>]>,
+    pub(crate) structure: Arc<Structure>,
+}
+
+/// Everything but the layers.
+#[derive(Clone)]
+pub(crate) struct Structure {
+    pub tokenizer: String,
+    pub language: Option<Language>,
+    /// The first token of each segment, and the number of tokens.
+    pub segments: Array<u32>,
+    /// The first segment of each document, and the number of segments.
+    pub documents: Array<u32>,
+    pub document_names: Strings,
+    pub attributes: Vec<Attribute>,
+    /// The source line on which each segment begins.
+    pub lines: Array<u32>,
+    /// For each line break inside a segment, the token after it.
+    pub line_breaks: Array<u32>,
+    /// Each token's bytes in its source; empty unless they were asked for.
+    pub offsets: Array<[u64; 2]>,
+    /// Runs of tokens that are written otherwise than their words spell (`da` + `la` as `dalla`), and how.
+    pub contractions: Array<[u32; 2]>,
+    pub contracted_forms: Strings,
+    pub document_finder: OnceLock<DocumentFinder>,
+}
+
+/// Where a span stands in the source.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Location {
+    /// The document's name.
+    pub document: String,
+    /// The line on which the span begins, counted from one. In CoNLL-U and VRT it is the segment's first line.
+    pub line: usize,
+    /// The span's tokens, counted from the start of the document.
+    pub tokens: Range<usize>,
+    /// The span's bytes, if the corpus keeps offsets.
+    pub bytes: Option<Range<usize>>,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.document, self.line)
+    }
+}
+
+impl Corpus {
+    /// Reads a file, a folder or a saved index with a default [`Reader`].
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        Reader::new().read([path.as_ref()])
+    }
+
+    /// One document with these segments, split by the default tokeniser.
+    pub fn from_segments(segments: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+        let mut builder = CorpusBuilder::new();
+        for segment in segments {
+            builder.push_text(segment.as_ref());
+        }
+        builder.finish()
+    }
+
+    /// Named documents of prose, in which a blank line begins a paragraph.
+    pub fn from_documents(
+        documents: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    ) -> Result<Self> {
+        let mut builder = CorpusBuilder::new();
+        for (name, prose) in documents {
+            builder.start_document(name.as_ref()).push_prose(prose.as_ref());
+        }
+        builder.finish()
+    }
+
+    /// The default view: every segment's folded words.
+    pub fn view(&self) -> View {
+        View::from(self)
+    }
+
+    /// The number of tokens.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.layers[0].tokens.len()
+    }
+
+    /// Whether there are no tokens.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The name of the tokeniser that made the tokens, or `given` if they came ready-made.
+    pub fn tokenizer(&self) -> &str {
+        &self.structure.tokenizer
+    }
+
+    /// The language, if the reader or builder was told it.
+    pub fn language(&self) -> Option<&Language> {
+        self.structure.language.as_ref()
+    }
+
+    /// The names of the layers, beginning with `word`.
+    pub fn layers(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.layers.iter().map(|layer| layer.name.as_str())
+    }
+
+    /// This corpus with a layer that has a value for each token, in place of any other of that name. All other
+    /// arrays are shared.
+    pub fn with_layer(
+        &self,
+        name: &str,
+        values: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self> {
+        if name == self.layers[0].name {
+            return Err(Error::LayerName { layer: name.into() });
+        }
+        let layer = Arc::new(layer_from_values(name, values, &self.layers[0].tokens)?);
+        let layers =
+            self.layers.iter().filter(|old| old.name != name).cloned().chain([layer]).collect();
+        Ok(Self { layers, structure: self.structure.clone() })
+    }
+
+    /// The attributes of segments.
+    pub fn attributes(&self) -> &[Attribute] {
+        &self.structure.attributes
+    }
+
+    /// The attribute with this name, in any letter case. An element's `speaker.party` is also `speaker_party`, and
+    /// `party` if no other element has one. The error lists the known names.
+    pub fn attribute(&self, name: &str) -> Result<&Attribute> {
+        let all = self.attributes();
+        let spellings: [&dyn Fn(&str) -> bool; 3] = [
+            &|known| known == name,
+            &|known| known.replace('.', "_").eq_ignore_ascii_case(&name.replace('.', "_")),
+            &|known| {
+                known.rsplit_once('.').is_some_and(|(_, last)| last.eq_ignore_ascii_case(name))
+            },
+        ];
+        let only = |fits: &dyn Fn(&str) -> bool| match all
+            .iter()
+            .filter(|it| fits(&it.name))
+            .collect::<Vec<_>>()[..]
+        {
+            [attribute] => Some(attribute),
+            _ => None,
+        };
+        spellings
+            .into_iter()
+            .find_map(only)
+            .ok_or_else(|| Error::unknown("attribute", name, all.iter().map(Attribute::name)))
+    }
+
+    /// This corpus recording another [language](Self::language).
+    pub fn with_language(&self, language: Language) -> Self {
+        let structure = Structure { language: Some(language), ..(*self.structure).clone() };
+        Self { layers: self.layers.clone(), structure: Arc::new(structure) }
+    }
+
+    /// The number of segments, empty ones included.
+    pub fn segment_count(&self) -> usize {
+        self.structure.segments.len() - 1
+    }
+
+    /// A segment's tokens.
+    #[inline]
+    pub fn segment(&self, id: SegmentId) -> Span {
+        self.span_of(id..SegmentId(id.0 + 1))
+    }
+
+    /// The tokens of a run of segments.
+    #[inline]
+    pub fn span_of(&self, segments: Range<SegmentId>) -> Span {
+        let starts = &*self.structure.segments;
+        Span::new(Position(starts[segments.start.index()]), Position(starts[segments.end.index()]))
+    }
+
+    /// Every segment's tokens, in order.
+    pub fn segments(&self) -> impl ExactSizeIterator<Item = Span> + Clone {
+        self.structure
+            .segments
+            .windows(2)
+            .map(|ends| Span::new(Position(ends[0]), Position(ends[1])))
+    }
+
+    /// The segment that holds a token.
+    pub fn segment_at(&self, position: Position) -> SegmentId {
+        SegmentId(range_of(&self.structure.segments, position.0) as u32)
+    }
+
+    /// Every sentence, in order.
+    pub fn sentences(&self) -> impl Iterator<Item = Span> {
+        self.sentences_in(Span::at(Position(0), self.len()))
+    }
+
+    /// The sentences of a segment, or of any other span that holds whole ones.
+    pub fn sentences_in(&self, span: Span) -> impl Iterator<Item = Span> {
+        let (stream, mut start) = (self.written(), span.start);
+        let ends = span.positions().filter(move |&position| stream.ends_sentence(position));
+        ends.map(move |last| Span::new(std::mem::replace(&mut start, last + 1), last + 1))
+    }
+
+    /// The sentence that holds a token.
+    pub fn sentence_at(&self, position: Position) -> Span {
+        let (stream, mut first, mut last) = (self.written(), position, position);
+        while !stream.starts_sentence(first) {
+            first.0 -= 1;
+        }
+        while !stream.ends_sentence(last) {
+            last.0 += 1;
+        }
+        Span::new(first, last + 1)
+    }
+
+    /// The number of documents, empty ones included.
+    pub fn document_count(&self) -> usize {
+        self.structure.document_names.len()
+    }
+
+    /// A document's name: its file, or the id that the file gave it.
+    pub fn document_name(&self, id: DocumentId) -> &str {
+        self.structure.document_names.get(id.index())
+    }
+
+    /// A document's segments.
+    pub fn document_segments(&self, id: DocumentId) -> Range<SegmentId> {
+        let starts = &*self.structure.documents;
+        SegmentId(starts[id.index()])..SegmentId(starts[id.index() + 1])
+    }
+
+    /// A document's tokens.
+    pub fn document(&self, id: DocumentId) -> Span {
+        self.span_of(self.document_segments(id))
+    }
+
+    /// The document that holds a token.
+    #[inline]
+    pub fn document_at(&self, position: Position) -> DocumentId {
+        self.document_finder().find(position)
+    }
+
+    /// The document that holds a segment.
+    pub fn document_of(&self, segment: SegmentId) -> DocumentId {
+        DocumentId(range_of(&self.structure.documents, segment.0) as u32)
+    }
+
+    /// A token as it was written.
+    #[inline]
+    pub fn word(&self, position: Position) -> &str {
+        self.layers[0].written.word(self.written().id(position))
+    }
+
+    /// A span as it was written, with one space wherever there was white space or a segment ended.
+    pub fn text(&self, span: Span) -> String {
+        let mut text = String::new();
+        self.write_text(span, &mut text);
+        text
+    }
+
+    /// Appends a span's [`text`](Self::text) to `out`.
+    pub fn write_text(&self, span: Span, out: &mut String) {
+        let (stream, words, contractions) =
+            (self.written(), &self.layers[0].written, &*self.structure.contractions);
+        let mut contraction = contractions.partition_point(|&[start, _]| start < span.start.0);
+        let mut at = span.start;
+        while at < span.end {
+            if at > span.start && (stream.space_before(at) || stream.starts_segment(at)) {
+                out.push(' ');
+            }
+            match contractions.get(contraction) {
+                Some(&[start, end]) if start == at.0 && end <= span.end.0 => {
+                    out.push_str(self.structure.contracted_forms.get(contraction));
+                    (at.0, contraction) = (end, contraction + 1);
+                }
+                _ => {
+                    out.push_str(words.word(stream.id(at)));
+                    at.0 += 1;
+                }
+            }
+        }
+    }
+
+    /// The runs of tokens whose written form is not what their words spell, such as `dalla` for `da` and `la`.
+    pub fn contractions(&self) -> impl Iterator<Item = (Span, &str)> {
+        let spans = self
+            .structure
+            .contractions
+            .iter()
+            .map(|&[start, end]| Span::new(Position(start), Position(end)));
+        spans.zip(self.structure.contracted_forms.iter())
+    }
+
+    /// Where a span of one token or more stands in the source.
+    pub fn locate(&self, span: Span) -> Location {
+        let Structure { lines, line_breaks, offsets, .. } = &*self.structure;
+        let segment = self.segment_at(span.start);
+        let document = self.document_of(segment);
+        let breaks_up_to =
+            |position: Position| line_breaks.partition_point(|&after| after <= position.0);
+        let inner_breaks = breaks_up_to(span.start) - breaks_up_to(self.segment(segment).start);
+        let first_token = self.document(document).start.index();
+        let offsets = offsets.get(span.range()).unwrap_or_default();
+        Location {
+            document: self.document_name(document).into(),
+            line: lines[segment.index()] as usize + inner_breaks,
+            tokens: span.start.index() - first_token..span.end.index() - first_token,
+            bytes: offsets
+                .first()
+                .zip(offsets.last())
+                .map(|(first, last)| first[0] as usize..last[1] as usize),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn written(&self) -> Stream<'_> {
+        self.layers[0].stream(Case::Written)
+    }
+
+    #[inline]
+    pub(crate) fn document_finder(&self) -> &DocumentFinder {
+        let Structure { documents, segments, document_finder, .. } = &*self.structure;
+        let starts = || documents.iter().map(|&segment| segments[segment as usize]).collect();
+        document_finder.get_or_init(|| DocumentFinder::new(starts(), self.len()))
+    }
+}
+
+impl fmt::Debug for Corpus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Corpus")
+            .field("documents", &self.document_count())
+            .field("segments", &self.segment_count())
+            .field("tokens", &self.len())
+            .field("layers", &self.layers().collect::<Vec<_>>())
+            .finish()
+    }
+}

@@ -1,0 +1,143 @@
+//! The token-level suffix array, after Manber and Myers, and the questions that it answers.
+
+mod occurrences;
+mod repeats;
+mod sort;
+
+use std::{cmp::Ordering, ops::Range};
+
+pub use occurrences::{Neighbours, Occurrences};
+pub use repeats::Repeats;
+pub(crate) use sort::SuffixArray;
+
+use crate::{Position, Stream, View, WordId};
+
+/// Suffixes are ordered by this many tokens at most, which bounds the length of listed repeats. Longer phrases are
+/// still found.
+pub const MAX_DEPTH: usize = 255;
+
+/// A view's suffix array. Finding a phrase takes time logarithmic in the frequency of its first word.
+///
+/// ```
+/// # use lexometry_corpus_index::Corpus;
+/// let view = Corpus::from_segments(["to be or not to be"])?.view();
+/// let index = view.index();
+/// assert_eq!(index.phrase(["to", "be"]).frequency(), 2);
+/// let repeats: Vec<_> = index.repeats(1..=5, 2).map(|repeat| view.phrase(repeat.example())).collect();
+/// assert_eq!(repeats, ["be", "to", "to be"]);
+/// # Ok::<(), lexometry_corpus_index::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Index<'a> {
+    view: &'a View,
+    stream: Stream<'a>,
+    suffixes: &'a [Position],
+    lcp: &'a [u8],
+    pub(crate) buckets: &'a [u32],
+}
+
+impl<'a> Index<'a> {
+    pub(crate) fn new(view: &'a View, array: &'a SuffixArray) -> Self {
+        Self {
+            view,
+            stream: view.stream(),
+            suffixes: &array.suffixes,
+            lcp: &array.lcp,
+            buckets: &array.buckets,
+        }
+    }
+
+    /// Every position of the view, ordered by the ids from there to the end of its segment (or [`MAX_DEPTH`] of
+    /// them), and then by position.
+    pub fn suffixes(&self) -> &'a [Position] {
+        self.suffixes
+    }
+
+    /// How many tokens, up to [`MAX_DEPTH`], each suffix shares with the one before it.
+    pub fn lcp(&self) -> &'a [u8] {
+        self.lcp
+    }
+
+    /// The occurrences of a sequence of words, which are folded if the view is.
+    pub fn phrase(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Occurrences<'a> {
+        let ids: Option<Vec<_>> =
+            words.into_iter().map(|word| self.view.id(word.as_ref())).collect();
+        self.find(&ids.unwrap_or_default())
+    }
+
+    /// The occurrences of a sequence of ids. An empty sequence has none.
+    pub fn find(&self, ids: &[WordId]) -> Occurrences<'a> {
+        let ranks = self.ranks(&ids[..ids.len().min(MAX_DEPTH)]);
+        if ids.len() <= MAX_DEPTH {
+            return self.occurrences(ranks, ids.len());
+        }
+        let whole = |&start: &Position| self.compare(start, &ids[1..]).is_eq();
+        let positions: Vec<_> = self.suffixes[ranks].iter().copied().filter(whole).collect();
+        Occurrences { view: self.view, positions: positions.into(), lcp: &[], len: ids.len() }
+    }
+
+    /// Every n-gram with a length in `lens` (up to [`MAX_DEPTH`]) that occurs `min_frequency` times or more, in one
+    /// pass. They come in alphabetical order, so each follows its own prefixes.
+    pub fn repeats(
+        &self,
+        lens: std::ops::RangeInclusive<usize>,
+        min_frequency: usize,
+    ) -> Repeats<'a> {
+        Repeats::new(*self, lens, min_frequency)
+    }
+
+    #[inline]
+    fn occurrences(&self, ranks: Range<usize>, len: usize) -> Occurrences<'a> {
+        Occurrences {
+            view: self.view,
+            positions: self.suffixes[ranks.clone()].into(),
+            lcp: &self.lcp[ranks],
+            len,
+        }
+    }
+
+    fn ranks(&self, ids: &[WordId]) -> Range<usize> {
+        /// Most phrases are rare, and their last rank is found sooner by reading this many entries of `lcp`.
+        const NEARBY: usize = 256;
+        let Some((first, rest)) = ids.split_first() else { return 0..0 };
+        let Some(&[low, high]) = self.buckets.get(first.index()..first.index() + 2) else {
+            return 0..0;
+        };
+        let bucket = low as usize..high as usize;
+        if rest.is_empty() {
+            return bucket;
+        }
+        let start =
+            self.partition_point(bucket.clone(), |suffix| self.compare(suffix, rest).is_lt());
+        if start == bucket.end || self.compare(self.suffixes[start], rest).is_ne() {
+            return 0..0;
+        }
+        let nearby = &self.lcp[start + 1..bucket.end.min(start + 1 + NEARBY)];
+        start..match nearby.iter().position(|&shared| usize::from(shared) < ids.len()) {
+            Some(more) => start + 1 + more,
+            None => self.partition_point(start + 1 + nearby.len()..bucket.end, |at| {
+                self.compare(at, rest).is_eq()
+            }),
+        }
+    }
+
+    /// Orders what follows the first token of `suffix` against `rest`, looking no further than `rest` goes.
+    #[inline]
+    fn compare(&self, suffix: Position, rest: &[WordId]) -> Ordering {
+        self.stream.after(suffix).take(rest.len()).cmp(rest.iter().copied())
+    }
+
+    /// The first rank that is not `before`. Each probe waits for memory twice, so several are fetched at once.
+    fn partition_point(&self, mut ranks: Range<usize>, before: impl Fn(Position) -> bool) -> usize {
+        const PROBES: usize = 7;
+        while !ranks.is_empty() {
+            let probes: [usize; PROBES] =
+                std::array::from_fn(|i| ranks.start + ranks.len() * (i + 1) / (PROBES + 1));
+            probes.iter().for_each(|&rank| self.stream.prefetch(self.suffixes[rank]));
+            let passed = probes.partition_point(|&rank| before(self.suffixes[rank]));
+            let start = passed.checked_sub(1).map_or(ranks.start, |last| probes[last] + 1);
+            ranks = start..probes.get(passed).copied().unwrap_or(ranks.end);
+        }
+        ranks.start
+    }
+}

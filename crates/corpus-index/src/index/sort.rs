@@ -1,0 +1,195 @@
+//! Building the suffix array.
+//!
+//! Positions are counting-sorted by their first token. Each bucket is then sorted on integer keys that pack the next
+//! few ids above the position, so the text is read once a round instead of once a comparison, and only ties go on to
+//! another round. The common prefixes fall out of the keys. Stopping at [`MAX_DEPTH`] keeps the time linear on
+//! repetitive text.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::MAX_DEPTH;
+use crate::{
+    Position, Span, Stream, View, WordId,
+    array::{Array, Buffer},
+};
+
+pub(crate) struct SuffixArray {
+    /// Every position of the view, ordered by the rest of its segment, and then by position.
+    pub suffixes: Array<Position>,
+    /// How many tokens each suffix shares with the one before it.
+    pub lcp: Array<u8>,
+    /// Where the suffixes of each first word begin, and their total.
+    pub buckets: Array<u32>,
+}
+
+impl SuffixArray {
+    pub fn build(view: &View) -> Self {
+        let mut buckets = vec![0];
+        buckets.extend(view.frequencies().iter().scan(0, |total, count| {
+            *total += count;
+            Some(*total)
+        }));
+        let (mut suffixes, mut lcp) = (Buffer::zeroed(view.len()), Buffer::zeroed(view.len()));
+
+        let share = view.len().div_ceil(rayon::current_num_threads().min(8)).max(SMALLEST_TASK);
+        let shares = word_ranges(&buckets, share);
+        let slices = split(&mut suffixes, &buckets, &shares);
+        shares
+            .into_par_iter()
+            .zip(slices)
+            .for_each(|(words, slice)| scatter(view, &buckets, words, slice));
+
+        let sorter = Sorter::new(view);
+        let tasks = word_ranges(&buckets, SMALLEST_TASK);
+        let slices = (split(&mut suffixes, &buckets, &tasks), split(&mut lcp, &buckets, &tasks));
+        (tasks, slices).into_par_iter().with_max_len(4).for_each_init(
+            Vec::new,
+            |keys, (words, (suffixes, lcp))| {
+                let first = buckets[words.start];
+                for ends in buckets[words.start..=words.end].windows(2) {
+                    let bucket = (ends[0] - first) as usize..(ends[1] - first) as usize;
+                    sorter.sort_bucket(&mut suffixes[bucket.clone()], &mut lcp[bucket], keys);
+                }
+            },
+        );
+        Self { suffixes: suffixes.freeze(), lcp: lcp.freeze(), buckets: buckets.into() }
+    }
+}
+
+pub(super) const SMALLEST_TASK: usize = 1 << 15;
+
+/// Cuts the vocabulary into runs of words that have about `size` occurrences each.
+pub(super) fn word_ranges(buckets: &[u32], size: usize) -> Vec<Range<usize>> {
+    let (words, mut start, mut ranges) = (buckets.len() - 1, 0, Vec::new());
+    while start < words {
+        let end = buckets
+            .partition_point(|&at| (at as usize) < buckets[start] as usize + size)
+            .min(words);
+        ranges.push(std::mem::replace(&mut start, end)..end);
+    }
+    ranges
+}
+
+fn split<'a, T>(
+    mut rest: &'a mut [T],
+    buckets: &[u32],
+    ranges: &[Range<usize>],
+) -> Vec<&'a mut [T]> {
+    let lens = ranges.iter().map(|words| (buckets[words.end] - buckets[words.start]) as usize);
+    lens.map(|len| rest.split_off_mut(..len).expect("the buckets cover the array")).collect()
+}
+
+/// Puts the positions of `words` in their buckets. Every thread reads all the text, and picks out its own words
+/// without a branch, since half the guesses would be wrong.
+fn scatter(view: &View, buckets: &[u32], words: Range<usize>, suffixes: &mut [Position]) {
+    const BLOCK: usize = 1024;
+    let mut next: Vec<u32> =
+        buckets[words.clone()].iter().map(|start| start - buckets[words.start]).collect();
+    let (stream, mut picked) = (view.stream(), [(0u32, Position(0)); BLOCK]);
+    for span in view.spans() {
+        for start in span.positions().step_by(BLOCK) {
+            let block = Span::at(start, BLOCK.min(span.end.index() - start.index()));
+            let mut count = 0;
+            for (position, id) in block.positions().zip(stream.ids(block)) {
+                let word = id.0.wrapping_sub(words.start as u32);
+                picked[count % BLOCK] = (word, position);
+                count += usize::from((word as usize) < next.len());
+            }
+            for &(word, position) in &picked[..count] {
+                suffixes[next[word as usize] as usize] = position;
+                next[word as usize] += 1;
+            }
+        }
+    }
+}
+
+/// A key holds, from the top down, a few ids plus one (zero once the segment has ended) and the position.
+type Key = u128;
+const POSITION_BITS: u32 = u32::BITS;
+
+struct Sorter<'a> {
+    stream: Stream<'a>,
+    id_bits: u32,
+    ids_per_key: usize,
+    /// How many whole ids fit in each number of bits, which saves a division for each suffix.
+    whole_ids: [u8; Key::BITS as usize + 1],
+    /// A bucket of this size would keep the other threads waiting, so they share its sort.
+    shared_size: usize,
+}
+
+impl<'a> Sorter<'a> {
+    fn new(view: &'a View) -> Self {
+        const MOST_IDS: usize = 12;
+        let id_bits = (usize::BITS - view.vocabulary().len().leading_zeros()).max(1);
+        Self {
+            stream: view.stream(),
+            id_bits,
+            ids_per_key: MOST_IDS.min(((Key::BITS - POSITION_BITS) / id_bits) as usize),
+            whole_ids: std::array::from_fn(|bits| (bits as u32 / id_bits) as u8),
+            shared_size: (view.len() / 2 / rayon::current_num_threads()).max(SMALLEST_TASK),
+        }
+    }
+
+    fn sort_bucket(&self, suffixes: &mut [Position], lcp: &mut [u8], keys: &mut Vec<Key>) {
+        if suffixes.len() > 1 {
+            keys.clear();
+            keys.extend(suffixes.iter().map(|position| Key::from(position.0)));
+            self.refine(keys, lcp, 1);
+            suffixes.iter_mut().zip(keys).for_each(|(suffix, key)| *suffix = Position(*key as u32));
+        }
+    }
+
+    /// Sorts suffixes that share their first `depth` tokens, and fills in all of `lcp` but its first entry.
+    fn refine(&self, keys: &mut [Key], lcp: &mut [u8], depth: usize) {
+        let ids = self.ids_per_key.min(MAX_DEPTH - depth);
+        if keys.len() < self.shared_size {
+            self.pack(keys, depth, ids);
+            keys.sort_unstable();
+        } else {
+            keys.par_chunks_mut(SMALLEST_TASK).for_each(|keys| self.pack(keys, depth, ids));
+            keys.par_sort_unstable();
+        }
+        let mut tie_start = 0;
+        for rank in 1..=keys.len() {
+            let shared = keys.get(rank).map_or(0, |&key| self.shared_ids(keys[rank - 1], key, ids));
+            if let Some(lcp) = lcp.get_mut(rank) {
+                *lcp = (depth + shared) as u8;
+            }
+            if shared < ids {
+                if rank - tie_start > 1 && depth + ids < MAX_DEPTH {
+                    self.refine(&mut keys[tie_start..rank], &mut lcp[tie_start..rank], depth + ids);
+                }
+                tie_start = rank;
+            }
+        }
+    }
+
+    fn pack(&self, keys: &mut [Key], depth: usize, ids: usize) {
+        const AHEAD: usize = 16;
+        let last_shared = |key: Key| Position(key as u32) + (depth as u32 - 1);
+        for index in 0..keys.len() {
+            if let Some(&upcoming) = keys.get(index + AHEAD) {
+                self.stream.prefetch(last_shared(upcoming));
+                self.stream.prefetch(Position(last_shared(upcoming).0.wrapping_add(ids as u32)));
+            }
+            let (mut packed, mut free_bits) = (0, Key::BITS);
+            for WordId(id) in self.stream.after(last_shared(keys[index])).take(ids) {
+                packed = packed << self.id_bits | Key::from(id + 1);
+                free_bits -= self.id_bits;
+            }
+            keys[index] = packed.unbounded_shl(free_bits) | Key::from(keys[index] as u32);
+        }
+    }
+
+    /// How many of their `ids` two keys share before they differ or their segments end.
+    #[inline]
+    fn shared_ids(&self, first: Key, second: Key, ids: usize) -> usize {
+        let packed = |key: Key| key >> POSITION_BITS << POSITION_BITS;
+        let equal = self.whole_ids[packed(first ^ second).leading_zeros() as usize];
+        let used_bits = Key::BITS - packed(first).trailing_zeros();
+        let present = self.whole_ids[(used_bits + self.id_bits - 1) as usize];
+        ids.min(equal.min(present).into())
+    }
+}

@@ -1,0 +1,167 @@
+//! One value for each token: the words, or their lemmas or tags.
+
+use std::sync::OnceLock;
+
+use crate::{
+    Position, Span, Vocabulary, WordId,
+    array::{Array, prefetch},
+    index::SuffixArray,
+};
+
+// A stored token is its written form's id with three flags on top, so one load serves a whole step of a scan.
+pub(crate) const ENDS_SEGMENT: u32 = 1 << 31;
+pub(crate) const ENDS_SENTENCE: u32 = 1 << 30;
+pub(crate) const SPACE_BEFORE: u32 = 1 << 29;
+pub(crate) const ID: u32 = SPACE_BEFORE - 1;
+
+/// Which form of each token a view sees.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Case {
+    /// The form that [`fold`](crate::fold) gives: `The` and `the` are one word.
+    #[default]
+    Folded,
+    /// The form as it was written.
+    Written,
+}
+
+pub(crate) struct Layer {
+    pub name: String,
+    pub tokens: Array<u32>,
+    pub written: Vocabulary,
+    pub folded: Vocabulary,
+    /// The folded id of each written id.
+    pub folds: Array<u32>,
+    /// For the whole corpus, by [`Case`].
+    pub counts: [Counts; 2],
+}
+
+/// What a view works out on first use.
+#[derive(Default)]
+pub(crate) struct Counts {
+    pub frequencies: OnceLock<Vec<u32>>,
+    pub suffixes: OnceLock<SuffixArray>,
+}
+
+impl Layer {
+    #[inline]
+    pub fn vocabulary(&self, case: Case) -> &Vocabulary {
+        if case == Case::Folded { &self.folded } else { &self.written }
+    }
+
+    #[inline]
+    pub fn stream(&self, case: Case) -> Stream<'_> {
+        Stream { tokens: &self.tokens, folds: (case == Case::Folded).then(|| &*self.folds) }
+    }
+}
+
+/// A view's ids and boundaries at any position of the corpus, for inner loops: every method is a load or two.
+///
+/// ```
+/// # use lexometry_corpus_index::{Corpus, Position};
+/// let view = Corpus::from_segments(["a b", "A"])?.view();
+/// let stream = view.stream();
+/// assert_eq!(stream.id(Position(0)), stream.id(Position(2)));
+/// assert!(stream.ends_segment(Position(1)));
+/// # Ok::<(), lexometry_corpus_index::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Stream<'a> {
+    tokens: &'a [u32],
+    folds: Option<&'a [u32]>,
+}
+
+impl<'a> Stream<'a> {
+    #[inline(always)]
+    fn decode(self, token: u32) -> WordId {
+        WordId(self.folds.map_or(token & ID, |folds| folds[(token & ID) as usize]))
+    }
+
+    #[inline(always)]
+    fn has(self, position: Position, flag: u32) -> bool {
+        self.tokens[position.index()] & flag != 0
+    }
+
+    /// The id of the token at `position`.
+    #[inline(always)]
+    pub fn id(self, position: Position) -> WordId {
+        self.decode(self.tokens[position.index()])
+    }
+
+    /// The ids of the tokens in `span`.
+    #[inline]
+    pub fn ids(
+        self,
+        span: Span,
+    ) -> impl ExactSizeIterator<Item = WordId> + DoubleEndedIterator + Clone + use<'a> {
+        self.tokens[span.range()].iter().map(move |&token| self.decode(token))
+    }
+
+    /// The ids after `position`, nearest first, to the end of its segment.
+    #[inline]
+    pub fn after(self, position: Position) -> impl Iterator<Item = WordId> + use<'a> {
+        let pairs = self.tokens[position.index()..].windows(2);
+        pairs.take_while(|pair| pair[0] & ENDS_SEGMENT == 0).map(move |pair| self.decode(pair[1]))
+    }
+
+    /// The ids before `position`, nearest first, to the start of its segment.
+    #[inline]
+    pub fn before(self, position: Position) -> impl Iterator<Item = WordId> + use<'a> {
+        let earlier = self.tokens[..position.index()].iter().rev();
+        earlier
+            .take_while(|&&token| token & ENDS_SEGMENT == 0)
+            .map(move |&token| self.decode(token))
+    }
+
+    /// Whether the token is the first of its segment.
+    #[inline(always)]
+    pub fn starts_segment(self, position: Position) -> bool {
+        position.0 == 0 || self.ends_segment(position - 1)
+    }
+
+    /// Whether the token is the last of its segment.
+    #[inline(always)]
+    pub fn ends_segment(self, position: Position) -> bool {
+        self.has(position, ENDS_SEGMENT)
+    }
+
+    /// Whether the token is the first of its sentence.
+    #[inline(always)]
+    pub fn starts_sentence(self, position: Position) -> bool {
+        position.0 == 0 || self.ends_sentence(position - 1)
+    }
+
+    /// Whether the token is the last of its sentence. The last token of a segment always is.
+    #[inline(always)]
+    pub fn ends_sentence(self, position: Position) -> bool {
+        self.has(position, ENDS_SENTENCE)
+    }
+
+    /// Whether white space stood between the token and the one before it in its segment.
+    #[inline(always)]
+    pub fn space_before(self, position: Position) -> bool {
+        self.has(position, SPACE_BEFORE)
+    }
+
+    /// Starts fetching the text at `position`, which need not exist, so that a later look at it does not wait.
+    #[inline(always)]
+    pub fn prefetch(self, position: Position) {
+        prefetch(self.tokens, position.index());
+    }
+
+    /// The items of a list of places scattered over the corpus, with the text at upcoming ones prefetched.
+    #[inline]
+    pub fn visit<'b, T, F: Fn(&T) -> Position>(
+        self,
+        items: &'b [T],
+        position: F,
+    ) -> impl ExactSizeIterator<Item = &'b T> + use<'a, 'b, T, F> {
+        const AHEAD: usize = 24;
+        items.iter().take(AHEAD).for_each(|item| self.prefetch(position(item)));
+        items.iter().enumerate().map(move |(index, item)| {
+            if let Some(upcoming) = items.get(index + AHEAD) {
+                self.prefetch(position(upcoming));
+            }
+            item
+        })
+    }
+}

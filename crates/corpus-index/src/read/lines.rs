@@ -1,0 +1,61 @@
+//! The formats with a segment a line.
+
+use std::ops::Range;
+
+use super::{File, Format};
+use crate::{Result, Tokenizer, tokenizer::for_each_chunk};
+
+pub(super) fn read(file: &mut File, format: Format, keep_blank_lines: bool) -> Result<()> {
+    let mut after_blank = false;
+    for line in file.lines() {
+        let (number, offset, line) = line?;
+        if line.trim_start().is_empty() && !keep_blank_lines {
+            after_blank = true;
+            continue;
+        }
+        if format == Format::Tagged
+            && let Some(token) =
+                line.split_ascii_whitespace().find(|token| split_tag(token).is_none())
+        {
+            return Err(file.text.error(
+                number,
+                format!("`{token}` has no tag; expected `word/TAG` or `word(TAG)`"),
+            ));
+        }
+        let builder = if std::mem::take(&mut after_blank) {
+            file.start_document(None)
+        } else {
+            file.document()
+        };
+        builder.set_line(number).push_text_at(line, offset);
+    }
+    Ok(())
+}
+
+fn split_tag(token: &str) -> Option<(&str, &str)> {
+    let filled = |(word, tag): &(&str, &str)| !word.is_empty() && !tag.is_empty();
+    let bracketed = token
+        .strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once('('))
+        .filter(|(_, tag)| !tag.contains('/'));
+    bracketed.filter(filled).or_else(|| token.rsplit_once('/').filter(filled))
+}
+
+pub(super) struct Tagged;
+
+impl Tokenizer for Tagged {
+    fn name(&self) -> &str {
+        "tagged"
+    }
+
+    fn layers(&self) -> &[&str] {
+        &["pos"]
+    }
+
+    fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
+        for_each_chunk(text, |chunk| match split_tag(&text[chunk.clone()]) {
+            Some((word, tag)) => emit(chunk.start..chunk.start + word.len(), &[tag]),
+            None => emit(chunk, &[]),
+        });
+    }
+}

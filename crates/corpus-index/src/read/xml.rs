@@ -1,0 +1,129 @@
+//! TEI-style XML. Paragraphs and other blocks are segments, and `<s>` gives their sentences.
+
+use super::{
+    File,
+    elements::Elements,
+    markup::{Markup, attributes, for_each_event},
+};
+use crate::Result;
+
+const BLOCKS: [&str; 19] = [
+    "p", "ab", "u", "l", "head", "item", "cell", "note", "speaker", "stage", "para", "li", "td",
+    "th", "h1", "h2", "h3", "div", "text",
+];
+/// The blocks that hold running text, in which any unknown element is inline.
+const TEXT_BLOCKS: usize = 17;
+const INLINE: [&str; 16] = [
+    "hi", "emph", "w", "c", "pc", "lb", "pb", "name", "choice", "b", "i", "em", "strong", "span",
+    "a", "br",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Block {
+        running_text: bool,
+    },
+    Sentence,
+    Inline,
+    /// The header, or an editor's alternative to what was written.
+    Skipped,
+}
+
+#[derive(Default)]
+struct Parser {
+    elements: Elements,
+    kinds: Vec<Kind>,
+    /// The open segment's text, cut wherever an `<s>` began or ended.
+    sentences: Vec<String>,
+    after_word: bool,
+}
+
+pub(super) fn read(file: &mut File) -> Result<()> {
+    let (text, mut parser) = (file.text, Parser::default());
+    for_each_event(text, |line, event| {
+        let skipping = parser.kinds.last() == Some(&Kind::Skipped);
+        match event {
+            Markup::Open(_) if skipping => parser.kinds.push(Kind::Skipped),
+            Markup::Open(tag) => parser.open(
+                file,
+                tag.local_name().into_inner(),
+                attributes(text, line, tag.attributes())?,
+            ),
+            Markup::Close(name) => parser.close(file, name),
+            Markup::Text(_) if skipping => {}
+            Markup::Text(content) => parser.text(file, line, &content),
+        }
+        Ok(())
+    })?;
+    parser.end_segment(file);
+    Ok(())
+}
+
+impl Parser {
+    fn open(&mut self, file: &mut File, name: &str, attributes: Vec<(String, String)>) {
+        let in_text = !self.sentences.is_empty()
+            || self
+                .kinds
+                .iter()
+                .any(|&kind| kind == Kind::Block { running_text: true } || kind == Kind::Sentence);
+        let kind = match (name, BLOCKS.iter().position(|&block| block == name)) {
+            ("teiHeader" | "script" | "style", _) => Kind::Skipped,
+            ("corr" | "reg" | "expan", _) if self.elements.inside("choice") => Kind::Skipped,
+            (_, Some(block)) => Kind::Block { running_text: block < TEXT_BLOCKS },
+            ("s", _) if in_text => Kind::Sentence,
+            _ if in_text || INLINE.contains(&name) => Kind::Inline,
+            _ => Kind::Block { running_text: name == "s" },
+        };
+        let breaks_word =
+            ["lb", "br"].contains(&name) && !attributes.contains(&("break".into(), "no".into()));
+        if let Some(last) =
+            self.sentences.last_mut().filter(|_| breaks_word || name == "w" && self.after_word)
+        {
+            last.push(' ');
+        }
+        self.boundary(file, kind);
+        self.kinds.push(kind);
+        if kind != Kind::Skipped {
+            self.elements.open(
+                file,
+                name,
+                if matches!(kind, Kind::Block { .. }) { attributes } else { Vec::new() },
+            );
+        }
+    }
+
+    fn close(&mut self, file: &mut File, name: &str) {
+        if let Some(kind) = self.kinds.pop().filter(|&kind| kind != Kind::Skipped) {
+            self.boundary(file, kind);
+            self.elements.close(name);
+            self.after_word = name == "w";
+        }
+    }
+
+    fn text(&mut self, file: &mut File, line: usize, content: &str) {
+        self.after_word = false;
+        if let Some(last) = self.sentences.last_mut() {
+            last.push_str(content);
+        } else if !content.trim().is_empty() {
+            let start = content.len() - content.trim_start().len();
+            self.elements.start_segment(file, line + content[..start].matches('\n').count());
+            self.sentences.push(content[start..].into());
+        }
+    }
+
+    fn boundary(&mut self, file: &mut File, kind: Kind) {
+        match kind {
+            Kind::Block { .. } => self.end_segment(file),
+            Kind::Sentence if !self.sentences.is_empty() => self.sentences.push(String::new()),
+            _ => {}
+        }
+    }
+
+    fn end_segment(&mut self, file: &mut File) {
+        match &std::mem::take(&mut self.sentences)[..] {
+            [] => {}
+            [text] if !self.elements.inside("s") => _ = file.builder.push_text(text),
+            sentences => _ = file.builder.push_sentences(sentences),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The distinct words of a layer.
+
+use std::{fmt, sync::OnceLock};
+
+use memchr::memmem;
+
+use crate::{
+    WordId,
+    array::Array,
+    strings::{Strings, range_of},
+};
+
+/// The distinct words of one layer, as written or folded, numbered in code point order. A subcorpus shares the
+/// vocabulary of its corpus.
+///
+/// ```
+/// # use lexometry_corpus_index::{Corpus, WordId};
+/// let view = Corpus::from_segments(["The cat saw the dog"])?.view();
+/// let words: Vec<_> = view.vocabulary().iter().map(|(_, word)| word).collect();
+/// assert_eq!(words, ["cat", "dog", "saw", "the"]);
+/// assert_eq!(view.vocabulary().id("dog"), Some(WordId(1)));
+/// # Ok::<(), lexometry_corpus_index::Error>(())
+/// ```
+pub struct Vocabulary {
+    pub(crate) words: Strings,
+    /// Built on first use: much work never looks a word up.
+    pub(crate) fst: OnceLock<fst::Map<Array<u8>>>,
+}
+
+impl Vocabulary {
+    pub(crate) fn new(sorted_words: Strings) -> Self {
+        Self { words: sorted_words, fst: OnceLock::new() }
+    }
+
+    /// The number of distinct words.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    /// Whether there are no words.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The word with this id.
+    #[inline]
+    pub fn word(&self, id: WordId) -> &str {
+        self.words.get(id.index())
+    }
+
+    /// The id of exactly this string. [`View::id`](crate::View::id) folds it first where the view is folded.
+    #[inline]
+    pub fn id(&self, word: &str) -> Option<WordId> {
+        self.fst().get(word).map(|id| WordId(id as u32))
+    }
+
+    /// Every word with its id, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (WordId, &str)> + Clone {
+        self.words.iter().enumerate().map(|(id, word)| (WordId(id as u32), word))
+    }
+
+    /// The words that contain `part`, in order. One vectorised search runs over all the words at once.
+    pub fn containing<'a>(&'a self, part: &'a [u8]) -> impl Iterator<Item = WordId> + 'a {
+        let (finder, bytes, starts) =
+            (memmem::Finder::new(part), &*self.words.bytes, &*self.words.starts);
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            while next < self.len() {
+                let from = starts[next] as usize;
+                let at = from + finder.find(&bytes[from..])?;
+                let id = if part.is_empty() { next } else { range_of(starts, at as u32) };
+                next = id + 1;
+                if at + part.len() <= starts[next] as usize {
+                    return Some(WordId(id as u32));
+                }
+            }
+            None
+        })
+    }
+
+    /// The transducer from words to ids, for prefix, range and automaton searches.
+    pub fn fst(&self) -> &fst::Map<impl AsRef<[u8]> + Sync> {
+        self.fst.get_or_init(|| {
+            let entries = (0..self.len()).map(|id| (self.words.raw(id), id as u64));
+            let map = fst::Map::from_iter(entries).and_then(|map| map.map_data(Array::from));
+            map.expect("the words are sorted and distinct")
+        })
+    }
+}
+
+impl fmt::Debug for Vocabulary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Vocabulary").field("len", &self.len()).finish()
+    }
+}

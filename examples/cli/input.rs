@@ -1,0 +1,242 @@
+//! The arguments that say what to read, and how.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::{Args, ValueEnum};
+use lexometry::corpus_index::{
+    Bitext, BitextFormat, BitextReader, Case, Corpus, Encoding, Format, Language, Reader, Source,
+    Text, Tokenizer, View,
+    tokenizer::{Characters, Icu, Jieba, UnicodeWords, Vibrato, WhiteSpace},
+};
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum TokenizerName {
+    Unicode,
+    Whitespace,
+    Characters,
+    Jieba,
+    Icu,
+}
+
+/// How files are read.
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Input")]
+pub struct ReadArgs {
+    /// The format: text, lines, tokens, tagged, conllu, vrt, xml, jsonl or csv [default: by extension, else text]
+    #[arg(long, value_name = "FORMAT")]
+    pub from: Option<Format>,
+    /// The language code, for stop words and word segmentation
+    #[arg(long)]
+    pub lang: Option<Language>,
+    /// The language codes of a bitext's source and target
+    #[arg(long, value_name = "L,L", value_parser = pair::<Language>)]
+    pub langs: Option<(Language, Language)>,
+    /// The encoding of files that are not UTF-8 and have no byte-order mark
+    #[arg(long, value_name = "LABEL")]
+    pub encoding: Option<Encoding>,
+    /// Take Japanese words and tags from the sources of this MeCab dictionary
+    #[arg(long, value_name = "DIR")]
+    pub mecab_dictionary: Option<PathBuf>,
+    /// Split raw text with this tokeniser, whatever the language
+    #[arg(long)]
+    tokenizer: Option<TokenizerName>,
+    /// The JSONL field or CSV column that holds the text [default: text]
+    #[arg(long, value_name = "NAME")]
+    text_field: Option<String>,
+    /// The names of a VRT file's columns, or of a table's source and target columns
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    columns: Vec<String>,
+    /// The layout of a bitext in one file: tmx, tsv, csv or bitext [default: by extension]
+    #[arg(long)]
+    layout: Option<BitextFormat>,
+    /// List and pass over files that are binary or do not decode
+    #[arg(long)]
+    skip_undecodable: bool,
+    /// Match and count words as they are written
+    #[arg(long)]
+    pub case_sensitive: bool,
+}
+
+fn pair<T: std::str::FromStr<Err: std::error::Error + Send + Sync + 'static>>(
+    both: &str,
+) -> Result<(T, T)> {
+    let (first, second) =
+        both.split_once(',').context("expected two values with a comma between them")?;
+    Ok((first.parse()?, second.parse()?))
+}
+
+impl ReadArgs {
+    /// The case that `--case-sensitive` asks for.
+    pub fn case(&self) -> Case {
+        if self.case_sensitive { Case::Written } else { Case::Folded }
+    }
+
+    /// A file's text.
+    pub fn text(&self, path: &Path) -> Result<Text> {
+        Ok(Source::path(path).decode(self.encoding.unwrap_or_default())?)
+    }
+
+    /// The reader for text in `language`, which splits Chinese and Japanese into words.
+    pub fn reader(&self, language: Option<&Language>) -> Result<Reader> {
+        let mut reader = Reader::new()
+            .whole_words(true)
+            .encoding(self.encoding.unwrap_or_default())
+            .progress(crate::progress());
+        if let Some(format) = self.from {
+            reader = reader.format(format);
+        }
+        if let Some(language) = language {
+            reader = reader.language(language.clone());
+        }
+        if let Some(tokenizer) = self.tokenizer(language)? {
+            reader = reader.tokenizer(tokenizer);
+        }
+        if let Some(field) = &self.text_field {
+            reader = reader.text_field(field);
+        }
+        if !self.columns.is_empty() {
+            reader = reader.columns(&self.columns);
+        }
+        if self.skip_undecodable {
+            reader = reader.skip_undecodable(|error| crate::note(format_args!("skipped {error}")));
+        }
+        Ok(reader)
+    }
+
+    /// The reader for bitexts.
+    pub fn bitext_reader(&self) -> Result<BitextReader> {
+        let mut reader = BitextReader::new()
+            .encoding(self.encoding.unwrap_or_default())
+            .progress(crate::progress());
+        ensure!(
+            self.mecab_dictionary.is_none() || self.langs.is_some(),
+            "--mecab-dictionary needs --langs to find the Japanese side"
+        );
+        let (source, target) = self.langs.clone().unzip();
+        if let Some(tokenizer) = self.tokenizer(source.as_ref())? {
+            reader = reader.source_tokenizer(tokenizer);
+        }
+        if let Some(tokenizer) = self.tokenizer(target.as_ref())? {
+            reader = reader.target_tokenizer(tokenizer);
+        }
+        if let Some((source, target)) = source.zip(target) {
+            reader = reader.languages(source, target);
+        }
+        if let Some(format) = self.from {
+            reader = reader.format(format);
+        }
+        if let Some(layout) = self.layout {
+            reader = reader.layout(layout);
+        }
+        match &self.columns[..] {
+            [] => Ok(reader),
+            [source, target] => Ok(reader.columns(source, target)),
+            _ => bail!("--columns takes two names for a bitext"),
+        }
+    }
+
+    fn tokenizer(&self, language: Option<&Language>) -> Result<Option<Arc<dyn Tokenizer>>> {
+        let may_be_japanese = language.is_none_or(|language| language.code() == "ja");
+        Ok(Some(match (&self.mecab_dictionary, self.tokenizer) {
+            (Some(folder), _) if may_be_japanese => Arc::new(Vibrato::read(folder)?),
+            (_, Some(TokenizerName::Unicode)) => {
+                Arc::new(language.map(UnicodeWords::for_language).unwrap_or_default())
+            }
+            (_, Some(TokenizerName::Whitespace)) => Arc::new(WhiteSpace),
+            (_, Some(TokenizerName::Characters)) => Arc::new(Characters),
+            (_, Some(TokenizerName::Jieba)) => Arc::new(Jieba::new()),
+            (_, Some(TokenizerName::Icu)) => Arc::new(Icu::new()),
+            (_, None) => return Ok(None),
+        }))
+    }
+}
+
+/// `CORPUS...`, and the part and layer of it to work on.
+#[derive(Args, Clone, Debug)]
+pub struct CorpusArgs {
+    /// Files, folders, `-` for standard input, or a saved index (.lxm)
+    #[arg(value_name = "CORPUS", required = true)]
+    pub paths: Vec<PathBuf>,
+    /// Use only segments with this attribute; repeat it for more values or attributes
+    #[arg(long = "where", value_name = "KEY=VALUE")]
+    pub conditions: Vec<String>,
+    /// Work on this layer, such as lemma or pos
+    #[arg(long, default_value = "word")]
+    pub layer: String,
+    /// Map a saved index instead of reading and verifying it
+    #[arg(long)]
+    pub map: bool,
+    /// How to read it.
+    #[command(flatten)]
+    pub read: ReadArgs,
+}
+
+impl CorpusArgs {
+    /// The corpus, with raw Chinese and Japanese split into words if `--lang` names them.
+    pub fn corpus(&self) -> Result<Corpus> {
+        self.corpus_by(self.read.reader(self.read.lang.as_ref())?)
+    }
+
+    /// The corpus, through a reader of the program's choice.
+    #[allow(unsafe_code)]
+    pub fn corpus_by(&self, reader: Reader) -> Result<Corpus> {
+        let corpus = match (&self.paths[..], self.map) {
+            // SAFETY: by asking for --map, the user promises an intact file that stays as it is.
+            ([path], true) => unsafe { Corpus::map(path) }?,
+            (_, true) => bail!("--map takes one saved index"),
+            (paths, false) => reader.read(paths)?,
+        };
+        Ok(self.read.lang.clone().map_or(corpus.clone(), |language| corpus.with_language(language)))
+    }
+
+    /// The corpus as `--where`, `--layer` and `--case-sensitive` see it.
+    pub fn view(&self) -> Result<View> {
+        self.view_of(&self.corpus()?)
+    }
+
+    /// Any corpus as `--where`, `--layer` and `--case-sensitive` see it.
+    pub fn view_of(&self, corpus: &Corpus) -> Result<View> {
+        let split = self
+            .conditions
+            .iter()
+            .map(|it| it.split_once('=').with_context(|| format!("`{it}` is not KEY=VALUE")));
+        let mut conditions = split.collect::<Result<Vec<_>>>()?;
+        conditions.sort_unstable();
+        let mut view = corpus.view().case(self.read.case()).layer(&self.layer)?;
+        for same_key in conditions.chunk_by(|a, b| a.0 == b.0) {
+            view = view.with_attribute(same_key[0].0, same_key.iter().map(|(_, value)| value))?;
+        }
+        Ok(view)
+    }
+}
+
+/// `BITEXT`: one file with both sides, or two files.
+#[derive(Args, Clone, Debug)]
+pub struct BitextArgs {
+    /// A .tmx, .tsv, .csv or .bitext file, or two files with corresponding segments
+    #[arg(value_name = "BITEXT", required = true, num_args = 1..=2)]
+    pub paths: Vec<PathBuf>,
+    /// How to read it.
+    #[command(flatten)]
+    pub read: ReadArgs,
+}
+
+impl BitextArgs {
+    /// The bitext, with raw Chinese and Japanese split into words if their languages are known.
+    pub fn bitext(&self) -> Result<Bitext> {
+        self.bitext_by(self.read.bitext_reader()?)
+    }
+
+    /// The bitext, through a reader of the program's choice.
+    pub fn bitext_by(&self, reader: BitextReader) -> Result<Bitext> {
+        match &self.paths[..] {
+            [both] => Ok(reader.read(both)?),
+            [source, target] => Ok(reader.read_pair(source, target)?),
+            _ => bail!("a bitext is one file or two"),
+        }
+    }
+}
