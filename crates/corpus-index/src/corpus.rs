@@ -283,32 +283,28 @@ impl Corpus {
 
     /// A span as it was written, with one space wherever there was white space or a segment ended.
     pub fn text(&self, span: Span) -> String {
-        let mut text = String::new();
-        self.write_text(span, &mut text);
-        text
-    }
-
-    /// Appends a span's [`text`](Self::text) to `out`.
-    pub fn write_text(&self, span: Span, out: &mut String) {
-        let (stream, words, contractions) =
-            (self.written(), &self.layers[0].written, &*self.structure.contractions);
+        let (stream, contractions) = (self.written(), &*self.structure.contractions);
+        let (words, starts) =
+            (&*self.layers[0].written.words.bytes, &*self.layers[0].written.words.starts);
         let mut contraction = contractions.partition_point(|&[start, _]| start < span.start.0);
-        let mut at = span.start;
+        let (mut at, mut text) = (span.start, Vec::with_capacity(span.len() * 8));
         while at < span.end {
             if at > span.start && (stream.space_before(at) || stream.starts_segment(at)) {
-                out.push(' ');
+                text.push(b' ');
             }
             match contractions.get(contraction) {
                 Some(&[start, end]) if start == at.0 && end <= span.end.0 => {
-                    out.push_str(self.structure.contracted_forms.get(contraction));
+                    text.extend_from_slice(self.structure.contracted_forms.raw(contraction));
                     (at.0, contraction) = (end, contraction + 1);
                 }
                 _ => {
-                    out.push_str(words.word(stream.id(at)));
+                    let id = stream.id(at).index();
+                    text.extend_from_slice(&words[starts[id] as usize..starts[id + 1] as usize]);
                     at.0 += 1;
                 }
             }
         }
+        String::from_utf8(text).expect("words are checked when they are built or opened")
     }
 
     /// The runs of tokens whose written form is not what their words spell, such as `dalla` for `da` and `la`.

@@ -109,3 +109,18 @@ impl Span {
         (self.start.0..self.end.0).map(Position)
     }
 }
+
+/// How many tokens to look at on each side of a hit. A number converts to that many on both sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Window {
+    /// The tokens before.
+    pub left: usize,
+    /// The tokens after.
+    pub right: usize,
+}
+
+impl From<usize> for Window {
+    fn from(tokens: usize) -> Self {
+        Self { left: tokens, right: tokens }
+    }
+}

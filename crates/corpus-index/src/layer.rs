@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::{
-    Position, Span, Vocabulary, WordId,
+    Position, Span, Vocabulary, Window, WordId,
     array::{Array, prefetch},
     index::SuffixArray,
 };
@@ -103,6 +103,22 @@ impl<'a> Stream<'a> {
         pairs.take_while(|pair| pair[0] & ENDS_SEGMENT == 0).map(move |pair| self.decode(pair[1]))
     }
 
+    /// Like [`after`](Self::after) for exactly `count` ids, each plus one, and zero once the segment has ended.
+    /// It does not branch on where that is.
+    #[inline(always)]
+    pub(crate) fn padded_after(
+        self,
+        position: Position,
+        count: usize,
+    ) -> impl Iterator<Item = u32> + use<'a> {
+        let (mut previous, mut ended) = (self.tokens[position.index()], 0);
+        (1..count + 1).map(move |step| {
+            ended |= previous & ENDS_SEGMENT;
+            previous = self.tokens[(position.index() + step).min(self.tokens.len() - 1)];
+            (self.decode(previous).0 + 1) * u32::from(ended == 0)
+        })
+    }
+
     /// The ids before `position`, nearest first, to the start of its segment.
     #[inline]
     pub fn before(self, position: Position) -> impl Iterator<Item = WordId> + use<'a> {
@@ -110,6 +126,16 @@ impl<'a> Stream<'a> {
         earlier
             .take_while(|&&token| token & ENDS_SEGMENT == 0)
             .map(move |&token| self.decode(token))
+    }
+
+    /// A span of one token or more, widened by a window as far as its segment allows.
+    #[inline]
+    pub fn widen(self, span: Span, window: Window) -> Span {
+        let before = self.before(span.start).take(window.left).count();
+        Span::new(
+            span.start - before as u32,
+            span.end + self.after(span.end - 1).take(window.right).count() as u32,
+        )
     }
 
     /// Whether the token is the first of its segment.

@@ -52,7 +52,7 @@ pub use build::{CorpusBuilder, MAX_TOKENS, Token};
 pub use corpus::{Corpus, Location};
 pub use documents::DocumentCounter;
 pub use error::{Error, Result};
-pub use ids::{DocumentId, Position, SegmentId, Span, WordId};
+pub use ids::{DocumentId, Position, SegmentId, Span, Window, WordId};
 pub use index::{Index, MAX_DEPTH, Neighbours, Occurrences, Repeats};
 pub use language::Language;
 pub use layer::{Case, Stream};

@@ -24,18 +24,18 @@ struct Entry {
 impl Interner {
     #[inline]
     pub fn intern(&mut self, word: &str) -> u32 {
+        self.intern_start(word, word.len())
+    }
+
+    /// Interns the first `len` bytes of `text`. With text after the word, its key is one load and a mask.
+    #[inline]
+    pub fn intern_start(&mut self, text: &str, len: usize) -> u32 {
+        let word = &text[..len];
         let bytes = word.as_bytes();
-        let key = match *bytes {
-            [] => 0,
-            [a] => u64::from(a),
-            [a, b] => u64::from(u16::from_le_bytes([a, b])),
-            [a, b, c] => u64::from(u32::from_le_bytes([a, b, c, 0])),
-            [a, b, c, d, ..] if bytes.len() <= 8 => {
-                let end = bytes.last_chunk().copied().unwrap_or_default();
-                u64::from(u32::from_le_bytes([a, b, c, d])) << 32
-                    | u64::from(u32::from_le_bytes(end))
-            }
-            _ => self.hasher.hash_one(bytes),
+        let key = match text.as_bytes().first_chunk() {
+            _ if len > 8 => self.hasher.hash_one(bytes),
+            Some(&eight) => u64::from_le_bytes(eight) & u64::MAX.unbounded_shr(64 - 8 * len as u32),
+            None => bytes.iter().rev().fold(0, |key, &byte| key << 8 | u64::from(byte)),
         };
         let len = bytes.len() as u32;
         let same = |entry: &Entry| {

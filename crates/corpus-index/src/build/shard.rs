@@ -56,11 +56,12 @@ impl Shard {
         self.words.ids.len()
     }
 
+    /// Adds the first `len` bytes of `text` as a token.
     #[inline]
-    pub fn push_word(&mut self, word: &str, space_before: bool) {
-        let id = self.words.words.intern(word);
+    pub fn push_word(&mut self, text: &str, len: usize, space_before: bool) {
+        let id = self.words.words.intern_start(text, len);
         if id as usize == self.roles.len() {
-            self.roles.push(Role::of(word));
+            self.roles.push(Role::of(&text[..len]));
         }
         let spaced = space_before && self.len() > self.segment_start;
         self.words.ids.push(id | if spaced { SPACE_BEFORE } else { 0 });
@@ -118,10 +119,9 @@ impl Shard {
                 line += 1;
                 self.break_line(recipe);
             }
-            self.push_word(
-                word,
-                if self.len() == first { !word.starts_with(is_cjk) } else { bytes.start > end },
-            );
+            let space_before =
+                if self.len() == first { !word.starts_with(is_cjk) } else { bytes.start > end };
+            self.push_word(&text[bytes.start..], word.len(), space_before);
             recipe
                 .layers
                 .iter()

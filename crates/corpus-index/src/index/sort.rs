@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::MAX_DEPTH;
 use crate::{
-    Position, Span, Stream, View, WordId,
+    Position, Span, Stream, View,
     array::{Array, Buffer},
 };
 
@@ -167,19 +167,22 @@ impl<'a> Sorter<'a> {
     }
 
     fn pack(&self, keys: &mut [Key], depth: usize, ids: usize) {
-        const AHEAD: usize = 16;
+        const AHEAD: usize = 24;
         let last_shared = |key: Key| Position(key as u32) + (depth as u32 - 1);
+        let prefetch = |key: Key| {
+            self.stream.prefetch(last_shared(key));
+            self.stream.prefetch(last_shared(key) + ids as u32);
+        };
+        keys.iter().take(AHEAD).for_each(|&key| prefetch(key));
+        // The mask tells the compiler that the shift is a short one.
+        let (id_bits, free_bits) = (self.id_bits & 31, Key::BITS - ids as u32 * self.id_bits);
         for index in 0..keys.len() {
             if let Some(&upcoming) = keys.get(index + AHEAD) {
-                self.stream.prefetch(last_shared(upcoming));
-                self.stream.prefetch(Position(last_shared(upcoming).0.wrapping_add(ids as u32)));
+                prefetch(upcoming);
             }
-            let (mut packed, mut free_bits) = (0, Key::BITS);
-            for WordId(id) in self.stream.after(last_shared(keys[index])).take(ids) {
-                packed = packed << self.id_bits | Key::from(id + 1);
-                free_bits -= self.id_bits;
-            }
-            keys[index] = packed.unbounded_shl(free_bits) | Key::from(keys[index] as u32);
+            let next = self.stream.padded_after(last_shared(keys[index]), ids);
+            let packed = next.fold(0, |packed: Key, id| packed << id_bits | Key::from(id));
+            keys[index] = packed << free_bits | Key::from(keys[index] as u32);
         }
     }
 

@@ -73,7 +73,9 @@ fn parse(text: &Text) -> Result<Memory> {
                 match tag.local_name().into_inner() {
                     "tmx" => is_tmx = true,
                     other if !is_tmx => {
-                        return Err(text.error(line, format!("expected `<tmx>`, found `<{other}>`")));
+                        return Err(
+                            text.error(line, format!("expected `<tmx>`, found `<{other}>`"))
+                        );
                     }
                     "header" => memory.source_language = language("srclang")?.ok(),
                     "tu" => memory.units.push((line, Vec::new())),
