@@ -91,3 +91,8 @@ pub fn write_file<E: Into<anyhow::Error>>(
     replace_file(path, |out| write(out).map_err(Into::into))
         .with_context(|| path.display().to_string())
 }
+
+/// Prints the answer to `--count`.
+pub fn print_count(count: usize) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{count}")?)
+}

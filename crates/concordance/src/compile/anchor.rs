@@ -1,0 +1,143 @@
+//! Where to start looking: the rarest part that every match must contain.
+
+use lexometry_corpus_index::{Occurrences, Position, WordId};
+
+use super::{Compiler, Pattern, Test};
+
+/// Places of which every match holds one. There may be more of them than matches.
+pub(crate) struct Anchor<'a> {
+    /// Straight from the suffix array.
+    pub listed: Vec<Occurrences<'a>>,
+    pub given: Vec<&'a [Position]>,
+    /// To be found by a pass over the text.
+    pub scanned: Vec<&'a Test>,
+    /// About how many places there are.
+    pub places: usize,
+    /// The most tokens of a match that lie beyond the place.
+    pub after: usize,
+}
+
+/// Reading this many tokens in a pass costs about as much as visiting one place.
+const TOKENS_PER_PLACE: usize = 16;
+
+impl<'a> Anchor<'a> {
+    pub fn listed(listed: Vec<Occurrences<'a>>) -> Self {
+        Self {
+            places: listed.iter().map(Occurrences::frequency).sum(),
+            listed,
+            given: Vec::new(),
+            scanned: Vec::new(),
+            after: 0,
+        }
+    }
+
+    pub fn union(anchors: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
+        anchors.into_iter().try_fold(Self::listed(Vec::new()), |mut all, anchor| {
+            let anchor = anchor?;
+            all.listed.extend(anchor.listed);
+            all.given.extend(anchor.given);
+            all.scanned.extend(anchor.scanned);
+            Some(Self {
+                places: all.places + anchor.places,
+                after: all.after.max(anchor.after),
+                ..all
+            })
+        })
+    }
+
+    fn followed_by(self, tokens: usize) -> Self {
+        Self { after: self.after.saturating_add(tokens), ..self }
+    }
+}
+
+impl Compiler {
+    /// `None` if a match may stand anywhere.
+    pub fn anchor<'a>(&'a self, pattern: &'a Pattern) -> Option<Anchor<'a>> {
+        match pattern {
+            Pattern::Token(test) => self.anchor_of_test(test),
+            Pattern::Alternatives(choices) => {
+                Anchor::union(choices.iter().map(|choice| self.anchor(choice)))
+            }
+            Pattern::Repeat(_, 0, _) => None,
+            Pattern::Repeat(inner, _, max) => {
+                let further = inner.max_len().saturating_mul(max.map_or(usize::MAX, |max| max - 1));
+                Some(self.anchor(inner)?.followed_by(further))
+            }
+            Pattern::Sequence(parts) => {
+                let (mut anchors, mut phrase, mut after) = (Vec::new(), Vec::new(), 0);
+                for part in parts.iter().rev() {
+                    anchors.extend(self.anchor(part).map(|anchor| anchor.followed_by(after)));
+                    match if let Pattern::Token(test) = part { self.only_word(test) } else { None }
+                    {
+                        Some(word) => phrase.insert(0, word),
+                        None => phrase.clear(),
+                    }
+                    if phrase.len() > 1 {
+                        anchors.push(
+                            Anchor::listed(vec![self.sources[0].index().find(&phrase)])
+                                .followed_by(after),
+                        );
+                    }
+                    after = after.saturating_add(part.max_len());
+                }
+                self.cheapest(anchors)
+            }
+        }
+    }
+
+    pub(super) fn cheapest<'a>(
+        &self,
+        anchors: impl IntoIterator<Item = Anchor<'a>>,
+    ) -> Option<Anchor<'a>> {
+        let pass = self.sources[0].len() / TOKENS_PER_PLACE;
+        anchors.into_iter().min_by_key(|anchor| anchor.places + anchor.scanned.len() * pass)
+    }
+
+    pub(super) fn anchor_of_test<'a>(&'a self, test: &'a Test) -> Option<Anchor<'a>> {
+        let nothing = Anchor::listed(Vec::new());
+        match test {
+            Test::In(source, set) => {
+                let view = &self.sources[*source];
+                if Self::is_indexed(*source) && set.count_ones(..) <= set.len() / 8 + 1 {
+                    let mut words: Vec<_> =
+                        set.ones().map(|id| view.folded_id(WordId(id as u32))).collect();
+                    words.sort_unstable();
+                    words.dedup();
+                    let index = self.sources[0].index();
+                    return Some(Anchor::listed(
+                        words.into_iter().map(|word| index.find(&[word])).collect(),
+                    ));
+                }
+                let frequencies = view.frequencies();
+                Some(Anchor {
+                    places: set.ones().map(|id| frequencies[id] as usize).sum(),
+                    scanned: vec![test],
+                    ..nothing
+                })
+            }
+            Test::All(parts) => {
+                self.cheapest(parts.iter().filter_map(|part| self.anchor_of_test(part)))
+            }
+            Test::Either(parts) => {
+                Anchor::union(parts.iter().map(|part| self.anchor_of_test(part)))
+            }
+            Test::At(positions) => {
+                Some(Anchor { places: positions.len(), given: vec![positions], ..nothing })
+            }
+            Test::Not(_) | Test::SpaceBefore => None,
+        }
+    }
+
+    /// The one folded word that can pass a test.
+    fn only_word(&self, test: &Test) -> Option<WordId> {
+        match test {
+            Test::In(source, set) if Self::is_indexed(*source) => {
+                let mut words =
+                    set.ones().map(|id| self.sources[*source].folded_id(WordId(id as u32)));
+                words.next().filter(|&first| words.all(|word| word == first))
+            }
+            Test::All(parts) => parts.iter().find_map(|part| self.only_word(part)),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Frequency tables of hits.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{Concordance, Hit, Key, Result, key::BoundKey};
+
+/// How many hits share their values of some keys.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Frequency {
+    /// The value of each key; empty where an offset lies outside the segment.
+    pub values: Vec<String>,
+    /// The number of hits.
+    pub frequency: usize,
+}
+
+/// How many hits lie in the segments that have one value of an attribute.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AttributeFrequency {
+    /// The value; empty for segments that have none.
+    pub value: String,
+    /// The number of hits.
+    pub frequency: usize,
+    /// The number of tokens in those segments of the view.
+    pub tokens: usize,
+    /// Hits per million of those tokens.
+    pub per_million: f64,
+}
+
+impl Concordance {
+    /// Groups the hits by their values of `keys`, commonest first and then alphabetically.
+    ///
+    /// ```
+    /// # use lexometry_concordance::{Key, Query};
+    /// # use lexometry_corpus_index::Corpus;
+    /// let corpus = Corpus::from_segments(["無奇不有", "不能不有", "真是無奇不有"])?;
+    /// let table = Query::parse("不有")?.find(&corpus)?.frequencies([Key::Offset(-2), Key::Offset(-1), Key::Match])?;
+    /// assert_eq!((table[0].values.concat(), table[0].frequency), ("無奇不有".into(), 2));
+    /// # Ok::<(), lexometry_concordance::Error>(())
+    /// ```
+    pub fn frequencies(&self, keys: impl IntoIterator<Item = Key>) -> Result<Vec<Frequency>> {
+        let keys = BoundKey::all(keys, self.view())?;
+        let (mut groups, mut symbols) = (HashMap::<Vec<u32>, (Hit, usize)>::default(), Vec::new());
+        for &hit in self.view().stream().visit(self.hits(), |hit| hit.span.start) {
+            symbols.clear();
+            for key in &keys {
+                key.symbols(hit, 0, usize::MAX, |symbol| symbols.push(symbol));
+                symbols.push(0);
+            }
+            match groups.get_mut(&symbols) {
+                Some((_, count)) => *count += 1,
+                None => _ = groups.insert(symbols.clone(), (hit, 1)),
+            }
+        }
+        let row = |(hit, frequency)| Frequency {
+            values: keys.iter().map(|key| key.text(hit)).collect(),
+            frequency,
+        };
+        let mut table: Vec<_> = groups.into_values().map(row).collect();
+        table.sort_unstable_by(|a, b| {
+            (Reverse(a.frequency), &a.values).cmp(&(Reverse(b.frequency), &b.values))
+        });
+        Ok(table)
+    }
+
+    /// Counts the hits under each value of an attribute that the view has, with their rates, commonest first.
+    pub fn frequencies_by_attribute(&self, name: &str) -> Result<Vec<AttributeFrequency>> {
+        let (corpus, mut counts) =
+            (self.view().corpus(), HashMap::<&str, (usize, usize)>::default());
+        let attribute = corpus.attribute(name)?;
+        for segment in self.view().segment_ids() {
+            counts.entry(attribute.value(segment).unwrap_or_default()).or_default().1 +=
+                corpus.segment(segment).len();
+        }
+        for span in self.spans() {
+            counts
+                .entry(attribute.value(corpus.segment_at(span.start)).unwrap_or_default())
+                .or_default()
+                .0 += 1;
+        }
+        let mut counts: Vec<_> =
+            counts.into_iter().filter(|&(_, (_, tokens))| tokens > 0).collect();
+        counts.sort_unstable_by_key(|&(value, (frequency, _))| (Reverse(frequency), value));
+        let row = |(value, (frequency, tokens)): (&str, (usize, usize))| AttributeFrequency {
+            value: value.into(),
+            frequency,
+            tokens,
+            per_million: frequency as f64 * 1e6 / tokens as f64,
+        };
+        Ok(counts.into_iter().map(row).collect())
+    }
+}

@@ -1,0 +1,168 @@
+//! A hit in its context.
+
+use std::fmt;
+
+use lexometry_corpus_index::{Corpus, Location, Position, Span, Window};
+use serde::{Serialize, ser::SerializeStruct};
+use unicode_width::UnicodeWidthStr;
+
+use crate::{Concordance, Edit, Hit};
+
+/// How much is shown on each side of a hit. It never goes beyond the hit's segment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Context {
+    /// This many tokens.
+    Tokens(usize),
+    /// As many whole tokens as fit in this many terminal columns.
+    Width(usize),
+    /// The rest of the sentence.
+    Sentence,
+    /// The rest of the segment.
+    Segment,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self::Width(40)
+    }
+}
+
+/// One line of a concordance. Its text is built when it is asked for. It prints with the hit in brackets, and with
+/// the left side padded so that hits line up.
+///
+/// ```
+/// # use lexometry_concordance::{Context, Query};
+/// # use lexometry_corpus_index::Corpus;
+/// let corpus = Corpus::from_segments(["Please close the Box, then wait."])?;
+/// let hits = Query::parse("box")?.find(&corpus)?.context(Context::Width(10));
+/// assert_eq!(hits.lines().next().unwrap().to_string(), " close the [Box] , then");
+/// # Ok::<(), lexometry_concordance::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    pub(crate) concordance: &'a Concordance,
+    /// The hit.
+    pub hit: Hit,
+}
+
+impl<'a> Line<'a> {
+    /// The text before the hit.
+    pub fn left(&self) -> String {
+        let (corpus, span) = (self.corpus(), self.hit.span);
+        let start = match self.concordance.context {
+            Context::Tokens(left) => self.widen(left, 0).start,
+            Context::Width(width) => self
+                .fitting(Span::new(self.widen(width, 0).start, span.start).positions().rev(), width)
+                .unwrap_or(span.start),
+            Context::Sentence => corpus.sentence_at(span.start).start,
+            Context::Segment => corpus.segment(corpus.segment_at(span.start)).start,
+        };
+        corpus.text(Span::new(start, span.start))
+    }
+
+    /// The hit as it was written.
+    pub fn keyword(&self) -> String {
+        self.corpus().text(self.hit.span)
+    }
+
+    /// The text after the hit.
+    pub fn right(&self) -> String {
+        let (corpus, span) = (self.corpus(), self.hit.span);
+        let end = match self.concordance.context {
+            Context::Tokens(right) => self.widen(0, right).end,
+            Context::Width(width) => self
+                .fitting(Span::new(span.end, self.widen(0, width).end).positions(), width)
+                .map_or(span.end, |last| last + 1),
+            Context::Sentence => corpus.sentence_at(span.end - 1).end,
+            Context::Segment => corpus.segment(corpus.segment_at(span.start)).end,
+        };
+        corpus.text(Span::new(span.end, end))
+    }
+
+    /// The name of the hit's document.
+    pub fn document(&self) -> &'a str {
+        self.corpus().document_name(self.corpus().document_at(self.hit.span.start))
+    }
+
+    /// Where the hit stands in its source.
+    pub fn location(&self) -> Location {
+        self.corpus().locate(self.hit.span)
+    }
+
+    /// The corresponding segment of the corpus given to [`Concordance::translated_by`].
+    pub fn translation(&self) -> Option<String> {
+        let other = self.concordance.translation.as_ref()?;
+        Some(other.text(other.segment(self.corpus().segment_at(self.hit.span.start))))
+    }
+
+    /// The cheapest edits from a fuzzy query to this hit; none for other queries.
+    pub fn edits(&self) -> Vec<Edit> {
+        let Some((fuzzy, query)) = &self.concordance.fuzzy else { return Vec::new() };
+        let hit: Vec<_> =
+            self.hit.span.positions().map(|at| self.concordance.view().word_at(at)).collect();
+        fuzzy.edit_path(&query.iter().map(String::as_str).collect::<Vec<_>>(), &hit)
+    }
+
+    fn corpus(&self) -> &'a Corpus {
+        self.concordance.view().corpus()
+    }
+
+    fn widen(&self, left: usize, right: usize) -> Span {
+        self.concordance.view().stream().widen(self.hit.span, Window { left, right })
+    }
+
+    /// The last of the adjacent `positions` that still fits in `width` columns.
+    fn fitting(&self, positions: impl Iterator<Item = Position>, width: usize) -> Option<Position> {
+        let (stream, mut used, mut last) = (self.concordance.view().stream(), 0, None);
+        for at in positions {
+            let word = self.corpus().word(at);
+            used += if word.is_ascii() { word.len() } else { word.width() };
+            used +=
+                usize::from(last.is_some_and(|last: Position| stream.space_before(last.max(at))));
+            if used > width {
+                break;
+            }
+            last = Some(at);
+        }
+        last
+    }
+}
+
+impl fmt::Display for Line<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let left = self.left();
+        let width =
+            if let Context::Width(width) = self.concordance.context { width.min(1000) } else { 0 };
+        write!(
+            f,
+            "{}{left} [{}] {}",
+            " ".repeat(width.saturating_sub(left.width())),
+            self.keyword(),
+            self.right()
+        )
+    }
+}
+
+impl fmt::Debug for Line<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Line")
+            .field(&self.left())
+            .field(&self.keyword())
+            .field(&self.right())
+            .finish()
+    }
+}
+
+impl Serialize for Line<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut line = serializer.serialize_struct("Line", 6)?;
+        line.serialize_field("location", &self.location())?;
+        line.serialize_field("left", &self.left())?;
+        line.serialize_field("keyword", &self.keyword())?;
+        line.serialize_field("right", &self.right())?;
+        line.serialize_field("distance", &self.hit.distance)?;
+        line.serialize_field("translation", &self.translation())?;
+        line.end()
+    }
+}

@@ -1,0 +1,170 @@
+//! Queries, which know nothing of any corpus until they are run.
+
+mod condition;
+mod cql;
+pub(crate) mod word_pattern;
+
+use std::ops::{Bound, RangeBounds};
+
+pub use condition::Condition;
+pub(crate) use condition::Logic;
+use lexometry_corpus_index::View;
+
+use crate::{Concordance, Error, Fuzzy, Result, engine};
+
+/// The longest query text.
+pub const MAX_QUERY_BYTES: usize = 100_000;
+/// The deepest nesting of parentheses, negations and repetitions.
+pub const MAX_NESTING: usize = 100;
+/// The most token patterns in a query once `{m,n}` is written out. Alternative single tokens count as one.
+pub const MAX_TOKEN_PATTERNS: usize = 1024;
+/// The greatest fuzzy distance, as a number of the cheapest edit.
+pub const MAX_DISTANCE: usize = 16;
+
+/// What to search for.
+///
+/// A hit is the shortest match from its start, and of hits with the same end only the earliest is kept, as in CQP's
+/// standard strategy. No hit is empty or leaves its segment.
+///
+/// ```
+/// # use lexometry_concordance::{Condition, Query};
+/// # use lexometry_corpus_index::Corpus;
+/// let corpus = Corpus::from_segments(["the very end of it"])?;
+/// let built = Query::token(Condition::is("word", "the"))
+///     .then(Query::token(Condition::any()).repeat(0..=3))
+///     .then(Query::parse("of")?);
+/// for query in [built, Query::cql(r#""the" []{0,3} "of""#)?, Query::parse("the * of")?] {
+///     assert_eq!(query.find(&corpus)?.lines().next().unwrap().keyword(), "the very end of");
+/// }
+/// # Ok::<(), lexometry_concordance::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Query {
+    pub(crate) node: Node,
+    pub(crate) within_sentence: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Node {
+    Token(Condition),
+    /// Its tokens depend on how the corpus is split.
+    Plain(Vec<Symbol>),
+    Fuzzy(String, Fuzzy),
+    Sequence(Vec<Node>),
+    Alternatives(Vec<Node>),
+    Repeat(Box<Node>, usize, Option<usize>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Symbol {
+    Char(char),
+    /// `?`
+    One,
+    /// `*`
+    Any,
+}
+
+impl Query {
+    /// Words as one would write them, on the view's layer and in its case.
+    ///
+    /// Inside a word, `?` is one character and `*` any run of them. Standing alone, or next to characters that are
+    /// tokens by themselves, `?` is one token and `*` a gap of any length. A backslash makes the next character
+    /// literal. Text without wildcards matches any run of tokens that spells it.
+    pub fn parse(text: &str) -> Result<Self> {
+        let mut chars = checked(text)?.trim().chars();
+        let symbols = std::iter::from_fn(|| {
+            chars.next().map(|c| match c {
+                '?' => Symbol::One,
+                '*' => Symbol::Any,
+                '\\' => Symbol::Char(chars.next().unwrap_or(c)),
+                _ => Symbol::Char(c),
+            })
+        });
+        Ok(Node::Plain(symbols.collect()).into())
+    }
+
+    /// A query in the language of Oliver Christ's and Stefan Evert's CQP, such as `[pos="ADJ"]+ "box(es)?"%c`. Case
+    /// matters unless `%c` follows, whatever the view.
+    pub fn cql(text: &str) -> Result<Self> {
+        cql::parse(checked(text)?)
+    }
+
+    /// Words that may be misspelt, within an edit distance. `?` and `*` are literal here.
+    ///
+    /// Among overlapping matches, the hit is the one with the smallest distance, then the length nearest the
+    /// query's, then the leftmost.
+    pub fn fuzzy(text: &str, fuzzy: Fuzzy) -> Result<Self> {
+        fuzzy.check()?;
+        Ok(Node::Fuzzy(checked(text)?.into(), fuzzy).into())
+    }
+
+    /// One token that meets a condition.
+    pub fn token(condition: Condition) -> Self {
+        Node::Token(condition).into()
+    }
+
+    /// This query followed by another.
+    pub fn then(self, next: Self) -> Self {
+        let mut nodes = if let Node::Sequence(nodes) = self.node { nodes } else { vec![self.node] };
+        nodes.push(next.node);
+        Self {
+            node: Node::Sequence(nodes),
+            within_sentence: self.within_sentence || next.within_sentence,
+        }
+    }
+
+    /// This query or another.
+    pub fn or(self, other: Self) -> Self {
+        let mut nodes =
+            if let Node::Alternatives(nodes) = self.node { nodes } else { vec![self.node] };
+        nodes.push(other.node);
+        Self {
+            node: Node::Alternatives(nodes),
+            within_sentence: self.within_sentence || other.within_sentence,
+        }
+    }
+
+    /// This query a number of times in a row, such as `0..=1` or `1..`.
+    pub fn repeat(self, times: impl RangeBounds<usize>) -> Self {
+        let min = match times.start_bound() {
+            Bound::Included(&min) => min,
+            Bound::Excluded(&below) => below.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let max = match times.end_bound() {
+            Bound::Included(&max) => Some(max),
+            Bound::Excluded(&above) => Some(above.saturating_sub(1)),
+            Bound::Unbounded => None,
+        };
+        Self { node: Node::Repeat(Box::new(self.node), min, max), ..self }
+    }
+
+    /// Keeps each hit inside one sentence. It holds for the whole of any query that this becomes part of.
+    pub fn within_sentence(self) -> Self {
+        Self { within_sentence: true, ..self }
+    }
+
+    /// Every hit in a corpus or view, in corpus order. The time is linear in the length of a segment.
+    ///
+    /// # Errors
+    /// If the query names a layer that the corpus lacks, or is past a limit.
+    pub fn find(&self, view: impl Into<View>) -> Result<Concordance> {
+        engine::find(self, view.into())
+    }
+}
+
+impl From<Node> for Query {
+    fn from(node: Node) -> Self {
+        Self { node, within_sentence: false }
+    }
+}
+
+fn checked(text: &str) -> Result<&str> {
+    match text.len() {
+        len if len > MAX_QUERY_BYTES => {
+            Err(Error::TooLarge { what: "bytes", limit: MAX_QUERY_BYTES })
+        }
+        _ if text.trim().is_empty() => Err(Error::Empty),
+        _ => Ok(text),
+    }
+}
