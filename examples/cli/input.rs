@@ -75,6 +75,11 @@ impl ReadArgs {
         if self.case_sensitive { Case::Written } else { Case::Folded }
     }
 
+    /// The field or column that holds the text.
+    pub fn text_field(&self) -> &str {
+        self.text_field.as_deref().unwrap_or("text")
+    }
+
     /// A file's text.
     pub fn text(&self, path: &Path) -> Result<Text> {
         Ok(Source::path(path).decode(self.encoding.unwrap_or_default())?)

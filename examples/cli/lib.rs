@@ -2,6 +2,7 @@
 
 mod input;
 mod output;
+mod scoring;
 
 use std::{
     io::{self, IsTerminal, Write},
@@ -17,6 +18,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 pub use input::{BitextArgs, CorpusArgs, ReadArgs};
 use lexometry::corpus_index::{Monitor, envelope::replace_file};
 pub use output::{Align, Cell, OutputArgs, OutputFormat, pad};
+pub use scoring::{ScoreArgs, reference};
 
 /// Parses the arguments and runs a program. A failure is one message and a non-zero exit; a closed pipe is a
 /// quiet end.

@@ -143,6 +143,19 @@ impl View {
         Ok(self.select(runs.flat_map(|(run, _)| (run.start.0..run.end.0).map(SegmentId))))
     }
 
+    /// The rest of the corpus, on the same layer and in the same case.
+    pub fn complement(&self) -> Self {
+        let runs = &self.selection.segments;
+        let starts = [0].into_iter().chain(runs.iter().map(|run| run.end));
+        let ends = runs.iter().map(|run| run.start).chain([self.corpus.segment_count() as u32]);
+        Self::new(
+            &self.corpus,
+            self.layer,
+            self.case,
+            starts.zip(ends).map(|(start, end)| start..end),
+        )
+    }
+
     /// The whole corpus behind the view.
     #[inline]
     pub fn corpus(&self) -> &Corpus {

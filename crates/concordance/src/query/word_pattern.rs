@@ -224,7 +224,9 @@ impl ast::Visitor for Rewriter<'_> {
                 );
             }
             ClassSetItem::Bracketed(inner) => {
-                return Err(self.pattern.error(&inner.span, "write `\\[` inside a character class"));
+                return Err(self
+                    .pattern
+                    .error(&inner.span, "write `\\[` inside a character class"));
             }
             _ => {}
         }

@@ -73,7 +73,13 @@ impl<'a> Index<'a> {
         }
         let whole = |&start: &Position| self.compare(start, &ids[1..]).is_eq();
         let positions: Vec<_> = self.suffixes[ranks].iter().copied().filter(whole).collect();
-        Occurrences { view: self.view, positions: positions.into(), lcp: &[], len: ids.len() }
+        Occurrences {
+            view: self.view,
+            positions: positions.into(),
+            lcp: &[],
+            len: ids.len(),
+            rank: 0,
+        }
     }
 
     /// Every n-gram with a length in `lens` (up to [`MAX_DEPTH`]) that occurs `min_frequency` times or more, in one
@@ -91,6 +97,7 @@ impl<'a> Index<'a> {
         Occurrences {
             view: self.view,
             positions: self.suffixes[ranks.clone()].into(),
+            rank: ranks.start,
             lcp: &self.lcp[ranks],
             len,
         }

@@ -21,6 +21,7 @@ pub struct Occurrences<'a> {
     /// Parallel to `positions`, unless the phrase is longer than the index is deep.
     pub(super) lcp: &'a [u8],
     pub(super) len: usize,
+    pub(super) rank: usize,
 }
 
 /// The tokens on one side of a phrase.
@@ -63,6 +64,13 @@ impl<'a> Occurrences<'a> {
     #[inline]
     pub fn positions(&self) -> &[Position] {
         &self.positions
+    }
+
+    /// Where [`positions`](Self::positions) begin in [`Index::suffixes`](crate::Index::suffixes), for a phrase of up to
+    /// [`MAX_DEPTH`](super::MAX_DEPTH) tokens.
+    #[inline]
+    pub fn rank(&self) -> usize {
+        self.rank
     }
 
     /// The occurrences in corpus order.

@@ -1,0 +1,137 @@
+//! Words and their counts, apart from any corpus.
+
+use std::{cmp::Reverse, io::Write};
+
+use foldhash::HashMap;
+use lexometry_corpus_index::{Corpus, Encoding, Source, Text, View, escape, fold, table::Table};
+
+use crate::Result;
+
+/// The most that one word may count, which keeps every sum exact.
+const MAX_COUNT: u64 = 1 << 50;
+
+/// A frequency list. It converts from a corpus or view, and collects from pairs of a word and a count.
+///
+/// ```
+/// # use lexometry_association::FrequencyList;
+/// # use lexometry_corpus_index::Corpus;
+/// let list = FrequencyList::from(&Corpus::from_segments(["to be or not to be"])?);
+/// assert_eq!((list.sorted()[0], list.total()), (("be", 2), 6));
+/// # Ok::<(), lexometry_association::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FrequencyList {
+    counts: HashMap<Box<str>, u64>,
+    total: u64,
+}
+
+impl FrequencyList {
+    /// Reads a UTF-8 table with the columns `word` and `frequency`, or with just those two and no header. A word
+    /// that is listed twice has the sum.
+    pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
+        Self::parse(&source.into().decode(Encoding::default())?)
+    }
+
+    /// Like [`read`](Self::read), for text that is decoded already.
+    pub fn parse(text: &Text) -> Result<Self> {
+        let table = Table::parse(text)?;
+        let rows = match table.rows() {
+            rows if rows
+                .first()
+                .is_none_or(|first| first.width() == 2 && count(first.get(1)).is_some()) =>
+            {
+                rows.iter().map(|row| (row.line, [row.get(0), row.get(1)])).collect()
+            }
+            _ => table.select(["word", "frequency"])?,
+        };
+        let entries = rows.into_iter().map(|(line, [word, cell])| {
+            let problem = || {
+                text.error(
+                    line,
+                    format!("`{cell}` is not a count; write a whole number without separators"),
+                )
+            };
+            Ok((word, count(cell).ok_or_else(problem)?))
+        });
+        entries.collect()
+    }
+
+    /// Writes the columns `word` and `frequency`, commonest first.
+    pub fn write_tsv(&self, mut out: impl Write) -> std::io::Result<()> {
+        writeln!(out, "word\tfrequency")?;
+        self.sorted()
+            .into_iter()
+            .try_for_each(|(word, count)| writeln!(out, "{}\t{count}", escape::tsv(word)))?;
+        out.flush()
+    }
+
+    /// The count of exactly this string.
+    pub fn frequency(&self, word: &str) -> u64 {
+        self.counts.get(word).copied().unwrap_or(0)
+    }
+
+    /// The sum of all counts.
+    pub fn total(&self) -> u64 {
+        self.total
+    }
+
+    /// Every word and its count, commonest first and then alphabetically.
+    pub fn sorted(&self) -> Vec<(&str, u64)> {
+        let mut all: Vec<_> = self.counts.iter().map(|(word, &count)| (&**word, count)).collect();
+        all.sort_unstable_by_key(|&(word, count)| (Reverse(count), word));
+        all
+    }
+
+    /// The list with the counts of words that fold alike added up.
+    pub fn folded(mut self) -> Self {
+        for (word, count) in
+            self.counts.extract_if(|word, _| fold(word) != **word).collect::<Vec<_>>()
+        {
+            let sum = self.counts.entry(fold(&word).into()).or_default();
+            *sum = sum.saturating_add(count);
+        }
+        self
+    }
+}
+
+/// A spreadsheet may write `12.0` or `1.2E+07`. `1.000` is one to some readers and a thousand to others.
+fn count(cell: &str) -> Option<u64> {
+    let ambiguous = || cell.rsplit_once('.').is_some_and(|(_, digits)| digits == "000");
+    let whole = || {
+        cell.parse::<f64>()
+            .ok()
+            .filter(|number| *number >= 0.0 && number.fract() == 0.0 && !ambiguous())
+    };
+    cell.parse()
+        .ok()
+        .or_else(|| whole().map(|number| number as u64))
+        .filter(|&count| count <= MAX_COUNT)
+}
+
+impl<S: AsRef<str>> FromIterator<(S, u64)> for FrequencyList {
+    fn from_iter<I: IntoIterator<Item = (S, u64)>>(entries: I) -> Self {
+        let mut list = Self::default();
+        for (word, count) in entries.into_iter().filter(|&(_, count)| count > 0) {
+            let count = count.min(u64::MAX / 2 - list.total);
+            *list.counts.entry(word.as_ref().into()).or_default() += count;
+            list.total += count;
+        }
+        list
+    }
+}
+
+impl From<&View> for FrequencyList {
+    fn from(view: &View) -> Self {
+        view.vocabulary()
+            .iter()
+            .zip(view.frequencies())
+            .map(|((_, word), &count)| (word, count.into()))
+            .collect()
+    }
+}
+
+impl From<&Corpus> for FrequencyList {
+    fn from(corpus: &Corpus) -> Self {
+        Self::from(&corpus.view())
+    }
+}

@@ -1,0 +1,104 @@
+//! The words that are typical of a corpus.
+
+use lexometry_corpus_index::{Case, View};
+use serde::Serialize;
+
+use crate::{
+    Contingency, Error, FrequencyList, Ranked, Result,
+    options::{Options, Verdict, shared_options},
+    ranking::Best,
+};
+
+/// Ranks a corpus's words by keyness against a reference. The usual measures are log-likelihood, log ratio and
+/// simple maths.
+///
+/// The cases of each table are the tokens of both. The first thing is to be in this corpus, and the second to be
+/// the word.
+///
+/// ```
+/// # use lexometry_association::Keywords;
+/// # use lexometry_corpus_index::Corpus;
+/// let manual = Corpus::from_segments(["the menu and the menu bar"])?;
+/// let general = Corpus::from_segments(["the cat and the dog in the bar"])?;
+/// assert_eq!(Keywords::new().find(&manual, &general)?[0].word, "menu");
+/// # Ok::<(), lexometry_association::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Keywords {
+    options: Options,
+}
+
+/// A word and how much it stands out.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Keyword {
+    /// The word, on the view's layer and in its case.
+    pub word: String,
+    /// How often it occurs here.
+    pub frequency: usize,
+    /// How often it occurs in the reference.
+    pub reference_frequency: u64,
+    /// Its keyness.
+    pub score: f64,
+}
+
+impl Keywords {
+    /// A finder that ranks by log-likelihood.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    shared_options!();
+
+    /// The keywords against another corpus or subcorpus, which is read on the same layer and in the same case.
+    pub fn find(
+        &self,
+        view: impl Into<View>,
+        reference: impl Into<View>,
+    ) -> Result<Ranked<Keyword>> {
+        let view = view.into();
+        let case = if view.is_folded() { Case::Folded } else { Case::Written };
+        let reference = reference.into().layer(view.layer_name())?.case(case);
+        self.find_in_list(view, &FrequencyList::from(&reference))
+    }
+
+    /// The keywords against a frequency list, which is folded if the view is.
+    pub fn find_in_list(
+        &self,
+        view: impl Into<View>,
+        reference: &FrequencyList,
+    ) -> Result<Ranked<Keyword>> {
+        if reference.total() == 0 {
+            return Err(Error::EmptyReference);
+        }
+        let view = view.into();
+        let folded = view.is_folded().then(|| reference.clone().folded());
+        let (reference, size) = (folded.as_ref().unwrap_or(reference), view.len() as u64);
+        let mut best = Best::new(self.options.top);
+        for ((id, word), &count) in view.vocabulary().iter().zip(view.frequencies()) {
+            if count as usize >= self.options.min_frequency
+                && self.options.verdict(word) == Verdict::Wanted
+            {
+                let (here, there) = (u64::from(count), reference.frequency(word));
+                best.push((
+                    self.options.rank(Contingency::new(
+                        here,
+                        size,
+                        here + there,
+                        size + reference.total(),
+                    )?),
+                    id,
+                    count,
+                    there,
+                ));
+            }
+        }
+        let Ranked { rows, total } = Best::merge(vec![best]);
+        let keywords = rows.into_iter().map(|(rank, id, count, reference_frequency)| Keyword {
+            word: view.word(id).into(),
+            frequency: count as usize,
+            reference_frequency,
+            score: rank.score(),
+        });
+        Ok(Ranked { rows: keywords.collect(), total })
+    }
+}

@@ -1,0 +1,52 @@
+//! Which words belong together, and which stand out.
+//!
+//! Every score comes from one [`Contingency`] table through a [`Measure`], or through your own [`Score`].
+//!
+//! | To find | Use |
+//! |---|---|
+//! | The words around a word, a phrase or any hits | [`Collocates`] |
+//! | All adjacent or nearby word pairs | [`Pairs`] |
+//! | All repeated phrases | [`Ngrams`] |
+//! | How freely a string combines | [`Branching`] |
+//! | The words that are typical of a corpus | [`Keywords`], [`FrequencyList`] |
+//! | How evenly a word is spread | [`Parts`] |
+//!
+//! ```
+//! use lexometry_association::Collocates;
+//! use lexometry_corpus_index::Corpus;
+//!
+//! let corpus = Corpus::from_segments(["strong tea please", "some strong tea", "a powerful car", "some car"])?;
+//! let collocates = Collocates::new().window(1).of_phrase(&corpus, ["tea"])?;
+//! assert_eq!((collocates[0].word.as_str(), collocates[0].frequency), ("strong", 2));
+//! # Ok::<(), lexometry_association::Error>(())
+//! ```
+
+mod branching;
+mod cohesion;
+mod collocates;
+mod contingency;
+mod dispersion;
+mod error;
+mod frequency_list;
+mod keywords;
+mod measure;
+mod ngrams;
+mod options;
+mod pairs;
+mod ranking;
+mod stop_words;
+mod tally;
+
+pub use branching::{Branching, Variety};
+pub use collocates::{Collocate, Collocates};
+pub use contingency::Contingency;
+pub use dispersion::{Dispersion, Parts};
+pub use error::{Error, Result};
+pub use frequency_list::FrequencyList;
+pub use keywords::{Keyword, Keywords};
+pub use measure::{Measure, Score, SimpleMaths};
+pub use ngrams::{Ngram, NgramList, Ngrams};
+pub use options::MAX_WINDOW;
+pub use pairs::{Pair, PairList, Pairs};
+pub use ranking::Ranked;
+pub use stop_words::StopWords;

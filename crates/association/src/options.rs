@@ -1,0 +1,116 @@
+//! The options that all the finders share.
+
+use std::{fmt, sync::Arc};
+
+use lexometry_corpus_index::{View, is_punctuation};
+use rayon::prelude::*;
+
+use crate::{Contingency, Measure, Score, StopWords, ranking::Rank};
+
+/// The most tokens on one side of a window.
+pub const MAX_WINDOW: usize = 250;
+
+#[derive(Clone)]
+pub(crate) struct Options {
+    pub measure: Arc<dyn Score>,
+    pub by_frequency: bool,
+    pub min_frequency: usize,
+    pub top: usize,
+    pub keep_punctuation: bool,
+    pub stop_words: StopWords,
+}
+
+/// What the filters make of a word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Wanted,
+    StopWord,
+    Punctuation,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let (measure, stop_words) = (Arc::new(Measure::LogLikelihood), StopWords::default());
+        Self {
+            measure,
+            by_frequency: false,
+            min_frequency: 2,
+            top: usize::MAX,
+            keep_punctuation: false,
+            stop_words,
+        }
+    }
+}
+
+impl Options {
+    #[inline]
+    pub fn rank(&self, table: Contingency) -> Rank {
+        Rank::new(self.measure.score(table), !self.by_frequency && table.is_repulsion())
+    }
+
+    pub fn filters_words(&self) -> bool {
+        !self.keep_punctuation || !self.stop_words.is_empty()
+    }
+
+    #[inline]
+    pub fn verdict(&self, word: &str) -> Verdict {
+        match word {
+            _ if !self.keep_punctuation && is_punctuation(word) => Verdict::Punctuation,
+            _ if self.stop_words.contains(word) => Verdict::StopWord,
+            _ => Verdict::Wanted,
+        }
+    }
+
+    /// The verdict on each id of a view.
+    pub fn verdicts(&self, view: &View) -> Vec<Verdict> {
+        let ids = (0..view.vocabulary().len() as u32).into_par_iter().with_min_len(1 << 12);
+        ids.map(|id| self.verdict(view.word(lexometry_corpus_index::WordId(id)))).collect()
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("min_frequency", &self.min_frequency)
+            .field("top", &self.top)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The setters of [`Options`], for a finder that keeps them in `options`.
+macro_rules! shared_options {
+    () => {
+        /// The measure to rank by: a [`Measure`](crate::Measure), or your own. The default is log-likelihood.
+        pub fn measure(mut self, measure: impl $crate::Score + 'static) -> Self {
+            let built_in = (&measure as &dyn std::any::Any).downcast_ref();
+            self.options.by_frequency = built_in == Some(&$crate::Measure::Frequency);
+            self.options.measure = std::sync::Arc::new(measure);
+            self
+        }
+
+        /// Keeps only what is seen this often or more. The default is 2.
+        pub fn min_frequency(mut self, min_frequency: usize) -> Self {
+            self.options.min_frequency = min_frequency.max(1);
+            self
+        }
+
+        /// Keeps only the best rows. The rest are counted, but neither held nor sorted.
+        pub fn top(mut self, top: usize) -> Self {
+            self.options.top = top;
+            self
+        }
+
+        /// Lists punctuation too. It takes up its place in the text, and in the totals, either way.
+        pub fn keep_punctuation(mut self, keep_punctuation: bool) -> Self {
+            self.options.keep_punctuation = keep_punctuation;
+            self
+        }
+
+        /// Leaves out rows that begin or end with one of these words.
+        pub fn stop_words(mut self, stop_words: $crate::StopWords) -> Self {
+            self.options.stop_words = stop_words;
+            self
+        }
+    };
+}
+pub(crate) use shared_options;

@@ -1,0 +1,68 @@
+//! Lists of function words.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use lexometry_corpus_index::{Encoding, Language, Source, Text, fold};
+
+use crate::{Error, Result};
+
+/// A set of words, compared in their folded forms. It collects from any strings.
+///
+/// ```
+/// # use lexometry_association::StopWords;
+/// # use lexometry_corpus_index::Language;
+/// let french = StopWords::for_language(&Language::FRENCH)?;
+/// assert!(french.contains("Les") && french.contains("l’") && !french.contains("chat"));
+/// # Ok::<(), lexometry_association::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct StopWords(Arc<HashSet<Box<str>>>);
+
+impl StopWords {
+    /// The list of the `stop-words` crate: NLTK's where it has one, and otherwise that of Stopwords ISO.
+    pub fn for_language(language: &Language) -> Result<Self> {
+        let words = ::stop_words::lookup(language.code())
+            .ok_or_else(|| Error::NoStopWords { language: language.clone() })?;
+        Ok(words.iter().collect())
+    }
+
+    /// Reads a UTF-8 file of words separated by white space or commas. A line that begins with `# ` is a comment.
+    pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
+        Ok(Self::parse(&source.into().decode(Encoding::default())?))
+    }
+
+    /// Like [`read`](Self::read), for text that is decoded already.
+    pub fn parse(text: &Text) -> Self {
+        let lines = text.lines().filter(|(_, line)| !line.trim_start().starts_with("# "));
+        lines
+            .flat_map(|(_, line)| line.split(|c: char| c.is_whitespace() || c == ','))
+            .filter(|word| !word.is_empty())
+            .collect()
+    }
+
+    /// Whether the word is listed. An elided `l'` is found under `l` too.
+    pub fn contains(&self, word: &str) -> bool {
+        !self.is_empty() && {
+            let word = fold(word);
+            self.0.contains(&*word)
+                || word.strip_suffix('\'').is_some_and(|elided| self.0.contains(elided))
+        }
+    }
+
+    /// The folded words, in no order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.iter().map(|word| &**word)
+    }
+
+    /// Whether no word is listed.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl<S: AsRef<str>> FromIterator<S> for StopWords {
+    fn from_iter<I: IntoIterator<Item = S>>(words: I) -> Self {
+        Self(Arc::new(words.into_iter().map(|word| fold(word.as_ref()).into()).collect()))
+    }
+}

@@ -1,0 +1,80 @@
+//! The arguments that the programs with association scores share.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use lexometry::{
+    association::{FrequencyList, Measure, StopWords},
+    corpus_index::{Corpus, Reader, View},
+};
+
+use crate::ReadArgs;
+
+/// What is listed, and how it is ranked.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Scoring")]
+pub struct ScoreArgs {
+    /// Such as log-likelihood, log-dice, pmi, t-score, chi-squared, fisher, log-ratio, simple-maths or frequency
+    #[arg(long, default_value = "log-likelihood")]
+    pub measure: Measure,
+    /// List only what is seen this often or more
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    pub min_frequency: usize,
+    /// List punctuation too
+    #[arg(long)]
+    pub keep_punctuation: bool,
+    /// Leave out the built-in stop words of --lang
+    #[arg(long)]
+    no_stop_words: bool,
+    /// Leave out the words in this file
+    #[arg(long, value_name = "FILE", conflicts_with = "no_stop_words")]
+    stop_words: Option<PathBuf>,
+}
+
+impl ScoreArgs {
+    /// The words to leave out.
+    pub fn stop_words(&self, read: &ReadArgs, corpus: &Corpus) -> Result<StopWords> {
+        Ok(match &self.stop_words {
+            Some(path) => StopWords::parse(&read.text(path)?),
+            None if self.no_stop_words => {
+                StopWords::for_language(corpus.language().context("--no-stop-words needs --lang")?)?
+            }
+            None => StopWords::default(),
+        })
+    }
+}
+
+/// Applies [`ScoreArgs`] and `--top` to any of the finders, which have setters of the same names.
+#[macro_export]
+macro_rules! configure {
+    ($finder:expr, $args:expr, $view:expr) => {
+        $finder
+            .measure($args.score.measure)
+            .min_frequency($args.score.min_frequency)
+            .keep_punctuation($args.score.keep_punctuation)
+            .stop_words($args.score.stop_words(&$args.input.read, $view.corpus())?)
+            .top($args.output.limit())
+    };
+}
+
+/// The frequencies that `--reference` names: a list if it is a table without a `text` column, and otherwise those
+/// of a corpus, seen as `like` is.
+pub fn reference(path: &Path, read: &ReadArgs, like: &View) -> Result<FrequencyList> {
+    let name = path.to_string_lossy().to_lowercase();
+    if [".tsv", ".csv", ".tsv.gz", ".csv.gz"].iter().any(|ending| name.ends_with(ending)) {
+        let text = read.text(path)?;
+        let list = FrequencyList::parse(&text);
+        if list.is_ok()
+            || lexometry::corpus_index::table::Table::parse(&text)?
+                .header(&[read.text_field()])
+                .is_err()
+        {
+            return Ok(list?);
+        }
+    }
+    let reader: Reader = read.reader(like.corpus().language())?;
+    Ok(FrequencyList::from(
+        &reader.read([path])?.view().case(read.case()).layer(like.layer_name())?,
+    ))
+}

@@ -1,0 +1,46 @@
+//! The words that set a corpus apart from a reference.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::Parser;
+use cli::{CorpusArgs, OutputArgs, ScoreArgs, configure, row};
+use lexometry::association::{Keywords, Parts};
+
+/// Rank a corpus's words by keyness.
+#[derive(Parser)]
+struct Args {
+    /// A corpus, or a table with the columns word and frequency [default with --where: the rest of the corpus]
+    #[arg(long, value_name = "CORPUS_OR_FREQUENCIES", required_unless_present = "conditions")]
+    reference: Option<PathBuf>,
+    /// Add each word's range, Juilland's D and Gries's DP over the documents
+    #[arg(long)]
+    dispersion: bool,
+    #[command(flatten)]
+    score: ScoreArgs,
+    #[command(flatten)]
+    input: CorpusArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+fn main() -> ExitCode {
+    cli::run(|args: Args| {
+        let view = args.input.view()?;
+        let finder = configure!(Keywords::new(), args, view);
+        let keywords = match &args.reference {
+            Some(path) => finder.find_in_list(&view, &cli::reference(path, &args.input.read, &view)?)?,
+            None => finder.find(&view, view.complement())?,
+        };
+        let parts = args.dispersion.then(|| Parts::documents(&view));
+        let rows = keywords.iter().map(|it| {
+            let mut cells = Vec::from(row![&it.word, it.frequency, it.score, it.reference_frequency]);
+            if let Some(parts) = &parts {
+                let spread = parts.dispersion(view.index().phrase([&it.word]).positions());
+                cells.extend(row![spread.range, spread.juilland_d, spread.gries_dp]);
+            }
+            cells
+        });
+        let columns = ["word", "frequency", "score", "reference", "range", "juilland_d", "gries_dp"];
+        args.output.print_some(&columns[..if args.dispersion { 7 } else { 4 }], keywords.total, rows)
+    })
+}
