@@ -1,0 +1,263 @@
+//! The exchange algorithm (Kneser and Ney 1993): move each word to the class where it fits best.
+//!
+//! Words are taken in batches. Threads propose a class for each word against the unchanging
+//! table; then the proposals are checked exactly and applied in order. So every move is a gain,
+//! and the result does not depend on the number of threads.
+
+use multiversion::multiversion;
+use rayon::prelude::*;
+
+use super::{
+    bigrams::{Bigrams, LEFT, RIGHT},
+    counts::Counts,
+};
+use crate::tally::Tally;
+
+/// The counts up to which [`Counts::growth`] is kept for every cell. Most words meet most classes
+/// once or twice, and then scoring all classes is adding up rows of floats.
+const CACHED: usize = 2;
+/// A gain below this is rounding.
+const MIN_GAIN: f64 = 1e-4;
+/// The most words in a batch.
+const MAX_BATCH: usize = 1024;
+
+/// A classification that is being improved.
+pub(super) struct Exchange<'a> {
+    bigrams: &'a Bigrams,
+    pub counts: Counts,
+    /// The class of every context.
+    pub class_of: Vec<u32>,
+    /// By side and count: for each context, what each class gains from meeting it that often.
+    growths: [[Vec<f32>; CACHED]; 2],
+}
+
+/// One word's contexts, by class.
+struct Profile {
+    /// On each side, without the word itself.
+    contexts: [Tally<u32>; 2],
+    /// How often the word follows itself.
+    repeats: u64,
+    totals: [u64; 2],
+}
+
+/// A thread's working memory.
+struct Scratch {
+    profile: Profile,
+    scores: Vec<f32>,
+    /// What the margins cost each class for a word with these totals. Words come by frequency, so
+    /// the next word usually has the same.
+    margins: ([u64; 2], Vec<f32>),
+}
+
+impl<'a> Exchange<'a> {
+    /// Starts from `labels` for the first words. The others have no class until the first pass.
+    pub fn new(bigrams: &'a Bigrams, labels: &[u32], classes: usize) -> Self {
+        let mut class_of = labels.to_vec();
+        class_of.resize(bigrams.words(), classes as u32);
+        class_of.extend((classes as u32 + 1..).take(bigrams.fixed));
+        let counts = Counts::new(bigrams, &class_of, classes);
+        let growths = [LEFT, RIGHT].map(|side| {
+            std::array::from_fn(|less| {
+                let cells = (0..counts.size).flat_map(|c| &counts.row(1 - side, c)[..classes]);
+                cells.map(|&n| counts.growth(n.into(), less as u64 + 1) as f32).collect()
+            })
+        });
+        Self { bigrams, counts, class_of, growths }
+    }
+
+    /// Gives each of `words` one chance to move, and returns the total gain.
+    pub fn pass(&mut self, words: std::ops::Range<usize>) -> f64 {
+        let mut profile = self.scratch().profile;
+        let (mut start, mut total) = (words.start, 0.0);
+        while start < words.end {
+            // A common word's move changes much, so the first batches are small.
+            let end = words.end.min(start + (start / 16).clamp(8, MAX_BATCH));
+            let proposals: Vec<_> = (start..end)
+                .into_par_iter()
+                .map_init(
+                    || self.scratch(),
+                    |scratch, word| Some((word, self.propose(word, scratch)?)),
+                )
+                .collect();
+            for (word, class) in proposals.into_iter().flatten() {
+                self.describe(word, &mut profile);
+                let from = self.class_of[word] as usize;
+                let gain = self.gain(&profile, from, class);
+                if gain > MIN_GAIN || from == self.counts.classes {
+                    self.change(&profile, from, -1);
+                    self.change(&profile, class, 1);
+                    self.class_of[word] = class as u32;
+                    total += gain;
+                }
+            }
+            start = end;
+        }
+        total
+    }
+
+    fn scratch(&self) -> Scratch {
+        let contexts = [Tally::new(self.counts.size), Tally::new(self.counts.size)];
+        let profile = Profile { contexts, repeats: 0, totals: [0; 2] };
+        Scratch { profile, scores: Vec::new(), margins: ([0; 2], Vec::new()) }
+    }
+
+    fn describe(&self, word: usize, profile: &mut Profile) {
+        profile.repeats = 0;
+        profile.totals = [0; 2];
+        for (side, tally) in profile.contexts.iter_mut().enumerate() {
+            tally.clear();
+            for &(context, count) in &self.bigrams.contexts[side][word] {
+                profile.totals[side] += u64::from(count);
+                if context as usize == word {
+                    profile.repeats = count.into();
+                } else {
+                    tally.add(self.class_of[context as usize], count);
+                }
+            }
+        }
+    }
+
+    /// The best other class for `word`, if it beats the present one.
+    fn propose(&self, word: usize, scratch: &mut Scratch) -> Option<usize> {
+        self.describe(word, &mut scratch.profile);
+        self.score(scratch);
+        let from = self.class_of[word] as usize;
+        if let Some(own) = scratch.scores.get_mut(from) {
+            *own = f32::NEG_INFINITY;
+        }
+        let best = position_of_max(&scratch.scores);
+        let placed = from < self.counts.classes;
+        (!placed || best != from && self.gain(&scratch.profile, from, best) > MIN_GAIN)
+            .then_some(best)
+    }
+
+    /// Scores what each class would gain from a second copy of the word.
+    fn score(&self, Scratch { profile, scores, margins }: &mut Scratch) {
+        let (counts, classes) = (&self.counts, self.counts.classes);
+        if margins.0 != profile.totals {
+            let cost =
+                |side: usize, c: usize| counts.growth(counts.totals[side][c], profile.totals[side]);
+            let costs = (0..classes).map(|c| -(cost(LEFT, c) + cost(RIGHT, c)) as f32);
+            *margins = (profile.totals, costs.collect());
+        }
+        scores.clone_from(&margins.1);
+        for (side, contexts) in profile.contexts.iter().enumerate() {
+            for (context, count) in contexts.iter() {
+                if let Some(growths) = self.growths[side].get(count as usize - 1) {
+                    add_row(scores, &growths[context as usize * classes..][..classes]);
+                } else {
+                    for (score, &n) in scores.iter_mut().zip(counts.row(1 - side, context as usize))
+                    {
+                        *score += counts.growth(n.into(), count.into()) as f32;
+                    }
+                }
+            }
+        }
+        // A class's cell with itself takes the contexts of both sides, and the repeats, together.
+        let mut join_diagonal = |class: usize| {
+            let [left, right] = profile.meetings(class);
+            let growth = |more| counts.growth(counts.get(RIGHT, class, class), more);
+            scores[class] +=
+                (growth(left + right + profile.repeats) - growth(left) - growth(right)) as f32;
+        };
+        if profile.repeats > 0 {
+            (0..classes).for_each(join_diagonal);
+        } else {
+            let met = profile.contexts[LEFT].iter().map(|(class, _)| class as usize);
+            met.filter(|&c| c < classes && profile.meetings(c)[RIGHT] > 0)
+                .for_each(&mut join_diagonal);
+        }
+    }
+
+    /// The exact gain of moving a word between two classes.
+    fn gain(&self, profile: &Profile, from: usize, to: usize) -> f64 {
+        let counts = &self.counts;
+        let change = |n: u64, more: u64, less: u64| counts.h(n + more - less) - counts.h(n);
+        let ([from_left, from_right], [to_left, to_right]) =
+            (profile.meetings(from), profile.meetings(to));
+        let mut gain =
+            change(counts.get(RIGHT, from, from), 0, from_left + from_right + profile.repeats)
+                + change(counts.get(RIGHT, to, to), to_left + to_right + profile.repeats, 0)
+                + change(counts.get(RIGHT, from, to), from_left, to_right)
+                + change(counts.get(RIGHT, to, from), from_right, to_left);
+        for (side, contexts) in profile.contexts.iter().enumerate() {
+            let transfer = |old: u64, new: u64, n: u64| change(old, 0, n) + change(new, n, 0);
+            let (old, new) = (counts.row(side, from), counts.row(side, to));
+            for (context, count) in contexts.iter().map(|(c, n)| (c as usize, u64::from(n))) {
+                if context != from && context != to {
+                    gain += transfer(old[context].into(), new[context].into(), count);
+                }
+            }
+            gain -=
+                transfer(counts.totals[side][from], counts.totals[side][to], profile.totals[side]);
+        }
+        gain
+    }
+
+    /// Adds a word's counts to a class (`sign` 1), or takes them from it (-1).
+    fn change(&mut self, profile: &Profile, class: usize, sign: i64) {
+        self.add(RIGHT, class, class, sign * profile.repeats as i64);
+        for (side, contexts) in profile.contexts.iter().enumerate() {
+            for (context, count) in contexts.iter() {
+                self.add(side, class, context as usize, sign * i64::from(count));
+            }
+        }
+    }
+
+    fn add(&mut self, side: usize, class: usize, context: usize, change: i64) {
+        self.counts.add(side, class, context, change);
+        let (n, classes) = (self.counts.get(side, class, context), self.counts.classes);
+        for (side, class, context) in [(side, class, context), (1 - side, context, class)] {
+            for (more, growths) in (1..).zip(&mut self.growths[side]).filter(|_| class < classes) {
+                growths[context * classes + class] = self.counts.growth(n, more) as f32;
+            }
+        }
+    }
+}
+
+impl Profile {
+    /// How often the word meets `class` on each side.
+    fn meetings(&self, class: usize) -> [u64; 2] {
+        [LEFT, RIGHT].map(|side| self.contexts[side].get(class as u32).into())
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn add_row(sums: &mut [f32], row: &[f32]) {
+    sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
+}
+
+/// Where the first of the highest scores is.
+#[multiversion(targets("x86_64+avx2"))]
+fn position_of_max(scores: &[f32]) -> usize {
+    let max = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+    scores.iter().position(|&score| score == max).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::brown::tests::{bigrams, config, segments};
+
+    proptest! {
+        #![proptest_config(config())]
+
+        #[test]
+        fn gains_and_counts_equal_those_of_a_recount(segments in segments(), classes in 1..5u32) {
+            let bigrams = bigrams(&segments);
+            let (words, classes) = (bigrams.words(), classes as usize);
+            let labels: Vec<u32> = (0..classes as u32).cycle().take(words / 2).collect();
+            let mut exchange = Exchange::new(&bigrams, &labels, classes);
+            for _ in 0..2 {
+                let before = exchange.counts.objective();
+                let gain = exchange.pass(0..words);
+                let recount = Exchange::new(&bigrams, &exchange.class_of[..words], classes);
+                prop_assert!((recount.counts.objective() - before - gain).abs() < 1e-6);
+                prop_assert_eq!(&exchange.growths, &recount.growths);
+                prop_assert_eq!(&exchange.counts.totals, &recount.counts.totals);
+            }
+        }
+    }
+}

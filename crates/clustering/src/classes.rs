@@ -1,0 +1,144 @@
+//! Words with their classes.
+
+use std::{
+    collections::HashMap,
+    io::{BufWriter, Write},
+};
+
+use lexometry_corpus_index::{View, escape};
+use serde::Serialize;
+
+use crate::{Agreement, Dendrogram, Error, Result};
+
+/// How many of a class's words name it in a Newick tree.
+const NAMING_WORDS: usize = 5;
+
+/// A word and its class; see [`WordClasses`] for an example.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Member {
+    /// The word as the view has it: folded, by default.
+    pub word: String,
+    /// Its class. Classes are numbered from 0 in the order of their commonest words.
+    pub class: u32,
+    /// How often it occurs.
+    pub frequency: u32,
+}
+
+/// The classes that a [`WordClusterer`](crate::WordClusterer) found.
+///
+/// ```
+/// use lexometry_clustering::WordClusterer;
+/// use lexometry_corpus_index::Corpus;
+///
+/// let corpus = Corpus::from_segments(["the cat", "the dog", "a dog", "the cat"])?;
+/// let classes = WordClusterer::new(2).cluster(&corpus)?;
+/// assert_eq!(classes.members()[0].word, "the");
+/// let mut paths = Vec::new();
+/// classes.write_paths(&mut paths)?;
+/// assert_eq!(paths, b"0\tthe\t3\n0\ta\t1\n1\tcat\t2\n1\tdog\t2\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct WordClasses {
+    members: Vec<Member>,
+    /// The places in `members`, in alphabetical order.
+    #[serde(skip)]
+    alphabetical: Vec<u32>,
+    tree: Option<Dendrogram>,
+    paths: Vec<String>,
+}
+
+impl WordClasses {
+    /// Pairs words, which come by falling frequency, with their classes.
+    pub(crate) fn new(words: &[(&str, u32)], labels: &[u32], tree: Option<Dendrogram>) -> Self {
+        let member = |(&(word, frequency), &class): (&(&str, u32), _)| Member {
+            word: word.into(),
+            class,
+            frequency,
+        };
+        let mut members: Vec<Member> = words.iter().zip(labels).map(member).collect();
+        members.sort_by_key(|member| member.class);
+        let mut alphabetical: Vec<u32> = (0..members.len() as u32).collect();
+        alphabetical.sort_by_key(|&place| &members[place as usize].word);
+        let paths = tree.as_ref().map(Dendrogram::paths).unwrap_or_default();
+        Self { members, alphabetical, tree, paths }
+    }
+
+    /// Every word that has a class: by class, then by falling frequency, then alphabetically.
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    /// The members of each class in turn.
+    pub fn classes(&self) -> impl Iterator<Item = &[Member]> {
+        self.members.chunk_by(|a, b| a.class == b.class)
+    }
+
+    /// The class of a word, which must be spelt as the view has it: folded, by default.
+    pub fn class_of(&self, word: &str) -> Option<u32> {
+        let member = |&place: &u32| &self.members[place as usize];
+        let found =
+            self.alphabetical.binary_search_by_key(&word, |place| &member(place).word).ok()?;
+        Some(member(&self.alphabetical[found]).class)
+    }
+
+    /// The tree whose leaves are the classes, if the method gives one.
+    pub fn tree(&self) -> Option<&Dendrogram> {
+        self.tree.as_ref()
+    }
+
+    /// The bit string of a class and so of its words: its way from the root of the tree.
+    pub fn path(&self, class: u32) -> Option<&str> {
+        self.paths.get(class as usize).map(String::as_str)
+    }
+
+    /// The mutual information, in bits, between the classes of adjacent words in a corpus or view.
+    /// Pairs do not cross segments, and the words that have no class share one.
+    pub fn mutual_information(&self, view: impl Into<View>) -> f64 {
+        let view = view.into();
+        let classes: Vec<_> =
+            view.vocabulary().iter().map(|(_, word)| self.class_of(word)).collect();
+        let mut pairs = HashMap::new();
+        for segment in view.segments() {
+            let mut previous = None;
+            for class in view.ids(segment).map(|id| classes[id.index()]) {
+                if let Some(previous) = previous.replace(class) {
+                    *pairs.entry((previous, class)).or_insert(0) += 1;
+                }
+            }
+        }
+        let mut cells: Vec<_> = pairs.into_iter().map(|((a, b), count)| (a, b, count)).collect();
+        cells.sort_unstable();
+        Agreement::from_counts(cells.into_iter()).mutual_information
+    }
+
+    /// Writes a line of bit string, word and frequency for each word, as Liang's wcluster does in
+    /// its `paths` file. A tab or line break inside a word becomes a space.
+    ///
+    /// # Errors
+    /// The method gave no tree, or writing fails.
+    pub fn write_paths(&self, writer: impl Write) -> Result<()> {
+        self.tree().ok_or(Error::NoTree)?;
+        let mut classes: Vec<_> = self.paths.iter().zip(self.classes()).collect();
+        classes.sort_by_key(|class| class.0);
+        let mut writer = BufWriter::new(writer);
+        for (path, members) in classes {
+            for Member { word, frequency, .. } in members {
+                writeln!(writer, "{path}\t{}\t{frequency}", escape::tsv(word))?;
+            }
+        }
+        Ok(writer.flush()?)
+    }
+
+    /// Writes the tree in Newick format, with each class named by its five commonest words.
+    ///
+    /// # Errors
+    /// The method gave no tree, or writing fails.
+    pub fn write_newick(&self, writer: impl Write) -> Result<()> {
+        let name = |members: &[Member]| {
+            members.iter().take(NAMING_WORDS).map(|m| &*m.word).collect::<Vec<_>>().join(" ")
+        };
+        let names: Vec<String> = self.classes().map(name).collect();
+        self.tree().ok_or(Error::NoTree)?.write_newick(&names, writer)
+    }
+}

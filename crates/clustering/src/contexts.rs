@@ -1,0 +1,216 @@
+//! Words described by their neighbours.
+
+use lexometry_association::{Contingency, Measure};
+use lexometry_corpus_index::View;
+use rayon::prelude::*;
+
+use crate::{
+    Points, Result,
+    error::check_range,
+    points::dot,
+    text::{EDGE, Text},
+};
+
+/// The widest window, on each side.
+const MAX_WINDOW: usize = 1000;
+
+/// Which tokens describe a word. None lies in another segment. See [`Contexts`] for an example.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Neighbours {
+    /// The one before it.
+    Left,
+    /// The one after it.
+    Right,
+    /// Those two, counted apart.
+    #[default]
+    Both,
+    /// This many on each side, counted together. This finds topics more than parts of speech.
+    Window(usize),
+}
+
+/// What a count becomes in a vector; zero stays zero. See [`Contexts`] for an example.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Weighting {
+    /// Itself.
+    Count,
+    /// ln(1 + count).
+    #[default]
+    Log,
+    /// The pointwise mutual information of word and context in bits, or zero if it is negative.
+    /// Its margins are those of the matrix.
+    PositivePmi,
+}
+
+/// Builds sparse vectors that count each word's neighbours.
+///
+/// ```
+/// use lexometry_clustering::{Contexts, Neighbours, Weighting};
+/// use lexometry_corpus_index::Corpus;
+///
+/// let corpus = Corpus::from_segments(["open the file", "open the folder", "save a file"])?;
+/// let contexts = Contexts::new().neighbours(Neighbours::Left).weighting(Weighting::Count);
+/// let vectors = contexts.build(&corpus)?;
+/// assert_eq!(vectors.nearest("folder", 1).unwrap()[0].0, "file");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Contexts {
+    neighbours: Neighbours,
+    weighting: Weighting,
+    min_frequency: u32,
+    top: usize,
+    context_words: usize,
+    unit_length: bool,
+}
+
+impl Default for Contexts {
+    fn default() -> Self {
+        let (neighbours, weighting) = Default::default();
+        Self {
+            neighbours,
+            weighting,
+            min_frequency: 1,
+            top: usize::MAX,
+            context_words: 1000,
+            unit_length: true,
+        }
+    }
+}
+
+impl Contexts {
+    /// Log counts of left and right neighbours among the 1,000 commonest words, at unit length.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets which tokens describe a word.
+    pub fn neighbours(self, neighbours: Neighbours) -> Self {
+        Self { neighbours, ..self }
+    }
+
+    /// Sets what a count becomes.
+    pub fn weighting(self, weighting: Weighting) -> Self {
+        Self { weighting, ..self }
+    }
+
+    /// Gives vectors only to words that occur this often; 1 by default.
+    pub fn min_frequency(self, min_frequency: u32) -> Self {
+        Self { min_frequency, ..self }
+    }
+
+    /// Gives vectors only to this many of the commonest words.
+    pub fn top(self, top: usize) -> Self {
+        Self { top, ..self }
+    }
+
+    /// Sets how many of the commonest words count as neighbours.
+    pub fn context_words(self, context_words: usize) -> Self {
+        Self { context_words, ..self }
+    }
+
+    /// Sets whether vectors are scaled to unit length, so that frequency does not separate words.
+    pub fn unit_length(self, unit_length: bool) -> Self {
+        Self { unit_length, ..self }
+    }
+
+    /// The vectors of the words of a corpus or view.
+    ///
+    /// # Errors
+    /// There are no context words, or the window is not from 1 to 1,000.
+    pub fn build(&self, view: impl Into<View>) -> Result<ContextVectors> {
+        let view = view.into();
+        let text = Text::new(&view)?;
+        let count = text.frequent(self.min_frequency).min(self.top);
+        let points = self.points(&text, count)?;
+        let words = text.words[..count].iter().map(|word| word.0.to_owned()).collect();
+        Ok(ContextVectors { words, points })
+    }
+
+    /// The vectors of the first `words` words of `text`.
+    pub(crate) fn points(&self, text: &Text, words: usize) -> Result<Points> {
+        check_range("context_words", self.context_words, 1, usize::MAX)?;
+        let contexts = self.context_words.min(text.words.len()) as u32;
+        // How far to look on each side, and the first column of the right side.
+        let (left, right, right_start) = match self.neighbours {
+            Neighbours::Left => (1, 0, 0),
+            Neighbours::Right => (0, 1, 0),
+            Neighbours::Both => (1, 1, contexts),
+            Neighbours::Window(window) => (window, window, 0),
+        };
+        check_range("window", left.max(right), 1, MAX_WINDOW)?;
+        let dimensions = (right_start + contexts) as usize;
+        let mut rows = text.tally(words, dimensions, |position, tally| {
+            let (before, after) = (&text.tokens[..position], &text.tokens[position + 1..]);
+            let inside = |&&word: &&u32| word != EDGE;
+            let common = |&&word: &&u32| word < contexts;
+            let before = before.iter().rev().take(left).take_while(inside).filter(common);
+            before.for_each(|&word| tally.add(word, 1));
+            let after = after.iter().take(right).take_while(inside).filter(common);
+            after.for_each(|&word| tally.add(right_start + word, 1));
+        });
+        rows.par_iter_mut().for_each(|row| row.sort_unstable());
+        let points = self.weigh(&rows, dimensions)?;
+        Ok(if self.unit_length { points.normalised() } else { points })
+    }
+
+    fn weigh(&self, rows: &[Vec<(u32, u32)>], dimensions: usize) -> Result<Points> {
+        let mut columns = vec![0; dimensions];
+        rows.iter().flatten().for_each(|&(column, n)| columns[column as usize] += u64::from(n));
+        let (total, columns) = (columns.iter().sum::<u64>(), &columns);
+        let weighed = rows.iter().map(|row| {
+            let word: u64 = row.iter().map(|cell| u64::from(cell.1)).sum();
+            row.iter().map(move |&(column, count)| {
+                let weight = match self.weighting {
+                    Weighting::Count => count.into(),
+                    Weighting::Log => f64::from(count).ln_1p(),
+                    Weighting::PositivePmi => {
+                        let table =
+                            Contingency::new(count.into(), word, columns[column as usize], total);
+                        Measure::Pmi.of(table.expect("the margins are sums of the cells")).max(0.0)
+                    }
+                };
+                (column as usize, weight)
+            })
+        });
+        Points::new(dimensions, weighed)
+    }
+}
+
+/// A vector for each word; see [`Contexts`] for an example.
+///
+/// Rows and columns are in order of falling frequency, and ties are alphabetical. With
+/// [`Neighbours::Both`], the columns of left neighbours come first.
+#[derive(Debug, Clone)]
+pub struct ContextVectors {
+    words: Vec<String>,
+    points: Points,
+}
+
+impl ContextVectors {
+    /// The word of each row, as the view has it: folded, by default.
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
+
+    /// The vectors, ready to be clustered.
+    pub fn points(&self) -> &Points {
+        &self.points
+    }
+
+    /// The `top` words most like `word`, with their cosines, or `None` if it has no vector. Words
+    /// that share no context with it are left out, and ties go to the commoner word.
+    pub fn nearest(&self, word: &str, top: usize) -> Option<Vec<(&str, f64)>> {
+        let own = self.words.iter().position(|known| known == word)? as u32;
+        let length = |row| crate::points::square(&self.points.rows[row]).sqrt();
+        let (query, own_length) = (self.points.to_dense(own), length(own));
+        let similar = |row: u32| {
+            let dot = dot(&self.points.rows[row], query.view());
+            (row != own && dot > 0.0)
+                .then(|| (&*self.words[row as usize], dot / length(row) / own_length))
+        };
+        let mut nearest: Vec<_> = (0..self.words.len() as u32).filter_map(similar).collect();
+        nearest.sort_by(|a, b| b.1.total_cmp(&a.1));
+        nearest.truncate(top);
+        Some(nearest)
+    }
+}

@@ -1,0 +1,155 @@
+//! Bottom-up hierarchical clustering.
+
+use lexometry_corpus_index::Monitor;
+use rayon::prelude::*;
+
+use crate::{
+    Dendrogram, Error, Metric, Points, Result,
+    error::check_clusters,
+    points::square,
+    tile::{Tile, WIDTH},
+};
+
+/// How the distance between two clusters follows from those between their points.
+///
+/// ```
+/// use lexometry_clustering::{Hierarchy, Linkage, Points};
+///
+/// let points = Points::dense(&ndarray::array![[0.0], [1.0], [5.0]])?;
+/// let tree = Hierarchy::new().linkage(Linkage::Complete).cluster(&points)?;
+/// assert_eq!(tree.merges()[1].height, 5.0);
+/// # Ok::<(), lexometry_clustering::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Linkage {
+    /// That of the nearest pair.
+    Single,
+    /// That of the farthest pair.
+    Complete,
+    /// The mean over all pairs (UPGMA).
+    Average,
+    /// The mean of the distances of the two clusters last merged (WPGMA).
+    Weighted,
+    /// The root of twice the squared error that merging adds (Ward 1963).
+    #[default]
+    Ward,
+    /// That between the centroids. A merge can be lower than the one before.
+    Centroid,
+    /// Likewise, but a merged centroid lies halfway between the old ones.
+    Median,
+}
+
+/// Merges the two nearest clusters until one is left, through the `kodama` crate.
+///
+/// Time and memory grow with the square of the number of points.
+///
+/// ```
+/// use lexometry_clustering::{Hierarchy, Points};
+///
+/// let points = Points::dense(&ndarray::array![[0.0], [9.0], [1.0], [8.0]])?;
+/// assert_eq!(Hierarchy::new().cluster(&points)?.cut(2)?, [0, 1, 0, 1]);
+/// # Ok::<(), lexometry_clustering::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Hierarchy {
+    linkage: Linkage,
+    metric: Metric,
+    memory_budget: usize,
+    monitor: Monitor,
+}
+
+impl Default for Hierarchy {
+    fn default() -> Self {
+        let (linkage, metric, monitor) = Default::default();
+        Self { linkage, metric, memory_budget: 2 << 30, monitor }
+    }
+}
+
+impl Hierarchy {
+    /// Ward's linkage over Euclidean distances.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the linkage.
+    pub fn linkage(self, linkage: Linkage) -> Self {
+        Self { linkage, ..self }
+    }
+
+    /// Sets the distance. The Ward, centroid and median linkages need Euclidean geometry, so for
+    /// them the cosine means the Euclidean distance between points scaled to unit length.
+    pub fn metric(self, metric: Metric) -> Self {
+        Self { metric, ..self }
+    }
+
+    /// Sets the bytes that the distances may take; by default 2 GiB, which is 32,768 points.
+    pub fn memory_budget(self, memory_budget: usize) -> Self {
+        Self { memory_budget, ..self }
+    }
+
+    /// Reports progress to a monitor, which can also cancel the work.
+    pub fn progress(self, monitor: impl Into<Monitor>) -> Self {
+        Self { monitor: monitor.into(), ..self }
+    }
+
+    /// The tree of `points`.
+    ///
+    /// # Errors
+    /// There are no points or too many for the memory budget, or the work is cancelled.
+    pub fn cluster(&self, points: &Points) -> Result<Dendrogram> {
+        use kodama::Method;
+        check_clusters(1, points.len())?;
+        let (method, geometric) = match self.linkage {
+            Linkage::Single => (Method::Single, false),
+            Linkage::Complete => (Method::Complete, false),
+            Linkage::Average => (Method::Average, false),
+            Linkage::Weighted => (Method::Weighted, false),
+            Linkage::Ward => (Method::Ward, true),
+            Linkage::Centroid => (Method::Centroid, true),
+            Linkage::Median => (Method::Median, true),
+        };
+        let mut distances = match self.metric {
+            Metric::Euclidean => self.distances(points, Metric::Euclidean),
+            Metric::Cosine if geometric => self.distances(&points.normalised(), Metric::Euclidean),
+            Metric::Cosine => self.distances(&points.normalised(), Metric::Cosine),
+        }?;
+        let mut tree = Dendrogram::new(points.len());
+        for step in kodama::linkage(&mut distances, points.len(), method).steps() {
+            tree.join([step.cluster1, step.cluster2], f64::from(step.dissimilarity).max(0.0));
+        }
+        Ok(tree)
+    }
+
+    /// The distance from each point to each later one.
+    fn distances(&self, points: &Points, metric: Metric) -> Result<Vec<f32>> {
+        let count = points.len();
+        let pairs = count.saturating_mul(count - 1) / 2;
+        let needed = pairs.saturating_mul(size_of::<f32>());
+        if needed > self.memory_budget {
+            return Err(Error::TooManyPoints { points: count, needed, budget: self.memory_budget });
+        }
+        let rows: Vec<_> = points.rows.iter().map(|row| (row, square(row))).collect();
+        let mut distances = vec![0.0; pairs];
+        let mut rest = &mut distances[..];
+        let mut lines: Vec<_> =
+            (0..count).rev().filter_map(|len| rest.split_off_mut(..len)).collect();
+        let blocks = lines.par_chunks_mut(WIDTH).zip(rows.par_chunks(WIDTH)).enumerate();
+        let done = std::sync::atomic::AtomicUsize::new(0);
+        blocks.with_max_len(1).try_for_each(|(block, (lines, own))| {
+            let first = block * WIDTH;
+            let tile =
+                Tile::<f64>::new(points.dimensions(), own.iter().map(|row| row.0.iter().copied()));
+            for (gap, &(row, square)) in rows[first + 1..].iter().enumerate() {
+                let dots = tile.dots(row);
+                for (lane, line) in lines.iter_mut().enumerate().take(gap + 1) {
+                    let error = metric.error(dots[lane], square + own[lane].1);
+                    line[gap - lane] =
+                        if metric == Metric::Cosine { error } else { error.sqrt() } as f32;
+                }
+            }
+            let done = done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) + 1;
+            self.monitor.report("measuring distances", done, count.div_ceil(WIDTH))
+        })?;
+        Ok(distances)
+    }
+}

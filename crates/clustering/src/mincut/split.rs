@@ -1,0 +1,170 @@
+//! Recursive splitting along light cuts.
+
+use petgraph::{unionfind::UnionFind, visit::EdgeRef};
+
+use super::{
+    Total, UndirectedGraph, Weight,
+    input::Input,
+    network::Network,
+    search::{any_by_label, lightest_cut, shatter},
+    weight::units,
+};
+use crate::{Error, Result, groups::renumber};
+
+/// Splits a graph into clusters by removing light cuts (Kageura, Tsuji and Aizawa 2000, §2.3).
+///
+/// In each connected component, the lightest cut that spares the protected edges and leaves a
+/// core node on both sides is removed if its weight is below the threshold. Then the same is done
+/// on both sides. By default no edge is protected and every node is a core. An unprotected edge of
+/// weight zero connects nothing.
+///
+/// If every node is a core, or hangs mainly on one, the order of the cuts does not matter, and
+/// many are removed in each pass over the graph. Otherwise each cut takes a pass over its
+/// component, and which of two equally light cuts goes first is fixed but unspecified.
+///
+/// ```
+/// use lexometry_clustering::Splitter;
+/// use petgraph::{graph::UnGraph, visit::EdgeRef};
+///
+/// let graph = UnGraph::<(), u32>::from_edges([(0, 1, 9), (1, 2, 1), (2, 3, 9), (3, 4, 1)]);
+/// let partition = Splitter::new(&graph)
+///     .protect(|edge| edge.id().index() == 3)
+///     .split_below(3, |edge| *edge.weight())?;
+/// assert_eq!(partition.clusters.len(), 2);
+/// assert_eq!(partition.removed, [1.into()]);
+/// # Ok::<(), lexometry_clustering::Error>(())
+/// ```
+pub struct Splitter<G: UndirectedGraph> {
+    input: Input<G>,
+    protected: Vec<bool>,
+    core: Vec<bool>,
+}
+
+/// The clusters that a [`Splitter`] leaves; see there for an example.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Partition<N, E> {
+    /// Every node, once. Clusters and their nodes are in the graph's order of nodes.
+    pub clusters: Vec<Vec<N>>,
+    /// The edges between clusters.
+    pub removed: Vec<E>,
+}
+
+impl<G: UndirectedGraph> Splitter<G> {
+    /// A splitter for `graph`.
+    pub fn new(graph: G) -> Self {
+        let input = Input::new(graph);
+        Self {
+            protected: vec![false; input.edges.len()],
+            core: vec![true; input.nodes.len()],
+            input,
+        }
+    }
+
+    /// Says which edges must never be removed.
+    pub fn protect(mut self, is_protected: impl FnMut(G::EdgeRef) -> bool) -> Self {
+        self.protected = self.input.edges.iter().copied().map(is_protected).collect();
+        self
+    }
+
+    /// Says which nodes are cores. Every cut must leave one on each side.
+    pub fn core(mut self, is_core: impl FnMut(G::NodeId) -> bool) -> Self {
+        self.core = self.input.nodes.iter().copied().map(is_core).collect();
+        self
+    }
+
+    /// Removes cuts that weigh less than `threshold` until none is left.
+    ///
+    /// # Errors
+    /// The threshold or a weight is negative or not finite, or integer weights, each counted up
+    /// to the threshold, add up to more than 2⁶⁰.
+    pub fn split_below<W: Weight>(
+        &self,
+        threshold: W,
+        weight: impl FnMut(G::EdgeRef) -> W,
+    ) -> Result<Partition<G::NodeId, G::EdgeId>> {
+        let Input { nodes, edges, ends, .. } = &self.input;
+        let threshold = threshold.widen().ok_or(Error::Threshold)?;
+        let weights = self.input.weights(weight)?;
+        let bound = threshold.units(threshold, weights.len());
+
+        let protected = ends.iter().zip(&self.protected).filter(|edge| *edge.1);
+        let (blocks, count) = components(nodes.len(), protected.map(|edge| *edge.0));
+        let network = Network::new(nodes.len(), ends, &units(&weights, threshold)?);
+        let network = network.contract(&blocks, count);
+        let parts = split(network, &any_by_label(&self.core, &blocks, count), bound);
+
+        let part = |node: u32| parts[blocks[node as usize] as usize];
+        let links = |&edge: &usize| self.protected[edge] || weights[edge] > W::Total::default();
+        let kept = (0..ends.len()).filter(links).map(|edge| ends[edge]);
+        let kept = kept.filter(|&[a, b]| part(a) == part(b));
+        let (labels, count) = components(nodes.len(), kept);
+        let mut clusters = vec![Vec::new(); count];
+        for (&node, &label) in nodes.iter().zip(&labels) {
+            clusters[label as usize].push(node);
+        }
+        let removed = self.input.crossing(&labels).map(|edge| edges[edge].id()).collect();
+        Ok(Partition { clusters, removed })
+    }
+}
+
+/// Labels each node with its part, once no part has a cut below `bound` with cores on both sides.
+fn split(network: Network, core: &[bool], bound: u64) -> Vec<u32> {
+    let (hosts, count) = hosts(&network, core);
+    let core = any_by_label(core, &hosts, count);
+    let mut parts = vec![0; count];
+    let mut pending =
+        vec![((0..count as u32).collect::<Vec<_>>(), network.contract(&hosts, count))];
+    while let Some((members, network)) = pending.pop() {
+        let core: Vec<bool> = members.iter().map(|&node| core[node as usize]).collect();
+        let (labels, count) = divide(&network, &core, bound);
+        if count <= 1 {
+            members.iter().for_each(|&node| parts[node as usize] = members[0]);
+            continue;
+        }
+        for (mut inner, network) in network.divide(&labels, count) {
+            inner.iter_mut().for_each(|node| *node = members[*node as usize]);
+            pending.push((inner, network));
+        }
+    }
+    hosts.iter().map(|&host| parts[host as usize]).collect()
+}
+
+/// One step of the splitting: each node's part, and the number of parts.
+fn divide(network: &Network, core: &[bool], bound: u64) -> (Vec<u32>, usize) {
+    if bound == 0 || core.iter().filter(|&&core| core).count() < 2 {
+        return (Vec::new(), 1);
+    }
+    if !core.contains(&false) {
+        return shatter(network, bound);
+    }
+    let links = (0..).zip(network.links.iter());
+    let ends = links.flat_map(|(node, links)| links.iter().map(move |link| [node, link.0]));
+    match components(network.len(), ends) {
+        (_, 1) => match lightest_cut(network, core, bound) {
+            Some(side) => (side.into_iter().map(u32::from).collect(), 2),
+            None => (Vec::new(), 1),
+        },
+        several => several,
+    }
+}
+
+/// Joins each node that is no core to a neighbour that takes half its weight or more, since no
+/// cut gains by separating the two. Gives the labels and their number.
+fn hosts(network: &Network, core: &[bool]) -> (Vec<u32>, usize) {
+    let guests = (0..network.len() as u32).filter(|&node| !core[node as usize]);
+    let pairs = guests.filter_map(|node| {
+        let degree = network.degrees[node as usize];
+        let host = network.links[node].iter().find(|link| 2 * link.1 >= degree)?;
+        Some([node, host.0])
+    });
+    components(network.len(), pairs)
+}
+
+/// Each node's connected component, and their number.
+fn components(nodes: usize, edges: impl Iterator<Item = [u32; 2]>) -> (Vec<u32>, usize) {
+    let mut sets = UnionFind::new(nodes);
+    edges.for_each(|[a, b]| _ = sets.union(a, b));
+    let mut labels = sets.into_labeling();
+    let count = renumber(&mut labels, nodes);
+    (labels, count)
+}

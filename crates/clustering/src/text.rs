@@ -1,0 +1,66 @@
+//! A view's words ranked by frequency, with the places where each occurs.
+
+use std::cmp::Reverse;
+
+use lexometry_corpus_index::{View, WordId};
+use rayon::prelude::*;
+
+use crate::{Result, error::check_range, groups::Groups, tally::Tally};
+
+/// Stands in [`Text::tokens`] before and after each segment.
+pub(crate) const EDGE: u32 = u32::MAX;
+
+/// The text of a view. A word is known by its rank: the commonest is 0, and ties are alphabetical.
+pub(crate) struct Text<'a> {
+    /// Each word that occurs, and its frequency.
+    pub words: Vec<(&'a str, u32)>,
+    pub tokens: Vec<u32>,
+    /// Where each word is in `tokens`.
+    positions: Groups<u32>,
+}
+
+impl<'a> Text<'a> {
+    pub fn new(view: &'a View) -> Result<Self> {
+        let frequencies = view.frequencies();
+        let mut ids: Vec<WordId> = (0..frequencies.len() as u32).map(WordId).collect();
+        ids.retain(|id| frequencies[id.index()] > 0);
+        ids.sort_by_key(|id| Reverse(frequencies[id.index()]));
+        let mut ranks = vec![0; frequencies.len()];
+        for (rank, id) in (0..).zip(&ids) {
+            ranks[id.index()] = rank;
+        }
+        let mut tokens = vec![EDGE];
+        for segment in view.segments() {
+            tokens.extend(view.ids(segment).map(|id| ranks[id.index()]));
+            tokens.push(EDGE);
+        }
+        check_range("tokens and segments", tokens.len(), 1, u32::MAX as usize)?;
+        let occurrences = tokens.iter().copied().zip(0..).filter(|&(word, _)| word != EDGE);
+        let positions = Groups::new(ids.len(), occurrences);
+        let words = ids.iter().map(|&id| (view.vocabulary().word(id), frequencies[id.index()]));
+        Ok(Self { words: words.collect(), tokens, positions })
+    }
+
+    /// How many words reach `min_frequency`.
+    pub fn frequent(&self, min_frequency: u32) -> usize {
+        self.words.partition_point(|word| word.1 >= min_frequency)
+    }
+
+    /// For each of the first `words` words, the sums of what `count` adds, under keys below
+    /// `keys`, at each of its positions.
+    pub fn tally(
+        &self,
+        words: usize,
+        keys: usize,
+        count: impl Fn(usize, &mut Tally<u32>) + Sync,
+    ) -> Vec<Vec<(u32, u32)>> {
+        let row = |tally: &mut Tally<u32>, word: u32| {
+            tally.clear();
+            self.positions[word].iter().for_each(|&position| count(position as usize, tally));
+            tally.iter().collect()
+        };
+        // The first few words hold half the text, so jobs must be short for threads to share them.
+        let jobs = (0..words as u32).into_par_iter().with_max_len(words / 256 + 1);
+        jobs.map_init(|| Tally::new(keys), row).collect()
+    }
+}
