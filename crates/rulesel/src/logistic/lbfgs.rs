@@ -1,0 +1,79 @@
+//! Minimising a smooth convex function by limited-memory BFGS (Liu and Nocedal 1989).
+
+use std::collections::VecDeque;
+
+use lexometry_corpus_index::Monitor;
+use ndarray::Array1;
+
+use crate::Result;
+
+type Vector = Array1<f64>;
+
+/// How many past steps stand in for the Hessian.
+const MEMORY: usize = 10;
+/// The share of the decrease that the slope promises which a step must deliver (Armijo's rule).
+const SUFFICIENT: f64 = 1e-4;
+/// How often a step is halved before rounding is taken to have stopped all progress.
+const MAX_HALVINGS: i32 = 30;
+/// The search ends when a step lowers the function by less than this share of it.
+const TOLERANCE: f64 = 1e-8;
+
+/// The minimum of `function`, which gives its value and gradient, starting from zero.
+pub(super) fn minimise(
+    dimensions: usize,
+    function: impl Fn(&Vector) -> (f64, Vector),
+    max_iterations: usize,
+    monitor: &Monitor,
+) -> Result<Vector> {
+    let mut point = Vector::zeros(dimensions);
+    let (mut value, mut gradient) = function(&point);
+    let mut history = VecDeque::new();
+    for iteration in 0..max_iterations {
+        monitor.report("fitting", iteration, max_iterations)?;
+        let direction = direction(&gradient, &history);
+        let slope = direction.dot(&gradient);
+        let attempt = |length: f64| {
+            let step = &direction * length;
+            let (lower, gradient) = function(&(&point + &step));
+            (lower <= value + SUFFICIENT * length * slope).then_some((step, lower, gradient))
+        };
+        let lengths = (0..MAX_HALVINGS).map(|halvings| 0.5f64.powi(halvings));
+        let Some((step, lower, new_gradient)) = lengths.filter_map(attempt).next() else { break };
+        point += &step;
+        let change = &new_gradient - &gradient;
+        let curvature = step.dot(&change);
+        if value - lower <= TOLERANCE * value.abs() || curvature <= 0.0 {
+            break;
+        }
+        history.push_front(Past { step, change, curvature });
+        history.truncate(MEMORY);
+        (value, gradient) = (lower, new_gradient);
+    }
+    Ok(point)
+}
+
+/// A past step, the change of the gradient over it, and their dot product.
+struct Past {
+    step: Vector,
+    change: Vector,
+    curvature: f64,
+}
+
+/// The Newton step that the `history`, newest first, suggests.
+fn direction(gradient: &Vector, history: &VecDeque<Past>) -> Vector {
+    let mut direction = -gradient;
+    let mut shares = Vec::new();
+    for past in history {
+        let share = past.step.dot(&direction) / past.curvature;
+        direction.scaled_add(-share, &past.change);
+        shares.push(share);
+    }
+    if let Some(latest) = history.front() {
+        direction *= latest.curvature / latest.change.dot(&latest.change);
+    }
+    for (past, share) in history.iter().zip(shares).rev() {
+        let correction = share - past.change.dot(&direction) / past.curvature;
+        direction.scaled_add(correction, &past.step);
+    }
+    direction
+}

@@ -1,0 +1,98 @@
+//! Rows of numbers, for logistic regression.
+
+use ndarray::ArrayRef2;
+
+use crate::{
+    Result,
+    error::{check_index, check_number, pick},
+};
+
+/// A vector of features for each example. Only the non-zeros are kept.
+///
+/// ```
+/// use lexometry_rulesel::Vectors;
+///
+/// let dense = Vectors::dense(&ndarray::array![[0.0, 2.0], [1.0, 0.0]])?;
+/// assert_eq!(dense, Vectors::sparse(2, [[(1, 2.0)], [(0, 1.0)]])?);
+/// # Ok::<(), lexometry_rulesel::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Vectors {
+    dimensions: usize,
+    /// The `(column, value)` pairs of each row, by column.
+    pub(super) rows: Vec<Vec<(usize, f64)>>,
+}
+
+impl Vectors {
+    /// The rows of a matrix.
+    ///
+    /// # Errors
+    /// A value is NaN, or lies beyond ±10¹⁰⁰.
+    pub fn dense<T: Copy + Into<f64>>(matrix: &ArrayRef2<T>) -> Result<Self> {
+        let rows = matrix.rows().into_iter().map(|row| row.into_iter().copied().enumerate());
+        Self::sparse(matrix.ncols(), rows)
+    }
+
+    /// Rows of `(column, value)` pairs in any order. The values of a repeated column add up.
+    ///
+    /// # Errors
+    /// A column is not below `dimensions`, or a value is NaN or lies beyond ±10¹⁰⁰.
+    pub fn sparse<T: Into<f64>>(
+        dimensions: usize,
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = (usize, T)>>,
+    ) -> Result<Self> {
+        let mut vectors = Self { dimensions, rows: Vec::new() };
+        for (row, given) in rows.into_iter().enumerate() {
+            let mut cells: Vec<_> =
+                given.into_iter().map(|(column, x)| (column, x.into())).collect();
+            for &(column, value) in &cells {
+                check_index("column", column, dimensions)?;
+                check_number(row, value)?;
+            }
+            cells.sort_by_key(|cell| cell.0);
+            let sum = |same: &[(usize, f64)]| (same[0].0, same.iter().map(|cell| cell.1).sum());
+            let sums = cells.chunk_by(|a, b| a.0 == b.0).map(sum);
+            vectors.rows.push(sums.filter(|cell| cell.1 != 0.0).collect());
+        }
+        Ok(vectors)
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    /// The number of columns.
+    pub fn dimensions(&self) -> usize {
+        self.dimensions
+    }
+
+    /// The vectors of these rows.
+    ///
+    /// # Errors
+    /// One of the rows does not exist.
+    pub fn rows(&self, rows: &[usize]) -> Result<Self> {
+        Ok(Self { dimensions: self.dimensions, rows: pick("row", &self.rows, rows)? })
+    }
+
+    /// The mean and the variance of each column.
+    pub(super) fn moments(&self) -> Vec<(f64, f64)> {
+        let rows = self.len() as f64;
+        let mut moments = vec![(0.0, 0.0); self.dimensions];
+        let mut zeros = vec![rows; self.dimensions];
+        self.rows.iter().flatten().for_each(|&(column, value)| moments[column].0 += value / rows);
+        for &(column, value) in self.rows.iter().flatten() {
+            moments[column].1 += (value - moments[column].0).powi(2) / rows;
+            zeros[column] -= 1.0;
+        }
+        for ((mean, variance), zeros) in moments.iter_mut().zip(zeros) {
+            *variance += mean.powi(2) * zeros / rows;
+        }
+        moments
+    }
+}

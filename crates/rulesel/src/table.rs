@@ -1,0 +1,205 @@
+//! Named columns of features, for trees.
+
+use std::sync::Arc;
+
+use ndarray::ArrayRef2;
+
+use crate::{
+    Error, Result,
+    error::{check_index, check_size, pick, require},
+    symbols::encode,
+};
+
+/// Examples as rows, and their features as named columns. Cloning it copies no column.
+///
+/// A missing number is NaN, and a missing category is the empty string.
+///
+/// ```
+/// use lexometry_rulesel::Table;
+///
+/// let table = Table::new()
+///     .categorical("next word", ["of", "", "the"])?
+///     .numeric("distance to a verb", [1.0, 4.0, f64::NAN])?;
+/// assert_eq!(table.rows(&[0, 2])?.len(), 2);
+/// assert_eq!(table.columns(&[1])?.names().collect::<Vec<_>>(), ["distance to a verb"]);
+/// # Ok::<(), lexometry_rulesel::Error>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct Table {
+    pub(crate) columns: Vec<(Arc<str>, Arc<Column>)>,
+    /// Unknown until there is a column.
+    rows: Option<usize>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Column {
+    /// The distinct values in alphabetical order, and each row's place among them.
+    Categorical { values: Arc<[String]>, codes: Vec<u32> },
+    /// The distinct numbers in order, with NaN last, and each row's place among them. A histogram
+    /// of these few is quicker to make than a sorted list is to keep.
+    Discrete { levels: Vec<f64>, codes: Vec<u32> },
+    /// Each row's number, and the rows in order of those, with the missing last.
+    Continuous { numbers: Vec<f64>, sorted: Vec<Ranked> },
+}
+
+/// A row, and how many distinct numbers of its column are lower than its own.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Ranked {
+    pub row: u32,
+    pub rank: u32,
+}
+
+/// A numeric column is discrete if it has at most this many distinct numbers,
+const MAX_LEVELS: usize = 128;
+/// and this many rows for each.
+const MIN_ROWS_PER_LEVEL: usize = 4;
+/// The rank of a missing number.
+pub(crate) const MISSING: u32 = u32::MAX;
+
+impl Table {
+    /// A table without columns.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A table of the columns of a matrix, which are named `x0`, `x1` and so on.
+    ///
+    /// # Errors
+    /// There are 2³² − 1 rows or more.
+    pub fn from_array<T: Copy + Into<f64>>(matrix: &ArrayRef2<T>) -> Result<Self> {
+        let empty = Self { rows: Some(matrix.nrows()), ..Self::new() };
+        matrix.columns().into_iter().enumerate().try_fold(empty, |table, (n, column)| {
+            table.numeric(&format!("x{n}"), column.iter().map(|&number| number.into()))
+        })
+    }
+
+    /// Adds a column of categories, about which a tree asks whether they are in some set.
+    ///
+    /// # Errors
+    /// The name is taken, or the column's length differs from that of the others.
+    pub fn categorical(
+        self,
+        name: &str,
+        values: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self> {
+        let (values, codes) = encode(values);
+        self.with(name, codes.len(), Column::Categorical { values, codes })
+    }
+
+    /// Adds a column of numbers, about which a tree asks whether they are within some threshold.
+    ///
+    /// # Errors
+    /// The name is taken, or the column's length differs from that of the others.
+    pub fn numeric(self, name: &str, numbers: impl IntoIterator<Item = f64>) -> Result<Self> {
+        let numbers: Vec<f64> = numbers.into_iter().collect();
+        self.with(name, numbers.len(), Column::numeric(numbers))
+    }
+
+    fn with(mut self, name: &str, rows: usize, column: Column) -> Result<Self> {
+        require(rows < MISSING as usize, "the number of rows", rows as f64, "below 4294967295")?;
+        check_size("values in the column", *self.rows.get_or_insert(rows), rows)?;
+        if self.names().any(|known| known == name) {
+            return Err(Error::DuplicateColumn { name: name.into() });
+        }
+        self.columns.push((name.into(), Arc::new(column)));
+        Ok(self)
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.rows.unwrap_or(0)
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The names of the columns.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.columns.iter().map(|column| &*column.0)
+    }
+
+    /// The table of these columns. Nothing is copied.
+    ///
+    /// # Errors
+    /// One of the columns does not exist.
+    pub fn columns(&self, columns: &[usize]) -> Result<Self> {
+        Ok(Self { columns: pick("column", &self.columns, columns)?, rows: self.rows })
+    }
+
+    /// The table of these rows.
+    ///
+    /// # Errors
+    /// One of the rows does not exist.
+    pub fn rows(&self, rows: &[usize]) -> Result<Self> {
+        rows.iter().try_for_each(|&row| check_index("row", row, self.len()))?;
+        let column = |(name, column): &(Arc<str>, Arc<Column>)| {
+            let column = match &**column {
+                Column::Categorical { values, codes } => {
+                    Column::Categorical { values: values.clone(), codes: pick("row", codes, rows)? }
+                }
+                Column::Discrete { levels, codes } => {
+                    Column::Discrete { levels: levels.clone(), codes: pick("row", codes, rows)? }
+                }
+                Column::Continuous { numbers, .. } => Column::numeric(pick("row", numbers, rows)?),
+            };
+            Ok((name.clone(), Arc::new(column)))
+        };
+        Ok(Self {
+            columns: self.columns.iter().map(column).collect::<Result<_>>()?,
+            rows: Some(rows.len()),
+        })
+    }
+}
+
+impl Column {
+    fn numeric(numbers: Vec<f64>) -> Self {
+        let (missing, mut known): (Vec<_>, Vec<_>) =
+            numbers.iter().copied().zip(0..).partition(|x| x.0.is_nan());
+        known.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let ties = known.chunk_by(|a, b| a.0 == b.0).zip(0..).chain([(&missing[..], MISSING)]);
+        if ties.clone().count() <= MAX_LEVELS.min(numbers.len() / MIN_ROWS_PER_LEVEL) {
+            let (mut levels, mut codes) = (Vec::new(), vec![0; numbers.len()]);
+            for (tie, _) in ties {
+                tie.iter().for_each(|&(_, row)| codes[row as usize] = levels.len() as u32);
+                levels.extend(tie.first().map(|first| first.0));
+            }
+            return Self::Discrete { levels, codes };
+        }
+        let sorted =
+            ties.flat_map(|(tie, rank)| tie.iter().map(move |&(_, row)| Ranked { row, rank }));
+        Self::Continuous { sorted: sorted.collect(), numbers }
+    }
+
+    pub fn value(&self, row: usize) -> Value {
+        match self {
+            Self::Categorical { codes, .. } => Value::Category(codes[row]),
+            Self::Discrete { levels, codes } => Value::Number(levels[codes[row] as usize]),
+            Self::Continuous { numbers, .. } => Value::Number(numbers[row]),
+        }
+    }
+
+    /// The names of the categories; none for a numeric column.
+    pub fn categories(&self) -> &[String] {
+        match self {
+            Self::Categorical { values, .. } => values,
+            _ => &[],
+        }
+    }
+
+    /// How many codes the column uses.
+    pub fn codes(&self) -> usize {
+        match self {
+            Self::Discrete { levels, .. } => levels.len(),
+            _ => self.categories().len(),
+        }
+    }
+}
+
+/// One feature of one example.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Value {
+    Category(u32),
+    Number(f64),
+}

@@ -1,0 +1,212 @@
+//! The tags that each word had in training.
+
+use std::{borrow::Cow, cmp::Reverse, collections::BTreeMap};
+
+use foldhash::HashMap;
+use lexometry_corpus_index::{Case, Corpus, Position, fold};
+use serde::{Deserialize, Serialize};
+
+use super::{TAG_LAYER, spelling, tag_view};
+use crate::{Error, Result};
+
+/// Words that occur at most this often show what unknown words are like.
+const RARE: u64 = 10;
+/// The longest ending by which an unknown word is guessed, in characters.
+const MAX_ENDING: usize = 5;
+/// An ending says something once this many words have it.
+const MIN_WORDS: u64 = 3;
+/// The tag of CoNLL-U for a word that has none.
+const UNTAGGED: &str = "_";
+
+/// Tags with their counts, commonest first.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Counts(pub Vec<(u32, u32)>);
+
+impl Counts {
+    fn add(&mut self, tag: u32, count: u32) {
+        match self.0.iter_mut().find(|known| known.0 == tag) {
+            Some(known) => known.1 = known.1.saturating_add(count),
+            None => self.0.push((tag, count)),
+        }
+        self.0.sort_unstable_by_key(|&(tag, count)| (Reverse(count), tag));
+    }
+
+    pub fn total(&self) -> u64 {
+        self.0.iter().map(|count| u64::from(count.1)).sum()
+    }
+
+    pub fn usual(&self) -> u32 {
+        self.0[0].0
+    }
+
+    /// The share of the commonest tag.
+    pub fn share(&self) -> f64 {
+        f64::from(self.0[0].1) / self.total() as f64
+    }
+}
+
+/// Each word's most frequent tag: the baseline that rules and trees improve on.
+///
+/// A word is looked up as written, and then folded. An unknown word gets the commonest tag of the
+/// rare words that share its shape and its longest known ending.
+///
+/// ```
+/// use lexometry_corpus_index::Corpus;
+/// use lexometry_rulesel::TagLexicon;
+///
+/// let train = Corpus::from_segments(["runs run runs runs"])?;
+/// let lexicon = TagLexicon::train(&train.with_layer("pos", ["NOUN", "NOUN", "VERB", "VERB"])?)?;
+/// assert_eq!(lexicon.usual_tag("Runs"), "VERB");
+/// assert_eq!(lexicon.counts("runs"), [("VERB", 2), ("NOUN", 1)]);
+/// # Ok::<(), lexometry_rulesel::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Layout", into = "Layout")]
+pub struct TagLexicon {
+    pub(super) tags: Vec<String>,
+    written: BTreeMap<String, Counts>,
+    folded: HashMap<String, Counts>,
+    /// By shape and ending, each rare word counted once for each of its tags.
+    endings: HashMap<String, Counts>,
+    /// The same for all words.
+    anything: Counts,
+}
+
+impl TagLexicon {
+    /// Counts the words of a corpus by their `pos` tags. Tokens tagged `_` or not at all are skipped.
+    ///
+    /// # Errors
+    /// The corpus has no `pos` layer, or no tagged token.
+    pub fn train(corpus: &Corpus) -> Result<Self> {
+        Self::from_positions(corpus, 0..corpus.len())?.ok_or(Error::Empty { what: "tagged words" })
+    }
+
+    /// The lexicon of some tokens, if any of them is tagged. Tags are numbered as in the corpus.
+    pub(super) fn from_positions(
+        corpus: &Corpus,
+        positions: impl Iterator<Item = usize>,
+    ) -> Result<Option<Self>> {
+        let (words, tags) = (corpus.view().case(Case::Written), tag_view(corpus)?);
+        let mut counts = vec![Counts::default(); words.vocabulary().len()];
+        for position in positions.map(|position| Position(position as u32)) {
+            if is_tag(tags.word_at(position)) {
+                counts[words.id_at(position).index()].add(tags.id_at(position).0, 1);
+            }
+        }
+        let written = words.vocabulary().iter().map(|(_, word)| word.to_owned()).zip(counts);
+        let written = written.filter(|(_, counts)| !counts.0.is_empty()).collect();
+        let tags = tags.vocabulary().iter().map(|(_, tag)| tag.to_owned()).collect();
+        Ok(Layout { tags, written }.try_into().ok())
+    }
+
+    /// The tags of a word in any case, with their counts, commonest first.
+    pub fn counts(&self, word: &str) -> Vec<(&str, u32)> {
+        let counts = self.folded(&fold(word)).into_iter().flat_map(|counts| &counts.0);
+        counts.map(|&(tag, count)| (self.name(tag), count)).collect()
+    }
+
+    /// The most frequent tag of a word, or a guess if it is unknown.
+    pub fn usual_tag(&self, word: &str) -> &str {
+        self.name(self.known(word).unwrap_or_else(|| self.guess(word)).usual())
+    }
+
+    /// The corpus with each word's usual tag as its `pos` layer.
+    ///
+    /// # Errors
+    /// The layer cannot be added.
+    pub fn tag(&self, corpus: &Corpus) -> Result<Corpus> {
+        let words = corpus.view().case(Case::Written);
+        let usual: Vec<&str> =
+            words.vocabulary().iter().map(|(_, word)| self.usual_tag(word)).collect();
+        let tags =
+            corpus.segments().flat_map(|segment| words.ids(segment)).map(|id| usual[id.index()]);
+        Ok(corpus.with_layer(TAG_LAYER, tags)?)
+    }
+
+    pub(super) fn name(&self, tag: u32) -> &str {
+        &self.tags[tag as usize]
+    }
+
+    pub(super) fn folded(&self, folded: &str) -> Option<&Counts> {
+        self.folded.get(folded)
+    }
+
+    pub(super) fn written(&self, word: &str) -> Option<&Counts> {
+        self.written.get(word)
+    }
+
+    pub(super) fn known(&self, word: &str) -> Option<&Counts> {
+        self.written(word).or_else(|| self.folded(&fold(word)))
+    }
+
+    /// An unknown word without its known clitic, such as *n't* or *'s*; otherwise the word itself.
+    pub(super) fn host<'a>(&self, word: &'a str) -> &'a str {
+        let Some(apostrophe) = word.rfind(['\'', '’']).filter(|_| self.known(word).is_none())
+        else {
+            return word;
+        };
+        let known = |part| self.known(part).is_some();
+        let early = word.split_at(word.floor_char_boundary(apostrophe.saturating_sub(1)));
+        match word.split_at(apostrophe) {
+            _ if known(early.0) && known(early.1) => early.0,
+            (host, clitic) if !host.is_empty() && known(clitic) => host,
+            _ => word,
+        }
+    }
+
+    /// The tags of the words that are spelt most like `word`.
+    pub(super) fn guess(&self, word: &str) -> &Counts {
+        let attested =
+            |key: String| self.endings.get(&key).filter(|counts| counts.total() >= MIN_WORDS);
+        ending_keys(word).map_while(attested).last().unwrap_or(&self.anything)
+    }
+}
+
+pub(super) fn is_tag(tag: &str) -> bool {
+    !tag.is_empty() && tag != UNTAGGED
+}
+
+/// The word's shape with each of its endings, from the empty one.
+fn ending_keys(word: &str) -> impl Iterator<Item = String> {
+    let (shape, folded): (_, Cow<str>) = (spelling::shape(word), fold(word));
+    let lens = 0..=MAX_ENDING.min(folded.chars().count());
+    lens.map(move |len| [shape, " ", spelling::ending(&folded, len)].concat())
+}
+
+/// The serialised form, from which the rest follows.
+#[derive(Serialize, Deserialize)]
+struct Layout {
+    tags: Vec<String>,
+    written: BTreeMap<String, Counts>,
+}
+
+impl From<TagLexicon> for Layout {
+    fn from(lexicon: TagLexicon) -> Self {
+        Self { tags: lexicon.tags, written: lexicon.written }
+    }
+}
+
+impl TryFrom<Layout> for TagLexicon {
+    type Error = &'static str;
+
+    fn try_from(Layout { tags, written }: Layout) -> Result<Self, Self::Error> {
+        let sound = |counts: &Counts| {
+            !counts.0.is_empty() && counts.0.iter().all(|count| (count.0 as usize) < tags.len())
+        };
+        if written.is_empty() || !written.values().all(sound) {
+            return Err("the lexicon is empty or has unknown tags");
+        }
+        let (mut folded, mut endings) = <(HashMap<_, Counts>, HashMap<_, Counts>)>::default();
+        let mut anything = Counts::default();
+        for (word, counts) in &written {
+            for &(tag, count) in &counts.0 {
+                folded.entry(fold(word).into_owned()).or_default().add(tag, count);
+                anything.add(tag, 1);
+                if counts.total() <= RARE {
+                    ending_keys(word).for_each(|key| endings.entry(key).or_default().add(tag, 1));
+                }
+            }
+        }
+        Ok(Self { tags, written, folded, endings, anything })
+    }
+}

@@ -1,0 +1,28 @@
+//! What a word's letters say about it.
+
+/// The kinds of characters in a word, as a name that a reader of a tree understands.
+pub(super) fn shape(word: &str) -> &'static str {
+    let has = |test: fn(char) -> bool| word.chars().any(test);
+    let inner_capital = word.chars().skip(1).any(char::is_uppercase);
+    match (has(char::is_alphabetic), has(char::is_numeric)) {
+        (false, false) => "symbols",
+        (false, true) => "number",
+        _ if word.contains('@') || word.contains("://") => "address",
+        (true, true) => "letters and digits",
+        _ if inner_capital && !has(char::is_lowercase) => "ALL CAPITALS",
+        _ if inner_capital => "mIxed",
+        _ if has(char::is_uppercase) => "Capitalised",
+        _ if has(|c| c == '-') => "hyphen-ated",
+        _ => "lower case",
+    }
+}
+
+/// The last `len` characters, or all if there are fewer.
+pub(super) fn ending(word: &str, len: usize) -> &str {
+    &word[word.char_indices().rev().take(len).last().map_or(word.len(), |(start, _)| start)..]
+}
+
+/// The first `len` characters, or all if there are fewer.
+pub(super) fn beginning(word: &str, len: usize) -> &str {
+    &word[..word.char_indices().nth(len).map_or(word.len(), |(end, _)| end)]
+}

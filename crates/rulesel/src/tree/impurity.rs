@@ -1,0 +1,148 @@
+//! What is to be predicted, and how mixed it is within a node.
+//!
+//! Each row adds an amount to a slot: 1 to the slot of its class or, in regression, its number to
+//! the only slot. Gini impurity is then the variance of the class indicators, so the two share
+//! their arithmetic.
+
+use std::sync::LazyLock;
+
+use super::node::Node;
+
+/// The class or number of each row.
+#[derive(Clone, Copy)]
+pub(super) enum Targets<'a> {
+    Classes { codes: &'a [u32], classes: usize },
+    Numbers(&'a [f64]),
+}
+
+impl Targets<'_> {
+    /// What it costs to give `row` the answer of `node`: 1 for a wrong class, or the squared error.
+    pub fn cost<C>(self, row: usize, node: &Node<C>) -> f64 {
+        match self {
+            Self::Classes { codes, .. } => f64::from(f64::from(codes[row]) != node.answer),
+            Self::Numbers(numbers) => (numbers[row] - node.answer).powi(2),
+        }
+    }
+}
+
+/// The targets of one node's rows, as slots and amounts.
+#[derive(Default)]
+pub(super) struct Sample {
+    /// By row of the table; only the node's rows are up to date.
+    pub cells: Vec<(u32, f64)>,
+    /// The sum in each slot. Only the classes in the node have one, and the commonest is first.
+    pub sums: Vec<f64>,
+    /// In classification, the slot of each of the node's rows in turn; otherwise empty.
+    pub classes: Vec<u16>,
+    pub rows: usize,
+    pub impurity: f64,
+    /// Working memory, by class.
+    slots: Vec<u32>,
+}
+
+impl Sample {
+    pub fn new(rows: usize) -> Self {
+        Self { cells: vec![(0, 0.0); rows], ..Self::default() }
+    }
+
+    /// Turns to the node that has these `rows`, and returns it as a leaf.
+    pub fn focus<M: Measure>(&mut self, targets: Targets, rows: &[u32]) -> Node<u32> {
+        let members = rows.iter().map(|&row| row as usize);
+        let (mut counts, mut squares) = (Vec::new(), rows.len() as f64);
+        self.rows = rows.len();
+        self.sums.clear();
+        let answer = match targets {
+            Targets::Classes { codes, classes } => {
+                self.slots.clear();
+                self.slots.resize(classes, 0);
+                members.clone().for_each(|row| self.slots[codes[row] as usize] += 1);
+                counts.extend((0..).zip(self.slots.iter().copied()).filter(|count| count.1 > 0));
+                counts.sort_by_key(|count| std::cmp::Reverse(count.1));
+                for (slot, &(class, count)) in (0..).zip(&counts) {
+                    self.slots[class as usize] = slot;
+                    self.sums.push(count.into());
+                }
+                self.classes.clear();
+                self.classes.extend(members.map(|row| {
+                    let slot = self.slots[codes[row] as usize];
+                    self.cells[row] = (slot, 1.0);
+                    slot as u16
+                }));
+                counts[0].0.into()
+            }
+            Targets::Numbers(numbers) => {
+                // Amounts are centred, so that a large mean costs no precision.
+                let first = numbers[rows[0] as usize];
+                let mean =
+                    first + members.clone().map(|row| numbers[row] - first).sum::<f64>() / squares;
+                members.clone().for_each(|row| self.cells[row] = (0, numbers[row] - mean));
+                self.sums.push(members.clone().map(|row| self.cells[row].1).sum());
+                squares = members.map(|row| self.cells[row].1.powi(2)).sum();
+                mean
+            }
+        };
+        self.impurity = (M::ceiling(squares) - self.purity::<M>()).max(0.0);
+        Node { rows: rows.len() as u32, answer, impurity: self.impurity, counts, split: None }
+    }
+
+    pub fn purity<M: Measure>(&self) -> f64 {
+        M::purity(self.sums.iter().map(|&sum| M::term(sum)).sum(), self.rows as f64)
+    }
+}
+
+/// A measure of impurity. A split's gain is the purity of its two sides less that of the node.
+pub(super) trait Measure {
+    /// What one slot's sum contributes.
+    fn term(sum: f64) -> f64;
+    /// The purity of so many rows, from the sum of their terms.
+    fn purity(terms: f64, rows: f64) -> f64;
+    /// The purity if each row stood alone, from the sum of their squared amounts.
+    fn ceiling(squares: f64) -> f64;
+
+    /// The purity of two sides, from the terms of each, when so many of all the rows have crossed.
+    #[inline]
+    fn purity_of_sides(terms: [f64; 2], crossed: usize, rows: usize) -> f64 {
+        Self::purity(terms[0], (crossed as u32).into())
+            + Self::purity(terms[1], ((rows - crossed) as u32).into())
+    }
+}
+
+/// Gini impurity, and variance.
+pub(super) struct Squares;
+
+impl Measure for Squares {
+    fn term(sum: f64) -> f64 {
+        sum * sum
+    }
+
+    fn purity(terms: f64, rows: f64) -> f64 {
+        terms / rows
+    }
+
+    fn ceiling(squares: f64) -> f64 {
+        squares
+    }
+}
+
+/// Entropy, in nats.
+pub(super) struct Entropy;
+
+impl Measure for Entropy {
+    fn term(count: f64) -> f64 {
+        static SMALL: LazyLock<Vec<f64>> =
+            LazyLock::new(|| (0..4096).map(f64::from).map(n_ln_n).collect());
+        SMALL.get(count as usize).copied().unwrap_or_else(|| n_ln_n(count))
+    }
+
+    fn purity(terms: f64, rows: f64) -> f64 {
+        terms - Self::term(rows)
+    }
+
+    fn ceiling(_: f64) -> f64 {
+        0.0
+    }
+}
+
+fn n_ln_n(n: f64) -> f64 {
+    n * n.max(1.0).ln()
+}

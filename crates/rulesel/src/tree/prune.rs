@@ -1,0 +1,98 @@
+//! Cost-complexity pruning (Breiman et al. 1984).
+//!
+//! At a price for each leaf, the best subtree is the smallest that minimises its mean cost on
+//! the training rows, which is its error rate or its mean squared error, plus the price of its leaves.
+
+use std::collections::{BinaryHeap, VecDeque};
+
+use super::{impurity::Targets, node::Node};
+use crate::table::Value;
+
+/// For each node, the price from which its split is pruned; 0 for a leaf.
+pub(super) fn prices<C>(nodes: &[Node<C>]) -> Vec<f64> {
+    // Bottom up, a split absorbs the groups of splits below it that pay better than it does, since
+    // they can only go together. A group is (the bits of its gain per split, its splits).
+    let mut groups: Vec<BinaryHeap<(u64, u32)>> = vec![BinaryHeap::new(); nodes.len()];
+    let mut prices = vec![0.0; nodes.len()];
+    let splits =
+        || nodes.iter().enumerate().filter_map(|(n, node)| Some((n, node.split.as_ref()?.yes)));
+    for (n, yes) in splits().rev() {
+        let mut below = std::mem::take(&mut groups[yes]);
+        below.append(&mut std::mem::take(&mut groups[yes + 1]));
+        let gain = nodes[n].cost() - nodes[yes].cost() - nodes[yes + 1].cost();
+        let (mut price, mut size) =
+            (if gain > 0.0 { gain / f64::from(nodes[0].rows) } else { 0.0 }, 1);
+        while let Some(&(bits, more)) = below.peek().filter(|group| group.0 > price.to_bits()) {
+            size += more;
+            price += (f64::from_bits(bits) - price) * f64::from(more) / f64::from(size);
+            below.pop();
+        }
+        below.push((price.to_bits(), size));
+        (prices[n], groups[n]) = (price, below);
+    }
+    for (n, yes) in splits() {
+        for child in [yes, yes + 1] {
+            prices[child] = prices[child].min(prices[n]);
+        }
+    }
+    prices
+}
+
+/// The best subtree at this price.
+pub(super) fn prune<C: Clone>(nodes: &[Node<C>], price: f64) -> Vec<Node<C>> {
+    let prices = prices(nodes);
+    let (mut kept, mut pending) = (Vec::new(), VecDeque::from([0]));
+    while let Some(n) = pending.pop_front() {
+        let mut node = nodes[n].clone();
+        node.split = node.split.filter(|_| prices[n] > price);
+        if let Some(split) = &mut node.split {
+            let yes = std::mem::replace(&mut split.yes, kept.len() + 1 + pending.len());
+            pending.extend([yes, yes + 1]);
+        }
+        kept.push(node);
+    }
+    kept
+}
+
+/// A split's price, and how much it lowers the cost on held-out rows.
+pub(super) struct Trial {
+    price: f64,
+    saving: f64,
+}
+
+/// Tries each split on held-out `rows`, whose features `value` gives by row and feature.
+pub(super) fn trials(
+    nodes: &[Node<u32>],
+    targets: Targets,
+    rows: impl Iterator<Item = usize>,
+    value: impl Fn(usize, usize) -> Value,
+) -> Vec<Trial> {
+    let mut trials: Vec<_> =
+        prices(nodes).into_iter().map(|price| Trial { price, saving: 0.0 }).collect();
+    for row in rows {
+        let mut node = 0;
+        while let Some(split) = &nodes[node].split {
+            let child = split.child(|feature| value(row, feature));
+            trials[node].saving +=
+                targets.cost(row, &nodes[node]) - targets.cost(row, &nodes[child]);
+            node = child;
+        }
+    }
+    trials.retain(|trial| trial.price > 0.0);
+    trials
+}
+
+/// The highest price at which the splits that are kept save the most.
+pub(super) fn best_price(mut trials: Vec<Trial>) -> f64 {
+    trials.sort_by(|a, b| b.price.total_cmp(&a.price));
+    let (mut best, mut record, mut saving) = (f64::INFINITY, 0.0, 0.0);
+    for (n, trial) in trials.iter().enumerate() {
+        saving += trial.saving;
+        let next = trials.get(n + 1).map_or(0.0, |next| next.price);
+        if next < trial.price && saving > record {
+            (best, record) =
+                (f64::midpoint(trial.price, next).min(trial.price.next_down()), saving);
+        }
+    }
+    best
+}
