@@ -75,6 +75,7 @@ impl<T: Pod> Buffer<T> {
 impl<T: Pod> Deref for Buffer<T> {
     type Target = [T];
 
+    #[inline]
     fn deref(&self) -> &[T] {
         match self {
             Self::Small(values) => values,

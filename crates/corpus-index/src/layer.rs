@@ -2,9 +2,11 @@
 
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
+
 use crate::{
     Position, Span, Vocabulary, Window, WordId,
-    array::{Array, prefetch},
+    array::{Array, Buffer, prefetch},
     index::SuffixArray,
 };
 
@@ -101,6 +103,21 @@ impl<'a> Stream<'a> {
     pub fn after(self, position: Position) -> impl Iterator<Item = WordId> + use<'a> {
         let pairs = self.tokens[position.index()..].windows(2);
         pairs.take_while(|pair| pair[0] & ENDS_SEGMENT == 0).map(move |pair| self.decode(pair[1]))
+    }
+
+    /// The tokens with their ids decoded, for work that reads each one many times. It is a stream again through
+    /// [`Self::decoded`].
+    pub(crate) fn decode_all(self) -> Option<Buffer<u32>> {
+        let mut decoded = self.folds.map(|_| Buffer::zeroed(self.tokens.len()))?;
+        let chunks = decoded.par_chunks_mut(1 << 16).zip(self.tokens.par_chunks(1 << 16));
+        chunks.for_each(|(new, old)| {
+            new.iter_mut().zip(old).for_each(|(new, &old)| *new = self.decode(old).0 | old & !ID)
+        });
+        Some(decoded)
+    }
+
+    pub(crate) fn decoded(tokens: &'a [u32]) -> Self {
+        Self { tokens, folds: None }
     }
 
     /// Like [`after`](Self::after) for exactly `count` ids, each plus one, and zero once the segment has ended.

@@ -307,6 +307,7 @@ impl View {
     pub fn frequencies(&self) -> &[u32] {
         cached::<Vec<u32>>(&self.counts().frequencies, || match self.counts().suffixes.get() {
             Some(suffixes) => suffixes.buckets.windows(2).map(|ends| ends[1] - ends[0]).collect(),
+            None if self.is_folded() => self.fold_counts(self.case(Case::Written).frequencies()),
             None => self.count_words(),
         })
     }
@@ -314,6 +315,16 @@ impl View {
     /// The view's suffix array. It is built on first use, unless it came with a saved corpus.
     pub fn index(&self) -> Index<'_> {
         Index::new(self, cached(&self.counts().suffixes, || SuffixArray::build(self)))
+    }
+
+    fn fold_counts(&self, written: &[u32]) -> Vec<u32> {
+        let mut folded = vec![0; self.vocabulary().len()];
+        self.own_layer()
+            .folds
+            .iter()
+            .zip(written)
+            .for_each(|(&id, count)| folded[id as usize] += count);
+        folded
     }
 
     fn count_words(&self) -> Vec<u32> {

@@ -1,5 +1,6 @@
 //! Where to start looking: the rarest part that every match must contain.
 
+use fixedbitset::FixedBitSet;
 use lexometry_corpus_index::{Occurrences, Position, WordId};
 
 use super::{Compiler, Pattern, Test};
@@ -9,8 +10,8 @@ pub(crate) struct Anchor<'a> {
     /// Straight from the suffix array.
     pub listed: Vec<Occurrences<'a>>,
     pub given: Vec<&'a [Position]>,
-    /// To be found by a pass over the text.
-    pub scanned: Vec<&'a Test>,
+    /// Sets of ids, each in its source, to be found by a pass over the text.
+    pub scanned: Vec<(usize, &'a FixedBitSet)>,
     /// About how many places there are.
     pub places: usize,
     /// The most tokens of a match that lie beyond the place.
@@ -59,10 +60,8 @@ impl Compiler {
                 Anchor::union(choices.iter().map(|choice| self.anchor(choice)))
             }
             Pattern::Repeat(_, 0, _) => None,
-            Pattern::Repeat(inner, _, max) => {
-                let further = inner.max_len().saturating_mul(max.map_or(usize::MAX, |max| max - 1));
-                Some(self.anchor(inner)?.followed_by(further))
-            }
+            // The place is the one in the last repetition.
+            Pattern::Repeat(inner, ..) => self.anchor(inner),
             Pattern::Sequence(parts) => {
                 let (mut anchors, mut phrase, mut after) = (Vec::new(), Vec::new(), 0);
                 for part in parts.iter().rev() {
@@ -90,7 +89,9 @@ impl Compiler {
         anchors: impl IntoIterator<Item = Anchor<'a>>,
     ) -> Option<Anchor<'a>> {
         let pass = self.sources[0].len() / TOKENS_PER_PLACE;
-        anchors.into_iter().min_by_key(|anchor| anchor.places + anchor.scanned.len() * pass)
+        anchors.into_iter().min_by_key(|anchor| {
+            anchor.places * (1 + anchor.after.min(40) / 4) + anchor.scanned.len() * pass
+        })
     }
 
     pub(super) fn anchor_of_test<'a>(&'a self, test: &'a Test) -> Option<Anchor<'a>> {
@@ -111,7 +112,7 @@ impl Compiler {
                 let frequencies = view.frequencies();
                 Some(Anchor {
                     places: set.ones().map(|id| frequencies[id] as usize).sum(),
-                    scanned: vec![test],
+                    scanned: vec![(*source, set)],
                     ..nothing
                 })
             }

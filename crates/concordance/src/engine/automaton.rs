@@ -5,7 +5,7 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use lexometry_corpus_index::{Position, Span};
+use lexometry_corpus_index::{Position, Span, Stream};
 
 use super::Text;
 use crate::{
@@ -96,6 +96,17 @@ struct Thread<const N: usize> {
     start: Position,
 }
 
+/// One token being read.
+struct Step<const N: usize> {
+    at: Position,
+    /// The states whose tests it passes, and that no thread has taken yet.
+    free: States<N>,
+    /// Whether no thread has a match that starts here yet.
+    unclaimed: bool,
+    /// Whether a match may go on to the left.
+    goes_on: bool,
+}
+
 impl<'a, const N: usize> Automaton<'a, N> {
     const EMPTY: Ends<N> = Ends { first: States::NONE, last: States::NONE, optional: true };
 
@@ -179,19 +190,48 @@ impl<'a, const N: usize> Automaton<'a, N> {
     /// The hits that hold one of the sorted `places`, and at most `after` tokens beyond it.
     pub fn find(&self, text: &Text, places: &[Position], after: usize) -> Vec<Hit> {
         const AHEAD: usize = 16;
-        let mut hits = Vec::new();
+        let (sets, compounds) = self.split_tests(text);
+        let (mut hits, mut older) = (Vec::new(), Vec::<Thread<N>>::new());
+        // There is seldom more than one thread, and the one with the nearest end stays in registers.
+        let mut newest = Thread { wanted: States::NONE, end: Position(0), start: Position(0) };
         // Everything from `at` on has been read or ruled out.
-        let (mut at, mut threads) = (Position(u32::MAX), Vec::<Thread<N>>::new());
+        let mut at = Position(u32::MAX);
         for (index, &place) in places.iter().enumerate().rev() {
-            text.streams[0].prefetch(places[index.saturating_sub(AHEAD)]);
+            text.boundaries.prefetch(places[index.saturating_sub(AHEAD)]);
             if place >= at {
                 continue;
             }
             let room = Span::new(place, at - 1).positions().take(after);
             at = place + 1 + room.take_while(|&position| !text.ends_unit(position)).count() as u32;
-            while at > place || !threads.is_empty() {
+            while at > place || newest.wanted != States::NONE || !older.is_empty() {
                 at.0 -= 1;
-                self.step(text, at, &mut threads, &mut hits);
+                let free = sets.iter().fold(self.untested, |all, (stream, set, states)| {
+                    let id = stream.id(at).index();
+                    all | states.when(
+                        set[id / usize::BITS as usize] >> (id % usize::BITS as usize) & 1 != 0,
+                    )
+                });
+                let free = compounds.iter().fold(free, |all, (test, states)| {
+                    all | states.when(test.holds(&text.streams, at))
+                });
+                if free & self.whole.last != States::NONE {
+                    older.extend(Some(newest).filter(|thread| thread.wanted != States::NONE));
+                    newest = Thread { wanted: self.whole.last, end: at + 1, start: at + 1 };
+                }
+                let mut step = Step {
+                    at,
+                    free,
+                    unclaimed: true,
+                    goes_on: at.0 > 0 && !text.ends_unit(at - 1),
+                };
+                self.advance(&mut newest, &mut step, &mut hits);
+                if !older.is_empty() {
+                    older
+                        .iter_mut()
+                        .rev()
+                        .for_each(|thread| self.advance(thread, &mut step, &mut hits));
+                    older.retain(|thread| thread.wanted != States::NONE);
+                }
             }
         }
         hits.reverse();
@@ -199,35 +239,35 @@ impl<'a, const N: usize> Automaton<'a, N> {
         hits
     }
 
-    /// Reads the token at `at`. The threads are ordered from the furthest end to the nearest.
-    #[inline(always)]
-    fn step(&self, text: &Text, at: Position, threads: &mut Vec<Thread<N>>, hits: &mut Vec<Hit>) {
-        let mut free = self.tests.iter().fold(self.untested, |all, (test, states)| {
-            all | states.when(test.holds(&text.streams, at))
-        });
-        if free & self.whole.last != States::NONE {
-            threads.push(Thread { wanted: self.whole.last, end: at + 1, start: at + 1 });
-        }
-        let (goes_on, mut unclaimed) = (at.0 > 0 && !text.ends_unit(at - 1), true);
-        for index in (0..threads.len()).rev() {
-            let thread = &mut threads[index];
-            let taken = thread.wanted & free;
-            free = free & !taken;
-            let starts_here = unclaimed & (taken & self.whole.first != States::NONE);
-            unclaimed &= !starts_here;
-            thread.start = if starts_here { at } else { thread.start };
-            thread.wanted = self.before(taken).when(goes_on);
-            if thread.wanted == States::NONE {
-                let Thread { start, end, .. } = *thread;
-                if index + 1 == threads.len() {
-                    threads.truncate(index)
-                } else {
-                    _ = threads.remove(index)
-                }
-                if start < end {
-                    hits.push(Hit { span: Span::new(start, end), distance: 0 });
-                }
+    /// The tests that are one look-up in a bit set, and the others.
+    #[allow(clippy::type_complexity)]
+    fn split_tests<'t>(
+        &self,
+        text: &Text<'t>,
+    ) -> (Vec<(Stream<'t>, &'a [usize], States<N>)>, Vec<(&'a Test, States<N>)>) {
+        let (mut sets, mut compounds) = (Vec::new(), Vec::new());
+        for &(test, states) in &self.tests {
+            match test {
+                Test::In(source, set) => sets.push((text.streams[*source], set.as_slice(), states)),
+                _ => compounds.push((test, states)),
             }
+        }
+        (sets, compounds)
+    }
+
+    /// Moves a thread over one token. Threads with nearer ends go first, and what they take is not free for others.
+    #[inline(always)]
+    fn advance(&self, thread: &mut Thread<N>, step: &mut Step<N>, hits: &mut Vec<Hit>) {
+        let taken = thread.wanted & step.free;
+        let starts_here = step.unclaimed & (taken & self.whole.first != States::NONE);
+        (step.free, step.unclaimed) = (step.free & !taken, step.unclaimed & !starts_here);
+        thread.start = if starts_here { step.at } else { thread.start };
+        thread.wanted = self.before(taken).when(step.goes_on);
+        if thread.wanted == States::NONE && thread.start < thread.end {
+            hits.push(Hit {
+                span: Span::new(std::mem::replace(&mut thread.start, thread.end), thread.end),
+                distance: 0,
+            });
         }
     }
 }

@@ -15,10 +15,14 @@ use crate::{
     query::Node,
 };
 
+const BITS: usize = usize::BITS as usize;
+
 /// What a matcher reads.
 struct Text<'a> {
     /// One for each of the compiler's sources.
     streams: Vec<Stream<'a>>,
+    /// Any of them.
+    boundaries: Stream<'a>,
     within_sentence: bool,
 }
 
@@ -27,17 +31,19 @@ impl Text<'_> {
     #[inline(always)]
     fn ends_unit(&self, position: Position) -> bool {
         if self.within_sentence {
-            self.streams[0].ends_sentence(position)
+            self.boundaries.ends_sentence(position)
         } else {
-            self.streams[0].ends_segment(position)
+            self.boundaries.ends_segment(position)
         }
     }
 }
 
 pub(crate) fn find(query: &Query, view: View) -> Result<Concordance> {
     let compiler = Compiler::new(&view)?;
+    let whole = &compiler.sources[0];
     let text = Text {
         streams: compiler.sources.iter().map(View::stream).collect(),
+        boundaries: whole.stream(),
         within_sentence: query.within_sentence,
     };
     if let Node::Fuzzy(words, fuzzy) = &query.node {
@@ -106,9 +112,9 @@ fn search(
     }
     // Many places are sorted faster by marking them in a bitmap.
     let mut marks = FixedBitSet::with_capacity(view.corpus().len());
-    lists().for_each(|list| list.iter().for_each(|place| marks.insert(place.index())));
+    let bits = marks.as_mut_slice();
+    lists().flatten().for_each(|place| bits[place.index() / BITS] |= 1 << (place.index() % BITS));
     in_parts(&|part, places| {
-        const BITS: usize = usize::BITS as usize;
         for block in part.start.index() / BITS..part.end.index().div_ceil(BITS) {
             let first = block * BITS;
             let own = Span::new(
@@ -117,11 +123,11 @@ fn search(
             );
             let mut bits = marks.as_slice()[block] >> (own.start.index() - first)
                 & usize::MAX >> (BITS - own.len());
-            for test in &anchor.scanned {
-                bits |= own
-                    .positions()
+            for &(source, set) in &anchor.scanned {
+                bits |= text.streams[source]
+                    .ids(own)
                     .rev()
-                    .fold(0, |bits, at| bits << 1 | usize::from(test.holds(&text.streams, at)));
+                    .fold(0, |bits, id| bits << 1 | usize::from(set.contains(id.index())));
             }
             while bits != 0 {
                 places.push(own.start + bits.trailing_zeros());

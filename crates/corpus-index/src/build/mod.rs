@@ -219,7 +219,7 @@ impl CorpusBuilder {
     pub fn push_token(&mut self, token: Token) -> &mut Self {
         self.flush();
         self.made_by.get_or_insert_with(|| "given".into());
-        self.shards[0].push_word(token.word, token.word.len(), token.space_before);
+        self.shards[0].push_word(token.word, token.space_before);
         for (name, value) in token.layers {
             let layer = self.layer_number(name);
             self.shards[0].push_value(layer, value);

@@ -56,15 +56,31 @@ impl Shard {
         self.words.ids.len()
     }
 
-    /// Adds the first `len` bytes of `text` as a token.
+    pub fn push_word(&mut self, word: &str, space_before: bool) {
+        self.push_flags(space_before);
+        self.number_word(self.len() - 1, word, self.words.words.prepare(word, word.len()));
+    }
+
+    /// Adds a token that has no id yet.
     #[inline]
-    pub fn push_word(&mut self, text: &str, len: usize, space_before: bool) {
-        let id = self.words.words.intern_start(text, len);
-        if id as usize == self.roles.len() {
-            self.roles.push(Role::of(&text[..len]));
-        }
+    fn push_flags(&mut self, space_before: bool) {
         let spaced = space_before && self.len() > self.segment_start;
-        self.words.ids.push(id | if spaced { SPACE_BEFORE } else { 0 });
+        self.words.ids.push(if spaced { SPACE_BEFORE } else { 0 });
+    }
+
+    #[inline]
+    fn number_word(&mut self, token: usize, word: &str, key: u64) {
+        let id = self.words.words.number(word, key);
+        if id as usize == self.roles.len() {
+            self.roles.push(Role::of(word));
+        }
+        self.words.ids[token] |= id;
+    }
+
+    /// Numbers the latest tokens, whose look-ups have been under way since they were found.
+    fn number_waiting(&mut self, waiting: &[(&str, u64)]) {
+        let tokens = self.len() - waiting.len()..;
+        tokens.zip(waiting).for_each(|(token, &(word, key))| self.number_word(token, word, key));
     }
 
     /// Gives the latest token its value on a layer.
@@ -110,7 +126,7 @@ impl Shard {
             offset + lines.last().map_or(at, |line| at - line.start + line.source)
         };
         let first = self.len();
-        let (mut end, mut line) = (0, 0);
+        let (mut end, mut line, mut waiting, mut count) = (0, 0, [("", 0); 32], 0);
         recipe.tokenizer.tokenize(text, &mut |bytes, values| {
             let Some(word) = text.get(bytes.clone()).filter(|word| !word.is_empty()) else {
                 return;
@@ -121,7 +137,12 @@ impl Shard {
             }
             let space_before =
                 if self.len() == first { !word.starts_with(is_cjk) } else { bytes.start > end };
-            self.push_word(&text[bytes.start..], word.len(), space_before);
+            self.push_flags(space_before);
+            waiting[count] = (word, self.words.words.prepare(&text[bytes.start..], word.len()));
+            count = (count + 1) % waiting.len();
+            if count == 0 {
+                self.number_waiting(&waiting);
+            }
             recipe
                 .layers
                 .iter()
@@ -136,6 +157,7 @@ impl Shard {
             }
             end = bytes.end;
         });
+        self.number_waiting(&waiting[..count]);
         lines[line..].iter().for_each(|_| self.break_line(recipe));
     }
 

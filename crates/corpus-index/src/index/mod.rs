@@ -10,7 +10,7 @@ pub use occurrences::{Neighbours, Occurrences};
 pub use repeats::Repeats;
 pub(crate) use sort::SuffixArray;
 
-use crate::{Position, Stream, View, WordId};
+use crate::{Position, Stream, View, WordId, array::prefetch};
 
 /// Suffixes are ordered by this many tokens at most, which bounds the length of listed repeats. Longer phrases are
 /// still found.
@@ -114,16 +114,25 @@ impl<'a> Index<'a> {
         if rest.is_empty() {
             return bucket;
         }
-        let start =
-            self.partition_point(bucket.clone(), |suffix| self.compare(suffix, rest).is_lt());
-        if start == bucket.end || self.compare(self.suffixes[start], rest).is_ne() {
+        // The search for the first rank also narrows down where the last one is.
+        let (mut reached, mut beyond) = (bucket.start, bucket.end);
+        let start = self.partition_point(bucket, |rank| {
+            let order = self.compare(self.suffixes[rank], rest);
+            match order {
+                Ordering::Less => {}
+                Ordering::Equal => reached = reached.max(rank + 1),
+                Ordering::Greater => beyond = rank,
+            }
+            order.is_lt()
+        });
+        if reached <= start {
             return 0..0;
         }
-        let nearby = &self.lcp[start + 1..bucket.end.min(start + 1 + NEARBY)];
+        let nearby = &self.lcp[reached..beyond.min(reached + NEARBY)];
         start..match nearby.iter().position(|&shared| usize::from(shared) < ids.len()) {
-            Some(more) => start + 1 + more,
-            None => self.partition_point(start + 1 + nearby.len()..bucket.end, |at| {
-                self.compare(at, rest).is_eq()
+            Some(more) => reached + more,
+            None => self.partition_point(reached + nearby.len()..beyond, |rank| {
+                self.compare(self.suffixes[rank], rest).is_eq()
             }),
         }
     }
@@ -135,15 +144,26 @@ impl<'a> Index<'a> {
     }
 
     /// The first rank that is not `before`. Each probe waits for memory twice, so several are fetched at once.
-    fn partition_point(&self, mut ranks: Range<usize>, before: impl Fn(Position) -> bool) -> usize {
-        const PROBES: usize = 7;
+    fn partition_point(
+        &self,
+        mut ranks: Range<usize>,
+        mut before: impl FnMut(usize) -> bool,
+    ) -> usize {
+        const PARTS: usize = 16;
         while !ranks.is_empty() {
-            let probes: [usize; PROBES] =
-                std::array::from_fn(|i| ranks.start + ranks.len() * (i + 1) / (PROBES + 1));
-            probes.iter().for_each(|&rank| self.stream.prefetch(self.suffixes[rank]));
-            let passed = probes.partition_point(|&rank| before(self.suffixes[rank]));
-            let start = passed.checked_sub(1).map_or(ranks.start, |last| probes[last] + 1);
-            ranks = start..probes.get(passed).copied().unwrap_or(ranks.end);
+            let Range { start, end } = ranks;
+            let probe = |part: usize| start + (end - start) * part / PARTS;
+            (1..PARTS).for_each(|part| self.stream.prefetch(self.suffixes[probe(part)]));
+            prefetch(self.lcp, start);
+            let (mut low, mut high) = (0, PARTS);
+            while high - low > 1 && !ranks.is_empty() {
+                let (part, rank) = ((low + high) / 2, probe((low + high) / 2));
+                if rank < ranks.start || rank < ranks.end && before(rank) {
+                    (low, ranks.start) = (part, ranks.start.max(rank + 1));
+                } else {
+                    (high, ranks.end) = (part, rank);
+                }
+            }
         }
         ranks.start
     }

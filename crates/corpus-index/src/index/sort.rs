@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::MAX_DEPTH;
 use crate::{
     Position, Span, Stream, View,
-    array::{Array, Buffer},
+    array::{Array, Buffer, prefetch},
 };
 
 pub(crate) struct SuffixArray {
@@ -33,15 +33,20 @@ impl SuffixArray {
         }));
         let (mut suffixes, mut lcp) = (Buffer::zeroed(view.len()), Buffer::zeroed(view.len()));
 
+        // Folding on the fly would cost a second cache miss at every look at the text.
+        let decoded =
+            (view.len() > view.corpus().len() / 4).then(|| view.stream().decode_all()).flatten();
+        let stream = decoded.as_deref().map_or(view.stream(), Stream::decoded);
+
         let share = view.len().div_ceil(rayon::current_num_threads().min(8)).max(SMALLEST_TASK);
         let shares = word_ranges(&buckets, share);
         let slices = split(&mut suffixes, &buckets, &shares);
         shares
             .into_par_iter()
             .zip(slices)
-            .for_each(|(words, slice)| scatter(view, &buckets, words, slice));
+            .for_each(|(words, slice)| scatter(view.spans(), stream, &buckets, words, slice));
 
-        let sorter = Sorter::new(view);
+        let sorter = Sorter::new(view, stream);
         let tasks = word_ranges(&buckets, SMALLEST_TASK);
         let slices = (split(&mut suffixes, &buckets, &tasks), split(&mut lcp, &buckets, &tasks));
         (tasks, slices).into_par_iter().with_max_len(4).for_each_init(
@@ -83,12 +88,18 @@ fn split<'a, T>(
 
 /// Puts the positions of `words` in their buckets. Every thread reads all the text, and picks out its own words
 /// without a branch, since half the guesses would be wrong.
-fn scatter(view: &View, buckets: &[u32], words: Range<usize>, suffixes: &mut [Position]) {
+fn scatter(
+    spans: &[Span],
+    stream: Stream,
+    buckets: &[u32],
+    words: Range<usize>,
+    suffixes: &mut [Position],
+) {
     const BLOCK: usize = 1024;
     let mut next: Vec<u32> =
         buckets[words.clone()].iter().map(|start| start - buckets[words.start]).collect();
-    let (stream, mut picked) = (view.stream(), [(0u32, Position(0)); BLOCK]);
-    for span in view.spans() {
+    let mut picked = [(0u32, Position(0)); BLOCK];
+    for span in spans {
         for start in span.positions().step_by(BLOCK) {
             let block = Span::at(start, BLOCK.min(span.end.index() - start.index()));
             let mut count = 0;
@@ -97,7 +108,10 @@ fn scatter(view: &View, buckets: &[u32], words: Range<usize>, suffixes: &mut [Po
                 picked[count % BLOCK] = (word, position);
                 count += usize::from((word as usize) < next.len());
             }
-            for &(word, position) in &picked[..count] {
+            for (index, &(word, position)) in picked[..count].iter().enumerate() {
+                if let Some(&(upcoming, _)) = picked[..count].get(index + 12) {
+                    prefetch(suffixes, next[upcoming as usize] as usize);
+                }
                 suffixes[next[word as usize] as usize] = position;
                 next[word as usize] += 1;
             }
@@ -120,11 +134,11 @@ struct Sorter<'a> {
 }
 
 impl<'a> Sorter<'a> {
-    fn new(view: &'a View) -> Self {
+    fn new(view: &View, stream: Stream<'a>) -> Self {
         const MOST_IDS: usize = 12;
         let id_bits = (usize::BITS - view.vocabulary().len().leading_zeros()).max(1);
         Self {
-            stream: view.stream(),
+            stream,
             id_bits,
             ids_per_key: MOST_IDS.min(((Key::BITS - POSITION_BITS) / id_bits) as usize),
             whole_ids: std::array::from_fn(|bits| (bits as u32 / id_bits) as u8),
