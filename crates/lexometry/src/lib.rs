@@ -1,5 +1,6 @@
 //! Corpus linguistics from one suffix-array index.
 
+pub use lexometry_alignment as alignment;
 pub use lexometry_association as association;
 pub use lexometry_clustering as clustering;
 pub use lexometry_concordance as concordance;

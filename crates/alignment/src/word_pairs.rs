@@ -1,0 +1,203 @@
+//! A plain table of translations.
+
+use std::io::Write;
+
+use foldhash::HashMap;
+use lexometry_corpus_index::{Bitext, Source, WordId, fold, table::Table};
+use serde::{Deserialize, Serialize};
+
+use crate::{Result, WordAlignment};
+
+/// A word or phrase and one of its translations.
+///
+/// ```
+/// let pair = lexometry_alignment::WordPair::new("Haus", "house");
+/// assert_eq!((pair.frequency, pair.score), (1, 1.0));
+/// ```
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct WordPair {
+    /// The source word.
+    pub source: String,
+    /// The target word.
+    pub target: String,
+    /// How often the two were seen to translate each other.
+    pub frequency: usize,
+    /// How good a translation it is; higher is better.
+    pub score: f64,
+}
+
+impl WordPair {
+    /// A dictionary's entry, with frequency and score 1.
+    pub fn new(source: impl Into<String>, target: impl Into<String>) -> Self {
+        Self { source: source.into(), target: target.into(), frequency: 1, score: 1.0 }
+    }
+}
+
+/// Word pairs, folded like a corpus's words and ordered by source, then best score, then target.
+/// This is what the aligners take as a dictionary, and what word links boil down to.
+///
+/// ```
+/// use lexometry_alignment::WordPairs;
+///
+/// let pairs: WordPairs = [("Haus", "house"), ("Haus", "home"), ("Hund", "dog")].into_iter().collect();
+/// assert_eq!(pairs.translations("HAUS").len(), 2);
+/// assert!(pairs.get("hund", "dog").is_some());
+/// ```
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<WordPair>", into = "Vec<WordPair>")]
+pub struct WordPairs(Vec<WordPair>);
+
+impl WordPairs {
+    /// Counts the linked words. A pair's score is the geometric mean of the shares that its links
+    /// have of each word's occurrences, with each link weighed by its probability.
+    ///
+    /// # Errors
+    /// If the links do not fit the bitext.
+    pub fn from_links(bitext: &Bitext, links: &WordAlignment) -> Result<Self> {
+        links.check(bitext)?;
+        let views = [bitext.source().view(), bitext.target().view()];
+        let mut counts: HashMap<[WordId; 2], (usize, f64)> = HashMap::default();
+        for ((source, target), links) in bitext.pairs().zip(links.iter()) {
+            for link in links {
+                let words = [
+                    views[0].id_at(source.start + link.source),
+                    views[1].id_at(target.start + link.target),
+                ];
+                let (frequency, weight) = counts.entry(words).or_default();
+                *frequency += 1;
+                *weight += f64::from(link.probability);
+            }
+        }
+        let pairs = counts.into_iter().map(|(words, (frequency, weight))| {
+            let [first, second] =
+                [0, 1].map(|side| f64::from(views[side].frequencies()[words[side].index()]));
+            let pair = WordPair::new(views[0].word(words[0]), views[1].word(words[1]));
+            WordPair { frequency, score: (weight / (first * second).sqrt()).min(1.0), ..pair }
+        });
+        Ok(pairs.collect())
+    }
+
+    /// Reads a TSV or CSV table from a path or a [`Source`]. A header names the columns `source`
+    /// and `target`, and perhaps `frequency` and `score`; with none, the first two are the words.
+    ///
+    /// # Errors
+    /// If it cannot be read, or a row lacks a word or has a bad number.
+    pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
+        let text = source.into().decode(Default::default())?;
+        let table = Table::parse(&text)?;
+        let header =
+            table.find_header(|row| row.column("source").and(row.column("target")).is_some())?;
+        let column = |name| header.and_then(|(header, _)| header.column(name));
+        let (source, target) = (column("source").unwrap_or(0), column("target").unwrap_or(1));
+        let rows = header.map_or(table.rows(), |(_, rows)| rows).iter().map(|row| {
+            let mut pair = WordPair::new(row.get(source).trim(), row.get(target).trim());
+            if pair.source.is_empty() || pair.target.is_empty() {
+                return Err(text
+                    .error(row.line, "expected a source word and a target word")
+                    .into());
+            }
+            let not_a_number = |cell| {
+                text.error(row.line, format!("`{cell}` is not a number that fits its column"))
+            };
+            if let Some(cell) = column("frequency").map(|at| row.get(at).trim()) {
+                pair.frequency = cell.parse().map_err(|_| not_a_number(cell))?;
+            }
+            if let Some(cell) = column("score").map(|at| row.get(at).trim()) {
+                pair.score = cell
+                    .parse()
+                    .ok()
+                    .filter(|score: &f64| score.is_finite())
+                    .ok_or_else(|| not_a_number(cell))?;
+            }
+            Ok(pair)
+        });
+        rows.collect()
+    }
+
+    /// Writes the table that [`read`](Self::read) reads.
+    ///
+    /// # Errors
+    /// If writing fails.
+    pub fn write_tsv(&self, mut out: impl Write) -> Result<()> {
+        writeln!(out, "source\ttarget\tfrequency\tscore")?;
+        for WordPair { source, target, frequency, score } in &self.0 {
+            writeln!(out, "{source}\t{target}\t{frequency}\t{score}")?;
+        }
+        Ok(out.flush()?)
+    }
+
+    /// A source word's translations, best first.
+    pub fn translations(&self, source: &str) -> &[WordPair] {
+        let source = fold(source);
+        let rest = &self.0[self.0.partition_point(|pair| *pair.source < *source)..];
+        &rest[..rest.partition_point(|pair| pair.source == source)]
+    }
+
+    /// The entry for two words.
+    pub fn get(&self, source: &str, target: &str) -> Option<&WordPair> {
+        let target = fold(target);
+        self.translations(source).iter().find(|pair| pair.target == target)
+    }
+
+    /// Every pair.
+    pub fn iter(&self) -> std::slice::Iter<'_, WordPair> {
+        self.0.iter()
+    }
+
+    /// The number of pairs.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether there is no pair.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+/// Pairs that fold alike become one, with the sum of their frequencies and the best score.
+impl From<Vec<WordPair>> for WordPairs {
+    fn from(mut pairs: Vec<WordPair>) -> Self {
+        for word in pairs.iter_mut().flat_map(|pair| [&mut pair.source, &mut pair.target]) {
+            *word = fold(word).replace(['\t', '\r', '\n'], " ");
+        }
+        pairs.sort_unstable_by(|a, b| (&a.source, &a.target).cmp(&(&b.source, &b.target)));
+        pairs.dedup_by(|pair, kept| {
+            let same = (&pair.source, &pair.target) == (&kept.source, &kept.target);
+            if same {
+                kept.frequency = kept.frequency.saturating_add(pair.frequency);
+                kept.score = kept.score.max(pair.score);
+            }
+            same
+        });
+        pairs.sort_by(|a, b| a.source.cmp(&b.source).then(b.score.total_cmp(&a.score)));
+        Self(pairs)
+    }
+}
+
+impl From<WordPairs> for Vec<WordPair> {
+    fn from(pairs: WordPairs) -> Self {
+        pairs.0
+    }
+}
+
+impl FromIterator<WordPair> for WordPairs {
+    fn from_iter<I: IntoIterator<Item = WordPair>>(pairs: I) -> Self {
+        Vec::from_iter(pairs).into()
+    }
+}
+
+impl<S: Into<String>, T: Into<String>> FromIterator<(S, T)> for WordPairs {
+    fn from_iter<I: IntoIterator<Item = (S, T)>>(pairs: I) -> Self {
+        pairs.into_iter().map(|(source, target)| WordPair::new(source, target)).collect()
+    }
+}
+
+impl<'a> IntoIterator for &'a WordPairs {
+    type Item = &'a WordPair;
+    type IntoIter = std::slice::Iter<'a, WordPair>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}

@@ -1,0 +1,105 @@
+//! The classes in which words share their statistics.
+//!
+//! A frequent word is a class by itself. Rarer words are pooled by their first letters, which
+//! stands in for a stemmer in any language.
+
+use foldhash::HashMap;
+use lexometry_corpus_index::{is_cjk, is_han};
+use unicode_normalization::UnicodeNormalization;
+
+/// How often a word must occur to be a class by itself.
+const OWN_CLASS_FREQUENCY: u32 = 100;
+const STEM_LETTERS: usize = 4;
+
+/// A word as the model sees it.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Token {
+    pub(super) class: u32,
+    /// Equal for words of either language that begin alike, accents aside.
+    pub(super) spelling: u32,
+}
+
+/// Whole words and stems, numbered from 1. Class 0 holds the words that training never saw.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Classes {
+    words: HashMap<String, u32>,
+    stems: HashMap<String, u32>,
+}
+
+impl Classes {
+    pub(super) fn new(words: Vec<String>, stems: Vec<String>) -> Self {
+        let first_stem = words.len() as u32 + 1;
+        Self {
+            words: words.into_iter().zip(1..).collect(),
+            stems: stems.into_iter().zip(first_stem..).collect(),
+        }
+    }
+
+    /// Classes for words and their frequencies. Without `pooling`, each word is a class.
+    pub(super) fn learn<'a>(
+        vocabulary: impl Iterator<Item = (&'a str, u32)>,
+        pooling: bool,
+    ) -> Self {
+        let (mut words, mut stems) = (Vec::new(), Vec::new());
+        for (word, frequency) in vocabulary.filter(|&(_, frequency)| frequency > 0) {
+            if !pooling || frequency >= OWN_CLASS_FREQUENCY {
+                words.push(word.to_owned());
+            } else {
+                stems.push(stem(word).to_owned());
+            }
+        }
+        stems.sort_unstable();
+        stems.dedup();
+        Self::new(words, stems)
+    }
+
+    /// The arguments of [`Classes::new`].
+    pub(super) fn names(&self) -> [Vec<String>; 2] {
+        [&self.words, &self.stems].map(|classes| {
+            let mut names: Vec<String> = classes.keys().cloned().collect();
+            names.sort_by_cached_key(|name| classes[name]);
+            names
+        })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        1 + self.words.len() + self.stems.len()
+    }
+
+    pub(super) fn of(&self, word: &str) -> u32 {
+        self.words.get(word).or_else(|| self.stems.get(stem(word))).copied().unwrap_or(0)
+    }
+}
+
+/// Numbers for the spellings of both languages.
+#[derive(Default)]
+pub(super) struct Spellings(HashMap<String, u32>);
+
+impl Spellings {
+    pub(super) fn of(&mut self, word: &str) -> u32 {
+        let spelling = match word.chars().next() {
+            Some('0'..='9') => word.replace(|c: char| !c.is_ascii_digit(), ""),
+            Some(first) if is_cjk(first) => word.to_owned(),
+            _ => prefix(&without_accents(word), STEM_LETTERS).to_owned(),
+        };
+        let next = self.0.len() as u32;
+        *self.0.entry(spelling).or_insert(next)
+    }
+}
+
+/// One Han character, or two syllables, say as much as several letters.
+fn stem(word: &str) -> &str {
+    match word.chars().next() {
+        Some(first) if is_han(first) => prefix(word, 1),
+        Some(first) if is_cjk(first) => prefix(word, 2),
+        _ => prefix(word, STEM_LETTERS),
+    }
+}
+
+pub(crate) fn prefix(word: &str, characters: usize) -> &str {
+    word.char_indices().nth(characters).map_or(word, |(end, _)| &word[..end])
+}
+
+pub(crate) fn without_accents(word: &str) -> String {
+    word.nfd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).nfc().collect()
+}

@@ -1,0 +1,95 @@
+//! Links the words of a bitext, and prints a line of `i-j` links for each pair.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::Parser;
+use cli::{BitextArgs, Result};
+use lexometry::alignment::{
+    Accuracy, GoldLinks, Symmetrization, WordAligner, WordMethod, WordModel, WordPairs,
+};
+
+/// Link the words of a bitext, and print a line of `i-j` links for each pair
+#[derive(Parser)]
+struct Args {
+    /// hmm, ibm1 or gale-church
+    #[arg(long, default_value = "hmm", conflicts_with = "model")]
+    method: WordMethod,
+    /// posterior, intersection, union, grow-diag-final-and, forward or reverse
+    #[arg(long, default_value = "posterior", value_name = "HOW")]
+    symmetrize: Symmetrization,
+    /// The probability that a link must exceed, under `--symmetrize posterior`
+    #[arg(long, value_name = "P")]
+    min_probability: Option<f32>,
+    /// Print each link as `i-j:probability`
+    #[arg(long)]
+    probabilities: bool,
+    /// A table of known translations, as a prior
+    #[arg(long, value_name = "FILE", conflicts_with = "model")]
+    dictionary: Option<PathBuf>,
+    /// The most megabytes for the table of word pairs
+    #[arg(long, value_name = "MB", conflicts_with = "model")]
+    memory: Option<usize>,
+    /// Save the trained model
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Apply a saved model instead of training
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// Also write the table of linked words, as TSV
+    #[arg(long, value_name = "FILE")]
+    word_pairs: Option<PathBuf>,
+    /// Report the error rate against these links of the first pairs
+    #[arg(long, value_name = "FILE")]
+    gold: Option<PathBuf>,
+    #[command(flatten)]
+    input: BitextArgs,
+}
+
+fn main() -> ExitCode {
+    cli::run(|args: Args| {
+        let gold = args.gold.as_ref().map(GoldLinks::read).transpose()?;
+        let bitext = args.input.bitext()?;
+        let mut model = match &args.model {
+            Some(path) => WordModel::open(path)?,
+            None => aligner(&args)?.train(&bitext)?,
+        };
+        if let Some(path) = &args.save {
+            model.save(path)?;
+        }
+        if let Some(probability) = args.min_probability {
+            model = model.min_probability(probability);
+        }
+        let links =
+            model.symmetrization(args.symmetrize).progress(cli::progress()).align(&bitext)?;
+
+        if let Some(path) = &args.word_pairs {
+            let pairs = WordPairs::from_links(&bitext, &links)?;
+            cli::write_file(path, |out| pairs.write_tsv(out))?;
+        }
+        if let Some(gold) = gold {
+            let accuracy = Accuracy::of_links(&links, &gold)?;
+            let (precision, recall, errors) =
+                (accuracy.precision(), accuracy.recall(), accuracy.error_rate());
+            cli::note(format_args!(
+                "precision {precision:.3}, recall {recall:.3}, error rate {errors:.4}"
+            ));
+        }
+        if args.probabilities {
+            links.write_probabilities(cli::stdout())?;
+        } else {
+            links.write_pharaoh(cli::stdout())?;
+        }
+        Ok(())
+    })
+}
+
+fn aligner(args: &Args) -> Result<WordAligner> {
+    let mut aligner = WordAligner::new().method(args.method).progress(cli::progress());
+    if let Some(path) = &args.dictionary {
+        aligner = aligner.dictionary(WordPairs::read(path)?);
+    }
+    if let Some(megabytes) = args.memory {
+        aligner = aligner.memory_budget(megabytes.saturating_mul(1_000_000));
+    }
+    Ok(aligner)
+}
