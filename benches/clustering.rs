@@ -75,7 +75,8 @@ fn cuts(c: &mut Criterion) {
                     Ok::<_, ()>(u64::from(*edge.weight()))
                 };
                 let peer = || rustworkx_core::connectivity::stoer_wagner_min_cut(&graph, weight);
-                let check = || assert_eq!(peer().unwrap().unwrap().0, ours());
+                let expected = ours();
+                let check = || assert_eq!(peer().unwrap().unwrap().0, expected);
                 c.bench_function(&format!("cut/{name}/{nodes}/rustworkx"), |b| b.iter(check));
             }
         }

@@ -96,7 +96,7 @@ def matrices(folder: Path) -> None:
     jobs = [("logistic regression", "logistic", 100_000, LogisticRegression())]
     for depth in (4, None):
         selector = SequentialFeatureSelector(
-            DecisionTreeClassifier(max_depth=depth), n_features_to_select=10, cv=3, n_jobs=2
+            DecisionTreeClassifier(max_depth=depth), n_features_to_select=10, cv=3
         )
         jobs.append((f"10 of 100 features, depth {depth}", "features", 2000, selector))
     for work, name, rows, peer in jobs:

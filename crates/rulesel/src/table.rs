@@ -172,6 +172,7 @@ impl Column {
         Self::Continuous { sorted: sorted.collect(), numbers }
     }
 
+    #[inline]
     pub fn value(&self, row: usize) -> Value {
         match self {
             Self::Categorical { codes, .. } => Value::Category(codes[row]),

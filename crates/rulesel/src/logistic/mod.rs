@@ -186,9 +186,12 @@ impl<'a> Problem<'a> {
         let weights: Vec<f64> = weights.into_iter().collect();
         let chunk = self.vectors.len().div_ceil(CHUNKS).max(MIN_CHUNK);
         let chunks = self.vectors.rows.par_chunks(chunk).zip(self.labels.codes.par_chunks(chunk));
-        for (loss, slopes) in
-            chunks.map(|(rows, classes)| self.loss(&weights, rows, classes)).collect::<Vec<_>>()
-        {
+        // With the number of classes as a constant, the innermost loops are unrolled.
+        let losses = chunks.map(|(rows, classes)| match self.class_weights.len() {
+            2 => self.loss(&weights, rows, classes, &mut [0.0; 2]),
+            many => self.loss(&weights, rows, classes, &mut vec![0.0; many]),
+        });
+        for (loss, slopes) in losses.collect::<Vec<_>>() {
             value += loss;
             gradient += &self.matrix(slopes);
         }
@@ -197,25 +200,30 @@ impl<'a> Problem<'a> {
         (value, gradient.into_iter().collect())
     }
 
-    /// The loss of some rows, and its gradient with respect to the flattened weights.
+    /// The loss of some rows, and its gradient with respect to the flattened weights. `errors` has
+    /// room for a number for each class.
+    #[inline(always)]
     fn loss(
         &self,
         weights: &[f64],
         rows: &[Vec<(usize, f64)>],
         classes: &[u32],
+        errors: &mut [f64],
     ) -> (f64, Vec<f64>) {
         let (mut loss, mut gradient) = (0.0, vec![0.0; weights.len()]);
-        let mut errors = vec![0.0; self.class_weights.len()];
+
         for (row, class) in rows.iter().zip(classes.iter().map(|&class| class as usize)) {
-            score(weights, row, &mut errors);
+            score(weights, row, errors);
             let (own, importance) = (errors[class], self.class_weights[class]);
-            loss += importance * (softmax(&mut errors) - own);
+            loss += importance * (softmax(errors) - own);
             errors[class] -= 1.0;
-            for &(column, value) in row.iter().chain(&[(self.vectors.dimensions(), 1.0)]) {
-                for (slope, error) in gradient[column * errors.len()..].iter_mut().zip(&errors) {
-                    *slope += importance * value * error;
-                }
-            }
+            errors.iter_mut().for_each(|error| *error *= importance);
+            let mut add = |&(column, value): &(usize, f64)| {
+                let slopes = &mut gradient[column * errors.len()..][..errors.len()];
+                slopes.iter_mut().zip(&*errors).for_each(|(slope, error)| *slope += value * error);
+            };
+            row.iter().for_each(&mut add);
+            add(&(self.vectors.dimensions(), 1.0));
         }
         (loss, gradient)
     }

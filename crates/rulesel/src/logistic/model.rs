@@ -88,11 +88,12 @@ impl LogisticModel {
 }
 
 /// Sets the score of each class for one row, given the flattened weights.
+#[inline(always)]
 pub(super) fn score(weights: &[f64], row: &[(usize, f64)], scores: &mut [f64]) {
     let classes = scores.len();
     scores.copy_from_slice(&weights[weights.len() - classes..]);
     for &(column, value) in row {
-        for (score, weight) in scores.iter_mut().zip(&weights[column * classes..]) {
+        for (score, weight) in scores.iter_mut().zip(&weights[column * classes..][..classes]) {
             *score += value * weight;
         }
     }

@@ -40,7 +40,11 @@ enum Fact {
 const FACTS: usize = Fact::Length as usize + 1;
 
 /// The features beyond Lin's: a fact about the word at an offset.
-const OWN_FEATURES: [(&str, Fact, isize); 18] = [
+const MORE_FEATURES: [(&str, Fact, isize); 18] = [
+    ("shape", Fact::Shape, 0),
+    ("previous shape", Fact::Shape, -1),
+    ("next shape", Fact::Shape, 1),
+    ("next word's set of possible tags", Fact::PossibleTags, 1),
     ("usual tag", Fact::UsualTag, 0),
     ("share of the usual tag", Fact::UsualShare, 0),
     ("usual tag in any case", Fact::FoldedTag, 0),
@@ -49,26 +53,25 @@ const OWN_FEATURES: [(&str, Fact, isize); 18] = [
     ("tag of like endings", Fact::Guess, 0),
     ("share of the tag of like endings", Fact::GuessShare, 0),
     ("tag of the stem", Fact::StemTag, 0),
-    ("shape", Fact::Shape, 0),
     ("last letter", Fact::Ending1, 0),
     ("two-letter ending", Fact::Ending2, 0),
     ("three-letter ending", Fact::Ending3, 0),
     ("two-letter beginning", Fact::Beginning, 0),
     ("length", Fact::Length, 0),
-    ("previous shape", Fact::Shape, -1),
-    ("next shape", Fact::Shape, 1),
-    ("next word's set of possible tags", Fact::PossibleTags, 1),
     ("next word's two-letter ending", Fact::Ending2, 1),
 ];
 
-pub(super) const FEATURES: usize = lin::FEATURES.len() + OWN_FEATURES.len();
+pub(super) const FEATURES: usize = lin::FEATURES.len() + MORE_FEATURES.len();
+/// How many of the first features a word's own tree may ask about. What the lexicon says about the
+/// word itself could only tell that tree which part of the treebank it is in.
+pub(super) const CONTEXT_FEATURES: usize = lin::FEATURES.len() + 4;
 
 /// The name of each feature.
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
     lin::FEATURES
         .iter()
         .map(|feature| feature.0)
-        .chain(OWN_FEATURES.iter().map(|feature| feature.0))
+        .chain(MORE_FEATURES.iter().map(|feature| feature.0))
 }
 
 /// What is known of a written word before its context is seen.
@@ -146,10 +149,10 @@ impl<'a> Sentence<'a> {
 
     /// The value of a feature, by its place in [`names`], for the token at `place`.
     pub fn value(&self, feature: usize, place: usize) -> Value {
-        let Some(own) = feature.checked_sub(lin::FEATURES.len()) else {
+        let Some(more) = feature.checked_sub(lin::FEATURES.len()) else {
             return lin::FEATURES[feature].1.value(&self.tokens, place);
         };
-        let (_, fact, offset) = OWN_FEATURES[own];
+        let (_, fact, offset) = MORE_FEATURES[more];
         let entry = self.entries.get(place.wrapping_add_signed(offset));
         entry.map_or(Value::Category(NOTHING), |entry| entry.facts[fact as usize])
     }

@@ -64,7 +64,7 @@ impl Counts {
 #[serde(try_from = "Layout", into = "Layout")]
 pub struct TagLexicon {
     pub(super) tags: Vec<String>,
-    written: BTreeMap<String, Counts>,
+    written: HashMap<String, Counts>,
     folded: HashMap<String, Counts>,
     /// By shape and ending, each rare word counted once for each of its tags.
     endings: HashMap<String, Counts>,
@@ -182,7 +182,7 @@ struct Layout {
 
 impl From<TagLexicon> for Layout {
     fn from(lexicon: TagLexicon) -> Self {
-        Self { tags: lexicon.tags, written: lexicon.written }
+        Self { tags: lexicon.tags, written: lexicon.written.into_iter().collect() }
     }
 }
 
@@ -207,6 +207,6 @@ impl TryFrom<Layout> for TagLexicon {
                 }
             }
         }
-        Ok(Self { tags, written, folded, endings, anything })
+        Ok(Self { tags, written: written.into_iter().collect(), folded, endings, anything })
     }
 }

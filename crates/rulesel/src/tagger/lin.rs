@@ -159,9 +159,9 @@ impl LinFeatures {
     }
 }
 
-/// A table of `rows`. Each column is given by its name and any value of its kind.
+/// A table of the first columns of `rows`. Each is given by its name and any value of its kind.
 pub(super) fn table<const N: usize>(
-    columns: [(&str, Value); N],
+    columns: impl IntoIterator<Item = (&'static str, Value)>,
     rows: &[[Value; N]],
     symbols: &Symbols,
 ) -> Result<Table> {

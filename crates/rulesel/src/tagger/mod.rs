@@ -88,7 +88,9 @@ impl TryFrom<Layout> for Tagger {
     type Error = &'static str;
 
     fn try_from(tagger: Layout) -> Result<Self, Self::Error> {
-        let sound = tagger.trees().all(|tree| tree.features().eq(features::names()));
+        let known =
+            |tree: &Tree| tree.features().eq(features::names().take(tree.features().count()));
+        let sound = tagger.trees().all(known);
         if sound { Ok(Self(tagger)) } else { Err("a tree asks about unknown features") }
     }
 }

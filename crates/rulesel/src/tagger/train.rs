@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{
     Layout, LinFeatures, TagLexicon, Tagger,
-    features::{self, Entry, FEATURES, Sentence},
+    features::{self, CONTEXT_FEATURES, Entry, FEATURES, Sentence},
     lexicon::is_tag,
     lin, tag_view,
 };
@@ -147,8 +147,8 @@ impl TaggerTrainer {
                 done.fetch_add(1, std::sync::atomic::Ordering::Relaxed),
                 total,
             )?;
-            let mut columns = rows[0].map(|value| ("", value));
-            columns.iter_mut().zip(features::names()).for_each(|(column, name)| column.0 = name);
+            let width = if matches!(group, Group::Own(_)) { CONTEXT_FEATURES } else { FEATURES };
+            let columns = features::names().zip(rows[0]).take(width);
             Ok((
                 group,
                 self.cart.classify(&lin::table(columns, &rows, symbols)?, &Labels::new(tags))?,

@@ -47,7 +47,7 @@ pub(super) fn grow<M: Measure>(
             node.split = grower.best_split::<M>(&mut search, &sample, range.clone(), yes);
         }
         if let Some(split) = &node.split {
-            let middle = grower.partition(split, range.clone());
+            let middle = grower.partition(split, range.clone(), depth + 1 < cart.max_depth);
             pending.extend([(range.start..middle, depth + 1), (middle..range.end, depth + 1)]);
         } else {
             settled += range.len();
@@ -103,14 +103,15 @@ impl<'a> Grower<'a> {
         improvements.last()
     }
 
-    /// Puts the rows that answer yes first, and returns where the others begin.
-    fn partition(&mut self, split: &Split<u32>, range: Range<usize>) -> usize {
+    /// Puts the rows that answer yes first, and returns where the others begin. The sorted lists
+    /// follow only if the children will be `searched`.
+    fn partition(&mut self, split: &Split<u32>, range: Range<usize>, searched: bool) -> usize {
         let column = &self.table.columns[split.feature].1;
         for row in self.rows[range.clone()].iter().map(|&row| row as usize) {
             self.answers[row] = split.test.passes(column.value(row));
         }
         let answers = &self.answers[..];
-        for sorted in self.sorted.iter_mut().filter(|sorted| !sorted.is_empty()) {
+        for sorted in self.sorted.iter_mut().filter(|sorted| searched && !sorted.is_empty()) {
             partition(&mut sorted[range.clone()], &mut self.spare_ranked, |entry| {
                 answers[entry.row as usize]
             });

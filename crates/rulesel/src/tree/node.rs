@@ -45,6 +45,7 @@ impl<C> Node<C> {
 }
 
 impl Test<u32> {
+    #[inline]
     pub fn passes(&self, value: Value) -> bool {
         match (self, value) {
             (Self::OneOf(set), Value::Category(code)) => set.binary_search(&code).is_ok(),
