@@ -47,7 +47,7 @@ def lin_features(words: list[str], tags: list[str], at: int) -> dict[str, str | 
 
     return {
         **{f"word{offset}": near(words, offset) for offset in (-1, 0, 1)},
-        **{f"tag{offset}": near(tags, offset) for offset in (-2, -1, 1, 2)},
+        **{f"tag{offset}": near(tags, offset) for offset in (-2, -1, 0, 1, 2)},
         "before": at,
         "after": len(words) - 1 - at,
         "next noun": distance("NOUN", tags[at + 1 :]),
@@ -57,7 +57,7 @@ def lin_features(words: list[str], tags: list[str], at: int) -> dict[str, str | 
 
 
 def tree() -> None:
-    """One fit on one-hot features, at a fixed price for each leaf."""
+    """One fit at a fixed price for each leaf. One-hot features need the usual tag of the word too."""
     import numpy as np
     from sklearn.feature_extraction import DictVectorizer
     from sklearn.tree import DecisionTreeClassifier
@@ -94,9 +94,9 @@ def matrices(folder: Path) -> None:
     from sklearn.tree import DecisionTreeClassifier
 
     jobs = [("logistic regression", "logistic", 100_000, LogisticRegression())]
-    for depth in (4, None):
+    for depth, workers in ((4, 1), (None, 2)):
         selector = SequentialFeatureSelector(
-            DecisionTreeClassifier(max_depth=depth), n_features_to_select=10, cv=3
+            DecisionTreeClassifier(max_depth=depth), n_features_to_select=10, cv=3, n_jobs=workers
         )
         jobs.append((f"10 of 100 features, depth {depth}", "features", 2000, selector))
     for work, name, rows, peer in jobs:
