@@ -139,11 +139,15 @@ impl Args {
         if let Some(min_frequency) = self.min_frequency {
             extractor = extractor.min_frequency(min_frequency);
         }
-        self.print(extractor.extract(bitext, links)?)
+        self.print(extractor.extract(bitext, links)?.iter())
     }
 
-    fn print(&self, mut pairs: Vec<PhrasePair>) -> Result<()> {
+    fn print_frequent(&self, mut pairs: Vec<PhrasePair>) -> Result<()> {
         pairs.retain(|pair| pair.frequency >= self.min_frequency.unwrap_or(1));
+        self.print(pairs.into_iter())
+    }
+
+    fn print(&self, pairs: impl ExactSizeIterator<Item = PhrasePair>) -> Result<()> {
         let columns = [
             "source",
             "target",
@@ -152,10 +156,10 @@ impl Args {
             "target_given_source",
             "source_given_target",
         ];
-        let rows = pairs.iter().map(|it| {
+        let rows = pairs.map(|it| {
             row![
-                &*it.source,
-                &*it.target,
+                it.source,
+                it.target,
                 it.frequency,
                 it.score,
                 it.target_given_source,
@@ -263,7 +267,7 @@ impl Args {
             100.0 * aligned.matched_share()
         ));
         match self.show {
-            Show::Patterns => self.print(aligned.patterns()),
+            Show::Patterns => self.print_frequent(aligned.patterns()),
             Show::Words => {
                 let words = aligned.words();
                 let rows =
@@ -284,7 +288,7 @@ impl Args {
                 });
                 self.output.print(&["pair", "source", "target"], rows.collect::<Vec<_>>())
             }
-            _ => self.print(aligned.phrases()),
+            _ => self.print_frequent(aligned.phrases()),
         }
     }
 }

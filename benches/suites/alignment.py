@@ -17,7 +17,8 @@ WORD_SETS = [
 ]
 PUD = [DATA / f"treebanks/{code}_pud-test.conllu" for code in ("en", "zh")]
 TSV = ["--all", "--format", "tsv"]
-GALECHURCH = "import galechurch, sys; galechurch.align(*(open(p).read().splitlines() for p in sys.argv[1:]))"
+GALECHURCH = """import galechurch, sys
+galechurch.align(*(open(path).read().splitlines() for path in sys.argv[1:]), max_block_size=10**9)"""
 
 
 def lines(path: Path) -> list[str]:
@@ -75,6 +76,10 @@ def phrase_speed() -> None:
     part, links = first_pairs("hansards-enfr", 20_000), SCRATCH / "links"
     run(program("align_words"), part, output=links)
     ours = run(program("phrases"), part, "--links", links, "--unfiltered")
+    report(
+        "phrases, 20,000 linked pairs, all written",
+        run(program("phrases"), part, "--links", links, "--unfiltered", *TSV),
+    )
     start = time.perf_counter()
     counts: Counter[tuple[str, str]] = Counter()
     for pair, row in zip(lines(part), lines(links), strict=True):

@@ -42,7 +42,7 @@ pub use chunks::{Chunk, ChunkAligner, ChunkAlignment, ChunkMatch, Chunker};
 pub use error::{Error, Result};
 pub use evaluation::{Accuracy, GoldLinks};
 pub use itg::{ItgParser, Node, Parse, TooLong};
-pub use phrases::{Champollion, PhraseExtractor, PhrasePair, Translation};
+pub use phrases::{Champollion, PhraseExtractor, PhrasePair, PhraseTable, Translation};
 pub use sentences::{Bead, SentenceAligner, SentenceAlignment, SentenceMethod};
 pub use word_pairs::{WordPair, WordPairs};
 pub use words::{Link, Symmetrization, WordAligner, WordAlignment, WordMethod, WordModel};

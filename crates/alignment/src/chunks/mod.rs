@@ -12,6 +12,7 @@ use lexometry_corpus_index::{Bitext, Position, Span, View, WordId, is_punctuatio
 use matching::Matching;
 use rayon::prelude::*;
 
+use crate::phrases::Counts;
 use crate::{PhrasePair, Result, WordPair, WordPairs};
 
 /// The most words on a side of a pair whose chunks are matched. Longer pairs stay unmatched.
@@ -255,7 +256,7 @@ fn count(occurrences: impl Iterator<Item = [String; 2]>) -> Vec<PhrasePair> {
     }
     let pairs = joint.into_iter().map(|(texts, frequency)| {
         let marginals = [0, 1].map(|side| marginals[side][&texts[side]]);
-        PhrasePair::new(texts, frequency, marginals, total)
+        Counts::new(frequency, marginals, total).of(texts)
     });
     let mut pairs: Vec<_> = pairs.collect();
     pairs.sort_by(|a, b| b.score.total_cmp(&a.score));

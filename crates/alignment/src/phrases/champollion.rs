@@ -20,6 +20,9 @@ const CANDIDATES: usize = 20;
 const MAX_WORDS: usize = 6;
 /// The Dice coefficient that a translation must reach.
 const MIN_DICE: f64 = 0.1;
+/// The share of each part's pairs with the collocation that a larger set of words must keep.
+/// Otherwise a word that happens to be in two of those pairs would join the translation.
+const MIN_KEPT: f64 = 0.4;
 /// The share of its occurrences in which a rigid translation has the very same form.
 const RIGID_SHARE: f64 = 0.6;
 
@@ -194,6 +197,8 @@ impl Champollion {
                     let joint = common(&old.joint, &single.joint);
                     // At best, the words occur nowhere but with the collocation.
                     let is_promising = joint.len() >= self.min_frequency
+                        && joint.len() as f64
+                            >= MIN_KEPT * old.joint.len().max(single.joint.len()) as f64
                         && score(Measure::Dice, joint.len(), joint.len()) >= to_beat;
                     let words = set(old.words.iter().chain(&single.words).copied());
                     (is_promising && words.len() > old.words.len())

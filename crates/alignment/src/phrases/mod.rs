@@ -2,68 +2,31 @@
 
 mod champollion;
 mod consistent;
+mod table;
 
 pub use champollion::{Champollion, Translation};
 use consistent::Reach;
-use lexometry_association::Measure;
+use foldhash::{HashMap, HashSet};
 use lexometry_corpus_index::{Bitext, Monitor, Position, Span, View};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+pub(crate) use table::Counts;
+use table::Entry;
+pub use table::{PhrasePair, PhraseTable};
 
-use crate::cooccurrence::association;
 use crate::function_words::{Role, roles};
 use crate::{Error, Result, WordAlignment};
 
 /// The share of each phrase's pairs that a translation must have to pass the filter.
 const MIN_PROBABILITY: f64 = 0.1;
-
-/// A phrase and one of its translations.
-///
-/// ```
-/// # use lexometry_alignment::{PhraseExtractor, WordAlignment};
-/// # let bitext = lexometry_corpus_index::Bitext::from_pairs([("a", "x"), ("a", "y")])?;
-/// # let links = WordAlignment::from_links([[(0, 0)], [(0, 0)]]);
-/// let pair = &PhraseExtractor::new().unfiltered().extract(&bitext, &links)?[0];
-/// assert_eq!((pair.target_given_source, pair.source_given_target), (0.5, 1.0));
-/// # Ok::<(), lexometry_alignment::Error>(())
-/// ```
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct PhrasePair {
-    /// The source phrase, folded.
-    pub source: String,
-    /// The target phrase, folded.
-    pub target: String,
-    /// How often they were paired.
-    pub frequency: usize,
-    /// This pair's share of the source phrase's pairs.
-    pub target_given_source: f64,
-    /// This pair's share of the target phrase's pairs.
-    pub source_given_target: f64,
-    /// The log-likelihood ratio G² of the two phrases among all pairs.
-    pub score: f64,
-}
-
-impl PhrasePair {
-    /// A pair seen `frequency` times among `total`, whose phrases are in `marginals` pairs.
-    pub(crate) fn new(
-        [source, target]: [String; 2],
-        frequency: usize,
-        marginals: [usize; 2],
-        total: usize,
-    ) -> Self {
-        let [target_given_source, source_given_target] =
-            marginals.map(|all| frequency as f64 / all as f64);
-        let score = association(Measure::LogLikelihood, frequency, marginals, total);
-        Self { source, target, frequency, target_given_source, source_given_target, score }
-    }
-}
+/// How frequent a longer pair must be, against one inside it, for that to be a mere fragment.
+const FRAGMENT_SHARE: f64 = 0.9;
 
 /// Collects the phrase pairs that are consistent with word links: no word inside a pair is linked
 /// to a word outside it.
 ///
 /// By default the list is for reading. Its phrases hold no punctuation, and begin and end with a
 /// linked content word; a pair has two words or more on a side, occurs twice or more, and has a
-/// probability of 0.1 or more in both directions.
+/// probability of 0.1 or more in both directions. Fragments of longer pairs are left out.
 ///
 /// ```
 /// use lexometry_alignment::{PhraseExtractor, WordAlignment};
@@ -71,7 +34,7 @@ impl PhrasePair {
 ///
 /// let bitext = Bitext::from_pairs([("red wine", "vin rouge"); 2])?;
 /// let links = WordAlignment::from_links([[(0, 1), (1, 0)]; 2]);
-/// let pairs = PhraseExtractor::new().extract(&bitext, &links)?;
+/// let pairs: Vec<_> = PhraseExtractor::new().extract(&bitext, &links)?.iter().collect();
 /// assert_eq!((&*pairs[0].source, &*pairs[0].target, pairs[0].frequency), ("red wine", "vin rouge", 2));
 /// # Ok::<(), lexometry_alignment::Error>(())
 /// ```
@@ -132,7 +95,7 @@ impl PhraseExtractor {
     ///
     /// # Errors
     /// If a length is out of range, the links do not fit the bitext, or the work is cancelled.
-    pub fn extract(&self, bitext: &Bitext, links: &WordAlignment) -> Result<Vec<PhrasePair>> {
+    pub fn extract(&self, bitext: &Bitext, links: &WordAlignment) -> Result<PhraseTable> {
         Error::check("max_len", self.max_len, (1..=32).contains(&self.max_len), "from 1 to 32")?;
         Error::check("min_len", self.min_len, self.min_len <= self.max_len, "at most max_len")?;
         let tokens = bitext.source().len().max(bitext.target().len());
@@ -163,13 +126,13 @@ impl PhraseExtractor {
         let roles = views.each_ref().map(roles);
         let frequent =
             keys.par_chunk_by(|a, b| a == b).filter(|same| same.len() >= self.min_frequency);
-        let pairs = frequent.filter_map(|same| {
-            let numbers = unpack(same[0]);
-            let spans = [0, 1].map(|side| phrases[side].example(numbers[side]));
-            let marginals = [0, 1].map(|side| marginals[side][numbers[side]] as usize);
+        let spans = |key: u64| [0, 1].map(|side| phrases[side].example(unpack(key)[side]));
+        let marginals = |key: u64| [0, 1].map(|side| marginals[side][unpack(key)[side]] as usize);
+        let wanted = frequent.map(|same| (same[0], same.len())).filter(|&(key, frequency)| {
+            let spans = spans(key);
             let is_readable = |side: usize| {
                 let mut roles = views[side].ids(spans[side]).map(|word| roles[side][word.index()]);
-                same.len() as f64 >= MIN_PROBABILITY * marginals[side] as f64
+                frequency as f64 >= MIN_PROBABILITY * marginals(key)[side] as f64
                     && roles.clone().all(|role| role != Role::Mark)
                     && roles
                         .next()
@@ -177,20 +140,20 @@ impl PhraseExtractor {
                         .chain(roles.next_back())
                         .all(|role| role == Role::Content)
             };
-            let is_wanted = spans[0].len().max(spans[1].len()) >= self.min_len
-                && (!self.filtered || (0..2).all(is_readable));
-            is_wanted.then(|| {
-                PhrasePair::new(
-                    [0, 1].map(|side| views[side].phrase(spans[side])),
-                    same.len(),
-                    marginals,
-                    keys.len(),
-                )
-            })
+            spans[0].len().max(spans[1].len()) >= self.min_len
+                && (!self.filtered || (0..2).all(is_readable))
         });
-        let mut pairs: Vec<PhrasePair> = pairs.collect();
-        pairs.par_sort_by(|a, b| b.score.total_cmp(&a.score));
-        Ok(pairs)
+        let mut wanted: Vec<(u64, usize)> = wanted.collect();
+        if self.filtered {
+            drop_fragments(&mut wanted, &phrases);
+        }
+        let entries = wanted.into_par_iter().map(|(key, frequency)| Entry {
+            spans: spans(key),
+            counts: Counts::new(frequency, marginals(key), keys.len()),
+        });
+        let mut entries: Vec<Entry> = entries.collect();
+        entries.par_sort_by(|a, b| b.counts.score.total_cmp(&a.counts.score));
+        Ok(PhraseTable { views, entries })
     }
 
     /// Every occurrence of a pair, as its two phrases' numbers in one key, sorted.
@@ -207,7 +170,7 @@ impl PhraseExtractor {
             reach.phrases(self.max_len, self.filtered, |sources, targets| {
                 let first = phrases[0].number(source.start.index() + sources.start, sources.len());
                 let second = phrases[1].number(target.start.index() + targets.start, targets.len());
-                keys.push(u64::from(first) << 32 | u64::from(second));
+                keys.push(pack(first, second));
             });
             (reach, keys)
         });
@@ -215,6 +178,28 @@ impl PhraseExtractor {
         keys.par_sort_unstable();
         keys
     }
+}
+
+/// Drops each pair that a longer one accounts for, such as *resources development* / *ressources
+/// humaines*. Pairs are keys and their frequencies.
+fn drop_fragments(pairs: &mut Vec<(u64, usize)>, phrases: &[Phrases; 2]) {
+    let frequencies: HashMap<u64, usize> = pairs.iter().copied().collect();
+    let fragments = pairs.par_iter().flat_map_iter(|&(key, frequency)| {
+        let [sources, targets] = [0, 1].map(|side| phrases[side].parts(unpack(key)[side]));
+        let parts = sources
+            .iter()
+            .flat_map(|&source| targets.iter().map(move |&target| pack(source, target)));
+        let is_accounted_for = |&all: &usize| frequency as f64 >= FRAGMENT_SHARE * all as f64;
+        parts
+            .filter(|part| *part != key && frequencies.get(part).is_some_and(is_accounted_for))
+            .collect::<Vec<_>>()
+    });
+    let fragments: HashSet<u64> = fragments.collect();
+    pairs.retain(|(key, _)| !fragments.contains(key));
+}
+
+fn pack(source: u32, target: u32) -> u64 {
+    u64::from(source) << 32 | u64::from(target)
 }
 
 fn unpack(key: u64) -> [usize; 2] {
@@ -245,6 +230,15 @@ impl<'a> Phrases<'a> {
 
     fn number(&self, position: usize, len: usize) -> u32 {
         self.numbers[position * self.max_len + len - 1]
+    }
+
+    /// The numbers of a phrase and of every phrase inside it.
+    fn parts(&self, number: usize) -> Vec<u32> {
+        let words = self.example(number).range();
+        words
+            .clone()
+            .flat_map(|start| (1..=words.end - start).map(move |len| self.number(start, len)))
+            .collect()
     }
 
     fn example(&self, number: usize) -> Span {

@@ -14,7 +14,7 @@ fn targets(links: &[(u32, u32)], max_len: usize) -> Vec<String> {
     );
     let pairs =
         PhraseExtractor::new().unfiltered().max_len(max_len).extract(&bitext, &links).unwrap();
-    pairs.into_iter().map(|pair| pair.target).collect()
+    pairs.iter().map(|pair| pair.target).collect()
 }
 
 #[test]
@@ -28,13 +28,28 @@ fn a_phrase_is_not_cut_to_the_maximum_length() {
 }
 
 #[test]
+fn the_list_for_reading_has_no_fragments_or_punctuation() {
+    let bitext = Bitext::from_pairs([("a b c .", "x y z ."); 2]).unwrap();
+    let links = WordAlignment::from_links([[0, 1, 2, 3].map(|at| (at, at)); 2]);
+    let pairs = PhraseExtractor::new().extract(&bitext, &links).unwrap();
+    assert_eq!(pairs.iter().map(|pair| pair.source).collect::<Vec<_>>(), ["a b c"]);
+}
+
+#[test]
 fn counts_equal_those_of_a_map_of_strings() {
     let text = sentences(80, 6, 1);
     let links = WordAlignment::from_links(
         text.iter().map(|words| (0..words.len() as u32).map(|at| (at, at))),
     );
-    let extract =
-        || PhraseExtractor::new().unfiltered().max_len(3).extract(&bitext(&text), &links).unwrap();
+    let extract = || {
+        PhraseExtractor::new()
+            .unfiltered()
+            .max_len(3)
+            .extract(&bitext(&text), &links)
+            .unwrap()
+            .iter()
+            .collect::<Vec<_>>()
+    };
     let mut expected = BTreeMap::new();
     for words in text.iter().flat_map(|words| (1..=3).flat_map(|len| words.windows(len))) {
         *expected.entry((spell(words, 0), spell(words, 1))).or_insert(0) += 1;
