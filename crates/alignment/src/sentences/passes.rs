@@ -12,6 +12,8 @@ use crate::Result;
 
 /// How far from its guide a band reaches at first.
 const RADIUS: usize = 16;
+/// The same for the methods that cannot learn their way back once they are lost.
+const WIDE_RADIUS: usize = 160;
 /// The room left around a point that the path is thought to pass.
 const MARGIN: usize = 4;
 /// A band may grow to this many cells for each sentence, which keeps time and memory linear.
@@ -37,7 +39,7 @@ struct Outcome {
 impl Passes<'_> {
     pub(super) fn gale_church(&self) -> Result<Vec<Bead>> {
         let lengths = NormalLengths::new(Proportion::new(self.overall_ratio()), &self.documents);
-        Ok(self.search(&[], &Priors::GALE_CHURCH, &lengths, |_| (), true)?.beads)
+        Ok(self.search(&[], WIDE_RADIUS, &Priors::GALE_CHURCH, &lengths, |_| (), true)?.beads)
     }
 
     pub(super) fn wu(&self) -> Result<Vec<Bead>> {
@@ -45,7 +47,14 @@ impl Passes<'_> {
         let seekers = self.seekers(&[]);
         let evidence = |band: &Band| Evidence::new(&seekers, band);
         Ok(self
-            .search(&seekers[0].anchors(), &Priors::GALE_CHURCH, &lengths, evidence, true)?
+            .search(
+                &seekers[0].anchors(),
+                WIDE_RADIUS,
+                &Priors::GALE_CHURCH,
+                &lengths,
+                evidence,
+                true,
+            )?
             .beads)
     }
 
@@ -109,6 +118,7 @@ impl Passes<'_> {
         let lengths = LengthRatio::new(proportion, &self.documents);
         self.search(
             &seekers[0].anchors(),
+            RADIUS,
             priors,
             &lengths,
             |band| Evidence::new(seekers, band),
@@ -139,6 +149,7 @@ impl Passes<'_> {
     fn search<E: Scorer>(
         &self,
         anchors: &[Cell],
+        mut radius: usize,
         priors: &Priors,
         lengths: &impl Scorer,
         evidence: impl Fn(&Band) -> E,
@@ -147,8 +158,7 @@ impl Passes<'_> {
         let last = self.documents.each_ref().map(Document::len);
         let max_cells = MIN_CELL_LIMIT.max(CELLS_PER_SENTENCE * (last[0] + last[1]));
         let guide = [&[[0, 0]], anchors, &[last]].concat();
-        let (mut band, mut radius) =
-            (Band::through(&guide, RADIUS, &self.documents).dilated(MARGIN), RADIUS);
+        let mut band = Band::through(&guide, radius, &self.documents).dilated(MARGIN);
         loop {
             self.monitor.report("searching", band.cells().min(max_cells), max_cells)?;
             let evidence = evidence(&band);
