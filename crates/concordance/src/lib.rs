@@ -31,4 +31,6 @@ pub use error::{Error, Result};
 pub use frequency::{AttributeFrequency, Frequency};
 pub use key::Key;
 pub use line::{Context, Line};
-pub use query::{Condition, MAX_DISTANCE, MAX_NESTING, MAX_QUERY_BYTES, MAX_TOKEN_PATTERNS, Query};
+pub use query::{
+    Condition, MAX_DISTANCE, MAX_NESTING, MAX_QUERY_BYTES, MAX_TOKEN_PATTERNS, Query, Strategy,
+};

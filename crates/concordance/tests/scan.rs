@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use lexometry_concordance::{Edit, Fuzzy, Key, Query};
+use lexometry_concordance::{Edit, Fuzzy, Key, Query, Strategy as Hits};
 use lexometry_corpus_index::{Case, Corpus, Position, Span, View};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
@@ -166,6 +166,19 @@ proptest! {
         });
         let query = Query::cql(&(tree.cql() + if within { " within s" } else { "" })).unwrap();
         prop_assert_eq!(query.find(&view).unwrap().spans().collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn the_other_strategies_equal_a_scan(view in views(), tree in trees(), max_len in 0..5usize) {
+        let (tags, mut all) = (view.case(Case::Written).layer("pos").unwrap(), Vec::new());
+        for rest in view.segments().flat_map(|it| it.positions().map(move |start| Span::new(start, it.end))) {
+            let tokens: Vec<_> = rest.positions().map(|at| (view.corpus().word(at), tags.word_at(at))).collect();
+            all.extend(tree.ends(&tokens, [0].into()).into_iter().filter(|&len| len > 0).map(|len| Span::at(rest.start, len)));
+        }
+        let find = |hits| Query::cql(&tree.cql()).unwrap().strategy(hits).find(&view).unwrap();
+        let outermost = all.iter().filter(|&it| !all.iter().any(|other| other != it && other.start <= it.start && it.end <= other.end));
+        prop_assert!(find(Hits::Longest).spans().eq(outermost.copied()));
+        prop_assert!(find(Hits::All(max_len)).spans().eq(all.iter().copied().filter(|span| span.len() <= max_len)));
     }
 
     #[test]

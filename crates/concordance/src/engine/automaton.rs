@@ -9,7 +9,7 @@ use lexometry_corpus_index::{Position, Span, Stream};
 
 use super::Text;
 use crate::{
-    Hit,
+    Hit, Strategy,
     compile::{Pattern, Test},
 };
 
@@ -76,6 +76,7 @@ struct Ends<const N: usize> {
 }
 
 pub(super) struct Automaton<'a, const N: usize> {
+    strategy: Strategy,
     whole: Ends<N>,
     /// The states that can come just before each state.
     before: Vec<States<N>>,
@@ -110,9 +111,10 @@ struct Step<const N: usize> {
 impl<'a, const N: usize> Automaton<'a, N> {
     const EMPTY: Ends<N> = Ends { first: States::NONE, last: States::NONE, optional: true };
 
-    pub fn new(pattern: &'a Pattern) -> Self {
+    pub fn new(pattern: &'a Pattern, strategy: Strategy) -> Self {
         let (before, tests) = (Vec::new(), Vec::new());
         let mut automaton = Self {
+            strategy,
             whole: Self::EMPTY,
             before,
             before_first_eight: vec![States::NONE],
@@ -224,18 +226,27 @@ impl<'a, const N: usize> Automaton<'a, N> {
                     unclaimed: true,
                     goes_on: at.0 > 0 && !text.ends_unit(at - 1),
                 };
-                self.advance(&mut newest, &mut step, &mut hits);
-                if !older.is_empty() {
+                if older.is_empty() {
+                    self.advance(&mut newest, &mut step, &mut hits);
+                    continue;
+                } else if self.strategy == Strategy::Longest {
+                    older.iter_mut().for_each(|thread| self.advance(thread, &mut step, &mut hits));
+                    self.advance(&mut newest, &mut step, &mut hits);
+                } else {
+                    self.advance(&mut newest, &mut step, &mut hits);
                     older
                         .iter_mut()
                         .rev()
                         .for_each(|thread| self.advance(thread, &mut step, &mut hits));
-                    older.retain(|thread| thread.wanted != States::NONE);
                 }
+                older.retain(|thread| thread.wanted != States::NONE);
             }
         }
         hits.reverse();
         hits.sort_unstable_by_key(|hit: &Hit| hit.span);
+        if self.strategy == Strategy::Longest {
+            hits.dedup_by(|later, earlier| later.span.end <= earlier.span.end);
+        }
         hits
     }
 
@@ -255,10 +266,20 @@ impl<'a, const N: usize> Automaton<'a, N> {
         (sets, compounds)
     }
 
-    /// Moves a thread over one token. Threads with nearer ends go first, and what they take is not free for others.
+    /// Moves a thread over one token. The threads with the better ends go first, and what they take is not free for
+    /// others.
     #[inline(always)]
     fn advance(&self, thread: &mut Thread<N>, step: &mut Step<N>, hits: &mut Vec<Hit>) {
         let taken = thread.wanted & step.free;
+        if let Strategy::All(max_len) = self.strategy {
+            let span = Span::new(step.at, thread.end);
+            hits.extend(
+                (taken & self.whole.first != States::NONE && span.len() <= max_len)
+                    .then_some(Hit { span, distance: 0 }),
+            );
+            thread.wanted = self.before(taken).when(step.goes_on && span.len() < max_len);
+            return;
+        }
         let starts_here = step.unclaimed & (taken & self.whole.first != States::NONE);
         (step.free, step.unclaimed) = (step.free & !taken, step.unclaimed & !starts_here);
         thread.start = if starts_here { step.at } else { thread.start };

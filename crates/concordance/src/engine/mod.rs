@@ -62,7 +62,7 @@ pub(crate) fn find(query: &Query, view: View) -> Result<Concordance> {
     let after = anchor.as_ref().map_or(0, |anchor| anchor.after);
     macro_rules! run {
         ($blocks:literal) => {{
-            let automaton = Automaton::<$blocks>::new(&pattern);
+            let automaton = Automaton::<$blocks>::new(&pattern, query.strategy);
             search(&view, &text, anchor, |places| automaton.find(&text, places, after))
         }};
     }

@@ -42,6 +42,20 @@ pub const MAX_DISTANCE: usize = 16;
 pub struct Query {
     pub(crate) node: Node,
     pub(crate) within_sentence: bool,
+    pub(crate) strategy: Strategy,
+}
+
+/// Which of the matches are hits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// CQP's standard: the shortest match from each start, and of those with the same end only the earliest.
+    #[default]
+    Shortest,
+    /// The longest match from each start, unless it lies inside another.
+    Longest,
+    /// Every match of up to this many tokens.
+    All(usize),
 }
 
 #[derive(Clone, Debug)]
@@ -110,6 +124,7 @@ impl Query {
         Self {
             node: Node::Sequence(nodes),
             within_sentence: self.within_sentence || next.within_sentence,
+            ..self
         }
     }
 
@@ -121,6 +136,7 @@ impl Query {
         Self {
             node: Node::Alternatives(nodes),
             within_sentence: self.within_sentence || other.within_sentence,
+            ..self
         }
     }
 
@@ -144,6 +160,11 @@ impl Query {
         Self { within_sentence: true, ..self }
     }
 
+    /// Chooses which matches are hits. Set it on the finished query; fuzzy queries have their own rule.
+    pub fn strategy(self, strategy: Strategy) -> Self {
+        Self { strategy, ..self }
+    }
+
     /// Every hit in a corpus or view, in corpus order. The time is linear in the length of a segment.
     ///
     /// # Errors
@@ -155,7 +176,7 @@ impl Query {
 
 impl From<Node> for Query {
     fn from(node: Node) -> Self {
-        Self { node, within_sentence: false }
+        Self { node, within_sentence: false, strategy: Strategy::default() }
     }
 }
 

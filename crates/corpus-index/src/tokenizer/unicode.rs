@@ -63,6 +63,10 @@ impl UnicodeWords {
                 continue;
             }
             let mut len = first_word(rest);
+            // Some texts have a space after an elided word: `d' abord`.
+            if self.is_elided(&rest[..len]) && ["'", "’"].contains(&&rest[len..]) {
+                len = rest.len();
+            }
             while let Some(next) = after_hyphen(&rest[..len], &rest[len..]) {
                 len = rest.len() - next.len() + first_word(next);
             }
@@ -73,6 +77,10 @@ impl UnicodeWords {
         }
     }
 
+    fn is_elided(&self, word: &str) -> bool {
+        self.elided.iter().any(|known| known.eq_ignore_ascii_case(word))
+    }
+
     fn split_edges(
         &self,
         text: &str,
@@ -81,9 +89,7 @@ impl UnicodeWords {
     ) {
         let start = word.end - text[word.clone()].trim_start_matches('_').len();
         let core = text[start..word.end].trim_end_matches('_');
-        let is_elided = |(head, _): &(&str, &str)| {
-            self.elided.iter().any(|known| known.eq_ignore_ascii_case(head))
-        };
+        let is_elided = |(head, _): &(&str, &str)| self.is_elided(head);
         let elision = if self.elided.is_empty() {
             None
         } else {
