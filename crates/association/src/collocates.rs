@@ -7,17 +7,19 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{
-    Contingency, MAX_WINDOW, Ranked, Result,
+    Contingency, MAX_WINDOW, Measure, Ranked, Result,
     error::check,
     options::{Options, Verdict, shared_options},
-    ranking::Best,
+    ranking::{Best, Rank},
     tally::for_each_task,
 };
 
 /// Finds the collocates of a word, a phrase or any hits, by Evert's surface co-occurrence.
 ///
 /// The cases of each table are the view's tokens outside the hits. The first thing is to lie in a window, and the
-/// second to be the collocate. A token in several windows counts once, for the nearest hit.
+/// second to be the collocate. A token in several windows counts once, for the nearest hit. Dice and logDice
+/// compare with the number of hits instead of the size of their windows, as Rychlý defined logDice; otherwise they
+/// would put function words first.
 ///
 /// ```
 /// # use lexometry_association::{Collocates, Measure};
@@ -119,7 +121,7 @@ impl Collocates {
             if table.pair() >= self.options.min_frequency as u64
                 && self.options.verdict(view.word(id)) == Verdict::Wanted
             {
-                best.push((self.options.rank(table), id, slot as u32));
+                best.push((self.rank(table, hits.len() as u64), id, slot as u32));
             }
             best
         };
@@ -139,6 +141,22 @@ impl Collocates {
         Ok(Ranked { rows: rows.collect(), total })
     }
 
+    fn rank(&self, table: Contingency, hits: u64) -> Rank {
+        let Some(dice @ (Measure::Dice | Measure::LogDice)) = self.options.built_in else {
+            return self.options.rank(table);
+        };
+        let node = hits.max(table.pair());
+        Rank::new(
+            dice.of(Contingency::counted(
+                table.pair(),
+                node,
+                table.second(),
+                node + table.second(),
+            )),
+            table.is_repulsion(),
+        )
+    }
+
     fn count(&self, view: &View, hits: &[Span], tags: Option<&Tags>) -> Counts {
         const HITS_PER_TASK: usize = 1 << 15;
         let (stream, Window { left, right }) = (view.stream(), self.window);
@@ -150,18 +168,33 @@ impl Collocates {
                 .zip(stream.visit(own, |hit| Position(hit.start.0.saturating_sub(left as u32))))
             {
                 let wide = self.own_window(stream, hits, index);
+                stream.prefetch(
+                    own.get(index % HITS_PER_TASK + 16)
+                        .map_or(wide.end, |upcoming| upcoming.end + right as u32),
+                );
                 counts.in_windows += (wide.len() - hit.len()) as u64;
-                // A row has the count inside hits, and then one for each place of the window.
-                let mut add = |span: Span, first_column: usize, step: usize| {
-                    for (offset, (at, id)) in span.positions().zip(stream.ids(span)).enumerate() {
-                        counts.row_mut(id)[first_column + offset * step] += u32::from(counted(at));
-                    }
-                };
-                let before = Span::new(wide.start, hit.start);
-                add(before, 1 + left - before.len(), 1);
-                add(hit, 0, 0);
-                add(Span::new(hit.end, wide.end), 1 + left, 1);
+                // A row has a count for each place of the window, and then the count inside hits.
+                for (at, id) in wide.positions().zip(stream.ids(wide)) {
+                    let (before, after) = (
+                        left.wrapping_sub(Span::new(at, hit.start).len()),
+                        left + Span::new(hit.end, at).len(),
+                    );
+                    let column = if at < hit.start {
+                        before
+                    } else if at < hit.end {
+                        left + right
+                    } else {
+                        after
+                    };
+                    // The cell of a rare word is a cache miss, so it is noted now and added later, many at a time.
+                    let cell = counts.row_start(id) + column;
+                    counts.pending.extend(counted(at).then_some(cell));
+                }
+                if counts.pending.len() >= 1 << 10 {
+                    counts.add_pending();
+                }
             }
+            counts.add_pending();
             Ok::<_, Infallible>(())
         };
         let empty = || Counts::new(view, 1 + left + right);
@@ -213,6 +246,7 @@ struct Counts {
     slots: Vec<u32>,
     words: Vec<WordId>,
     cells: Vec<u32>,
+    pending: Vec<usize>,
     width: usize,
     in_windows: u64,
 }
@@ -223,6 +257,7 @@ impl Counts {
             slots: vec![0; view.vocabulary().len()],
             words: Vec::new(),
             cells: Vec::new(),
+            pending: Vec::new(),
             width,
             in_windows: 0,
         }
@@ -231,24 +266,29 @@ impl Counts {
     /// The count inside hits, and those by position.
     fn row(&self, slot: usize) -> (u32, &[u32]) {
         let row = &self.cells[slot * self.width..][..self.width];
-        (row[0], &row[1..])
+        (row[self.width - 1], &row[..self.width - 1])
     }
 
     #[inline(always)]
-    fn row_mut(&mut self, id: WordId) -> &mut [u32] {
+    fn row_start(&mut self, id: WordId) -> usize {
         let slot = &mut self.slots[id.index()];
         if *slot == 0 {
             self.words.push(id);
             self.cells.resize(self.cells.len() + self.width, 0);
             *slot = self.words.len() as u32;
         }
-        &mut self.cells[(*slot as usize - 1) * self.width..][..self.width]
+        (*slot as usize - 1) * self.width
+    }
+
+    fn add_pending(&mut self) {
+        self.pending.drain(..).for_each(|cell| self.cells[cell] += 1);
     }
 
     fn merge(mut self, other: Self) -> Self {
         self.in_windows += other.in_windows;
         for (&id, row) in other.words.iter().zip(other.cells.chunks(other.width)) {
-            self.row_mut(id).iter_mut().zip(row).for_each(|(sum, count)| *sum += count);
+            let start = self.row_start(id);
+            self.cells[start..].iter_mut().zip(row).for_each(|(sum, count)| *sum += count);
         }
         self
     }

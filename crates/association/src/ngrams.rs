@@ -104,7 +104,7 @@ impl Ngrams {
     pub fn find(&self, view: impl Into<View>) -> Result<NgramList> {
         let view = view.into();
         let pass = Pass::new(self, &view)?;
-        let cohesion = (!self.options.by_frequency).then(|| Cohesion::new(&view, pass.max_len));
+        let cohesion = (!self.options.by_frequency()).then(|| Cohesion::new(&view, pass.max_len));
         let tasks = pass.tasks();
         let task_count = tasks.len();
         let rank_all = |best: &mut Best<(Rank, u32, u8, u32)>, task, repeats| {

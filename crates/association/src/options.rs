@@ -13,7 +13,8 @@ pub const MAX_WINDOW: usize = 250;
 #[derive(Clone)]
 pub(crate) struct Options {
     pub measure: Arc<dyn Score>,
-    pub by_frequency: bool,
+    /// The same measure, unless it is the user's own.
+    pub built_in: Option<Measure>,
     pub min_frequency: usize,
     pub top: usize,
     pub keep_punctuation: bool,
@@ -33,7 +34,7 @@ impl Default for Options {
         let (measure, stop_words) = (Arc::new(Measure::LogLikelihood), StopWords::default());
         Self {
             measure,
-            by_frequency: false,
+            built_in: Some(Measure::LogLikelihood),
             min_frequency: 2,
             top: usize::MAX,
             keep_punctuation: false,
@@ -45,7 +46,11 @@ impl Default for Options {
 impl Options {
     #[inline]
     pub fn rank(&self, table: Contingency) -> Rank {
-        Rank::new(self.measure.score(table), !self.by_frequency && table.is_repulsion())
+        Rank::new(self.measure.score(table), !self.by_frequency() && table.is_repulsion())
+    }
+
+    pub fn by_frequency(&self) -> bool {
+        self.built_in == Some(Measure::Frequency)
     }
 
     pub fn filters_words(&self) -> bool {
@@ -82,8 +87,7 @@ macro_rules! shared_options {
     () => {
         /// The measure to rank by: a [`Measure`](crate::Measure), or your own. The default is log-likelihood.
         pub fn measure(mut self, measure: impl $crate::Score + 'static) -> Self {
-            let built_in = (&measure as &dyn std::any::Any).downcast_ref();
-            self.options.by_frequency = built_in == Some(&$crate::Measure::Frequency);
+            self.options.built_in = (&measure as &dyn std::any::Any).downcast_ref().copied();
             self.options.measure = std::sync::Arc::new(measure);
             self
         }
