@@ -245,3 +245,10 @@ impl BitextArgs {
         }
     }
 }
+
+/// The first cell of each line of a file.
+pub fn word_list(path: &Path, read: &ReadArgs) -> Result<Vec<String>> {
+    let text = read.text(path)?;
+    let words = text.lines().filter_map(|(_, line)| line.split('\t').next()).map(str::trim);
+    Ok(words.filter(|word| !word.is_empty()).map(String::from).collect())
+}

@@ -15,7 +15,7 @@ use std::{
 
 pub use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-pub use input::{BitextArgs, CorpusArgs, ReadArgs};
+pub use input::{BitextArgs, CorpusArgs, ReadArgs, word_list};
 use lexometry::corpus_index::{Monitor, envelope::replace_file};
 pub use output::{Align, Cell, OutputArgs, OutputFormat, pad};
 pub use scoring::{ScoreArgs, reference};

@@ -1,0 +1,42 @@
+//! Terms, multi-word units and Chinese words from raw text, with no tagger and no training.
+//!
+//! | To find | Use |
+//! |---|---|
+//! | A text's terminology, ranked | [`TermExtractor`] |
+//! | The same, learned from your own term list | [`TermClassifier`] |
+//! | Recurring multi-word units, by Merkel and Andersson's Frasse | [`UnitExtractor`] |
+//! | Phrases with gaps | [`TemplateExtractor`] |
+//! | The shortest and longest keywords of each sentence | [`KeywordUnits`] |
+//! | Chinese words | [`Segmenter`], [`NewWordFinder`], [`PairGrouper`], [`Adjusted`] |
+//!
+//! ```
+//! use lexometry_corpus_index::Corpus;
+//! use lexometry_termextract::TermExtractor;
+//!
+//! let corpus = Corpus::from_segments(["Open the dialog box.", "It is in a dialog box, as you see."])?;
+//! assert_eq!(TermExtractor::new().extract(&corpus)?[0].text, "dialog box");
+//! # Ok::<(), lexometry_termextract::Error>(())
+//! ```
+
+mod chinese;
+mod error;
+mod filter;
+mod keyword_units;
+mod roles;
+mod tagset;
+mod templates;
+mod terms;
+mod units;
+mod words;
+mod written;
+
+pub use chinese::{
+    Adjusted, Adjustment, NewWord, NewWordFinder, PairGrouper, Segmenter, SegmenterTrainer,
+    insert_spaces,
+};
+pub use error::{Error, Result};
+pub use filter::LanguageFilter;
+pub use keyword_units::KeywordUnits;
+pub use templates::{Template, TemplateExtractor};
+pub use terms::{MAX_TERM_LEN, Ranking, Term, TermClassifier, TermExtractor};
+pub use units::{Subsumption, Unit, UnitExtractor, UnitOrder};

@@ -1,0 +1,85 @@
+//! A view as the extractors need it: in whole words, each with its role.
+
+use lexometry_corpus_index::{Case, Corpus, Position, Span, View, WordId, is_cjk, tokenizer};
+use rayon::prelude::*;
+
+use crate::{LanguageFilter, Result, SegmenterTrainer, filter::language_of, roles::Role};
+
+pub(crate) struct Words {
+    pub view: View,
+    pub filter: LanguageFilter,
+    roles: Vec<Role>,
+    /// If the caller's corpus was in characters and `view` is a copy in words: the caller's token at which each
+    /// word begins, and the number of tokens.
+    origins: Option<Vec<Position>>,
+}
+
+impl Words {
+    /// Without a filter, the one of the view's language is used.
+    pub fn new(view: View, filter: Option<&LanguageFilter>) -> Result<Self> {
+        let language = language_of(&view.layer("word")?);
+        let filter = filter.cloned().map_or_else(|| LanguageFilter::for_language(&language), Ok)?;
+        let corpus = view.corpus().clone();
+        let in_characters =
+            corpus.tokenizer() == tokenizer::UnicodeWords::NAME && corpus.layers().len() == 1;
+        let (view, origins) = if in_characters && ["zh", "ja"].contains(&language.code()) {
+            let words = match tokenizer::for_words(&language) {
+                none if none.name() == tokenizer::UnicodeWords::NAME => {
+                    corpus.retokenize(SegmenterTrainer::new().train(&view)?)
+                }
+                segmenter => corpus.retokenize(segmenter),
+            }?;
+            let case = if view.is_folded() { Case::Folded } else { Case::Written };
+            (words.view().case(case).select(view.segment_ids()), Some(origins(&corpus, &words)))
+        } else {
+            (view, None)
+        };
+        let ids = (0..view.vocabulary().len() as u32).into_par_iter().with_min_len(1 << 11);
+        Ok(Self {
+            roles: ids.map(|id| filter.role(view.word(WordId(id)))).collect(),
+            view,
+            filter,
+            origins,
+        })
+    }
+
+    #[inline]
+    pub fn role(&self, id: WordId) -> Role {
+        self.roles[id.index()]
+    }
+
+    /// A span of `view` as a span of the caller's corpus.
+    #[inline]
+    pub fn original(&self, span: Span) -> Span {
+        let Some(origins) = &self.origins else { return span };
+        let start = origins[span.start.index()];
+        Span::new(start, origins[span.end.index()].max(start + 1))
+    }
+
+    /// Whether a word is too slight to be a term by itself: one letter, or one Han character.
+    pub fn is_slight(&self, id: WordId) -> bool {
+        let word = self.view.word(id);
+        word.chars().nth(1).is_none()
+            || word.len() == 2
+                && !word.starts_with(is_cjk)
+                && word.contains(|c: char| c.is_ascii_digit())
+    }
+}
+
+/// Both corpora spell the same characters, so tokens correspond by how many bytes precede them in their segment.
+fn origins(characters: &Corpus, words: &Corpus) -> Vec<Position> {
+    let mut origins = Vec::with_capacity(words.len() + 1);
+    for (own, other) in words.segments().zip(characters.segments()) {
+        let (mut at, mut ahead) = (other.start, 0);
+        for word in own.positions() {
+            origins.push(at);
+            ahead += words.word(word).len();
+            while at + 1 < other.end && characters.word(at).len() <= ahead {
+                ahead -= characters.word(at).len();
+                at.0 += 1;
+            }
+        }
+    }
+    origins.push(Position(characters.len() as u32));
+    origins
+}

@@ -1,0 +1,211 @@
+//! The terminology of a text.
+
+use std::{collections::BTreeMap, io::Write, path::PathBuf, process::ExitCode};
+
+use clap::{Parser, ValueEnum};
+use cli::{Context, CorpusArgs, OutputArgs, Result, row};
+use lexometry::{
+    concordance::Query,
+    corpus_index::View,
+    termextract::{
+        KeywordUnits, LanguageFilter, Ranking, TemplateExtractor, TermClassifier, TermExtractor,
+        UnitExtractor, UnitOrder,
+    },
+};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Method {
+    /// Single words and phrases, by a formula that needs no training
+    #[value(alias = "default")]
+    Ranker,
+    /// Frantzi and Ananiadou's C-value
+    #[value(alias = "cvalue")]
+    CValue,
+    /// Multi-word units by frequency and the filter
+    #[value(name = "frasse-1", alias = "frasse1")]
+    Frasse1,
+    /// Multi-word units by frequency, the filter and entropy
+    #[value(name = "frasse-2", alias = "frasse2", alias = "frasse")]
+    Frasse2,
+    /// Phrases with gaps
+    Templates,
+    /// The shortest keyword units
+    MinimumUnits,
+    /// The longest keyword units
+    MaximumUnits,
+}
+
+/// Extract terms, multi-word units or templates.
+#[derive(Parser)]
+struct Args {
+    /// What to extract
+    #[arg(long, value_enum, default_value = "ranker")]
+    method: Method,
+    /// General language to compare with: a corpus, or a table with the columns word and frequency
+    #[arg(long, value_name = "CORPUS_OR_FREQUENCIES")]
+    reference: Option<PathBuf>,
+    /// A language filter, in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    filter: Option<PathBuf>,
+    /// Print the built-in filter of --lang, to edit
+    #[arg(long, requires = "lang")]
+    print_filter: bool,
+    /// Take the candidates from this CQL pattern
+    #[arg(long, value_name = "CQL")]
+    pattern: Option<String>,
+    /// Rank by a classifier trained on this corpus and the matching --train-terms; both can be repeated
+    #[arg(long, value_name = "CORPUS", conflicts_with = "method")]
+    train: Vec<PathBuf>,
+    /// Known terms, one a line: of each --train corpus, or else of the input itself
+    #[arg(long, value_name = "FILE", conflicts_with = "method")]
+    train_terms: Vec<PathBuf>,
+    /// Save the trained classifier
+    #[arg(long, value_name = "FILE", requires = "train_terms")]
+    save: Option<PathBuf>,
+    /// Rank by a saved classifier
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["method", "train", "train_terms"])]
+    model: Option<PathBuf>,
+    /// List only what is seen this often or more [default: 1; 2 for Frasse; 3 for templates]
+    #[arg(long, value_name = "N")]
+    min_frequency: Option<usize>,
+    /// The fewest words in a term
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    min_len: usize,
+    /// The most words in a term [default: 4; 8 for Frasse]
+    #[arg(long, value_name = "N")]
+    max_len: Option<usize>,
+    /// The entropy in bits that each side of a unit must reach in Frasse-2
+    #[arg(long, value_name = "BITS", default_value_t = 0.75)]
+    min_entropy: f64,
+    /// List Frasse's units alphabetically, instead of by size and entropy
+    #[arg(long)]
+    alphabetical: bool,
+    #[command(flatten)]
+    input: CorpusArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+const COLUMNS: &[&str] = &["term", "frequency", "score"];
+
+fn main() -> ExitCode {
+    cli::run(|args: Args| {
+        if args.print_filter {
+            let language = args.input.read.lang.as_ref().context("--print-filter needs --lang")?;
+            return Ok(write!(cli::stdout(), "{}", LanguageFilter::built_in_text(language))?);
+        }
+        let filter = args
+            .filter
+            .as_ref()
+            .map(|path| {
+                Ok::<_, anyhow::Error>(LanguageFilter::parse(&args.input.read.text(path)?)?)
+            })
+            .transpose()?;
+        let view = args.input.view()?;
+        match args.method {
+            Method::Ranker | Method::CValue => terms(&args, &view, filter),
+            Method::Frasse1 => units(&args, &view, filter, UnitExtractor::frasse_1()),
+            Method::Frasse2 => {
+                units(&args, &view, filter, UnitExtractor::new().min_entropy(args.min_entropy))
+            }
+            Method::Templates => {
+                let templates = TemplateExtractor::new()
+                    .min_frequency(args.min_frequency.unwrap_or(3))
+                    .extract(&view)?;
+                args.output.print(
+                    COLUMNS,
+                    templates.iter().map(|it| row![it.to_string(), it.spans.len(), it.spans.len()]),
+                )
+            }
+            Method::MinimumUnits | Method::MaximumUnits => keyword_units(&args, &view, filter),
+        }
+    })
+}
+
+fn terms(args: &Args, view: &View, filter: Option<LanguageFilter>) -> Result<()> {
+    let mut extractor = TermExtractor::new()
+        .min_frequency(args.min_frequency.unwrap_or(1))
+        .min_len(args.min_len)
+        .max_len(args.max_len.unwrap_or(4.max(args.min_len)))
+        .top(args.output.limit())
+        .progress(cli::progress());
+    if let Some(filter) = filter {
+        extractor = extractor.filter(filter);
+    }
+    if let Some(path) = &args.reference {
+        extractor = extractor.reference(cli::reference(path, &args.input.read, view)?);
+    }
+    if let Some(pattern) = &args.pattern {
+        extractor = extractor.pattern(Query::cql(pattern)?);
+    }
+    let ranking = match &args.model {
+        Some(path) => Ranking::Classifier(TermClassifier::open(path)?),
+        None if args.train.len() + args.train_terms.len() > 0 => {
+            Ranking::Classifier(train(args, view, &extractor)?)
+        }
+        None if args.method == Method::CValue => Ranking::CValue,
+        None => Ranking::Formula,
+    };
+    let terms = extractor.ranking(ranking).extract(view)?;
+    args.output.print_some(
+        COLUMNS,
+        terms.total,
+        terms.iter().map(|term| row![&term.text, term.frequency, term.score]),
+    )
+}
+
+fn train(args: &Args, view: &View, extractor: &TermExtractor) -> Result<TermClassifier> {
+    let read = &args.input.read;
+    cli::ensure!(
+        args.train.len().max(1) == args.train_terms.len(),
+        "give one --train-terms for each --train"
+    );
+    let corpora = args
+        .train
+        .iter()
+        .map(|path| Ok(read.reader(view.corpus().language())?.read([path])?.view()));
+    let views =
+        if args.train.is_empty() { vec![view.clone()] } else { corpora.collect::<Result<_>>()? };
+    let lists = args
+        .train_terms
+        .iter()
+        .map(|path| cli::word_list(path, read))
+        .collect::<Result<Vec<_>>>()?;
+    let classifier = TermClassifier::train(extractor, views.into_iter().zip(lists))?;
+    args.save.iter().try_for_each(|path| classifier.save(path))?;
+    Ok(classifier)
+}
+
+fn units(
+    args: &Args,
+    view: &View,
+    filter: Option<LanguageFilter>,
+    extractor: UnitExtractor,
+) -> Result<()> {
+    let extractor = filter.into_iter().fold(extractor, UnitExtractor::filter);
+    let order = if args.alphabetical { UnitOrder::Alphabetical } else { UnitOrder::SizeAndEntropy };
+    let units = extractor
+        .min_frequency(args.min_frequency.unwrap_or(2))
+        .max_len(args.max_len.unwrap_or(8))
+        .order(order)
+        .extract(view)?;
+    let rows = units.iter().map(|unit| {
+        row![&unit.text, unit.frequency(), unit.entropy(), unit.left_entropy, unit.right_entropy]
+    });
+    args.output.print(&[COLUMNS, &["left_entropy", "right_entropy"]].concat(), rows)
+}
+
+fn keyword_units(args: &Args, view: &View, filter: Option<LanguageFilter>) -> Result<()> {
+    let units = filter.map_or_else(
+        || KeywordUnits::find(view),
+        |filter| KeywordUnits::find_with(view, &filter),
+    )?;
+    let mut counts = BTreeMap::<String, usize>::new();
+    for span in if args.method == Method::MinimumUnits { units.minimum } else { units.maximum } {
+        *counts.entry(view.phrase(span)).or_default() += 1;
+    }
+    let mut counts: Vec<_> =
+        counts.into_iter().filter(|&(_, count)| count >= args.min_frequency.unwrap_or(1)).collect();
+    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    args.output.print(COLUMNS, counts.into_iter().map(|(unit, count)| row![unit, count, count]))
+}
