@@ -1,0 +1,33 @@
+//! What can go wrong with dictionaries, lexicons, thesauri and morphology.
+
+use lexometry_corpus_index::Cancelled;
+
+/// A result with this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure, with the facts needed to mend it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message shows what its fields mean")]
+pub enum Error {
+    #[error("{name} is {found}; it must be {expected}")]
+    Parameter { name: &'static str, found: f64, expected: &'static str },
+    #[error("{format} needs the two languages to be named")]
+    NoLanguages { format: &'static str },
+    #[error("cannot write: {0}")]
+    Write(#[from] std::io::Error),
+    #[error(transparent)]
+    Corpus(#[from] lexometry_corpus_index::Error),
+    #[error(transparent)]
+    Association(#[from] lexometry_association::Error),
+    #[error(transparent)]
+    Alignment(#[from] lexometry_alignment::Error),
+    #[error(transparent)]
+    Clustering(#[from] lexometry_clustering::Error),
+    #[error(transparent)]
+    Learning(#[from] lexometry_rulesel::Error),
+    #[error(transparent)]
+    Terms(#[from] lexometry_termextract::Error),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}

@@ -1,0 +1,11 @@
+//! Dictionaries, bilingual lexicons, thesauri and Chinese word morphology.
+
+mod bilingual;
+mod dictionary;
+mod error;
+mod morphology;
+mod thesaurus;
+
+pub use error::{Error, Result};
+#[allow(unused_imports)]
+pub use {bilingual::*, dictionary::*, morphology::*, thesaurus::*};
