@@ -14,6 +14,8 @@ pub enum Error {
     Parameter { name: &'static str, found: f64, expected: &'static str },
     #[error("{format} needs the two languages to be named")]
     NoLanguages { format: &'static str },
+    #[error("entry {entry} of the dictionary has no headword")]
+    BlankHeadword { entry: usize },
     #[error("cannot write: {0}")]
     Write(#[from] std::io::Error),
     #[error(transparent)]

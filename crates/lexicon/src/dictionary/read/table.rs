@@ -1,0 +1,156 @@
+//! Dictionaries as tables, and plain lists of words.
+
+use lexometry_corpus_index::{
+    Text,
+    table::{Row, Table},
+};
+
+use super::{filled_lines, split_list};
+use crate::{
+    Result,
+    dictionary::{Entry, Sense},
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Column {
+    Headword,
+    Variants,
+    Readings,
+    PartOfSpeech,
+    Domain,
+    Frequency,
+    Features,
+    Radical,
+    Definition,
+    Examples,
+    Translations,
+    /// One translation, which is never split.
+    Target,
+    Synonyms,
+}
+
+impl Column {
+    /// The column of this name, whatever its letter case and spacing, in the singular or plural.
+    fn named(name: &str) -> Option<Self> {
+        let name = name.to_lowercase().replace([' ', '_', '-', '"'], "");
+        Some(
+            match name
+                .strip_suffix('s')
+                .filter(|_| name != "pos" && name != "gloss")
+                .unwrap_or(&name)
+            {
+                "headword" | "word" | "term" | "entry" | "source" | "traditional" => Self::Headword,
+                "variant" | "simplified" => Self::Variants,
+                "reading" | "pronunciation" | "pinyin" | "bopomofo" => Self::Readings,
+                "partofspeech" | "pos" | "category" => Self::PartOfSpeech,
+                "domain" => Self::Domain,
+                "frequency" | "freq" | "count" => Self::Frequency,
+                "feature" | "semanticfeature" => Self::Features,
+                "radical" => Self::Radical,
+                "definition" | "sense" | "gloss" => Self::Definition,
+                "example" => Self::Examples,
+                "translation" => Self::Translations,
+                "target" => Self::Target,
+                "synonym" => Self::Synonyms,
+                _ => return None,
+            },
+        )
+    }
+}
+
+/// Whether a text is a table: by its name, by a tab, or by separators in most of its top lines.
+pub(super) fn is_table(text: &Text, top: &[&str]) -> bool {
+    let with = |separators: &[char]| top.iter().filter(|line| line.contains(separators)).count();
+    matches!(&*text.extension(), "csv" | "tsv")
+        || with(&['\t']) > 0
+        || 2 * with(&[',', ';']) > top.len()
+}
+
+pub(super) fn entries(text: &Text) -> Result<Vec<Entry>> {
+    let table = Table::parse(text)?;
+    let columns_of = |row: &Row| row.cells().map(Column::named).collect::<Vec<_>>();
+    // `word` and `source` are also words, so a header needs more than one such name, or no other cell.
+    let is_header = |row: &Row| {
+        let (columns, is_first) = (columns_of(row), row.line == table.rows()[0].line);
+        let alone = is_first && table.rows().iter().all(|row| row.width() == 1);
+        row.column("headword").is_some()
+            || columns.contains(&Some(Column::Headword))
+                && (alone || columns.iter().flatten().count() > 1)
+    };
+    let (columns, rows) = match table.find_header(is_header)? {
+        Some((header, rows)) => (columns_of(header), rows),
+        None => (unnamed_columns(text, table.rows())?, table.rows()),
+    };
+    rows.iter().map(|row| entry(text, &columns, row)).collect()
+}
+
+/// The columns of a table with no header: a word, then its frequency, or its translation and perhaps a number.
+fn unnamed_columns(text: &Text, rows: &[Row]) -> Result<Vec<Option<Column>>> {
+    let has_number = |row: &Row, column| row.get(column).parse::<f64>().is_ok();
+    if 2 * rows.iter().filter(|row| has_number(row, 1)).count() > rows.len() {
+        return Ok(vec![Some(Column::Headword), Some(Column::Frequency)]);
+    }
+    match rows.iter().find(|row| row.width() > 2 && !has_number(row, 2)) {
+        None => Ok(vec![Some(Column::Headword), Some(Column::Target)]),
+        Some(row) => {
+            let problem =
+                "more than two columns need a header that names them, `headword` among them";
+            Err(text.error(row.line, problem).into())
+        }
+    }
+}
+
+fn entry(text: &Text, columns: &[Option<Column>], row: &Row) -> Result<Entry> {
+    let (mut entry, mut sense) = (Entry::default(), Sense::default());
+    let filled = columns.iter().zip(row.cells()).filter(|(_, cell)| !cell.is_empty());
+    for (column, cell) in filled.filter_map(|(column, cell)| Some(((*column)?, cell))) {
+        let list = || split_list(cell, &[';', '；', '|']);
+        match column {
+            Column::Headword if entry.headword.is_empty() => entry.headword = cell.into(),
+            // In `word, source`, the second is where the word was found.
+            Column::Headword => {}
+            Column::Variants => entry.variants.extend(list()),
+            Column::Readings => entry.readings.extend(list()),
+            Column::PartOfSpeech => entry.part_of_speech = Some(cell.into()),
+            Column::Domain => entry.domain = Some(cell.into()),
+            Column::Frequency => {
+                let problem = format_args!(
+                    "`{cell}` is not a frequency; write a whole number in plain digits"
+                );
+                entry.frequency = Some(cell.parse().map_err(|_| text.error(row.line, problem))?);
+            }
+            Column::Features => entry.features.extend(list()),
+            Column::Radical => entry.radical = cell.chars().next(),
+            Column::Definition => sense.definition = cell.into(),
+            Column::Examples => sense.examples.extend(list()),
+            Column::Translations => entry.translations.extend(list()),
+            Column::Target => entry.translations.push(cell.into()),
+            Column::Synonyms => {
+                entry.synonyms.extend(split_list(cell, &[';', '；', '|', '，', '、']))
+            }
+        }
+    }
+    if entry.headword.is_empty() {
+        return Err(text.error(row.line, "the headword is missing").into());
+    }
+    if sense != Sense::default() {
+        entry.senses.push(Sense { part_of_speech: entry.part_of_speech.clone(), ..sense });
+    }
+    Ok(entry)
+}
+
+/// A word a line. If most lines read `word frequency` or `word frequency tag`, as jieba's do, those are kept.
+pub(super) fn word_list(text: &Text) -> Vec<Entry> {
+    let counted = |line: &str| {
+        let mut fields = line.split_whitespace();
+        let (word, frequency) = (fields.next()?, Some(fields.next()?.parse().ok()?));
+        let part_of_speech = fields.next().map(String::from);
+        fields.next().is_none().then(|| Entry { frequency, part_of_speech, ..Entry::new(word) })
+    };
+    let lines: Vec<_> = filled_lines(text).map(|(_, line)| (line, counted(line))).collect();
+    let has_counts = 2 * lines.iter().filter(|(_, entry)| entry.is_some()).count() > lines.len();
+    let entry = |(line, counted): (&str, Option<Entry>)| {
+        counted.filter(|_| has_counts).unwrap_or_else(|| Entry::new(line))
+    };
+    lines.into_iter().map(entry).collect()
+}
