@@ -155,8 +155,7 @@ impl UnitExtractor {
             .filter(|unit| unit.left_entropy.min(unit.right_entropy) >= self.min_entropy)
             .collect();
         for phrase in &words.filter.phrases {
-            let literal: String = phrase.chars().flat_map(|c| ['\\', c]).collect();
-            let spans: Vec<_> = Query::parse(&literal)?.find(view)?.spans().collect();
+            let spans: Vec<_> = Query::literal(phrase)?.find(view)?.spans().collect();
             if let Some(first) = spans.first().filter(|first| first.len() > 1) {
                 units.retain(|unit| !unit.spans[..1].contains(first));
                 units.push(Unit { is_general: true, ..unit(&words, spans) });

@@ -97,6 +97,11 @@ impl Query {
         Ok(Node::Plain(symbols.collect()).into())
     }
 
+    /// Like [`parse`](Self::parse), with every character literal.
+    pub fn literal(text: &str) -> Result<Self> {
+        Ok(Node::Plain(checked(text)?.chars().map(Symbol::Char).collect()).into())
+    }
+
     /// A query in the language of Oliver Christ's and Stefan Evert's CQP, such as `[pos="ADJ"]+ "box(es)?"%c`. Case
     /// matters unless `%c` follows, whatever the view.
     pub fn cql(text: &str) -> Result<Self> {
