@@ -1,10 +1,116 @@
-//! Corpus linguistics from one suffix-array index.
+//! Corpus linguistics from one suffix-array index: concordances, collocations, terms, word classes, alignments,
+//! bilingual lexicons and thesauri.
+//!
+//! # Study a word
+//!
+//! Read a [`Corpus`](prelude::Corpus) once, and hand `&corpus` to any tool. Each tool is a small builder whose
+//! defaults are the best method we have.
+//!
+//! ```no_run
+//! use lexometry::prelude::*;
+//!
+//! let corpus = Corpus::read("novels/")?;
+//! let hits = Query::parse("water*")?.find(&corpus)?.sort_by([Key::Right])?;
+//! for line in hits.page(0, 20) {
+//!     println!("{line}");
+//! }
+//! for collocate in Collocates::new().top(10).of(&corpus, hits.spans())? {
+//!     println!("{} {:.1}", collocate.word, collocate.score);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! In place of `&corpus`, any tool takes a [`View`](prelude::View): a subcorpus, a layer such as `lemma`, or the
+//! words as written instead of folded.
+//!
+//! # Extract terms
+//!
+//! The language is recognised, and Chinese or Japanese is split into words on the way.
+//!
+//! ```no_run
+//! use lexometry::prelude::*;
+//!
+//! for term in TermExtractor::new().top(100).extract(&Corpus::read("手册.txt")?)? {
+//!     println!("{} {}", term.text, term.frequency);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # From two translated documents to a lexicon and a thesaurus
+//!
+//! BILINGUAL
+//!
+//! # Features
+//!
+//! Each module but [`corpus_index`] is a feature of the same name, and all are on by default. The word segmenters are
+//! off by default: `jieba` (Chinese), `icu` (Japanese and Thai, with no set-up) and `vibrato` (Japanese, with a MeCab
+//! dictionary). Turn on `jieba` and `icu` if you work with those languages.
+//!
+//! # What holds everywhere
+//!
+//! - Results are the same on every run and for any number of threads. Work runs on the caller's rayon pool.
+//! - Long work has a `progress` option, which can also cancel it. The library never prints.
+//! - Bad input is an error that names its place. Each module has one `Error` type.
 
+#[cfg(feature = "alignment")]
+#[doc(inline)]
 pub use lexometry_alignment as alignment;
+#[cfg(feature = "association")]
+#[doc(inline)]
 pub use lexometry_association as association;
+#[cfg(feature = "clustering")]
+#[doc(inline)]
 pub use lexometry_clustering as clustering;
+#[cfg(feature = "concordance")]
+#[doc(inline)]
 pub use lexometry_concordance as concordance;
+#[doc(inline)]
 pub use lexometry_corpus_index as corpus_index;
+#[cfg(feature = "lexicon")]
+#[doc(inline)]
 pub use lexometry_lexicon as lexicon;
+#[cfg(feature = "rulesel")]
+#[doc(inline)]
 pub use lexometry_rulesel as rulesel;
+#[cfg(feature = "termextract")]
+#[doc(inline)]
 pub use lexometry_termextract as termextract;
+
+/// The types of the everyday calls.
+pub mod prelude {
+    #[cfg(feature = "alignment")]
+    pub use crate::alignment::{SentenceAligner, WordAligner};
+    #[cfg(feature = "association")]
+    pub use crate::association::{
+        Collocates, FrequencyList, Keywords, Measure, Ngrams, Pairs, StopWords,
+    };
+    #[cfg(feature = "clustering")]
+    pub use crate::clustering::WordClusterer;
+    #[cfg(feature = "concordance")]
+    pub use crate::concordance::{Fuzzy, Key, Query};
+    pub use crate::corpus_index::{
+        Bitext, BitextReader, Case, Corpus, CorpusBuilder, Format, Language, Reader, Source,
+        Tokenizer, View,
+    };
+    #[cfg(feature = "termextract")]
+    pub use crate::termextract::{Segmenter, TermExtractor};
+}
+
+/// Compiles and runs the snippets of the README and the guides.
+#[cfg(all(doctest, feature = "lexicon"))]
+mod guides {
+    macro_rules! guides {
+        ($($name:ident $file:literal)*) => { $(#[doc = include_str!(concat!("../../../", $file))] struct $name;)* };
+    }
+
+    guides! {
+        Readme "README.md"
+        CorpusIndex "docs/corpus-index.md"
+        Concordance "docs/concordance.md"
+        Association "docs/association.md"
+        Rulesel "docs/rulesel.md"
+        Clustering "docs/clustering.md"
+        Termextract "docs/termextract.md"
+        Alignment "docs/alignment.md"
+    }
+}

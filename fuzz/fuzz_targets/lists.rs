@@ -1,0 +1,32 @@
+//! Any bytes as a filter, a rule file, a word list, links or a dictionary. The first byte picks which.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use lexometry::{
+    alignment::{Chunker, GoldLinks, WordAlignment, WordPairs},
+    prelude::*,
+    termextract::{LanguageFilter, UnitExtractor},
+};
+
+static CORPUS: LazyLock<Corpus> = LazyLock::new(|| {
+    let corpus = Corpus::from_segments(["a (big) cat of a dog", "a (big) cat"]).unwrap();
+    corpus.with_layer("pos", (0..corpus.len()).map(|n| ["DET", "ADJ", "NOUN"][n % 3])).unwrap()
+});
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let Some((&choice, bytes)) = data.split_first() else { return };
+    let source = Source::reader("a", bytes);
+    match choice.wrapping_sub(b'a') % 8 {
+        0 => drop(LanguageFilter::read(source).map(|filter| {
+            (TermExtractor::new().filter(filter.clone()).extract(&*CORPUS), UnitExtractor::frasse_1().filter(filter).extract(&*CORPUS))
+        })),
+        1 => drop(Chunker::read(source).map(|chunker| chunker.chunk(&CORPUS))),
+        2 => drop(FrequencyList::read(source).map(|list| Keywords::new().find_in_list(&*CORPUS, &list))),
+        3 => drop(StopWords::read(source)),
+        4 => drop(WordPairs::read(source)),
+        5 => drop(WordAlignment::read(source)),
+        6 => drop(GoldLinks::read(source)),
+        _ => {}
+    }
+});
