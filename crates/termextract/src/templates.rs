@@ -79,14 +79,17 @@ impl TemplateExtractor {
             it.left.entropy.min(it.right.entropy) >= MIN_ENTROPY && has_words(view, it.example)
         });
         let grow = |opening: Branching| {
+            // What varies before `. For more` is the last sentence, so the mark is no part of the template.
+            let marks = view.ids(opening.example).take_while(|&id| is_punctuation(view.word(id))).count();
             let starts = suffixes[opening.rank as usize..][..opening.frequency as usize].iter();
-            let mut instances: Vec<Instance> =
-                starts.map(|&start| vec![Span::at(start, opening.example.len())]).collect();
+            let spans = starts.map(|&start| Span::at(start + marks as u32, opening.example.len() - marks));
+            let in_one_sentence = |span: &Span| !span.positions().skip(1).any(|at| stream.starts_sentence(at));
+            let mut instances: Vec<Instance> = spans.filter(in_one_sentence).map(|span| vec![span]).collect();
             instances.sort_unstable();
             while let Some(longer) = self.add_part(view, &instances) {
                 instances = longer;
             }
-            (instances[0].len() > 1).then_some(instances)
+            (instances.first()?.len() > 1).then_some(instances)
         };
         let mut found: Vec<_> = free.filter_map(grow).collect();
         found.sort_by_key(|instances| {
