@@ -7,7 +7,7 @@ use std::{
 
 use clap::Parser;
 use cli::{OutputArgs, ReadArgs, Result, ensure, row};
-use lexometry::alignment::{SentenceAligner, SentenceMethod, WordPairs};
+use lexometry::alignment::{SentenceAligner, SentenceMethod};
 use lexometry::corpus_index::{Corpus, Format, Language};
 
 /// Align the sentences of a document and its translation
@@ -20,7 +20,7 @@ struct Args {
     /// self-learning, gale-church or wu
     #[arg(long, default_value = "self-learning")]
     method: SentenceMethod,
-    /// A table of known translations, as cues
+    /// Known translations, as cues: a table, CC-CEDICT, EDICT or a saved dictionary
     #[arg(long, value_name = "FILE")]
     dictionary: Option<PathBuf>,
     /// Leave out the beads of lower confidence
@@ -48,7 +48,8 @@ fn main() -> ExitCode {
         let target = document(&args.read, &args.target, target_language)?;
         let mut aligner = SentenceAligner::new().method(args.method).progress(cli::progress());
         if let Some(path) = &args.dictionary {
-            aligner = aligner.dictionary(WordPairs::read(path)?);
+            aligner =
+                aligner.dictionary(cli::word_pairs(path, args.read.encoding, &source, &target)?);
         }
         let mut aligned = match args.read.from {
             Some(Format::Lines | Format::Tokens | Format::Tagged) => {

@@ -7,6 +7,7 @@ use cli::{BitextArgs, Result};
 use lexometry::alignment::{
     Accuracy, GoldLinks, Symmetrization, WordAligner, WordMethod, WordModel, WordPairs,
 };
+use lexometry::corpus_index::Bitext;
 
 /// Link the words of a bitext, and print a line of `i-j` links for each pair
 #[derive(Parser)]
@@ -23,7 +24,7 @@ struct Args {
     /// Print each link as `i-j:probability`
     #[arg(long)]
     probabilities: bool,
-    /// A table of known translations, as a prior
+    /// Known translations, as a prior: a table, CC-CEDICT, EDICT or a saved dictionary
     #[arg(long, value_name = "FILE", conflicts_with = "model")]
     dictionary: Option<PathBuf>,
     /// The most megabytes for the table of word pairs
@@ -51,7 +52,7 @@ fn main() -> ExitCode {
         let bitext = args.input.bitext()?;
         let mut model = match &args.model {
             Some(path) => WordModel::open(path)?,
-            None => aligner(&args)?.train(&bitext)?,
+            None => aligner(&args, &bitext)?.train(&bitext)?,
         };
         if let Some(path) = &args.save {
             model.save(path)?;
@@ -83,10 +84,12 @@ fn main() -> ExitCode {
     })
 }
 
-fn aligner(args: &Args) -> Result<WordAligner> {
+fn aligner(args: &Args, bitext: &Bitext) -> Result<WordAligner> {
     let mut aligner = WordAligner::new().method(args.method).progress(cli::progress());
     if let Some(path) = &args.dictionary {
-        aligner = aligner.dictionary(WordPairs::read(path)?);
+        let (source, target) = (bitext.source(), bitext.target());
+        aligner =
+            aligner.dictionary(cli::word_pairs(path, args.input.read.encoding, source, target)?);
     }
     if let Some(megabytes) = args.memory {
         aligner = aligner.memory_budget(megabytes.saturating_mul(1_000_000));

@@ -3,7 +3,7 @@
 use std::{io::Write, path::PathBuf, process::ExitCode, sync::Arc};
 
 use clap::{Parser, ValueEnum};
-use cli::{OutputArgs, ReadArgs, Result, row};
+use cli::{OutputArgs, ReadArgs, Result, ensure, row};
 use lexometry::{
     corpus_index::{Corpus, Tokenizer, tokenizer::Jieba},
     termextract::{
@@ -24,6 +24,10 @@ enum Method {
     Tung,
     /// jieba's dictionary, to use with --adjust
     Jieba,
+    /// The longest word of --dictionary at each step
+    LongestMatch,
+    /// The likeliest sequence of the words of --dictionary
+    BestPath,
 }
 
 /// Put spaces between Chinese words, or list a text's new words.
@@ -37,7 +41,7 @@ struct Args {
     /// Learn from this corpus, instead of from the text itself
     #[arg(long, value_name = "CORPUS")]
     train: Vec<PathBuf>,
-    /// Known words: a word a line, or a dictionary
+    /// Known words: a word a line, a table, CC-CEDICT, EDICT, moedict JSON or a saved dictionary
     #[arg(long, value_name = "FILE")]
     dictionary: Vec<PathBuf>,
     /// Save the learned segmenter
@@ -72,15 +76,14 @@ fn main() -> ExitCode {
             [] => Ok::<_, anyhow::Error>(Corpus::from_segments(&lines)?),
             paths => Ok(args.read.reader(None)?.read(paths)?),
         };
-        let known = args
-            .dictionary
-            .iter()
-            .map(|path| cli::word_list(path, &args.read))
-            .collect::<Result<Vec<_>>>()?
-            .concat();
+        let dictionary = cli::dictionary(&args.dictionary, args.read.encoding)?;
+        let is_by_dictionary = matches!(args.method, Method::LongestMatch | Method::BestPath);
+        ensure!(!(is_by_dictionary && dictionary.is_empty()), "this method needs --dictionary");
 
         if args.new_words || args.method == Method::Tung {
-            let finder = NewWordFinder::new().known_words(&known).min_frequency(args.min_frequency);
+            let finder = NewWordFinder::new()
+                .known_words(dictionary.words())
+                .min_frequency(args.min_frequency);
             let finder = if args.method == Method::Tung {
                 finder.min_entropy(args.threshold.unwrap_or(0.6))
             } else {
@@ -95,12 +98,14 @@ fn main() -> ExitCode {
         let tokenizer: Arc<dyn Tokenizer> = match (&args.model, args.method) {
             (Some(path), _) => Arc::new(Segmenter::open(path)?),
             (_, Method::Jieba) => Arc::new(Jieba::new()),
+            (_, Method::LongestMatch) => Arc::new(dictionary.longest_match()),
+            (_, Method::BestPath) => Arc::new(dictionary.best_path()),
             (_, Method::Sproat) => {
                 Arc::new(PairGrouper::train(training()?)?.threshold(args.threshold.unwrap_or(2.5)))
             }
             _ => {
                 let segmenter = SegmenterTrainer::new()
-                    .words(&known)
+                    .words(dictionary.words())
                     .progress(cli::progress())
                     .train(training()?)?;
                 args.save.iter().try_for_each(|path| segmenter.save(path))?;

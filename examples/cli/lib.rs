@@ -1,5 +1,6 @@
 //! What the example programs share: their common arguments, their tables, and how they end.
 
+mod dictionary;
 mod input;
 mod output;
 mod scoring;
@@ -14,6 +15,7 @@ use std::{
 };
 
 pub use anyhow::{Context, Result, bail, ensure};
+pub use dictionary::{dictionary, word_pairs};
 use indicatif::{ProgressBar, ProgressStyle};
 pub use input::{BitextArgs, CorpusArgs, ReadArgs, word_list};
 use lexometry::corpus_index::{Monitor, envelope::replace_file};
