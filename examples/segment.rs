@@ -3,7 +3,7 @@
 use std::{io::Write, path::PathBuf, process::ExitCode, sync::Arc};
 
 use clap::{Parser, ValueEnum};
-use cli::{OutputArgs, ReadArgs, Result, ensure, row};
+use cli::{OutputArgs, ReadArgs, ensure, row};
 use lexometry::{
     corpus_index::{Corpus, Tokenizer, tokenizer::Jieba},
     termextract::{

@@ -16,6 +16,14 @@ pub enum Error {
     NoLanguages { format: &'static str },
     #[error("entry {entry} of the dictionary has no headword")]
     BlankHeadword { entry: usize },
+    #[error("`{word}` is not two Han characters")]
+    NotTwoCharacters { word: String },
+    #[error("`{pronunciation}` is not two syllables with a space between them")]
+    NotTwoSyllables { pronunciation: String },
+    #[error("`{word}` has no type; put it in a second column")]
+    NoLabel { word: String },
+    #[error("the dictionary has no entries for single characters with {with}")]
+    NoCharacters { with: &'static str },
     #[error("cannot write: {0}")]
     Write(#[from] std::io::Error),
     #[error(transparent)]

@@ -27,7 +27,12 @@ impl Dictionary {
     /// # Errors
     /// If the file cannot be written, or the entries come to more than 1 GiB.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Ok(self.add_sections(Writer::new(DICTIONARY)).save(path)?)
+        let writer = Writer::new(DICTIONARY)
+            .value("entries", &self.entries().iter().map(to_layout).collect::<Vec<_>>())
+            .array("spellings", self.index.spellings.as_fst().as_bytes())
+            .array("postings", &self.index.postings)
+            .value("variants", &self.variants.pairs().collect::<Vec<_>>());
+        Ok(writer.save(path)?)
     }
 
     /// Opens a saved dictionary.
@@ -35,18 +40,7 @@ impl Dictionary {
     /// # Errors
     /// If the file cannot be read, holds something else, or is damaged.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::from_sections(&Archive::open(path, DICTIONARY)?)
-    }
-
-    pub(crate) fn add_sections<'a>(&'a self, writer: Writer<'a>) -> Writer<'a> {
-        writer
-            .value("entries", &self.entries().iter().map(to_layout).collect::<Vec<_>>())
-            .array("spellings", self.index.spellings.as_fst().as_bytes())
-            .array("postings", &self.index.postings)
-            .value("variants", &self.variants.pairs().collect::<Vec<_>>())
-    }
-
-    pub(crate) fn from_sections(archive: &Archive) -> Result<Self> {
+        let archive = Archive::open(path, DICTIONARY)?;
         let entries: Vec<Entry> =
             archive.value::<Vec<_>>("entries")?.into_iter().map(from_layout).collect();
         let postings: &[u32] = archive.array("postings")?;
