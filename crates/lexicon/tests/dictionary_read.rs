@@ -109,6 +109,18 @@ fn lists_and_bare_tables_lose_no_row() {
 }
 
 #[test]
+fn tables_are_read_as_statistics_programs_write_them() {
+    let entries = parse("a.tsv", "\"word\"\t\"frequency\"\n\"cat\"\t12.0\n\"dog\"\t1e+05\n");
+    assert_eq!(
+        entries,
+        [("cat", 12), ("dog", 100_000)]
+            .map(|(word, count)| Entry { frequency: Some(count), ..Entry::new(word) })
+    );
+    assert!(problem("a.tsv", "word\tfrequency\ncat\t1.000\n").contains("not a frequency"));
+    assert!(problem("a.tsv", "word,frequency\ncat,1\n").contains("no tabs"));
+}
+
+#[test]
 fn faults_are_named_with_their_lines() {
     for (name, text, message) in [
         ("a.txt", &*format!("{CEDICT}貓 猫 [mao1] /cat"), "a.txt:5: expected a CC-CEDICT entry"),

@@ -211,6 +211,7 @@ fn labels_are_read_with_or_without_a_header() {
     let parse = |name, text| LabelledWords::parse(&Text::new(name, text));
     let plain = parse("a.tsv", "吃飯\tvobj\n吃飯\tvobj\n").unwrap();
     assert_eq!(parse("a.csv", "My labels\r\nType;Word\r\n\r\nvobj;吃飯\r\n").unwrap(), plain);
+    assert_eq!(parse("a.tsv", "\"吃飯\"\t\"vobj\"\n").unwrap(), plain);
     let error = parse("a.tsv", "吃飯\tvobj\n圖書館\tn-head\n").unwrap_err();
     assert_eq!(error.to_string(), "a.tsv:2: `圖書館` is not two Han characters");
 }

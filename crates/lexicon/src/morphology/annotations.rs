@@ -56,10 +56,13 @@ impl Annotations {
                 .into());
         }
         let annotators = names.into_iter().map(|(column, name)| {
-            let votes = rows.iter().filter(|row| !row.get(column).is_empty()).map(|row| {
-                Labelled::new(row.get(word), row.get(column))
-                    .map_err(|problem| text.error(row.line, problem))
-            });
+            let votes = rows
+                .iter()
+                .filter(|row| !row.get(column).trim_matches('"').is_empty())
+                .map(|row| {
+                    Labelled::new(row.get(word), row.get(column))
+                        .map_err(|problem| text.error(row.line, problem))
+                });
             Ok((name.into(), LabelledWords::distinct(votes.collect::<Result<_, _>>()?)))
         });
         Ok(Self(annotators.collect::<Result<_>>()?))

@@ -53,6 +53,10 @@ impl LabelledWords {
     /// Names the line of a word that is not two Han characters, or that has no label.
     pub fn parse(text: &Text) -> Result<Self> {
         let table = Table::parse(text)?;
+        if table.rows().iter().all(|row| row.width() < 2) {
+            let problem = "expected words and their types in two columns, which a .tsv file separates by tabs";
+            return Err(text.error(1, problem).into());
+        }
         let header = table.find_header(|row| row.column("word").is_some() && row.width() > 1)?;
         let column = |name| header.and_then(|(header, _)| header.column(name));
         let word = column("word").unwrap_or(0);
@@ -88,10 +92,12 @@ impl LabelledWords {
 
 impl Labelled {
     pub fn new(text: &str, label: &str) -> Result<Self> {
+        // Some programs quote the cells of TSV too.
+        let [text, label] = [text, label].map(|cell| cell.trim().trim_matches('"'));
         let word = parse_word(text)?;
-        match label.trim() {
+        match label {
             "" => Err(Error::NoLabel { word: text.into() }),
-            label => Ok(Self { text: text.trim().into(), word, label: label.into() }),
+            label => Ok(Self { text: text.into(), word, label: label.into() }),
         }
     }
 }

@@ -77,15 +77,23 @@ pub(super) fn entries(text: &Text) -> Result<Vec<Entry>> {
             || columns.contains(&Some(Column::Headword))
                 && (alone || columns.iter().flatten().count() > 1)
     };
-    let (columns, rows) = match table.find_header(is_header)? {
+    let header = table.find_header(is_header)?;
+    // Some programs quote TSV, which shows in the header.
+    let is_quoted = header.is_some_and(|(row, _)| row.cells().any(|name| name.starts_with('"')));
+    let (columns, rows) = match header {
         Some((header, rows)) => (columns_of(header), rows),
         None => (unnamed_columns(text, table.rows())?, table.rows()),
     };
-    rows.iter().map(|row| entry(text, &columns, row)).collect()
+    rows.iter().map(|row| entry(text, &columns, row, is_quoted)).collect()
 }
 
 /// The columns of a table with no header: a word, then its frequency, or its translation and perhaps a number.
 fn unnamed_columns(text: &Text, rows: &[Row]) -> Result<Vec<Option<Column>>> {
+    let is_unsplit_header =
+        |row: &&Row| row.get(0).split([',', ';']).filter_map(Column::named).count() > 1;
+    if let Some(row) = rows.first().filter(is_unsplit_header) {
+        return Err(text.error(row.line, "this header has no tabs; name a CSV file .csv").into());
+    }
     let has_number = |row: &Row, column| row.get(column).parse::<f64>().is_ok();
     if 2 * rows.iter().filter(|row| has_number(row, 1)).count() > rows.len() {
         return Ok(vec![Some(Column::Headword), Some(Column::Frequency)]);
@@ -100,9 +108,10 @@ fn unnamed_columns(text: &Text, rows: &[Row]) -> Result<Vec<Option<Column>>> {
     }
 }
 
-fn entry(text: &Text, columns: &[Option<Column>], row: &Row) -> Result<Entry> {
+fn entry(text: &Text, columns: &[Option<Column>], row: &Row, is_quoted: bool) -> Result<Entry> {
     let (mut entry, mut sense) = (Entry::default(), Sense::default());
-    let filled = columns.iter().zip(row.cells()).filter(|(_, cell)| !cell.is_empty());
+    let cells = row.cells().map(|cell| if is_quoted { cell.trim_matches('"') } else { cell });
+    let filled = columns.iter().zip(cells).filter(|(_, cell)| !cell.is_empty());
     for (column, cell) in filled.filter_map(|(column, cell)| Some(((*column)?, cell))) {
         let list = || split_list(cell, &[';', '；', '|']);
         match column {
@@ -117,7 +126,8 @@ fn entry(text: &Text, columns: &[Option<Column>], row: &Row) -> Result<Entry> {
                 let problem = format_args!(
                     "`{cell}` is not a frequency; write a whole number in plain digits"
                 );
-                entry.frequency = Some(cell.parse().map_err(|_| text.error(row.line, problem))?);
+                entry.frequency =
+                    Some(frequency(cell).ok_or_else(|| text.error(row.line, problem))?);
             }
             Column::Features => entry.features.extend(list()),
             Column::Radical => entry.radical = cell.chars().next(),
@@ -137,6 +147,13 @@ fn entry(text: &Text, columns: &[Option<Column>], row: &Row) -> Result<Entry> {
         entry.senses.push(Sense { part_of_speech: entry.part_of_speech.clone(), ..sense });
     }
     Ok(entry)
+}
+
+/// A whole number, perhaps as `12.0` or `1.2e3`. `1.000` could be one or a thousand, and is refused.
+fn frequency(cell: &str) -> Option<u64> {
+    let is_float = cell.ends_with(".0") || cell.contains(['e', 'E']);
+    let float = cell.parse::<f64>().ok().filter(|it| is_float && *it >= 0.0 && it.fract() == 0.0);
+    cell.parse().ok().or(float.map(|it| it as u64))
 }
 
 /// A word a line. If most lines read `word frequency` or `word frequency tag`, as jieba's do, those are kept.
