@@ -1,9 +1,9 @@
 //! The shortest and the longest keyword candidates of a text.
 
 use lexometry_concordance::Strategy;
-use lexometry_corpus_index::{Span, View};
+use lexometry_corpus_index::{Corpus, Span, View};
 
-use crate::{LanguageFilter, Result, tagset::Tagset, words::Words};
+use crate::{LanguageFilter, Result, filter::language_of, tagset::Tagset, words::Words};
 
 /// Kageura, Tsuji and Aizawa's minimum and maximum units, each as spans in corpus order that do not overlap.
 ///
@@ -36,6 +36,13 @@ impl KeywordUnits {
     /// The units under your own filter.
     pub fn find_with(view: impl Into<View>, filter: &LanguageFilter) -> Result<Self> {
         Self::of(&Words::new(view.into(), Some(filter))?)
+    }
+
+    /// The corpus as units are found in it: with its language guessed if it records none, and with Chinese or
+    /// Japanese characters joined into words. Its segments stay the same.
+    pub fn in_words(corpus: &Corpus) -> Result<Corpus> {
+        let corpus = corpus.with_language(language_of(&corpus.view()));
+        Ok(Words::new(corpus.view(), Some(&LanguageFilter::default()))?.view.corpus().clone())
     }
 
     fn of(words: &Words) -> Result<Self> {

@@ -1,1 +1,142 @@
-//! Bilingual lexicons.
+//! Bilingual lexicons: the words and terms of a bitext, with their ranked translations.
+
+mod builder;
+mod candidates;
+pub(crate) mod cooccurrence;
+mod export;
+mod matches;
+pub(crate) mod parallel;
+mod repair;
+pub(crate) mod side;
+
+use std::collections::BTreeMap;
+
+pub(crate) use builder::named;
+pub use builder::{LexiconBuilder, LexiconMethod};
+use lexometry_corpus_index::{Bitext, Language, fold};
+use serde::{Deserialize, Serialize};
+
+/// A word or term, and one of its translations. See [`Lexicon`] for an example.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Translation {
+    /// The source word or term, as it is usually written.
+    pub source: String,
+    /// Its translation.
+    pub target: String,
+    /// The number of pairs in which the two translate each other.
+    pub frequency: usize,
+    /// How good a translation it is; higher is better. The scale is the [`LexiconMethod`]'s.
+    pub score: f64,
+    /// Some of those pairs.
+    pub examples: Vec<ExamplePair>,
+}
+
+/// A pair of the bitext that shows a [`Translation`] in use. See [`Lexicon`] for an example.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ExamplePair {
+    /// The pair's row in the bitext, from zero.
+    pub row: usize,
+    /// Its source, as written.
+    pub source: String,
+    /// Its target, as written.
+    pub target: String,
+}
+
+/// Translations learned from a bitext.
+///
+/// They are in order of score, then frequency, then text, and those of function words come last.
+///
+/// ```
+/// use lexometry_corpus_index::Bitext;
+/// use lexometry_lexicon::Lexicon;
+///
+/// let bitext = Bitext::from_pairs([
+///     ("the house", "das Haus"),
+///     ("the book", "das Buch"),
+///     ("a book", "ein Buch"),
+///     ("a house", "ein Haus"),
+/// ])?;
+/// let lexicon = Lexicon::builder().build(&bitext)?;
+/// let book = lexicon.best("Book").unwrap();
+/// assert_eq!((book.target.as_str(), book.frequency), ("Buch", 2));
+/// assert_eq!(book.examples[0].target, "ein Buch");
+/// # Ok::<(), lexometry_lexicon::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lexicon {
+    translations: Vec<Translation>,
+    /// The places of each folded source's translations.
+    by_source: BTreeMap<String, Vec<usize>>,
+    untranslated: [Vec<String>; 2],
+    languages: Option<[Language; 2]>,
+}
+
+impl Lexicon {
+    /// The default options.
+    pub fn builder() -> LexiconBuilder {
+        LexiconBuilder::default()
+    }
+
+    fn new(
+        translations: Vec<Translation>,
+        untranslated: [Vec<String>; 2],
+        languages: Option<[Language; 2]>,
+    ) -> Self {
+        let mut by_source: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (place, translation) in translations.iter().enumerate() {
+            by_source.entry(fold(&translation.source).into_owned()).or_default().push(place);
+        }
+        Self { translations, by_source, untranslated, languages }
+    }
+
+    /// The translations of a word or term, in any letter case, best first.
+    pub fn translations(&self, source: &str) -> impl Iterator<Item = &Translation> + use<'_> {
+        let places = self.by_source.get(&*fold(source)).into_iter().flatten();
+        places.map(|&place| &self.translations[place])
+    }
+
+    /// The best translation of a word or term.
+    pub fn best(&self, source: &str) -> Option<&Translation> {
+        self.translations(source).next()
+    }
+
+    /// The source words that have no translation, such as *to*, commonest first. Only words seen
+    /// ten times are judged, and [`LexiconMethod::Zhou`] judges none.
+    pub fn untranslated_source(&self) -> &[String] {
+        &self.untranslated[0]
+    }
+
+    /// The same for the target, such as 的.
+    pub fn untranslated_target(&self) -> &[String] {
+        &self.untranslated[1]
+    }
+
+    /// Every translation.
+    pub fn iter(&self) -> std::slice::Iter<'_, Translation> {
+        self.translations.iter()
+    }
+
+    /// The number of translations.
+    pub fn len(&self) -> usize {
+        self.translations.len()
+    }
+
+    /// Whether there is no translation.
+    pub fn is_empty(&self) -> bool {
+        self.translations.is_empty()
+    }
+}
+
+impl<'a> IntoIterator for &'a Lexicon {
+    type Item = &'a Translation;
+    type IntoIter = std::slice::Iter<'a, Translation>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+/// The languages of the source and the target, if the bitext names both.
+pub(crate) fn languages(bitext: &Bitext) -> Option<[Language; 2]> {
+    Some([bitext.source().language()?.clone(), bitext.target().language()?.clone()])
+}

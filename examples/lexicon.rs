@@ -1,0 +1,110 @@
+//! Learns a bilingual lexicon of words and terms from a bitext.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::Parser;
+use cli::{BitextArgs, OutputArgs, Result, ensure, row};
+use lexometry::alignment::{WordAligner, WordPairs};
+use lexometry::lexicon::{Lexicon, LexiconMethod, Translation};
+
+/// Learn a bilingual lexicon of words and terms from a bitext
+#[derive(Parser)]
+struct Args {
+    /// How translations are found: alignment, log-likelihood or zhou
+    #[arg(long, default_value = "alignment")]
+    method: LexiconMethod,
+    /// In how many pairs a translation must be found [default: 2; for zhou, a source seen 3 times]
+    #[arg(long, value_name = "N")]
+    min_frequency: Option<usize>,
+    /// The most translations of one word or term
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    max_translations: usize,
+    /// Count identical pairs each time
+    #[arg(long)]
+    keep_repeats: bool,
+    /// A table of known translations, to guide the word aligner
+    #[arg(long, value_name = "FILE")]
+    dictionary: Option<PathBuf>,
+    /// Print only the translations of this word or term; can be repeated
+    #[arg(long, value_name = "WORD")]
+    lookup: Vec<String>,
+    /// Print an example pair beside each translation
+    #[arg(long)]
+    examples: bool,
+    /// Print the words that have no translation instead
+    #[arg(long, conflicts_with_all = ["lookup", "examples"])]
+    untranslated: bool,
+    /// Also write the whole lexicon as a TBX term base
+    #[arg(long, value_name = "FILE")]
+    tbx: Option<PathBuf>,
+    /// Also save the whole lexicon as a compiled dictionary
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    input: BitextArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+fn main() -> ExitCode {
+    cli::run(|args: Args| {
+        let lexicon = args.lexicon()?;
+        if let Some(path) = &args.tbx {
+            cli::write_file(path, |out| lexicon.write_tbx(out))?;
+        }
+        if let Some(path) = &args.save {
+            lexicon.to_dictionary()?.save(path)?;
+        }
+        if args.untranslated {
+            let source = lexicon.untranslated_source().iter().map(|word| row!["source", word]);
+            let target = lexicon.untranslated_target().iter().map(|word| row!["target", word]);
+            return args.output.print(&["side", "word"], source.chain(target).collect::<Vec<_>>());
+        }
+        if args.lookup.is_empty() {
+            return args.print(lexicon.iter().collect());
+        }
+        for word in args.lookup.iter().filter(|word| lexicon.best(word).is_none()) {
+            cli::note(format_args!("no translation of `{word}`"));
+        }
+        args.print(args.lookup.iter().flat_map(|word| lexicon.translations(word)).collect())
+    })
+}
+
+impl Args {
+    fn lexicon(&self) -> Result<Lexicon> {
+        ensure!(
+            !self.untranslated || self.method != LexiconMethod::Zhou,
+            "--method zhou does not find untranslated words"
+        );
+        let mut builder = Lexicon::builder()
+            .method(self.method)
+            .max_translations(self.max_translations)
+            .keep_repeats(self.keep_repeats)
+            .case(self.input.read.case())
+            .progress(cli::progress());
+        if let Some(min_frequency) = self.min_frequency {
+            builder = builder.min_frequency(min_frequency);
+        }
+        if let Some(path) = &self.dictionary {
+            ensure!(
+                self.method == LexiconMethod::Alignment,
+                "--dictionary needs --method alignment"
+            );
+            builder = builder.aligner(WordAligner::new().dictionary(WordPairs::read(path)?));
+        }
+        Ok(builder.build(&self.input.bitext()?)?)
+    }
+
+    fn print(&self, translations: Vec<&Translation>) -> Result<()> {
+        let columns =
+            ["source", "target", "frequency", "score", "source_example", "target_example"];
+        let rows = translations.into_iter().map(|it| {
+            let mut row = row![&it.source, &it.target, it.frequency, it.score].to_vec();
+            if self.examples {
+                row.extend(row![&it.examples[0].source, &it.examples[0].target]);
+            }
+            row
+        });
+        self.output.print(&columns[..if self.examples { 6 } else { 4 }], rows)
+    }
+}

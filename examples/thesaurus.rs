@@ -1,0 +1,136 @@
+//! Groups the keywords of a bitext into clusters of synonyms.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::{ArgGroup, Parser};
+use cli::{BitextArgs, Context, OutputArgs, ReadArgs, Result, row};
+use lexometry::lexicon::{KeywordGraph, KeywordLink, KeywordLinker, Thesaurus, ThesaurusMethod};
+
+/// Group the keywords of a bitext into clusters of synonyms
+#[derive(Parser)]
+#[command(group = ArgGroup::new("input").required(true).args(["paths", "links", "open"]))]
+#[command(group = ArgGroup::new("show").args(["lookup", "expand", "removed"]))]
+struct Args {
+    /// A .tmx, .tsv, .csv or .bitext file, or two files with corresponding segments
+    #[arg(value_name = "BITEXT", num_args = 1..=2)]
+    paths: Vec<PathBuf>,
+    /// Cluster the links of this table, with the columns source, target and frequency
+    #[arg(long, value_name = "FILE")]
+    links: Option<PathBuf>,
+    /// Use this saved thesaurus
+    #[arg(long, value_name = "FILE")]
+    open: Option<PathBuf>,
+    /// How the keyword graph is split: relative, or fixed as in the paper
+    #[arg(long, default_value = "relative")]
+    method: ThesaurusMethod,
+    /// The frequency from which no cut removes a link
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    protect_from: u32,
+    /// Every cut must leave a keyword this frequent on both sides
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    core_from: u32,
+    /// Remove cuts lighter than this
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    cut_below: u32,
+    /// How strongly groups must be linked to be joined (relative); more gives smaller clusters
+    #[arg(long, value_name = "X", default_value_t = 0.07)]
+    min_affinity: f64,
+    /// The log-likelihood that a link must exceed
+    #[arg(long, value_name = "X", default_value_t = 10.0, conflicts_with_all = ["links", "open"])]
+    min_score: f64,
+    /// Count identical pairs each time
+    #[arg(long, conflicts_with_all = ["links", "open"])]
+    keep_repeats: bool,
+    /// Print only the cluster of this keyword, of either language
+    #[arg(long, value_name = "KEYWORD")]
+    lookup: Option<String>,
+    /// Print the synonyms and translations of the keywords in this query instead
+    #[arg(long, value_name = "QUERY")]
+    expand: Option<String>,
+    /// Print the removed links instead, each with its reason
+    #[arg(long)]
+    removed: bool,
+    /// Also write the thesaurus as SKOS, in Turtle
+    #[arg(long, value_name = "FILE")]
+    skos: Option<PathBuf>,
+    /// Also write the thesaurus, or the cluster of --lookup, for Graphviz
+    #[arg(long, value_name = "FILE")]
+    dot: Option<PathBuf>,
+    /// Also save the thesaurus
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    read: ReadArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+fn main() -> ExitCode {
+    cli::run(|args: Args| {
+        let thesaurus = args.thesaurus()?;
+        if let Some(path) = &args.save {
+            thesaurus.save(path)?;
+        }
+        if let Some(path) = &args.skos {
+            cli::write_file(path, |out| thesaurus.write_skos(out))?;
+        }
+        let lookup = |keyword| {
+            thesaurus.lookup(keyword).with_context(|| format!("no cluster has `{keyword}`"))
+        };
+        let chosen = args.lookup.as_deref().map(lookup).transpose()?;
+        if let Some(path) = &args.dot {
+            cli::write_file(path, |out| match chosen {
+                Some(cluster) => cluster.write_dot(out),
+                None => thesaurus.write_dot(out),
+            })?;
+        }
+        if let Some(query) = &args.expand {
+            let found = thesaurus.expand(query);
+            let rows = found
+                .iter()
+                .map(|it| row![it.keyword, it.synonyms.join(" | "), it.translations.join(" | ")]);
+            return args.output.print(&["keyword", "synonyms", "translations"], rows);
+        }
+        if args.removed {
+            let rows = thesaurus.removed().iter().map(|it| {
+                row![&it.link.source, &it.link.target, it.link.frequency, it.reason.to_string()]
+            });
+            return args.output.print(&["source", "target", "frequency", "reason"], rows);
+        }
+        let clusters = (1usize..).zip(thesaurus.clusters());
+        let clusters =
+            clusters.filter(|(_, cluster)| chosen.is_none_or(|chosen| chosen == *cluster));
+        let rows = clusters.flat_map(|(number, cluster)| {
+            cluster.links().iter().map(move |it| row![number, &it.source, &it.target, it.frequency])
+        });
+        args.output.print(&["cluster", "source", "target", "frequency"], rows.collect::<Vec<_>>())
+    })
+}
+
+impl Args {
+    fn thesaurus(&self) -> Result<Thesaurus> {
+        if let Some(path) = &self.open {
+            return Ok(Thesaurus::open(path)?);
+        }
+        let builder = Thesaurus::builder()
+            .method(self.method)
+            .protect_from(self.protect_from)
+            .core_from(self.core_from)
+            .cut_below(self.cut_below)
+            .min_affinity(self.min_affinity);
+        if let Some(path) = &self.links {
+            let mut graph = KeywordGraph::new(KeywordLink::parse(&self.read.text(path)?)?);
+            if let Some((source, target)) = self.read.langs.clone() {
+                graph = graph.with_languages(source, target);
+            }
+            return Ok(builder.cluster(&graph)?);
+        }
+        let bitext = BitextArgs { paths: self.paths.clone(), read: self.read.clone() }.bitext()?;
+        let linker = KeywordLinker::new()
+            .min_score(self.min_score)
+            .keep_repeats(self.keep_repeats)
+            .case(self.read.case())
+            .progress(cli::progress());
+        Ok(builder.linker(linker).build(&bitext)?)
+    }
+}
