@@ -18,7 +18,7 @@ const VERBS: [(&str, &str); 5] = [
 const NOUNS: [(&str, &str); 7] = [
     ("file", "Datei"),
     ("image", "Bild"),
-    ("clipboard", "Zwischen Ablage"),
+    ("clipboard", "Klemm Brett"),
     ("dialog box", "Dialogfeld"),
     ("window", "Fenster"),
     ("red image", "rotes Bild"),
@@ -60,7 +60,7 @@ fn partial_matches_are_repaired_and_terms_found_on_either_side() {
     for method in REPAIRING {
         let lexicon = learn(method, &manual());
         assert_eq!(best(&lexicon, "close"), Some(("schließe", 8)), "{method:?}");
-        assert_eq!(best(&lexicon, "clipboard"), Some(("Zwischen Ablage", 5)), "{method:?}");
+        assert_eq!(best(&lexicon, "clipboard"), Some(("Klemm Brett", 5)), "{method:?}");
         assert_eq!(best(&lexicon, "Dialog Box"), Some(("Dialogfeld", 5)), "{method:?}");
         assert_eq!(best(&lexicon, "red image"), Some(("rotes Bild", 5)), "{method:?}");
         assert_eq!(best(&lexicon, "box"), None, "{method:?}");
@@ -150,7 +150,7 @@ fn a_lexicon_converts_to_tables_and_dictionaries() {
     let read = WordPairs::read(Source::reader("lexicon.tsv", tsv(&lexicon).as_bytes())).unwrap();
     assert_eq!((read.len(), &read), (lexicon.len(), &lexicon.to_word_pairs()));
     let dictionary = lexicon.to_dictionary().unwrap();
-    let entry = dictionary.iter().find(|entry| entry.headword == "file").unwrap();
+    let entry = dictionary.entries().iter().find(|entry| entry.headword == "file").unwrap();
     assert_eq!((&entry.translations[..], entry.frequency), (&["Datei".to_owned()][..], Some(5)));
 }
 

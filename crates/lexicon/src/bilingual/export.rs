@@ -73,7 +73,7 @@ impl Lexicon {
                 ..Entry::default()
             }
         });
-        Dictionary::new(entries.collect::<Vec<_>>())
+        Dictionary::new(entries)
     }
 
     /// The plain table that the aligners take as a dictionary.

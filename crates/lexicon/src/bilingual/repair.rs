@@ -44,7 +44,7 @@ pub(super) fn drop_untranslated(parallel: &Parallel, matches: &mut Matches) -> [
         let found = found.map(|(usage, word)| (Reverse(usage.partners.len()), word, usage));
         let mut found: Vec<_> = found
             .filter_map(|(count, word, usage)| {
-                usage.is_untranslated(tokens).then_some((count, word))
+                usage.lacks_translation(tokens).then_some((count, word))
             })
             .collect();
         found.sort_unstable();
@@ -68,7 +68,7 @@ struct Usage {
 }
 
 impl Usage {
-    fn is_untranslated(mut self, tokens: usize) -> bool {
+    fn lacks_translation(mut self, tokens: usize) -> bool {
         let frequency = self.partners.len();
         let share = |count: usize, of: usize| count as f64 / of as f64;
         self.partners.retain(Option::is_some);
