@@ -100,8 +100,9 @@ impl Lexicon {
         self.translations(source).next()
     }
 
-    /// The source words that have no translation, such as *to*, commonest first. Only words seen
-    /// ten times are judged, and [`LexiconMethod::Zhou`] judges none.
+    /// The source words that have no translation, such as *to*, commonest first. Only function
+    /// words seen 10 times and others seen 100 times are judged, and
+    /// [`LexiconMethod::Zhou`] judges none.
     pub fn untranslated_source(&self) -> &[String] {
         &self.untranslated[0]
     }

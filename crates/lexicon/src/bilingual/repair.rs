@@ -6,13 +6,13 @@ use foldhash::{HashMap, HashSet};
 use lexometry_corpus_index::{Position, Span};
 
 use super::{
-    matches::{MAX_LEN, Match, Matches, hull, owner, units},
+    matches::{MAX_LEN, Matches, hull, owner, units},
     parallel::{Parallel, both},
-    side::Role,
+    side::{Role, Side, Units},
 };
 
-/// How often a word must occur before it can be said to have no translation.
-const MIN_EVIDENCE: usize = 10;
+/// How often a function word, and a content word, must occur to be said to have no translation.
+const MIN_EVIDENCE: [usize; 2] = [10, 100];
 /// A word has no translation if less than this share of its occurrences is matched at all.
 const MIN_MATCHED: f64 = 0.05;
 /// A function word that is this share of the text is often linked by chance. It has a translation
@@ -77,7 +77,7 @@ impl Usage {
         let is_filler = !self.is_content
             && share(frequency, tokens) >= VERY_FREQUENT
             && share(usual, frequency) < MIN_USUAL;
-        frequency >= MIN_EVIDENCE
+        frequency >= MIN_EVIDENCE[usize::from(self.is_content)]
             && (is_filler || share(self.partners.len(), frequency) < MIN_MATCHED)
     }
 }
@@ -89,87 +89,104 @@ impl Usage {
 pub(super) fn widen(parallel: &Parallel, matches: &mut Matches) {
     for _ in 0..ROUNDS {
         let units = units(parallel, matches);
-        let (mut counts, mut openings) = (Counts::default(), Vec::new());
-        for (pair, row) in matches.iter().enumerate() {
-            for at in 0..row.len() {
-                let ids = units.each_ref().map(|units| units.rows[pair][at].id);
-                *counts.matches.entry(ids).or_default() += 1;
-                (0..2).for_each(|side| *counts.spans.entry((side, ids[side])).or_default() += 1);
-                for (neighbour, word) in free_neighbours(parallel, pair, row, at) {
-                    *counts.beside_match.entry((ids, neighbour)).or_default() += 1;
-                    *counts.beside_span.entry((ids[neighbour.side], neighbour)).or_default() += 1;
-                    openings.push((ids, neighbour, pair, at, word));
-                }
-            }
-        }
-        openings.retain(|&(ids, neighbour, ..)| counts.belongs(ids, neighbour));
-        if openings.is_empty() {
+        let widenings = both(|side| widenings(parallel, matches, &units, side));
+        if widenings.iter().all(Vec::is_empty) {
             break;
         }
-        // A word between two matches goes to the one that has it most often.
-        openings.sort_by_cached_key(|&(ids, neighbour, ..)| {
-            Reverse(counts.beside_match[&(ids, neighbour)])
-        });
-        for (_, Neighbour { side, .. }, pair, at, word) in openings {
-            let row = &mut matches[pair];
-            if owner(row, side, word).is_none() && row[at][side].len() < MAX_LEN {
-                row[at][side] = hull(row[at][side], Span::at(word, 1));
+        for (side, widenings) in widenings.into_iter().enumerate() {
+            for Widening { pair, at, position, .. } in widenings {
+                let row = &mut matches[pair];
+                if owner(row, side, position).is_none() && row[at][side].len() < MAX_LEN {
+                    row[at][side] = hull(row[at][side], Span::at(position, 1));
+                }
             }
         }
     }
 }
 
-/// An unmatched word next to one side of a match.
+/// An unmatched word next to a matched span.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Neighbour<'a> {
     word: &'a str,
-    side: usize,
     is_before: bool,
     is_content: bool,
 }
 
-/// How often each match and each matched span occurs, in all and beside each neighbour.
+/// The neighbour at `position` of the match `at` of a pair.
+struct Widening<'a> {
+    pair: usize,
+    at: usize,
+    position: Position,
+    /// The texts of the match: this side's, then the other's.
+    ids: [u32; 2],
+    neighbour: Neighbour<'a>,
+}
+
+/// The neighbours on one side that belong to their matches. A word between two matches comes first
+/// for the one that has it most often.
+fn widenings<'a>(
+    parallel: &'a Parallel,
+    matches: &Matches,
+    units: &[Units; 2],
+    side: usize,
+) -> Vec<Widening<'a>> {
+    let (mut counts, mut widenings) = (Counts::default(), Vec::new());
+    for (pair, row) in matches.iter().enumerate() {
+        for (at, spans) in row.iter().enumerate() {
+            let ids = [side, 1 - side].map(|side| units[side].rows[pair][at].id);
+            *counts.matches.entry(ids).or_default() += 1;
+            *counts.spans.entry(ids[0]).or_default() += 1;
+            let neighbours = neighbours(&parallel.sides[side], pair, spans[side]);
+            for (neighbour, position) in neighbours.filter(|it| owner(row, side, it.1).is_none()) {
+                *counts.beside_match.entry((ids, neighbour)).or_default() += 1;
+                *counts.beside_span.entry((ids[0], neighbour)).or_default() += 1;
+                widenings.push(Widening { pair, at, position, ids, neighbour });
+            }
+        }
+    }
+    widenings.retain(|it| counts.belongs(it.ids, it.neighbour));
+    widenings.sort_by_cached_key(|it| Reverse(counts.beside_match[&(it.ids, it.neighbour)]));
+    widenings
+}
+
+/// The words that could widen a span: content words, and function words attached to its end.
+fn neighbours(
+    side: &Side,
+    pair: usize,
+    span: Span,
+) -> impl Iterator<Item = (Neighbour<'_>, Position)> {
+    let before = (span.start > side.segments[pair].start).then(|| span.start - 1);
+    let after = (span.end < side.segments[pair].end).then_some(span.end);
+    before.into_iter().chain(after).filter_map(move |at| {
+        let (role, is_before) = (side.role(at), at < span.start);
+        let is_content = role == Role::Content;
+        let is_ending = role == Role::Function && !is_before && side.is_attached(at);
+        (is_content || is_ending)
+            .then(|| (Neighbour { word: side.lemma(at), is_before, is_content }, at))
+    })
+}
+
+/// How often each match, and each matched span of one side, occurs in all and beside each neighbour.
 #[derive(Default)]
 struct Counts<'a> {
     matches: HashMap<[u32; 2], u32>,
-    spans: HashMap<(usize, u32), u32>,
+    spans: HashMap<u32, u32>,
     beside_match: HashMap<([u32; 2], Neighbour<'a>), u32>,
     beside_span: HashMap<(u32, Neighbour<'a>), u32>,
 }
 
 impl Counts<'_> {
-    fn belongs(&self, ids: [u32; 2], neighbour: Neighbour) -> bool {
+    fn belongs(&self, ids @ [span, _]: [u32; 2], neighbour: Neighbour) -> bool {
         let (beside, total) = (self.beside_match[&(ids, neighbour)], self.matches[&ids]);
         let share = f64::from(beside) / f64::from(total);
         if neighbour.is_content {
             return beside >= 2 && share > 0.5;
         }
-        let span = ids[neighbour.side];
+        // Adding one makes a span that has no other matches fail.
         let elsewhere = || {
-            let others = self.spans[&(neighbour.side, span)] - total;
-            f64::from(self.beside_span[&(span, neighbour)] - beside + 1) / f64::from(others + 1)
+            f64::from(self.beside_span[&(span, neighbour)] - beside + 1)
+                / f64::from(self.spans[&span] - total + 1)
         };
         beside >= 3 && share >= NEARLY_ALWAYS && elsewhere() < SELDOM
     }
-}
-
-/// The unmatched words that could widen a match: content words, and function words attached to its end.
-fn free_neighbours<'a>(
-    parallel: &'a Parallel,
-    pair: usize,
-    row: &[Match],
-    at: usize,
-) -> impl Iterator<Item = (Neighbour<'a>, Position)> {
-    let adjacent = (0..2).flat_map(move |side| {
-        let (span, segment) = (row[at][side], parallel.pair(pair)[side]);
-        let before = (span.start > segment.start).then(|| (side, true, span.start - 1));
-        before.into_iter().chain((span.end < segment.end).then_some((side, false, span.end)))
-    });
-    adjacent.filter_map(|(side, is_before, at)| {
-        let (words, role) = (&parallel.sides[side], parallel.sides[side].role(at));
-        let is_content = role == Role::Content;
-        let fits = is_content || role == Role::Function && !is_before && words.is_attached(at);
-        (fits && owner(row, side, at).is_none())
-            .then(|| (Neighbour { word: words.lemma(at), side, is_before, is_content }, at))
-    })
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use lexometry_corpus_index::{Bitext, Case, Monitor, Span, is_cjk};
+use lexometry_corpus_index::{Bitext, Case, Monitor, Span, fold, is_cjk};
 use lexometry_termextract::LanguageFilter;
 use rayon::prelude::*;
 
@@ -82,7 +82,8 @@ impl KeywordLinker {
 
     /// Whether two units are linked only where the default [`Lexicon`] method matches exactly
     /// them, as by default. This removes most links between a whole and a part, or between rare
-    /// words that merely share a pair. The paper has no such step.
+    /// words that merely share a pair. A copy of a keyword that is usually translated goes too. The
+    /// paper has no such step.
     pub fn verify(self, verify: bool) -> Self {
         Self { verify, ..self }
     }
@@ -206,8 +207,8 @@ impl KeywordLinker {
     }
 }
 
-/// Drops the rare links between a part and a whole, such as *wizard*–テーブルウィザード, where a link
-/// twice as frequent shows what the part is: *wizard*–ウィザード.
+/// Drops two kinds of link where one twice as frequent shows the real translation: copies, such as
+/// *file*–*file*, and rare links between a part and a whole, such as *wizard*–テーブルウィザード.
 fn without_mismatches(links: &[KeywordLink]) -> Vec<KeywordLink> {
     const RARE: u32 = 3;
     let by_keyword = both(|side| {
@@ -218,17 +219,17 @@ fn without_mismatches(links: &[KeywordLink]) -> Vec<KeywordLink> {
         by_keyword
     });
     let is_mismatch = |link: &KeywordLink, side: usize| {
-        let own = link.keywords()[1 - side];
-        let rivals = by_keyword[side][link.keywords()[side]]
-            .iter()
-            .filter(|rival| rival.frequency / 2 >= link.frequency);
-        rivals
-            .map(|rival| rival.keywords()[1 - side])
-            .any(|rival| has_part(own, rival) || has_part(rival, own))
+        let (keyword, own) = (link.keywords()[side], link.keywords()[1 - side]);
+        let mut rivals =
+            by_keyword[side][keyword].iter().filter(|rival| rival.frequency / 2 >= link.frequency);
+        rivals.any(|rival| {
+            let other = rival.keywords()[1 - side];
+            let is_partial =
+                link.frequency <= RARE && (has_part(own, other) || has_part(other, own));
+            is_partial || fold(own) == fold(keyword)
+        })
     };
-    let is_sound = |link: &&KeywordLink| {
-        link.frequency > RARE || !(is_mismatch(link, 0) || is_mismatch(link, 1))
-    };
+    let is_sound = |link: &&KeywordLink| !is_mismatch(link, 0) && !is_mismatch(link, 1);
     links.iter().filter(is_sound).cloned().collect()
 }
 
@@ -283,5 +284,24 @@ impl Weighed<'_> {
             sources.iter().flat_map(|source| targets.iter().map(|target| [source.id, target.id]));
         let sum: f64 = ids.filter_map(|ids| self.scores.get(ids)).sum();
         sum / (sources.len() * targets.len()).max(1) as f64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn copies_and_rare_parts_give_way_to_the_usual_translation() {
+        let link = |(source, target, frequency)| KeywordLink::new(source, target, frequency);
+        let sound = [("wizard", "ウィザード", 90), ("wizards", "ウィザード", 2), ("PDF", "PDF", 9)]
+            .map(link);
+        let noise = [
+            ("wizard", "Wizard", 9),
+            ("wizard", "テーブルウィザード", 2),
+            ("form wizard", "ウィザード", 1),
+        ]
+        .map(link);
+        assert_eq!(without_mismatches(&[sound.clone(), noise].concat()), sound);
     }
 }
