@@ -84,8 +84,8 @@ impl Usage {
 
 /// Widens partial matches. If most occurrences of a match have the same unmatched content word
 /// beside them, as *clipboard*–ボード has クリップ, that word belongs to it. So does a function word
-/// that is attached to nearly all, and that the span mostly lacks in its other matches: *height* is
-/// 高さ, where *high* is 高い.
+/// that is attached to nearly all, and that the span mostly lacks in its other matches: *length* is
+/// 長さ, where *long* is 長い.
 pub(super) fn widen(parallel: &Parallel, matches: &mut Matches) {
     for _ in 0..ROUNDS {
         let units = units(parallel, matches);
