@@ -135,9 +135,8 @@ def formats() -> None:
         "--tbx",
         tbx,
     )
-    terms = {
-        f"{unit.source} ||| {unit.target}" for unit in tbxfile.parsefile(str(tbx)).units
-    }
+    units = tbxfile.parsefile(str(tbx)).units  # type: ignore[no-untyped-call, unused-ignore]
+    terms = {f"{unit.source} ||| {unit.target}" for unit in units}
     assert terms == set(pairs), terms
 
     links = write(
