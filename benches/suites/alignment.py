@@ -114,9 +114,7 @@ def sentence_accuracy() -> None:
                     *options,
                     output=files[-1],
                 )
-            figures.append(
-                f"{method} {score('verses' if 'bible' in name else 'sentences', *files)['f1']:.3f}"
-            )
+            figures.append(f"{method} {score('verses' if 'bible' in name else 'sentences', *files)['f1']:.3f}")
         report(f"align_sentences {name}, F1", *figures)
 
 
@@ -138,9 +136,7 @@ def word_accuracy() -> None:
             "links",
             output=links,
         )
-        report(
-            f"itg {name}, {len(lines(gold))} pairs", score("words", gold, links), cost
-        )
+        report(f"itg {name}, {len(lines(gold))} pairs", score("words", gold, links), cost)
 
 
 def chunk_accuracy() -> None:
@@ -166,9 +162,7 @@ def chunk_accuracy() -> None:
             inside = sentences[int(pair) - 1][int(start) : int(start) + int(length)]
             heads = [row[6] for row in inside if row[3] != "PUNCT"]
             if side == name and kind in ("NP", "PP") and len(heads) > 1:
-                marks.append(
-                    sum(head not in {row[0] for row in inside} for head in heads) == 1
-                )
+                marks.append(sum(head not in {row[0] for row in inside} for head in heads) == 1)
         report(
             f"chunks of {path.stem} with one head",
             f"{sum(marks) / len(marks):.3f} of {len(marks)}",

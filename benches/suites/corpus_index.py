@@ -10,7 +10,7 @@ ENGLISH = DATA / "mono/en.txt"
 def tokengrams() -> None:
     """It gets ready-made ids, and neither reads text nor syncs a file."""
     import numpy
-    from tokengrams import InMemoryIndex  # type: ignore[attr-defined]
+    from tokengrams import InMemoryIndex
 
     numbers: dict[str, int] = {}
     ids = [numbers.setdefault(word, len(numbers)) for word in ENGLISH.read_text(encoding="utf-8").split()]
@@ -37,5 +37,7 @@ def speed() -> None:
     ]:
         cost = run(program("index"), *files, "--from", layout, "-o", saved)
         report(f"index {name}", cost, f"file {saved.stat().st_size / 1e6:.1f} MB")
-    report("kwic the --sort right --all", run(program("kwic"), "the", saved, "--sort", "right", "--all", "--format", "tsv"))
+    report(
+        "kwic the --sort right --all", run(program("kwic"), "the", saved, "--sort", "right", "--all", "--format", "tsv")
+    )
     tokengrams()

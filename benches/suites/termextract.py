@@ -11,7 +11,19 @@ OUTPUT = SCRATCH / "termextract.out"
 
 def term_f1(name: str, language: str, *options: object) -> float:
     text = DATA / f"terms/{name}.txt"
-    run(program("terms"), text, "--from", "lines", "--lang", language, "--all", "--format", "tsv", *options, output=OUTPUT)
+    run(
+        program("terms"),
+        text,
+        "--from",
+        "lines",
+        "--lang",
+        language,
+        "--all",
+        "--format",
+        "tsv",
+        *options,
+        output=OUTPUT,
+    )
     return score("terms", text.with_suffix(".terms"), OUTPUT)["f1"]
 
 
@@ -33,7 +45,11 @@ def accuracy() -> None:
                 options += training(language, domain) if "trained" in setting else []
                 figures.append(term_f1(f"acter-{language}-{domain}", language, *options))
         report(f"ACTER, {setting}", f"mean {mean(figures):.3f}", *figures)
-    report("ACL RD-TEC 2, without and with a reference", term_f1("rdtec2-en", "en"), term_f1("rdtec2-en", "en", *reference("en")))
+    report(
+        "ACL RD-TEC 2, without and with a reference",
+        term_f1("rdtec2-en", "en"),
+        term_f1("rdtec2-en", "en", *reference("en")),
+    )
     for name in ["daily-2k", "daily", "gsd"]:
         text = DATA / f"segmentation/{name}.txt"
         run(program("segment"), text, output=OUTPUT)
@@ -48,12 +64,16 @@ def speed() -> None:
     from gensim.models.phrases import Phrases
 
     text, daily = DATA / "terms/acter-en-wind.txt", DATA / "segmentation/daily.txt"
-    costs = [run(program("terms"), text, "--from", "lines", "--lang", "en", "--all", "--format", "tsv") for _ in range(9)]
+    costs = [
+        run(program("terms"), text, "--from", "lines", "--lang", "en", "--all", "--format", "tsv") for _ in range(9)
+    ]
     report("terms on 0.3 MB, median of nine", sorted(costs, key=lambda cost: cost.seconds)[4])
     start = time.perf_counter()
     Phrases([line.split() for line in text.read_text(encoding="utf-8").splitlines()], min_count=2).export_phrases()
     report("gensim Phrases, without starting Python", f"{time.perf_counter() - start:.3f} s")
-    report("terms on en.txt", run(program("terms"), DATA / "mono/en.txt", "--from", "tokens", "--all", "--format", "tsv"))
+    report(
+        "terms on en.txt", run(program("terms"), DATA / "mono/en.txt", "--from", "tokens", "--all", "--format", "tsv")
+    )
 
     report("segment daily.txt", run(program("segment"), daily))
     start, prefix = time.perf_counter(), SCRATCH / "pieces"

@@ -31,9 +31,16 @@ fn main() -> ExitCode {
     cli::run(|Args { corpus, bitext, html, read }| {
         let chapters = if !bitext.is_empty() {
             let bitext = BitextArgs { paths: bitext, read }.bitext()?;
-            vec![monolingual::chapter("Source", bitext.source())?, monolingual::chapter("Target", bitext.target())?, bilingual::chapter("Both sides", &bitext, None)?]
+            vec![
+                monolingual::chapter("Source", bitext.source())?,
+                monolingual::chapter("Target", bitext.target())?,
+                bilingual::chapter("Both sides", &bitext, None)?,
+            ]
         } else if !corpus.is_empty() {
-            vec![monolingual::chapter("Your corpus", &read.reader(read.lang.as_ref())?.read(&corpus)?)?]
+            vec![monolingual::chapter(
+                "Your corpus",
+                &read.reader(read.lang.as_ref())?.read(&corpus)?,
+            )?]
         } else {
             sample()?
         };
@@ -48,10 +55,18 @@ fn main() -> ExitCode {
 
 /// A model-written manual in three languages.
 fn sample() -> Result<Vec<Chapter>> {
-    let read = |name, language, text: &str| Reader::new().language(language).whole_words(true).read([Source::reader(name, text.as_bytes())]);
-    let english = read("manual.en.txt", Language::ENGLISH, include_str!("../sample/manual.en.txt"))?;
-    let chinese = read("manual.zh.txt", Language::CHINESE, include_str!("../sample/manual.zh.txt"))?;
-    let japanese = read("manual.ja.txt", Language::JAPANESE, include_str!("../sample/manual.ja.txt"))?;
+    let read = |name, language, text: &str| {
+        Reader::new()
+            .language(language)
+            .whole_words(true)
+            .read([Source::reader(name, text.as_bytes())])
+    };
+    let english =
+        read("manual.en.txt", Language::ENGLISH, include_str!("../sample/manual.en.txt"))?;
+    let chinese =
+        read("manual.zh.txt", Language::CHINESE, include_str!("../sample/manual.zh.txt"))?;
+    let japanese =
+        read("manual.ja.txt", Language::JAPANESE, include_str!("../sample/manual.ja.txt"))?;
     let sentences = SentenceAligner::new().align(&english, &japanese)?;
     Ok(vec![
         monolingual::chapter("The sample manual in English", &english)?,

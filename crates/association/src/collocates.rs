@@ -1,6 +1,6 @@
 //! The words around a set of hits.
 
-use std::convert::Infallible;
+use std::{convert::Infallible, hint::select_unpredictable};
 
 use lexometry_corpus_index::{Case, Position, Span, Stream, View, Window, WordId, fold};
 use rayon::prelude::*;
@@ -119,7 +119,8 @@ impl Collocates {
         let rank = |mut best: Best<_>, (slot, &id): (usize, &WordId)| {
             let table = table(slot);
             if table.pair() >= self.options.min_frequency as u64
-                && self.options.verdict(view.word(id)) == Verdict::Wanted
+                && (!self.options.filters_words()
+                    || self.options.verdict(view.word(id)) == Verdict::Wanted)
             {
                 best.push((self.rank(table, hits.len() as u64), id, slot as u32));
             }
@@ -164,37 +165,39 @@ impl Collocates {
         let counted =
             |at: Position| tags.is_none_or(|(stream, wanted)| wanted[stream.id(at).index()]);
         let count = |counts: &mut Counts, task: usize, own: &[Span]| {
-            for (index, &hit) in (task * HITS_PER_TASK..)
-                .zip(stream.visit(own, |hit| Position(hit.start.0.saturating_sub(left as u32))))
-            {
-                let wide = self.own_window(stream, hits, index);
-                stream.prefetch(
-                    own.get(index % HITS_PER_TASK + 16)
-                        .map_or(wide.end, |upcoming| upcoming.end + right as u32),
-                );
+            // The cell of a rare word is a cache miss, so cells are noted first and added many at a time.
+            let mut noted = Vec::new();
+            for (index, &hit) in (task * HITS_PER_TASK..).zip(own) {
+                if let Some(upcoming) = hits.get(index + 16) {
+                    stream.prefetch(Position(upcoming.start.0.saturating_sub(left as u32)));
+                    stream.prefetch(upcoming.end + right as u32);
+                }
+                let (wide, first) = (self.own_window(stream, hits, index), noted.len());
                 counts.in_windows += (wide.len() - hit.len()) as u64;
                 // A row has a count for each place of the window, and then the count inside hits.
-                for (at, id) in wide.positions().zip(stream.ids(wide)) {
-                    let (before, after) = (
-                        left.wrapping_sub(Span::new(at, hit.start).len()),
-                        left + Span::new(hit.end, at).len(),
-                    );
-                    let column = if at < hit.start {
-                        before
-                    } else if at < hit.end {
-                        left + right
-                    } else {
-                        after
-                    };
-                    // The cell of a rare word is a cache miss, so it is noted now and added later, many at a time.
-                    let cell = counts.row_start(id) + column;
-                    counts.pending.extend(counted(at).then_some(cell));
+                let skipped = left - Span::new(wide.start, hit.start).len();
+                noted.extend(stream.ids(wide).zip(skipped..).map(|(id, place)| {
+                    let after = place.wrapping_sub(hit.len());
+                    (
+                        id,
+                        select_unpredictable(
+                            place < left,
+                            place,
+                            select_unpredictable(place < left + hit.len(), left + right, after),
+                        ),
+                    )
+                }));
+                if tags.is_some() {
+                    let mut positions = wide.positions();
+                    noted
+                        .extract_if(first.., |_| !positions.next().is_some_and(counted))
+                        .for_each(drop);
                 }
-                if counts.pending.len() >= 1 << 10 {
-                    counts.add_pending();
+                if noted.len() >= 1 << 10 {
+                    counts.add(&mut noted);
                 }
             }
-            counts.add_pending();
+            counts.add(&mut noted);
             Ok::<_, Infallible>(())
         };
         let empty = || Counts::new(view, 1 + left + right);
@@ -246,7 +249,7 @@ struct Counts {
     slots: Vec<u32>,
     words: Vec<WordId>,
     cells: Vec<u32>,
-    pending: Vec<usize>,
+
     width: usize,
     in_windows: u64,
 }
@@ -257,7 +260,7 @@ impl Counts {
             slots: vec![0; view.vocabulary().len()],
             words: Vec::new(),
             cells: Vec::new(),
-            pending: Vec::new(),
+
             width,
             in_windows: 0,
         }
@@ -280,8 +283,10 @@ impl Counts {
         (*slot as usize - 1) * self.width
     }
 
-    fn add_pending(&mut self) {
-        self.pending.drain(..).for_each(|cell| self.cells[cell] += 1);
+    /// Counts each word in its column, and empties the list.
+    fn add(&mut self, noted: &mut Vec<(WordId, usize)>) {
+        noted.iter_mut().for_each(|(id, cell)| *cell += self.row_start(*id));
+        noted.drain(..).for_each(|(_, cell)| self.cells[cell] += 1);
     }
 
     fn merge(mut self, other: Self) -> Self {

@@ -16,7 +16,7 @@ pub fn fold(word: &str) -> Cow<'_, str> {
         let has_capital = word.bytes().any(|byte| byte.is_ascii_uppercase());
         return if has_capital { word.to_ascii_lowercase().into() } else { word.into() };
     }
-    if word.chars().all(|c| matches!(c, '\u{4e00}'..='\u{9fff}')) {
+    if word.chars().all(is_plainly_folded) {
         return word.into();
     }
     let unify = |c| match c {
@@ -25,6 +25,11 @@ pub fn fold(word: &str) -> Cow<'_, str> {
         other => other,
     };
     word.chars().filter(|&c| c != '\u{ad}').nfkc().default_case_fold().nfkc().map(unify).collect()
+}
+
+/// The commonest characters that folding leaves alone, whatever their neighbours among these.
+fn is_plainly_folded(c: char) -> bool {
+    matches!(c, 'a'..='z' | '-' | 'à'..='ÿ' | 'а'..='я' | 'ぁ'..='ゖ' | 'ァ'..='ー' | '\u{4e00}'..='\u{9fff}')
 }
 
 /// Whether `c` is a Han character (a hanzi or kanji).
@@ -105,6 +110,12 @@ mod tests {
             assert_eq!(fold(written), folded);
             assert_eq!(fold(folded), folded);
         }
+    }
+
+    #[test]
+    fn the_shortcut_agrees_with_the_tables() {
+        let plain: String = ('\0'..='\u{ffff}').filter(|&c| is_plainly_folded(c)).collect();
+        assert_eq!(fold(&format!("É{plain}")), format!("é{plain}"));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! The distinct words of a layer.
 
-use std::{fmt, sync::OnceLock};
+use std::{cmp::Ordering, fmt, sync::OnceLock};
 
 use memchr::memmem;
 
@@ -23,7 +23,7 @@ use crate::{
 /// ```
 pub struct Vocabulary {
     pub(crate) words: Strings,
-    /// Built on first use: much work never looks a word up.
+    /// Built when it is first searched or saved.
     pub(crate) fst: OnceLock<fst::Map<Array<u8>>>,
 }
 
@@ -52,7 +52,20 @@ impl Vocabulary {
     /// The id of exactly this string. [`View::id`](crate::View::id) folds it first where the view is folded.
     #[inline]
     pub fn id(&self, word: &str) -> Option<WordId> {
-        self.fst().get(word).map(|id| WordId(id as u32))
+        if let Some(fst) = self.fst.get() {
+            return fst.get(word).map(|id| WordId(id as u32));
+        }
+        // A few look-ups are not worth building the transducer for.
+        let (mut low, mut high) = (0, self.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            match self.words.raw(middle).cmp(word.as_bytes()) {
+                Ordering::Less => low = middle + 1,
+                Ordering::Equal => return Some(WordId(middle as u32)),
+                Ordering::Greater => high = middle,
+            }
+        }
+        None
     }
 
     /// Every word with its id, in order.

@@ -7,7 +7,7 @@ use lexometry_association::Branching;
 use lexometry_corpus_index::{Position, Span, Stream, View, WordId, is_punctuation};
 use rayon::prelude::*;
 
-use crate::{Result, error::check, written::usual_form};
+use crate::{Result, error::check, written::usual_forms};
 
 /// The longest fixed part that begins a template.
 const MAX_OPENING: usize = 8;
@@ -80,11 +80,15 @@ impl TemplateExtractor {
         });
         let grow = |opening: Branching| {
             // What varies before `. For more` is the last sentence, so the mark is no part of the template.
-            let marks = view.ids(opening.example).take_while(|&id| is_punctuation(view.word(id))).count();
+            let marks =
+                view.ids(opening.example).take_while(|&id| is_punctuation(view.word(id))).count();
             let starts = suffixes[opening.rank as usize..][..opening.frequency as usize].iter();
-            let spans = starts.map(|&start| Span::at(start + marks as u32, opening.example.len() - marks));
-            let in_one_sentence = |span: &Span| !span.positions().skip(1).any(|at| stream.starts_sentence(at));
-            let mut instances: Vec<Instance> = spans.filter(in_one_sentence).map(|span| vec![span]).collect();
+            let spans =
+                starts.map(|&start| Span::at(start + marks as u32, opening.example.len() - marks));
+            let in_one_sentence =
+                |span: &Span| !span.positions().skip(1).any(|at| stream.starts_sentence(at));
+            let mut instances: Vec<Instance> =
+                spans.filter(in_one_sentence).map(|span| vec![span]).collect();
             instances.sort_unstable();
             while let Some(longer) = self.add_part(view, &instances) {
                 instances = longer;
@@ -108,12 +112,10 @@ impl TemplateExtractor {
             );
             kept
         });
+        let usual_form = usual_forms(view);
         let template = |instances: Vec<Instance>| {
             let part = |part: usize| {
-                usual_form(
-                    view,
-                    &instances.iter().map(|instance| instance[part]).collect::<Vec<_>>(),
-                )
+                usual_form(&instances.iter().map(|instance| instance[part]).collect::<Vec<_>>())
             };
             let spans: Vec<_> = instances
                 .iter()

@@ -10,7 +10,9 @@ use lexometry_corpus_index::{
 };
 use rayon::prelude::*;
 
-use crate::{LanguageFilter, Result, error::check, roles::Role, words::Words, written::usual_form};
+use crate::{
+    LanguageFilter, Result, error::check, roles::Role, words::Words, written::usual_forms,
+};
 
 /// Finds the multi-word units that recur, pass a [`LanguageFilter`], and stand in varied contexts.
 ///
@@ -168,8 +170,9 @@ impl UnitExtractor {
         if self.order == UnitOrder::SizeAndEntropy {
             units.sort_by(|a, b| b.len.cmp(&a.len).then(b.entropy().total_cmp(&a.entropy())));
         }
+        let usual_form = usual_forms(view);
         units.par_iter_mut().for_each(|unit| {
-            unit.text = usual_form(view, &unit.spans);
+            unit.text = usual_form(&unit.spans);
             unit.spans.iter_mut().for_each(|span| *span = words.original(*span));
         });
         Ok(units)

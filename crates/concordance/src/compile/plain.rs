@@ -1,7 +1,7 @@
 //! Plain queries: wildcards, and the ways in which this corpus spells the rest.
 
 use lexometry_corpus_index::{
-    Tokenizer, WordId, is_cjk,
+    Position, Span, Tokenizer, WordId, is_cjk,
     tokenizer::{Characters, UnicodeWords},
 };
 
@@ -110,7 +110,18 @@ impl Compiler {
             word if at == 0 || may_be_spaced(at) => Pattern::Token(word),
             word => Pattern::Token(Test::all(vec![word, Test::SpaceBefore.negated()])),
         };
-        let spellings = self.spellings(text)?.into_iter();
+        // A spelling that only ever occurs with a space too many would just slow the search down.
+        let (view, stream) = (self.own_view(), self.own_view().stream());
+        let occurs = |tokens: &Spelling| {
+            let unspaced =
+                || (0..).zip(tokens).filter(|&(_, &(_, at))| at > 0 && !may_be_spaced(at));
+            let ids: Vec<_> = tokens.iter().map(|&(id, _)| view.folded_id(id)).collect();
+            let fits = |&start: &Position| {
+                unspaced().all(|(offset, _)| !stream.space_before(start + offset))
+            };
+            self.sources[0].index().find(&ids).positions().iter().any(fits)
+        };
+        let spellings = self.spellings(text)?.into_iter().filter(occurs);
         let spellings =
             spellings.map(|tokens| Pattern::sequence(tokens.into_iter().map(token).collect()));
         Ok(Some(Pattern::alternatives(spellings.chain(self.contraction(text)).collect())))
@@ -160,7 +171,7 @@ impl Compiler {
             .map(|(span, _)| span)
             .collect();
         spans.sort_by_key(|span| span.len());
-        let pattern = |same_len: &[lexometry_corpus_index::Span]| {
+        let pattern = |same_len: &[Span]| {
             let first = Test::At(same_len.iter().map(|span| span.start).collect());
             let rest = (1..same_len[0].len()).map(|_| Test::all(Vec::new()));
             Pattern::sequence([first].into_iter().chain(rest).map(Pattern::Token).collect())

@@ -191,7 +191,7 @@ impl<'a, const N: usize> Automaton<'a, N> {
 
     /// The hits that hold one of the sorted `places`, and at most `after` tokens beyond it.
     pub fn find(&self, text: &Text, places: &[Position], after: usize) -> Vec<Hit> {
-        const AHEAD: usize = 16;
+        const AHEAD: usize = 24;
         let (sets, compounds) = self.split_tests(text);
         let (mut hits, mut older) = (Vec::new(), Vec::<Thread<N>>::new());
         // There is seldom more than one thread, and the one with the nearest end stays in registers.
@@ -199,7 +199,9 @@ impl<'a, const N: usize> Automaton<'a, N> {
         // Everything from `at` on has been read or ruled out.
         let mut at = Position(u32::MAX);
         for (index, &place) in places.iter().enumerate().rev() {
-            text.boundaries.prefetch(places[index.saturating_sub(AHEAD)]);
+            let upcoming = places[index.saturating_sub(AHEAD)];
+            text.boundaries.prefetch(upcoming);
+            text.boundaries.prefetch(Position(upcoming.0.saturating_sub(6)));
             if place >= at {
                 continue;
             }

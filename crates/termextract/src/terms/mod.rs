@@ -17,7 +17,7 @@ pub use ranking::Ranking;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::{LanguageFilter, Result, error::check, words::Words, written::usual_form};
+use crate::{LanguageFilter, Result, error::check, words::Words, written::usual_forms};
 
 /// The most words in a term.
 pub const MAX_TERM_LEN: usize = 16;
@@ -148,10 +148,11 @@ impl TermExtractor {
             scored.truncate(self.top);
         }
         scored.par_sort_unstable_by(order);
+        let usual_form = usual_forms(&words.view);
         let term = |(score, candidate): (f32, Candidate)| {
             let mut spans: Vec<_> = candidates.spans(candidate).collect();
             spans.sort_unstable();
-            let text = usual_form(&words.view, &spans);
+            let text = usual_form(&spans);
             spans.iter_mut().for_each(|span| *span = words.original(*span));
             Term { text, frequency: spans.len(), score: score.into(), spans }
         };
