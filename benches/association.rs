@@ -17,7 +17,7 @@ fn bench(criterion: &mut Criterion, name: &str, view: &View, words: [&str; 2]) {
     for word in words {
         let hits = || Query::parse(word).unwrap().find(view).unwrap();
         run(&format!("collocates of {word}"), &|| {
-            collocates.of(view, hits().spans()).unwrap().len()
+            collocates.of(view, hits().spans()).unwrap().total()
         });
     }
     run("all bigrams", &|| {

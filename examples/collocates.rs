@@ -62,11 +62,8 @@ fn main() -> ExitCode {
         let rows = collocates.iter().map(|it| {
             let by_position =
                 it.by_position.iter().take(places.len()).map(|&count| Cell::from(count));
-            row![&it.word, it.frequency, it.score]
-                .into_iter()
-                .chain(by_position)
-                .collect::<Vec<_>>()
+            row![it.word, it.frequency, it.score].into_iter().chain(by_position).collect::<Vec<_>>()
         });
-        args.output.print_some(&columns, collocates.total, rows)
+        args.output.print_some(&columns, collocates.total(), rows)
     })
 }

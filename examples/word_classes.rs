@@ -22,7 +22,7 @@ struct Args {
     method: MethodName,
     /// Leave out rarer words
     #[arg(long, value_name = "N", default_value_t = 1)]
-    min_frequency: u32,
+    min_frequency: usize,
     /// Print a row for each class, with its commonest words
     #[arg(long)]
     summary: bool,

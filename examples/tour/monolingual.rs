@@ -99,7 +99,7 @@ fn dispersion(corpus: &Corpus, terms: &[Term]) -> Section {
 
 fn collocates(query: &str, hits: &Concordance) -> Result<Section> {
     let found = Collocates::new().window(3).top(ROWS).of(hits.view(), hits.spans())?;
-    let rows = found.into_iter().map(|it| row![it.word, it.frequency, it.score]);
+    let rows = found.iter().map(|it| row![it.word.to_owned(), it.frequency, it.score]);
     Ok(Section::new(
         format!("Collocates of “{query}”"),
         "collocates",
@@ -130,8 +130,7 @@ fn coverage(corpus: &Corpus, terms: &[Term]) -> Result<Section> {
 }
 
 fn word_classes(corpus: &Corpus) -> Result<Option<Section>> {
-    let vectors =
-        Contexts::new().min_frequency(3).top(24).build(corpus)?;
+    let vectors = Contexts::new().min_frequency(3).top(24).build(corpus)?;
     if vectors.words().len() < 24 {
         return Ok(None);
     }

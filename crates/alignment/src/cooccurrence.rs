@@ -1,10 +1,10 @@
 //! Which items of two languages occur in the same pairs.
 
+use lexometry_association::Tally;
 use lexometry_association::{Contingency, Measure};
 use rayon::prelude::*;
 
 use crate::rows::Rows;
-use crate::tally::Tally;
 
 /// A measure of two things that occur `joint` times together, and `marginals` times in `total`.
 pub(crate) fn association(
@@ -54,7 +54,7 @@ impl Cooccurrence {
     /// The items that share two pairs or more and reach `min_score`, by source item.
     pub(crate) fn associated(&self, measure: Measure, min_score: f64) -> Vec<Associated> {
         let total = self.sets[0].len();
-        let partners = |tally: &mut Tally, source: usize| {
+        let partners = |tally: &mut Tally<f32>, source: usize| {
             let holders = &self.holders[0][source];
             for &pair in holders {
                 self.sets[1][pair as usize].iter().for_each(|&target| tally.add(target, 1.0));

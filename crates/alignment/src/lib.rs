@@ -34,7 +34,6 @@ mod itg;
 mod phrases;
 mod rows;
 mod sentences;
-mod tally;
 mod word_pairs;
 mod words;
 

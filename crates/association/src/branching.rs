@@ -99,15 +99,15 @@ impl Branching {
     ) -> Vec<Self> {
         let view = view.into();
         let stream = view.stream();
-        let measure = |tallies: &mut [Tally; 2], string: Occurrences| {
+        let measure = |tallies: &mut [Tally<u32>; 2], string: Occurrences| {
             for &start in stream.visit(string.positions(), |&start| start) {
-                stream.before(start).take(1).for_each(|id| tallies[0].add(id));
+                stream.before(start).take(1).for_each(|id| tallies[0].add(id.0, 1));
                 stream
                     .after(start + (string.phrase_len() as u32 - 1))
                     .take(1)
-                    .for_each(|id| tallies[1].add(id));
+                    .for_each(|id| tallies[1].add(id.0, 1));
             }
-            let variety = |tally: &mut Tally| {
+            let variety = |tally: &mut Tally<u32>| {
                 let mut sums = Sums::default();
                 tally.drain(|_, count| sums.add(count));
                 sums.finish(string.frequency() as u32)
@@ -115,7 +115,7 @@ impl Branching {
             Self::new(&string, tallies.each_mut().map(variety))
         };
         let tasks = view.index().repeats(lens, min_frequency).split().into_par_iter();
-        let tallies = || [Tally::new(&view), Tally::new(&view)];
+        let tallies = || [(); 2].map(|()| Tally::new(view.vocabulary().len()));
         let measure_all = |tallies: &mut _, strings: Repeats| {
             strings.map(|string| measure(tallies, string)).collect::<Vec<_>>()
         };

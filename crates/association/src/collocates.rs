@@ -11,7 +11,8 @@ use crate::{
     error::check,
     options::{Options, Verdict, shared_options},
     ranking::{Best, Rank},
-    tally::for_each_task,
+    tasks::for_each_task,
+    window_counts::Counts,
 };
 
 /// Finds the collocates of a word, a phrase or any hits, by Evert's surface co-occurrence.
@@ -26,7 +27,7 @@ use crate::{
 /// # use lexometry_corpus_index::{Corpus, Window};
 /// let corpus = Corpus::from_segments(["hot water", "hot spring water", "cold air"])?;
 /// let finder = Collocates::new().window(Window { left: 2, right: 0 }).measure(Measure::LogDice);
-/// assert_eq!(finder.of_phrase(&corpus, ["water"])?[0].by_position, [1, 1]);
+/// assert_eq!(finder.of_phrase(&corpus, ["water"])?.iter().next().unwrap().by_position, [1, 1]);
 /// # Ok::<(), lexometry_association::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -37,10 +38,10 @@ pub struct Collocates {
 }
 
 /// A word near the hits.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Collocate {
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Collocate<'a> {
     /// The word, on the view's layer and in its case.
-    pub word: String,
+    pub word: &'a str,
     /// How often it stands in a window.
     pub frequency: usize,
     /// Its score.
@@ -48,7 +49,49 @@ pub struct Collocate {
     /// The counts behind the score.
     pub table: Contingency,
     /// Its frequency at each place of the window, from the leftmost to the rightmost.
-    pub by_position: Vec<u32>,
+    pub by_position: &'a [u32],
+}
+
+/// The result of [`Collocates::of`], ordered like a [`Ranked`].
+#[derive(Clone, Debug)]
+pub struct CollocateList {
+    view: View,
+    counts: Counts,
+    outside_hits: u64,
+    /// Each word's score, id, row of counts, and frequency outside the hits.
+    words: Ranked<(Rank, WordId, u32, u32)>,
+}
+
+impl CollocateList {
+    /// The number of collocates before `top` cut the list.
+    pub fn total(&self) -> usize {
+        self.words.total
+    }
+
+    /// The collocates, best first.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Collocate<'_>> {
+        self.words.iter().map(|&(rank, id, slot, all)| {
+            let (_, by_position) = self.counts.row(slot as usize);
+            let table = table(by_position, self.counts.in_windows, all, self.outside_hits);
+            Collocate {
+                word: self.view.word(id),
+                frequency: table.pair() as usize,
+                score: rank.score(),
+                table,
+                by_position,
+            }
+        })
+    }
+}
+
+#[inline]
+fn table(by_position: &[u32], in_windows: u64, frequency: u32, outside_hits: u64) -> Contingency {
+    Contingency::counted(
+        by_position.iter().sum::<u32>().into(),
+        in_windows,
+        frequency.into(),
+        outside_hits,
+    )
 }
 
 impl Default for Collocates {
@@ -86,7 +129,7 @@ impl Collocates {
         &self,
         view: impl Into<View>,
         words: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Result<Ranked<Collocate>> {
+    ) -> Result<CollocateList> {
         let view = view.into();
         self.of(&view, view.index().phrase(words).spans())
     }
@@ -97,7 +140,7 @@ impl Collocates {
         &self,
         view: impl Into<View>,
         hits: impl IntoIterator<Item = Span>,
-    ) -> Result<Ranked<Collocate>> {
+    ) -> Result<CollocateList> {
         check("the window", self.window.left.max(self.window.right), 1..=MAX_WINDOW)?;
         let view = &view.into();
         let tags =
@@ -108,38 +151,21 @@ impl Collocates {
         let frequencies = tagged_frequencies.as_deref().unwrap_or_else(|| view.frequencies());
 
         let outside_hits = (view.len() - hits.iter().map(|hit| hit.len()).sum::<usize>()) as u64;
-        let table = |slot: usize| {
-            let (in_hits, by_position) = counts.row(slot);
-            let (near, all) = (
-                by_position.iter().sum::<u32>(),
-                frequencies[counts.words[slot].index()] - in_hits,
-            );
-            Contingency::counted(near.into(), counts.in_windows, all.into(), outside_hits)
-        };
         let rank = |mut best: Best<_>, (slot, &id): (usize, &WordId)| {
-            let table = table(slot);
+            let (in_hits, by_position) = counts.row(slot);
+            let all = frequencies[id.index()] - in_hits;
+            let table = table(by_position, counts.in_windows, all, outside_hits);
             if table.pair() >= self.options.min_frequency as u64
                 && (!self.options.filters_words()
                     || self.options.verdict(view.word(id)) == Verdict::Wanted)
             {
-                best.push((self.rank(table, hits.len() as u64), id, slot as u32));
+                best.push((self.rank(table, hits.len() as u64), id, slot as u32, all));
             }
             best
         };
         let slots = counts.words.par_iter().enumerate().with_min_len(SMALLEST_TASK);
-        let Ranked { rows, total } =
-            Best::merge(slots.fold(|| Best::new(self.options.top), rank).collect());
-        let rows = rows.into_par_iter().with_min_len(SMALLEST_TASK).map(|(rank, id, slot)| {
-            let (table, by_position) = (table(slot as usize), counts.row(slot as usize).1.into());
-            Collocate {
-                word: view.word(id).into(),
-                frequency: table.pair() as usize,
-                score: rank.score(),
-                table,
-                by_position,
-            }
-        });
-        Ok(Ranked { rows: rows.collect(), total })
+        let words = Best::merge(slots.fold(|| Best::new(self.options.top), rank).collect());
+        Ok(CollocateList { view: view.clone(), counts, outside_hits, words })
     }
 
     fn rank(&self, table: Contingency, hits: u64) -> Rank {
@@ -241,62 +267,6 @@ fn disjoint(view: &View, hits: impl IntoIterator<Item = Span>) -> Vec<Span> {
         overlaps
     });
     hits
-}
-
-/// A row of counts for each word met so far.
-struct Counts {
-    /// For each id, its row's number plus one.
-    slots: Vec<u32>,
-    words: Vec<WordId>,
-    cells: Vec<u32>,
-
-    width: usize,
-    in_windows: u64,
-}
-
-impl Counts {
-    fn new(view: &View, width: usize) -> Self {
-        Self {
-            slots: vec![0; view.vocabulary().len()],
-            words: Vec::new(),
-            cells: Vec::new(),
-
-            width,
-            in_windows: 0,
-        }
-    }
-
-    /// The count inside hits, and those by position.
-    fn row(&self, slot: usize) -> (u32, &[u32]) {
-        let row = &self.cells[slot * self.width..][..self.width];
-        (row[self.width - 1], &row[..self.width - 1])
-    }
-
-    #[inline(always)]
-    fn row_start(&mut self, id: WordId) -> usize {
-        let slot = &mut self.slots[id.index()];
-        if *slot == 0 {
-            self.words.push(id);
-            self.cells.resize(self.cells.len() + self.width, 0);
-            *slot = self.words.len() as u32;
-        }
-        (*slot as usize - 1) * self.width
-    }
-
-    /// Counts each word in its column, and empties the list.
-    fn add(&mut self, noted: &mut Vec<(WordId, usize)>) {
-        noted.iter_mut().for_each(|(id, cell)| *cell += self.row_start(*id));
-        noted.drain(..).for_each(|(_, cell)| self.cells[cell] += 1);
-    }
-
-    fn merge(mut self, other: Self) -> Self {
-        self.in_windows += other.in_windows;
-        for (&id, row) in other.words.iter().zip(other.cells.chunks(other.width)) {
-            let start = self.row_start(id);
-            self.cells[start..].iter_mut().zip(row).for_each(|(sum, count)| *sum += count);
-        }
-        self
-    }
 }
 
 /// The tags that a collocate must have.

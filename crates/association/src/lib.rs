@@ -17,7 +17,7 @@
 //!
 //! let corpus = Corpus::from_segments(["strong tea please", "some strong tea", "a powerful car", "some car"])?;
 //! let collocates = Collocates::new().window(1).of_phrase(&corpus, ["tea"])?;
-//! assert_eq!((collocates[0].word.as_str(), collocates[0].frequency), ("strong", 2));
+//! assert_eq!(collocates.iter().map(|it| (it.word, it.frequency)).next(), Some(("strong", 2)));
 //! # Ok::<(), lexometry_association::Error>(())
 //! ```
 
@@ -36,9 +36,11 @@ mod pairs;
 mod ranking;
 mod stop_words;
 mod tally;
+mod tasks;
+mod window_counts;
 
 pub use branching::{Branching, Variety};
-pub use collocates::{Collocate, Collocates};
+pub use collocates::{Collocate, CollocateList, Collocates};
 pub use contingency::Contingency;
 pub use dispersion::{Dispersion, Parts};
 pub use error::{Error, Result};
@@ -50,3 +52,6 @@ pub use options::MAX_WINDOW;
 pub use pairs::{Pair, PairList, Pairs};
 pub use ranking::Ranked;
 pub use stop_words::StopWords;
+// Shared with the crates above this one, but no part of the API.
+#[doc(hidden)]
+pub use tally::Tally;

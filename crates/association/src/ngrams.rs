@@ -12,7 +12,7 @@ use crate::{
     error::check,
     options::{Options, Verdict, shared_options},
     ranking::{Best, Rank},
-    tally::for_each_task,
+    tasks::for_each_task,
 };
 
 /// Finds all n-grams within bounds of length and frequency, in one pass over the suffix array.

@@ -9,7 +9,8 @@ use crate::{
     error::check,
     options::{Options, Verdict, shared_options},
     ranking::{Best, Rank},
-    tally::{Tally, for_each_task},
+    tally::Tally,
+    tasks::for_each_task,
 };
 
 /// Finds and scores all ordered pairs of words, the second within a window after the first.
@@ -88,15 +89,17 @@ impl Pairs {
         let wanted = |id: WordId| verdicts[id.index()] == Verdict::Wanted;
         let tasks = view.index().repeats(1..=1, 1).split();
         let task_count = tasks.len();
-        let count = |(tally, best): &mut (Tally, Best<_>), task, words: Repeats| {
+        let count = |(tally, best): &mut (Tally<u64>, Best<_>), task, words: Repeats| {
             for word in words {
                 let first = stream.id(word.example().start);
                 for &at in
                     stream.visit(if wanted(first) { word.positions() } else { &[] }, |&at| at)
                 {
-                    stream.after(at).take(self.window).for_each(|second| tally.add(second));
+                    stream.after(at).take(self.window).for_each(|second| tally.add(second.0, 1));
                 }
                 tally.drain(|second, frequency| {
+                    let (second, frequency) =
+                        (WordId(second), u32::try_from(frequency).unwrap_or(u32::MAX));
                     if frequency as usize >= self.options.min_frequency && wanted(second) {
                         best.push((
                             self.options.rank(slots.table(first, second, frequency)),
@@ -109,8 +112,11 @@ impl Pairs {
             }
             self.progress.report("counting pairs", task, task_count)
         };
-        let states =
-            for_each_task(tasks, || (Tally::new(&view), Best::new(self.options.top)), count)?;
+        let states = for_each_task(
+            tasks,
+            || (Tally::new(verdicts.len()), Best::new(self.options.top)),
+            count,
+        )?;
         Ok(PairList {
             pairs: Best::merge(states.into_iter().map(|(_, best)| best).collect()),
             slots,

@@ -1,49 +1,56 @@
-//! Counting ids again and again, in time that does not depend on the size of the vocabulary.
+//! A counter for small keys that is cheap to empty.
 
-use lexometry_corpus_index::{View, WordId};
-
-pub(crate) struct Tally {
-    counts: Vec<u32>,
-    seen: Vec<WordId>,
+/// Sums positive amounts by key, and remembers which keys it has seen.
+#[derive(Debug, Clone)]
+pub struct Tally<T> {
+    sums: Vec<T>,
+    /// The first `seen` are the keys whose sum is not zero.
+    keys: Vec<u32>,
+    seen: usize,
 }
 
-impl Tally {
-    pub fn new(view: &View) -> Self {
-        Self { counts: vec![0; view.vocabulary().len()], seen: Vec::new() }
+impl<T: Copy + Default + PartialEq + std::ops::AddAssign> Tally<T> {
+    /// A tally for keys below `keys`.
+    pub fn new(keys: usize) -> Self {
+        Self { sums: vec![T::default(); keys], keys: vec![0; keys + 1], seen: 0 }
     }
 
+    /// Adds an amount. Whether a key is new is unpredictable, so this does not branch on it.
     #[inline]
-    pub fn add(&mut self, id: WordId) {
-        let count = &mut self.counts[id.index()];
-        if *count == 0 {
-            self.seen.push(id);
-        }
-        *count = count.saturating_add(1);
+    pub fn add(&mut self, key: u32, amount: T) {
+        let sum = &mut self.sums[key as usize];
+        self.keys[self.seen] = key;
+        self.seen += usize::from(*sum == T::default() && amount != T::default());
+        *sum += amount;
     }
 
-    /// Hands over each id and its count, in order of first appearance, and starts again from zero.
+    /// The sum of a key.
     #[inline]
-    pub fn drain(&mut self, mut visit: impl FnMut(WordId, u32)) {
-        self.seen.drain(..).for_each(|id| visit(id, std::mem::take(&mut self.counts[id.index()])));
+    pub fn get(&self, key: u32) -> T {
+        self.sums[key as usize]
     }
-}
 
-/// Runs `work` on every task, with one state for each thread, and returns the states. Which tasks a state saw is a
-/// matter of chance, so the caller must combine them in a way that does not depend on it.
-pub(crate) fn for_each_task<T: Send, S: Send, E: Send>(
-    tasks: Vec<T>,
-    state: impl Fn() -> S + Sync,
-    work: impl Fn(&mut S, usize, T) -> Result<(), E> + Sync,
-) -> Result<Vec<S>, E> {
-    use rayon::prelude::*;
-    let threads = tasks.len().min(rayon::current_num_threads());
-    let queue = std::sync::Mutex::new(tasks.into_iter().enumerate());
-    let next = || queue.lock().ok()?.next();
-    let run = |_| {
-        let mut state = state();
-        std::iter::from_fn(next)
-            .try_for_each(|(number, task)| work(&mut state, number, task))
-            .map(|()| state)
-    };
-    (0..threads).into_par_iter().with_max_len(1).map(run).collect()
+    /// The keys and their sums, in order of first appearance.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, T)> {
+        self.keys[..self.seen].iter().map(|&key| (key, self.get(key)))
+    }
+
+    /// Hands over the keys and their sums, in order of first appearance, and starts again from zero.
+    #[inline]
+    pub fn drain(&mut self, mut visit: impl FnMut(u32, T)) {
+        let keys = &self.keys[..std::mem::take(&mut self.seen)];
+        keys.iter().for_each(|&key| visit(key, std::mem::take(&mut self.sums[key as usize])));
+    }
+
+    /// Like [`drain`](Self::drain), as a list.
+    pub fn take(&mut self) -> Vec<(u32, T)> {
+        let mut sums = Vec::with_capacity(self.seen);
+        self.drain(|key, sum| sums.push((key, sum)));
+        sums
+    }
+
+    /// Starts again from zero.
+    pub fn clear(&mut self) {
+        self.drain(|_, _| {});
+    }
 }

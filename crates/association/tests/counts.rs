@@ -76,7 +76,7 @@ proptest! {
         let expected: BTreeMap<_, _> = cases.iter().filter_map(|&(word, column)| column.and(word)).map(row).collect();
         let finder = Collocates::new().window(Window { left, right }).min_frequency(1).keep_punctuation(true);
         let found = if tagged { finder.tags("pos", ["n"]) } else { finder }.of(&view, hits.iter().rev().copied()).unwrap();
-        prop_assert_eq!(found.into_iter().map(|it| (it.word, (it.table, it.by_position))).collect::<BTreeMap<_, _>>(), expected);
+        prop_assert_eq!(found.iter().map(|it| (it.word.to_owned(), (it.table, it.by_position.to_vec()))).collect::<BTreeMap<_, _>>(), expected);
     }
 
     #[test]
@@ -143,7 +143,10 @@ fn results_are_the_same_on_one_thread_and_on_four() {
             (
                 pairs,
                 ngrams,
-                Collocates::new().of_phrase(&view, ["x"]).unwrap(),
+                format!(
+                    "{:?}",
+                    Collocates::new().of_phrase(&view, ["x"]).unwrap().iter().collect::<Vec<_>>()
+                ),
                 Branching::of_all(&view, 1..=2, 2),
             )
         })

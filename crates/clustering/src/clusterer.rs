@@ -44,7 +44,7 @@ pub enum Method {
 pub struct WordClusterer {
     classes: usize,
     method: Method,
-    min_frequency: u32,
+    min_frequency: usize,
     spelling: u32,
     passes: usize,
     contexts: Contexts,
@@ -75,7 +75,7 @@ impl WordClusterer {
 
     /// Gives classes only to words that occur this often; 1 by default. Rarer words remain
     /// contexts, so their neighbours never become adjacent.
-    pub fn min_frequency(self, min_frequency: u32) -> Self {
+    pub fn min_frequency(self, min_frequency: usize) -> Self {
         Self { min_frequency, ..self }
     }
 

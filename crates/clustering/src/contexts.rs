@@ -57,7 +57,7 @@ pub enum Weighting {
 pub struct Contexts {
     neighbours: Neighbours,
     weighting: Weighting,
-    min_frequency: u32,
+    min_frequency: usize,
     top: usize,
     context_words: usize,
     unit_length: bool,
@@ -94,7 +94,7 @@ impl Contexts {
     }
 
     /// Gives vectors only to words that occur this often; 1 by default.
-    pub fn min_frequency(self, min_frequency: u32) -> Self {
+    pub fn min_frequency(self, min_frequency: usize) -> Self {
         Self { min_frequency, ..self }
     }
 

@@ -33,7 +33,6 @@ mod hierarchy;
 mod kmeans;
 mod mincut;
 mod points;
-mod tally;
 mod text;
 mod tile;
 

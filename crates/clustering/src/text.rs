@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use lexometry_association::Tally;
 use lexometry_corpus_index::{View, WordId};
 use rayon::prelude::*;
 
-use crate::{Result, error::check_range, groups::Groups, tally::Tally};
+use crate::{Result, error::check_range, groups::Groups};
 
 /// Stands in [`Text::tokens`] before and after each segment.
 pub(crate) const EDGE: u32 = u32::MAX;
@@ -42,8 +43,8 @@ impl<'a> Text<'a> {
     }
 
     /// How many words reach `min_frequency`.
-    pub fn frequent(&self, min_frequency: u32) -> usize {
-        self.words.partition_point(|word| word.1 >= min_frequency)
+    pub fn frequent(&self, min_frequency: usize) -> usize {
+        self.words.partition_point(|word| word.1 as usize >= min_frequency)
     }
 
     /// For each of the first `words` words, the sums of what `count` adds, under keys below

@@ -14,7 +14,7 @@
 //! for line in hits.page(0, 20) {
 //!     println!("{line}");
 //! }
-//! for collocate in Collocates::new().top(10).of(&corpus, hits.spans())? {
+//! for collocate in Collocates::new().top(10).of(&corpus, hits.spans())?.iter() {
 //!     println!("{} {:.1}", collocate.word, collocate.score);
 //! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())

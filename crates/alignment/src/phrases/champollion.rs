@@ -3,6 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use lexometry_association::Measure;
+use lexometry_association::Tally;
 use lexometry_concordance::Query;
 use lexometry_corpus_index::{Bitext, Position, Span, View, WordId};
 use rayon::prelude::*;
@@ -11,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use crate::cooccurrence::{association, set};
 use crate::function_words::{Role, roles};
 use crate::rows::Rows;
-use crate::tally::Tally;
 use crate::{Result, WordPair};
 
 /// How many target words are candidates, and how many sets of each size are extended.

@@ -5,6 +5,7 @@
 //! adds the log-likelihood ratio `ln(1 − p)`, and finding it gains `ln(1 + p / ((1 − p) q))` more.
 
 use lexometry_association::Measure;
+use lexometry_association::Tally;
 use rayon::prelude::*;
 
 use super::Bead;
@@ -13,7 +14,6 @@ use super::document::Document;
 use super::search::{MAX_SIDE, Scorer};
 use crate::cooccurrence::{Associated, Cooccurrence, set};
 use crate::rows::Rows;
-use crate::tally::Tally;
 
 /// Span lengths are rounded to this many steps, centred on the mean sentence.
 const STEPS: usize = 32;
@@ -170,7 +170,7 @@ impl Seeker {
         const MAX_PARTNERS: usize = 100;
         let opposite = self.steps.len();
         let min_gain = (MIN_ODDS * opposite as f32).ln();
-        let best_match = |tally: &mut Tally, sentence: usize| {
+        let best_match = |tally: &mut Tally<f32>, sentence: usize| {
             for pair in self.pairs[sentence].iter().map(|&pair| pair as usize) {
                 let (partners, gain) = (&self.partners[pair], self.gains[pair][STEPS / 2]);
                 if partners.len() <= MAX_PARTNERS && gain > 0.0 {

@@ -2,13 +2,13 @@
 //! product of its posteriors in the two directions.
 
 use foldhash::HashMap;
+use lexometry_association::Tally;
 use rayon::prelude::*;
 
 use super::generative::{Generative, Piece, Workspace};
 use super::hmm::JumpCounts;
 use super::table::{Entry, Row, Table};
 use crate::rows::Rows;
-use crate::tally::Tally;
 
 /// Pairs in a unit of parallel work. Units are summed in order, so threads do not change the sums.
 const UNIT: usize = 64;
@@ -75,7 +75,7 @@ impl<'a> Training<'a> {
         let sources = self.pieces.iter().map(|[source, _]| source.iter().map(|word| word.class));
         let holders = Rows::inverted(sources, self.classes[0]);
         let frequencies = &self.frequencies;
-        let neighbours = |tally: &mut Tally, class: usize| {
+        let neighbours = |tally: &mut Tally<f32>, class: usize| {
             for &piece in &holders[class] {
                 let [source, target] = self.pieces[piece as usize];
                 let share = 2.0 / (source.len() + target.len()) as f32;

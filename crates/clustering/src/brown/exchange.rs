@@ -4,6 +4,7 @@
 //! table; then the proposals are checked exactly and applied in order. So every move is a gain,
 //! and the result does not depend on the number of threads.
 
+use lexometry_association::Tally;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
@@ -11,7 +12,6 @@ use super::{
     bigrams::{Bigrams, LEFT, RIGHT},
     counts::Counts,
 };
-use crate::tally::Tally;
 
 /// The counts up to which [`Counts::growth`] is kept for every cell. Most words meet most classes
 /// once or twice, and then scoring all classes is adding up rows of floats.

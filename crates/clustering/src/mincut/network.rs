@@ -1,6 +1,8 @@
 //! The compact graph on which cuts are computed.
 
-use crate::{groups::Groups, tally::Tally};
+use lexometry_association::Tally;
+
+use crate::groups::Groups;
 
 /// An undirected graph without loops. Each edge is listed at both its ends.
 #[derive(Debug, Clone)]
