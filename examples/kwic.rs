@@ -51,7 +51,7 @@ struct Args {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Show this page of --top lines
-    #[arg(long, default_value = "1")]
+    #[arg(long, default_value = "1", conflicts_with = "all")]
     page: std::num::NonZeroUsize,
     /// Instead of lines, count the hits by these keys, which are those of --sort
     #[arg(long, value_name = "KEY,...", value_delimiter = ',', allow_hyphen_values = true)]
@@ -109,16 +109,25 @@ fn main() -> ExitCode {
             .into_iter()
             .chain(extras.iter().map(|it| it.0))
             .collect();
-        let rows = hits.page(args.page.get() - 1, args.output.limit()).map(|line| {
-            let cells = row![
-                line.document(),
-                Cell::Text(line.left().into(), Align::Right),
-                line.keyword(),
-                line.right()
-            ];
-            cells.into_iter().chain(extras.iter().map(|(_, cell)| cell(&line))).collect::<Vec<_>>()
-        });
-        args.print(&columns, hits.len(), rows)
+        let rows = |page: usize, size| {
+            hits.page(page + args.page.get() - 1, size).map(|line| {
+                let cells = row![
+                    line.document(),
+                    Cell::Text(line.left().into(), Align::Right),
+                    line.keyword(),
+                    line.right()
+                ];
+                cells
+                    .into_iter()
+                    .chain(extras.iter().map(|(_, cell)| cell(&line)))
+                    .collect::<Vec<_>>()
+            })
+        };
+        if args.count {
+            cli::print_count(hits.len())
+        } else {
+            args.output.print_pages(&columns, hits.len(), rows)
+        }
     })
 }
 

@@ -1,9 +1,9 @@
 //! The terminology of a text.
 
-use std::{collections::BTreeMap, io::Write, path::PathBuf, process::ExitCode};
+use std::{collections::BTreeMap, path::PathBuf, process::ExitCode};
 
 use clap::{Parser, ValueEnum};
-use cli::{Context, CorpusArgs, OutputArgs, Result, row};
+use cli::{CorpusArgs, OutputArgs, Result, row};
 use lexometry::{
     concordance::Query,
     corpus_index::View,
@@ -44,12 +44,9 @@ struct Args {
     /// General language to compare with: a corpus, or a table with the columns word and frequency
     #[arg(long, value_name = "CORPUS_OR_FREQUENCIES")]
     reference: Option<PathBuf>,
-    /// A language filter, in place of the built-in one
+    /// A language filter, in place of the built-in one; `include: en` in it extends that
     #[arg(long, value_name = "FILE")]
     filter: Option<PathBuf>,
-    /// Print the built-in filter of --lang, to edit
-    #[arg(long, requires = "lang")]
-    print_filter: bool,
     /// Take the candidates from this CQL pattern
     #[arg(long, value_name = "CQL")]
     pattern: Option<String>,
@@ -90,10 +87,6 @@ const COLUMNS: &[&str] = &["term", "frequency", "score"];
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
-        if args.print_filter {
-            let language = args.input.read.lang.as_ref().context("--print-filter needs --lang")?;
-            return Ok(write!(cli::stdout(), "{}", LanguageFilter::built_in_text(language))?);
-        }
         let filter = args
             .filter
             .as_ref()

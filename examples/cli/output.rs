@@ -5,6 +5,7 @@ use std::{borrow::Cow, fmt, io::Write};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use lexometry::corpus_index::escape;
+use rayon::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
 /// How rows are printed.
@@ -119,12 +120,47 @@ impl OutputArgs {
             rows.into_iter().take(self.limit()).inspect(|_| shown += 1),
         )?;
         out.flush()?;
-        match total {
-            1 if shown == 1 => crate::note("1 row"),
-            _ if shown >= total => crate::note(format_args!("{total} rows")),
-            _ => crate::note(format_args!("{shown} of {total} rows; --top or --all shows more")),
-        }
+        note_total(shown, total);
         Ok(())
+    }
+
+    /// Like [`print_some`](Self::print_some), for rows that take time to build and can be built a page at a time.
+    /// `page` gets a page's number and size. Many rows for a pipeline are built on all threads.
+    pub fn print_pages<'a, R: AsRef<[Cell<'a>]>, I: Iterator<Item = R>>(
+        &self,
+        columns: &[&str],
+        total: usize,
+        page: impl Fn(usize, usize) -> I + Sync,
+    ) -> Result<()> {
+        const PAGE: usize = 2048;
+        if !self.all || self.format == OutputFormat::Table {
+            return self.print_some(columns, total, page(0, self.limit()));
+        }
+        let mut out = crate::stdout();
+        self.format.write_header(&mut out, columns)?;
+        let render = |&number: &usize| {
+            let mut bytes = Vec::with_capacity(PAGE * 128);
+            self.format.write_rows(&mut bytes, columns, page(number, PAGE)).map(|()| bytes)
+        };
+        for numbers in (0..total.div_ceil(PAGE)).collect::<Vec<_>>().chunks(32) {
+            numbers
+                .par_iter()
+                .map(render)
+                .collect::<Result<Vec<_>>>()?
+                .iter()
+                .try_for_each(|bytes| out.write_all(bytes))?;
+        }
+        out.flush()?;
+        note_total(total, total);
+        Ok(())
+    }
+}
+
+fn note_total(shown: usize, total: usize) {
+    match total {
+        1 if shown == 1 => crate::note("1 row"),
+        _ if shown >= total => crate::note(format_args!("{total} rows")),
+        _ => crate::note(format_args!("{shown} of {total} rows; --top or --all shows more")),
     }
 }
 
@@ -136,10 +172,29 @@ impl OutputFormat {
         columns: &[&str],
         rows: impl Iterator<Item = R>,
     ) -> Result<()> {
+        self.write_header(&mut out, columns)?;
+        self.write_rows(out, columns, rows)
+    }
+
+    /// A table's header is written with its rows, whose widths it shares.
+    fn write_header(self, out: impl Write, columns: &[&str]) -> Result<()> {
+        let names = columns.iter().map(|&name| Cell::from(name)).collect::<Vec<_>>();
+        if matches!(self, Self::Tsv | Self::Csv) {
+            self.write_rows(out, columns, [names].into_iter())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn write_rows<'a, R: AsRef<[Cell<'a>]>>(
+        self,
+        mut out: impl Write,
+        columns: &[&str],
+        rows: impl Iterator<Item = R>,
+    ) -> Result<()> {
         match self {
             Self::Table => write_table(out, columns, rows)?,
             Self::Tsv => {
-                writeln!(out, "{}", columns.join("\t"))?;
                 for row in rows {
                     for (index, cell) in row.as_ref().iter().enumerate() {
                         match cell {
@@ -152,7 +207,7 @@ impl OutputFormat {
             }
             Self::Csv => {
                 let mut csv = csv::Writer::from_writer(out);
-                csv.write_record(columns)?;
+
                 for row in rows {
                     csv.write_record(row.as_ref().iter().map(|cell| {
                         match cell {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use lexometry_corpus_index::{Corpus, Location, Position, Span, Window};
+use lexometry_corpus_index::{Corpus, Location, Position, Span, Stream, Window};
 use serde::{Serialize, ser::SerializeStruct};
 use unicode_width::UnicodeWidthStr;
 
@@ -52,9 +52,12 @@ impl<'a> Line<'a> {
         let (corpus, span) = (self.corpus(), self.hit.span);
         let start = match self.concordance.context {
             Context::Tokens(left) => self.widen(left, 0).start,
-            Context::Width(width) => self
-                .fitting(Span::new(self.widen(width, 0).start, span.start).positions().rev(), width)
-                .unwrap_or(span.start),
+            Context::Width(width) => {
+                let before = (1..)
+                    .zip(self.stream().before(span.start))
+                    .map(|(steps, _)| span.start - steps);
+                self.fitting(before, width).unwrap_or(span.start)
+            }
             Context::Sentence => corpus.sentence_at(span.start).start,
             Context::Segment => corpus.segment(corpus.segment_at(span.start)).start,
         };
@@ -71,9 +74,11 @@ impl<'a> Line<'a> {
         let (corpus, span) = (self.corpus(), self.hit.span);
         let end = match self.concordance.context {
             Context::Tokens(right) => self.widen(0, right).end,
-            Context::Width(width) => self
-                .fitting(Span::new(span.end, self.widen(0, width).end).positions(), width)
-                .map_or(span.end, |last| last + 1),
+            Context::Width(width) => {
+                let after =
+                    (0..).zip(self.stream().after(span.end - 1)).map(|(steps, _)| span.end + steps);
+                self.fitting(after, width).map_or(span.end, |last| last + 1)
+            }
             Context::Sentence => corpus.sentence_at(span.end - 1).end,
             Context::Segment => corpus.segment(corpus.segment_at(span.start)).end,
         };
@@ -108,13 +113,17 @@ impl<'a> Line<'a> {
         self.concordance.view().corpus()
     }
 
+    fn stream(&self) -> Stream<'a> {
+        self.concordance.view().stream()
+    }
+
     fn widen(&self, left: usize, right: usize) -> Span {
-        self.concordance.view().stream().widen(self.hit.span, Window { left, right })
+        self.stream().widen(self.hit.span, Window { left, right })
     }
 
     /// The last of the adjacent `positions` that still fits in `width` columns.
     fn fitting(&self, positions: impl Iterator<Item = Position>, width: usize) -> Option<Position> {
-        let (stream, mut used, mut last) = (self.concordance.view().stream(), 0, None);
+        let (stream, mut used, mut last) = (self.stream(), 0, None);
         for at in positions {
             let word = self.corpus().word(at);
             used += if word.is_ascii() { word.len() } else { word.width() };

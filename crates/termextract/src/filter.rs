@@ -19,7 +19,7 @@ const BUILT_IN: [(Language, &str); 8] = [
     (Language::JAPANESE, include_str!("../filters/ja.txt")),
 ];
 
-const WORD_LISTS: [(&str, Role); 8] = [
+const WORD_LISTS: [(&str, Role); 9] = [
     ("non_starter", Role::NON_STARTER),
     ("non_ender", Role::NON_ENDER),
     ("function", Role::FUNCTION),
@@ -27,6 +27,7 @@ const WORD_LISTS: [(&str, Role); 8] = [
     ("ignored", Role::IGNORED.with(Role::FUNCTION)),
     ("linking", Role::LINKING.with(Role::FUNCTION)),
     ("introducer", Role::INTRODUCER),
+    ("follower", Role::FOLLOWER),
     ("general", Role::GENERAL),
 ];
 
@@ -44,6 +45,7 @@ const WORD_LISTS: [(&str, Role); 8] = [
 /// | `phrase` | are one general phrase, which is a unit wherever it occurs |
 /// | `linking` | may stand inside a term, like *of* |
 /// | `introducer` | often come before a noun: determiners and prepositions |
+/// | `follower` | often come after a noun: postpositions and case particles |
 /// | `general` | belong to no domain, which counts against terms when there is no reference |
 /// | `stop_words` | are language codes, whose [`StopWords`] become `function` words |
 /// | `include` | are language codes, whose built-in filters are added |

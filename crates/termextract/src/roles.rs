@@ -2,7 +2,7 @@
 
 /// A set of roles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Role(u8);
+pub(crate) struct Role(u16);
 
 impl Role {
     pub const NON_STARTER: Self = Self(1);
@@ -14,6 +14,7 @@ impl Role {
     pub const LINKING: Self = Self(1 << 5);
     pub const INTRODUCER: Self = Self(1 << 6);
     pub const GENERAL: Self = Self(1 << 7);
+    pub const FOLLOWER: Self = Self(1 << 8);
 
     pub const fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)

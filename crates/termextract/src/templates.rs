@@ -4,7 +4,7 @@ use std::{cmp::Reverse, fmt};
 
 use foldhash::{HashMap, HashSet};
 use lexometry_association::Branching;
-use lexometry_corpus_index::{Position, Span, Stream, View, WordId, is_punctuation};
+use lexometry_corpus_index::{Case, Position, Span, Stream, View, WordId, is_punctuation};
 use rayon::prelude::*;
 
 use crate::{Result, error::check, written::usual_forms};
@@ -112,7 +112,8 @@ impl TemplateExtractor {
             );
             kept
         });
-        let usual_form = usual_forms(view);
+        // A template may be a whole sentence, so it keeps its capital.
+        let usual_form = usual_forms(&view.case(Case::Written));
         let template = |instances: Vec<Instance>| {
             let part = |part: usize| {
                 usual_form(&instances.iter().map(|instance| instance[part]).collect::<Vec<_>>())

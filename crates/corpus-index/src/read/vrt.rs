@@ -11,6 +11,8 @@ use super::{
 };
 use crate::{Result, Token};
 
+const MAX_COLUMNS: usize = 256;
+
 pub(super) fn read(file: &mut File, named_columns: Option<&[String]>) -> Result<()> {
     let mut columns: Vec<String> =
         named_columns.map_or(["word", "pos", "lemma"].map(String::from).into(), Vec::from);
@@ -63,6 +65,9 @@ pub(super) fn read(file: &mut File, named_columns: Option<&[String]>) -> Result<
                 .split('\t')
                 .map(|value| unescape(value).unwrap_or(Cow::from(value)))
                 .collect();
+            if values.len() > MAX_COLUMNS {
+                return Err(file.text.error(number, format!("more than {MAX_COLUMNS} columns")));
+            }
             columns
                 .extend((columns.len()..values.len()).map(|index| format!("column{}", index + 1)));
             let word_column = columns.iter().position(|name| name == "word").unwrap_or(0);

@@ -28,7 +28,7 @@ pub(super) struct Profile {
     pub family_specificity: f32,
     /// The share of occurrences after a determiner or preposition.
     pub opens: f32,
-    /// The share before punctuation or a linking word.
+    /// The share before punctuation, a linking word or a postposition.
     pub closes: f32,
     /// The share after a pronoun or auxiliary, or before a determiner or preposition.
     pub verbal: f32,
@@ -176,7 +176,7 @@ fn count(candidates: &Candidates) -> Vec<Counts> {
             let inside = at > sentence.start;
             let before = if inside { role(at - 1) } else { Role::PUNCTUATION };
             let after = if at + 1 < sentence.end { role(at + 1) } else { Role::PUNCTUATION };
-            let closes = after.is(Role::PUNCTUATION.with(Role::LINKING));
+            let closes = after.is(Role::PUNCTUATION.with(Role::LINKING).with(Role::FOLLOWER));
             let verbal = after.is(Role::INTRODUCER) && !closes
                 || before.is(Role::PROHIBITED) && !before.is(Role::PUNCTUATION);
             let habits = [before.is(Role::INTRODUCER), closes, verbal];
