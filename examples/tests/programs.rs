@@ -10,6 +10,7 @@ const MANUAL: &str =
     "The dialog box opens.\nClose the dialog box now.\nThe menu bar opens.\nClose the menu bar.\n";
 const CHINESE: &str = "打开对话框。\n关闭对话框。\n打开菜单。\n关闭菜单。\n";
 const PAIRS: &str = "red house\tmaison rouge\nred book\tlivre rouge\nthe red house\tla maison rouge\nthe book\tle livre\n";
+const LINKS: &str = "source\ttarget\tfrequency\nfolder\tdossier\t9\ndirectory\tdossier\t4\n";
 const TREEBANK: &str =
     "1\tto\tto\tPART\t_\t_\t0\troot\t_\t_\n2\tgo\tgo\tVERB\t_\t_\t1\tdep\t_\t_\n";
 
@@ -46,6 +47,18 @@ const PROGRAMS: &[(&str, &str, &str, &str)] = &[
     ("align_sentences INPUT chinese.txt --from lines --beads", "a.txt", MANUAL, "0\t0\n1\t1"),
     ("align_words INPUT", "a.tsv", PAIRS, "0-"),
     ("phrases INPUT --format tsv", "a.tsv", PAIRS, "source\ttarget\tfrequency\tscore"),
+    (
+        "lexicon INPUT --langs en,fr --format tsv",
+        "a.tsv",
+        PAIRS,
+        "source\ttarget\tfrequency\tscore",
+    ),
+    (
+        "thesaurus --links INPUT --format tsv",
+        "a.tsv",
+        LINKS,
+        "cluster\tsource\ttarget\tfrequency\n",
+    ),
     ("word_classes INPUT --classes 2 --format tsv", "a.txt", MANUAL, "word\tclass\tfrequency"),
     ("tag --train treebank.conllu INPUT", "a.conllu", TREEBANK, "1\tto\tto\tPART"),
     (
@@ -177,7 +190,7 @@ fn the_tour_shows_the_sample() {
             "Concordance of “dialog box”",
             "For more information on …, refer to …",
             "对话框",
-            "Phrase pairs"
+            "Thesaurus"
         ]
         .iter()
         .all(|part| page.contains(part))

@@ -34,6 +34,13 @@ pub fn chapter(
         &["source", "target", "frequency"],
         rows,
     ));
+    let lexicon = Lexicon::builder().progress(cli::progress()).build(bitext)?;
+    let rows = lexicon
+        .iter()
+        .take(ROWS)
+        .map(|it| row![it.source.clone(), it.target.clone(), it.frequency]);
+    sections.push(Section::new("Lexicon", "lexicon", &["source", "target", "frequency"], rows));
+    sections.push(thesaurus(bitext)?);
     Ok(Chapter { title: title.into(), summary: format!("{} pairs.", bitext.len()), sections })
 }
 
@@ -71,4 +78,20 @@ fn word_links(bitext: &Bitext, links: &WordAlignment) -> Option<Section> {
         rows,
     );
     Some(section.with([figures::alignment_grid(&source, &target, links.links(row))]))
+}
+
+/// The most frequent clusters that have synonyms, and are small enough to draw.
+fn thesaurus(bitext: &Bitext) -> Result<Section> {
+    let thesaurus = Thesaurus::builder().build(bitext)?;
+    let clusters = || {
+        thesaurus
+            .clusters()
+            .iter()
+            .filter(|cluster| (2..=12).contains(&cluster.links().len()))
+            .take(6)
+    };
+    let rows =
+        clusters().map(|it| row![it.sources().join(", "), it.targets().join(", "), it.frequency()]);
+    let section = Section::new("Thesaurus", "thesaurus", &["source", "target", "frequency"], rows);
+    Ok(section.with(clusters().map(|cluster| figures::cluster_graph(cluster.links()))))
 }

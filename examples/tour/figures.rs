@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use lexometry::{alignment::Link, clustering::Dendrogram, corpus_index::escape::xml};
+use lexometry::{
+    alignment::Link, clustering::Dendrogram, corpus_index::escape::xml, lexicon::KeywordLink,
+};
 use unicode_width::UnicodeWidthStr;
 
 /// The height of a row of text.
@@ -105,24 +107,24 @@ pub fn alignment_grid(source: &[&str], target: &[&str], links: &[Link]) -> Strin
 }
 
 /// One language's keywords on each side, joined by lines as thick as they are frequent.
-pub fn cluster_graph(links: &[(&str, &str, usize)]) -> String {
+pub fn cluster_graph(links: &[KeywordLink]) -> String {
     const GAP: f64 = 70.0;
     let (mut sides, mut edges) = ([Vec::new(), Vec::new()], Vec::new());
-    for &(source, target, frequency) in links {
-        let rows = [(0, source), (1, target)].map(|(side, keyword)| {
+    for KeywordLink { source, target, frequency } in links {
+        let rows = [(0, &**source), (1, &**target)].map(|(side, keyword)| {
             sides[side].iter().position(|known| *known == keyword).unwrap_or_else(|| {
                 sides[side].push(keyword);
                 sides[side].len() - 1
             })
         });
-        edges.push((rows, frequency));
+        edges.push((rows, *frequency));
     }
     let (left, rows) = (margin(sides[0].iter().copied()), sides[0].len().max(sides[1].len()));
     let y = |side: usize, row: usize| middle(row) + (rows - sides[side].len()) as f64 * ROW / 2.0;
     let mut content = String::new();
     for ([source, target], frequency) in edges {
         let (thickness, steps) = (
-            1.0 + (frequency.max(1) as f64).ln() / 2.0,
+            1.0 + f64::from(frequency.max(1)).ln() / 2.0,
             format!("M{left} {}L{} {}", y(0, source), left + GAP, y(1, target)),
         );
         content += &format!("<g stroke-width=\"{thickness:.1}\">{}</g>", path("line", &steps));

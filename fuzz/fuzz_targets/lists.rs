@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use lexometry::{
     alignment::{Chunker, GoldLinks, WordAlignment, WordPairs},
+    lexicon::{Annotations, KeywordLink, LabelledWords, VariantTable},
     prelude::*,
     termextract::{LanguageFilter, UnitExtractor},
 };
@@ -17,16 +18,33 @@ static CORPUS: LazyLock<Corpus> = LazyLock::new(|| {
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((&choice, bytes)) = data.split_first() else { return };
     let source = Source::reader("a", bytes);
-    match choice.wrapping_sub(b'a') % 8 {
+    match choice.wrapping_sub(b'a') % 12 {
         0 => drop(LanguageFilter::read(source).map(|filter| {
-            (TermExtractor::new().filter(filter.clone()).extract(&*CORPUS), UnitExtractor::frasse_1().filter(filter).extract(&*CORPUS))
+            (
+                TermExtractor::new().filter(filter.clone()).extract(&*CORPUS),
+                UnitExtractor::frasse_1().filter(filter).extract(&*CORPUS),
+            )
         })),
         1 => drop(Chunker::read(source).map(|chunker| chunker.chunk(&CORPUS))),
-        2 => drop(FrequencyList::read(source).map(|list| Keywords::new().find_in_list(&*CORPUS, &list))),
+        2 => drop(
+            FrequencyList::read(source).map(|list| Keywords::new().find_in_list(&*CORPUS, &list)),
+        ),
         3 => drop(StopWords::read(source)),
         4 => drop(WordPairs::read(source)),
         5 => drop(WordAlignment::read(source)),
         6 => drop(GoldLinks::read(source)),
-        _ => {}
+        7 => drop(KeywordLink::read(source).map(|links| Thesaurus::builder().cluster_links(links))),
+        8 => drop(LabelledWords::read(source)),
+        9 => drop(
+            Annotations::read(source)
+                .map(|annotations| (annotations.mean_kappa(), annotations.majority())),
+        ),
+        10 => drop(VariantTable::read(source)),
+        _ => drop(Dictionary::read(source).map(|dictionary| {
+            (
+                dictionary.matching("*").map(|all| all.len()),
+                dictionary.best_path().split("中文").len(),
+            )
+        })),
     }
 });

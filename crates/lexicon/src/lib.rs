@@ -7,5 +7,4 @@ mod morphology;
 mod thesaurus;
 
 pub use error::{Error, Result};
-#[allow(unused_imports)]
 pub use {bilingual::*, dictionary::*, morphology::*, thesaurus::*};

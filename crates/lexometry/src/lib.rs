@@ -38,7 +38,22 @@
 //!
 //! # From two translated documents to a lexicon and a thesaurus
 //!
-//! BILINGUAL
+//! ```no_run
+//! use lexometry::prelude::*;
+//!
+//! let english = Corpus::read("manual.en.txt")?.with_language(Language::ENGLISH);
+//! let chinese = Corpus::read("manual.zh.txt")?.with_language(Language::CHINESE);
+//! let bitext = SentenceAligner::new().align(&english, &chinese)?.to_bitext()?;
+//! bitext.write_tmx(std::fs::File::create("manual.tmx")?)?;
+//!
+//! let lexicon = Lexicon::builder().build(&bitext)?;
+//! println!("{:?}", lexicon.best("clipboard").map(|translation| &translation.target));
+//! let thesaurus = Thesaurus::builder().build(&bitext)?;
+//! println!("{:?}", thesaurus.lookup("folder").map(|cluster| cluster.sources()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! If you have a translation memory already, start from [`Bitext::read`](prelude::Bitext::read).
 //!
 //! # Features
 //!
@@ -92,6 +107,8 @@ pub mod prelude {
         Bitext, BitextReader, Case, Corpus, CorpusBuilder, Format, Language, Reader, Source,
         Tokenizer, View,
     };
+    #[cfg(feature = "lexicon")]
+    pub use crate::lexicon::{Dictionary, Lexicon, Thesaurus};
     #[cfg(feature = "termextract")]
     pub use crate::termextract::{Segmenter, TermExtractor};
 }
@@ -112,5 +129,8 @@ mod guides {
         Clustering "docs/clustering.md"
         Termextract "docs/termextract.md"
         Alignment "docs/alignment.md"
+        Lexicon "docs/lexicon.md"
+        Dictionaries "docs/dictionaries.md"
+        Morphology "docs/morphology.md"
     }
 }
