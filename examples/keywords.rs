@@ -3,7 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::Parser;
-use cli::{CorpusArgs, OutputArgs, ScoreArgs, configure, row};
+use cli::{CorpusArgs, OutputArgs, Reference, ScoreArgs, configure, row};
 use lexometry::association::{Keywords, Parts};
 
 /// Rank a corpus's words by keyness.
@@ -28,9 +28,10 @@ fn main() -> ExitCode {
         let view = args.input.view()?;
         let finder = configure!(Keywords::new(), args, view);
         let keywords = match &args.reference {
-            Some(path) => {
-                finder.find_in_list(&view, &cli::reference(path, &args.input.read, &view)?)?
-            }
+            Some(path) => match cli::reference(path, &args.input.read, &view)? {
+                Reference::List(list) => finder.find_in_list(&view, &list)?,
+                Reference::Corpus(corpus) => finder.find(&view, corpus)?,
+            },
             None => finder.find(&view, view.complement())?,
         };
         let parts = args.dispersion.then(|| Parts::documents(&view));

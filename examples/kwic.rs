@@ -51,7 +51,7 @@ struct Args {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Show this page of --top lines
-    #[arg(long, default_value = "1", conflicts_with = "all")]
+    #[arg(long, default_value = "1", conflicts_with_all = ["all", "group_by", "by_attribute"])]
     page: std::num::NonZeroUsize,
     /// Instead of lines, count the hits by these keys, which are those of --sort
     #[arg(long, value_name = "KEY,...", value_delimiter = ',', allow_hyphen_values = true)]

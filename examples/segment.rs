@@ -39,7 +39,7 @@ struct Args {
     #[arg(long, value_enum, default_value = "entropy")]
     method: Method,
     /// Learn from this corpus, instead of from the text itself
-    #[arg(long, value_name = "CORPUS")]
+    #[arg(long, value_name = "CORPUS", conflicts_with = "new_words")]
     train: Vec<PathBuf>,
     /// Known words: a word a line, a table, CC-CEDICT, EDICT, moedict JSON or a saved dictionary
     #[arg(long, value_name = "FILE")]

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, path::PathBuf, process::ExitCode};
 
 use clap::{Parser, ValueEnum};
-use cli::{CorpusArgs, OutputArgs, Result, row};
+use cli::{CorpusArgs, OutputArgs, Reference, Result, row};
 use lexometry::{
     concordance::Query,
     corpus_index::View,
@@ -126,7 +126,10 @@ fn terms(args: &Args, view: &View, filter: Option<LanguageFilter>) -> Result<()>
         extractor = extractor.filter(filter);
     }
     if let Some(path) = &args.reference {
-        extractor = extractor.reference(cli::reference(path, &args.input.read, view)?);
+        extractor = match cli::reference(path, &args.input.read, view)? {
+            Reference::List(list) => extractor.reference(list),
+            Reference::Corpus(corpus) => extractor.reference_corpus(corpus)?,
+        };
     }
     if let Some(pattern) = &args.pattern {
         extractor = extractor.pattern(Query::cql(pattern)?);
@@ -182,6 +185,7 @@ fn units(
         .max_len(args.max_len.unwrap_or(8))
         .order(order)
         .extract(view)?;
+    let units: Vec<_> = units.iter().filter(|unit| unit.len >= args.min_len).collect();
     let rows = units.iter().map(|unit| {
         row![&unit.text, unit.frequency(), unit.entropy(), unit.left_entropy, unit.right_entropy]
     });

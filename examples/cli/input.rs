@@ -10,7 +10,7 @@ use clap::{Args, ValueEnum};
 use lexometry::corpus_index::{
     Bitext, BitextFormat, BitextReader, Case, Corpus, Encoding, Format, Language, Reader, Source,
     Text, Tokenizer, View,
-    tokenizer::{Characters, Icu, Jieba, UnicodeWords, Vibrato, WhiteSpace},
+    tokenizer::{Characters, Icu, Jieba, UnicodeWords, Vibrato, WhiteSpace, for_words},
 };
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -112,6 +112,17 @@ impl ReadArgs {
         Ok(reader)
     }
 
+    /// A saved index may be in characters, where its source would now be read in words.
+    pub fn in_words(&self, corpus: Corpus, language: Option<&Language>) -> Result<Corpus> {
+        let Some(language) = language.or(corpus.language()) else { return Ok(corpus) };
+        let corpus = corpus.with_language(language.clone());
+        if corpus.tokenizer() != UnicodeWords::NAME || corpus.layers().len() > 1 {
+            return Ok(corpus);
+        }
+        let words = self.tokenizer(Some(language))?.unwrap_or_else(|| for_words(language));
+        Ok(if words.name() == UnicodeWords::NAME { corpus } else { corpus.retokenize(words)? })
+    }
+
     /// The reader for bitexts.
     pub fn bitext_reader(&self) -> Result<BitextReader> {
         let mut reader = BitextReader::new()
@@ -181,21 +192,23 @@ pub struct CorpusArgs {
 }
 
 impl CorpusArgs {
-    /// The corpus, with raw Chinese and Japanese split into words if `--lang` names them.
+    /// The corpus, with Chinese and Japanese split into words if `--lang` or a saved index names them.
     pub fn corpus(&self) -> Result<Corpus> {
-        self.corpus_by(self.read.reader(self.read.lang.as_ref())?)
+        self.read.in_words(
+            self.corpus_by(self.read.reader(self.read.lang.as_ref())?)?,
+            self.read.lang.as_ref(),
+        )
     }
 
     /// The corpus, through a reader of the program's choice.
     #[allow(unsafe_code)]
     pub fn corpus_by(&self, reader: Reader) -> Result<Corpus> {
-        let corpus = match (&self.paths[..], self.map) {
+        Ok(match (&self.paths[..], self.map) {
             // SAFETY: by asking for --map, the user promises an intact file that stays as it is.
             ([path], true) => unsafe { Corpus::map(path) }?,
             (_, true) => bail!("--map takes one saved index"),
             (paths, false) => reader.read(paths)?,
-        };
-        Ok(self.read.lang.clone().map_or(corpus.clone(), |language| corpus.with_language(language)))
+        })
     }
 
     /// The corpus as `--where`, `--layer` and `--case-sensitive` see it.

@@ -20,7 +20,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 pub use input::{BitextArgs, CorpusArgs, ReadArgs, word_list};
 use lexometry::corpus_index::{Monitor, envelope::replace_file};
 pub use output::{Align, Cell, OutputArgs, OutputFormat, pad};
-pub use scoring::{ScoreArgs, reference};
+pub use scoring::{Reference, ScoreArgs, reference};
 
 /// Parses the arguments and runs a program. A failure is one message and a non-zero exit; a closed pipe is a
 /// quiet end.

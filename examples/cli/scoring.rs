@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use lexometry::{
     association::{FrequencyList, Measure, StopWords},
-    corpus_index::{Corpus, Reader, View},
+    corpus_index::{Corpus, View, table::Table},
 };
 
 use crate::ReadArgs;
@@ -58,23 +58,32 @@ macro_rules! configure {
     };
 }
 
-/// The frequencies that `--reference` names: a list if it is a table without a `text` column, and otherwise those
-/// of a corpus, seen as `like` is.
-pub fn reference(path: &Path, read: &ReadArgs, like: &View) -> Result<FrequencyList> {
-    let name = path.to_string_lossy().to_lowercase();
-    if [".tsv", ".csv", ".tsv.gz", ".csv.gz"].iter().any(|ending| name.ends_with(ending)) {
+/// What `--reference` names.
+pub enum Reference {
+    /// A table of words and counts.
+    List(FrequencyList),
+    /// Anything else, on the layer and in the case of the corpus that it is compared with.
+    Corpus(View),
+}
+
+/// Reads a reference for the view `like`.
+pub fn reference(path: &Path, read: &ReadArgs, like: &View) -> Result<Reference> {
+    if path.is_file() && path.extension().is_none_or(|extension| extension != "lxm") {
         let text = read.text(path)?;
-        let list = FrequencyList::parse(&text);
-        if list.is_ok()
-            || lexometry::corpus_index::table::Table::parse(&text)?
-                .header(&[read.text_field()])
-                .is_err()
-        {
-            return Ok(list?);
+        let is_table = ["tsv", "csv"].contains(&&*text.extension());
+        if is_table || text.lines().take(20).any(|(_, line)| line.split('\t').count() == 2) {
+            match FrequencyList::parse(&text) {
+                Ok(list) => return Ok(Reference::List(list)),
+                Err(error)
+                    if is_table && Table::parse(&text)?.header(&[read.text_field()]).is_err() =>
+                {
+                    Err(error)?
+                }
+                Err(_) => {}
+            }
         }
     }
-    let reader: Reader = read.reader(like.corpus().language())?;
-    Ok(FrequencyList::from(
-        &reader.read([path])?.view().case(read.case()).layer(like.layer_name())?,
-    ))
+    let language = like.corpus().language();
+    let corpus = read.in_words(read.reader(language)?.read([path])?, language)?;
+    Ok(Reference::Corpus(corpus.view().case(read.case()).layer(like.layer_name())?))
 }

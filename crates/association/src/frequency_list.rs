@@ -26,7 +26,7 @@ pub struct FrequencyList {
 }
 
 impl FrequencyList {
-    /// Reads a UTF-8 table with the columns `word` and `frequency`, or with just those two and no header. A word
+    /// Reads a UTF-8 table with the columns `word` (or `ngram`) and `frequency`, or with just those two and no header. A word
     /// that is listed twice has the sum.
     pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
         Self::parse(&source.into().decode(Encoding::default())?)
@@ -42,7 +42,9 @@ impl FrequencyList {
             {
                 rows.iter().map(|row| (row.line, [row.get(0), row.get(1)])).collect()
             }
-            _ => table.select(["word", "frequency"])?,
+            _ => table
+                .select(["word", "frequency"])
+                .or_else(|error| table.select(["ngram", "frequency"]).map_err(|_| error))?,
         };
         let entries = rows.into_iter().map(|(line, [word, cell])| {
             let problem = || {

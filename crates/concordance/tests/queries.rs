@@ -62,6 +62,21 @@ fn a_literal_matches_any_run_of_tokens_that_spells_it() {
 }
 
 #[test]
+fn wildcards_work_inside_numbers_katakana_and_sharp_s() {
+    let corpus = read(Format::Lines, "3.14 3,000 Straße\nファイルシステムを開く\nファイルを保存");
+    for (query, hits) in [
+        ("3.*", &["3.14"][..]),
+        ("?,???", &["3,000"]),
+        ("stra?e", &["Straße"]),
+        ("システム", &["ファイルシステム"]),
+        ("ファ?ル", &["ファイルシステム", "ファイル"]),
+        ("ファイルを", &["ファイルを"]),
+    ] {
+        assert_eq!(keywords(Query::parse(query), &corpus), hits, "{query}");
+    }
+}
+
+#[test]
 fn cql_flags_and_conjunction() {
     let corpus = read(Format::Tagged, "run/V run/N cat/N Straße/N Été/N a.b/X </X \"/X");
     for (query, hits) in [

@@ -111,7 +111,13 @@ impl<'a> Source<'a> {
             _ => return Err(Error::Binary { name }),
         };
         // Old Macintosh programs, and spreadsheets that imitate them, end lines with a lone carriage return.
-        Ok(Text { name, text: if text.contains('\n') { text } else { text.replace('\r', "\n") } })
+        let count = |end: u8| memchr::memchr_iter(end, text.as_bytes()).count();
+        let mostly_lone =
+            text.contains('\r') && count(b'\r') >= 2 * count(b'\n') && !text.contains("\r\r\n");
+        Ok(Text {
+            name,
+            text: if mostly_lone { text.replace("\r\n", "\n").replace('\r', "\n") } else { text },
+        })
     }
 
     fn read(self) -> Result<Vec<u8>> {

@@ -139,6 +139,7 @@ fn quoted_rows(text: &Text) -> Result<Vec<Row<'static>>> {
             .filter(|&&width| width > 1)
             .map(|width| widths.iter().filter(|&other| other == width).count())
             .max()
+            .filter(|&even| even * 2 >= widths.len())
     };
     // Spreadsheets may name the separator on a line of its own.
     let declared =

@@ -169,6 +169,44 @@ fn xml_keeps_running_text_and_given_sentences() {
 }
 
 #[test]
+fn xml_neither_glues_words_nor_cuts_paragraphs_at_notes() {
+    let text = "<text><item><label>Cat</label><desc>dog</desc></item>\
+        <p>The cat<note>See <hi>A</hi><p>B</p></note> sat beauti\n<lb break=\"no\"/>fully.</p></text>";
+    assert_eq!(
+        segments(&read("a.xml", text).unwrap()),
+        ["Cat", "dog", "The cat sat beautifully.", "See A B"]
+    );
+}
+
+#[test]
+fn a_sentences_attribute_only_hides_its_documents() {
+    let text = [
+        "# newdoc\n# genre = news\n# sent_id = 1\n",
+        "# genre = quote\n",
+        "",
+        "# sent_id = 4\n# newdoc\n",
+    ];
+    let corpus =
+        read("a.conllu", &text.map(|comments| format!("{comments}{}\n", row("1", "a"))).concat())
+            .unwrap();
+    assert_eq!(
+        [values(&corpus, "genre"), values(&corpus, "sent_id")],
+        [["news", "quote", "news", "-"], ["1", "-", "-", "4"]]
+    );
+    assert_eq!(corpus.document_count(), 2);
+}
+
+#[test]
+fn separators_are_those_that_the_file_means() {
+    assert_eq!(layer(&read_as(Format::Tagged, "我(Nh)\u{3000}喜歡(VK)").unwrap(), "pos"), "Nh VK");
+    assert_eq!(segments(&read_as(Format::Lines, "a\rb\rc\n").unwrap()), ["a", "b", "c"]);
+    assert_eq!(
+        segments(&read("a.csv", "text\nI came; I saw\nmore").unwrap()),
+        ["I came; I saw", "more"]
+    );
+}
+
+#[test]
 fn records_are_documents_even_when_empty() {
     for (name, text) in [
         (

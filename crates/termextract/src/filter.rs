@@ -198,7 +198,7 @@ fn is_hiragana(c: char) -> bool {
     matches!(c, 'ぁ'..='ゟ')
 }
 
-/// The language that the corpus records, or else the built-in one whose script or stop words cover most of it.
+/// The language that the corpus records, or else the one whose script or stop words cover most of it.
 pub(crate) fn language_of(view: &View) -> Language {
     const COMMONEST: usize = 300;
     if let Some(language) = view.corpus().language() {
@@ -225,10 +225,19 @@ pub(crate) fn language_of(view: &View) -> Language {
             StopWords::for_language(language).map_or(0, |list| tokens(&|word| list.contains(word)))
         }
     };
-    BUILT_IN
-        .into_iter()
-        .rev()
-        .map(|(language, _)| language)
-        .max_by_key(coverage)
-        .unwrap_or(Language::ENGLISH)
+    let best = |languages: Vec<Language>| {
+        languages.into_iter().rev().map(|it| (coverage(&it), it)).max_by_key(|it| it.0)
+    };
+    let (covered, language) =
+        best(BUILT_IN.map(|(language, _)| language).into()).unwrap_or((0, Language::ENGLISH));
+    // In its own language, a list of stop words covers a third of the text or so.
+    if covered * 10 >= view.len() as u64 * 3 {
+        return language;
+    }
+    let others = [
+        "it", "pt", "ru", "da", "no", "fi", "hu", "ro", "ca", "el", "tr", "ar", "he", "pl", "cs",
+        "uk", "ko",
+    ];
+    let other = best(others.iter().filter_map(|code| code.parse().ok()).collect());
+    other.filter(|other| other.0 > covered * 3 / 2).map_or(language, |other| other.1)
 }

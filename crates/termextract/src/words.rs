@@ -1,6 +1,11 @@
 //! A view as the extractors need it: in whole words, each with its role.
 
-use lexometry_corpus_index::{Case, Corpus, Position, Span, View, WordId, is_cjk, tokenizer};
+use std::sync::Arc;
+
+use lexometry_corpus_index::{
+    Case, Corpus, Language, Position, Span, Tokenizer, View, WordId, is_cjk,
+    tokenizer::{self, UnicodeWords},
+};
 use rayon::prelude::*;
 
 use crate::{LanguageFilter, Result, SegmenterTrainer, filter::language_of, roles::Role};
@@ -9,7 +14,7 @@ pub(crate) struct Words {
     pub view: View,
     pub filter: LanguageFilter,
     roles: Vec<Role>,
-    /// If the caller's corpus was in characters and `view` is a copy in words: the caller's token at which each
+    /// If `view` is a copy of the caller's corpus in better tokens: the caller's token at which each
     /// word begins, and the number of tokens.
     origins: Option<Vec<Position>>,
 }
@@ -20,15 +25,8 @@ impl Words {
         let language = language_of(&view.layer("word")?);
         let filter = filter.cloned().map_or_else(|| LanguageFilter::for_language(&language), Ok)?;
         let corpus = view.corpus().clone();
-        let in_characters =
-            corpus.tokenizer() == tokenizer::UnicodeWords::NAME && corpus.layers().len() == 1;
-        let (view, origins) = if in_characters && ["zh", "ja"].contains(&language.code()) {
-            let words = match tokenizer::for_words(&language) {
-                none if none.name() == tokenizer::UnicodeWords::NAME => {
-                    corpus.retokenize(SegmenterTrainer::new().train(&view)?)
-                }
-                segmenter => corpus.retokenize(segmenter),
-            }?;
+        let (view, origins) = if let Some(tokenizer) = better_tokenizer(&view, &language)? {
+            let words = corpus.retokenize(tokenizer)?;
             let case = if view.is_folded() { Case::Folded } else { Case::Written };
             (words.view().case(case).select(view.segment_ids()), Some(origins(&corpus, &words)))
         } else {
@@ -64,6 +62,29 @@ impl Words {
                 && !word.starts_with(is_cjk)
                 && word.contains(|c: char| c.is_ascii_digit())
     }
+}
+
+/// Raw text that was read without heed to its language has its Chinese or Japanese in characters, and its elided
+/// words attached.
+fn better_tokenizer(view: &View, language: &Language) -> Result<Option<Arc<dyn Tokenizer>>> {
+    if view.corpus().tokenizer() != UnicodeWords::NAME || view.corpus().layers().len() > 1 {
+        return Ok(None);
+    }
+    let best = tokenizer::for_words(language);
+    let has_elision = |apostrophe: &str| {
+        view.vocabulary()
+            .containing(apostrophe.as_bytes())
+            .any(|id| best.split(view.word(id)).len() > 1)
+    };
+    Ok(match language.code() {
+        "zh" | "ja" if best.name() == UnicodeWords::NAME => {
+            Some(Arc::new(SegmenterTrainer::new().train(view)?))
+        }
+        _ if best.name() != UnicodeWords::NAME || has_elision("'") || has_elision("’") => {
+            Some(best)
+        }
+        _ => None,
+    })
 }
 
 /// Both corpora spell the same characters, so tokens correspond by how many bytes precede them in their segment.

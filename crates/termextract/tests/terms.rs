@@ -97,6 +97,10 @@ fn boilerplate_counts_once_and_placeholders_are_never_terms() {
 fn the_language_is_recognised_and_chinese_terms_lead_back_to_characters() {
     let french = terms(TermExtractor::new(), &corpus(&["la vitesse du vent est dans les pales"]));
     assert_eq!(french.keys().collect::<Vec<_>>(), ["pales", "vent", "vitesse", "vitesse du vent"]);
+    let elided = terms(TermExtractor::new(), &corpus(&["l'eau est dans la mer et sur l'île"]));
+    assert_eq!(elided.keys().collect::<Vec<_>>(), ["eau", "mer", "île"]);
+    let russian = terms(TermExtractor::new(), &corpus(&["кот на окне и в доме"]));
+    assert_eq!(russian.keys().collect::<Vec<_>>(), ["доме", "кот", "окне"]);
     let words = ["打开", "对话框", "中的", "标题", "关闭", "窗口", "输入"];
     let lines =
         (0..343).map(|n| [n % 7, n / 7 % 7, n / 49].map(|word| words[word]).concat() + "。");

@@ -19,20 +19,27 @@ type Spelling = Vec<(WordId, usize)>;
 
 impl Compiler {
     pub(super) fn plain(&self, symbols: &[Symbol]) -> Result<Pattern> {
-        // A letter stands in for each wildcard, so the corpus's tokeniser shows which words they are inside.
-        let text: String = symbols
-            .iter()
-            .map(|symbol| if let Symbol::Char(c) = symbol { *c } else { 'x' })
-            .collect();
+        // Something stands in for each wildcard, so the corpus's tokeniser shows which words they are inside.
+        let text: String = (0..symbols.len()).map(|at| stand_in(symbols, at)).collect();
         let offsets: Vec<_> = text.char_indices().map(|(offset, _)| offset).collect();
         let (mut parts, mut done) = (Vec::new(), 0);
         for token in self.split(&text) {
             let start = token.as_ptr().addr() - text.as_ptr().addr();
-            let own =
-                &symbols[offsets.partition_point(|&at| at < start)..][..token.chars().count()];
+            let first = offsets.partition_point(|&at| at < start);
+            let end = first + token.chars().count();
+            // A run of katakana is one token, but it may be several words, so a hit may begin or end inside it.
+            let is_run = self.sources[0].corpus().tokenizer() == UnicodeWords::NAME
+                && token.chars().all(is_katakana);
+            let open = |beside: Option<&Symbol>| {
+                (is_run && beside.is_none_or(|it| *it == Symbol::Any)).then_some(Symbol::Any)
+            };
+            let own = open(symbols[..first].last())
+                .into_iter()
+                .chain(symbols[first..end].iter().copied());
+            let own: Vec<_> = own.chain(open(symbols.get(end))).collect();
             if own.iter().any(|symbol| !matches!(symbol, Symbol::Char(_))) {
                 parts.extend(self.literal(&text[done..start])?);
-                parts.extend(self.wildcards(own)?);
+                parts.extend(self.wildcards(&own)?);
                 done = start + token.len();
             }
         }
@@ -77,9 +84,19 @@ impl Compiler {
                 regex_syntax::escape(&self.own_view().form(&letters))
             }
         });
-        Ok(vec![Pattern::Token(
-            self.matching(self.own, &WordPattern::regex(&regex.collect::<String>())?)?,
-        )])
+        let regex: String = regex.collect();
+        let mut tests = vec![self.matching(self.own, &WordPattern::regex(&regex)?)?];
+        // `ß` is one character, but folds to two.
+        let has_sharp_s = |source: usize| {
+            self.sources[source].vocabulary().containing("ß".as_bytes()).next().is_some()
+        };
+        if self.own_view().is_folded()
+            && symbols.contains(&Symbol::One)
+            && has_sharp_s(self.own + 1)
+        {
+            tests.push(self.matching(self.own + 1, &WordPattern::regex(&format!("(?i){regex}"))?)?);
+        }
+        Ok(vec![Pattern::Token(Test::either(tests))])
     }
 
     /// Any run of tokens that spells `text`, unless that is blank.
@@ -178,4 +195,29 @@ impl Compiler {
         };
         spans.chunk_by(|a, b| a.len() == b.len()).map(pattern).collect()
     }
+}
+
+fn is_katakana(c: char) -> bool {
+    matches!(c, 'ァ'..='ヺ' | 'ー' | 'ｦ'..='ﾟ')
+}
+
+/// A symbol's character; for a wildcard, one that joins its neighbours as a real one would.
+fn stand_in(symbols: &[Symbol], at: usize) -> char {
+    let literal = |symbol: &Symbol| if let Symbol::Char(c) = *symbol { Some(c) } else { None };
+    // The nearest character on one side, and whether it is the point or comma of a number.
+    let nearest = |side: &mut dyn Iterator<Item = &Symbol>| {
+        let c = side.take(8).find_map(literal)?;
+        Some((
+            c,
+            ".,".contains(c)
+                && side.next().is_some_and(|it| literal(it).is_none_or(|c| c.is_ascii_digit())),
+        ))
+    };
+    literal(&symbols[at]).unwrap_or_else(|| {
+        match [nearest(&mut symbols[..at].iter().rev()), nearest(&mut symbols[at + 1..].iter())] {
+            [Some((left, _)), Some((right, _))] if is_katakana(left) && is_katakana(right) => 'ア',
+            [Some((_, true)), _] | [_, Some((_, true))] => '0',
+            _ => 'x',
+        }
+    })
 }

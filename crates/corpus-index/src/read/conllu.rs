@@ -5,10 +5,8 @@ use crate::{Result, Token};
 
 #[derive(Default)]
 struct Sentence<'a> {
-    /// The attributes of this sentence alone.
-    attributes: Vec<&'a str>,
-    /// Comments between `# newdoc` and `# sent_id` describe the whole document.
-    describing_document: bool,
+    /// The keys and values of its comments.
+    comments: Vec<(&'a str, &'a str)>,
     words: usize,
     space_before: bool,
     multiword: Option<Multiword<'a>>,
@@ -24,17 +22,22 @@ struct Multiword<'a> {
 }
 
 pub(super) fn read(file: &mut File) -> Result<()> {
-    let mut sentence = Sentence::default();
+    let (mut sentence, mut of_document) = (Sentence::default(), Vec::new());
     for line in file.lines().chain([Ok((0, 0, ""))]) {
         let (number, _, line) = line?;
         if let Some(comment) = line.strip_prefix('#') {
-            sentence.comment(file, comment);
+            let (key, value) = comment.split_once('=').unwrap_or((comment, ""));
+            sentence.comments.push((key.trim(), value.trim()));
         } else if !line.trim().is_empty() {
+            if sentence.words == 0 && sentence.multiword.is_none() {
+                sentence.set_attributes(file, &mut of_document);
+            }
             sentence.row(file, number, line).map_err(|problem| file.text.error(number, problem))?;
         } else if sentence.words > 0 {
             file.builder.end_sentence().end_segment();
-            for name in std::mem::take(&mut sentence).attributes {
-                file.builder.set_attribute(name, "");
+            for (key, _) in std::mem::take(&mut sentence).comments {
+                let inherited = of_document.iter().rfind(|(name, _)| *name == key);
+                file.builder.set_attribute(key, inherited.map_or("", |(_, value)| value));
             }
         }
     }
@@ -42,23 +45,25 @@ pub(super) fn read(file: &mut File) -> Result<()> {
 }
 
 impl<'a> Sentence<'a> {
-    fn comment(&mut self, file: &mut File, comment: &'a str) {
-        let (key, value) = comment
-            .split_once('=')
-            .map_or((comment.trim(), ""), |(key, value)| (key.trim(), value.trim()));
-        match key {
-            "newdoc" | "newdoc id" | "newdoc_id" if self.words == 0 => {
-                file.start_document(Some(value));
-                self.describing_document = true;
-            }
-            _ if key == "text" || key.starts_with("newpar") || value.is_empty() => {}
-            _ => {
-                self.describing_document &= key != "sent_id";
-                let of_document = key.strip_prefix("meta::").or(key.strip_prefix("newdoc "));
-                file.document().set_attribute(of_document.unwrap_or(key), value);
-                if of_document.is_none() && !self.describing_document {
-                    self.attributes.push(key);
-                }
+    /// Comments between `# newdoc` and `# sent_id` describe the whole document.
+    fn set_attributes(&self, file: &mut File, of_document: &mut Vec<(&'a str, &'a str)>) {
+        let starts_document = |key: &str| ["newdoc", "newdoc id", "newdoc_id"].contains(&key);
+        for (_, id) in self.comments.iter().filter(|(key, _)| starts_document(key)) {
+            file.start_document(Some(id));
+            of_document.clear();
+        }
+        let mut describing_document = false;
+        for &(key, value) in &self.comments {
+            describing_document = starts_document(key) || describing_document && key != "sent_id";
+            if !(starts_document(key)
+                || key == "text"
+                || key.starts_with("newpar")
+                || value.is_empty())
+            {
+                let marked = key.strip_prefix("meta::").or(key.strip_prefix("newdoc "));
+                file.document().set_attribute(marked.unwrap_or(key), value);
+                of_document
+                    .extend(marked.or(describing_document.then_some(key)).map(|key| (key, value)));
             }
         }
     }

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use super::{File, Format};
-use crate::{Result, Tokenizer, tokenizer::for_each_chunk};
+use crate::{
+    Result, Tokenizer,
+    tokenizer::{WhiteSpace, for_each_field},
+};
 
 pub(super) fn read(file: &mut File, format: Format, keep_blank_lines: bool) -> Result<()> {
     let mut after_blank = false;
@@ -15,7 +18,7 @@ pub(super) fn read(file: &mut File, format: Format, keep_blank_lines: bool) -> R
         }
         if format == Format::Tagged
             && let Some(token) =
-                line.split_ascii_whitespace().find(|token| split_tag(token).is_none())
+                WhiteSpace.split(line).into_iter().find(|token| split_tag(token).is_none())
         {
             return Err(file.text.error(
                 number,
@@ -53,7 +56,7 @@ impl Tokenizer for Tagged {
     }
 
     fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
-        for_each_chunk(text, |chunk| match split_tag(&text[chunk.clone()]) {
+        for_each_field(text, |chunk| match split_tag(&text[chunk.clone()]) {
             Some((word, tag)) => emit(chunk.start..chunk.start + word.len(), &[tag]),
             None => emit(chunk, &[]),
         });

@@ -40,6 +40,12 @@ fn flatten(prefix: &str, object: Map<String, Value>, fields: &mut Vec<(String, S
         match value {
             Value::Object(inner) => flatten(&format!("{prefix}{key}."), inner, fields),
             Value::String(text) => fields.push((format!("{prefix}{key}"), text)),
+            Value::Array(items) if items.iter().all(Value::is_string) => {
+                fields.push((
+                    format!("{prefix}{key}"),
+                    items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n\n"),
+                ));
+            }
             Value::Null => fields.push((format!("{prefix}{key}"), String::new())),
             other => fields.push((format!("{prefix}{key}"), other.to_string())),
         }

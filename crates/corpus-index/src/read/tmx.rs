@@ -101,6 +101,15 @@ fn parse(text: &Text) -> Result<Memory> {
                     .1
                     .push_str(&content);
             }
+            // A native line break parts the words beside it.
+            Markup::Text(code) if in_segment && code.trim_start_matches('<').starts_with("br") => {
+                memory
+                    .units
+                    .last_mut()
+                    .and_then(|(_, texts)| texts.last_mut())
+                    .into_iter()
+                    .for_each(|(_, text)| text.push(' '));
+            }
             Markup::Text(_) => {}
         }
         Ok(())

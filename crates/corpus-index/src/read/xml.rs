@@ -7,12 +7,13 @@ use super::{
 };
 use crate::Result;
 
-const BLOCKS: [&str; 19] = [
-    "p", "ab", "u", "l", "head", "item", "cell", "note", "speaker", "stage", "para", "li", "td",
-    "th", "h1", "h2", "h3", "div", "text",
-];
 /// The blocks that hold running text, in which any unknown element is inline.
-const TEXT_BLOCKS: usize = 17;
+const TEXT_BLOCKS: &[&str] = &[
+    "p", "ab", "u", "l", "head", "item", "label", "desc", "cell", "speaker", "para", "li", "td",
+    "th", "h1", "h2", "h3",
+];
+/// Blocks that may interrupt a paragraph, which then goes on.
+const ASIDES: &[&str] = &["note", "stage", "figure", "fw"];
 const INLINE: [&str; 16] = [
     "hi", "emph", "w", "c", "pc", "lb", "pb", "name", "choice", "b", "i", "em", "strong", "span",
     "a", "br",
@@ -25,6 +26,9 @@ enum Kind {
     },
     Sentence,
     Inline,
+    /// A note inside a paragraph, or any element of it.
+    Aside,
+
     /// The header, or an editor's alternative to what was written.
     Skipped,
 }
@@ -35,7 +39,11 @@ struct Parser {
     kinds: Vec<Kind>,
     /// The open segment's text, cut wherever an `<s>` began or ended.
     sentences: Vec<String>,
+    /// They become segments after it.
+    asides: Vec<String>,
     after_word: bool,
+    /// Whether a line break has just split a word.
+    inside_word: bool,
 }
 
 pub(super) fn read(file: &mut File) -> Result<()> {
@@ -66,20 +74,34 @@ impl Parser {
                 .kinds
                 .iter()
                 .any(|&kind| kind == Kind::Block { running_text: true } || kind == Kind::Sentence);
-        let kind = match (name, BLOCKS.iter().position(|&block| block == name)) {
-            ("teiHeader" | "script" | "style", _) => Kind::Skipped,
-            ("corr" | "reg" | "expan", _) if self.elements.inside("choice") => Kind::Skipped,
-            (_, Some(block)) => Kind::Block { running_text: block < TEXT_BLOCKS },
-            ("s", _) if in_text => Kind::Sentence,
+        let kind = match name {
+            "teiHeader" | "script" | "style" => Kind::Skipped,
+            "corr" | "reg" | "expan" if self.elements.inside("choice") => Kind::Skipped,
+            _ if self.kinds.last() == Some(&Kind::Aside)
+                || ASIDES.contains(&name) && !self.sentences.is_empty() =>
+            {
+                Kind::Aside
+            }
+            _ if TEXT_BLOCKS.contains(&name) || ASIDES.contains(&name) => {
+                Kind::Block { running_text: true }
+            }
+            "div" | "text" => Kind::Block { running_text: false },
+            "s" if in_text => Kind::Sentence,
             _ if in_text || INLINE.contains(&name) => Kind::Inline,
             _ => Kind::Block { running_text: name == "s" },
         };
-        let breaks_word =
-            ["lb", "br"].contains(&name) && !attributes.contains(&("break".into(), "no".into()));
-        if let Some(last) =
-            self.sentences.last_mut().filter(|_| breaks_word || name == "w" && self.after_word)
-        {
-            last.push(' ');
+        let is_break = ["lb", "br"].contains(&name);
+        self.inside_word = is_break && attributes.contains(&("break".into(), "no".into()));
+        if kind == Kind::Aside && self.kinds.last() != Some(&Kind::Aside) {
+            self.asides.push(String::new());
+        }
+        let parts_words = is_break
+            || name == "w" && self.after_word
+            || kind == Kind::Aside && !INLINE.contains(&name);
+        match if kind == Kind::Aside { self.asides.last_mut() } else { self.sentences.last_mut() } {
+            Some(text) if self.inside_word => text.truncate(text.trim_end().len()),
+            Some(text) if parts_words => text.push(' '),
+            _ => {}
         }
         self.boundary(file, kind);
         self.kinds.push(kind);
@@ -102,7 +124,14 @@ impl Parser {
 
     fn text(&mut self, file: &mut File, line: usize, content: &str) {
         self.after_word = false;
-        if let Some(last) = self.sentences.last_mut() {
+        let content =
+            if std::mem::take(&mut self.inside_word) { content.trim_start() } else { content };
+        let open = if self.kinds.last() == Some(&Kind::Aside) {
+            &mut self.asides
+        } else {
+            &mut self.sentences
+        };
+        if let Some(last) = open.last_mut() {
             last.push_str(content);
         } else if !content.trim().is_empty() {
             let start = content.len() - content.trim_start().len();
@@ -125,5 +154,9 @@ impl Parser {
             [text] if !self.elements.inside("s") => _ = file.builder.push_text(text),
             sentences => _ = file.builder.push_sentences(sentences),
         }
+        self.asides
+            .drain(..)
+            .filter(|aside| !aside.trim().is_empty())
+            .for_each(|aside| _ = file.builder.push_text(aside.trim()));
     }
 }

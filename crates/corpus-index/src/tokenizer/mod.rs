@@ -74,7 +74,7 @@ pub fn for_words(language: &Language) -> Arc<dyn Tokenizer> {
     }
 }
 
-/// For text that is already split by spaces or tabs. A no-break space stays inside its token.
+/// For text that is already split by spaces, tabs or ideographic spaces. A no-break space stays inside its token.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct WhiteSpace;
 
@@ -84,7 +84,7 @@ impl Tokenizer for WhiteSpace {
     }
 
     fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
-        for_each_chunk(text, |chunk| emit(chunk, &[]));
+        for_each_field(text, |field| emit(field, &[]));
     }
 }
 
@@ -104,10 +104,20 @@ impl Tokenizer for Characters {
     }
 }
 
+/// Visits the runs between ASCII and ideographic spaces.
+#[inline]
+pub(crate) fn for_each_field(text: &str, mut visit: impl FnMut(Range<usize>)) {
+    let mut start = 0;
+    for part in text.split('\u{3000}') {
+        for_each_chunk(part, |chunk| visit(start + chunk.start..start + chunk.end));
+        start += part.len() + '\u{3000}'.len_utf8();
+    }
+}
+
 /// Visits the runs between ASCII spaces. Their edges are found 64 bytes at a time, as a bit mask, which avoids a
 /// mispredicted branch at the end of every word.
 #[inline]
-pub(crate) fn for_each_chunk(text: &str, mut visit: impl FnMut(Range<usize>)) {
+fn for_each_chunk(text: &str, mut visit: impl FnMut(Range<usize>)) {
     let (mut start, mut inside) = (0, false);
     for (block, bytes) in text.as_bytes().chunks(64).enumerate() {
         let mut padded = [b' '; 64];

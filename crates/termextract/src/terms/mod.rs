@@ -94,9 +94,15 @@ impl TermExtractor {
         Self { filter: Some(filter), ..self }
     }
 
-    /// General language to compare with: a corpus, a view or a frequency list.
-    pub fn reference(self, reference: impl Into<FrequencyList>) -> Self {
-        Self { reference: Some(Arc::new(reference.into().folded())), ..self }
+    /// The word frequencies of general language, to compare with.
+    pub fn reference(self, reference: FrequencyList) -> Self {
+        Self { reference: Some(Arc::new(reference.folded())), ..self }
+    }
+
+    /// A corpus of general language to compare with, which is split into words as the text will be.
+    pub fn reference_corpus(self, reference: impl Into<View>) -> Result<Self> {
+        let words = Words::new(reference.into(), Some(&LanguageFilter::default()))?;
+        Ok(self.reference(FrequencyList::from(&words.view)))
     }
 
     /// Takes as candidates all matches of a pattern, such as `[pos="ADJ"]* [pos="NOUN"]+`.
