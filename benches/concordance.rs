@@ -6,13 +6,7 @@ use lexometry::{
     corpus_index::{Case, Format, View},
 };
 
-fn bench(
-    criterion: &mut Criterion,
-    view: &View,
-    name: &str,
-    query: impl Fn(&str) -> Result<Query>,
-    text: &str,
-) {
+fn bench(criterion: &mut Criterion, view: &View, name: &str, query: impl Fn(&str) -> Result<Query>, text: &str) {
     let find = || query(text).unwrap().find(view).unwrap();
     criterion.bench_function(&format!("{name} {text} ({} hits)", find().len()), |b| b.iter(find));
 }
@@ -23,22 +17,13 @@ fn main() {
 
     let english = support::english().view().case(Case::Written);
     for word in ["water", "the"] {
-        let sorted =
-            || Query::parse(word).unwrap().find(&english).unwrap().sort_by([Key::Right]).unwrap();
-        criterion.bench_function(&format!("{word}, sorted right ({} hits)", sorted().len()), |b| {
-            b.iter(sorted)
-        });
+        let sorted = || Query::parse(word).unwrap().find(&english).unwrap().sort_by([Key::Right]).unwrap();
+        criterion.bench_function(&format!("{word}, sorted right ({} hits)", sorted().len()), |b| b.iter(sorted));
     }
     for text in ["dialog box", "*ation", "the * of"] {
         bench(&mut criterion, &english, "plain", Query::parse, text);
     }
-    for text in [
-        "'the' []{0,3} 'of'",
-        "[] 'water'",
-        "[word!='the'] 'of'",
-        "'[A-Z].*' '[A-Z].*'",
-        "'resume'%cd",
-    ] {
+    for text in ["'the' []{0,3} 'of'", "[] 'water'", "[word!='the'] 'of'", "'[A-Z].*' '[A-Z].*'", "'resume'%cd"] {
         bench(&mut criterion, &english, "cql", Query::cql, text);
     }
     for distance in 1..=3 {

@@ -9,8 +9,7 @@ use lexometry::{
 
 fn read(name: &str) -> Result<Text> {
     let text = Source::path(support::data(&format!("formats/{name}"))).decode(Default::default())?;
-    let rows: Vec<_> =
-        text.lines().map(|(_, line)| line).filter(|line| !line.starts_with('#')).collect();
+    let rows: Vec<_> = text.lines().map(|(_, line)| line).filter(|line| !line.starts_with('#')).collect();
     Ok(Text::new("gold.tsv", rows.join("\n")))
 }
 
@@ -33,13 +32,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let table = Table::parse(&text)?;
         let rows = table.select(["f", "f1", "f2", "N", column])?;
         for (_, [pair, first, second, total, gold]) in &rows {
-            let score = scale
-                * measure.of(Contingency::new(
-                    pair.parse()?,
-                    first.parse()?,
-                    second.parse()?,
-                    total.parse()?,
-                )?);
+            let score =
+                scale * measure.of(Contingency::new(pair.parse()?, first.parse()?, second.parse()?, total.parse()?)?);
             let gold: f64 = gold.parse()?;
             if (score - gold).abs() <= 1e-6 * gold.abs().max(1.0) {
                 agreeing += 1;

@@ -8,7 +8,7 @@ use std::{
 use clap::Parser;
 use cli::{OutputArgs, ReadArgs, Result, ensure, row};
 use lexometry::alignment::{SentenceAligner, SentenceMethod};
-use lexometry::corpus_index::{Corpus, Format, Language};
+use lexometry::corpus_index::{Bitext, Corpus, Format, Language};
 
 /// Align the sentences of a document and its translation
 #[derive(Parser)]
@@ -48,19 +48,17 @@ fn main() -> ExitCode {
         let target = document(&args.read, &args.target, target_language)?;
         let mut aligner = SentenceAligner::new().method(args.method).progress(cli::progress());
         if let Some(path) = &args.dictionary {
-            aligner =
-                aligner.dictionary(cli::word_pairs(path, args.read.encoding, &source, &target)?);
+            aligner = aligner.dictionary(cli::word_pairs(path, args.read.encoding, &source, &target)?);
         }
         let mut aligned = match args.read.from {
-            Some(Format::Lines | Format::Tokens | Format::Tagged) => {
-                aligner.align_lines(&source, &target)?
-            }
+            Some(Format::Lines | Format::Tokens | Format::Tagged) => aligner.align_lines(&source, &target)?,
             _ => aligner.align(&source, &target)?,
         };
         aligned.retain(|bead| bead.confidence >= args.min_confidence);
 
         if let Some(path) = &args.tmx {
-            let bitext = aligned.to_bitext()?;
+            let (bitext, (from, to)) = (aligned.to_bitext()?, args.read.langs_or_undetermined()?);
+            let bitext = Bitext::new(bitext.source().with_language(from), bitext.target().with_language(to))?;
             cli::write_file(path, |out| bitext.write_tmx(out))?;
         }
         if let Some(path) = &args.tsv {

@@ -31,11 +31,7 @@ fn main() -> ExitCode {
             input.conditions.is_empty() && input.layer == "word",
             "an index holds everything; use --where and --layer when you query it"
         );
-        let reader = input
-            .read
-            .reader(input.read.lang.as_ref())?
-            .whole_words(words)
-            .keep_offsets(keep_offsets);
+        let reader = input.read.reader(input.read.lang.as_ref())?.whole_words(words).keep_offsets(keep_offsets);
         let corpus = input.corpus_by(reader)?;
         corpus.save(&output)?;
 
@@ -45,11 +41,7 @@ fn main() -> ExitCode {
         writeln!(out, "tokens      {}", corpus.len())?;
         writeln!(out, "types       {}", corpus.view().vocabulary().len())?;
         writeln!(out, "layers      {}", corpus.layers().collect::<Vec<_>>().join(" "))?;
-        writeln!(
-            out,
-            "attributes  {}",
-            corpus.attributes().iter().map(|it| it.name()).collect::<Vec<_>>().join(" ")
-        )?;
+        writeln!(out, "attributes  {}", corpus.attributes().iter().map(|it| it.name()).collect::<Vec<_>>().join(" "))?;
         writeln!(out, "bytes       {}", output.metadata()?.len())?;
         Ok(out.flush()?)
     })

@@ -36,20 +36,14 @@ fn main() -> ExitCode {
         };
         let parts = args.dispersion.then(|| Parts::documents(&view));
         let rows = keywords.iter().map(|it| {
-            let mut cells =
-                Vec::from(row![&it.word, it.frequency, it.score, it.reference_frequency]);
+            let mut cells = Vec::from(row![&it.word, it.frequency, it.score, it.reference_frequency]);
             if let Some(parts) = &parts {
                 let spread = parts.dispersion(view.index().phrase([&it.word]).positions());
                 cells.extend(row![spread.range, spread.juilland_d, spread.gries_dp]);
             }
             cells
         });
-        let columns =
-            ["word", "frequency", "score", "reference", "range", "juilland_d", "gries_dp"];
-        args.output.print_some(
-            &columns[..if args.dispersion { 7 } else { 4 }],
-            keywords.total,
-            rows,
-        )
+        let columns = ["word", "frequency", "score", "reference", "range", "juilland_d", "gries_dp"];
+        args.output.print_some(&columns[..if args.dispersion { 7 } else { 4 }], keywords.total, rows)
     })
 }

@@ -90,44 +90,27 @@ fn main() -> ExitCode {
         let hits = args.search()?;
         if let Some(name) = &args.by_attribute {
             let table = hits.frequencies_by_attribute(name)?;
-            let rows =
-                table.iter().map(|it| row![&it.value, it.frequency, it.tokens, it.per_million]);
+            let rows = table.iter().map(|it| row![&it.value, it.frequency, it.tokens, it.per_million]);
             return args.print(&[name, "frequency", "tokens", "per_million"], table.len(), rows);
         } else if !args.group_by.is_empty() {
-            let table = hits.frequencies(
-                args.group_by.iter().map(|key| key.parse()).collect::<Result<Vec<_>, _>>()?,
-            )?;
-            let columns: Vec<_> =
-                args.group_by.iter().map(String::as_str).chain(["frequency"]).collect();
-            let rows = table.iter().map(|it| {
-                it.values.iter().map(Cell::from).chain(row![it.frequency]).collect::<Vec<_>>()
-            });
+            let table =
+                hits.frequencies(args.group_by.iter().map(|key| key.parse()).collect::<Result<Vec<_>, _>>()?)?;
+            let columns: Vec<_> = args.group_by.iter().map(String::as_str).chain(["frequency"]).collect();
+            let rows =
+                table.iter().map(|it| it.values.iter().map(Cell::from).chain(row![it.frequency]).collect::<Vec<_>>());
             return args.print(&columns, table.len(), rows);
         }
         let extras = args.extra_columns();
-        let columns: Vec<_> = ["document", "left", "match", "right"]
-            .into_iter()
-            .chain(extras.iter().map(|it| it.0))
-            .collect();
+        let columns: Vec<_> =
+            ["document", "left", "match", "right"].into_iter().chain(extras.iter().map(|it| it.0)).collect();
         let rows = |page: usize, size| {
             hits.page(page + args.page.get() - 1, size).map(|line| {
-                let cells = row![
-                    line.document(),
-                    Cell::Text(line.left().into(), Align::Right),
-                    line.keyword(),
-                    line.right()
-                ];
-                cells
-                    .into_iter()
-                    .chain(extras.iter().map(|(_, cell)| cell(&line)))
-                    .collect::<Vec<_>>()
+                let cells =
+                    row![line.document(), Cell::Text(line.left().into(), Align::Right), line.keyword(), line.right()];
+                cells.into_iter().chain(extras.iter().map(|(_, cell)| cell(&line))).collect::<Vec<_>>()
             })
         };
-        if args.count {
-            cli::print_count(hits.len())
-        } else {
-            args.output.print_pages(&columns, hits.len(), rows)
-        }
+        if args.count { cli::print_count(hits.len()) } else { args.output.print_pages(&columns, hits.len(), rows) }
     })
 }
 
@@ -138,9 +121,7 @@ impl Args {
         let &[insertion, deletion, replacement] = &self.weights[..] else {
             cli::bail!("--weights takes three numbers")
         };
-        let fuzzy = |distance| {
-            Fuzzy::new(distance).insertion(insertion).deletion(deletion).replacement(replacement)
-        };
+        let fuzzy = |distance| Fuzzy::new(distance).insertion(insertion).deletion(deletion).replacement(replacement);
         Ok(match self.fuzzy {
             Some(distance) => Query::fuzzy(&self.query, fuzzy(distance).by_tokens(self.by_tokens))?,
             None if self.cql => Query::cql(&self.query)?,
@@ -149,9 +130,8 @@ impl Args {
     }
 
     fn is_bitext(&self) -> bool {
-        let parallel = |extension: &std::ffi::OsStr| {
-            ["tmx", "bitext"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-        };
+        let parallel =
+            |extension: &std::ffi::OsStr| ["tmx", "bitext"].iter().any(|known| extension.eq_ignore_ascii_case(known));
         self.bitext
             || self.target
             || self.input.read.langs.is_some()
@@ -167,9 +147,9 @@ impl Args {
             let bitext = if self.target { bitext.reversed() } else { bitext };
             query.find(self.input.view_of(bitext.source())?)?.translated_by(bitext.target())?
         } else {
-            query.find(self.input.view_of(
-                &self.input.corpus_by(read.reader(read.lang.as_ref())?.whole_words(false))?,
-            )?)?
+            query.find(
+                self.input.view_of(&self.input.corpus_by(read.reader(read.lang.as_ref())?.whole_words(false))?)?,
+            )?
         };
         for other in &self.near {
             hits = hits.near(&Query::parse(other)?, self.window)?;
@@ -180,9 +160,7 @@ impl Args {
         if let Some(size) = self.sample {
             hits = hits.sample(size, self.seed);
         }
-        Ok(hits
-            .sort_by(self.sort.clone())?
-            .context(self.context.unwrap_or(Context::Width(self.width))))
+        Ok(hits.sort_by(self.sort.clone())?.context(self.context.unwrap_or(Context::Width(self.width))))
     }
 
     fn extra_columns(&self) -> Vec<Column> {
@@ -191,14 +169,9 @@ impl Args {
             (self.fuzzy.is_some(), ("distance", |line| line.hit.distance.into())),
             (
                 self.edits,
-                ("edits", |line| {
-                    line.edits().iter().filter_map(describe).collect::<Vec<_>>().join(" ").into()
-                }),
+                ("edits", |line| line.edits().iter().filter_map(describe).collect::<Vec<_>>().join(" ").into()),
             ),
-            (
-                self.is_bitext(),
-                ("translation", |line| line.translation().unwrap_or_default().into()),
-            ),
+            (self.is_bitext(), ("translation", |line| line.translation().unwrap_or_default().into())),
         ];
         columns.into_iter().filter_map(|(wanted, column)| wanted.then_some(column)).collect()
     }
@@ -209,11 +182,7 @@ impl Args {
         total: usize,
         rows: impl Iterator<Item = impl AsRef<[Cell<'a>]>>,
     ) -> Result<()> {
-        if self.count {
-            cli::print_count(total)
-        } else {
-            self.output.print_some(columns, total, rows)
-        }
+        if self.count { cli::print_count(total) } else { self.output.print_some(columns, total, rows) }
     }
 }
 

@@ -4,7 +4,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use clap::Parser;
 use cli::{BitextArgs, OutputArgs, Result, ensure, row};
-use lexometry::alignment::{WordAligner, WordPairs};
+use lexometry::alignment::WordAligner;
 use lexometry::lexicon::{Lexicon, LexiconMethod, Translation};
 
 /// Learn a bilingual lexicon of words and terms from a bitext
@@ -85,19 +85,17 @@ impl Args {
         if let Some(min_frequency) = self.min_frequency {
             builder = builder.min_frequency(min_frequency);
         }
+        let bitext = self.input.bitext()?;
         if let Some(path) = &self.dictionary {
-            ensure!(
-                self.method == LexiconMethod::Alignment,
-                "--dictionary needs --method alignment"
-            );
-            builder = builder.aligner(WordAligner::new().dictionary(WordPairs::read(path)?));
+            ensure!(self.method == LexiconMethod::Alignment, "--dictionary needs --method alignment");
+            let known = cli::word_pairs(path, self.input.read.encoding, bitext.source(), bitext.target())?;
+            builder = builder.aligner(WordAligner::new().dictionary(known));
         }
-        Ok(builder.build(&self.input.bitext()?)?)
+        Ok(builder.build(&bitext)?)
     }
 
     fn print(&self, translations: Vec<&Translation>) -> Result<()> {
-        let columns =
-            ["source", "target", "frequency", "score", "source_example", "target_example"];
+        let columns = ["source", "target", "frequency", "score", "source_example", "target_example"];
         let rows = translations.into_iter().map(|it| {
             let mut row = row![&it.source, &it.target, it.frequency, it.score].to_vec();
             if self.examples {

@@ -81,8 +81,7 @@ fn main() -> ExitCode {
                 entry.glosses().collect::<Vec<_>>().join(" / "),
             ]
         });
-        args.output
-            .print(&["headword", "variants", "readings", "pos", "frequency", "glosses"], rows)
+        args.output.print(&["headword", "variants", "readings", "pos", "frequency", "glosses"], rows)
     })
 }
 

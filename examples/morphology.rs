@@ -10,8 +10,7 @@ use cli::{Cell, OutputArgs, Result, ensure, row};
 use lexometry::{
     corpus_index::{Encoding, Source, Text},
     lexicon::{
-        Analysis, Annotations, LabelledWords, MorphologyFeatures, MorphologyLearner,
-        MorphologyModel, MorphologyTrainer,
+        Analysis, Annotations, LabelledWords, MorphologyFeatures, MorphologyLearner, MorphologyModel, MorphologyTrainer,
     },
     rulesel::CrossValidation,
 };
@@ -97,11 +96,8 @@ impl Args {
             .all_types(self.all_types)
             .progress(cli::progress());
         if let Some(folds) = self.cross_validate {
-            let held_out = trainer.cross_validate(
-                &dictionary,
-                labelled,
-                CrossValidation::new(folds).seed(self.seed),
-            )?;
+            let held_out =
+                trainer.cross_validate(&dictionary, labelled, CrossValidation::new(folds).seed(self.seed))?;
             if self.words.is_none() {
                 self.print(&held_out.analyses, &[])?;
             }
@@ -113,8 +109,7 @@ impl Args {
 
     /// Prints the words that can be classified, and names the others.
     fn classify(&self, model: &MorphologyModel, text: &Text) -> Result<()> {
-        let cells =
-            text.lines().filter_map(|(line, row)| Some((line, row.trim().split('\t').next()?)));
+        let cells = text.lines().filter_map(|(line, row)| Some((line, row.trim().split('\t').next()?)));
         let (lines, words): (Vec<_>, Vec<_>) = cells.filter(|(_, word)| !word.is_empty()).unzip();
         let mut analyses = Vec::new();
         for (line, analysis) in lines.into_iter().zip(model.classify_all(&words)) {
@@ -130,16 +125,10 @@ impl Args {
     }
 
     fn print(&self, analyses: &[Analysis], types: &[String]) -> Result<()> {
-        let header: Vec<_> = ["word", "type", "probability"]
-            .into_iter()
-            .chain(types.iter().map(String::as_str))
-            .collect();
+        let header: Vec<_> =
+            ["word", "type", "probability"].into_iter().chain(types.iter().map(String::as_str)).collect();
         let rows = analyses.iter().map(|it| {
-            let each = it
-                .probabilities
-                .iter()
-                .take(types.len())
-                .map(|&probability| Cell::from(probability));
+            let each = it.probabilities.iter().take(types.len()).map(|&probability| Cell::from(probability));
             row![&it.word, &it.label, it.probability].into_iter().chain(each).collect::<Vec<_>>()
         });
         self.output.print(&header, rows)
@@ -147,8 +136,7 @@ impl Args {
 
     fn vote(&self, annotations: &Annotations) -> Result<()> {
         let majority = annotations.majority();
-        self.output
-            .print(&["word", "type"], majority.iter().map(|(word, label)| row![word, label]))?;
+        self.output.print(&["word", "type"], majority.iter().map(|(word, label)| row![word, label]))?;
         annotations.ties().iter().for_each(|word| cli::note(format_args!("tied: {word}")));
         for (one, other, kappa) in annotations.kappas() {
             cli::note(format_args!("{one} and {other}: kappa {kappa:.3}"));

@@ -68,8 +68,7 @@ fn main() -> ExitCode {
             (None, Some(path)) if is_one_conllu_file(path, args.read.from) => {
                 let text = args.read.text(path)?;
                 let source = Source::reader(text.name(), text.as_str().as_bytes());
-                let corpus =
-                    reader.format(Format::Conllu).encoding(Encoding::default()).read([source])?;
+                let corpus = reader.format(Format::Conllu).encoding(Encoding::default()).read([source])?;
                 rewrite_conllu(text.as_str(), &tagger.tag(&corpus)?, &mut out)?;
             }
             (None, Some(path)) => write_conllu(&tagger.tag(&reader.read([path])?)?, &mut out)?,
@@ -90,9 +89,7 @@ fn explain(tagger: &Tagger, word: &str, format: TreeFormat, mut out: impl Write)
         Decider::Fixed(tag) => return Ok(writeln!(out, "always {tag}")?),
         Decider::Own(tree) => tree,
         Decider::Shared(tree) => {
-            cli::note(format_args!(
-                "`{word}` is too rare for a tree of its own, and shares this one"
-            ));
+            cli::note(format_args!("`{word}` is too rare for a tree of its own, and shares this one"));
             tree
         }
         Decider::Unknown(tree) => {

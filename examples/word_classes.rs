@@ -4,9 +4,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Parser, ValueEnum};
 use cli::{Context, CorpusArgs, OutputArgs, Result, row};
-use lexometry::clustering::{
-    Contexts, Linkage, Member, Method, Neighbours, Weighting, WordClasses, WordClusterer,
-};
+use lexometry::clustering::{Contexts, Linkage, Member, Method, Neighbours, Weighting, WordClasses, WordClusterer};
 
 /// How many of a class's words a summary shows.
 const SAMPLE: usize = 12;

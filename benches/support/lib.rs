@@ -36,8 +36,5 @@ pub fn english() -> Corpus {
 
 /// A corpus from the benchmark data.
 pub fn read(file: &str, format: Format) -> Corpus {
-    Reader::new()
-        .format(format)
-        .read([data(file)])
-        .expect("the data is laid out as docs/benchmarks.md says")
+    Reader::new().format(format).read([data(file)]).expect("the data is laid out as docs/benchmarks.md says")
 }

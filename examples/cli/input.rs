@@ -8,8 +8,8 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use lexometry::corpus_index::{
-    Bitext, BitextFormat, BitextReader, Case, Corpus, Encoding, Format, Language, Reader, Source,
-    Text, Tokenizer, View,
+    Bitext, BitextFormat, BitextReader, Case, Corpus, Encoding, Format, Language, Reader, Source, Text, Tokenizer,
+    View,
     tokenizer::{Characters, Icu, Jieba, UnicodeWords, Vibrato, WhiteSpace, for_words},
 };
 
@@ -61,11 +61,8 @@ pub struct ReadArgs {
     pub case_sensitive: bool,
 }
 
-fn pair<T: std::str::FromStr<Err: std::error::Error + Send + Sync + 'static>>(
-    both: &str,
-) -> Result<(T, T)> {
-    let (first, second) =
-        both.split_once(',').context("expected two values with a comma between them")?;
+fn pair<T: std::str::FromStr<Err: std::error::Error + Send + Sync + 'static>>(both: &str) -> Result<(T, T)> {
+    let (first, second) = both.split_once(',').context("expected two values with a comma between them")?;
     Ok((first.parse()?, second.parse()?))
 }
 
@@ -73,6 +70,11 @@ impl ReadArgs {
     /// The case that `--case-sensitive` asks for.
     pub fn case(&self) -> Case {
         if self.case_sensitive { Case::Written } else { Case::Folded }
+    }
+
+    /// The languages of `--langs`, or else tags for undetermined ones, since TMX and SKOS need some.
+    pub fn langs_or_undetermined(&self) -> Result<(Language, Language)> {
+        self.langs.clone().map_or_else(|| pair("und-x-source,und-x-target"), Ok)
     }
 
     /// The field or column that holds the text.
@@ -87,10 +89,8 @@ impl ReadArgs {
 
     /// The reader for text in `language`, which splits Chinese and Japanese into words.
     pub fn reader(&self, language: Option<&Language>) -> Result<Reader> {
-        let mut reader = Reader::new()
-            .whole_words(true)
-            .encoding(self.encoding.unwrap_or_default())
-            .progress(crate::progress());
+        let mut reader =
+            Reader::new().whole_words(true).encoding(self.encoding.unwrap_or_default()).progress(crate::progress());
         if let Some(format) = self.from {
             reader = reader.format(format);
         }
@@ -125,9 +125,7 @@ impl ReadArgs {
 
     /// The reader for bitexts.
     pub fn bitext_reader(&self) -> Result<BitextReader> {
-        let mut reader = BitextReader::new()
-            .encoding(self.encoding.unwrap_or_default())
-            .progress(crate::progress());
+        let mut reader = BitextReader::new().encoding(self.encoding.unwrap_or_default()).progress(crate::progress());
         ensure!(
             self.mecab_dictionary.is_none() || self.langs.is_some(),
             "--mecab-dictionary needs --langs to find the Japanese side"
@@ -159,9 +157,7 @@ impl ReadArgs {
         let may_be_japanese = language.is_none_or(|language| language.code() == "ja");
         Ok(Some(match (&self.mecab_dictionary, self.tokenizer) {
             (Some(folder), _) if may_be_japanese => Arc::new(Vibrato::read(folder)?),
-            (_, Some(TokenizerName::Unicode)) => {
-                Arc::new(language.map(UnicodeWords::for_language).unwrap_or_default())
-            }
+            (_, Some(TokenizerName::Unicode)) => Arc::new(language.map(UnicodeWords::for_language).unwrap_or_default()),
             (_, Some(TokenizerName::Whitespace)) => Arc::new(WhiteSpace),
             (_, Some(TokenizerName::Characters)) => Arc::new(Characters),
             (_, Some(TokenizerName::Jieba)) => Arc::new(Jieba::new()),
@@ -194,10 +190,7 @@ pub struct CorpusArgs {
 impl CorpusArgs {
     /// The corpus, with Chinese and Japanese split into words if `--lang` or a saved index names them.
     pub fn corpus(&self) -> Result<Corpus> {
-        self.read.in_words(
-            self.corpus_by(self.read.reader(self.read.lang.as_ref())?)?,
-            self.read.lang.as_ref(),
-        )
+        self.read.in_words(self.corpus_by(self.read.reader(self.read.lang.as_ref())?)?, self.read.lang.as_ref())
     }
 
     /// The corpus, through a reader of the program's choice.
@@ -218,10 +211,8 @@ impl CorpusArgs {
 
     /// Any corpus as `--where`, `--layer` and `--case-sensitive` see it.
     pub fn view_of(&self, corpus: &Corpus) -> Result<View> {
-        let split = self
-            .conditions
-            .iter()
-            .map(|it| it.split_once('=').with_context(|| format!("`{it}` is not KEY=VALUE")));
+        let split =
+            self.conditions.iter().map(|it| it.split_once('=').with_context(|| format!("`{it}` is not KEY=VALUE")));
         let mut conditions = split.collect::<Result<Vec<_>>>()?;
         conditions.sort_unstable();
         let mut view = corpus.view().case(self.read.case()).layer(&self.layer)?;

@@ -30,8 +30,7 @@ pub fn run<A: clap::Parser>(program: impl FnOnce(A) -> Result<()>) -> ExitCode {
     // Transparent errors hide the `io::Error` inside them, but not its message.
     let closed_pipe = |error: &anyhow::Error| {
         let io_error = error.chain().find_map(|cause| cause.downcast_ref::<io::Error>());
-        io_error.is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
-            || error.to_string().contains("Broken pipe")
+        io_error.is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe) || error.to_string().contains("Broken pipe")
     };
     match result {
         Err(error) if !closed_pipe(&error) => {
@@ -49,8 +48,7 @@ pub fn run<A: clap::Parser>(program: impl FnOnce(A) -> Result<()>) -> ExitCode {
 }
 
 static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
-    let style =
-        ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("the template is valid");
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("the template is valid");
     ProgressBar::no_length().with_style(style)
 });
 
@@ -92,8 +90,7 @@ pub fn write_file<E: Into<anyhow::Error>>(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
 ) -> Result<()> {
-    replace_file(path, |out| write(out).map_err(Into::into))
-        .with_context(|| path.display().to_string())
+    replace_file(path, |out| write(out).map_err(Into::into)).with_context(|| path.display().to_string())
 }
 
 /// Prints the answer to `--count`.

@@ -114,11 +114,7 @@ impl OutputArgs {
         rows: impl IntoIterator<Item = R>,
     ) -> Result<()> {
         let (mut out, mut shown) = (crate::stdout(), 0);
-        self.format.write(
-            &mut out,
-            columns,
-            rows.into_iter().take(self.limit()).inspect(|_| shown += 1),
-        )?;
+        self.format.write(&mut out, columns, rows.into_iter().take(self.limit()).inspect(|_| shown += 1))?;
         out.flush()?;
         note_total(shown, total);
         Ok(())
@@ -179,11 +175,7 @@ impl OutputFormat {
     /// A table's header is written with its rows, whose widths it shares.
     fn write_header(self, out: impl Write, columns: &[&str]) -> Result<()> {
         let names = columns.iter().map(|&name| Cell::from(name)).collect::<Vec<_>>();
-        if matches!(self, Self::Tsv | Self::Csv) {
-            self.write_rows(out, columns, [names].into_iter())
-        } else {
-            Ok(())
-        }
+        if matches!(self, Self::Tsv | Self::Csv) { self.write_rows(out, columns, [names].into_iter()) } else { Ok(()) }
     }
 
     fn write_rows<'a, R: AsRef<[Cell<'a>]>>(
@@ -209,17 +201,13 @@ impl OutputFormat {
                 let mut csv = csv::Writer::from_writer(out);
 
                 for row in rows {
-                    csv.write_record(row.as_ref().iter().map(|cell| {
-                        match cell {
-                            Cell::Text(text, _)
-                                if text
-                                    .trim_start_matches(' ')
-                                    .starts_with(['=', '+', '-', '@', '\t', '\r']) =>
-                            {
-                                format!("'{text}")
-                            }
-                            other => other.to_string(),
+                    csv.write_record(row.as_ref().iter().map(|cell| match cell {
+                        Cell::Text(text, _)
+                            if text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) =>
+                        {
+                            format!("'{text}")
                         }
+                        other => other.to_string(),
                     }))?;
                 }
                 csv.flush()?;
@@ -256,24 +244,14 @@ fn write_table<'a, R: AsRef<[Cell<'a>]>>(
             *align = if let Cell::Text(_, side) = cell { *side } else { Align::Right };
         }
         // Control characters in a corpus must not reach the terminal.
-        lines.push(
-            row.as_ref()
-                .iter()
-                .map(|cell| format!("{cell:#}").replace(char::is_control, " "))
-                .collect(),
-        );
+        lines.push(row.as_ref().iter().map(|cell| format!("{cell:#}").replace(char::is_control, " ")).collect());
     }
-    let widest = |column: usize| {
-        lines.iter().filter_map(|line| line.get(column)).map(|cell| cell.width().min(WIDEST)).max()
-    };
+    let widest =
+        |column: usize| lines.iter().filter_map(|line| line.get(column)).map(|cell| cell.width().min(WIDEST)).max();
     let widths: Vec<_> = (0..columns.len()).filter_map(widest).collect();
     for line in &lines {
-        let cells: Vec<_> = line
-            .iter()
-            .zip(&widths)
-            .zip(&aligns)
-            .map(|((cell, &width), &align)| pad(cell, width, align))
-            .collect();
+        let cells: Vec<_> =
+            line.iter().zip(&widths).zip(&aligns).map(|((cell, &width), &align)| pad(cell, width, align)).collect();
         writeln!(out, "{}", cells.join("  ").trim_end())?;
     }
     Ok(())

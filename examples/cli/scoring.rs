@@ -74,11 +74,7 @@ pub fn reference(path: &Path, read: &ReadArgs, like: &View) -> Result<Reference>
         if is_table || text.lines().take(20).any(|(_, line)| line.split('\t').count() == 2) {
             match FrequencyList::parse(&text) {
                 Ok(list) => return Ok(Reference::List(list)),
-                Err(error)
-                    if is_table && Table::parse(&text)?.header(&[read.text_field()]).is_err() =>
-                {
-                    Err(error)?
-                }
+                Err(error) if is_table && Table::parse(&text)?.header(&[read.text_field()]).is_err() => Err(error)?,
                 Err(_) => {}
             }
         }

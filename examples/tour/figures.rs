@@ -2,26 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use lexometry::{
-    alignment::Link, clustering::Dendrogram, corpus_index::escape::xml, lexicon::KeywordLink,
-};
+use lexometry::{alignment::Link, clustering::Dendrogram, corpus_index::escape::xml, lexicon::KeywordLink};
 use unicode_width::UnicodeWidthStr;
 
 /// The height of a row of text.
 const ROW: f64 = 22.0;
 
 fn svg(description: &str, width: f64, height: f64, content: String) -> String {
-    let size = format!(
-        "width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"0 0 {width:.0} {height:.0}\""
-    );
+    let size = format!("width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"0 0 {width:.0} {height:.0}\"");
     format!("<svg role=\"img\" aria-label=\"{description}\" {size}>{content}</svg>\n")
 }
 
 fn label(x: f64, y: f64, anchor: &str, class: &str, text: &str) -> String {
-    format!(
-        "<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\" class=\"{class}\">{}</text>",
-        xml(text)
-    )
+    format!("<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\" class=\"{class}\">{}</text>", xml(text))
 }
 
 fn path(class: &str, steps: &str) -> String {
@@ -42,14 +35,10 @@ pub fn dispersion(terms: &[(&str, Vec<f64>)]) -> String {
     const WIDTH: f64 = 480.0;
     let left = margin(terms.iter().map(|(term, _)| *term));
     let rows = terms.iter().enumerate().map(|(row, (term, places))| {
-        let (y, pixels) = (
-            middle(row),
-            places.iter().map(|place| (left + place * WIDTH) as u32).collect::<BTreeSet<_>>(),
-        );
+        let (y, pixels) =
+            (middle(row), places.iter().map(|place| (left + place * WIDTH) as u32).collect::<BTreeSet<_>>());
         let ticks: String = pixels.iter().map(|x| format!("M{x} {}v14", y - 7.0)).collect();
-        label(left - 8.0, y, "end", "", term)
-            + &path("rule", &format!("M{left} {y}h{WIDTH}"))
-            + &path("mark", &ticks)
+        label(left - 8.0, y, "end", "", term) + &path("rule", &format!("M{left} {y}h{WIDTH}")) + &path("mark", &ticks)
     });
     svg("Where each term occurs", left + WIDTH + 4.0, terms.len() as f64 * ROW, rows.collect())
 }
@@ -79,25 +68,18 @@ pub fn dendrogram(tree: &Dendrogram, names: &[String]) -> String {
 pub fn alignment_grid(source: &[&str], target: &[&str], links: &[Link]) -> String {
     let (left, top) = (margin(source.iter().copied()), margin(target.iter().copied()) * 0.75 + 8.0);
     let (width, height) = (target.len() as f64 * ROW, source.len() as f64 * ROW);
-    let across =
-        (0..=source.len()).map(|row| format!("M{left} {}h{width}", top + row as f64 * ROW));
-    let down =
-        (0..=target.len()).map(|column| format!("M{} {top}v{height}", left + column as f64 * ROW));
+    let across = (0..=source.len()).map(|row| format!("M{left} {}h{width}", top + row as f64 * ROW));
+    let down = (0..=target.len()).map(|column| format!("M{} {top}v{height}", left + column as f64 * ROW));
     let mut content = path("rule", &across.chain(down).collect::<String>());
     content.extend(
-        source
-            .iter()
-            .enumerate()
-            .map(|(row, word)| label(left - 6.0, top + middle(row), "end", "source", word)),
+        source.iter().enumerate().map(|(row, word)| label(left - 6.0, top + middle(row), "end", "source", word)),
     );
     for (column, word) in target.iter().enumerate() {
         let turned = format!("translate({} {}) rotate(-45)", left + middle(column), top - 8.0);
-        content +=
-            &format!("<g transform=\"{turned}\">{}</g>", label(0.0, 0.0, "start", "target", word));
+        content += &format!("<g transform=\"{turned}\">{}</g>", label(0.0, 0.0, "start", "target", word));
     }
     for link in links {
-        let (x, y) =
-            (left + f64::from(link.target) * ROW + 3.0, top + f64::from(link.source) * ROW + 3.0);
+        let (x, y) = (left + f64::from(link.target) * ROW + 3.0, top + f64::from(link.source) * ROW + 3.0);
         content += &format!(
             "<rect class=\"source\" x=\"{x}\" y=\"{y}\" width=\"16\" height=\"16\" rx=\"3\" opacity=\"{:.2}\"/>",
             link.probability
@@ -130,10 +112,7 @@ pub fn cluster_graph(links: &[KeywordLink]) -> String {
         content += &format!("<g stroke-width=\"{thickness:.1}\">{}</g>", path("line", &steps));
     }
     content.extend(
-        sides[0]
-            .iter()
-            .enumerate()
-            .map(|(row, keyword)| label(left - 6.0, y(0, row), "end", "source", keyword)),
+        sides[0].iter().enumerate().map(|(row, keyword)| label(left - 6.0, y(0, row), "end", "source", keyword)),
     );
     content.extend(
         sides[1]
@@ -141,10 +120,5 @@ pub fn cluster_graph(links: &[KeywordLink]) -> String {
             .enumerate()
             .map(|(row, keyword)| label(left + GAP + 6.0, y(1, row), "start", "target", keyword)),
     );
-    svg(
-        "A cluster of synonymous keywords",
-        left + GAP + margin(sides[1].iter().copied()),
-        rows as f64 * ROW,
-        content,
-    )
+    svg("A cluster of synonymous keywords", left + GAP + margin(sides[1].iter().copied()), rows as f64 * ROW, content)
 }

@@ -37,10 +37,7 @@ fn main() -> ExitCode {
                 bilingual::chapter("Both sides", &bitext, None)?,
             ]
         } else if !corpus.is_empty() {
-            vec![monolingual::chapter(
-                "Your corpus",
-                &read.reader(read.lang.as_ref())?.read(&corpus)?,
-            )?]
+            vec![monolingual::chapter("Your corpus", &read.reader(read.lang.as_ref())?.read(&corpus)?)?]
         } else {
             sample()?
         };
@@ -56,17 +53,11 @@ fn main() -> ExitCode {
 /// A model-written manual in three languages.
 fn sample() -> Result<Vec<Chapter>> {
     let read = |name, language, text: &str| {
-        Reader::new()
-            .language(language)
-            .whole_words(true)
-            .read([Source::reader(name, text.as_bytes())])
+        Reader::new().language(language).whole_words(true).read([Source::reader(name, text.as_bytes())])
     };
-    let english =
-        read("manual.en.txt", Language::ENGLISH, include_str!("../sample/manual.en.txt"))?;
-    let chinese =
-        read("manual.zh.txt", Language::CHINESE, include_str!("../sample/manual.zh.txt"))?;
-    let japanese =
-        read("manual.ja.txt", Language::JAPANESE, include_str!("../sample/manual.ja.txt"))?;
+    let english = read("manual.en.txt", Language::ENGLISH, include_str!("../sample/manual.en.txt"))?;
+    let chinese = read("manual.zh.txt", Language::CHINESE, include_str!("../sample/manual.zh.txt"))?;
+    let japanese = read("manual.ja.txt", Language::JAPANESE, include_str!("../sample/manual.ja.txt"))?;
     let sentences = SentenceAligner::new().align(&english, &japanese)?;
     Ok(vec![
         monolingual::chapter("The sample manual in English", &english)?,

@@ -19,10 +19,8 @@ const ROWS: usize = 6;
 
 pub fn chapter(title: &str, corpus: &Corpus) -> Result<Chapter> {
     let (tokens, types) = (corpus.len(), corpus.view().vocabulary().len());
-    let summary =
-        format!("{tokens} tokens of {types} types, in {} segments.", corpus.segment_count());
-    let terms =
-        TermExtractor::new().min_frequency(2).top(200).progress(cli::progress()).extract(corpus)?;
+    let summary = format!("{tokens} tokens of {types} types, in {} segments.", corpus.segment_count());
+    let terms = TermExtractor::new().min_frequency(2).top(200).progress(cli::progress()).extract(corpus)?;
     let best = &terms[..terms.len().min(ROWS)];
 
     let mut sections = Vec::new();
@@ -68,51 +66,33 @@ pub fn chapter(title: &str, corpus: &Corpus) -> Result<Chapter> {
 fn concordance(query: &str, hits: Concordance) -> Result<Section> {
     let title = format!("Concordance of “{query}”: a sample of {} hits", hits.len());
     let shown = hits.sample(ROWS + 2, 0).sort_by([Key::Right])?.context(Context::Width(38));
-    let rows = shown.lines().map(|line| {
-        row![Cell::Text(line.left().into(), Align::Right), line.keyword(), line.right()]
-    });
+    let rows =
+        shown.lines().map(|line| row![Cell::Text(line.left().into(), Align::Right), line.keyword(), line.right()]);
     Ok(Section::new(title, "kwic", &["left", "match", "right"], rows))
 }
 
 fn dispersion(corpus: &Corpus, terms: &[Term]) -> Section {
     let parts = Parts::equal(corpus, 10);
     let starts = |term: &Term| term.spans.iter().map(|span| span.start).collect::<Vec<_>>();
-    let rows = terms.iter().map(|term| {
-        row![
-            term.text.clone(),
-            term.frequency,
-            term.score,
-            parts.dispersion(&starts(term)).juilland_d
-        ]
-    });
-    let places = terms.iter().map(|term| {
-        (&*term.text, starts(term).iter().map(|at| f64::from(at.0) / corpus.len() as f64).collect())
-    });
-    Section::new(
-        "Terms, and where they occur",
-        "terms",
-        &["term", "frequency", "score", "evenness"],
-        rows,
-    )
-    .with([figures::dispersion(&places.collect::<Vec<_>>())])
+    let rows = terms
+        .iter()
+        .map(|term| row![term.text.clone(), term.frequency, term.score, parts.dispersion(&starts(term)).juilland_d]);
+    let places = terms
+        .iter()
+        .map(|term| (&*term.text, starts(term).iter().map(|at| f64::from(at.0) / corpus.len() as f64).collect()));
+    Section::new("Terms, and where they occur", "terms", &["term", "frequency", "score", "evenness"], rows)
+        .with([figures::dispersion(&places.collect::<Vec<_>>())])
 }
 
 fn collocates(query: &str, hits: &Concordance) -> Result<Section> {
     let found = Collocates::new().window(3).top(ROWS).of(hits.view(), hits.spans())?;
     let rows = found.iter().map(|it| row![it.word.to_owned(), it.frequency, it.score]);
-    Ok(Section::new(
-        format!("Collocates of “{query}”"),
-        "collocates",
-        &["collocate", "frequency", "score"],
-        rows,
-    ))
+    Ok(Section::new(format!("Collocates of “{query}”"), "collocates", &["collocate", "frequency", "score"], rows))
 }
 
 /// Forward selection, with each term as a rule that flags the segments in which it occurs.
 fn coverage(corpus: &Corpus, terms: &[Term]) -> Result<Section> {
-    let segments = terms
-        .iter()
-        .map(|term| term.spans.iter().map(|span| corpus.segment_at(span.start).index()));
+    let segments = terms.iter().map(|term| term.spans.iter().map(|span| corpus.segment_at(span.start).index()));
     let ranking = ForwardSelection::new()
         .top(ROWS)
         .rank_rules(&RuleSet::flagging(&vec![true; corpus.segment_count()], segments)?)?;
@@ -134,15 +114,11 @@ fn word_classes(corpus: &Corpus) -> Result<Option<Section>> {
     if vectors.words().len() < 24 {
         return Ok(None);
     }
-    let tree = Hierarchy::new()
-        .linkage(Linkage::Average)
-        .metric(Metric::Cosine)
-        .cluster(vectors.points())?;
-    let classes =
-        WordClusterer::new(12).min_frequency(3).progress(cli::progress()).cluster(corpus)?;
-    let rows = classes.classes().map(|members| {
-        row![members.iter().take(7).map(|member| &*member.word).collect::<Vec<_>>().join("  ")]
-    });
+    let tree = Hierarchy::new().linkage(Linkage::Average).metric(Metric::Cosine).cluster(vectors.points())?;
+    let classes = WordClusterer::new(12).min_frequency(3).progress(cli::progress()).cluster(corpus)?;
+    let rows = classes
+        .classes()
+        .map(|members| row![members.iter().take(7).map(|member| &*member.word).collect::<Vec<_>>().join("  ")]);
     Ok(Some(
         Section::new("Word classes", "word_classes", &["commonest members"], rows)
             .with([figures::dendrogram(&tree, vectors.words())]),

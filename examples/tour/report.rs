@@ -52,12 +52,7 @@ pub fn write_text(chapters: &[Chapter], mut out: impl Write) -> Result<()> {
     for chapter in chapters {
         writeln!(out, "# {}\n\n{}\n", chapter.title, chapter.summary)?;
         for section in chapter.filled_sections() {
-            writeln!(
-                out,
-                "## {} (see `{}`)\n",
-                section.title.replace(char::is_control, " "),
-                section.program
-            )?;
+            writeln!(out, "## {} (see `{}`)\n", section.title.replace(char::is_control, " "), section.program)?;
             OutputFormat::Table.write(&mut out, section.columns, section.rows.iter())?;
             writeln!(out)?;
         }
@@ -90,13 +85,8 @@ pub fn write_html(chapters: &[Chapter], out: &mut dyn Write) -> Result<()> {
 }
 
 fn write_section(section: &Section, out: &mut dyn Write) -> Result<()> {
-    let is_long =
-        |row: &Vec<Cell>| row.iter().map(|cell| cell.to_string().len()).sum::<usize>() > 70;
-    let size = if section.figures.is_empty() && !section.rows.iter().any(is_long) {
-        "narrow"
-    } else {
-        "wide"
-    };
+    let is_long = |row: &Vec<Cell>| row.iter().map(|cell| cell.to_string().len()).sum::<usize>() > 70;
+    let size = if section.figures.is_empty() && !section.rows.iter().any(is_long) { "narrow" } else { "wide" };
     writeln!(
         out,
         "<section class=\"{size}\"><h2>{} <code>{}</code></h2>\n<div><table>",
@@ -108,16 +98,14 @@ fn write_section(section: &Section, out: &mut dyn Write) -> Result<()> {
         (_, Cell::Text(_, Align::Left)) => "left",
         _ => "right",
     };
-    let header = section
-        .columns
-        .iter()
-        .enumerate()
-        .map(|(column, name)| format!("<th class=\"{}\">{name}</th>", class(column)));
+    let header =
+        section.columns.iter().enumerate().map(|(column, name)| format!("<th class=\"{}\">{name}</th>", class(column)));
     writeln!(out, "<tr>{}</tr>", header.collect::<String>())?;
     for row in &section.rows {
-        let cells = row.iter().enumerate().map(|(column, cell)| {
-            format!("<td class=\"{}\">{}</td>", class(column), xml(&format!("{cell:#}")))
-        });
+        let cells = row
+            .iter()
+            .enumerate()
+            .map(|(column, cell)| format!("<td class=\"{}\">{}</td>", class(column), xml(&format!("{cell:#}"))));
         writeln!(out, "<tr>{}</tr>", cells.collect::<String>())?;
     }
     Ok(writeln!(out, "</table>\n{}</div></section>", section.figures.concat())?)

@@ -26,25 +26,17 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             )
         })),
         1 => drop(Chunker::read(source).map(|chunker| chunker.chunk(&CORPUS))),
-        2 => drop(
-            FrequencyList::read(source).map(|list| Keywords::new().find_in_list(&*CORPUS, &list)),
-        ),
+        2 => drop(FrequencyList::read(source).map(|list| Keywords::new().find_in_list(&*CORPUS, &list))),
         3 => drop(StopWords::read(source)),
         4 => drop(WordPairs::read(source)),
         5 => drop(WordAlignment::read(source)),
         6 => drop(GoldLinks::read(source)),
         7 => drop(KeywordLink::read(source).map(|links| Thesaurus::builder().cluster_links(links))),
         8 => drop(LabelledWords::read(source)),
-        9 => drop(
-            Annotations::read(source)
-                .map(|annotations| (annotations.mean_kappa(), annotations.majority())),
-        ),
+        9 => drop(Annotations::read(source).map(|annotations| (annotations.mean_kappa(), annotations.majority()))),
         10 => drop(VariantTable::read(source)),
         _ => drop(Dictionary::read(source).map(|dictionary| {
-            (
-                dictionary.matching("*").map(|all| all.len()),
-                dictionary.best_path().split("中文").len(),
-            )
+            (dictionary.matching("*").map(|all| all.len()), dictionary.best_path().split("中文").len())
         })),
     }
 });

@@ -7,14 +7,8 @@ use rayon::prelude::*;
 use crate::rows::Rows;
 
 /// A measure of two things that occur `joint` times together, and `marginals` times in `total`.
-pub(crate) fn association(
-    measure: Measure,
-    joint: usize,
-    marginals: [usize; 2],
-    total: usize,
-) -> f64 {
-    let table =
-        Contingency::new(joint as u64, marginals[0] as u64, marginals[1] as u64, total as u64);
+pub(crate) fn association(measure: Measure, joint: usize, marginals: [usize; 2], total: usize) -> f64 {
+    let table = Contingency::new(joint as u64, marginals[0] as u64, marginals[1] as u64, total as u64);
     measure.of(table.expect("the counts are of the same cases"))
 }
 
@@ -34,9 +28,7 @@ pub(crate) struct Cooccurrence {
 impl Cooccurrence {
     /// Takes each side's pairs as sets of items below `items`.
     pub(crate) fn new(sets: [Rows<u32>; 2], items: [usize; 2]) -> Self {
-        let invert = |side: usize| {
-            Rows::inverted(sets[side].iter().map(|set| set.iter().copied()), items[side])
-        };
+        let invert = |side: usize| Rows::inverted(sets[side].iter().map(|set| set.iter().copied()), items[side]);
         Self { holders: rayon::join(|| invert(0), || invert(1)).into(), sets }
     }
 
@@ -60,20 +52,14 @@ impl Cooccurrence {
                 self.sets[1][pair as usize].iter().for_each(|&target| tally.add(target, 1.0));
             }
             let scored = tally.take().into_iter().filter_map(|(target, joint)| {
-                let (joint, first, second) =
-                    (joint as usize, holders.len(), self.frequency(1, target));
-                let attracted =
-                    joint >= 2 && (joint * total > first * second || first.max(second) == joint);
-                let score =
-                    attracted.then(|| association(measure, joint, [first, second], total))?;
-                (score >= min_score)
-                    .then_some(Associated { items: [source as u32, target], score: score as f32 })
+                let (joint, first, second) = (joint as usize, holders.len(), self.frequency(1, target));
+                let attracted = joint >= 2 && (joint * total > first * second || first.max(second) == joint);
+                let score = attracted.then(|| association(measure, joint, [first, second], total))?;
+                (score >= min_score).then_some(Associated { items: [source as u32, target], score: score as f32 })
             });
             scored.collect::<Vec<_>>()
         };
-        let sources = (0..self.holders[0].len())
-            .into_par_iter()
-            .filter(|&source| self.holders[0][source].len() >= 2);
+        let sources = (0..self.holders[0].len()).into_par_iter().filter(|&source| self.holders[0][source].len() >= 2);
         sources.map_init(|| Tally::new(self.holders[1].len()), partners).flatten_iter().collect()
     }
 }

@@ -58,17 +58,8 @@ pub enum Error {
 
 impl Error {
     /// Refuses an option's value unless it is `valid`.
-    pub(crate) fn check(
-        name: &'static str,
-        found: impl ToString,
-        valid: bool,
-        expected: &'static str,
-    ) -> Result<()> {
-        if valid {
-            Ok(())
-        } else {
-            Err(Self::Parameter { name, found: found.to_string(), expected })
-        }
+    pub(crate) fn check(name: &'static str, found: impl ToString, valid: bool, expected: &'static str) -> Result<()> {
+        if valid { Ok(()) } else { Err(Self::Parameter { name, found: found.to_string(), expected }) }
     }
 }
 

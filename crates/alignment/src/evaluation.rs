@@ -41,10 +41,8 @@ impl Accuracy {
             side.sort_unstable();
             side
         };
-        let gold: HashSet<_> =
-            gold.into_iter().map(|(source, target)| [source, target].map(sorted)).collect();
-        let sides =
-            |bead: &Bead| [bead.source.clone(), bead.target.clone()].map(Range::collect::<Vec<_>>);
+        let gold: HashSet<_> = gold.into_iter().map(|(source, target)| [source, target].map(sorted)).collect();
+        let sides = |bead: &Bead| [bead.source.clone(), bead.target.clone()].map(Range::collect::<Vec<_>>);
         let right = found.iter().filter(|bead| gold.contains(&sides(bead)));
         Self {
             proposed: found.len(),
@@ -142,9 +140,7 @@ impl GoldLinks {
     pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
         let mut rows = Vec::new();
         read_pharaoh(source.into(), |links| {
-            rows.push(
-                links.iter().map(|(link, sure)| ([link.source, link.target], *sure)).collect(),
-            )
+            rows.push(links.iter().map(|(link, sure)| ([link.source, link.target], *sure)).collect())
         })?;
         Ok(Self { rows })
     }

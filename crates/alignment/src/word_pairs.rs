@@ -59,18 +59,14 @@ impl WordPairs {
         let mut counts: HashMap<[WordId; 2], (usize, f64)> = HashMap::default();
         for ((source, target), links) in bitext.pairs().zip(links.iter()) {
             for link in links {
-                let words = [
-                    views[0].id_at(source.start + link.source),
-                    views[1].id_at(target.start + link.target),
-                ];
+                let words = [views[0].id_at(source.start + link.source), views[1].id_at(target.start + link.target)];
                 let (frequency, weight) = counts.entry(words).or_default();
                 *frequency += 1;
                 *weight += f64::from(link.probability);
             }
         }
         let pairs = counts.into_iter().map(|(words, (frequency, weight))| {
-            let [first, second] =
-                [0, 1].map(|side| f64::from(views[side].frequencies()[words[side].index()]));
+            let [first, second] = [0, 1].map(|side| f64::from(views[side].frequencies()[words[side].index()]));
             let pair = WordPair::new(views[0].word(words[0]), views[1].word(words[1]));
             WordPair { frequency, score: (weight / (first * second).sqrt()).min(1.0), ..pair }
         });
@@ -85,29 +81,21 @@ impl WordPairs {
     pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
         let text = source.into().decode(Default::default())?;
         let table = Table::parse(&text)?;
-        let header =
-            table.find_header(|row| row.column("source").and(row.column("target")).is_some())?;
+        let header = table.optional_header(|row| row.column("source").and(row.column("target")).is_some())?;
         let column = |name| header.and_then(|(header, _)| header.column(name));
         let (source, target) = (column("source").unwrap_or(0), column("target").unwrap_or(1));
         let rows = header.map_or(table.rows(), |(_, rows)| rows).iter().map(|row| {
             let mut pair = WordPair::new(row.get(source).trim(), row.get(target).trim());
             if pair.source.is_empty() || pair.target.is_empty() {
-                return Err(text
-                    .error(row.line, "expected a source word and a target word")
-                    .into());
+                return Err(text.error(row.line, "expected a source word and a target word").into());
             }
-            let not_a_number = |cell| {
-                text.error(row.line, format!("`{cell}` is not a number that fits its column"))
-            };
+            let not_a_number = |cell| text.error(row.line, format!("`{cell}` is not a number that fits its column"));
             if let Some(cell) = column("frequency").map(|at| row.get(at).trim()) {
                 pair.frequency = cell.parse().map_err(|_| not_a_number(cell))?;
             }
             if let Some(cell) = column("score").map(|at| row.get(at).trim()) {
-                pair.score = cell
-                    .parse()
-                    .ok()
-                    .filter(|score: &f64| score.is_finite())
-                    .ok_or_else(|| not_a_number(cell))?;
+                pair.score =
+                    cell.parse().ok().filter(|score: &f64| score.is_finite()).ok_or_else(|| not_a_number(cell))?;
             }
             Ok(pair)
         });

@@ -84,28 +84,18 @@ pub struct Branching {
 impl Branching {
     /// The branching of one string.
     pub fn of(string: &Occurrences) -> Self {
-        Self::new(
-            string,
-            [string.left_neighbours(), string.right_neighbours()].map(|side| Variety::of(&side)),
-        )
+        Self::new(string, [string.left_neighbours(), string.right_neighbours()].map(|side| Variety::of(&side)))
     }
 
     /// The branching of every string with a length in `lens` that occurs `min_frequency` times or more, in one pass
     /// and in alphabetical order.
-    pub fn of_all(
-        view: impl Into<View>,
-        lens: RangeInclusive<usize>,
-        min_frequency: usize,
-    ) -> Vec<Self> {
+    pub fn of_all(view: impl Into<View>, lens: RangeInclusive<usize>, min_frequency: usize) -> Vec<Self> {
         let view = view.into();
         let stream = view.stream();
         let measure = |tallies: &mut [Tally<u32>; 2], string: Occurrences| {
             for &start in stream.visit(string.positions(), |&start| start) {
                 stream.before(start).take(1).for_each(|id| tallies[0].add(id.0, 1));
-                stream
-                    .after(start + (string.phrase_len() as u32 - 1))
-                    .take(1)
-                    .for_each(|id| tallies[1].add(id.0, 1));
+                stream.after(start + (string.phrase_len() as u32 - 1)).take(1).for_each(|id| tallies[1].add(id.0, 1));
             }
             let variety = |tally: &mut Tally<u32>| {
                 let mut sums = Sums::default();
@@ -116,9 +106,8 @@ impl Branching {
         };
         let tasks = view.index().repeats(lens, min_frequency).split().into_par_iter();
         let tallies = || [(); 2].map(|()| Tally::new(view.vocabulary().len()));
-        let measure_all = |tallies: &mut _, strings: Repeats| {
-            strings.map(|string| measure(tallies, string)).collect::<Vec<_>>()
-        };
+        let measure_all =
+            |tallies: &mut _, strings: Repeats| strings.map(|string| measure(tallies, string)).collect::<Vec<_>>();
         tasks.map_init(tallies, measure_all).collect::<Vec<_>>().concat()
     }
 

@@ -27,10 +27,7 @@ impl<'a> Cohesion<'a> {
         }
         let blocks = suffixes.par_chunks(64).with_min_len(1 << 9);
         let marks = blocks.map(|block| {
-            block
-                .iter()
-                .rev()
-                .fold(0, |bits, at| bits << 1 | is_start[at.index() / 64] >> (at.0 % 64) & 1)
+            block.iter().rev().fold(0, |bits, at| bits << 1 | is_start[at.index() / 64] >> (at.0 % 64) & 1)
         });
         let mut segment_starts: Vec<_> = marks.map(|bits| (bits, 0)).collect();
         segment_starts.push((0, 0));
@@ -45,9 +42,7 @@ impl<'a> Cohesion<'a> {
     pub fn followed(&self, phrase: &Occurrences) -> u64 {
         let (positions, last) = (phrase.positions(), phrase.phrase_len() as u32 - 1);
         let at_end = |&start: &_| self.stream.ends_segment(start + last);
-        (positions.len()
-            - if at_end(&positions[0]) { positions.partition_point(at_end) } else { 0 })
-            as u64
+        (positions.len() - if at_end(&positions[0]) { positions.partition_point(at_end) } else { 0 }) as u64
     }
 
     /// How many occurrences have a token before them.
@@ -60,8 +55,7 @@ impl<'a> Cohesion<'a> {
             before + u64::from((bits & ((1 << (rank % 64)) - 1)).count_ones())
         };
         let found = self.index.find(ids);
-        found.frequency() as u64
-            - (starts_before(found.rank() + found.frequency()) - starts_before(found.rank()))
+        found.frequency() as u64 - (starts_before(found.rank() + found.frequency()) - starts_before(found.rank()))
     }
 
     /// The rank of the weakest split, or of any that is past `cutoff`. `followed` has the count for each prefix.

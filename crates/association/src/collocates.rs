@@ -86,12 +86,7 @@ impl CollocateList {
 
 #[inline]
 fn table(by_position: &[u32], in_windows: u64, frequency: u32, outside_hits: u64) -> Contingency {
-    Contingency::counted(
-        by_position.iter().sum::<u32>().into(),
-        in_windows,
-        frequency.into(),
-        outside_hits,
-    )
+    Contingency::counted(by_position.iter().sum::<u32>().into(), in_windows, frequency.into(), outside_hits)
 }
 
 impl Default for Collocates {
@@ -115,13 +110,7 @@ impl Collocates {
 
     /// Counts only tokens whose value on a layer is one of `tags`, in any letter case.
     pub fn tags(self, layer: &str, tags: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        Self {
-            tags: Some((
-                layer.into(),
-                tags.into_iter().map(|tag| fold(tag.as_ref()).into()).collect(),
-            )),
-            ..self
-        }
+        Self { tags: Some((layer.into(), tags.into_iter().map(|tag| fold(tag.as_ref()).into()).collect())), ..self }
     }
 
     /// The collocates of a word or a sequence of words.
@@ -136,15 +125,10 @@ impl Collocates {
 
     /// The collocates, on the view's layer, of hits in any order, such as a concordance's spans. Hits outside the
     /// view are passed over.
-    pub fn of(
-        &self,
-        view: impl Into<View>,
-        hits: impl IntoIterator<Item = Span>,
-    ) -> Result<CollocateList> {
+    pub fn of(&self, view: impl Into<View>, hits: impl IntoIterator<Item = Span>) -> Result<CollocateList> {
         check("the window", self.window.left.max(self.window.right), 1..=MAX_WINDOW)?;
         let view = &view.into();
-        let tags =
-            self.tags.as_ref().map(|(layer, tags)| Tags::new(view, layer, tags)).transpose()?;
+        let tags = self.tags.as_ref().map(|(layer, tags)| Tags::new(view, layer, tags)).transpose()?;
         let hits = disjoint(view, hits);
         let counts = self.count(view, &hits, tags.as_ref());
         let tagged_frequencies = tags.map(|tags| tags.frequencies(view));
@@ -156,8 +140,7 @@ impl Collocates {
             let all = frequencies[id.index()] - in_hits;
             let table = table(by_position, counts.in_windows, all, outside_hits);
             if table.pair() >= self.options.min_frequency as u64
-                && (!self.options.filters_words()
-                    || self.options.verdict(view.word(id)) == Verdict::Wanted)
+                && (!self.options.filters_words() || self.options.verdict(view.word(id)) == Verdict::Wanted)
             {
                 best.push((self.rank(table, hits.len() as u64), id, slot as u32, all));
             }
@@ -174,12 +157,7 @@ impl Collocates {
         };
         let node = hits.max(table.pair());
         Rank::new(
-            dice.of(Contingency::counted(
-                table.pair(),
-                node,
-                table.second(),
-                node + table.second(),
-            )),
+            dice.of(Contingency::counted(table.pair(), node, table.second(), node + table.second())),
             table.is_repulsion(),
         )
     }
@@ -188,8 +166,7 @@ impl Collocates {
         const HITS_PER_TASK: usize = 1 << 15;
         let (stream, Window { left, right }) = (view.stream(), self.window);
         let tags = tags.map(|tags| (tags.view.stream(), &tags.wanted));
-        let counted =
-            |at: Position| tags.is_none_or(|(stream, wanted)| wanted[stream.id(at).index()]);
+        let counted = |at: Position| tags.is_none_or(|(stream, wanted)| wanted[stream.id(at).index()]);
         let count = |counts: &mut Counts, task: usize, own: &[Span]| {
             // The cell of a rare word is a cache miss, so cells are noted first and added many at a time.
             let mut noted = Vec::new();
@@ -215,9 +192,7 @@ impl Collocates {
                 }));
                 if tags.is_some() {
                     let mut positions = wide.positions();
-                    noted
-                        .extract_if(first.., |_| !positions.next().is_some_and(counted))
-                        .for_each(drop);
+                    noted.extract_if(first.., |_| !positions.next().is_some_and(counted)).for_each(drop);
                 }
                 if noted.len() >= 1 << 10 {
                     counts.add(&mut noted);
@@ -281,10 +256,8 @@ impl Tags {
         let known = || view.vocabulary().iter().map(|(_, tag)| tag);
         let mut wanted = vec![false; view.vocabulary().len()];
         for tag in tags {
-            wanted[view
-                .id(tag)
-                .ok_or_else(|| lexometry_corpus_index::Error::unknown("tag", tag, known()))?
-                .index()] = true;
+            wanted[view.id(tag).ok_or_else(|| lexometry_corpus_index::Error::unknown("tag", tag, known()))?.index()] =
+                true;
         }
         Ok(Self { view, wanted })
     }
@@ -293,9 +266,10 @@ impl Tags {
     fn frequencies(&self, words: &View) -> Vec<u32> {
         let mut frequencies = vec![0; words.vocabulary().len()];
         for &span in words.spans() {
-            words.ids(span).zip(self.view.ids(span)).for_each(|(word, tag)| {
-                frequencies[word.index()] += u32::from(self.wanted[tag.index()])
-            });
+            words
+                .ids(span)
+                .zip(self.view.ids(span))
+                .for_each(|(word, tag)| frequencies[word.index()] += u32::from(self.wanted[tag.index()]));
         }
         frequencies
     }

@@ -36,8 +36,7 @@ impl Contingency {
     /// The table with these cells, which any counts are.
     #[inline]
     pub fn from_cells(both: u32, first_only: u32, second_only: u32, neither: u32) -> Self {
-        let [pair, first_only, second_only, neither] =
-            [both, first_only, second_only, neither].map(u64::from);
+        let [pair, first_only, second_only, neither] = [both, first_only, second_only, neither].map(u64::from);
         Self {
             pair,
             first: pair + first_only,
@@ -92,7 +91,6 @@ impl Contingency {
     /// Whether there are fewer pairs than chance would give.
     #[inline]
     pub fn is_repulsion(self) -> bool {
-        u128::from(self.pair) * u128::from(self.total)
-            < u128::from(self.first) * u128::from(self.second)
+        u128::from(self.pair) * u128::from(self.total) < u128::from(self.first) * u128::from(self.second)
     }
 }

@@ -36,10 +36,7 @@ impl FrequencyList {
     pub fn parse(text: &Text) -> Result<Self> {
         let table = Table::parse(text)?;
         let rows = match table.rows() {
-            rows if rows
-                .first()
-                .is_none_or(|first| first.width() == 2 && count(first.get(1)).is_some()) =>
-            {
+            rows if rows.first().is_none_or(|first| first.width() == 2 && count(first.get(1)).is_some()) => {
                 rows.iter().map(|row| (row.line, [row.get(0), row.get(1)])).collect()
             }
             _ => table
@@ -47,12 +44,8 @@ impl FrequencyList {
                 .or_else(|error| table.select(["ngram", "frequency"]).map_err(|_| error))?,
         };
         let entries = rows.into_iter().map(|(line, [word, cell])| {
-            let problem = || {
-                text.error(
-                    line,
-                    format!("`{cell}` is not a count; write a whole number without separators"),
-                )
-            };
+            let problem =
+                || text.error(line, format!("`{cell}` is not a count; write a whole number without separators"));
             Ok((word, count(cell).ok_or_else(problem)?))
         });
         entries.collect()
@@ -61,9 +54,7 @@ impl FrequencyList {
     /// Writes the columns `word` and `frequency`, commonest first.
     pub fn write_tsv(&self, mut out: impl Write) -> std::io::Result<()> {
         writeln!(out, "word\tfrequency")?;
-        self.sorted()
-            .into_iter()
-            .try_for_each(|(word, count)| writeln!(out, "{}\t{count}", escape::tsv(word)))?;
+        self.sorted().into_iter().try_for_each(|(word, count)| writeln!(out, "{}\t{count}", escape::tsv(word)))?;
         out.flush()
     }
 
@@ -86,9 +77,7 @@ impl FrequencyList {
 
     /// The list with the counts of words that fold alike added up.
     pub fn folded(mut self) -> Self {
-        for (word, count) in
-            self.counts.extract_if(|word, _| fold(word) != **word).collect::<Vec<_>>()
-        {
+        for (word, count) in self.counts.extract_if(|word, _| fold(word) != **word).collect::<Vec<_>>() {
             let sum = self.counts.entry(fold(&word).into()).or_default();
             *sum = sum.saturating_add(count);
         }
@@ -99,15 +88,8 @@ impl FrequencyList {
 /// A spreadsheet may write `12.0` or `1.2E+07`. `1.000` is one to some readers and a thousand to others.
 fn count(cell: &str) -> Option<u64> {
     let ambiguous = || cell.rsplit_once('.').is_some_and(|(_, digits)| digits == "000");
-    let whole = || {
-        cell.parse::<f64>()
-            .ok()
-            .filter(|number| *number >= 0.0 && number.fract() == 0.0 && !ambiguous())
-    };
-    cell.parse()
-        .ok()
-        .or_else(|| whole().map(|number| number as u64))
-        .filter(|&count| count <= MAX_COUNT)
+    let whole = || cell.parse::<f64>().ok().filter(|number| *number >= 0.0 && number.fract() == 0.0 && !ambiguous());
+    cell.parse().ok().or_else(|| whole().map(|number| number as u64)).filter(|&count| count <= MAX_COUNT)
 }
 
 impl<S: AsRef<str>> FromIterator<(S, u64)> for FrequencyList {
@@ -124,11 +106,7 @@ impl<S: AsRef<str>> FromIterator<(S, u64)> for FrequencyList {
 
 impl From<&View> for FrequencyList {
     fn from(view: &View) -> Self {
-        view.vocabulary()
-            .iter()
-            .zip(view.frequencies())
-            .map(|((_, word), &count)| (word, count.into()))
-            .collect()
+        view.vocabulary().iter().zip(view.frequencies()).map(|((_, word), &count)| (word, count.into())).collect()
     }
 }
 

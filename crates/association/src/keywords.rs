@@ -50,11 +50,7 @@ impl Keywords {
     shared_options!();
 
     /// The keywords against another corpus or subcorpus, which is read on the same layer and in the same case.
-    pub fn find(
-        &self,
-        view: impl Into<View>,
-        reference: impl Into<View>,
-    ) -> Result<Ranked<Keyword>> {
+    pub fn find(&self, view: impl Into<View>, reference: impl Into<View>) -> Result<Ranked<Keyword>> {
         let view = view.into();
         let case = if view.is_folded() { Case::Folded } else { Case::Written };
         let reference = reference.into().layer(view.layer_name())?.case(case);
@@ -62,11 +58,7 @@ impl Keywords {
     }
 
     /// The keywords against a frequency list, which is folded if the view is.
-    pub fn find_in_list(
-        &self,
-        view: impl Into<View>,
-        reference: &FrequencyList,
-    ) -> Result<Ranked<Keyword>> {
+    pub fn find_in_list(&self, view: impl Into<View>, reference: &FrequencyList) -> Result<Ranked<Keyword>> {
         if reference.total() == 0 {
             return Err(Error::EmptyReference);
         }
@@ -75,17 +67,10 @@ impl Keywords {
         let (reference, size) = (folded.as_ref().unwrap_or(reference), view.len() as u64);
         let mut best = Best::new(self.options.top);
         for ((id, word), &count) in view.vocabulary().iter().zip(view.frequencies()) {
-            if count as usize >= self.options.min_frequency
-                && self.options.verdict(word) == Verdict::Wanted
-            {
+            if count as usize >= self.options.min_frequency && self.options.verdict(word) == Verdict::Wanted {
                 let (here, there) = (u64::from(count), reference.frequency(word));
                 best.push((
-                    self.options.rank(Contingency::new(
-                        here,
-                        size,
-                        here + there,
-                        size + reference.total(),
-                    )?),
+                    self.options.rank(Contingency::new(here, size, here + there, size + reference.total())?),
                     id,
                     count,
                     there,

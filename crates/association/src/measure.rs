@@ -95,13 +95,11 @@ impl Measure {
     #[inline]
     pub fn of(self, table: Contingency) -> f64 {
         let [a, b, c, d] = table.cells().map(|cell| cell as f64);
-        let (first, not_first, second, not_second, total) =
-            (a + b, c + d, a + c, b + d, a + b + c + d);
+        let (first, not_first, second, not_second, total) = (a + b, c + d, a + c, b + d, a + b + c + d);
         let (expected, sign) = (table.expected(), if table.is_repulsion() { -1.0 } else { 1.0 });
         let dice = || 2.0 * a / (first + second).max(1.0);
         let phi_squared = |correction: f64| {
-            sign * ((a * d - b * c).abs() - correction).max(0.0).powi(2)
-                / (first * not_first * second * not_second)
+            sign * ((a * d - b * c).abs() - correction).max(0.0).powi(2) / (first * not_first * second * not_second)
         };
         // A correction for zero cells may not turn repulsion into attraction, nor the reverse.
         let with_true_sign = |score: f64| if score * sign < 0.0 { 0.0 } else { score };
@@ -137,9 +135,7 @@ impl Measure {
                 let half = if table.cells().contains(&0) { 0.5 } else { 0.0 };
                 with_true_sign(((a + half) * (d + half) / ((b + half) * (c + half))).ln())
             }
-            Self::LogRatio => {
-                with_true_sign((a.max(0.5) / first / (c.max(0.5) / not_first)).log2())
-            }
+            Self::LogRatio => with_true_sign((a.max(0.5) / first / (c.max(0.5) / not_first)).log2()),
         }
     }
 }
@@ -154,12 +150,10 @@ fn fisher(table: Contingency) -> f64 {
         true => [b + 1, a - 1, d - 1, c + 1],
         false => [a, b, c, d],
     };
-    let first_term =
-        ln_binomial(a + b, a) + ln_binomial(c + d, c) - ln_binomial(table.total(), a + c);
+    let first_term = ln_binomial(a + b, a) + ln_binomial(c + d, c) - ln_binomial(table.total(), a + c);
     let (mut sum, mut term) = (1.0, 1.0);
     for step in 0..b.min(c) {
-        term *=
-            (b - step) as f64 * (c - step) as f64 / ((a + step + 1) as f64 * (d + step + 1) as f64);
+        term *= (b - step) as f64 * (c - step) as f64 / ((a + step + 1) as f64 * (d + step + 1) as f64);
         sum += term;
         if term < sum * f64::EPSILON {
             break;
@@ -181,8 +175,7 @@ impl FromStr for Measure {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let found = Self::ALL.iter().find(|measure| measure.name().eq_ignore_ascii_case(name));
-        Ok(*found
-            .ok_or_else(|| lexometry_corpus_index::Error::unknown("measure", name, Self::ALL))?)
+        Ok(*found.ok_or_else(|| lexometry_corpus_index::Error::unknown("measure", name, Self::ALL))?)
     }
 }
 

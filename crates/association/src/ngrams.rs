@@ -69,13 +69,7 @@ impl Default for Ngrams {
 impl Ngrams {
     /// A finder of n-grams of two to five tokens.
     pub fn new() -> Self {
-        Self {
-            options: Options::default(),
-            min_len: None,
-            max_len: None,
-            maximal: false,
-            progress: Monitor::default(),
-        }
+        Self { options: Options::default(), min_len: None, max_len: None, maximal: false, progress: Monitor::default() }
     }
 
     shared_options!();
@@ -115,18 +109,11 @@ impl Ngrams {
                     followed[len - 1] = cohesion.followed(&ngram);
                 }
                 if pass.keeps(&ngram) {
-                    let rank =
-                        cohesion.as_ref().map_or(Rank::new(frequency as f64, false), |cohesion| {
-                            ids.clear();
-                            ids.extend(pass.stream.ids(ngram.example()));
-                            cohesion.weakest(
-                                &self.options,
-                                &ids,
-                                frequency,
-                                &followed,
-                                best.cutoff.map(|row| row.0),
-                            )
-                        });
+                    let rank = cohesion.as_ref().map_or(Rank::new(frequency as f64, false), |cohesion| {
+                        ids.clear();
+                        ids.extend(pass.stream.ids(ngram.example()));
+                        cohesion.weakest(&self.options, &ids, frequency, &followed, best.cutoff.map(|row| row.0))
+                    });
                     best.push((rank, ngram.rank() as u32, len as u8, frequency as u32));
                 }
             }
@@ -138,10 +125,7 @@ impl Ngrams {
 
     /// The same n-grams with their positions, in alphabetical order and without scores. Nothing is held, so this is
     /// the way to count them or to gather your own statistics.
-    pub fn occurrences<'a>(
-        &'a self,
-        view: &'a View,
-    ) -> Result<impl ParallelIterator<Item = Occurrences<'a>>> {
+    pub fn occurrences<'a>(&'a self, view: &'a View) -> Result<impl ParallelIterator<Item = Occurrences<'a>>> {
         let pass = std::sync::Arc::new(Pass::new(self, view)?);
         Ok(pass.tasks().into_par_iter().flat_map_iter(move |repeats| {
             let pass = pass.clone();
@@ -158,12 +142,10 @@ impl NgramList {
 
     /// The n-grams, best first. Their text and document frequency are worked out as they are read.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Ngram> {
-        let (suffixes, mut counter) =
-            (self.view.index().suffixes(), DocumentCounter::new(self.view.corpus()));
+        let (suffixes, mut counter) = (self.view.index().suffixes(), DocumentCounter::new(self.view.corpus()));
         self.view.stream().visit(&self.ngrams, |row| suffixes[row.1 as usize]).map(
             move |&(rank, first, len, frequency)| {
-                let (positions, len) =
-                    (&suffixes[first as usize..][..frequency as usize], usize::from(len));
+                let (positions, len) = (&suffixes[first as usize..][..frequency as usize], usize::from(len));
                 let text = self.view.phrase(Span::at(positions[0], len));
                 Ngram {
                     text,
@@ -194,8 +176,7 @@ impl<'a> Pass<'a> {
         let min_len = finder.min_len.unwrap_or(max_len.min(2));
         check("max_len", max_len, 1..=MAX_DEPTH)?;
         check("min_len", min_len, 1..=max_len)?;
-        let verdicts =
-            if finder.options.filters_words() { finder.options.verdicts(view) } else { Vec::new() };
+        let verdicts = if finder.options.filters_words() { finder.options.verdicts(view) } else { Vec::new() };
         Ok(Self { finder, view, stream: view.stream(), min_len, max_len, verdicts })
     }
 
@@ -204,11 +185,7 @@ impl<'a> Pass<'a> {
     }
 
     /// If the text is going to be read, a second cursor runs ahead and fetches it.
-    fn prefetched(
-        &self,
-        repeats: Repeats<'a>,
-        reads_text: bool,
-    ) -> impl Iterator<Item = Occurrences<'a>> + use<'a> {
+    fn prefetched(&self, repeats: Repeats<'a>, reads_text: bool) -> impl Iterator<Item = Occurrences<'a>> + use<'a> {
         let reads_text = reads_text || self.finder.maximal || !self.verdicts.is_empty();
         let (stream, mut ahead) = (self.stream, reads_text.then(|| repeats.clone().skip(16)));
         repeats.inspect(move |_| {
@@ -241,22 +218,11 @@ impl<'a> Pass<'a> {
     }
 
     /// Whether all occurrences go on alike on one side, as far as a word that may be the edge of an n-gram.
-    fn always_extends<I: Iterator<Item = WordId>>(
-        &self,
-        ngram: &Occurrences,
-        side: impl Fn(Position) -> I,
-    ) -> bool {
+    fn always_extends<I: Iterator<Item = WordId>>(&self, ngram: &Occurrences, side: impl Fn(Position) -> I) -> bool {
         let beside = side(ngram.example().start).take(self.max_len - ngram.phrase_len());
-        let edge = beside
-            .map(|id| self.verdict(id))
-            .enumerate()
-            .find(|&(_, verdict)| verdict != Verdict::StopWord);
+        let edge = beside.map(|id| self.verdict(id)).enumerate().find(|&(_, verdict)| verdict != Verdict::StopWord);
         let Some((skipped, Verdict::Wanted)) = edge else { return false };
         let extension = |start| side(start).take(skipped + 1);
-        ngram
-            .positions()
-            .iter()
-            .rev()
-            .all(|&start| extension(start).eq(extension(ngram.example().start)))
+        ngram.positions().iter().rev().all(|&start| extension(start).eq(extension(ngram.example().start)))
     }
 }

@@ -84,44 +84,27 @@ impl Pairs {
     pub fn find(&self, view: impl Into<View>) -> Result<PairList> {
         check("the window", self.window, 1..=MAX_WINDOW)?;
         let view = view.into();
-        let (stream, slots, verdicts) =
-            (view.stream(), Slots::new(&view, self.window), self.options.verdicts(&view));
+        let (stream, slots, verdicts) = (view.stream(), Slots::new(&view, self.window), self.options.verdicts(&view));
         let wanted = |id: WordId| verdicts[id.index()] == Verdict::Wanted;
         let tasks = view.index().repeats(1..=1, 1).split();
         let task_count = tasks.len();
         let count = |(tally, best): &mut (Tally<u64>, Best<_>), task, words: Repeats| {
             for word in words {
                 let first = stream.id(word.example().start);
-                for &at in
-                    stream.visit(if wanted(first) { word.positions() } else { &[] }, |&at| at)
-                {
+                for &at in stream.visit(if wanted(first) { word.positions() } else { &[] }, |&at| at) {
                     stream.after(at).take(self.window).for_each(|second| tally.add(second.0, 1));
                 }
                 tally.drain(|second, frequency| {
-                    let (second, frequency) =
-                        (WordId(second), u32::try_from(frequency).unwrap_or(u32::MAX));
+                    let (second, frequency) = (WordId(second), u32::try_from(frequency).unwrap_or(u32::MAX));
                     if frequency as usize >= self.options.min_frequency && wanted(second) {
-                        best.push((
-                            self.options.rank(slots.table(first, second, frequency)),
-                            first,
-                            second,
-                            frequency,
-                        ));
+                        best.push((self.options.rank(slots.table(first, second, frequency)), first, second, frequency));
                     }
                 });
             }
             self.progress.report("counting pairs", task, task_count)
         };
-        let states = for_each_task(
-            tasks,
-            || (Tally::new(verdicts.len()), Best::new(self.options.top)),
-            count,
-        )?;
-        Ok(PairList {
-            pairs: Best::merge(states.into_iter().map(|(_, best)| best).collect()),
-            slots,
-            view,
-        })
+        let states = for_each_task(tasks, || (Tally::new(verdicts.len()), Best::new(self.options.top)), count)?;
+        Ok(PairList { pairs: Best::merge(states.into_iter().map(|(_, best)| best).collect()), slots, view })
     }
 }
 
@@ -173,11 +156,6 @@ impl Slots {
 
     #[inline]
     fn table(&self, first: WordId, second: WordId, frequency: u32) -> Contingency {
-        Contingency::counted(
-            frequency.into(),
-            self.words[first.index()][0],
-            self.words[second.index()][1],
-            self.total,
-        )
+        Contingency::counted(frequency.into(), self.words[first.index()][0], self.words[second.index()][1], self.total)
     }
 }

@@ -87,8 +87,7 @@ impl<T: Ord + Copy + Send> Best<T> {
     /// The best of all, in order.
     pub fn merge(mut all: Vec<Self>) -> Ranked<T> {
         let mut best = all.pop().unwrap_or_else(|| Self::new(0));
-        best.rows
-            .reserve_exact(all.iter().map(|other| other.rows.len()).sum::<usize>().min(best.top));
+        best.rows.reserve_exact(all.iter().map(|other| other.rows.len()).sum::<usize>().min(best.top));
         for other in all {
             best.total += other.total;
             best.rows.extend(other.rows);
@@ -107,10 +106,8 @@ mod tests {
     #[test]
     fn ranks_descend_and_give_their_scores_back() {
         let scores = [f64::INFINITY, 14.0, 0.5, 0.0, -0.25, -3.0, f64::NEG_INFINITY];
-        let ranks: Vec<_> = [false, true]
-            .into_iter()
-            .flat_map(|repulsion| scores.map(|it| Rank::new(it, repulsion)))
-            .collect();
+        let ranks: Vec<_> =
+            [false, true].into_iter().flat_map(|repulsion| scores.map(|it| Rank::new(it, repulsion))).collect();
         assert!(ranks.is_sorted_by(|a, b| a < b));
         assert!(ranks.iter().map(|rank| rank.score()).eq([scores, scores].concat()));
     }

@@ -22,8 +22,8 @@ pub struct StopWords(Arc<HashSet<Box<str>>>);
 impl StopWords {
     /// The list of the `stop-words` crate: NLTK's where it has one, and otherwise that of Stopwords ISO.
     pub fn for_language(language: &Language) -> Result<Self> {
-        let words = ::stop_words::lookup(language.code())
-            .ok_or_else(|| Error::NoStopWords { language: language.clone() })?;
+        let words =
+            ::stop_words::lookup(language.code()).ok_or_else(|| Error::NoStopWords { language: language.clone() })?;
         Ok(words.iter().collect())
     }
 
@@ -45,8 +45,7 @@ impl StopWords {
     pub fn contains(&self, word: &str) -> bool {
         !self.is_empty() && {
             let word = fold(word);
-            self.0.contains(&*word)
-                || word.strip_suffix('\'').is_some_and(|elided| self.0.contains(elided))
+            self.0.contains(&*word) || word.strip_suffix('\'').is_some_and(|elided| self.0.contains(elided))
         }
     }
 

@@ -14,9 +14,7 @@ pub(crate) fn for_each_task<T: Send, S: Send, E: Send>(
     let next = || queue.lock().ok()?.next();
     let run = |_| {
         let mut state = state();
-        std::iter::from_fn(next)
-            .try_for_each(|(number, task)| work(&mut state, number, task))
-            .map(|()| state)
+        std::iter::from_fn(next).try_for_each(|(number, task)| work(&mut state, number, task)).map(|()| state)
     };
     (0..threads).into_par_iter().with_max_len(1).map(run).collect()
 }

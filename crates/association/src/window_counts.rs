@@ -16,14 +16,7 @@ pub(crate) struct Counts {
 
 impl Counts {
     pub fn new(view: &View, width: usize) -> Self {
-        Self {
-            slots: vec![0; view.vocabulary().len()],
-            words: Vec::new(),
-            cells: Vec::new(),
-
-            width,
-            in_windows: 0,
-        }
+        Self { slots: vec![0; view.vocabulary().len()], words: Vec::new(), cells: Vec::new(), width, in_windows: 0 }
     }
 
     /// The count inside hits, and those by position.

@@ -48,8 +48,7 @@ impl Agreement {
         let bits = |count: u64| count as f64 / total * (total / count as f64).log2();
         let cluster_entropy: f64 = clusters.values().map(|cluster| bits(cluster.0)).sum();
         let gold_entropy: f64 = golds.into_values().map(bits).sum();
-        let shared =
-            (cluster_entropy + gold_entropy - joint.into_iter().map(bits).sum::<f64>()).max(0.0);
+        let shared = (cluster_entropy + gold_entropy - joint.into_iter().map(bits).sum::<f64>()).max(0.0);
         let share_of = |entropy: f64| if entropy > 0.0 { shared / entropy } else { 1.0 };
         Self {
             many_to_one: clusters.values().map(|cluster| cluster.1).sum::<u64>() as f64 / total,

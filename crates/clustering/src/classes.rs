@@ -51,11 +51,7 @@ pub struct WordClasses {
 impl WordClasses {
     /// Pairs words, which come by falling frequency, with their classes.
     pub(crate) fn new(words: &[(&str, u32)], labels: &[u32], tree: Option<Dendrogram>) -> Self {
-        let member = |(&(word, frequency), &class): (&(&str, u32), _)| Member {
-            word: word.into(),
-            class,
-            frequency,
-        };
+        let member = |(&(word, frequency), &class): (&(&str, u32), _)| Member { word: word.into(), class, frequency };
         let mut members: Vec<Member> = words.iter().zip(labels).map(member).collect();
         members.sort_by_key(|member| member.class);
         let mut alphabetical: Vec<u32> = (0..members.len() as u32).collect();
@@ -77,8 +73,7 @@ impl WordClasses {
     /// The class of a word, which must be spelt as the view has it: folded, by default.
     pub fn class_of(&self, word: &str) -> Option<u32> {
         let member = |&place: &u32| &self.members[place as usize];
-        let found =
-            self.alphabetical.binary_search_by_key(&word, |place| &member(place).word).ok()?;
+        let found = self.alphabetical.binary_search_by_key(&word, |place| &member(place).word).ok()?;
         Some(member(&self.alphabetical[found]).class)
     }
 
@@ -96,8 +91,7 @@ impl WordClasses {
     /// Pairs do not cross segments, and the words that have no class share one.
     pub fn mutual_information(&self, view: impl Into<View>) -> f64 {
         let view = view.into();
-        let classes: Vec<_> =
-            view.vocabulary().iter().map(|(_, word)| self.class_of(word)).collect();
+        let classes: Vec<_> = view.vocabulary().iter().map(|(_, word)| self.class_of(word)).collect();
         let mut pairs = HashMap::new();
         for segment in view.segments() {
             let mut previous = None;
@@ -135,9 +129,8 @@ impl WordClasses {
     /// # Errors
     /// The method gave no tree, or writing fails.
     pub fn write_newick(&self, writer: impl Write) -> Result<()> {
-        let name = |members: &[Member]| {
-            members.iter().take(NAMING_WORDS).map(|m| &*m.word).collect::<Vec<_>>().join(" ")
-        };
+        let name =
+            |members: &[Member]| members.iter().take(NAMING_WORDS).map(|m| &*m.word).collect::<Vec<_>>().join(" ");
         let names: Vec<String> = self.classes().map(name).collect();
         self.tree().ok_or(Error::NoTree)?.write_newick(&names, writer)
     }

@@ -66,14 +66,7 @@ pub struct Contexts {
 impl Default for Contexts {
     fn default() -> Self {
         let (neighbours, weighting) = Default::default();
-        Self {
-            neighbours,
-            weighting,
-            min_frequency: 1,
-            top: usize::MAX,
-            context_words: 1000,
-            unit_length: true,
-        }
+        Self { neighbours, weighting, min_frequency: 1, top: usize::MAX, context_words: 1000, unit_length: true }
     }
 }
 
@@ -164,8 +157,7 @@ impl Contexts {
                     Weighting::Count => count.into(),
                     Weighting::Log => f64::from(count).ln_1p(),
                     Weighting::PositivePmi => {
-                        let table =
-                            Contingency::new(count.into(), word, columns[column as usize], total);
+                        let table = Contingency::new(count.into(), word, columns[column as usize], total);
                         Measure::Pmi.of(table.expect("the margins are sums of the cells")).max(0.0)
                     }
                 };
@@ -205,8 +197,7 @@ impl ContextVectors {
         let (query, own_length) = (self.points.to_dense(own), length(own));
         let similar = |row: u32| {
             let dot = dot(&self.points.rows[row], query.view());
-            (row != own && dot > 0.0)
-                .then(|| (&*self.words[row as usize], dot / length(row) / own_length))
+            (row != own && dot > 0.0).then(|| (&*self.words[row as usize], dot / length(row) / own_length))
         };
         let mut nearest: Vec<_> = (0..self.words.len() as u32).filter_map(similar).collect();
         nearest.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -48,8 +48,7 @@ impl Dendrogram {
 
     /// Merges two nodes, and returns the new one.
     pub(crate) fn join(&mut self, children: [usize; 2], height: f64) -> usize {
-        let size =
-            children.iter().map(|&node| self.merge(node).map_or(1, |merge| merge.size)).sum();
+        let size = children.iter().map(|&node| self.merge(node).map_or(1, |merge| merge.size)).sum();
         self.merges.push(Merge { children, height, size });
         self.leaves + self.merges.len() - 1
     }
@@ -134,17 +133,10 @@ impl Dendrogram {
                 Item::Text(part) => text += &part,
                 Item::Node(node) => match self.merge(node) {
                     Some(&Merge { children: [first, second], height, .. }) => {
-                        let length =
-                            |child| (height - self.merge(child).map_or(0.0, |m| m.height)) as f32;
+                        let length = |child| (height - self.merge(child).map_or(0.0, |m| m.height)) as f32;
                         text.push('(');
-                        pending.extend([
-                            Item::Text(format!(":{})", length(second))),
-                            Item::Node(second),
-                        ]);
-                        pending.extend([
-                            Item::Text(format!(":{},", length(first))),
-                            Item::Node(first),
-                        ]);
+                        pending.extend([Item::Text(format!(":{})", length(second))), Item::Node(second)]);
+                        pending.extend([Item::Text(format!(":{},", length(first))), Item::Node(first)]);
                     }
                     None => text += &quoted(names[node].as_ref()),
                 },

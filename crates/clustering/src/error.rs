@@ -91,11 +91,7 @@ pub enum Error {
 
 /// Checks that an option lies from `min` to `max`.
 pub(crate) fn check_range(name: &'static str, found: usize, min: usize, max: usize) -> Result<()> {
-    if (min..=max).contains(&found) {
-        Ok(())
-    } else {
-        Err(Error::Parameter { name, found, min, max })
-    }
+    if (min..=max).contains(&found) { Ok(()) } else { Err(Error::Parameter { name, found, min, max }) }
 }
 
 /// Checks that two sizes agree.

@@ -131,20 +131,17 @@ impl Hierarchy {
         let rows: Vec<_> = points.rows.iter().map(|row| (row, square(row))).collect();
         let mut distances = vec![0.0; pairs];
         let mut rest = &mut distances[..];
-        let mut lines: Vec<_> =
-            (0..count).rev().filter_map(|len| rest.split_off_mut(..len)).collect();
+        let mut lines: Vec<_> = (0..count).rev().filter_map(|len| rest.split_off_mut(..len)).collect();
         let blocks = lines.par_chunks_mut(WIDTH).zip(rows.par_chunks(WIDTH)).enumerate();
         let done = std::sync::atomic::AtomicUsize::new(0);
         blocks.with_max_len(1).try_for_each(|(block, (lines, own))| {
             let first = block * WIDTH;
-            let tile =
-                Tile::<f64>::new(points.dimensions(), own.iter().map(|row| row.0.iter().copied()));
+            let tile = Tile::<f64>::new(points.dimensions(), own.iter().map(|row| row.0.iter().copied()));
             for (gap, &(row, square)) in rows[first + 1..].iter().enumerate() {
                 let dots = tile.dots(row);
                 for (lane, line) in lines.iter_mut().enumerate().take(gap + 1) {
                     let error = metric.error(dots[lane], square + own[lane].1);
-                    line[gap - lane] =
-                        if metric == Metric::Cosine { error } else { error.sqrt() } as f32;
+                    line[gap - lane] = if metric == Metric::Cosine { error } else { error.sqrt() } as f32;
                 }
             }
             let done = done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) + 1;

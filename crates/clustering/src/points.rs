@@ -78,9 +78,9 @@ impl Points {
         P: SpIndex,
     {
         let by_row = matrix.to_csr();
-        let rows = by_row.outer_iterator().map(|row| {
-            row.iter().map(|(column, &value)| (column, value.into())).collect::<Vec<_>>()
-        });
+        let rows = by_row
+            .outer_iterator()
+            .map(|row| row.iter().map(|(column, &value)| (column, value.into())).collect::<Vec<_>>());
         Self::new(matrix.cols(), rows)
     }
 
@@ -121,9 +121,7 @@ impl Points {
     pub fn to_sparse(&self) -> sprs::CsMat<f32> {
         let mut matrix = sprs::TriMat::new((self.len(), self.dimensions));
         for (row, cells) in self.rows.iter().enumerate() {
-            cells
-                .iter()
-                .for_each(|&(column, value)| matrix.add_triplet(row, column as usize, value));
+            cells.iter().for_each(|&(column, value)| matrix.add_triplet(row, column as usize, value));
         }
         matrix.to_csr()
     }

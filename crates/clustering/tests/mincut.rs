@@ -4,8 +4,7 @@ mod common;
 
 use lexometry_clustering::{Error, Splitter, mincut};
 use petgraph::{
-    Undirected, csr::Csr, graph::UnGraph, graphmap::UnGraphMap, stable_graph::StableUnGraph,
-    visit::EdgeRef,
+    Undirected, csr::Csr, graph::UnGraph, graphmap::UnGraphMap, stable_graph::StableUnGraph, visit::EdgeRef,
 };
 use proptest::{collection::vec, prelude::*};
 
@@ -29,8 +28,7 @@ fn has(set: u32, node: u32) -> bool {
 
 fn crossing(edges: &[Edge], a: u32, b: u32) -> impl Iterator<Item = usize> {
     let joins = move |x, y| has(a, x) && has(b, y);
-    (0..edges.len())
-        .filter(move |&e| joins(edges[e].0, edges[e].1) || joins(edges[e].1, edges[e].0))
+    (0..edges.len()).filter(move |&e| joins(edges[e].0, edges[e].1) || joins(edges[e].1, edges[e].0))
 }
 
 fn divisions(set: u32) -> impl Iterator<Item = (u32, u32)> {
@@ -69,15 +67,10 @@ impl Slow<'_> {
             .unwrap();
         let mut expected = self.split((1 << nodes) - 1);
         expected.sort_by_key(|set| set.trailing_zeros());
-        let mask = |cluster: &Vec<petgraph::graph::NodeIndex>| {
-            cluster.iter().map(|n| 1 << n.index()).sum()
-        };
+        let mask = |cluster: &Vec<petgraph::graph::NodeIndex>| cluster.iter().map(|n| 1 << n.index()).sum();
         assert_eq!(partition.clusters.iter().map(mask).collect::<Vec<u32>>(), expected);
         let inside = |&&(a, b, _): &&Edge| expected.iter().any(|&set| has(set, a) && has(set, b));
-        assert_eq!(
-            partition.removed.len() + self.edges.iter().filter(inside).count(),
-            self.edges.len()
-        );
+        assert_eq!(partition.removed.len() + self.edges.iter().filter(inside).count(), self.edges.len());
     }
 }
 
@@ -162,10 +155,7 @@ fn tiny_graphs_have_no_cut() {
     for nodes in [0, 1] {
         let graph = graph(nodes, &[]);
         assert_eq!(mincut(&graph, |_| 1.0).unwrap(), None);
-        assert_eq!(
-            Splitter::new(&graph).split_below(1, |_| 1).unwrap().clusters.len(),
-            nodes as usize
-        );
+        assert_eq!(Splitter::new(&graph).split_below(1, |_| 1).unwrap().clusters.len(), nodes as usize);
     }
 }
 
@@ -181,7 +171,6 @@ fn bad_weights_are_errors() {
 #[test]
 fn a_cut_that_equals_a_float_threshold_stays() {
     let graph = graph(2, &[(0, 1, 1), (0, 1, 2)]);
-    let split =
-        |below: f64| Splitter::new(&graph).split_below(below, |e| *e.weight() as f64).unwrap();
+    let split = |below: f64| Splitter::new(&graph).split_below(below, |e| *e.weight() as f64).unwrap();
     assert_eq!((split(3.0).removed.len(), split(3.001).removed.len()), (0, 2));
 }

@@ -9,11 +9,8 @@ use proptest::{collection::vec, prelude::*};
 /// Matrices with a third of zeros, and no two rows that point the same way.
 fn matrices(rows: std::ops::Range<usize>) -> impl Strategy<Value = Array2<f32>> {
     let cell = || prop_oneof![Just(0.0), -9.0..9.0f32, -9.0..9.0f32];
-    vec(
-        [1.0..9.0f32, 1.0..9.0f32].prop_flat_map(move |[a, b]| (Just(a), Just(b), cell(), cell())),
-        rows,
-    )
-    .prop_map(|rows| rows.into_iter().map(<[f32; 4]>::from).collect::<Vec<_>>().into())
+    vec([1.0..9.0f32, 1.0..9.0f32].prop_flat_map(move |[a, b]| (Just(a), Just(b), cell(), cell())), rows)
+        .prop_map(|rows| rows.into_iter().map(<[f32; 4]>::from).collect::<Vec<_>>().into())
 }
 
 fn error(metric: Metric, a: ArrayView1<f32>, b: ArrayView1<f32>) -> f64 {
@@ -83,9 +80,7 @@ proptest! {
 #[test]
 fn no_cluster_is_empty_even_among_identical_points() {
     let points = Points::dense(&Array2::<f32>::ones((5, 2))).unwrap();
-    for start in
-        [Start::PlusPlus, Start::Random, Start::Splitting, Start::Given(Array2::zeros((4, 2)))]
-    {
+    for start in [Start::PlusPlus, Start::Random, Start::Splitting, Start::Given(Array2::zeros((4, 2)))] {
         let found = KMeans::new(4).start(start).cluster(&points).unwrap();
         assert!((0..4).all(|cluster| found.labels.contains(&cluster)));
         assert_eq!(found.error, 0.0);

@@ -4,21 +4,17 @@ mod common;
 
 use std::collections::BTreeMap;
 
-use lexometry_clustering::{
-    Agreement, Contexts, Error, Linkage, Method, Neighbours, Weighting, WordClusterer,
-};
+use lexometry_clustering::{Agreement, Contexts, Error, Linkage, Method, Neighbours, Weighting, WordClusterer};
 use lexometry_corpus_index::Corpus;
 use proptest::{collection::vec, prelude::*};
 use rand::{RngExt, SeedableRng};
 
-const METHODS: [Method; 4] =
-    [Method::Brown, Method::KMeans, Method::Lbg, Method::Hierarchy(Linkage::Ward)];
+const METHODS: [Method; 4] = [Method::Brown, Method::KMeans, Method::Lbg, Method::Hierarchy(Linkage::Ward)];
 
 /// Sentences of four slots, each with its own `words` words, which begin with the slot's letter.
 fn slots(sentences: usize, words: u32) -> Corpus {
     let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-    let sentence =
-        |_| ["a", "b", "c", "d"].map(|slot| format!("{slot}{}", rng.random_range(0..words)));
+    let sentence = |_| ["a", "b", "c", "d"].map(|slot| format!("{slot}{}", rng.random_range(0..words)));
     Corpus::from_segments((0..sentences).map(sentence).map(|words| words.join(" "))).unwrap()
 }
 

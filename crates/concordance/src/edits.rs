@@ -42,13 +42,7 @@ pub enum Edit {
 impl Fuzzy {
     /// At most this distance, with every edit costing 1.
     pub fn new(distance: u16) -> Self {
-        Self {
-            distance: distance.into(),
-            by_tokens: false,
-            insertion: 1,
-            deletion: 1,
-            replacement: 1,
-        }
+        Self { distance: distance.into(), by_tokens: false, insertion: 1, deletion: 1, replacement: 1 }
     }
 
     /// Counts whole tokens instead of characters.
@@ -100,25 +94,15 @@ impl Fuzzy {
     }
 
     /// The distance from one word to another, if it is within reach. `row` is scratch space.
-    pub(crate) fn word_distance(
-        self,
-        query: &[char],
-        word: &str,
-        row: &mut Vec<usize>,
-    ) -> Option<usize> {
+    pub(crate) fn word_distance(self, query: &[char], word: &str, row: &mut Vec<usize>) -> Option<usize> {
         if word.chars().count().abs_diff(query.len()) > self.edits() {
             return None;
         }
         let deletion = |_| self.deletion;
         first_row(row, query.len(), deletion);
-        let in_reach = |c: char| {
-            next_row(row, self.insertion, deletion, |i| self.replacing(&query[i], &c))
-                <= self.distance
-        };
-        word.chars()
-            .all(in_reach)
-            .then(|| row[query.len()])
-            .filter(|&distance| distance <= self.distance)
+        let in_reach =
+            |c: char| next_row(row, self.insertion, deletion, |i| self.replacing(&query[i], &c)) <= self.distance;
+        word.chars().all(in_reach).then(|| row[query.len()]).filter(|&distance| distance <= self.distance)
     }
 
     fn replacing<T: PartialEq>(self, old: &T, new: &T) -> usize {
@@ -130,24 +114,13 @@ impl Fuzzy {
         let letters = |word: &str| word.chars().map(String::from).collect::<Vec<_>>();
         let inside = |old: &str, new: &str| {
             let (old, new) = (letters(old), letters(new));
-            cheapest_path(
-                &old,
-                &new,
-                |_| self.insertion,
-                |_| self.deletion,
-                |a, b| self.replacing(a, b),
-            )
+            cheapest_path(&old, &new, |_| self.insertion, |_| self.deletion, |a, b| self.replacing(a, b))
         };
         let replacing = |old: &&str, new: &&str| {
             if self.by_tokens { self.replacing(old, new) } else { inside(old, new).0 }
         };
-        let (_, path) = cheapest_path(
-            query,
-            hit,
-            |it| self.cost_of_inserting(it),
-            |it| self.cost_of_deleting(it),
-            replacing,
-        );
+        let (_, path) =
+            cheapest_path(query, hit, |it| self.cost_of_inserting(it), |it| self.cost_of_deleting(it), replacing);
         let refine = |edit| match edit {
             Edit::Replace(old, new) if !self.by_tokens => inside(&old, &new).1,
             whole => vec![whole],
@@ -175,9 +148,7 @@ pub(crate) fn next_row(
     row[0] += insertion;
     let mut smallest = row[0];
     for item in 0..row.len() - 1 {
-        let best = (diagonal + replacement(item))
-            .min(row[item + 1] + insertion)
-            .min(row[item] + deletion(item));
+        let best = (diagonal + replacement(item)).min(row[item + 1] + insertion).min(row[item] + deletion(item));
         diagonal = std::mem::replace(&mut row[item + 1], best);
         smallest = smallest.min(best);
     }
@@ -201,10 +172,7 @@ fn cheapest_path<T: AsRef<str>>(
     let text = |item: &T| item.as_ref().to_owned();
     let (mut i, mut j, mut path) = (old.len(), new.len(), Vec::new());
     while i + j > 0 {
-        if i > 0
-            && j > 0
-            && rows[j][i] == rows[j - 1][i - 1] + replacement(&old[i - 1], &new[j - 1])
-        {
+        if i > 0 && j > 0 && rows[j][i] == rows[j - 1][i - 1] + replacement(&old[i - 1], &new[j - 1]) {
             (i, j) = (i - 1, j - 1);
             let (old, new) = (text(&old[i]), text(&new[j]));
             path.push(if old == new { Edit::Keep(old) } else { Edit::Replace(old, new) });

@@ -33,9 +33,5 @@ pub enum Error {
 
 fn caret(query: &str, at: usize) -> String {
     let shown = |text: &str| text.replace(char::is_control, " ");
-    format!(
-        "  {}\n  {}^",
-        shown(query),
-        " ".repeat(shown(query.get(..at).unwrap_or(query)).width())
-    )
+    format!("  {}\n  {}^", shown(query), " ".repeat(shown(query.get(..at).unwrap_or(query)).width()))
 }

@@ -38,10 +38,7 @@ pub enum Key {
 impl Key {
     /// This key on another layer.
     pub fn on(self, layer: &str) -> Self {
-        Self::Layer(
-            Box::new(if let Self::Layer(key, _) = self { *key } else { self }),
-            layer.into(),
-        )
+        Self::Layer(Box::new(if let Self::Layer(key, _) = self { *key } else { self }), layer.into())
     }
 }
 
@@ -49,8 +46,7 @@ impl FromStr for Key {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (name, layer) =
-            text.split_once(':').map_or((text, None), |(name, layer)| (name, Some(layer)));
+        let (name, layer) = text.split_once(':').map_or((text, None), |(name, layer)| (name, Some(layer)));
         let key = match name.trim() {
             "left" => Self::Left,
             "right" => Self::Right,
@@ -95,25 +91,12 @@ impl BoundKey {
         let stream = self.view.stream();
         let context = CONTEXT_TOKENS.min(skip.saturating_add(count));
         match self.key {
-            Key::Left => stream
-                .before(hit.span.start)
-                .take(context)
-                .skip(skip)
-                .for_each(|id| visit(id.0 + 1)),
-            Key::Right => stream
-                .after(hit.span.end - 1)
-                .take(context)
-                .skip(skip)
-                .for_each(|id| visit(id.0 + 1)),
+            Key::Left => stream.before(hit.span.start).take(context).skip(skip).for_each(|id| visit(id.0 + 1)),
+            Key::Right => stream.after(hit.span.end - 1).take(context).skip(skip).for_each(|id| visit(id.0 + 1)),
             Key::Document | Key::Distance if skip > 0 => {}
             Key::Document => visit(self.view.corpus().document_at(hit.span.start).0 + 1),
             Key::Distance => visit(hit.distance + 1),
-            _ => self
-                .tokens(hit)
-                .positions()
-                .skip(skip)
-                .take(count)
-                .for_each(|at| visit(stream.id(at).0 + 1)),
+            _ => self.tokens(hit).positions().skip(skip).take(count).for_each(|at| visit(stream.id(at).0 + 1)),
         }
     }
 

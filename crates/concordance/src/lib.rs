@@ -31,6 +31,4 @@ pub use error::{Error, Result};
 pub use frequency::{AttributeFrequency, Frequency};
 pub use key::Key;
 pub use line::{Context, Line};
-pub use query::{
-    Condition, MAX_DISTANCE, MAX_NESTING, MAX_QUERY_BYTES, MAX_TOKEN_PATTERNS, Query, Strategy,
-};
+pub use query::{Condition, MAX_DISTANCE, MAX_NESTING, MAX_QUERY_BYTES, MAX_TOKEN_PATTERNS, Query, Strategy};

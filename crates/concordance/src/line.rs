@@ -53,9 +53,7 @@ impl<'a> Line<'a> {
         let start = match self.concordance.context {
             Context::Tokens(left) => self.widen(left, 0).start,
             Context::Width(width) => {
-                let before = (1..)
-                    .zip(self.stream().before(span.start))
-                    .map(|(steps, _)| span.start - steps);
+                let before = (1..).zip(self.stream().before(span.start)).map(|(steps, _)| span.start - steps);
                 self.fitting(before, width).unwrap_or(span.start)
             }
             Context::Sentence => corpus.sentence_at(span.start).start,
@@ -75,8 +73,7 @@ impl<'a> Line<'a> {
         let end = match self.concordance.context {
             Context::Tokens(right) => self.widen(0, right).end,
             Context::Width(width) => {
-                let after =
-                    (0..).zip(self.stream().after(span.end - 1)).map(|(steps, _)| span.end + steps);
+                let after = (0..).zip(self.stream().after(span.end - 1)).map(|(steps, _)| span.end + steps);
                 self.fitting(after, width).map_or(span.end, |last| last + 1)
             }
             Context::Sentence => corpus.sentence_at(span.end - 1).end,
@@ -104,8 +101,7 @@ impl<'a> Line<'a> {
     /// The cheapest edits from a fuzzy query to this hit; none for other queries.
     pub fn edits(&self) -> Vec<Edit> {
         let Some((fuzzy, query)) = &self.concordance.fuzzy else { return Vec::new() };
-        let hit: Vec<_> =
-            self.hit.span.positions().map(|at| self.concordance.view().word_at(at)).collect();
+        let hit: Vec<_> = self.hit.span.positions().map(|at| self.concordance.view().word_at(at)).collect();
         fuzzy.edit_path(&query.iter().map(String::as_str).collect::<Vec<_>>(), &hit)
     }
 
@@ -127,8 +123,7 @@ impl<'a> Line<'a> {
         for at in positions {
             let word = self.corpus().word(at);
             used += if word.is_ascii() { word.len() } else { word.width() };
-            used +=
-                usize::from(last.is_some_and(|last: Position| stream.space_before(last.max(at))));
+            used += usize::from(last.is_some_and(|last: Position| stream.space_before(last.max(at))));
             if used > width {
                 break;
             }
@@ -141,25 +136,14 @@ impl<'a> Line<'a> {
 impl fmt::Display for Line<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let left = self.left();
-        let width =
-            if let Context::Width(width) = self.concordance.context { width.min(1000) } else { 0 };
-        write!(
-            f,
-            "{}{left} [{}] {}",
-            " ".repeat(width.saturating_sub(left.width())),
-            self.keyword(),
-            self.right()
-        )
+        let width = if let Context::Width(width) = self.concordance.context { width.min(1000) } else { 0 };
+        write!(f, "{}{left} [{}] {}", " ".repeat(width.saturating_sub(left.width())), self.keyword(), self.right())
     }
 }
 
 impl fmt::Debug for Line<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Line")
-            .field(&self.left())
-            .field(&self.keyword())
-            .field(&self.right())
-            .finish()
+        f.debug_tuple("Line").field(&self.left()).field(&self.keyword()).field(&self.right()).finish()
     }
 }
 

@@ -15,11 +15,7 @@ pub(crate) fn sorted(hits: &[Hit], keys: &[BoundKey], stream: Stream) -> Vec<Hit
     let mut order: Vec<Packed> =
         (0..hits.len() as u32).into_par_iter().with_min_len(PARALLEL).map(Packed::from).collect();
     Sorter { hits, stream }.refine(&mut order, keys, 0);
-    order
-        .into_par_iter()
-        .with_min_len(PARALLEL)
-        .map(|packed| hits[packed as u32 as usize])
-        .collect()
+    order.into_par_iter().with_min_len(PARALLEL).map(|packed| hits[packed as u32 as usize]).collect()
 }
 
 struct Sorter<'a> {
@@ -50,8 +46,7 @@ impl Sorter<'_> {
             let middle = order[order.len() / 2];
             let start = order.partition_point(|packed| *packed < middle && !same(packed, &middle));
             let (before, rest) = order.split_at_mut(start);
-            let (tie, after) =
-                rest.split_at_mut(rest.partition_point(|packed| same(packed, &middle)));
+            let (tie, after) = rest.split_at_mut(rest.partition_point(|packed| same(packed, &middle)));
             let refine_tie = |tie: &mut [Packed]| {
                 let (keys, depth) = next(tie);
                 self.refine(tie, keys, depth);
@@ -77,8 +72,7 @@ impl Sorter<'_> {
             key.symbols(hit(order[index]), depth, count as usize, |symbol| {
                 (packed, missing) = (packed << bits | Packed::from(symbol), missing - 1);
             });
-            order[index] =
-                packed << (missing * bits) << u32::BITS | Packed::from(order[index] as u32);
+            order[index] = packed << (missing * bits) << u32::BITS | Packed::from(order[index] as u32);
         }
     }
 }

@@ -14,11 +14,9 @@ fn read(format: Format, text: &str) -> Corpus {
 
 #[test]
 fn figure_3_partial_matches() {
-    let phrases =
-        ["從今以後", "從今之後", "從今而後", "從今天後", "從此後", "從門後", "從她嫁給張三之後"];
+    let phrases = ["從今以後", "從今之後", "從今而後", "從今天後", "從此後", "從門後", "從她嫁給張三之後"];
     let corpus = Corpus::from_segments(phrases.map(|phrase| format!("他說{phrase}再來"))).unwrap();
-    for (query, count) in [("從今?後", 4), ("從今 ? 後", 4), ("從*後", 7), ("從 * 後", 7)]
-    {
+    for (query, count) in [("從今?後", 4), ("從今 ? 後", 4), ("從*後", 7), ("從 * 後", 7)] {
         assert_eq!(keywords(Query::parse(query), &corpus), phrases[..count]);
     }
 }
@@ -37,8 +35,7 @@ fn figures_4_and_5_fuzzy_matches() {
 fn fuzzy_search_knows_all_scripts() {
     for format in [Format::Lines, Format::Tokens] {
         let corpus = read(format, "кот\nすし\n中文");
-        for (query, hit) in [("кот", "кот"), ("кит", "кот"), ("すし", "すし"), ("中方", "中文")]
-        {
+        for (query, hit) in [("кот", "кот"), ("кит", "кот"), ("すし", "すし"), ("中方", "中文")] {
             assert_eq!(keywords(Query::fuzzy(query, Fuzzy::new(1)), &corpus), [hit]);
         }
     }
@@ -106,20 +103,16 @@ fn errors_point_at_their_place() {
     ] {
         let error = Query::cql(query).unwrap_err();
         assert!(
-            matches!(error, Error::Syntax { at, .. } if at == place)
-                && error.to_string().contains(message),
+            matches!(error, Error::Syntax { at, .. } if at == place) && error.to_string().contains(message),
             "{error}"
         );
     }
     let corpus = read(Format::Tagged, "a/X");
     let find = |query: &str| Query::cql(query).and_then(|query| query.find(&corpus)).unwrap_err();
     assert_eq!(find("[tag='X']").to_string(), "unknown layer `tag`; the choices are word, pos");
-    for huge in [
-        "[]{99999999999999999999}".into(),
-        "(([]{50}){50}){50}".into(),
-        "(".repeat(5000),
-        "'a' ".repeat(50_000),
-    ] {
+    for huge in
+        ["[]{99999999999999999999}".into(), "(([]{50}){50}){50}".into(), "(".repeat(5000), "'a' ".repeat(50_000)]
+    {
         assert!(matches!(find(&huge), Error::TooLarge { .. }));
     }
     assert!(matches!(Query::fuzzy("a", Fuzzy::new(17)), Err(Error::TooLarge { .. })));
@@ -127,19 +120,11 @@ fn errors_point_at_their_place() {
 
 #[test]
 fn context_stays_in_the_segment_and_lines_up() {
-    let corpus = Corpus::from_documents([
-        ("one", "z"),
-        ("two", "x b c x"),
-        ("three", "e\u{301} 中文 x. Next"),
-    ])
-    .unwrap();
+    let corpus =
+        Corpus::from_documents([("one", "z"), ("two", "x b c x"), ("three", "e\u{301} 中文 x. Next")]).unwrap();
     let hits = Query::parse("x").unwrap().find(&corpus).unwrap();
     let sides = |context| {
-        hits.clone()
-            .context(context)
-            .lines()
-            .map(|it| format!("{}|{}", it.left(), it.right()))
-            .collect::<Vec<_>>()
+        hits.clone().context(context).lines().map(|it| format!("{}|{}", it.left(), it.right())).collect::<Vec<_>>()
     };
     assert_eq!(sides(Context::Tokens(5)), ["|b c x", "x b c|", "e\u{301} 中文|. Next"]);
     assert_eq!(sides(Context::Width(3))[1..], ["b c|", "文|."]);
@@ -149,12 +134,8 @@ fn context_stays_in_the_segment_and_lines_up() {
 
 #[test]
 fn pages_and_samples_leave_the_total_alone() {
-    let hits =
-        Query::parse("a").unwrap().find(Corpus::from_segments(["a ".repeat(30)]).unwrap()).unwrap();
-    assert_eq!(
-        (hits.page(0, 10).len(), hits.page(4, 7).len(), hits.page(5, 7).len(), hits.len()),
-        (10, 2, 0, 30)
-    );
+    let hits = Query::parse("a").unwrap().find(Corpus::from_segments(["a ".repeat(30)]).unwrap()).unwrap();
+    assert_eq!((hits.page(0, 10).len(), hits.page(4, 7).len(), hits.page(5, 7).len(), hits.len()), (10, 2, 0, 30));
     let sample = |seed| hits.clone().sample(5, seed).hits().to_vec();
     assert!(sample(1) == sample(1) && sample(1) != sample(2) && sample(1).len() == 5);
 }
@@ -167,16 +148,10 @@ fn hits_are_counted_by_tag_and_by_attribute() {
     );
     let hits = Query::parse("cat").unwrap().find(&corpus).unwrap();
     let by_tag = hits.frequencies([Key::Offset(-1).on("pos")]).unwrap();
-    assert_eq!(
-        by_tag.iter().map(|row| (&*row.values[0], row.frequency)).collect::<Vec<_>>(),
-        [("a", 2), ("n", 1)]
-    );
+    assert_eq!(by_tag.iter().map(|row| (&*row.values[0], row.frequency)).collect::<Vec<_>>(), [("a", 2), ("n", 1)]);
     let by_genre = hits.frequencies_by_attribute("genre").unwrap();
     assert_eq!(
-        by_genre
-            .iter()
-            .map(|row| (&*row.value, row.frequency, row.per_million))
-            .collect::<Vec<_>>(),
+        by_genre.iter().map(|row| (&*row.value, row.frequency, row.per_million)).collect::<Vec<_>>(),
         [("b", 2, 5e5), ("a", 1, 5e5), ("", 0, 0.0)]
     );
     assert_eq!(hits.not_near(&Query::parse("old").unwrap(), 1).unwrap().len(), 2);
@@ -184,13 +159,7 @@ fn hits_are_counted_by_tag_and_by_attribute() {
 
 #[test]
 fn a_hit_in_a_bitext_shows_its_translation() {
-    let bitext =
-        Bitext::from_pairs([("", "rien"), ("a dog", "un chien"), ("a cat", "un chat")]).unwrap();
-    let hits = Query::parse("cat")
-        .unwrap()
-        .find(bitext.source())
-        .unwrap()
-        .translated_by(bitext.target())
-        .unwrap();
+    let bitext = Bitext::from_pairs([("", "rien"), ("a dog", "un chien"), ("a cat", "un chat")]).unwrap();
+    let hits = Query::parse("cat").unwrap().find(bitext.source()).unwrap().translated_by(bitext.target()).unwrap();
     assert_eq!(hits.lines().next().unwrap().translation().unwrap(), "un chat");
 }

@@ -63,10 +63,7 @@ impl<T: Pod> Buffer<T> {
             Self::Small(values) => values.into(),
             Self::Large(pages) => {
                 let bytes = 0..pages.len();
-                Array::Mapped(
-                    Arc::new(pages.make_read_only().expect("our own pages can be protected")),
-                    bytes,
-                )
+                Array::Mapped(Arc::new(pages.make_read_only().expect("our own pages can be protected")), bytes)
             }
         }
     }

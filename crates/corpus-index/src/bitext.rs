@@ -23,9 +23,7 @@ impl Bitext {
     /// Pairs two corpora that have equally many segments.
     pub fn new(source: Corpus, target: Corpus) -> Result<Self> {
         match (source.segment_count(), target.segment_count()) {
-            (source_len, target_len) if source_len != target_len => {
-                Err(Error::UnequalSides { source_len, target_len })
-            }
+            (source_len, target_len) if source_len != target_len => Err(Error::UnequalSides { source_len, target_len }),
             _ => Ok(Self { source, target }),
         }
     }
@@ -36,9 +34,7 @@ impl Bitext {
     }
 
     /// Pairs of raw text, split by the default tokeniser. [`BitextReader::pairs`] has more options.
-    pub fn from_pairs(
-        pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
-    ) -> Result<Self> {
+    pub fn from_pairs(pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> Result<Self> {
         BitextReader::new().pairs(pairs)
     }
 
@@ -98,8 +94,7 @@ impl Bitext {
     /// # Errors
     /// If either side has no [language](Corpus::language).
     pub fn write_tmx(&self, mut out: impl Write) -> Result<()> {
-        let (from, to) =
-            self.source.language().zip(self.target.language()).ok_or(Error::NoLanguages)?;
+        let (from, to) = self.source.language().zip(self.target.language()).ok_or(Error::NoLanguages)?;
         let version = env!("CARGO_PKG_VERSION");
         writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<tmx version=\"1.4\">")?;
         writeln!(
@@ -110,11 +105,7 @@ impl Bitext {
         for (source, target) in (0..self.len()).map(|row| self.text(row)) {
             writeln!(out, "<tu>")?;
             for (language, text) in [(from, source), (to, target)] {
-                writeln!(
-                    out,
-                    "  <tuv xml:lang=\"{language}\"><seg>{}</seg></tuv>",
-                    escape::xml(&text)
-                )?;
+                writeln!(out, "  <tuv xml:lang=\"{language}\"><seg>{}</seg></tuv>", escape::xml(&text))?;
             }
             writeln!(out, "</tu>")?;
         }

@@ -10,8 +10,8 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Attribute, Case, CorpusBuilder, DocumentId, Error, Language, Position, Reader, Result,
-    SegmentId, Span, Stream, View,
+    Attribute, Case, CorpusBuilder, DocumentId, Error, Language, Position, Reader, Result, SegmentId, Span, Stream,
+    View,
     array::Array,
     build::layer_from_values,
     documents::DocumentFinder,
@@ -95,9 +95,7 @@ impl Corpus {
     }
 
     /// Named documents of prose, in which a blank line begins a paragraph.
-    pub fn from_documents(
-        documents: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
-    ) -> Result<Self> {
+    pub fn from_documents(documents: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> Result<Self> {
         let mut builder = CorpusBuilder::new();
         for (name, prose) in documents {
             builder.start_document(name.as_ref()).push_prose(prose.as_ref());
@@ -138,17 +136,12 @@ impl Corpus {
 
     /// This corpus with a layer that has a value for each token, in place of any other of that name. All other
     /// arrays are shared.
-    pub fn with_layer(
-        &self,
-        name: &str,
-        values: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Result<Self> {
+    pub fn with_layer(&self, name: &str, values: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
         if name == self.layers[0].name {
             return Err(Error::LayerName { layer: name.into() });
         }
         let layer = Arc::new(layer_from_values(name, values, &self.layers[0].tokens)?);
-        let layers =
-            self.layers.iter().filter(|old| old.name != name).cloned().chain([layer]).collect();
+        let layers = self.layers.iter().filter(|old| old.name != name).cloned().chain([layer]).collect();
         Ok(Self { layers, structure: self.structure.clone() })
     }
 
@@ -164,15 +157,9 @@ impl Corpus {
         let spellings: [&dyn Fn(&str) -> bool; 3] = [
             &|known| known == name,
             &|known| known.replace('.', "_").eq_ignore_ascii_case(&name.replace('.', "_")),
-            &|known| {
-                known.rsplit_once('.').is_some_and(|(_, last)| last.eq_ignore_ascii_case(name))
-            },
+            &|known| known.rsplit_once('.').is_some_and(|(_, last)| last.eq_ignore_ascii_case(name)),
         ];
-        let only = |fits: &dyn Fn(&str) -> bool| match all
-            .iter()
-            .filter(|it| fits(&it.name))
-            .collect::<Vec<_>>()[..]
-        {
+        let only = |fits: &dyn Fn(&str) -> bool| match all.iter().filter(|it| fits(&it.name)).collect::<Vec<_>>()[..] {
             [attribute] => Some(attribute),
             _ => None,
         };
@@ -208,10 +195,7 @@ impl Corpus {
 
     /// Every segment's tokens, in order.
     pub fn segments(&self) -> impl ExactSizeIterator<Item = Span> + Clone {
-        self.structure
-            .segments
-            .windows(2)
-            .map(|ends| Span::new(Position(ends[0]), Position(ends[1])))
+        self.structure.segments.windows(2).map(|ends| Span::new(Position(ends[0]), Position(ends[1])))
     }
 
     /// The segment that holds a token.
@@ -284,8 +268,7 @@ impl Corpus {
     /// A span as it was written, with one space wherever there was white space or a segment ended.
     pub fn text(&self, span: Span) -> String {
         let (stream, contractions) = (self.written(), &*self.structure.contractions);
-        let (words, starts) =
-            (&*self.layers[0].written.words.bytes, &*self.layers[0].written.words.starts);
+        let (words, starts) = (&*self.layers[0].written.words.bytes, &*self.layers[0].written.words.starts);
         let mut contraction = contractions.partition_point(|&[start, _]| start < span.start.0);
         let (mut at, mut text) = (span.start, Vec::with_capacity(span.len() * 8));
         while at < span.end {
@@ -309,11 +292,7 @@ impl Corpus {
 
     /// The runs of tokens whose written form is not what their words spell, such as `dalla` for `da` and `la`.
     pub fn contractions(&self) -> impl Iterator<Item = (Span, &str)> {
-        let spans = self
-            .structure
-            .contractions
-            .iter()
-            .map(|&[start, end]| Span::new(Position(start), Position(end)));
+        let spans = self.structure.contractions.iter().map(|&[start, end]| Span::new(Position(start), Position(end)));
         spans.zip(self.structure.contracted_forms.iter())
     }
 
@@ -322,8 +301,7 @@ impl Corpus {
         let Structure { lines, line_breaks, offsets, .. } = &*self.structure;
         let segment = self.segment_at(span.start);
         let document = self.document_of(segment);
-        let breaks_up_to =
-            |position: Position| line_breaks.partition_point(|&after| after <= position.0);
+        let breaks_up_to = |position: Position| line_breaks.partition_point(|&after| after <= position.0);
         let inner_breaks = breaks_up_to(span.start) - breaks_up_to(self.segment(segment).start);
         let first_token = self.document(document).start.index();
         let offsets = offsets.get(span.range()).unwrap_or_default();
@@ -331,10 +309,7 @@ impl Corpus {
             document: self.document_name(document).into(),
             line: lines[segment.index()] as usize + inner_breaks,
             tokens: span.start.index() - first_token..span.end.index() - first_token,
-            bytes: offsets
-                .first()
-                .zip(offsets.last())
-                .map(|(first, last)| first[0] as usize..last[1] as usize),
+            bytes: offsets.first().zip(offsets.last()).map(|(first, last)| first[0] as usize..last[1] as usize),
         }
     }
 

@@ -89,9 +89,7 @@ fn config() -> impl Config {
 }
 
 fn encode(value: &impl Serialize) -> Option<Vec<u8>> {
-    bincode::serde::encode_to_vec(value, config())
-        .ok()
-        .filter(|bytes| bytes.len() <= MAX_VALUE_BYTES)
+    bincode::serde::encode_to_vec(value, config()).ok().filter(|bytes| bytes.len() <= MAX_VALUE_BYTES)
 }
 
 fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
@@ -127,16 +125,11 @@ impl<'a> Writer<'a> {
     /// Writes a temporary file beside `path`, syncs it and renames it, so that a save that fails or is killed
     /// leaves the old file whole.
     pub fn save(self, path: impl AsRef<Path>) -> Result<()> {
-        let too_large =
-            || Error::TooLarge { what: "bytes in one saved value", limit: MAX_VALUE_BYTES as u64 };
+        let too_large = || Error::TooLarge { what: "bytes in one saved value", limit: MAX_VALUE_BYTES as u64 };
         let (mut table, mut parts) = (Vec::new(), Vec::new());
         for (name, bytes) in self.sections {
             let bytes = bytes.ok_or_else(too_large)?;
-            table.push(Section {
-                name,
-                len: bytes.len() as u64,
-                checksum: crc32fast::hash(&bytes),
-            });
+            table.push(Section { name, len: bytes.len() as u64, checksum: crc32fast::hash(&bytes) });
             parts.push(bytes);
         }
         parts.insert(0, encode(&table).ok_or_else(too_large)?.into());
@@ -155,9 +148,7 @@ impl<'a> Writer<'a> {
             out.write_all(bytemuck::bytes_of(&header))?;
             parts.iter().try_for_each(|part| {
                 out.write_all(part)?;
-                out.write_all(
-                    &[0; ALIGNMENT][..part.len().next_multiple_of(ALIGNMENT) - part.len()],
-                )
+                out.write_all(&[0; ALIGNMENT][..part.len().next_multiple_of(ALIGNMENT) - part.len()])
             })
         })
         .map_err(Error::io(path.as_ref()))
@@ -212,13 +203,10 @@ impl Archive {
             pages.make_read_only()
         })?;
         let spoilt = archive.sections.par_iter().find_first(|(section, range)| {
-            crc32fast::hash(&archive.bytes[range.clone()]) != section.checksum
-                || !zero_padding(&archive.bytes, range)
+            crc32fast::hash(&archive.bytes[range.clone()]) != section.checksum || !zero_padding(&archive.bytes, range)
         });
         match spoilt {
-            Some((section, _)) => {
-                Err(archive.damaged(format!("section `{}` fails its checksum", section.name)))
-            }
+            Some((section, _)) => Err(archive.damaged(format!("section `{}` fails its checksum", section.name))),
             None => Ok(archive),
         }
     }
@@ -233,26 +221,18 @@ impl Archive {
         Self::load(path, kind, |file, _| unsafe { Mmap::map(&file) })
     }
 
-    fn load(
-        path: &Path,
-        kind: Kind,
-        bytes: impl FnOnce(File, Header) -> io::Result<Mmap>,
-    ) -> Result<Self> {
+    fn load(path: &Path, kind: Kind, bytes: impl FnOnce(File, Header) -> io::Result<Mmap>) -> Result<Self> {
         let file = File::open(path).map_err(Error::io(path))?;
         let header = read_header(&file, path, kind)?;
         let bytes = Arc::new(bytes(file, header).map_err(Error::io(path))?);
         let sections = read_table(&bytes, header);
-        let damaged = || Error::Damaged {
-            path: path.into(),
-            problem: "its table of sections is unreadable".into(),
-        };
+        let damaged = || Error::Damaged { path: path.into(), problem: "its table of sections is unreadable".into() };
         Ok(Self { path: path.into(), bytes, sections: sections.ok_or_else(damaged)? })
     }
 
     /// The section that [`Writer::value`] wrote under this name.
     pub fn value<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
-        decode(self.array(name)?)
-            .ok_or_else(|| self.damaged(format!("section `{name}` is unreadable")))
+        decode(self.array(name)?).ok_or_else(|| self.damaged(format!("section `{name}` is unreadable")))
     }
 
     /// The section that [`Writer::array`] wrote under this name.
@@ -273,9 +253,7 @@ impl Archive {
 
     fn range(&self, name: &str) -> Result<Range<usize>> {
         let found = self.sections.iter().find(|(section, _)| section.name == name);
-        found
-            .map(|(_, range)| range.clone())
-            .ok_or_else(|| self.damaged(format!("section `{name}` is missing")))
+        found.map(|(_, range)| range.clone()).ok_or_else(|| self.damaged(format!("section `{name}` is missing")))
     }
 }
 
@@ -314,9 +292,7 @@ fn read_table(bytes: &[u8], header: Header) -> Option<Vec<(Section, Range<usize>
         Some(range)
     };
     let table = next(header.table_len.into())?;
-    if crc32fast::hash(&bytes[table.clone()]) != header.table_checksum
-        || !zero_padding(bytes, &table)
-    {
+    if crc32fast::hash(&bytes[table.clone()]) != header.table_checksum || !zero_padding(bytes, &table) {
         return None;
     }
     let sections: Vec<Section> = decode(&bytes[table])?;

@@ -14,13 +14,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error("{}: {cause}", path.display())]
     Io { path: PathBuf, cause: io::Error },
-    #[error(
-        "{name}:{line}: these bytes are not {encoding}; name the file's own encoding with the `encoding` option"
-    )]
+    #[error("{name}:{line}: these bytes are not {encoding}; name the file's own encoding with the `encoding` option")]
     Undecodable { name: String, line: usize, encoding: &'static str },
-    #[error(
-        "{name} is not text: it holds NUL bytes. If it is UTF-16, say so with the `encoding` option"
-    )]
+    #[error("{name} is not text: it holds NUL bytes. If it is UTF-16, say so with the `encoding` option")]
     Binary { name: String },
     #[error("{name}:{line}: {problem}")]
     Malformed { name: String, line: usize, problem: String },
@@ -34,9 +30,7 @@ pub enum Error {
     MissingLanguage { name: String, wanted: String, known: Vec<String> },
     #[error("TMX needs the two languages to be named")]
     NoLanguages,
-    #[error(
-        "the sides do not correspond: the source has {source_len} segments and the target {target_len}"
-    )]
+    #[error("the sides do not correspond: the source has {source_len} segments and the target {target_len}")]
     UnequalSides { source_len: usize, target_len: usize },
     #[error("layer `{layer}` has {found} values for {expected} tokens")]
     LayerLength { layer: String, found: usize, expected: usize },
@@ -62,16 +56,8 @@ pub enum Error {
 
 impl Error {
     /// An [`Error::Unknown`]: `found` is not among the `known` names of this kind of thing.
-    pub fn unknown(
-        what: &'static str,
-        found: &str,
-        known: impl IntoIterator<Item = impl ToString>,
-    ) -> Self {
-        Self::Unknown {
-            what,
-            found: found.into(),
-            known: known.into_iter().map(|name| name.to_string()).collect(),
-        }
+    pub fn unknown(what: &'static str, found: &str, known: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self::Unknown { what, found: found.into(), known: known.into_iter().map(|name| name.to_string()).collect() }
     }
 
     pub(crate) fn io(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {

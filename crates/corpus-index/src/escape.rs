@@ -17,10 +17,7 @@ pub fn xml(text: &str) -> String {
 /// assert_eq!(lexometry_corpus_index::escape::quoted("a \"b\"\n"), r#""a \"b\"\n""#);
 /// ```
 pub fn quoted(text: &str) -> String {
-    format!(
-        "\"{}\"",
-        text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\r', "\\r")
-    )
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\r', "\\r"))
 }
 
 /// A label for Graphviz DOT, with its quotation marks. Graphviz reads `&lt;` in a label as an entity, so

@@ -103,9 +103,7 @@ impl Span {
 
     /// Each position in turn.
     #[inline]
-    pub fn positions(
-        self,
-    ) -> impl ExactSizeIterator<Item = Position> + DoubleEndedIterator + Clone {
+    pub fn positions(self) -> impl ExactSizeIterator<Item = Position> + DoubleEndedIterator + Clone {
         (self.start.0..self.end.0).map(Position)
     }
 }

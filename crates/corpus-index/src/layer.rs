@@ -91,10 +91,7 @@ impl<'a> Stream<'a> {
 
     /// The ids of the tokens in `span`.
     #[inline]
-    pub fn ids(
-        self,
-        span: Span,
-    ) -> impl ExactSizeIterator<Item = WordId> + DoubleEndedIterator + Clone + use<'a> {
+    pub fn ids(self, span: Span) -> impl ExactSizeIterator<Item = WordId> + DoubleEndedIterator + Clone + use<'a> {
         self.tokens[span.range()].iter().map(move |&token| self.decode(token))
     }
 
@@ -123,11 +120,7 @@ impl<'a> Stream<'a> {
     /// Like [`after`](Self::after) for exactly `count` ids, each plus one, and zero once the segment has ended.
     /// It does not branch on where that is.
     #[inline(always)]
-    pub(crate) fn padded_after(
-        self,
-        position: Position,
-        count: usize,
-    ) -> impl Iterator<Item = u32> + use<'a> {
+    pub(crate) fn padded_after(self, position: Position, count: usize) -> impl Iterator<Item = u32> + use<'a> {
         let (mut previous, mut ended) = (self.tokens[position.index()], 0);
         (1..count + 1).map(move |step| {
             ended |= previous & ENDS_SEGMENT;
@@ -140,19 +133,14 @@ impl<'a> Stream<'a> {
     #[inline]
     pub fn before(self, position: Position) -> impl Iterator<Item = WordId> + use<'a> {
         let earlier = self.tokens[..position.index()].iter().rev();
-        earlier
-            .take_while(|&&token| token & ENDS_SEGMENT == 0)
-            .map(move |&token| self.decode(token))
+        earlier.take_while(|&&token| token & ENDS_SEGMENT == 0).map(move |&token| self.decode(token))
     }
 
     /// A span of one token or more, widened by a window as far as its segment allows.
     #[inline]
     pub fn widen(self, span: Span, window: Window) -> Span {
         let before = self.before(span.start).take(window.left).count();
-        Span::new(
-            span.start - before as u32,
-            span.end + self.after(span.end - 1).take(window.right).count() as u32,
-        )
+        Span::new(span.start - before as u32, span.end + self.after(span.end - 1).take(window.right).count() as u32)
     }
 
     /// Whether the token is the first of its segment.

@@ -35,20 +35,13 @@ impl Corpus {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let view = self.view();
         let vocabularies = self.layers.par_iter().flat_map(|layer| [&layer.written, &layer.folded]);
-        let (index, ()) = rayon::join(
-            || view.index(),
-            || vocabularies.for_each(|vocabulary| _ = vocabulary.fst()),
-        );
+        let (index, ()) = rayon::join(|| view.index(), || vocabularies.for_each(|vocabulary| _ = vocabulary.fst()));
         let structure = &*self.structure;
         let contents = Contents {
             tokenizer: structure.tokenizer.clone(),
             language: structure.language.clone(),
             layers: self.layers().map(String::from).collect(),
-            attributes: structure
-                .attributes
-                .iter()
-                .map(|attribute| attribute.name.clone())
-                .collect(),
+            attributes: structure.attributes.iter().map(|attribute| attribute.name.clone()).collect(),
         };
         let mut file = Writer::new(CORPUS)
             .value("contents", &contents)
@@ -87,11 +80,7 @@ impl Corpus {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let archive = Archive::open(path, CORPUS)?;
         let corpus = load(&archive)?;
-        if is_consistent(&corpus) {
-            Ok(corpus)
-        } else {
-            Err(archive.damaged("its sections do not fit together"))
-        }
+        if is_consistent(&corpus) { Ok(corpus) } else { Err(archive.damaged("its sections do not fit together")) }
     }
 
     /// Maps a saved corpus. This is instant, and serves files larger than memory.
@@ -107,8 +96,7 @@ impl Corpus {
 }
 
 fn add_strings<'a>(file: Writer<'a>, name: &str, strings: &'a Strings) -> Writer<'a> {
-    file.array(&format!("{name} bytes"), &strings.bytes)
-        .array(&format!("{name} starts"), &strings.starts)
+    file.array(&format!("{name} bytes"), &strings.bytes).array(&format!("{name} starts"), &strings.starts)
 }
 
 fn load(archive: &Archive) -> Result<Corpus> {
@@ -121,8 +109,7 @@ fn load(archive: &Archive) -> Result<Corpus> {
     };
     let vocabulary = |name: &str| -> Result<_> {
         let fst = fst::Map::new(archive.shared(&format!("{name} fst"))?);
-        let fst =
-            fst.map_err(|_| archive.damaged(format!("section `{name} fst` is unreadable")))?;
+        let fst = fst.map_err(|_| archive.damaged(format!("section `{name} fst` is unreadable")))?;
         Ok(Vocabulary { words: strings(name)?, fst: fst.into() })
     };
     let layer = |(n, name)| {
@@ -143,28 +130,17 @@ fn load(archive: &Archive) -> Result<Corpus> {
             values: strings(&format!("attribute {n} values"))?,
         })
     };
-    let layers: Arc<[_]> =
-        contents.layers.into_iter().enumerate().map(layer).collect::<Result<_>>()?;
+    let layers: Arc<[_]> = contents.layers.into_iter().enumerate().map(layer).collect::<Result<_>>()?;
     let words = layers.first().ok_or_else(|| archive.damaged("it has no words"))?;
-    let (suffixes, lcp, buckets) =
-        (archive.shared("suffixes")?, archive.shared("lcp")?, archive.shared("buckets")?);
-    words.counts[Case::Folded as usize].suffixes.get_or_init(|| SuffixArray {
-        suffixes,
-        lcp,
-        buckets,
-    });
+    let (suffixes, lcp, buckets) = (archive.shared("suffixes")?, archive.shared("lcp")?, archive.shared("buckets")?);
+    words.counts[Case::Folded as usize].suffixes.get_or_init(|| SuffixArray { suffixes, lcp, buckets });
     let structure = Structure {
         tokenizer: contents.tokenizer,
         language: contents.language,
         segments: archive.shared("segments")?,
         documents: archive.shared("documents")?,
         document_names: strings("document names")?,
-        attributes: contents
-            .attributes
-            .into_iter()
-            .enumerate()
-            .map(attribute)
-            .collect::<Result<_>>()?,
+        attributes: contents.attributes.into_iter().enumerate().map(attribute).collect::<Result<_>>()?,
         lines: archive.shared("lines")?,
         line_breaks: archive.shared("line breaks")?,
         offsets: archive.shared("offsets")?,
@@ -181,45 +157,29 @@ fn is_consistent(corpus: &Corpus) -> bool {
     let segments = it.lines.len();
     let below = |numbers: &[u32], mask: u32, limit: usize| {
         let limit = limit as u32;
-        numbers
-            .par_chunks(1 << 16)
-            .all(|chunk| chunk.iter().fold(true, |all, number| all & (number & mask < limit)))
+        numbers.par_chunks(1 << 16).all(|chunk| chunk.iter().fold(true, |all, number| all & (number & mask < limit)))
     };
     let layer_fits = |layer: &Arc<Layer>| {
         let fits = |words: &Vocabulary| {
-            words.words.is_valid()
-                && words.fst().len() == words.len()
-                && words.fst().as_fst().verify().is_ok()
+            words.words.is_valid() && words.fst().len() == words.len() && words.fst().as_fst().verify().is_ok()
         };
         let ends = ENDS_SEGMENT | ENDS_SENTENCE;
         (layer.tokens.len() == tokens && layer.tokens.last().is_none_or(|last| last & ends == ends))
-            && (fits(&layer.written)
-                && fits(&layer.folded)
-                && layer.folds.len() == layer.written.len())
-            && (below(&layer.tokens, ID, layer.written.len())
-                && below(&layer.folds, !0, layer.folded.len()))
+            && (fits(&layer.written) && fits(&layer.folded) && layer.folds.len() == layer.written.len())
+            && (below(&layer.tokens, ID, layer.written.len()) && below(&layer.folds, !0, layer.folded.len()))
     };
     let attribute_fits = |attribute: &Attribute| {
-        (are_bounds(&attribute.starts, segments)
-            && attribute.starts.len() == attribute.runs.len() + 1)
+        (are_bounds(&attribute.starts, segments) && attribute.starts.len() == attribute.runs.len() + 1)
             && attribute.values.is_valid()
-            && attribute
-                .runs
-                .iter()
-                .all(|&value| value == NO_VALUE || (value as usize) < attribute.values.len())
+            && attribute.runs.iter().all(|&value| value == NO_VALUE || (value as usize) < attribute.values.len())
     };
     let index_fits = |SuffixArray { suffixes, lcp, buckets }: &SuffixArray| {
-        (suffixes.len() == tokens
-            && lcp.len() == tokens
-            && below(bytemuck::cast_slice(suffixes), !0, tokens))
+        (suffixes.len() == tokens && lcp.len() == tokens && below(bytemuck::cast_slice(suffixes), !0, tokens))
             && (are_bounds(buckets, tokens) && buckets.len() == corpus.layers[0].folded.len() + 1)
     };
     (are_bounds(&it.segments, tokens) && it.segments.len() == segments + 1)
-        && (are_bounds(&it.documents, segments)
-            && it.documents.len() == it.document_names.len() + 1)
-        && (it.document_names.is_valid()
-            && it.contracted_forms.is_valid()
-            && it.line_breaks.is_sorted())
+        && (are_bounds(&it.documents, segments) && it.documents.len() == it.document_names.len() + 1)
+        && (it.document_names.is_valid() && it.contracted_forms.is_valid() && it.line_breaks.is_sorted())
         && (it.contractions.len() == it.contracted_forms.len()
             && it.contractions.iter().all(|[start, end]| start < end))
         && (it.offsets.is_empty() || it.offsets.len() == tokens)

@@ -30,16 +30,7 @@ impl FromStr for Encoding {
     type Err = Error;
 
     fn from_str(label: &str) -> Result<Self> {
-        let common = [
-            "utf-8",
-            "utf-16le",
-            "big5",
-            "gb18030",
-            "shift_jis",
-            "euc-jp",
-            "euc-kr",
-            "windows-1252",
-        ];
+        let common = ["utf-8", "utf-16le", "big5", "gb18030", "shift_jis", "euc-jp", "euc-kr", "windows-1252"];
         let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
         encoding.map(Self).ok_or_else(|| Error::unknown("encoding", label, common))
     }
@@ -95,29 +86,23 @@ impl<'a> Source<'a> {
             encoding_rs::Encoding::for_bom(&bytes).map_or(encoding, |(marked, _)| Encoding(marked));
         let text = match encoding == encoding_rs::UTF_8 {
             true => String::from_utf8(bytes).map_err(|error| error.into_bytes()),
-            false => encoding
-                .decode_without_bom_handling_and_without_replacement(&bytes)
-                .map(String::from)
-                .ok_or(bytes),
+            false => {
+                encoding.decode_without_bom_handling_and_without_replacement(&bytes).map(String::from).ok_or(bytes)
+            }
         };
         let text = match text {
             Ok(text) if memchr::memchr(0, text.as_bytes()).is_none() => text,
             Err(bytes) if !bytes.contains(&0) || !encoding.is_ascii_compatible() => {
                 let lossy = encoding.decode_without_bom_handling(&bytes).0;
-                let line =
-                    1 + lossy.split('\u{fffd}').next().unwrap_or_default().matches('\n').count();
+                let line = 1 + lossy.split('\u{fffd}').next().unwrap_or_default().matches('\n').count();
                 return Err(Error::Undecodable { name, line, encoding: encoding.name() });
             }
             _ => return Err(Error::Binary { name }),
         };
         // Old Macintosh programs, and spreadsheets that imitate them, end lines with a lone carriage return.
         let count = |end: u8| memchr::memchr_iter(end, text.as_bytes()).count();
-        let mostly_lone =
-            text.contains('\r') && count(b'\r') >= 2 * count(b'\n') && !text.contains("\r\r\n");
-        Ok(Text {
-            name,
-            text: if mostly_lone { text.replace("\r\n", "\n").replace('\r', "\n") } else { text },
-        })
+        let mostly_lone = text.contains('\r') && count(b'\r') >= 2 * count(b'\n') && !text.contains("\r\r\n");
+        Ok(Text { name, text: if mostly_lone { text.replace("\r\n", "\n").replace('\r', "\n") } else { text } })
     }
 
     fn read(self) -> Result<Vec<u8>> {
@@ -132,17 +117,11 @@ impl<'a> Source<'a> {
         };
         if size > MAX_BYTES {
             return Err(too_large);
-        } else if self
-            .path
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
-        {
+        } else if self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
             stream = Box::new(MultiGzDecoder::new(stream));
         }
         let mut bytes = Vec::new();
-        bytes
-            .try_reserve_exact(size as usize)
-            .map_err(|full| Error::io(&self.path)(full.into()))?;
+        bytes.try_reserve_exact(size as usize).map_err(|full| Error::io(&self.path)(full.into()))?;
         stream.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(Error::io(&self.path))?;
         if bytes.len() as u64 > MAX_BYTES { Err(too_large) } else { Ok(bytes) }
     }

@@ -61,10 +61,9 @@ impl<'a> Table<'a> {
         let mut rows = match text.extension().as_str() {
             "csv" => quoted_rows(text)?,
             other if other != "tsv" && !has_tab() => quoted_rows(text)?,
-            _ => text
-                .lines()
-                .map(|(line, row)| Row { line, cells: row.split('\t').map(Cow::from).collect() })
-                .collect(),
+            _ => {
+                text.lines().map(|(line, row)| Row { line, cells: row.split('\t').map(Cow::from).collect() }).collect()
+            }
         };
         rows.retain(|row| row.width() > 0);
         Ok(Self { text, rows })
@@ -79,36 +78,37 @@ impl<'a> Table<'a> {
     ///
     /// # Errors
     /// If a row below is wider than the header, which is what an unquoted separator does.
-    pub fn find_header(
-        &self,
-        is_header: impl Fn(&Row) -> bool,
-    ) -> Result<Option<(&Row<'a>, &[Row<'a>])>> {
+    pub fn find_header(&self, is_header: impl Fn(&Row) -> bool) -> Result<Option<(&Row<'a>, &[Row<'a>])>> {
         let Some(at) = self.rows.iter().take(HEADER_ROWS).position(is_header) else {
             return Ok(None);
         };
         let (header, body) = (&self.rows[at], &self.rows[at + 1..]);
         match body.iter().find(|row| row.width() > header.cells.len()) {
-            Some(row) => Err(self.text.error(
-                row.line,
-                format!("{} cells under a header of {}", row.width(), header.cells.len()),
-            )),
+            Some(row) => Err(self
+                .text
+                .error(row.line, format!("{} cells under a header of {}", row.width(), header.cells.len()))),
             None => Ok(Some((header, body))),
         }
     }
 
+    /// Like [`find_header`](Self::find_header), for a table that may be two columns with no header. Below a row of
+    /// two filled cells, another such row is data even if it looks like a header.
+    pub fn optional_header(&self, is_header: impl Fn(&Row) -> bool) -> Result<Option<(&Row<'a>, &[Row<'a>])>> {
+        let first_pair = self.rows.iter().find(|row| row.width() == 2 && !row.get(0).is_empty());
+        self.find_header(|row| {
+            (first_pair.is_none_or(|pair| row.line <= pair.line) || row.width() > 2) && is_header(row)
+        })
+    }
+
     /// The row that names all of `columns`, and the rows below it.
     pub fn header(&self, columns: &[&str]) -> Result<(&Row<'a>, &[Row<'a>])> {
-        self.find_header(|row| columns.iter().all(|name| row.column(name).is_some()))?.ok_or_else(
-            || {
-                let widest = self.rows.iter().take(HEADER_ROWS).rev().max_by_key(|row| row.width());
-                let cells = widest.iter().flat_map(|row| row.cells().take(HEADER_ROWS));
-                let found: Vec<String> =
-                    cells.map(|cell| cell.chars().take(30).collect()).collect();
-                let problem =
-                    format!("expected a header row with the columns {columns:?}, found {found:?}");
-                self.text.error(widest.map_or(1, |row| row.line), problem)
-            },
-        )
+        self.find_header(|row| columns.iter().all(|name| row.column(name).is_some()))?.ok_or_else(|| {
+            let widest = self.rows.iter().take(HEADER_ROWS).rev().max_by_key(|row| row.width());
+            let cells = widest.iter().flat_map(|row| row.cells().take(HEADER_ROWS));
+            let found: Vec<String> = cells.map(|cell| cell.chars().take(30).collect()).collect();
+            let problem = format!("expected a header row with the columns {columns:?}, found {found:?}");
+            self.text.error(widest.map_or(1, |row| row.line), problem)
+        })
     }
 
     /// The line and the named cells of each row below the header.
@@ -121,19 +121,13 @@ impl<'a> Table<'a> {
 
 fn records(csv: &str, separator: u8) -> impl Iterator<Item = csv::Result<csv::StringRecord>> {
     let mut reader = csv::ReaderBuilder::new();
-    reader
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(separator)
-        .from_reader(csv.as_bytes())
-        .into_records()
+    reader.has_headers(false).flexible(true).delimiter(separator).from_reader(csv.as_bytes()).into_records()
 }
 
 fn quoted_rows(text: &Text) -> Result<Vec<Row<'static>>> {
     let csv = text.as_str();
     let evenness = |&separator: &u8| {
-        let widths: Vec<_> =
-            records(csv, separator).take(100).flatten().map(|record| record.len()).collect();
+        let widths: Vec<_> = records(csv, separator).take(100).flatten().map(|record| record.len()).collect();
         widths
             .iter()
             .filter(|&&width| width > 1)
@@ -142,13 +136,8 @@ fn quoted_rows(text: &Text) -> Result<Vec<Row<'static>>> {
             .filter(|&even| even * 2 >= widths.len())
     };
     // Spreadsheets may name the separator on a line of its own.
-    let declared =
-        text.lines().next().and_then(|(_, line)| line.strip_prefix("sep=")?.bytes().next());
-    let best = b",;\t"
-        .iter()
-        .copied()
-        .filter(|separator| evenness(separator).is_some())
-        .max_by_key(evenness);
+    let declared = text.lines().next().and_then(|(_, line)| line.strip_prefix("sep=")?.bytes().next());
+    let best = b",;\t".iter().copied().filter(|separator| evenness(separator).is_some()).max_by_key(evenness);
     let separator = declared.or(best).unwrap_or(b',');
 
     // An unclosed quotation mark swallows the rest of the file without a word, and then this last row too.
@@ -162,9 +151,7 @@ fn quoted_rows(text: &Text) -> Result<Vec<Row<'static>>> {
         rows.push(Row { line, cells: record.iter().map(|cell| cell.to_owned().into()).collect() });
     }
     match rows.pop() {
-        Some(last) if last.cells != [END] => {
-            Err(text.error(last.line, "a quotation mark is never closed"))
-        }
+        Some(last) if last.cells != [END] => Err(text.error(last.line, "a quotation mark is never closed")),
         _ => Ok(rows),
     }
 }

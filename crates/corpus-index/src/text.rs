@@ -43,8 +43,7 @@ pub fn is_han(c: char) -> bool {
 /// and their punctuation and full-width forms. Korean is written with spaces and is not included.
 #[inline]
 pub fn is_cjk(c: char) -> bool {
-    is_han(c)
-        || matches!(c, '\u{3000}'..='\u{312f}' | '\u{31f0}'..='\u{31ff}' | '\u{ff01}'..='\u{ff9f}')
+    is_han(c) || matches!(c, '\u{3000}'..='\u{312f}' | '\u{31f0}'..='\u{31ff}' | '\u{ff01}'..='\u{ff9f}')
 }
 
 /// Whether a token has no letter and no digit.
@@ -56,8 +55,7 @@ pub fn is_punctuation(token: &str) -> bool {
 /// `$(NAME)` or `$NAME$`.
 pub fn is_placeholder(token: &str) -> bool {
     // Folding turns `%NAME` into `%name`, which must stay a placeholder.
-    let folded_name =
-        |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let folded_name = |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic());
     placeholder_len(token) == Some(token.len()) || token.strip_prefix('%').is_some_and(folded_name)
 }
 
@@ -74,9 +72,7 @@ pub(crate) fn placeholder_len(text: &str) -> Option<usize> {
     };
     let conversion = |from: usize| {
         let at =
-            skip(skip(from, |byte| byte.is_ascii_digit() || b"$.#+-*".contains(&byte)), |byte| {
-                b"lhz".contains(&byte)
-            });
+            skip(skip(from, |byte| byte.is_ascii_digit() || b"$.#+-*".contains(&byte)), |byte| b"lhz".contains(&byte));
         let ends_word = !bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
         bytes.get(at).filter(|letter| letter.is_ascii_alphabetic() && ends_word).map(|_| at + 1)
     };
@@ -86,9 +82,7 @@ pub(crate) fn placeholder_len(text: &str) -> Option<usize> {
         [b'$', b'(', ..] => name_until(2, b')'),
         [b'$', first, ..] if first.is_ascii_alphabetic() => name_until(1, b'$'),
         [b'%', b'(', ..] => conversion(name_until(2, b')')?),
-        [b'%', b'A'..=b'Z', b'A'..=b'Z', ..] => {
-            Some(skip(1, |byte| byte.is_ascii_uppercase() || byte == b'_'))
-        }
+        [b'%', b'A'..=b'Z', b'A'..=b'Z', ..] => Some(skip(1, |byte| byte.is_ascii_uppercase() || byte == b'_')),
         [b'%', b'0'..=b'9', ..] => conversion(1).or(Some(skip(1, |byte| byte.is_ascii_digit()))),
         [b'%', ..] => conversion(1),
         _ => None,
@@ -101,12 +95,9 @@ mod tests {
 
     #[test]
     fn folding_unifies_forms_and_is_stable() {
-        for (written, folded) in [
-            ("Cafe\u{301}", "café"),
-            ("co\u{ad}op", "coop"),
-            ("E\u{2011}Mail", "e-mail"),
-            ("ﬁN", "fin"),
-        ] {
+        for (written, folded) in
+            [("Cafe\u{301}", "café"), ("co\u{ad}op", "coop"), ("E\u{2011}Mail", "e-mail"), ("ﬁN", "fin")]
+        {
             assert_eq!(fold(written), folded);
             assert_eq!(fold(folded), folded);
         }
@@ -120,10 +111,7 @@ mod tests {
 
     #[test]
     fn placeholders_are_known_written_or_folded() {
-        for token in [
-            "%s", "%1$s", "%.2f", "%ld", "%(n)d", "%1", "%PRODUCT", "{0}", "{}", "${a}", "$(ARG1)",
-            "$N$",
-        ] {
+        for token in ["%s", "%1$s", "%.2f", "%ld", "%(n)d", "%1", "%PRODUCT", "{0}", "{}", "${a}", "$(ARG1)", "$N$"] {
             assert!(is_placeholder(token) && is_placeholder(&fold(token)), "{token}");
         }
         assert!(!["%", "$5", "{a b}", "50%", "{"].into_iter().any(is_placeholder));

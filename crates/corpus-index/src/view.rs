@@ -10,8 +10,7 @@ use std::{
 use rayon::prelude::*;
 
 use crate::{
-    Case, Corpus, Error, Index, Position, Result, SegmentId, Span, Stream, Vocabulary, WordId,
-    fold,
+    Case, Corpus, Error, Index, Position, Result, SegmentId, Span, Stream, Vocabulary, WordId, fold,
     index::SuffixArray,
     layer::{Counts, Layer},
 };
@@ -63,12 +62,7 @@ impl From<&View> for View {
 }
 
 impl View {
-    fn new(
-        corpus: &Corpus,
-        layer: usize,
-        case: Case,
-        runs: impl Iterator<Item = Range<u32>>,
-    ) -> Self {
+    fn new(corpus: &Corpus, layer: usize, case: Case, runs: impl Iterator<Item = Range<u32>>) -> Self {
         let mut segments: Vec<Range<u32>> = Vec::new();
         for run in runs {
             match segments.last_mut() {
@@ -76,18 +70,11 @@ impl View {
                 _ => segments.push(run),
             }
         }
-        let spans: Vec<_> = segments
-            .iter()
-            .map(|run| corpus.span_of(SegmentId(run.start)..SegmentId(run.end)))
-            .collect();
+        let spans: Vec<_> =
+            segments.iter().map(|run| corpus.span_of(SegmentId(run.start)..SegmentId(run.end))).collect();
         let tokens = spans.iter().map(|span| span.len()).sum();
         let counts = corpus.layers.iter().map(|_| Default::default()).collect();
-        Self {
-            corpus: corpus.clone(),
-            layer,
-            case,
-            selection: Arc::new(Selection { segments, spans, tokens, counts }),
-        }
+        Self { corpus: corpus.clone(), layer, case, selection: Arc::new(Selection { segments, spans, tokens, counts }) }
     }
 
     /// The same segments and layer, folded or as written.
@@ -98,10 +85,7 @@ impl View {
     /// The same segments and case on another layer. The error lists the known layers.
     pub fn layer(&self, name: &str) -> Result<Self> {
         let layer = self.corpus.layers().position(|known| known == name);
-        Ok(Self {
-            layer: layer.ok_or_else(|| Error::unknown("layer", name, self.corpus.layers()))?,
-            ..self.clone()
-        })
+        Ok(Self { layer: layer.ok_or_else(|| Error::unknown("layer", name, self.corpus.layers()))?, ..self.clone() })
     }
 
     /// The subcorpus of this view's segments that pass a test.
@@ -121,17 +105,12 @@ impl View {
 
     /// The subcorpus in which an attribute has one of these values. A value that the corpus has only in another
     /// letter case stands for that one; one that it lacks is an error that lists those it has.
-    pub fn with_attribute(
-        &self,
-        name: &str,
-        values: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Result<Self> {
+    pub fn with_attribute(&self, name: &str, values: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
         let attribute = self.corpus.attribute(name)?;
         let mut wanted = foldhash::HashSet::default();
         for value in values {
             let (value, folded) = (value.as_ref(), fold(value.as_ref()));
-            let mut found: Vec<_> =
-                attribute.values().filter(|known| fold(known) == folded).collect();
+            let mut found: Vec<_> = attribute.values().filter(|known| fold(known) == folded).collect();
             if found.is_empty() {
                 return Err(Error::unknown("attribute value", value, attribute.values()));
             } else if found.contains(&value) {
@@ -148,12 +127,7 @@ impl View {
         let runs = &self.selection.segments;
         let starts = [0].into_iter().chain(runs.iter().map(|run| run.end));
         let ends = runs.iter().map(|run| run.start).chain([self.corpus.segment_count() as u32]);
-        Self::new(
-            &self.corpus,
-            self.layer,
-            self.case,
-            starts.zip(ends).map(|(start, end)| start..end),
-        )
+        Self::new(&self.corpus, self.layer, self.case, starts.zip(ends).map(|(start, end)| start..end))
     }
 
     /// The whole corpus behind the view.
@@ -186,9 +160,7 @@ impl View {
     #[inline]
     pub fn contains(&self, position: Position) -> bool {
         let spans = &self.selection.spans;
-        spans
-            .get(spans.partition_point(|span| span.end <= position))
-            .is_some_and(|span| span.start <= position)
+        spans.get(spans.partition_point(|span| span.end <= position)).is_some_and(|span| span.start <= position)
     }
 
     /// The ids of the view's segments, in order.
@@ -219,11 +191,7 @@ impl View {
         for &Span { mut start, end } in self.spans() {
             while start < end {
                 let last = start + (end.0 - start.0 - 1).min(PART);
-                let cut = if last + 1 == end {
-                    end
-                } else {
-                    self.corpus.segment(self.corpus.segment_at(last)).end
-                };
+                let cut = if last + 1 == end { end } else { self.corpus.segment(self.corpus.segment_at(last)).end };
                 parts.push(Span::new(std::mem::replace(&mut start, cut), cut));
             }
         }
@@ -278,10 +246,7 @@ impl View {
 
     /// The ids in a span.
     #[inline]
-    pub fn ids(
-        &self,
-        span: Span,
-    ) -> impl ExactSizeIterator<Item = WordId> + DoubleEndedIterator + Clone {
+    pub fn ids(&self, span: Span) -> impl ExactSizeIterator<Item = WordId> + DoubleEndedIterator + Clone {
         self.stream().ids(span)
     }
 
@@ -319,17 +284,12 @@ impl View {
 
     fn fold_counts(&self, written: &[u32]) -> Vec<u32> {
         let mut folded = vec![0; self.vocabulary().len()];
-        self.own_layer()
-            .folds
-            .iter()
-            .zip(written)
-            .for_each(|(&id, count)| folded[id as usize] += count);
+        self.own_layer().folds.iter().zip(written).for_each(|(&id, count)| folded[id as usize] += count);
         folded
     }
 
     fn count_words(&self) -> Vec<u32> {
-        let (stream, parts, zeros) =
-            (self.stream(), self.parts(), || vec![0u32; self.vocabulary().len()]);
+        let (stream, parts, zeros) = (self.stream(), self.parts(), || vec![0u32; self.vocabulary().len()]);
         let share = parts.len().div_ceil(rayon::current_num_threads()).max(4);
         let count = |parts: &[Span]| {
             let mut counts = zeros();
@@ -350,8 +310,7 @@ impl View {
 
     fn counts(&self) -> &Counts {
         let whole = self.len() == self.corpus.len();
-        &(if whole { &self.own_layer().counts } else { &self.selection.counts[self.layer] })
-            [self.case as usize]
+        &(if whole { &self.own_layer().counts } else { &self.selection.counts[self.layer] })[self.case as usize]
     }
 }
 
@@ -367,10 +326,6 @@ fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
 impl fmt::Debug for View {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("View");
-        fields
-            .field("layer", &self.layer_name())
-            .field("case", &self.case)
-            .field("tokens", &self.len())
-            .finish()
+        fields.field("layer", &self.layer_name()).field("case", &self.case).field("tokens", &self.len()).finish()
     }
 }

@@ -75,8 +75,7 @@ impl Vocabulary {
 
     /// The words that contain `part`, in order. One vectorised search runs over all the words at once.
     pub fn containing<'a>(&'a self, part: &'a [u8]) -> impl Iterator<Item = WordId> + 'a {
-        let (finder, bytes, starts) =
-            (memmem::Finder::new(part), &*self.words.bytes, &*self.words.starts);
+        let (finder, bytes, starts) = (memmem::Finder::new(part), &*self.words.bytes, &*self.words.starts);
         let mut next = 0;
         std::iter::from_fn(move || {
             while next < self.len() {

@@ -8,8 +8,7 @@ use std::{
 };
 
 use lexometry_corpus_index::{
-    Case, Corpus, DocumentId, Error, Format, Position, Reader, Result, SegmentId, Source, Span,
-    tokenizer::Characters,
+    Case, Corpus, DocumentId, Error, Format, Position, Reader, Result, SegmentId, Source, Span, tokenizer::Characters,
 };
 
 fn read(name: &str, text: &str) -> Result<Corpus> {
@@ -29,20 +28,11 @@ fn sentences(corpus: &Corpus) -> Vec<String> {
 }
 
 fn layer(corpus: &Corpus, name: &str) -> String {
-    corpus
-        .view()
-        .case(Case::Written)
-        .layer(name)
-        .unwrap()
-        .phrase(Span::at(Position(0), corpus.len()))
+    corpus.view().case(Case::Written).layer(name).unwrap().phrase(Span::at(Position(0), corpus.len()))
 }
 
 fn values(corpus: &Corpus, name: &str) -> Vec<String> {
-    corpus
-        .view()
-        .segment_ids()
-        .map(|id| corpus.attribute(name).unwrap().value(id).unwrap_or("-").into())
-        .collect()
+    corpus.view().segment_ids().map(|id| corpus.attribute(name).unwrap().value(id).unwrap_or("-").into()).collect()
 }
 
 fn row(id: &str, form: &str) -> String {
@@ -52,20 +42,12 @@ fn row(id: &str, form: &str) -> String {
 #[test]
 fn prose_is_unwrapped_and_leads_back_to_its_source() {
     let clean = "One line\nwraps here.\n\n中文的\n段落。\n\u{3000}新段。\n";
-    for text in [
-        clean.into(),
-        clean.replace('\n', "\r\n"),
-        clean.replace('\n', "\r"),
-        format!("\u{feff}{clean}\n \n"),
-    ] {
+    for text in [clean.into(), clean.replace('\n', "\r\n"), clean.replace('\n', "\r"), format!("\u{feff}{clean}\n \n")]
+    {
         let corpus = read("a.txt", &text).unwrap();
         assert_eq!(segments(&corpus), ["One line wraps here.", "中文的段落。", "新段。"]);
-        let places: Vec<_> =
-            (0..corpus.len() as u32).map(|at| corpus.locate(Span::at(Position(at), 1))).collect();
-        assert_eq!(
-            places.iter().map(|it| it.line).collect::<Vec<_>>(),
-            [1, 1, 2, 2, 2, 4, 4, 4, 5, 5, 5, 6, 6, 6]
-        );
+        let places: Vec<_> = (0..corpus.len() as u32).map(|at| corpus.locate(Span::at(Position(at), 1))).collect();
+        assert_eq!(places.iter().map(|it| it.line).collect::<Vec<_>>(), [1, 1, 2, 2, 2, 4, 4, 4, 5, 5, 5, 6, 6, 6]);
         for (at, place) in (0..).zip(places) {
             assert_eq!(&text[place.bytes.unwrap()], corpus.word(Position(at)));
         }
@@ -74,11 +56,8 @@ fn prose_is_unwrapped_and_leads_back_to_its_source() {
 
 #[test]
 fn sentences_end_at_stops_but_not_at_abbreviations() {
-    let corpus = Corpus::from_segments([
-        "Mr. Smith left, e.g. Monday. \"Why?\" he asked. Yes!",
-        "好。“对！”是",
-    ])
-    .unwrap();
+    let corpus =
+        Corpus::from_segments(["Mr. Smith left, e.g. Monday. \"Why?\" he asked. Yes!", "好。“对！”是"]).unwrap();
     assert_eq!(
         sentences(&corpus),
         ["Mr. Smith left, e.g. Monday.", "\"Why?\" he asked.", "Yes!", "好。", "“对！”", "是"]
@@ -88,37 +67,21 @@ fn sentences_end_at_stops_but_not_at_abbreviations() {
 #[test]
 fn line_formats_have_a_blank_line_between_documents() {
     let corpus = read_as(Format::Tagged, "\n1/2/NUM 我(Nh)\n\n \n(/PUNCT )/PUNCT\n").unwrap();
-    assert_eq!(
-        (segments(&corpus), corpus.document_count()),
-        (vec!["1/2 我".into(), "( )".into()], 2)
-    );
+    assert_eq!((segments(&corpus), corpus.document_count()), (vec!["1/2 我".into(), "( )".into()], 2));
     assert_eq!(layer(&corpus, "pos"), "NUM Nh PUNCT PUNCT");
-    assert!(
-        read_as(Format::Tagged, "a/X\nb/X c")
-            .unwrap_err()
-            .to_string()
-            .starts_with("in:2: `c` has no tag")
-    );
+    assert!(read_as(Format::Tagged, "a/X\nb/X c").unwrap_err().to_string().starts_with("in:2: `c` has no tag"));
     assert_eq!(read_as(Format::Tokens, "U.S. 1\u{a0}000 a,b").unwrap().len(), 3);
 }
 
 #[test]
 fn conllu_counts_words_and_keeps_the_written_form() {
-    let rows =
-        [row("1-2", "dalla"), row("1", "da"), row("2", "la"), row("2.1", "empty"), "\n".into()];
+    let rows = [row("1-2", "dalla"), row("1", "da"), row("2", "la"), row("2.1", "empty"), "\n".into()];
     let more = [row("1-2", "don't"), row("1", "do"), row("2", "n't"), row("3", "100 000")];
-    let text = format!(
-        "# newdoc id = d\n# genre = news\n# sent_id = s1\n{}{}",
-        rows.concat(),
-        more.concat()
-    );
+    let text = format!("# newdoc id = d\n# genre = news\n# sent_id = s1\n{}{}", rows.concat(), more.concat());
     let corpus = read("a.conllu", &text).unwrap();
     assert_eq!(layer(&corpus, "word"), "da la do n't 100 000");
     assert_eq!(segments(&corpus), ["dalla", "don't 100 000"]);
-    assert_eq!(
-        [values(&corpus, "genre"), values(&corpus, "sent_id")],
-        [["news", "news"], ["s1", "-"]]
-    );
+    assert_eq!([values(&corpus, "genre"), values(&corpus, "sent_id")], [["news", "news"], ["s1", "-"]]);
     assert_eq!(corpus.document_name(DocumentId(0)), "d");
     let twice = Corpus::join([&corpus, &corpus]).unwrap();
     assert_eq!(segments(&twice), [segments(&corpus), segments(&corpus)].concat());
@@ -141,10 +104,7 @@ fn a_malformed_row_is_an_error_with_its_place() {
         ("a.xml", &"<a>".repeat(2000), 1),
         ("a.vrt", "<s>\na\n</p>", 3),
     ] {
-        assert!(
-            matches!(read(name, text), Err(Error::Malformed { line: found, .. }) if found == line),
-            "{text}"
-        );
+        assert!(matches!(read(name, text), Err(Error::Malformed { line: found, .. }) if found == line), "{text}");
     }
 }
 
@@ -172,23 +132,13 @@ fn xml_keeps_running_text_and_given_sentences() {
 fn xml_neither_glues_words_nor_cuts_paragraphs_at_notes() {
     let text = "<text><item><label>Cat</label><desc>dog</desc></item>\
         <p>The cat<note>See <hi>A</hi><p>B</p></note> sat beauti\n<lb break=\"no\"/>fully.</p></text>";
-    assert_eq!(
-        segments(&read("a.xml", text).unwrap()),
-        ["Cat", "dog", "The cat sat beautifully.", "See A B"]
-    );
+    assert_eq!(segments(&read("a.xml", text).unwrap()), ["Cat", "dog", "The cat sat beautifully.", "See A B"]);
 }
 
 #[test]
 fn a_sentences_attribute_only_hides_its_documents() {
-    let text = [
-        "# newdoc\n# genre = news\n# sent_id = 1\n",
-        "# genre = quote\n",
-        "",
-        "# sent_id = 4\n# newdoc\n",
-    ];
-    let corpus =
-        read("a.conllu", &text.map(|comments| format!("{comments}{}\n", row("1", "a"))).concat())
-            .unwrap();
+    let text = ["# newdoc\n# genre = news\n# sent_id = 1\n", "# genre = quote\n", "", "# sent_id = 4\n# newdoc\n"];
+    let corpus = read("a.conllu", &text.map(|comments| format!("{comments}{}\n", row("1", "a"))).concat()).unwrap();
     assert_eq!(
         [values(&corpus, "genre"), values(&corpus, "sent_id")],
         [["news", "quote", "news", "-"], ["1", "-", "-", "4"]]
@@ -200,19 +150,13 @@ fn a_sentences_attribute_only_hides_its_documents() {
 fn separators_are_those_that_the_file_means() {
     assert_eq!(layer(&read_as(Format::Tagged, "我(Nh)\u{3000}喜歡(VK)").unwrap(), "pos"), "Nh VK");
     assert_eq!(segments(&read_as(Format::Lines, "a\rb\rc\n").unwrap()), ["a", "b", "c"]);
-    assert_eq!(
-        segments(&read("a.csv", "text\nI came; I saw\nmore").unwrap()),
-        ["I came; I saw", "more"]
-    );
+    assert_eq!(segments(&read("a.csv", "text\nI came; I saw\nmore").unwrap()), ["I came; I saw", "more"]);
 }
 
 #[test]
 fn records_are_documents_even_when_empty() {
     for (name, text) in [
-        (
-            "a.jsonl",
-            "{\"text\":\"a b\",\"year\":1}\n{\"text\":\"\"}\n\n{\"text\":\"a\\nb\",\"year\":2}",
-        ),
+        ("a.jsonl", "{\"text\":\"a b\",\"year\":1}\n{\"text\":\"\"}\n\n{\"text\":\"a\\nb\",\"year\":2}"),
         ("a.csv", "text,year\na b,1\n,3\n\"a\nb\",2\n"),
         ("a.CSV", "\u{feff}My corpus;\r\n;\r\nYear; TEXT\r\n1;a b\r\n3;\r\n;\r\n2;a b"),
         ("a.csv", "sep=|\ntext|year\na b|1\n|3\na b|2"),
@@ -250,22 +194,16 @@ fn folders_are_sorted_and_name_their_files() {
         .read([root.path()])
         .unwrap();
     assert_eq!(segments(&corpus), ["plain", "zipped"]);
-    assert_eq!(
-        [values(&corpus, "folder"), values(&corpus, "subfolder")],
-        [["law", "news"], ["-", "2026"]]
-    );
+    assert_eq!([values(&corpus, "folder"), values(&corpus, "subfolder")], [["law", "news"], ["-", "2026"]]);
     assert!(skipped.lock().unwrap()[0].contains("z.txt:2"));
-    let cancelled = Reader::new()
-        .progress(|_: &str, _: usize, _: usize| ControlFlow::Break(()))
-        .read([root.path()]);
+    let cancelled = Reader::new().progress(|_: &str, _: usize, _: usize| ControlFlow::Break(())).read([root.path()]);
     assert!(matches!(cancelled, Err(Error::Cancelled(_))));
 }
 
 #[test]
 fn encodings_come_from_a_label_or_a_mark() {
     let big5 = Reader::new().encoding("Big5".parse().unwrap());
-    for bytes in [&b"\xa4\xa4\xa4\xe5"[..], b"\xff\xfe\x2d\x4e\x87\x65", "\u{feff}中文".as_bytes()]
-    {
+    for bytes in [&b"\xa4\xa4\xa4\xe5"[..], b"\xff\xfe\x2d\x4e\x87\x65", "\u{feff}中文".as_bytes()] {
         assert_eq!(segments(&big5.read([Source::reader("a", bytes)]).unwrap()), ["中文"]);
     }
     assert!(matches!(read("a.txt", "a\0b"), Err(Error::Binary { .. })));
@@ -273,21 +211,13 @@ fn encodings_come_from_a_label_or_a_mark() {
 
 #[test]
 fn derived_corpora_keep_their_outline() {
-    let corpus = read("a.txt", "\nopen the\ndialog box now")
-        .unwrap()
-        .with_layer("pos", ["V", "D", "N", "N", "R"])
-        .unwrap();
+    let corpus =
+        read("a.txt", "\nopen the\ndialog box now").unwrap().with_layer("pos", ["V", "D", "N", "N", "R"]).unwrap();
     let merged = corpus.merge_tokens([Span::at(Position(2), 2), Span::at(Position(3), 2)]).unwrap();
-    assert_eq!(
-        (merged.word(Position(2)), merged.len(), layer(&merged, "pos")),
-        ("dialog box", 4, "V D N N R".into())
-    );
+    assert_eq!((merged.word(Position(2)), merged.len(), layer(&merged, "pos")), ("dialog box", 4, "V D N N R".into()));
     assert_eq!(merged.locate(Span::at(Position(2), 1)).bytes, Some(10..20));
     assert_eq!(merged.locate(Span::at(Position(3), 1)).line, 3);
     let letters = corpus.retokenize(Characters).unwrap();
     assert_eq!((letters.len(), segments(&letters)), (19, segments(&corpus)));
-    assert!(matches!(
-        corpus.with_layer("pos", ["V"]),
-        Err(Error::LayerLength { found: 1, expected: 5, .. })
-    ));
+    assert!(matches!(corpus.with_layer("pos", ["V"]), Err(Error::LayerLength { found: 1, expected: 5, .. })));
 }

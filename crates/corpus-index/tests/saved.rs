@@ -11,25 +11,18 @@ const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/corpu
 
 fn sample() -> Corpus {
     let conllu = "# genre = news\n1-2\tDu\t_\t_\t_\t_\t_\t_\t_\t_\n1\tDe\tde\tADP\t_\t_\t0\troot\t_\t_\n2\tle\tle\tDET\t_\t_\t1\tdet\t_\t_\n";
-    let sources = [
-        Source::reader("a.txt", "Le chat.\nLe 猫.".as_bytes()),
-        Source::reader("b.conllu", conllu.as_bytes()),
-    ];
+    let sources =
+        [Source::reader("a.txt", "Le chat.\nLe 猫.".as_bytes()), Source::reader("b.conllu", conllu.as_bytes())];
     Reader::new().language(Language::FRENCH).keep_offsets(true).read(sources).unwrap()
 }
 
 fn everything(corpus: &Corpus) -> String {
     let (view, tags) = (corpus.view(), corpus.view().layer("pos").unwrap());
-    let sentences: Vec<_> = corpus
-        .sentences()
-        .map(|it| (corpus.text(it), corpus.locate(it), tags.phrase(it)))
-        .collect();
+    let sentences: Vec<_> =
+        corpus.sentences().map(|it| (corpus.text(it), corpus.locate(it), tags.phrase(it))).collect();
     let news: Vec<Span> = view.with_attribute("genre", ["news"]).unwrap().segments().collect();
     let found = view.index().phrase(["le"]).spans();
-    format!(
-        "{:?}",
-        (corpus, corpus.language(), corpus.tokenizer(), sentences, news, found, view.index().lcp())
-    )
+    format!("{:?}", (corpus, corpus.language(), corpus.tokenizer(), sentences, news, found, view.index().lcp()))
 }
 
 #[test]
@@ -60,10 +53,8 @@ fn spoilt_files_get_an_error_that_says_how() {
         bytes[at] ^= 1;
         assert!(matches!(open(&bytes), Err(Error::Damaged { .. })), "byte {at}");
     }
-    let suffixes: Vec<u8> =
-        sample().view().index().suffixes().iter().flat_map(|it| it.0.to_le_bytes()).collect();
-    let (mut swapped, at) =
-        (good.clone(), good.windows(suffixes.len()).position(|it| it == suffixes).unwrap());
+    let suffixes: Vec<u8> = sample().view().index().suffixes().iter().flat_map(|it| it.0.to_le_bytes()).collect();
+    let (mut swapped, at) = (good.clone(), good.windows(suffixes.len()).position(|it| it == suffixes).unwrap());
     swapped[at..at + 8].rotate_left(4);
     assert!(matches!(open(&swapped), Err(Error::Damaged { .. })));
     assert!(matches!(open(b"just some text"), Err(Error::Foreign { .. })));
@@ -71,9 +62,7 @@ fn spoilt_files_get_an_error_that_says_how() {
     Writer::new(Kind::new("corpus", 99)).save(&path).unwrap();
     assert!(matches!(Corpus::open(&path), Err(Error::Newer { found: 99, .. })));
     Writer::new(Kind::new("tagger", 1)).save(&path).unwrap();
-    assert!(
-        matches!(Corpus::open(&path), Err(Error::WrongKind { found, .. }) if found == "tagger")
-    );
+    assert!(matches!(Corpus::open(&path), Err(Error::WrongKind { found, .. }) if found == "tagger"));
 }
 
 #[test]
@@ -81,12 +70,7 @@ fn a_failed_save_leaves_the_old_file_whole() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.lxm");
     fs::write(&path, "old").unwrap();
-    let failed = replace_file(&path, |out| {
-        out.write_all(&[0; 100_000]).and(Err(io::Error::other("disk full")))
-    });
+    let failed = replace_file(&path, |out| out.write_all(&[0; 100_000]).and(Err(io::Error::other("disk full"))));
     assert!(failed.is_err());
-    assert_eq!(
-        (fs::read(&path).unwrap(), fs::read_dir(folder.path()).unwrap().count()),
-        (b"old".to_vec(), 1)
-    );
+    assert_eq!((fs::read(&path).unwrap(), fs::read_dir(folder.path()).unwrap().count()), (b"old".to_vec(), 1));
 }

@@ -8,13 +8,8 @@ use lexometry_lexicon::{Error, Lexicon, LexiconMethod};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 const REPAIRING: [LexiconMethod; 2] = [LexiconMethod::Alignment, LexiconMethod::LogLikelihood];
-const VERBS: [(&str, &str); 5] = [
-    ("open", "öffne"),
-    ("close", "schließe"),
-    ("copy", "kopiere"),
-    ("print", "drucke"),
-    ("hide", "verbirg"),
-];
+const VERBS: [(&str, &str); 5] =
+    [("open", "öffne"), ("close", "schließe"), ("copy", "kopiere"), ("print", "drucke"), ("hide", "verbirg")];
 const NOUNS: [(&str, &str); 7] = [
     ("file", "Datei"),
     ("image", "Bild"),
@@ -28,17 +23,15 @@ const NOUNS: [(&str, &str); 7] = [
 /// Every verb with every noun. Only the English has *the*, and both sides have a placeholder.
 fn manual() -> Vec<(String, String)> {
     let pairs = VERBS.iter().flat_map(|verb| NOUNS.iter().map(move |noun| (verb, noun)));
-    let sentences = pairs.map(|(verb, noun)| {
-        (format!("{} the {}: %s", verb.0, noun.0), format!("{} {}: %s", verb.1, noun.1))
-    });
+    let sentences =
+        pairs.map(|(verb, noun)| (format!("{} the {}: %s", verb.0, noun.0), format!("{} {}: %s", verb.1, noun.1)));
     sentences.chain(VERBS.map(|verb| (verb.0.into(), verb.1.into()))).collect()
 }
 
 fn bitext(pairs: &[(impl AsRef<str>, impl AsRef<str>)]) -> Bitext {
     let source = Corpus::from_segments(pairs.iter().map(|pair| &pair.0)).unwrap();
     let target = Corpus::from_segments(pairs.iter().map(|pair| &pair.1)).unwrap();
-    Bitext::new(source.with_language(Language::ENGLISH), target.with_language(Language::GERMAN))
-        .unwrap()
+    Bitext::new(source.with_language(Language::ENGLISH), target.with_language(Language::GERMAN)).unwrap()
 }
 
 fn learn(method: LexiconMethod, pairs: &[(String, String)]) -> Lexicon {
@@ -117,12 +110,7 @@ fn neither_the_order_of_pairs_nor_the_threads_matter() {
 
 #[test]
 fn case_is_folded_unless_asked_for() {
-    let pairs = [
-        ("the Bill", "Wilhelm"),
-        ("a Bill", "Wilhelm"),
-        ("the bill", "Rechnung"),
-        ("a bill", "Rechnung"),
-    ];
+    let pairs = [("the Bill", "Wilhelm"), ("a Bill", "Wilhelm"), ("the bill", "Rechnung"), ("a bill", "Rechnung")];
     let sources = |case| {
         let lexicon = Lexicon::builder().case(case).build(&bitext(&pairs)).unwrap();
         let found = lexicon.translations("bill").map(|it| format!("{} {}", it.source, it.target));
@@ -138,10 +126,7 @@ fn inflected_words_are_entered_under_their_lemmas() {
     let target = words.target().with_layer("lemma", ["Haus", "Haus", "_"]).unwrap();
     let lemmas = Bitext::new(words.source().clone(), target).unwrap();
     let lexicon = Lexicon::builder().min_frequency(1).build(&lemmas).unwrap();
-    assert_eq!(
-        (best(&lexicon, "house"), best(&lexicon, "dog")),
-        (Some(("Haus", 2)), Some(("Hund", 1)))
-    );
+    assert_eq!((best(&lexicon, "house"), best(&lexicon, "dog")), (Some(("Haus", 2)), Some(("Hund", 1))));
 }
 
 #[test]
@@ -161,10 +146,7 @@ fn tbx_keeps_text_as_text_and_needs_languages() {
     Lexicon::builder().build(&bitext(&pairs)).unwrap().write_tbx(&mut out).unwrap();
     let tbx = String::from_utf8(out).unwrap();
     assert!(tbx.contains("<langSet xml:lang=\"de\"><tig><term>Datei</term>"), "{tbx}");
-    assert!(
-        tbx.contains(">file &lt;b&gt;<") && tbx.contains(">Datei &amp; &quot;x&quot;<"),
-        "{tbx}"
-    );
+    assert!(tbx.contains(">file &lt;b&gt;<") && tbx.contains(">Datei &amp; &quot;x&quot;<"), "{tbx}");
 
     let unnamed = Lexicon::builder().build(&Bitext::from_pairs(pairs).unwrap()).unwrap();
     assert!(matches!(unnamed.write_tbx(Vec::new()), Err(Error::NoLanguages { .. })));
@@ -173,10 +155,7 @@ fn tbx_keeps_text_as_text_and_needs_languages() {
 #[test]
 fn bad_options_huge_pairs_and_cancelling_are_errors() {
     let manual = bitext(&manual());
-    assert!(matches!(
-        Lexicon::builder().max_translations(0).build(&manual),
-        Err(Error::Parameter { .. })
-    ));
+    assert!(matches!(Lexicon::builder().max_translations(0).build(&manual), Err(Error::Parameter { .. })));
     let stop = |_: &str, _: usize, _: usize| ControlFlow::Break(());
     assert!(matches!(Lexicon::builder().progress(stop).build(&manual), Err(Error::Cancelled(_))));
     let huge = bitext(&[("word ".repeat(5001), "Wort")]);

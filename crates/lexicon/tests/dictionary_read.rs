@@ -83,11 +83,7 @@ fn a_table_fills_every_field() {
         frequency: Some(12),
         features: list(&["+act"]),
         radical: Some('耳'),
-        senses: vec![Sense {
-            definition: "互通消息".into(),
-            part_of_speech: Some("v".into()),
-            examples,
-        }],
+        senses: vec![Sense { definition: "互通消息".into(), part_of_speech: Some("v".into()), examples }],
         translations: list(&["contact", "reach"]),
         synonyms: list(&["聯繫", "接洽"]),
     };
@@ -97,10 +93,7 @@ fn a_table_fills_every_field() {
 
 #[test]
 fn lists_and_bare_tables_lose_no_row() {
-    assert_eq!(
-        parse("a.txt", "word\n\"quoted\nWindows 10\n"),
-        ["word", "\"quoted", "Windows 10"].map(Entry::new)
-    );
+    assert_eq!(parse("a.txt", "word\n\"quoted\nWindows 10\n"), ["word", "\"quoted", "Windows 10"].map(Entry::new));
     let pairs = parse("a.tsv", "cat\t猫\nsource\t来源\n");
     assert_eq!((pairs.len(), &pairs[1].translations), (2, &list(&["来源"])));
     for counts in ["文件 12 n\n打开 3\n", "文件\t12\n打开\t3\n"] {
@@ -113,8 +106,7 @@ fn tables_are_read_as_statistics_programs_write_them() {
     let entries = parse("a.tsv", "\"word\"\t\"frequency\"\n\"cat\"\t12.0\n\"dog\"\t1e+05\n");
     assert_eq!(
         entries,
-        [("cat", 12), ("dog", 100_000)]
-            .map(|(word, count)| Entry { frequency: Some(count), ..Entry::new(word) })
+        [("cat", 12), ("dog", 100_000)].map(|(word, count)| Entry { frequency: Some(count), ..Entry::new(word) })
     );
     assert!(problem("a.tsv", "word\tfrequency\ncat\t1.000\n").contains("not a frequency"));
     assert!(problem("a.tsv", "word,frequency\ncat,1\n").contains("no tabs"));
@@ -167,10 +159,7 @@ fn a_spoilt_index_with_good_checksums_is_refused() {
             let mut parts = SECTIONS.map(|name| archive.array::<u8>(name).unwrap().to_vec());
             parts[spoilt][at] ^= 0x41;
             let sections = SECTIONS.iter().zip(&parts);
-            sections
-                .fold(Writer::new(KIND), |out, (name, bytes)| out.array(name, bytes))
-                .save(&file)
-                .unwrap();
+            sections.fold(Writer::new(KIND), |out, (name, bytes)| out.array(name, bytes)).save(&file).unwrap();
             assert!(Dictionary::open(&file).unwrap_err().to_string().contains("damaged"));
         }
     }

@@ -7,9 +7,8 @@ use lexometry_corpus_index::{
     envelope::{Archive, Kind, Writer},
 };
 use lexometry_lexicon::{
-    Annotations, CharacterCounts, Dictionary, Entry, Error, LabelledWords,
-    MorphologyFeatures as Features, MorphologyLearner as Learner, MorphologyModel,
-    MorphologyTrainer, Sense,
+    Annotations, CharacterCounts, Dictionary, Entry, Error, LabelledWords, MorphologyFeatures as Features,
+    MorphologyLearner as Learner, MorphologyModel, MorphologyTrainer, Sense,
 };
 use lexometry_rulesel::CrossValidation;
 
@@ -28,10 +27,7 @@ fn labelled(labels: [&str; 3]) -> LabelledWords {
         "大魚 小菜 大肉 大菜 小肉 大飯 小飯 好菜",
         "飯菜 魚肉 菜肉 肉飯 魚菜 菜飯 肉魚 飯肉",
     ];
-    let pairs = words
-        .iter()
-        .zip(labels)
-        .flat_map(|(words, label)| words.split(' ').map(move |word| (word, label)));
+    let pairs = words.iter().zip(labels).flat_map(|(words, label)| words.split(' ').map(move |word| (word, label)));
     LabelledWords::new(pairs).unwrap()
 }
 
@@ -67,20 +63,12 @@ fn counts_reproduce_figure_3() {
             examples: examples.split_whitespace().map(String::from).collect(),
             ..Sense::default()
         };
-        Entry {
-            readings: vec![reading.into()],
-            senses: senses.iter().map(sense).collect(),
-            ..Entry::new("好")
-        }
+        Entry { readings: vec![reading.into()], senses: senses.iter().map(sense).collect(), ..Entry::new("好") }
     };
-    let dictionary =
-        Dictionary::new([entry("hǎo", &senses), entry("hào", &[("動", "好學")])]).unwrap();
+    let dictionary = Dictionary::new([entry("hǎo", &senses), entry("hào", &[("動", "好學")])]).unwrap();
     let counts = CharacterCounts::pronounced(&dictionary, '好', "hao3");
     assert_eq!(counts.senses, [3, 0, 2, 7, 0, 0, 0, 0, 2]);
-    assert_eq!(
-        counts.examples[..4],
-        [[0, 0, 4, 0, 1, 0], [0; 6], [0, 1, 0, 0, 0, 0], [7, 0, 4, 0, 1, 0]]
-    );
+    assert_eq!(counts.examples[..4], [[0, 0, 4, 0, 1, 0], [0; 6], [0, 1, 0, 0, 0, 0], [7, 0, 4, 0, 1, 0]]);
     assert_eq!(CharacterCounts::unpronounced(&dictionary, '好').examples[2], [1, 1, 0, 0, 0, 0]);
     assert_eq!(CharacterCounts::pronounced(&dictionary, '好', "hao1"), CharacterCounts::default());
 }
@@ -106,16 +94,11 @@ fn rules_apply_only_where_their_types_are_labels() {
         ["吃吃", "不吃", "有魚", "桌子", "父子"].map(|word| model.classify(word).unwrap().by_rule)
     };
     assert_eq!(ruled(&train(MorphologyTrainer::new())), [true, false, false, false, false]);
-    let foreign = MorphologyTrainer::new()
-        .train(&dictionary(), &labelled(["vobj", "n-head", "conj"]))
-        .unwrap();
+    let foreign = MorphologyTrainer::new().train(&dictionary(), &labelled(["vobj", "n-head", "conj"])).unwrap();
     assert_eq!(ruled(&foreign), [false; 5]);
     let all = train(MorphologyTrainer::new().all_types(true));
     assert_eq!(ruled(&all), [true, true, true, true, false]);
-    assert_eq!(
-        labels(&all, ["人々", "无肉", "有魚", "阿媽"]),
-        ["parallel", "negation", "confirmation", "others"]
-    );
+    assert_eq!(labels(&all, ["人々", "无肉", "有魚", "阿媽"]), ["parallel", "negation", "confirmation", "others"]);
 }
 
 #[test]
@@ -123,10 +106,7 @@ fn simplified_words_are_read_as_traditional() {
     let model = train(MorphologyTrainer::new());
     for pair in [["买卖", "買賣"], ["卖鱼", "賣魚"]] {
         let [simplified, traditional] = pair.map(|word| model.classify(word).unwrap());
-        assert_eq!(
-            (&*simplified.word, simplified.probabilities),
-            (pair[0], traditional.probabilities)
-        );
+        assert_eq!((&*simplified.word, simplified.probabilities), (pair[0], traditional.probabilities));
     }
 }
 
@@ -134,8 +114,7 @@ fn simplified_words_are_read_as_traditional() {
 fn a_pronunciation_chooses_among_a_characters_senses() {
     let trainer = MorphologyTrainer::new().features(Features::Paper);
     let verbal = |model: &MorphologyModel| {
-        ["hao3 yu2", "hào yú"]
-            .map(|sound| model.classify_pronounced("好魚", sound).unwrap().probabilities[2])
+        ["hao3 yu2", "hào yú"].map(|sound| model.classify_pronounced("好魚", sound).unwrap().probabilities[2])
     };
     let [good, fond] = verbal(&train(trainer.clone()));
     assert!(fond > good);
@@ -146,12 +125,8 @@ fn a_pronunciation_chooses_among_a_characters_senses() {
 
 #[test]
 fn a_bad_word_spoils_only_its_own_place() {
-    let found =
-        train(MorphologyTrainer::new()).classify_all(["賣魚", "圖書館", "ab", "", " 小魚 "]);
-    let found: Vec<_> = found
-        .into_iter()
-        .map(|it| it.map_or_else(|error| error.to_string(), |it| it.label))
-        .collect();
+    let found = train(MorphologyTrainer::new()).classify_all(["賣魚", "圖書館", "ab", "", " 小魚 "]);
+    let found: Vec<_> = found.into_iter().map(|it| it.map_or_else(|error| error.to_string(), |it| it.label)).collect();
     assert_eq!(found[..2], ["verb-object", "`圖書館` is not two Han characters"]);
     assert_eq!(found[3..], ["`` is not two Han characters", "substantive-modifier"]);
 }
@@ -159,47 +134,28 @@ fn a_bad_word_spoils_only_its_own_place() {
 #[test]
 fn cross_validation_is_the_same_on_any_number_of_threads() {
     let [one, four] = [1, 4].map(|threads| {
-        let validate = || {
-            MorphologyTrainer::new().cross_validate(
-                &dictionary(),
-                &labelled(PAPER_LABELS),
-                CrossValidation::new(4),
-            )
-        };
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .unwrap()
-            .install(validate)
-            .unwrap()
+        let validate =
+            || MorphologyTrainer::new().cross_validate(&dictionary(), &labelled(PAPER_LABELS), CrossValidation::new(4));
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(validate).unwrap()
     });
     assert_eq!(one, four);
-    assert!(
-        one.analyses.iter().map(|it| &*it.word).eq(labelled(PAPER_LABELS).iter().map(|it| it.0))
-    );
+    assert!(one.analyses.iter().map(|it| &*it.word).eq(labelled(PAPER_LABELS).iter().map(|it| it.0)));
     assert!(one.confusion.macro_f1() > 0.8, "{}", one.confusion);
 }
 
 #[test]
 fn held_out_labels_never_reach_their_model() {
     let words = labelled(PAPER_LABELS);
-    let noise = LabelledWords::new(
-        words.iter().zip(["a", "b"].iter().cycle()).map(|((word, _), label)| (word, label)),
-    )
-    .unwrap();
-    let held_out = MorphologyTrainer::new()
-        .cross_validate(&dictionary(), &noise, CrossValidation::new(4))
+    let noise = LabelledWords::new(words.iter().zip(["a", "b"].iter().cycle()).map(|((word, _), label)| (word, label)))
         .unwrap();
+    let held_out = MorphologyTrainer::new().cross_validate(&dictionary(), &noise, CrossValidation::new(4)).unwrap();
     assert!(held_out.confusion.accuracy() < 0.75);
 }
 
 #[test]
 fn training_says_what_it_lacks_and_can_be_cancelled() {
     let (trainer, words) = (MorphologyTrainer::new(), labelled(PAPER_LABELS));
-    assert!(matches!(
-        trainer.train(&dictionary(), &labelled(["same"; 3])),
-        Err(Error::Parameter { .. })
-    ));
+    assert!(matches!(trainer.train(&dictionary(), &labelled(["same"; 3])), Err(Error::Parameter { .. })));
     let bare = Dictionary::new([Entry::new("文件")]).unwrap();
     assert!(matches!(trainer.train(&bare, &words), Err(Error::NoCharacters { .. })));
     let cancelling = trainer.progress(|_: &str, _: usize, _: usize| ControlFlow::Break(()));
@@ -224,37 +180,25 @@ fn annotators_agree_and_vote() {
     assert!((annotations.mean_kappa().unwrap() - (0.5 - 0.5 + 0.4) / 3.0).abs() < 1e-9);
     assert_eq!(annotations.ties(), ["甲五"]);
     let majority = annotations.majority();
-    assert_eq!(
-        Vec::from_iter(majority.iter()),
-        [("甲一", "x"), ("甲三", "y"), ("甲二", "y"), ("甲四", "y")]
-    );
+    assert_eq!(Vec::from_iter(majority.iter()), [("甲一", "x"), ("甲三", "y"), ("甲二", "y"), ("甲四", "y")]);
     assert_eq!(annotations.against(&majority)[0].1.accuracy(), 0.75);
 }
 
 #[test]
 fn the_first_format_still_opens() {
-    assert_eq!(
-        labels(&MorphologyModel::open(FIXTURE).unwrap(), ["卖鱼", "小魚", "魚飯"]),
-        PAPER_LABELS
-    );
+    assert_eq!(labels(&MorphologyModel::open(FIXTURE).unwrap(), ["卖鱼", "小魚", "魚飯"]), PAPER_LABELS);
 }
 
 #[test]
 fn spoilt_models_with_good_checksums_never_panic() {
     const KIND: Kind = Kind::new("morphology model", 1);
     const SECTIONS: [&str; 2] = ["knowledge", "classifier"];
-    let (archive, file) =
-        (Archive::open(FIXTURE, KIND).unwrap(), tempfile::NamedTempFile::new().unwrap());
+    let (archive, file) = (Archive::open(FIXTURE, KIND).unwrap(), tempfile::NamedTempFile::new().unwrap());
     let mut refused = 0;
-    for (spoilt, at) in (0..2).flat_map(|section| (0..400).step_by(7).map(move |at| (section, at)))
-    {
+    for (spoilt, at) in (0..2).flat_map(|section| (0..400).step_by(7).map(move |at| (section, at))) {
         let mut parts = SECTIONS.map(|name| archive.array::<u8>(name).unwrap().to_vec());
         parts[spoilt][at] ^= 0x41;
-        Writer::new(KIND)
-            .array(SECTIONS[0], &parts[0])
-            .array(SECTIONS[1], &parts[1])
-            .save(&file)
-            .unwrap();
+        Writer::new(KIND).array(SECTIONS[0], &parts[0]).array(SECTIONS[1], &parts[1]).save(&file).unwrap();
         match MorphologyModel::open(&file) {
             Ok(model) => assert!(model.classify("賣魚").is_ok()),
             Err(_) => refused += 1,

@@ -12,13 +12,10 @@ use lexometry_lexicon::{
 };
 use proptest::{prelude::*, test_runner::RngSeed};
 
-const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/thesaurus-v1.lxm");
+const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/thesaurus-1.lxm");
 
 fn links(links: &[(&str, &str, u32)]) -> Vec<KeywordLink> {
-    links
-        .iter()
-        .map(|&(source, target, frequency)| KeywordLink::new(source, target, frequency))
-        .collect()
+    links.iter().map(|&(source, target, frequency)| KeywordLink::new(source, target, frequency)).collect()
 }
 
 /// Table 1 of Kageura, Tsuji and Aizawa.
@@ -45,16 +42,8 @@ fn table_1() -> Vec<KeywordLink> {
 }
 
 fn figure_3() -> Thesaurus {
-    let builder = Thesaurus::builder()
-        .method(ThesaurusMethod::Fixed)
-        .protect_from(3)
-        .core_from(3)
-        .cut_below(3);
-    builder
-        .cluster(
-            &KeywordGraph::new(table_1()).with_languages(Language::JAPANESE, Language::ENGLISH),
-        )
-        .unwrap()
+    let builder = Thesaurus::builder().method(ThesaurusMethod::Fixed).protect_from(3).core_from(3).cut_below(3);
+    builder.cluster(&KeywordGraph::new(table_1()).with_languages(Language::JAPANESE, Language::ENGLISH)).unwrap()
 }
 
 fn sizes(thesaurus: &Thesaurus) -> Vec<usize> {
@@ -76,19 +65,12 @@ fn the_papers_example_gives_the_papers_clusters() {
 
 #[test]
 fn only_the_relative_method_parts_frequent_keywords() {
-    let links = links(&[
-        ("file", "Datei", 2000),
-        ("image", "Bild", 900),
-        ("image", "Datei", 6),
-        ("picture", "Bild", 20),
-    ]);
+    let links =
+        links(&[("file", "Datei", 2000), ("image", "Bild", 900), ("image", "Datei", 6), ("picture", "Bild", 20)]);
     let split = |method| Thesaurus::builder().method(method).cluster_links(links.clone()).unwrap();
     assert_eq!(sizes(&split(ThesaurusMethod::Fixed)), [4]);
     let relative = split(ThesaurusMethod::Relative);
-    assert_eq!(
-        (sizes(&relative), relative.removed()[0].reason),
-        (vec![1, 2], Removal::LowAffinity)
-    );
+    assert_eq!((sizes(&relative), relative.removed()[0].reason), (vec![1, 2], Removal::LowAffinity));
 }
 
 #[test]
@@ -104,10 +86,7 @@ fn identical_strings_are_protected() {
 fn keywords_are_found_in_either_language_and_queries_expanded() {
     let thesaurus = figure_3();
     assert_eq!(thesaurus.lookup("Text  Search"), thesaurus.lookup("ﾃｷｽﾄ検索"));
-    assert_eq!(
-        thesaurus.lookup("text search").unwrap().targets(),
-        ["text retrieval", "text search"]
-    );
+    assert_eq!(thesaurus.lookup("text search").unwrap().targets(), ["text retrieval", "text search"]);
     assert_eq!(thesaurus.lookup("text"), None);
     let keywords = |query| thesaurus.expand(query).iter().map(|it| it.keyword).collect::<Vec<_>>();
     assert_eq!(keywords("広域情報検索とキーワード"), ["広域情報検索", "キーワード"]);
@@ -122,9 +101,8 @@ fn saved_thesauri_open_whole() {
     figure_3().save(&path).unwrap();
     assert_eq!(Thesaurus::open(&path).unwrap(), figure_3());
     assert_eq!(Thesaurus::open(FIXTURE).unwrap(), figure_3());
-    let related = Thesaurus::builder()
-        .cluster_links(links(&[("a", "x", 900), ("b", "y", 900), ("a", "y", 5)]))
-        .unwrap();
+    let related =
+        Thesaurus::builder().cluster_links(links(&[("a", "x", 900), ("b", "y", 900), ("a", "y", 5)])).unwrap();
     related.save(&path).unwrap();
     assert_eq!(Thesaurus::open(&path).unwrap(), related);
 }
@@ -134,11 +112,7 @@ fn a_file_that_makes_no_sense_is_damaged() {
     let (path, link) = (tempfile::NamedTempFile::new().unwrap().into_temp_path(), ("a", "x", 1u32));
     for (cluster, reason) in [(vec![], 0u8), (vec![link], 9)] {
         let writer = Writer::new(Kind::new("thesaurus", 1)).value("languages", &None::<u8>);
-        writer
-            .value("clusters", &vec![cluster])
-            .value("removed", &vec![(link, reason)])
-            .save(&path)
-            .unwrap();
+        writer.value("clusters", &vec![cluster]).value("removed", &vec![(link, reason)]).save(&path).unwrap();
         assert!(Thesaurus::open(&path).unwrap_err().to_string().contains("damaged"));
     }
 }
@@ -148,17 +122,13 @@ fn skos_and_dot_keep_text_as_text() {
     let graph = KeywordGraph::new(links(&[("a \"b\" \\N", "<x> & y", 2), ("c", "<x> & y", 1)]));
     let unnamed = Thesaurus::builder().cluster(&graph).unwrap();
     assert!(matches!(unnamed.write_skos(Vec::new()), Err(Error::NoLanguages { .. })));
-    let thesaurus = Thesaurus::builder()
-        .cluster(&graph.with_languages(Language::ENGLISH, Language::GERMAN))
-        .unwrap();
+    let thesaurus = Thesaurus::builder().cluster(&graph.with_languages(Language::ENGLISH, Language::GERMAN)).unwrap();
     let mut out = Vec::new();
     thesaurus.write_skos(&mut out).unwrap();
     thesaurus.write_dot(&mut out).unwrap();
     let text = String::from_utf8(out).unwrap();
-    let skos =
-        [r#"prefLabel "a \"b\" \\N"@en ;"#, r#"altLabel "c"@en ;"#, r#"prefLabel "<x> & y"@de ."#];
-    let dot =
-        [r#"c1k1 [label="a \"b\" \\N""#, r#"c1k3 [label="<x> &amp; y""#, "c1k1 -- c1k3 [label=2]"];
+    let skos = [r#"prefLabel "a \"b\" \\N"@en ;"#, r#"altLabel "c"@en ;"#, r#"prefLabel "<x> & y"@de ."#];
+    let dot = [r#"c1k1 [label="a \"b\" \\N""#, r#"c1k3 [label="<x> &amp; y""#, "c1k1 -- c1k3 [label=2]"];
     assert!(skos.iter().chain(&dot).all(|part| text.contains(part)), "{text}");
 }
 
@@ -168,34 +138,18 @@ fn tables_of_links_are_read_as_saved_or_refused_with_the_line() {
     let saved = parse("My links\r\n\r\nFrequency;Target;Source\r\n3;Haus;house\r\n\r\n").unwrap();
     assert_eq!(saved, links(&[("house", "Haus", 3)]));
     for row in ["a,x,many", "a,x,0", "a,,1"] {
-        let error =
-            parse(&format!("source,target,frequency\nb,y,1\n{row}")).unwrap_err().to_string();
+        let error = parse(&format!("source,target,frequency\nb,y,1\n{row}")).unwrap_err().to_string();
         assert!(error.contains("links.csv") && error.contains('3'), "{error}");
     }
 }
 
 /// Every adjective with every noun, of which one is a compound in German only.
 fn catalogue() -> Vec<(String, String)> {
-    let adjectives = [
-        ("red", "rotes"),
-        ("green", "grünes"),
-        ("small", "kleines"),
-        ("little", "kleines"),
-        ("old", "altes"),
-    ];
-    let nouns = [
-        ("house", "Haus"),
-        ("book", "Buch"),
-        ("car", "Auto"),
-        ("boat", "Boot"),
-        ("bicycle", "Fahr Rad"),
-    ];
+    let adjectives =
+        [("red", "rotes"), ("green", "grünes"), ("small", "kleines"), ("little", "kleines"), ("old", "altes")];
+    let nouns = [("house", "Haus"), ("book", "Buch"), ("car", "Auto"), ("boat", "Boot"), ("bicycle", "Fahr Rad")];
     let pairs = adjectives.iter().flat_map(|first| nouns.iter().map(move |second| (first, second)));
-    pairs
-        .map(|(first, second)| {
-            (format!("{} {}", first.0, second.0), format!("{} {}", first.1, second.1))
-        })
-        .collect()
+    pairs.map(|(first, second)| (format!("{} {}", first.0, second.0), format!("{} {}", first.1, second.1))).collect()
 }
 
 #[test]
@@ -221,24 +175,14 @@ fn verifying_drops_links_between_a_whole_and_its_part() {
             .any(|it| it.source == "bicycle" && !it.target.contains(' '))
     };
     assert_eq!((has_part(false), has_part(true)), (true, false));
-    let from_lexicon =
-        Thesaurus::builder().cluster_links(&Lexicon::builder().build(&bitext).unwrap()).unwrap();
+    let from_lexicon = Thesaurus::builder().cluster_links(&Lexicon::builder().build(&bitext).unwrap()).unwrap();
     assert_eq!(from_lexicon.lookup("bicycle").unwrap().targets(), ["Fahr Rad"]);
 }
 
 #[test]
 fn tied_maximum_units_are_told_apart_by_their_parts() {
-    let pairs = [
-        ("red car, old boat", "altes Boot, rotes Auto"),
-        ("red", "rotes"),
-        ("boat", "Boot"),
-        ("dog", "Hund"),
-    ];
-    let found = KeywordLinker::new()
-        .verify(false)
-        .min_score(1.0)
-        .link(&Bitext::from_pairs(pairs).unwrap())
-        .unwrap();
+    let pairs = [("red car, old boat", "altes Boot, rotes Auto"), ("red", "rotes"), ("boat", "Boot"), ("dog", "Hund")];
+    let found = KeywordLinker::new().verify(false).min_score(1.0).link(&Bitext::from_pairs(pairs).unwrap()).unwrap();
     let expected = links(&[("red car", "rotes Auto", 1), ("old boat", "altes Boot", 1)]);
     assert!(expected.iter().all(|link| found.contains(link)), "{found:?}");
 }
@@ -246,16 +190,9 @@ fn tied_maximum_units_are_told_apart_by_their_parts() {
 #[test]
 fn bad_options_are_errors() {
     let bitext = Bitext::from_pairs([("a", "b")]).unwrap();
-    assert!(matches!(
-        Thesaurus::builder().min_affinity(f64::NAN).build(&bitext),
-        Err(Error::Parameter { .. })
-    ));
+    assert!(matches!(Thesaurus::builder().min_affinity(f64::NAN).build(&bitext), Err(Error::Parameter { .. })));
     let linker = KeywordLinker::new;
-    for linker in [
-        linker().min_score(-1.0),
-        linker().max_translations(0),
-        linker().translations_per_token(0.0),
-    ] {
+    for linker in [linker().min_score(-1.0), linker().max_translations(0), linker().translations_per_token(0.0)] {
         assert!(matches!(linker.link(&bitext), Err(Error::Parameter { .. })));
     }
 }

@@ -96,16 +96,13 @@ pub mod prelude {
     #[cfg(feature = "alignment")]
     pub use crate::alignment::{SentenceAligner, WordAligner};
     #[cfg(feature = "association")]
-    pub use crate::association::{
-        Collocates, FrequencyList, Keywords, Measure, Ngrams, Pairs, StopWords,
-    };
+    pub use crate::association::{Collocates, FrequencyList, Keywords, Measure, Ngrams, Pairs, StopWords};
     #[cfg(feature = "clustering")]
     pub use crate::clustering::WordClusterer;
     #[cfg(feature = "concordance")]
     pub use crate::concordance::{Fuzzy, Key, Query};
     pub use crate::corpus_index::{
-        Bitext, BitextReader, Case, Corpus, CorpusBuilder, Format, Language, Reader, Source,
-        Tokenizer, View,
+        Bitext, BitextReader, Case, Corpus, CorpusBuilder, Format, Language, Reader, Source, Tokenizer, View,
     };
     #[cfg(feature = "lexicon")]
     pub use crate::lexicon::{Dictionary, Lexicon, Thesaurus};

@@ -101,8 +101,7 @@ impl Confusion {
     /// Cohen's kappa (1960): (accuracy − chance) / (1 − chance), where chance is the accuracy of
     /// labels drawn independently with the same margins.
     pub fn kappa(&self) -> f64 {
-        let both =
-            self.scores().iter().map(|class| class.gold as f64 * class.predicted as f64).sum();
+        let both = self.scores().iter().map(|class| class.gold as f64 * class.predicted as f64).sum();
         let chance = ratio(both, (self.total() as f64).powi(2));
         ratio(self.accuracy() - chance, 1.0 - chance)
     }

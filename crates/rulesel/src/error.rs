@@ -85,12 +85,7 @@ pub enum Error {
 }
 
 /// Checks a parameter.
-pub(crate) fn require(
-    valid: bool,
-    name: &'static str,
-    found: f64,
-    expected: &'static str,
-) -> Result<()> {
+pub(crate) fn require(valid: bool, name: &'static str, found: f64, expected: &'static str) -> Result<()> {
     if valid { Ok(()) } else { Err(Error::Parameter { name, found, expected }) }
 }
 
@@ -114,7 +109,6 @@ pub(crate) fn check_number(row: usize, value: f64) -> Result<()> {
 
 /// The `items` with these numbers.
 pub(crate) fn pick<T: Clone>(what: &'static str, items: &[T], indices: &[usize]) -> Result<Vec<T>> {
-    let item =
-        |&index: &usize| check_index(what, index, items.len()).map(|()| items[index].clone());
+    let item = |&index: &usize| check_index(what, index, items.len()).map(|()| items[index].clone());
     indices.iter().map(item).collect()
 }

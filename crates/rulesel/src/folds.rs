@@ -91,8 +91,6 @@ impl CrossValidation {
             check_size("predictions", fold.test.len(), predicted.len())?;
             results.push((labels.rows(&fold.test)?, predicted));
         }
-        Ok(Confusion::new(
-            results.iter().flat_map(|(gold, predicted)| gold.iter().zip(predicted.iter())),
-        ))
+        Ok(Confusion::new(results.iter().flat_map(|(gold, predicted)| gold.iter().zip(predicted.iter()))))
     }
 }

@@ -31,9 +31,7 @@ impl Symbols {
 }
 
 /// The distinct `values` in alphabetical order, and the place of each value among them.
-pub(crate) fn encode(
-    values: impl IntoIterator<Item = impl AsRef<str>>,
-) -> (Arc<[String]>, Vec<u32>) {
+pub(crate) fn encode(values: impl IntoIterator<Item = impl AsRef<str>>) -> (Arc<[String]>, Vec<u32>) {
     let mut symbols = Symbols::default();
     let mut codes: Vec<u32> = values.into_iter().map(|value| symbols.add(value.as_ref())).collect();
     let mut order: Vec<u32> = (0..symbols.names.len() as u32).collect();

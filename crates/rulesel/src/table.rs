@@ -77,11 +77,7 @@ impl Table {
     ///
     /// # Errors
     /// The name is taken, or the column's length differs from that of the others.
-    pub fn categorical(
-        self,
-        name: &str,
-        values: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Result<Self> {
+    pub fn categorical(self, name: &str, values: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
         let (values, codes) = encode(values);
         self.with(name, codes.len(), Column::Categorical { values, codes })
     }
@@ -146,17 +142,13 @@ impl Table {
             };
             Ok((name.clone(), Arc::new(column)))
         };
-        Ok(Self {
-            columns: self.columns.iter().map(column).collect::<Result<_>>()?,
-            rows: Some(rows.len()),
-        })
+        Ok(Self { columns: self.columns.iter().map(column).collect::<Result<_>>()?, rows: Some(rows.len()) })
     }
 }
 
 impl Column {
     fn numeric(numbers: Vec<f64>) -> Self {
-        let (missing, mut known): (Vec<_>, Vec<_>) =
-            numbers.iter().copied().zip(0..).partition(|x| x.0.is_nan());
+        let (missing, mut known): (Vec<_>, Vec<_>) = numbers.iter().copied().zip(0..).partition(|x| x.0.is_nan());
         known.sort_by(|a, b| a.0.total_cmp(&b.0));
         let ties = known.chunk_by(|a, b| a.0 == b.0).zip(0..).chain([(&missing[..], MISSING)]);
         if ties.clone().count() <= MAX_LEVELS.min(numbers.len() / MIN_ROWS_PER_LEVEL) {
@@ -167,8 +159,7 @@ impl Column {
             }
             return Self::Discrete { levels, codes };
         }
-        let sorted =
-            ties.flat_map(|(tie, rank)| tie.iter().map(move |&(_, row)| Ranked { row, rank }));
+        let sorted = ties.flat_map(|(tie, rank)| tie.iter().map(move |&(_, row)| Ranked { row, rank }));
         Self::Continuous { sorted: sorted.collect(), numbers }
     }
 

@@ -2,9 +2,7 @@
 
 mod common;
 
-use lexometry_rulesel::{
-    ClassWeights, Confusion, CrossValidation, Error, Labels, LogisticRegression, Vectors,
-};
+use lexometry_rulesel::{ClassWeights, Confusion, CrossValidation, Error, Labels, LogisticRegression, Vectors};
 use ndarray::{Array1, Array2, array};
 use proptest::{collection::vec, prelude::*};
 
@@ -52,15 +50,12 @@ proptest! {
 
 #[test]
 fn cross_validated_regression_is_the_same_on_any_number_of_threads() {
-    let vectors =
-        Vectors::sparse(9, (0..2400).map(|n| [(n % 3, 1.0), (3 + n % 5, n as f64)])).unwrap();
+    let vectors = Vectors::sparse(9, (0..2400).map(|n| [(n % 3, 1.0), (3 + n % 5, n as f64)])).unwrap();
     let labels = Labels::new((0..2400).map(|n| ["a", "b", "c"][n % 3]));
-    let fit =
-        |rows: &[usize]| LogisticRegression::new().fit(&vectors.rows(rows)?, &labels.rows(rows)?);
+    let fit = |rows: &[usize]| LogisticRegression::new().fit(&vectors.rows(rows)?, &labels.rows(rows)?);
     common::on_any_threads(|| fit(&Vec::from_iter(0..2400)).unwrap());
-    let confusion = CrossValidation::new(2).evaluate(&labels, |fold| {
-        Ok::<_, Error>(Labels::new(fit(&fold.train)?.predict(&vectors.rows(&fold.test)?)?))
-    });
+    let confusion = CrossValidation::new(2)
+        .evaluate(&labels, |fold| Ok::<_, Error>(Labels::new(fit(&fold.train)?.predict(&vectors.rows(&fold.test)?)?)));
     assert_eq!(confusion.unwrap().accuracy(), 1.0);
 }
 
@@ -73,8 +68,7 @@ fn the_seed_decides_the_folds() {
 #[test]
 fn scores_match_a_worked_example() {
     let cells = [("yes", "yes", 20), ("yes", "no", 5), ("no", "yes", 10), ("no", "no", 15)];
-    let confusion =
-        Confusion::new(cells.into_iter().flat_map(|(gold, found, n)| vec![(gold, found); n]));
+    let confusion = Confusion::new(cells.into_iter().flat_map(|(gold, found, n)| vec![(gold, found); n]));
     let yes = &confusion.scores()[1];
     assert_eq!((yes.precision, yes.recall, yes.f1), (20.0 / 30.0, 0.8, 40.0 / 55.0));
     assert!((confusion.kappa() - 0.4).abs() < 1e-12);
@@ -85,21 +79,11 @@ fn scores_match_a_worked_example() {
 
 #[test]
 fn bad_input_is_an_error() {
-    assert!(matches!(
-        Vectors::dense(&array![[0.0], [f64::NAN]]),
-        Err(Error::Number { row: 1, .. })
-    ));
+    assert!(matches!(Vectors::dense(&array![[0.0], [f64::NAN]]), Err(Error::Number { row: 1, .. })));
     assert!(matches!(Vectors::sparse(2, [[(2, 1.0)]]), Err(Error::OutOfRange { .. })));
-    let (vectors, labels) =
-        (Vectors::dense(&array![[0.0], [1.0]]).unwrap(), Labels::new(["a", "b"]));
-    assert!(matches!(
-        LogisticRegression::new().l2(-1.0).fit(&vectors, &labels),
-        Err(Error::Parameter { .. })
-    ));
+    let (vectors, labels) = (Vectors::dense(&array![[0.0], [1.0]]).unwrap(), Labels::new(["a", "b"]));
+    assert!(matches!(LogisticRegression::new().l2(-1.0).fit(&vectors, &labels), Err(Error::Parameter { .. })));
     assert!(matches!(CrossValidation::new(3).folds(&labels), Err(Error::Parameter { .. })));
     let model = LogisticRegression::new().fit(&vectors, &labels).unwrap();
-    assert!(matches!(
-        model.predict(&Vectors::dense(&array![[0.0, 1.0]]).unwrap()),
-        Err(Error::Mismatch { .. })
-    ));
+    assert!(matches!(model.predict(&Vectors::dense(&array![[0.0, 1.0]]).unwrap()), Err(Error::Mismatch { .. })));
 }

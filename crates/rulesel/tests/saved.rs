@@ -7,8 +7,7 @@ use lexometry_corpus_index::{
     envelope::{Archive, Kind, Writer},
 };
 use lexometry_rulesel::{
-    Cart, Classes, Labels, LogisticModel, LogisticRegression, Numbers, Pruning, Result, Table,
-    Tagger, Tree, Vectors,
+    Cart, Classes, Labels, LogisticModel, LogisticRegression, Numbers, Pruning, Result, Table, Tagger, Tree, Vectors,
 };
 
 fn fixture(name: &str) -> PathBuf {
@@ -47,9 +46,7 @@ fn answers(file: usize, path: PathBuf) -> Result<String> {
         }
         1 => format!("{:?}", Tree::<Numbers>::open(path)?.predict(&table())?),
         2 => LogisticModel::open(path)?.predict(&vectors())?.concat(),
-        _ => {
-            Tagger::open(path)?.tag(&treebank())?.view().layer("pos")?.frequency("VERB").to_string()
-        }
+        _ => Tagger::open(path)?.tag(&treebank())?.view().layer("pos")?.frequency("VERB").to_string(),
     })
 }
 
@@ -84,8 +81,7 @@ fn damage_behind_a_good_checksum_is_refused_or_harmless() {
     let path = folder.path().join("damaged.lxm");
     for (file, (name, kind, section)) in FILES.into_iter().enumerate() {
         let kind = Kind::new(kind, 1);
-        let intact =
-            Archive::open(fixture(name), kind).unwrap().array::<u8>(section).unwrap().to_vec();
+        let intact = Archive::open(fixture(name), kind).unwrap().array::<u8>(section).unwrap().to_vec();
         let refused = (0..intact.len()).step_by(intact.len() / 150 * 2 + 1).filter(|&place| {
             let mut bytes = intact.clone();
             bytes[place] ^= 0x45;

@@ -3,9 +3,7 @@
 mod common;
 
 use lexometry_corpus_index::{Case, Corpus, Format, Position, Reader, Source};
-use lexometry_rulesel::{
-    Cart, Decider, Error, Labels, LinFeatures, Pruning, Tagger, rewrite_conllu, write_conllu,
-};
+use lexometry_rulesel::{Cart, Decider, Error, Labels, LinFeatures, Pruning, Tagger, rewrite_conllu, write_conllu};
 use proptest::{collection::vec, prelude::*};
 
 fn read(format: Format, text: &str) -> Corpus {
@@ -28,8 +26,7 @@ fn treebank() -> Corpus {
 
 #[test]
 fn ambiguous_unknown_and_contracted_words_are_tagged() {
-    let tagger =
-        common::on_any_threads(|| Tagger::trainer().min_frequency(20).train(&treebank()).unwrap());
+    let tagger = common::on_any_threads(|| Tagger::trainer().min_frequency(20).train(&treebank()).unwrap());
     let text = Corpus::from_segments(["The run", "", "we don’t run", "slowly walking"]).unwrap();
     assert_eq!(tags(&tagger.tag(&text).unwrap()), "DET NOUN PRON AUX VERB ADV VERB");
     assert_eq!(tagger.explain("The"), Decider::Fixed("DET"));
@@ -53,12 +50,10 @@ fn training_needs_tags() {
 #[test]
 fn lins_features_measure_within_the_sentence() {
     let corpus = read(Format::Tagged, "Go/VB far/RB out/RP of/IN town/NN\nout/IN\nsee/VB");
-    let table =
-        LinFeatures::new().table(&corpus, &[Position(2), Position(5), Position(5)]).unwrap();
+    let table = LinFeatures::new().table(&corpus, &[Position(2), Position(5), Position(5)]).unwrap();
     let question = |column| {
         let table = table.columns(&[column]).unwrap();
-        let tree =
-            Cart::new().pruning(Pruning::None).classify(&table, &Labels::new(["RP", "IN", "IN"]));
+        let tree = Cart::new().pruning(Pruning::None).classify(&table, &Labels::new(["RP", "IN", "IN"]));
         tree.unwrap().explain(&table, 0).unwrap().conditions.concat()
     };
     let expected = [

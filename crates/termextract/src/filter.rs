@@ -2,9 +2,7 @@
 
 use foldhash::HashMap;
 use lexometry_association::StopWords;
-use lexometry_corpus_index::{
-    Encoding, Language, Source, Text, View, fold, is_han, is_placeholder, is_punctuation,
-};
+use lexometry_corpus_index::{Encoding, Language, Source, Text, View, fold, is_han, is_placeholder, is_punctuation};
 
 use crate::{Result, roles::Role};
 
@@ -75,10 +73,7 @@ impl LanguageFilter {
     /// The text of [`for_language`](Self::for_language), to edit.
     pub fn built_in_text(language: &Language) -> String {
         let found = BUILT_IN.iter().find(|(own, _)| own.covers(language));
-        found.map_or_else(
-            || format!("stop_words: {}\n", language.code()),
-            |(_, text)| (*text).into(),
-        )
+        found.map_or_else(|| format!("stop_words: {}\n", language.code()), |(_, text)| (*text).into())
     }
 
     /// Reads a filter from a UTF-8 file.
@@ -99,25 +94,18 @@ impl LanguageFilter {
     }
 
     fn add(&mut self, text: &Text) -> Result<()> {
-        for (number, line) in text
-            .lines()
-            .filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
+        for (number, line) in
+            text.lines().filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
         {
-            let (label, rest) = line.split_once([':', '：']).ok_or_else(|| {
-                text.error(number, "expected a label and a colon, such as `non_starter:`")
-            })?;
-            let (label, words) =
-                (label.trim().to_lowercase().replace(['-', ' '], "_"), rest.split_whitespace());
-            let languages = || {
-                words
-                    .clone()
-                    .map(|code| code.parse::<Language>().map_err(|error| text.error(number, error)))
-            };
+            let (label, rest) = line
+                .split_once([':', '：'])
+                .ok_or_else(|| text.error(number, "expected a label and a colon, such as `non_starter:`"))?;
+            let (label, words) = (label.trim().to_lowercase().replace(['-', ' '], "_"), rest.split_whitespace());
+            let languages =
+                || words.clone().map(|code| code.parse::<Language>().map_err(|error| text.error(number, error)));
             match (label.as_str(), WORD_LISTS.iter().find(|(known, _)| *known == label)) {
                 (_, Some(&(_, role))) => self.give(role, words),
-                ("phrase", _) => self
-                    .phrases
-                    .extend(Some(rest.trim().to_owned()).filter(|phrase| !phrase.is_empty())),
+                ("phrase", _) => self.phrases.extend(Some(rest.trim().to_owned()).filter(|phrase| !phrase.is_empty())),
                 ("punctuation", _) => {
                     self.lists_punctuation = true;
                     self.give(Role::PROHIBITED, words);
@@ -133,9 +121,7 @@ impl LanguageFilter {
                     for language in languages() {
                         self.give(
                             Role::FUNCTION,
-                            StopWords::for_language(&language?)
-                                .map_err(|error| text.error(number, error))?
-                                .iter(),
+                            StopWords::for_language(&language?).map_err(|error| text.error(number, error))?.iter(),
                         );
                     }
                 }
@@ -152,10 +138,7 @@ impl LanguageFilter {
                         "stop_words",
                         "include",
                     ]);
-                    Err(text.error(
-                        number,
-                        lexometry_corpus_index::Error::unknown("label", &label, known),
-                    ))?;
+                    Err(text.error(number, lexometry_corpus_index::Error::unknown("label", &label, known)))?;
                 }
             }
         }
@@ -178,13 +161,8 @@ impl LanguageFilter {
         let by_shape = if is_placeholder(word) {
             Role::PROHIBITED.with(Role::FUNCTION)
         } else if is_punctuation(word) {
-            let allowed =
-                self.lists_punctuation || self.brackets.iter().flatten().any(|mark| mark == word);
-            Role::PUNCTUATION.with(Role::FUNCTION).with(if allowed {
-                Role::default()
-            } else {
-                Role::PROHIBITED
-            })
+            let allowed = self.lists_punctuation || self.brackets.iter().flatten().any(|mark| mark == word);
+            Role::PUNCTUATION.with(Role::FUNCTION).with(if allowed { Role::default() } else { Role::PROHIBITED })
         } else if word.contains(char::is_alphabetic) {
             Role::default()
         } else {
@@ -204,12 +182,8 @@ pub(crate) fn language_of(view: &View) -> Language {
     if let Some(language) = view.corpus().language() {
         return language.clone();
     }
-    let mut words: Vec<_> = view
-        .frequencies()
-        .iter()
-        .zip(view.vocabulary().iter())
-        .map(|(&count, (_, word))| (count, word))
-        .collect();
+    let mut words: Vec<_> =
+        view.frequencies().iter().zip(view.vocabulary().iter()).map(|(&count, (_, word))| (count, word)).collect();
     if words.len() > COMMONEST {
         words.select_nth_unstable_by(COMMONEST, |a, b| b.cmp(a));
         words.truncate(COMMONEST);
@@ -221,23 +195,16 @@ pub(crate) fn language_of(view: &View) -> Language {
         "zh" => tokens(&|word| word.starts_with(is_han)),
         // Japanese has about as many kanji as hiragana, and Chinese has no hiragana.
         "ja" => 4 * tokens(&|word| word.starts_with(is_hiragana)),
-        _ => {
-            StopWords::for_language(language).map_or(0, |list| tokens(&|word| list.contains(word)))
-        }
+        _ => StopWords::for_language(language).map_or(0, |list| tokens(&|word| list.contains(word))),
     };
-    let best = |languages: Vec<Language>| {
-        languages.into_iter().rev().map(|it| (coverage(&it), it)).max_by_key(|it| it.0)
-    };
-    let (covered, language) =
-        best(BUILT_IN.map(|(language, _)| language).into()).unwrap_or((0, Language::ENGLISH));
+    let best =
+        |languages: Vec<Language>| languages.into_iter().rev().map(|it| (coverage(&it), it)).max_by_key(|it| it.0);
+    let (covered, language) = best(BUILT_IN.map(|(language, _)| language).into()).unwrap_or((0, Language::ENGLISH));
     // In its own language, a list of stop words covers a third of the text or so.
     if covered * 10 >= view.len() as u64 * 3 {
         return language;
     }
-    let others = [
-        "it", "pt", "ru", "da", "no", "fi", "hu", "ro", "ca", "el", "tr", "ar", "he", "pl", "cs",
-        "uk", "ko",
-    ];
+    let others = ["it", "pt", "ru", "da", "no", "fi", "hu", "ro", "ca", "el", "tr", "ar", "he", "pl", "cs", "uk", "ko"];
     let other = best(others.iter().filter_map(|code| code.parse().ok()).collect());
     other.filter(|other| other.0 > covered * 3 / 2).map_or(language, |other| other.1)
 }

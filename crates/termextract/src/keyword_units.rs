@@ -49,28 +49,17 @@ impl KeywordUnits {
         let (view, stream) = (&words.view, words.view.stream());
         let units = |maximum: bool| -> Result<Vec<Span>> {
             let stretches: Vec<_> = match Tagset::of(view) {
-                Some(tags) => tags
-                    .unit(maximum)?
-                    .strategy(Strategy::Longest)
-                    .within_sentence()
-                    .find(view)?
-                    .spans()
-                    .collect(),
+                Some(tags) => {
+                    tags.unit(maximum)?.strategy(Strategy::Longest).within_sentence().find(view)?.spans().collect()
+                }
                 None if maximum => view.sentences().collect(),
-                None => view
-                    .spans()
-                    .iter()
-                    .flat_map(|span| span.positions())
-                    .map(|at| Span::at(at, 1))
-                    .collect(),
+                None => view.spans().iter().flat_map(|span| span.positions()).map(|at| Span::at(at, 1)).collect(),
             };
             // The filter has the last word, so a tagger's `other` or `%s` is never part of a unit.
             let (mut units, mut done) = (Vec::<Span>::new(), Default::default());
             for stretch in stretches {
                 let start = stretch.start.max(std::mem::replace(&mut done, stretch.end));
-                for at in Span::new(start, stretch.end)
-                    .positions()
-                    .filter(|&at| words.role(stream.id(at)).is_content())
+                for at in Span::new(start, stretch.end).positions().filter(|&at| words.role(stream.id(at)).is_content())
                 {
                     match units.last_mut() {
                         Some(last) if last.end == at && at > start => last.end = at + 1,

@@ -36,13 +36,7 @@ const TAGSETS: [Tagset; 4] = [
     },
     Tagset {
         telltales: &["名詞"],
-        term: concat!(
-            japanese!("接頭[詞辞].*"),
-            "*",
-            japanese!("名詞.*|形状詞.*"),
-            japanese!("名詞.*|接尾辞.*"),
-            "*"
-        ),
+        term: concat!(japanese!("接頭[詞辞].*"), "*", japanese!("名詞.*|形状詞.*"), japanese!("名詞.*|接尾辞.*"), "*"),
         minimum: concat!(
             japanese!("接頭[詞辞].*"),
             "*",
@@ -71,8 +65,7 @@ impl Tagset {
     /// The set of the view's `pos` layer, if it has one that we know.
     pub fn of(view: &View) -> Option<&'static Self> {
         let tags = view.layer("pos").ok()?.case(Case::Written);
-        let tags: Vec<_> =
-            tags.vocabulary().iter().filter_map(|(_, tag)| tag.split('-').next()).collect();
+        let tags: Vec<_> = tags.vocabulary().iter().filter_map(|(_, tag)| tag.split('-').next()).collect();
         TAGSETS.iter().find(|set| set.telltales.iter().any(|telltale| tags.contains(telltale)))
     }
 

@@ -5,14 +5,10 @@ use std::cmp::Reverse;
 use foldhash::HashSet;
 use lexometry_association::Variety;
 use lexometry_concordance::Query;
-use lexometry_corpus_index::{
-    Corpus, MAX_DEPTH, Neighbours, Occurrences, Position, Span, View, WordId,
-};
+use lexometry_corpus_index::{Corpus, MAX_DEPTH, Neighbours, Occurrences, Position, Span, View, WordId};
 use rayon::prelude::*;
 
-use crate::{
-    LanguageFilter, Result, error::check, roles::Role, words::Words, written::usual_forms,
-};
+use crate::{LanguageFilter, Result, error::check, roles::Role, words::Words, written::usual_forms};
 
 /// Finds the multi-word units that recur, pass a [`LanguageFilter`], and stand in varied contexts.
 ///
@@ -144,18 +140,10 @@ impl UnitExtractor {
         check("min_entropy", self.min_entropy, 0.0..=32.0)?;
         let words = Words::new(view.into(), self.filter.as_ref())?;
         let view = &words.view;
-        let repeats = view
-            .index()
-            .repeats(2..=self.max_len, self.min_frequency)
-            .split()
-            .into_par_iter()
-            .flatten_iter();
-        let candidates = repeats
-            .filter(|found| is_well_formed(&words, found))
-            .map(|found| unit(&words, found.spans()));
-        let mut units: Vec<_> = candidates
-            .filter(|unit| unit.left_entropy.min(unit.right_entropy) >= self.min_entropy)
-            .collect();
+        let repeats = view.index().repeats(2..=self.max_len, self.min_frequency).split().into_par_iter().flatten_iter();
+        let candidates = repeats.filter(|found| is_well_formed(&words, found)).map(|found| unit(&words, found.spans()));
+        let mut units: Vec<_> =
+            candidates.filter(|unit| unit.left_entropy.min(unit.right_entropy) >= self.min_entropy).collect();
         for phrase in &words.filter.phrases {
             let spans: Vec<_> = Query::literal(phrase)?.find(view)?.spans().collect();
             if let Some(first) = spans.first().filter(|first| first.len() > 1) {
@@ -208,8 +196,7 @@ impl UnitExtractor {
                 // The furthest end of a unit that covers each token.
                 let mut reach = vec![Position(0); tokens];
                 units.retain_mut(|unit| {
-                    unit.spans
-                        .retain(|span| unit.is_general || reach[span.start.index()] < span.end);
+                    unit.spans.retain(|span| unit.is_general || reach[span.start.index()] < span.end);
                     let kept = unit.is_general || unit.frequency() >= self.min_frequency;
                     for span in unit.spans.iter().filter(|_| kept) {
                         reach[span.range()].iter_mut().for_each(|end| *end = span.end.max(*end));
@@ -241,9 +228,7 @@ fn is_well_formed(words: &Words, found: &Occurrences) -> bool {
             .iter()
             .find(|pair| !just_closed && pair.iter().any(|own| Some(&**own) == mark.as_deref()))
         {
-            Some([opener, close]) if Some(&**opener) == mark.as_deref() => {
-                open.push(close.as_str())
-            }
+            Some([opener, close]) if Some(&**opener) == mark.as_deref() => open.push(close.as_str()),
             Some(_) => return false,
             None => {}
         }

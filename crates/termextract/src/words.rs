@@ -33,12 +33,7 @@ impl Words {
             (view, None)
         };
         let ids = (0..view.vocabulary().len() as u32).into_par_iter().with_min_len(1 << 11);
-        Ok(Self {
-            roles: ids.map(|id| filter.role(view.word(WordId(id)))).collect(),
-            view,
-            filter,
-            origins,
-        })
+        Ok(Self { roles: ids.map(|id| filter.role(view.word(WordId(id)))).collect(), view, filter, origins })
     }
 
     #[inline]
@@ -58,9 +53,7 @@ impl Words {
     pub fn is_slight(&self, id: WordId) -> bool {
         let word = self.view.word(id);
         word.chars().nth(1).is_none()
-            || word.len() == 2
-                && !word.starts_with(is_cjk)
-                && word.contains(|c: char| c.is_ascii_digit())
+            || word.len() == 2 && !word.starts_with(is_cjk) && word.contains(|c: char| c.is_ascii_digit())
     }
 }
 
@@ -72,17 +65,11 @@ fn better_tokenizer(view: &View, language: &Language) -> Result<Option<Arc<dyn T
     }
     let best = tokenizer::for_words(language);
     let has_elision = |apostrophe: &str| {
-        view.vocabulary()
-            .containing(apostrophe.as_bytes())
-            .any(|id| best.split(view.word(id)).len() > 1)
+        view.vocabulary().containing(apostrophe.as_bytes()).any(|id| best.split(view.word(id)).len() > 1)
     };
     Ok(match language.code() {
-        "zh" | "ja" if best.name() == UnicodeWords::NAME => {
-            Some(Arc::new(SegmenterTrainer::new().train(view)?))
-        }
-        _ if best.name() != UnicodeWords::NAME || has_elision("'") || has_elision("’") => {
-            Some(best)
-        }
+        "zh" | "ja" if best.name() == UnicodeWords::NAME => Some(Arc::new(SegmenterTrainer::new().train(view)?)),
+        _ if best.name() != UnicodeWords::NAME || has_elision("'") || has_elision("’") => Some(best),
         _ => None,
     })
 }

@@ -23,8 +23,7 @@ fn usual_form(as_written: &View, folded: bool, spans: &[Span]) -> String {
         (stream.starts_sentence(only.start), *only)
     } else {
         let sample = spans.iter().step_by(spans.len().div_ceil(SAMPLE));
-        let mut forms: Vec<_> =
-            sample.map(|&span| (stream.starts_sentence(span.start), span)).collect();
+        let mut forms: Vec<_> = sample.map(|&span| (stream.starts_sentence(span.start), span)).collect();
         // Lower case sorts last, and so wins ties.
         forms.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| ids(&a.1).cmp(ids(&b.1))));
         let runs = forms.chunk_by(|a, b| a.0 == b.0 && ids(&a.1).eq(ids(&b.1)));
@@ -32,8 +31,7 @@ fn usual_form(as_written: &View, folded: bool, spans: &[Span]) -> String {
     };
     let form = written(as_written, usual);
     let only_capital = || form.chars().skip(1).all(|c| !c.is_uppercase());
-    let also_lower =
-        || as_written.id(&as_written.corpus().word(usual.start).to_lowercase()).is_some();
+    let also_lower = || as_written.id(&as_written.corpus().word(usual.start).to_lowercase()).is_some();
     if at_start && folded && only_capital() && also_lower() { form.to_lowercase() } else { form }
 }
 
@@ -45,8 +43,7 @@ fn written(view: &View, span: Span) -> String {
     }
     text.split(' ').fold(String::new(), |mut joined, word| {
         let elided = joined.strip_suffix(['\'', '’']).is_some_and(|before| !before.ends_with('s'));
-        let unspaced =
-            joined.is_empty() || elided || joined.ends_with(is_cjk) && word.starts_with(is_cjk);
+        let unspaced = joined.is_empty() || elided || joined.ends_with(is_cjk) && word.starts_with(is_cjk);
         joined.extend([if unspaced { "" } else { " " }, word]);
         joined
     })

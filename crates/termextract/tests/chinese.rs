@@ -8,35 +8,17 @@ use lexometry_termextract::{
 };
 use proptest::{prelude::*, test_runner::RngSeed};
 
-const WORDS: [&str; 12] = [
-    "文件",
-    "打开",
-    "保存",
-    "对话框",
-    "按钮",
-    "单击",
-    "的",
-    "在",
-    "窗口",
-    "工具栏",
-    "选择",
-    "菜单",
-];
+const WORDS: [&str; 12] =
+    ["文件", "打开", "保存", "对话框", "按钮", "单击", "的", "在", "窗口", "工具栏", "选择", "菜单"];
 
 /// Those words in a shuffled order.
 fn text(lines: u64) -> Corpus {
     let word = |n: u64| {
-        WORDS[(n
-            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
-            .rotate_left(29)
-            .wrapping_mul(0xbf58_476d_1ce4_e5b9)
-            >> 40) as usize
+        WORDS[(n.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 40)
+            as usize
             % WORDS.len()]
     };
-    Corpus::from_segments(
-        (0..lines).map(|line| (0..8).map(|n| word(line * 8 + n)).collect::<String>()),
-    )
-    .unwrap()
+    Corpus::from_segments((0..lines).map(|line| (0..8).map(|n| word(line * 8 + n)).collect::<String>())).unwrap()
 }
 
 static SEGMENTER: LazyLock<Segmenter> = LazyLock::new(|| Segmenter::train(text(300)).unwrap());
@@ -46,9 +28,7 @@ fn words_are_learned_saved_and_opened() {
     let path = tempfile::NamedTempFile::new().unwrap();
     SEGMENTER.save(&path).unwrap();
     let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/segmenter-1.lxm");
-    for segmenter in
-        [SEGMENTER.clone(), Segmenter::open(&path).unwrap(), Segmenter::open(fixture).unwrap()]
-    {
+    for segmenter in [SEGMENTER.clone(), Segmenter::open(&path).unwrap(), Segmenter::open(fixture).unwrap()] {
         assert_eq!(
             segmenter.split("单击按钮，保存3万文件50%——"),
             ["单击", "按钮", "，", "保存", "3万", "文件", "50%", "——"]

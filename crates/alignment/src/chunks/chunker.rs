@@ -1,8 +1,6 @@
 //! Shallow parsing of one language.
 
-use lexometry_corpus_index::{
-    Case, Corpus, CorpusBuilder, Source, Span, Text, Token, View, is_han,
-};
+use lexometry_corpus_index::{Case, Corpus, CorpusBuilder, Source, Span, Text, Token, View, is_han};
 use rayon::prelude::*;
 
 use super::rules::Rules;
@@ -58,10 +56,7 @@ impl Chunker {
     }
 
     fn built_in(rules: &str) -> Self {
-        Self(
-            Rules::parse(&Text::new("built-in rules", rules))
-                .expect("the built-in rules are valid"),
-        )
+        Self(Rules::parse(&Text::new("built-in rules", rules)).expect("the built-in rules are valid"))
     }
 
     /// The built-in rules for a corpus's language. If it names none, those for its script.
@@ -69,15 +64,8 @@ impl Chunker {
     /// # Errors
     /// If the language is neither English nor Chinese.
     pub fn for_corpus(corpus: &Corpus) -> Result<Self> {
-        let code = corpus
-            .language()
-            .map_or_else(|| if is_mostly_han(corpus) { "zh" } else { "en" }, |it| it.code());
-        Error::check(
-            "the language",
-            code,
-            matches!(code, "en" | "zh"),
-            "en or zh, unless rules are given for it",
-        )?;
+        let code = corpus.language().map_or_else(|| if is_mostly_han(corpus) { "zh" } else { "en" }, |it| it.code());
+        Error::check("the language", code, matches!(code, "en" | "zh"), "en or zh, unless rules are given for it")?;
         Ok(if code == "zh" { Self::chinese() } else { Self::english() })
     }
 
@@ -118,10 +106,7 @@ impl Chunker {
             let (mut joined, mut done) = (Vec::with_capacity(fragments.len()), 0);
             for run in runs {
                 joined.extend_from_slice(&fragments[done..run.start]);
-                joined.push((
-                    Span::new(fragments[run.start].0.start, fragments[run.end - 1].0.end),
-                    &*rule.kind,
-                ));
+                joined.push((Span::new(fragments[run.start].0.start, fragments[run.end - 1].0.end), &*rule.kind));
                 done = run.end;
             }
             joined.extend_from_slice(&fragments[done..]);
@@ -129,9 +114,7 @@ impl Chunker {
             fragments = joined;
         }
         let between_edges = fragments.split(|(span, _)| span.is_empty()).skip(1).step_by(2);
-        Ok(between_edges
-            .map(|it| it.iter().map(|&(span, kind)| Chunk { span, kind: kind.into() }).collect())
-            .collect())
+        Ok(between_edges.map(|it| it.iter().map(|&(span, kind)| Chunk { span, kind: kind.into() }).collect()).collect())
     }
 }
 
@@ -139,13 +122,9 @@ impl Chunker {
 fn as_corpus(fragments: &[(Span, &str)], words: &View) -> Result<Corpus> {
     let (mut builder, mut is_open) = (CorpusBuilder::new(), false);
     for &(span, kind) in fragments {
-        let [first, last] = if span.is_empty() {
-            ["_"; 2]
-        } else {
-            [span.start, span.end - 1].map(|at| words.word_at(at))
-        };
-        builder
-            .push_token(Token { layers: &[("first", first), ("last", last)], ..Token::new(kind) });
+        let [first, last] =
+            if span.is_empty() { ["_"; 2] } else { [span.start, span.end - 1].map(|at| words.word_at(at)) };
+        builder.push_token(Token { layers: &[("first", first), ("last", last)], ..Token::new(kind) });
         is_open ^= span.is_empty();
         if !is_open {
             builder.end_segment();

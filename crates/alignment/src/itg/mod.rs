@@ -118,11 +118,7 @@ impl ItgParser {
 
 /// A leaf for each link, grown on one side over the unmatched neighbours that are likely to
 /// translate the same word. Their links are added to `links`.
-fn leaves(
-    links: &mut Vec<Link>,
-    candidates: &[Link],
-    lens: [usize; 2],
-) -> Vec<(Range<u32>, Range<u32>)> {
+fn leaves(links: &mut Vec<Link>, candidates: &[Link], lens: [usize; 2]) -> Vec<(Range<u32>, Range<u32>)> {
     let mut is_free = lens.map(|len| vec![true; len]);
     for ends in links.iter().map(Link::ends) {
         (0..2).for_each(|side| is_free[side][ends[side] as usize] = false);
@@ -133,11 +129,8 @@ fn leaves(
         loop {
             let edge = ends[side];
             ends[side] = edge.wrapping_add_signed(step);
-            let link =
-                candidates.binary_search_by_key(&ends, Link::ends).ok().map(|at| candidates[at]);
-            match link.filter(|link| {
-                link.probability > MIN_JOINING_PROBABILITY && is_free[side][ends[side] as usize]
-            }) {
+            let link = candidates.binary_search_by_key(&ends, Link::ends).ok().map(|at| candidates[at]);
+            match link.filter(|link| link.probability > MIN_JOINING_PROBABILITY && is_free[side][ends[side] as usize]) {
                 Some(link) => links.push(link),
                 None => return edge,
             }
@@ -146,11 +139,7 @@ fn leaves(
     };
     let leaves = cores.into_iter().map(|core| {
         let sources = grow(core, 0, -1)..grow(core, 0, 1) + 1;
-        let targets = if sources.len() == 1 {
-            grow(core, 1, -1)..grow(core, 1, 1) + 1
-        } else {
-            core[1]..core[1] + 1
-        };
+        let targets = if sources.len() == 1 { grow(core, 1, -1)..grow(core, 1, 1) + 1 } else { core[1]..core[1] + 1 };
         (sources, targets)
     });
     let leaves = leaves.collect();

@@ -52,8 +52,7 @@ impl Node {
     fn write(&self, sides: [(&Corpus, Span); 2], out: &mut String) {
         let [open, close] = match self {
             Self::Leaf(source, target) => {
-                return *out +=
-                    &format!("{}/{}", notation(sides[0], source), notation(sides[1], target));
+                return *out += &format!("{}/{}", notation(sides[0], source), notation(sides[1], target));
             }
             Self::Straight(_) => ['[', ']'],
             Self::Inverted(_) => ['⟨', '⟩'],
@@ -116,19 +115,14 @@ impl Parse {
                 stack.pop_if(|(_, before)| follows(before, &words) || follows(&words, before))
             {
                 let inverted = words.1.start < before.1.start;
-                let gap = if inverted {
-                    words.1.end..before.1.start
-                } else {
-                    before.1.end..words.1.start
-                };
+                let gap = if inverted { words.1.end..before.1.start } else { before.1.end..words.1.start };
                 let between = unmatched(before.0.end..words.0.start, gap, inverted);
                 node = join(std::iter::once(left).chain(between).chain([node]), inverted);
                 words = hull(before, words);
             }
             stack.push((node, words));
         }
-        let (core, (source, target)) =
-            stack.pop().map_or((None, (0..0, 0..0)), |(node, words)| (Some(node), words));
+        let (core, (source, target)) = stack.pop().map_or((None, (0..0, 0..0)), |(node, words)| (Some(node), words));
         let [first, last] = [
             unmatched(0..source.start, 0..target.start, false),
             unmatched(source.end..lens[0], target.end..lens[1], false),

@@ -28,12 +28,7 @@ impl Reach {
 
     /// Emits each consistent pair of source and target words. A `tight` one begins and ends with
     /// a linked word on both sides.
-    pub(super) fn phrases(
-        &self,
-        max_len: usize,
-        tight: bool,
-        mut emit: impl FnMut(Range<usize>, Range<usize>),
-    ) {
+    pub(super) fn phrases(&self, max_len: usize, tight: bool, mut emit: impl FnMut(Range<usize>, Range<usize>)) {
         let [sources, targets] = &self.0;
         let is_loose = |at: &usize| !tight && targets[*at] == UNLINKED;
         for start in (0..sources.len()).filter(|&start| !tight || sources[start] != UNLINKED) {

@@ -64,9 +64,7 @@ impl PhraseTable {
 
     /// The pairs, best first.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = PhrasePair> {
-        self.entries.iter().map(|entry| {
-            entry.counts.of([0, 1].map(|side| self.views[side].phrase(entry.spans[side])))
-        })
+        self.entries.iter().map(|entry| entry.counts.of([0, 1].map(|side| self.views[side].phrase(entry.spans[side]))))
     }
 }
 

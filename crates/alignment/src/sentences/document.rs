@@ -78,19 +78,14 @@ impl Cues {
 
     /// A dictionary's entries as pairs of cues, as far as the documents have them.
     pub(super) fn translate(&self, dictionary: &WordPairs) -> Vec<[u32; 2]> {
-        dictionary
-            .iter()
-            .filter_map(|pair| Some([self.find(&pair.source)?, self.find(&pair.target)?]))
-            .collect()
+        dictionary.iter().filter_map(|pair| Some([self.find(&pair.source)?, self.find(&pair.target)?])).collect()
     }
 
     /// The cue that stands for a phrase: its first two characters, or its longest word's stem.
     fn find(&self, phrase: &str) -> Option<u32> {
         let single = |part| self.singles.get(part).copied();
         match &parts(phrase.split(' ').max_by_key(|word| word.len())?)[..] {
-            [(first, true), (second, true), ..] => {
-                self.bigrams.get(&[single(first)?, single(second)?]).copied()
-            }
+            [(first, true), (second, true), ..] => self.bigrams.get(&[single(first)?, single(second)?]).copied(),
             parts => single(&parts.first()?.0),
         }
     }
@@ -102,14 +97,11 @@ fn parts(word: &str) -> Vec<(String, bool)> {
     for piece in word.split_inclusive(is_cjk) {
         let (letters, character) = piece.split_at(piece.find(is_cjk).unwrap_or(piece.len()));
         let is_word = letters.contains(char::is_alphanumeric);
-        let stems =
-            letters.split(|c| is_word && c == '-').filter(|part| !part.is_empty()).map(stem);
+        let stems = letters.split(|c| is_word && c == '-').filter(|part| !part.is_empty()).map(stem);
         parts.extend(stems.map(|stem| (stem, false)));
         match character {
             "" => {}
-            _ if character.contains(char::is_alphanumeric) => {
-                parts.push((character.to_owned(), true))
-            }
+            _ if character.contains(char::is_alphanumeric) => parts.push((character.to_owned(), true)),
             _ => parts.push((stem(character), false)),
         }
     }
@@ -121,9 +113,7 @@ fn stem(word: &str) -> String {
         "。" => ".".into(),
         "、" => ",".into(),
         "“" | "”" | "„" | "«" | "»" | "「" | "」" | "『" | "』" => "\"".into(),
-        _ if word.starts_with(|c: char| c.is_ascii_digit()) => {
-            word.replace(|c: char| !c.is_ascii_digit(), "")
-        }
+        _ if word.starts_with(|c: char| c.is_ascii_digit()) => word.replace(|c: char| !c.is_ascii_digit(), ""),
         _ => prefix(&without_accents(word), STEM_LETTERS).into(),
     }
 }

@@ -44,11 +44,7 @@ impl FromStr for SentenceMethod {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let methods = [
-            ("self-learning", Self::SelfLearning),
-            ("gale-church", Self::GaleChurch),
-            ("wu", Self::Wu),
-        ];
+        let methods = [("self-learning", Self::SelfLearning), ("gale-church", Self::GaleChurch), ("wu", Self::Wu)];
         named("method", name, &methods)
     }
 }
@@ -100,11 +96,7 @@ impl SentenceAligner {
     ///
     /// # Errors
     /// If the work is cancelled.
-    pub fn align(
-        &self,
-        source: impl Into<View>,
-        target: impl Into<View>,
-    ) -> Result<SentenceAlignment> {
+    pub fn align(&self, source: impl Into<View>, target: impl Into<View>) -> Result<SentenceAlignment> {
         self.align_by([source.into(), target.into()], |view| view.sentences().collect())
     }
 
@@ -112,21 +104,11 @@ impl SentenceAligner {
     ///
     /// # Errors
     /// If the work is cancelled.
-    pub fn align_lines(
-        &self,
-        source: impl Into<View>,
-        target: impl Into<View>,
-    ) -> Result<SentenceAlignment> {
-        self.align_by([source.into(), target.into()], |view| {
-            view.segments().filter(|line| !line.is_empty()).collect()
-        })
+    pub fn align_lines(&self, source: impl Into<View>, target: impl Into<View>) -> Result<SentenceAlignment> {
+        self.align_by([source.into(), target.into()], |view| view.segments().filter(|line| !line.is_empty()).collect())
     }
 
-    fn align_by(
-        &self,
-        views: [View; 2],
-        split: impl Fn(&View) -> Vec<Span>,
-    ) -> Result<SentenceAlignment> {
+    fn align_by(&self, views: [View; 2], split: impl Fn(&View) -> Vec<Span>) -> Result<SentenceAlignment> {
         let sentences = views.each_ref().map(split);
         let alone = |source, target| Bead { source, target, confidence: 1.0 };
         let beads = match sentences.each_ref().map(Vec::len) {

@@ -46,16 +46,7 @@ impl Passes<'_> {
         let lengths = NormalLengths::new(Proportion::new(self.overall_ratio()), &self.documents);
         let seekers = self.seekers(&[]);
         let evidence = |band: &Band| Evidence::new(&seekers, band);
-        Ok(self
-            .search(
-                &seekers[0].anchors(),
-                WIDE_RADIUS,
-                &Priors::GALE_CHURCH,
-                &lengths,
-                evidence,
-                true,
-            )?
-            .beads)
+        Ok(self.search(&seekers[0].anchors(), WIDE_RADIUS, &Priors::GALE_CHURCH, &lengths, evidence, true)?.beads)
     }
 
     /// Aligns, learns cue pairs, proportions and priors from the confident beads, and aligns
@@ -68,15 +59,11 @@ impl Passes<'_> {
         let (mut proportion, mut beads) = self.first_pass()?;
         for pass in 1..MAX_PASSES {
             self.monitor.report("aligning sentences", pass, MAX_PASSES)?;
-            let sure: Vec<&Bead> = beads
-                .iter()
-                .filter(|bead| bead.is_paired() && bead.confidence >= MIN_CONFIDENCE)
-                .collect();
+            let sure: Vec<&Bead> =
+                beads.iter().filter(|bead| bead.is_paired() && bead.confidence >= MIN_CONFIDENCE).collect();
             proportion = proportion.estimate(&sure, &self.documents);
             let widen = pass > 1 || !self.is_long();
-            let next = self
-                .pass(&self.seekers(&sure), proportion, &Priors::estimate(&beads), widen)?
-                .beads;
+            let next = self.pass(&self.seekers(&sure), proportion, &Priors::estimate(&beads), widen)?.beads;
             let is_new = |bead: &&Bead| beads.binary_search_by_key(&bead.end(), Bead::end).is_err();
             let changed = next.iter().filter(is_new).count() as f32 / next.len() as f32;
             beads = next;
@@ -91,47 +78,25 @@ impl Passes<'_> {
     /// lengths do if one language splits more. Where the two differ, both are tried.
     fn first_pass(&self) -> Result<(Proportion, Vec<Bead>)> {
         let [source, target] = &self.documents;
-        let [overall, by_sentence] =
-            [self.overall_ratio(), target.mean_characters() / source.mean_characters()];
+        let [overall, by_sentence] = [self.overall_ratio(), target.mean_characters() / source.mean_characters()];
         let seekers = self.seekers(&[]);
         let priors = if self.is_long() { Priors::ROUGH } else { Priors::GENERAL };
-        let attempt = |ratio| {
-            self.pass(&seekers, Proportion::new(ratio), &priors, !self.is_long())
-                .map(|it| (ratio, it))
-        };
+        let attempt =
+            |ratio| self.pass(&seekers, Proportion::new(ratio), &priors, !self.is_long()).map(|it| (ratio, it));
         let mut best = attempt(overall)?;
         if (overall / by_sentence).ln().abs() > 0.1 {
-            best = std::cmp::max_by(attempt(by_sentence)?, best, |a, b| {
-                a.1.weight.total_cmp(&b.1.weight)
-            });
+            best = std::cmp::max_by(attempt(by_sentence)?, best, |a, b| a.1.weight.total_cmp(&b.1.weight));
         }
         Ok((Proportion::new(best.0), best.1.beads))
     }
 
-    fn pass(
-        &self,
-        seekers: &[Seeker; 2],
-        proportion: Proportion,
-        priors: &Priors,
-        widen: bool,
-    ) -> Result<Outcome> {
+    fn pass(&self, seekers: &[Seeker; 2], proportion: Proportion, priors: &Priors, widen: bool) -> Result<Outcome> {
         let lengths = LengthRatio::new(proportion, &self.documents);
-        self.search(
-            &seekers[0].anchors(),
-            RADIUS,
-            priors,
-            &lengths,
-            |band| Evidence::new(seekers, band),
-            widen,
-        )
+        self.search(&seekers[0].anchors(), RADIUS, priors, &lengths, |band| Evidence::new(seekers, band), widen)
     }
 
     fn seekers(&self, beads: &[&Bead]) -> [Seeker; 2] {
-        Seeker::both(
-            &pair_cues(&self.given, beads, &self.documents, self.cues),
-            &self.documents,
-            self.cues,
-        )
+        Seeker::both(&pair_cues(&self.given, beads, &self.documents, self.cues), &self.documents, self.cues)
     }
 
     /// Long documents give enough to learn from even if the early passes are rough and narrow.
@@ -140,8 +105,7 @@ impl Passes<'_> {
     }
 
     fn overall_ratio(&self) -> f32 {
-        let [source, target] =
-            self.documents.each_ref().map(|document| document.characters(0..document.len()));
+        let [source, target] = self.documents.each_ref().map(|document| document.characters(0..document.len()));
         target / source
     }
 
@@ -164,14 +128,11 @@ impl Passes<'_> {
             let evidence = evidence(&band);
             let scorer = (lengths, &evidence);
             let mut beads = Search::new(&band, priors, &scorer).best_path();
-            let path: Vec<Cell> =
-                std::iter::once([0, 0]).chain(beads.iter().map(Bead::end)).collect();
+            let path: Vec<Cell> = std::iter::once([0, 0]).chain(beads.iter().map(Bead::end)).collect();
             match band.widened(&path, radius).filter(|wider| widen && wider.cells() <= max_cells) {
                 Some(wider) => (band, radius) = (wider, 2 * radius),
                 None => {
-                    let near = Band::through(&path, RADIUS, &self.documents)
-                        .dilated(2)
-                        .intersection(&band);
+                    let near = Band::through(&path, RADIUS, &self.documents).dilated(2).intersection(&band);
                     let weight = Search::new(&near, priors, &scorer).weigh(&mut beads);
                     return Ok(Outcome { beads, weight });
                 }

@@ -29,17 +29,11 @@ pub(super) struct Classes {
 impl Classes {
     pub(super) fn new(words: Vec<String>, stems: Vec<String>) -> Self {
         let first_stem = words.len() as u32 + 1;
-        Self {
-            words: words.into_iter().zip(1..).collect(),
-            stems: stems.into_iter().zip(first_stem..).collect(),
-        }
+        Self { words: words.into_iter().zip(1..).collect(), stems: stems.into_iter().zip(first_stem..).collect() }
     }
 
     /// Classes for words and their frequencies. Without `pooling`, each word is a class.
-    pub(super) fn learn<'a>(
-        vocabulary: impl Iterator<Item = (&'a str, u32)>,
-        pooling: bool,
-    ) -> Self {
+    pub(super) fn learn<'a>(vocabulary: impl Iterator<Item = (&'a str, u32)>, pooling: bool) -> Self {
         let (mut words, mut stems) = (Vec::new(), Vec::new());
         for (word, frequency) in vocabulary.filter(|&(_, frequency)| frequency > 0) {
             if !pooling || frequency >= OWN_CLASS_FREQUENCY {

@@ -77,15 +77,7 @@ impl JumpCounts {
     /// Counts the jumps from one position before one word. `past` is the weight of the paths up to
     /// the jump, `futures` that of the paths on from each position, and `future` their sum by jump.
     #[inline(always)]
-    fn leave(
-        &mut self,
-        from: usize,
-        past: f32,
-        future: f32,
-        share: f32,
-        futures: &[f32],
-        jumps: &Jumps,
-    ) {
+    fn leave(&mut self, from: usize, past: f32, future: f32, share: f32, futures: &[f32], jumps: &Jumps) {
         const NEGLIGIBLE: f32 = 0.01;
         if past * future > NEGLIGIBLE {
             for (to, onward) in futures.iter().enumerate().skip(1) {
@@ -229,14 +221,7 @@ impl Lattice {
             if let Some(counts) = counts.as_deref_mut() {
                 for (from, standing) in self.standing[row][..=hidden].iter().enumerate() {
                     let share = self.shares[from];
-                    counts.leave(
-                        from,
-                        standing * share,
-                        leaving[from],
-                        share,
-                        &arriving[..=hidden],
-                        jumps,
-                    );
+                    counts.leave(from, standing * share, leaving[from], share, &arriving[..=hidden], jumps);
                 }
             }
             add_product(simd, future, null * scale, leaving, &self.shares);

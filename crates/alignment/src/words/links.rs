@@ -54,9 +54,7 @@ pub struct WordAlignment(pub(crate) Rows<Link>);
 
 impl WordAlignment {
     /// Takes the `(source, target)` links of each pair.
-    pub fn from_links(
-        pairs: impl IntoIterator<Item = impl IntoIterator<Item = (u32, u32)>>,
-    ) -> Self {
+    pub fn from_links(pairs: impl IntoIterator<Item = impl IntoIterator<Item = (u32, u32)>>) -> Self {
         let link = |(source, target)| Link { source, target, probability: 1.0 };
         pairs.into_iter().map(|links| links.into_iter().map(link).collect()).collect()
     }
@@ -141,11 +139,7 @@ impl WordAlignment {
         if reverse.len() != self.len() {
             return Err(Error::RowCount { found: reverse.len(), expected: self.len() });
         }
-        Ok(self
-            .iter()
-            .zip(reverse.iter())
-            .map(|(forward, reverse)| how.join(forward, reverse))
-            .collect())
+        Ok(self.iter().zip(reverse.iter()).map(|(forward, reverse)| how.join(forward, reverse)).collect())
     }
 
     /// Checks that these can be the links of a bitext.
@@ -158,10 +152,7 @@ impl WordAlignment {
         }
         for (row, (links, (source, target))) in self.iter().zip(bitext.pairs()).enumerate() {
             let lens = [source.len(), target.len()];
-            if let Some(link) = links
-                .iter()
-                .find(|it| it.source as usize >= lens[0] || it.target as usize >= lens[1])
-            {
+            if let Some(link) = links.iter().find(|it| it.source as usize >= lens[0] || it.target as usize >= lens[1]) {
                 return Err(Error::LinkOutOfRange { row, link: link.ends(), lens });
             }
         }
@@ -187,16 +178,10 @@ pub(crate) fn read_pharaoh(source: Source, mut row: impl FnMut(&[(Link, bool)]))
         let (ends, probability) = item.split_once(':').unwrap_or((item, "1"));
         let (source, target) = ends.split_once(['-', '?', 'p'])?;
         let probability = probability.parse().ok().filter(|it| (0.0..=1.0).contains(it))?;
-        Some((
-            Link { source: source.parse().ok()?, target: target.parse().ok()?, probability },
-            ends.contains('-'),
-        ))
+        Some((Link { source: source.parse().ok()?, target: target.parse().ok()?, probability }, ends.contains('-')))
     };
     for (number, line) in text.lines() {
-        let link = |item| {
-            parse(item)
-                .ok_or_else(|| text.error(number, format!("`{item}` is not a link such as 3-4")))
-        };
+        let link = |item| parse(item).ok_or_else(|| text.error(number, format!("`{item}` is not a link such as 3-4")));
         let mut links = line.split_whitespace().map(link).collect::<Result<Vec<_>, _>>()?;
         links.sort_by_key(|(link, sure)| (link.ends(), !sure));
         links.dedup_by_key(|(link, _)| link.ends());

@@ -65,11 +65,7 @@ impl FromStr for WordMethod {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        named(
-            "method",
-            name,
-            &[("hmm", Self::Hmm), ("ibm1", Self::Ibm1), ("gale-church", Self::GaleChurch)],
-        )
+        named("method", name, &[("hmm", Self::Hmm), ("ibm1", Self::Ibm1), ("gale-church", Self::GaleChurch)])
     }
 }
 
@@ -155,40 +151,22 @@ impl WordAligner {
     }
 
     fn fit<'a>(&self, bitext: &'a Bitext) -> Result<(WordModel, Encoded<'a>)> {
-        Error::check(
-            "memory_budget",
-            self.memory_budget,
-            self.memory_budget >= 1_000_000,
-            "a million bytes or more",
-        )?;
+        Error::check("memory_budget", self.memory_budget, self.memory_budget >= 1_000_000, "a million bytes or more")?;
         let views = views(bitext);
         let classes = views.each_ref().map(|view| {
-            let words =
-                view.vocabulary().iter().map(|(id, word)| (word, view.frequencies()[id.index()]));
+            let words = view.vocabulary().iter().map(|(id, word)| (word, view.frequencies()[id.index()]));
             Classes::learn(words, self.method != WordMethod::GaleChurch)
         });
         let text = Encoded::new(bitext, &classes);
-        let known = self
-            .dictionary
-            .iter()
-            .filter(|pair| views[0].id(&pair.source).and(views[1].id(&pair.target)).is_some());
-        let prior = known.map(|pair| {
-            ((classes[0].of(&pair.source), classes[1].of(&pair.target)), DICTIONARY_COUNT)
-        });
-        let training = Training::new(
-            text.pieces(),
-            classes.each_ref().map(Classes::len),
-            prior.collect(),
-            self.memory_budget,
-        );
+        let known =
+            self.dictionary.iter().filter(|pair| views[0].id(&pair.source).and(views[1].id(&pair.target)).is_some());
+        let prior = known.map(|pair| ((classes[0].of(&pair.source), classes[1].of(&pair.target)), DICTIONARY_COUNT));
+        let training =
+            Training::new(text.pieces(), classes.each_ref().map(Classes::len), prior.collect(), self.memory_budget);
         self.monitor.report("counting word pairs", 0, 1)?;
         let parameters = match self.method {
-            WordMethod::GaleChurch => {
-                Parameters::Correspondence(Correspondence::train(&training).into())
-            }
-            WordMethod::Hmm | WordMethod::Ibm1 => {
-                Parameters::Generative(self.iterate(&training)?.into())
-            }
+            WordMethod::GaleChurch => Parameters::Correspondence(Correspondence::train(&training).into()),
+            WordMethod::Hmm | WordMethod::Ibm1 => Parameters::Generative(self.iterate(&training)?.into()),
         };
         Ok((WordModel::new(classes, parameters).progress(self.monitor.clone()), text))
     }
@@ -202,13 +180,8 @@ impl WordAligner {
             if iteration == IBM1_ITERATIONS && self.method == WordMethod::Hmm {
                 model.jumps = Some([Jumps::initial(), Jumps::initial()]);
             }
-            let report = |done| {
-                self.monitor.report(
-                    "training",
-                    iteration * pieces + done,
-                    iterations.saturating_mul(pieces),
-                )
-            };
+            let report =
+                |done| self.monitor.report("training", iteration * pieces + done, iterations.saturating_mul(pieces));
             model = training.improve(model, report)?;
         }
         Ok(model)

@@ -53,20 +53,11 @@ impl<'a> Training<'a> {
     ) -> Self {
         let frequencies = |side: usize| {
             let mut counts = vec![0u32; classes[side]];
-            pieces
-                .iter()
-                .flat_map(|piece| piece[side])
-                .for_each(|word| counts[word.class as usize] += 1);
+            pieces.iter().flat_map(|piece| piece[side]).for_each(|word| counts[word.class as usize] += 1);
             counts.into_iter().map(|count| count as f32).collect()
         };
         let frequencies = rayon::join(|| frequencies(0), || frequencies(1)).into();
-        Self {
-            pieces,
-            classes,
-            frequencies,
-            prior,
-            max_entries: memory_budget / Table::BYTES_PER_ENTRY,
-        }
+        Self { pieces, classes, frequencies, prior, max_entries: memory_budget / Table::BYTES_PER_ENTRY }
     }
 
     /// The model after the first iteration of IBM model 1, which needs no table: each cell of a
@@ -88,8 +79,7 @@ impl<'a> Training<'a> {
             });
             entries
         };
-        let (classes, tally) =
-            ((0..self.classes[0]).into_par_iter(), || Tally::new(self.classes[1]));
+        let (classes, tally) = ((0..self.classes[0]).into_par_iter(), || Tally::new(self.classes[1]));
         let mut cells = vec![0; self.classes[0]];
         for [source, target] in &self.pieces {
             source.iter().for_each(|word| cells[word.class as usize] += target.len());
@@ -98,16 +88,14 @@ impl<'a> Training<'a> {
         let max_row = if at_most <= self.max_entries {
             usize::MAX
         } else {
-            let sizes =
-                classes.clone().map_init(tally, |tally, class| neighbours(tally, class).len());
+            let sizes = classes.clone().map_init(tally, |tally, class| neighbours(tally, class).len());
             largest_cap(&sizes.collect::<Vec<_>>(), self.max_entries)
         };
         let rows = classes.map_init(tally, |tally, class| {
             let mut entries = neighbours(tally, class);
             if entries.len() > max_row {
-                let overlap = |&(target, count): &Entry| {
-                    count / (frequencies[0][class] + frequencies[1][target as usize])
-                };
+                let overlap =
+                    |&(target, count): &Entry| count / (frequencies[0][class] + frequencies[1][target as usize]);
                 entries.select_nth_unstable_by(max_row, |a, b| overlap(b).total_cmp(&overlap(a)));
                 entries.truncate(max_row);
             }
@@ -149,18 +137,15 @@ impl<'a> Training<'a> {
         let mut pending = Vec::new();
         for (number, batch) in self.pieces.chunks(UNIT * BATCH).enumerate() {
             report(number * UNIT * BATCH)?;
-            let units = batch
-                .par_chunks(UNIT)
-                .map_init(Workspace::default, |work, unit| self.expect(&model, unit, work));
+            let units =
+                batch.par_chunks(UNIT).map_init(Workspace::default, |work, unit| self.expect(&model, unit, work));
             ((), pending) = rayon::join(|| add(pending), || units.collect());
         }
         add(pending);
 
-        let table = model.table.reweighted(|source, target, slot| {
-            self.weight(source, target, links[slot] as f32, MIN_SHARE)
-        });
-        let unlinked =
-            unlinked.map(|counts| counts.into_iter().map(|count| count as f32).collect());
+        let table =
+            model.table.reweighted(|source, target, slot| self.weight(source, target, links[slot] as f32, MIN_SHARE));
+        let unlinked = unlinked.map(|counts| counts.into_iter().map(|count| count as f32).collect());
         let jumps = model.jumps.map(|old| [0, 1].map(|side| jumps[side].estimate(&old[side])));
         Ok(Generative::new(table, unlinked, jumps))
     }
@@ -175,8 +160,7 @@ impl<'a> Training<'a> {
             model.infer(piece, work, (number % stride == 0).then_some(&mut found.jumps));
             for (hidden, observed) in [(0, 1), (1, 0)] {
                 let nulls = work.lattices[hidden].null_posteriors();
-                found.unlinked[observed]
-                    .extend(piece[observed].iter().map(|word| word.class).zip(nulls));
+                found.unlinked[observed].extend(piece[observed].iter().map(|word| word.class).zip(nulls));
             }
             for (i, slots) in work.slots.chunks_exact(piece[1].len()).enumerate() {
                 let first_slot = model.table.first_slot(piece[0][i].class);
@@ -198,6 +182,5 @@ impl<'a> Training<'a> {
 /// The largest limit on each size that keeps their sum within `total`.
 fn largest_cap(sizes: &[usize], total: usize) -> usize {
     let caps: Vec<usize> = (1..=sizes.iter().copied().max().unwrap_or(0)).collect();
-    caps.partition_point(|&cap| sizes.iter().map(|&size| size.min(cap)).sum::<usize>() <= total)
-        .max(1)
+    caps.partition_point(|&cap| sizes.iter().map(|&size| size.min(cap)).sum::<usize>() <= total).max(1)
 }

@@ -11,29 +11,22 @@ fn tagged(text: &str) -> Corpus {
 fn assert_chunks(text: &str, expected: &str) {
     let corpus = tagged(text);
     let chunks = Chunker::for_corpus(&corpus).unwrap().chunk(&corpus).unwrap();
-    let shown: Vec<_> =
-        chunks[0].iter().map(|chunk| format!("{}:{}", chunk.kind, chunk.span.len())).collect();
+    let shown: Vec<_> = chunks[0].iter().map(|chunk| format!("{}:{}", chunk.kind, chunk.span.len())).collect();
     assert_eq!(shown.join(" "), expected);
 }
 
 fn align(english: &str, chinese: &str, known: &[(&str, &str)]) -> ChunkAlignment {
-    let (bitext, known) = (
-        Bitext::new(tagged(english), tagged(chinese)).unwrap(),
-        WordPairs::from_iter(known.to_vec()),
-    );
+    let (bitext, known) =
+        (Bitext::new(tagged(english), tagged(chinese)).unwrap(), WordPairs::from_iter(known.to_vec()));
     ChunkAligner::new().align(&bitext, &known).unwrap()
 }
 
 /// Whether either dictionary has the pair.
 fn has(aligned: &ChunkAlignment, source: &str, target: &str) -> bool {
     let (phrases, words) = (aligned.phrases(), aligned.words());
-    let mut pairs = phrases
-        .iter()
-        .map(|it| (&it.source, &it.target))
-        .chain(words.iter().map(|it| (&it.source, &it.target)));
-    pairs.any(|pair| {
-        pair.0.replace(' ', "") == source.replace(' ', "") && pair.1.replace(' ', "") == target
-    })
+    let mut pairs =
+        phrases.iter().map(|it| (&it.source, &it.target)).chain(words.iter().map(|it| (&it.source, &it.target)));
+    pairs.any(|pair| pair.0.replace(' ', "") == source.replace(' ', "") && pair.1.replace(' ', "") == target)
 }
 
 #[test]
@@ -72,8 +65,7 @@ fn each_language_settles_the_other_s_boundaries() {
         &[("a", "一"), ("glass", "杯"), ("water", "水")],
     );
     assert!(has(&glass, "a glass of", "一杯") && has(&glass, "water", "水"));
-    let wait =
-        align("wait/VERB for/ADP me/PRON", "等待/VERB 我/PRON", &[("wait", "等待"), ("me", "我")]);
+    let wait = align("wait/VERB for/ADP me/PRON", "等待/VERB 我/PRON", &[("wait", "等待"), ("me", "我")]);
     assert!(wait.words().get("wait for", "等待").is_some() && wait.phrases().is_empty());
 }
 
@@ -94,19 +86,15 @@ fn a_date_matches_in_another_order_and_the_rest_is_marked() {
 fn the_scan_s_direction_decides_between_overlapping_matches() {
     for (scan, lens) in [("forward", [2, 1]), ("backward", [1, 2])] {
         let rules = format!("{scan}\nPAIR \"N\" \"N\"");
-        let chunks = Chunker::read(Source::reader("rules", rules.as_bytes()))
-            .unwrap()
-            .chunk(&tagged("a/N b/N c/N"))
-            .unwrap();
+        let chunks =
+            Chunker::read(Source::reader("rules", rules.as_bytes())).unwrap().chunk(&tagged("a/N b/N c/N")).unwrap();
         assert_eq!(chunks[0].iter().map(|chunk| chunk.span.len()).collect::<Vec<_>>(), lens);
     }
 }
 
 #[test]
 fn a_bad_rule_or_untagged_text_is_an_error() {
-    let message = Chunker::read(Source::reader("my.rules", &b"forward\n\nNP [word="[..]))
-        .unwrap_err()
-        .to_string();
+    let message = Chunker::read(Source::reader("my.rules", &b"forward\n\nNP [word="[..])).unwrap_err().to_string();
     assert!(message.contains("my.rules") && message.contains('3'), "{message}");
     assert!(Chunker::english().chunk(&Corpus::from_segments(["no tags"]).unwrap()).is_err());
 }

@@ -1,19 +1,13 @@
 use std::collections::BTreeMap;
 
-use lexometry_alignment::{
-    Champollion, ItgParser, Node, PhraseExtractor, TooLong, WordAligner, WordAlignment,
-};
+use lexometry_alignment::{Champollion, ItgParser, Node, PhraseExtractor, TooLong, WordAligner, WordAlignment};
 use lexometry_corpus_index::Bitext;
 
 use crate::{assert_same_on_any_threads, bitext, sentences, spell};
 
 fn targets(links: &[(u32, u32)], max_len: usize) -> Vec<String> {
-    let (bitext, links) = (
-        Bitext::from_pairs([("a", "x y z")]).unwrap(),
-        WordAlignment::from_links([links.to_vec()]),
-    );
-    let pairs =
-        PhraseExtractor::new().unfiltered().max_len(max_len).extract(&bitext, &links).unwrap();
+    let (bitext, links) = (Bitext::from_pairs([("a", "x y z")]).unwrap(), WordAlignment::from_links([links.to_vec()]));
+    let pairs = PhraseExtractor::new().unfiltered().max_len(max_len).extract(&bitext, &links).unwrap();
     pairs.iter().map(|pair| pair.target).collect()
 }
 
@@ -38,9 +32,7 @@ fn the_list_for_reading_has_no_fragments_or_punctuation() {
 #[test]
 fn counts_equal_those_of_a_map_of_strings() {
     let text = sentences(80, 6, 1);
-    let links = WordAlignment::from_links(
-        text.iter().map(|words| (0..words.len() as u32).map(|at| (at, at))),
-    );
+    let links = WordAlignment::from_links(text.iter().map(|words| (0..words.len() as u32).map(|at| (at, at))));
     let extract = || {
         PhraseExtractor::new()
             .unfiltered()
@@ -55,10 +47,7 @@ fn counts_equal_those_of_a_map_of_strings() {
         *expected.entry((spell(words, 0), spell(words, 1))).or_insert(0) += 1;
     }
     assert_eq!(
-        extract()
-            .into_iter()
-            .map(|it| ((it.source, it.target), it.frequency))
-            .collect::<BTreeMap<_, _>>(),
+        extract().into_iter().map(|it| ((it.source, it.target), it.frequency)).collect::<BTreeMap<_, _>>(),
         expected
     );
     assert_same_on_any_threads(extract);
@@ -73,13 +62,9 @@ fn champollion_translates_a_list_in_the_usual_word_order() {
         ("a free country", "un pays libre"),
         ("a fair trade", "un bon échange"),
     ]);
-    let found =
-        Champollion::new(&bitext.unwrap()).translate_all(&["Free trade", "no such thing"]).unwrap();
+    let found = Champollion::new(&bitext.unwrap()).translate_all(&["Free trade", "no such thing"]).unwrap();
     let translation = found[0].as_ref().unwrap();
-    assert_eq!(
-        (&*translation.target, translation.is_rigid, translation.score),
-        ("libre échange", true, 1.0)
-    );
+    assert_eq!((&*translation.target, translation.is_rigid, translation.score), ("libre échange", true, 1.0));
     assert_eq!(found[1], None);
 }
 
@@ -87,9 +72,7 @@ fn champollion_translates_a_list_in_the_usual_word_order() {
 fn order(node: &Node, side: usize) -> Vec<u32> {
     match node {
         Node::Leaf(source, target) => [source, target][side].clone().collect(),
-        Node::Inverted(children) if side == 1 => {
-            children.iter().rev().flat_map(|child| order(child, side)).collect()
-        }
+        Node::Inverted(children) if side == 1 => children.iter().rev().flat_map(|child| order(child, side)).collect(),
         _ => node.children().iter().flat_map(|child| order(child, side)).collect(),
     }
 }
@@ -103,10 +86,7 @@ fn a_parse_spells_both_sentences() {
     let parse = || ItgParser::new().min_probability(0.05).parse(&bitext, &model).unwrap();
     for (parse, (source, target)) in parse().into_iter().zip(bitext.pairs()) {
         for (side, len) in [source.len(), target.len()].into_iter().enumerate() {
-            assert_eq!(
-                order(parse.as_ref().unwrap().root(), side),
-                (0..len as u32).collect::<Vec<_>>()
-            );
+            assert_eq!(order(parse.as_ref().unwrap().root(), side), (0..len as u32).collect::<Vec<_>>());
         }
     }
     assert_same_on_any_threads(parse);
@@ -115,16 +95,14 @@ fn a_parse_spells_both_sentences() {
 #[test]
 fn an_unpruned_search_gives_up_on_a_long_pair() {
     let bitext = bitext(&[(0..60).collect()]);
-    let parses = ItgParser::new()
-        .min_probability(0.0)
-        .parse(&bitext, &WordAligner::new().iterations(0).train(&bitext).unwrap());
+    let parses =
+        ItgParser::new().min_probability(0.0).parse(&bitext, &WordAligner::new().iterations(0).train(&bitext).unwrap());
     assert_eq!(parses.unwrap(), [Err(TooLong { row: 0, lens: [60, 60] })]);
 }
 
 #[test]
 fn brackets_in_the_text_stay_text() {
     let bitext = Bitext::from_pairs([("[ a /", "[ a /")]).unwrap();
-    let parses =
-        ItgParser::new().parse(&bitext, &WordAligner::new().train(&bitext).unwrap()).unwrap();
+    let parses = ItgParser::new().parse(&bitext, &WordAligner::new().train(&bitext).unwrap()).unwrap();
     assert_eq!(parses[0].as_ref().unwrap().brackets(&bitext), r"[\[/\[ a/a \//\/]");
 }

@@ -50,13 +50,10 @@ impl Counts {
         }
         for (fixed, class) in (classes + 1..size).flat_map(|f| (0..=classes).map(move |c| (f, c))) {
             for side in [LEFT, RIGHT] {
-                counts.cells[side][fixed * size + class] =
-                    counts.get(1 - side, class, fixed) as u32;
+                counts.cells[side][fixed * size + class] = counts.get(1 - side, class, fixed) as u32;
             }
         }
-        let totals = |side| {
-            (0..size).map(|c| counts.row(side, c).iter().map(|&n| u64::from(n)).sum()).collect()
-        };
+        let totals = |side| (0..size).map(|c| counts.row(side, c).iter().map(|&n| u64::from(n)).sum()).collect();
         counts.totals = [totals(LEFT), totals(RIGHT)];
         counts
     }

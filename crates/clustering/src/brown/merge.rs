@@ -64,13 +64,11 @@ impl Iterator for Merger {
         let (gone, (loss, kept)) = (row.class, row.best);
 
         let others = self.rows.iter().map(|row| row.class).filter(|&class| class != kept);
-        let pools =
-            [LEFT, RIGHT].map(|side| Pool::new(&self.counts, side, [kept, gone], others.clone()));
+        let pools = [LEFT, RIGHT].map(|side| Pool::new(&self.counts, side, [kept, gone], others.clone()));
         self.join_counts(kept, gone);
         let (counts, contexts) = (&self.counts, Contexts::new(&self.counts, kept));
         let update = |row: &mut Row| {
-            let loss =
-                if row.class == kept { f64::INFINITY } else { contexts.loss(counts, row.class) };
+            let loss = if row.class == kept { f64::INFINITY } else { contexts.loss(counts, row.class) };
             if row.class != kept {
                 pools.iter().for_each(|pool| pool.lower(counts, row));
             }
@@ -105,8 +103,7 @@ impl Row {
 
 /// The first of the least losses, and its place.
 fn least(losses: &[f64]) -> (f64, usize) {
-    let lesser =
-        |best: (f64, usize), (&loss, class)| if loss < best.0 { (loss, class) } else { best };
+    let lesser = |best: (f64, usize), (&loss, class)| if loss < best.0 { (loss, class) } else { best };
     losses.iter().zip(0..).fold((f64::INFINITY, 0), lesser)
 }
 
@@ -120,9 +117,8 @@ struct Contexts {
 
 impl Contexts {
     fn new(table: &Counts, class: usize) -> Self {
-        let counts: [Vec<_>; 2] = [LEFT, RIGHT].map(|side| {
-            (0..).zip(table.row(side, class).iter().copied()).filter(|cell| cell.1 > 0).collect()
-        });
+        let counts: [Vec<_>; 2] = [LEFT, RIGHT]
+            .map(|side| (0..).zip(table.row(side, class).iter().copied()).filter(|cell| cell.1 > 0).collect());
         let own = counts.iter().flatten().map(|cell| table.h(cell.1.into())).sum();
         Self { class, counts, own }
     }
@@ -133,8 +129,7 @@ impl Contexts {
         let mut loss = self.own;
         for (side, counts) in self.counts.iter().enumerate() {
             let row = table.row(side, other);
-            let growth =
-                |&(context, n): &(u32, u32)| table.growth(row[context as usize].into(), n.into());
+            let growth = |&(context, n): &(u32, u32)| table.growth(row[context as usize].into(), n.into());
             loss -= counts.iter().map(growth).sum::<f64>();
             loss += joined(table.totals[side][self.class], table.totals[side][other]);
         }
@@ -163,12 +158,7 @@ struct Neighbour {
 }
 
 impl Pool {
-    fn new(
-        table: &Counts,
-        side: usize,
-        mut pair: [usize; 2],
-        classes: impl Iterator<Item = usize>,
-    ) -> Self {
+    fn new(table: &Counts, side: usize, mut pair: [usize; 2], classes: impl Iterator<Item = usize>) -> Self {
         pair.sort_by_key(|&context| std::cmp::Reverse(table.totals[side][context]));
         let neighbour = |class| {
             let counts @ [a, b] = pair.map(|context| table.get(side, context, class));

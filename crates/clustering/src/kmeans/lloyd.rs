@@ -35,12 +35,7 @@ impl<'a> Space<'a> {
     }
 
     /// Iterates from `centroids` until no point moves.
-    pub fn lloyd(
-        &self,
-        mut centroids: Array2<f32>,
-        max_iterations: usize,
-        monitor: &Monitor,
-    ) -> Result<Clusters> {
+    pub fn lloyd(&self, mut centroids: Array2<f32>, max_iterations: usize, monitor: &Monitor) -> Result<Clusters> {
         let mut labels = self.assign(&mut centroids);
         let mut iterations = 0;
         while iterations < max_iterations {
@@ -54,16 +49,14 @@ impl<'a> Space<'a> {
         }
         let members = Groups::of_labels(centroids.nrows(), &labels);
         let errors = members.iter().zip(centroids.rows());
-        let error =
-            errors.flat_map(|(members, centroid)| self.select(members).errors(centroid)).sum();
+        let error = errors.flat_map(|(members, centroid)| self.select(members).errors(centroid)).sum();
         Ok(Clusters { labels, centroids, error, iterations })
     }
 
     /// Each point's error from `centroid`.
     pub fn errors(&self, centroid: ArrayView1<f32>) -> Vec<f64> {
         let own: f64 = centroid.iter().map(|&x| f64::from(x).powi(2)).sum();
-        let error =
-            |&(row, square): &(&Row, f64)| self.metric.error(dot(row, centroid), square + own);
+        let error = |&(row, square): &(&Row, f64)| self.metric.error(dot(row, centroid), square + own);
         self.points.par_iter().with_min_len(MIN_JOB).map(error).collect()
     }
 
@@ -73,8 +66,7 @@ impl<'a> Space<'a> {
         let mut sums = vec![0.0; self.dimensions];
         let members = Groups::of_labels(clusters, labels);
         for (members, mut centroid) in members.iter().zip(centroids.rows_mut()) {
-            for &(column, value) in members.iter().flat_map(|&point| self.points[point as usize].0)
-            {
+            for &(column, value) in members.iter().flat_map(|&point| self.points[point as usize].0) {
                 sums[column as usize] += f64::from(value);
             }
             let share = 1.0 / members.len() as f64;
@@ -106,18 +98,15 @@ impl<'a> Space<'a> {
             for (offset, row) in offsets.iter_mut().zip(block.rows()) {
                 *offset = if self.metric == Metric::Cosine { 0.0 } else { row.dot(&row) / 2.0 };
             }
-            nearest.par_iter_mut().zip(&self.points).with_min_len(MIN_JOB).for_each(
-                |(best, point)| {
-                    let dots = tile.dots(point.0);
-                    let costs: [f32; WIDTH] =
-                        std::array::from_fn(|lane| offsets[lane] - dots[lane]);
-                    let least = costs.into_iter().fold(best.0, f32::min);
-                    if least < best.0 {
-                        let lane = costs.iter().position(|&cost| cost == least).unwrap_or_default();
-                        *best = (least, first + lane as u32);
-                    }
-                },
-            );
+            nearest.par_iter_mut().zip(&self.points).with_min_len(MIN_JOB).for_each(|(best, point)| {
+                let dots = tile.dots(point.0);
+                let costs: [f32; WIDTH] = std::array::from_fn(|lane| offsets[lane] - dots[lane]);
+                let least = costs.into_iter().fold(best.0, f32::min);
+                if least < best.0 {
+                    let lane = costs.iter().position(|&cost| cost == least).unwrap_or_default();
+                    *best = (least, first + lane as u32);
+                }
+            });
         }
         self.fill_empty(&mut nearest, centroids);
         nearest.into_iter().map(|(_, cluster)| cluster).collect()

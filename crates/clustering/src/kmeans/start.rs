@@ -46,15 +46,13 @@ pub(super) fn splitting(
     while cells.len() < clusters {
         monitor.report("splitting clusters", cells.len(), clusters)?;
         let divisible = (0..cells.len()).filter(|&cell| cells[cell].members.len() > 1);
-        let Some(worst) = divisible.max_by(|&a, &b| cells[a].error.total_cmp(&cells[b].error))
-        else {
+        let Some(worst) = divisible.max_by(|&a, &b| cells[a].error.total_cmp(&cells[b].error)) else {
             break;
         };
         let Cell { members, mean, errors, .. } = cells.swap_remove(worst);
         let inside = space.select(&members);
         let shift = (inside.at(&[draw(&errors, rng)]) - &mean) * array![[SHIFT], [-SHIFT]];
-        let halves =
-            inside.lloyd(space.project(shift + mean), SPLIT_ITERATIONS, &Monitor::default())?;
+        let halves = inside.lloyd(space.project(shift + mean), SPLIT_ITERATIONS, &Monitor::default())?;
         let halves = Groups::new(2, halves.labels.into_iter().zip(members));
         cells.extend(halves.iter().map(|half| Cell::new(space, half.to_vec())));
     }

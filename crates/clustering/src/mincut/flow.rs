@@ -53,13 +53,7 @@ impl Flow {
         }
         let nodes = network.len();
         let arcs = Groups::new(nodes, arcs.iter().copied());
-        Self {
-            arcs,
-            spare,
-            sink: vec![false; nodes],
-            reached: Vec::new(),
-            entries: vec![None; nodes],
-        }
+        Self { arcs, spare, sink: vec![false; nodes], reached: Vec::new(), entries: vec![None; nodes] }
     }
 
     /// Sends up to `wanted` from `source` to the sink, and says how much went.
@@ -91,9 +85,7 @@ impl Flow {
                     continue;
                 }
                 if self.sink[to as usize] {
-                    let entry = |&(_, from): &(u32, u32)| {
-                        self.entries[from as usize].filter(|_| from != source)
-                    };
+                    let entry = |&(_, from): &(u32, u32)| self.entries[from as usize].filter(|_| from != source);
                     let path = std::iter::successors(Some((arc, node)), entry).map(|step| step.0);
                     sent += augment(&mut self.spare, path, wanted - sent);
                     limit = limit.min(2 * next);

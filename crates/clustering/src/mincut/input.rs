@@ -10,15 +10,10 @@ use crate::{Error, Result};
 
 /// A reference to any undirected petgraph graph: `Graph`, `StableGraph`, `GraphMap`,
 /// `MatrixGraph`, `Csr`, or a filtered view of one.
-pub trait UndirectedGraph:
-    IntoEdges + IntoNodeIdentifiers + NodeIndexable + GraphProp<EdgeType = Undirected>
-{
-}
+pub trait UndirectedGraph: IntoEdges + IntoNodeIdentifiers + NodeIndexable + GraphProp<EdgeType = Undirected> {}
 
-impl<G> UndirectedGraph for G where
-    G: IntoEdges + IntoNodeIdentifiers + NodeIndexable + GraphProp<EdgeType = Undirected>
-{
-}
+impl<G> UndirectedGraph for G where G: IntoEdges + IntoNodeIdentifiers + NodeIndexable + GraphProp<EdgeType = Undirected>
+{}
 
 /// The nodes, numbered without gaps, and the edges, without loops.
 pub(super) struct Input<G: UndirectedGraph> {
@@ -51,10 +46,7 @@ impl<G: UndirectedGraph> Input<G> {
     }
 
     /// The checked weight of each edge.
-    pub fn weights<W: Weight>(
-        &self,
-        mut weight: impl FnMut(G::EdgeRef) -> W,
-    ) -> Result<Vec<W::Total>> {
+    pub fn weights<W: Weight>(&self, mut weight: impl FnMut(G::EdgeRef) -> W) -> Result<Vec<W::Total>> {
         let invalid = |edge: G::EdgeRef| Error::Weight {
             from: self.graph.to_index(edge.source()),
             to: self.graph.to_index(edge.target()),

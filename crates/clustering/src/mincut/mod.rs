@@ -32,11 +32,8 @@ pub struct Cut<N, E, T> {
 }
 
 /// The cut of a graph `G` with weights `W`.
-type CutOf<G, W> = Cut<
-    <G as petgraph::visit::GraphBase>::NodeId,
-    <G as petgraph::visit::GraphBase>::EdgeId,
-    <W as Weight>::Total,
->;
+type CutOf<G, W> =
+    Cut<<G as petgraph::visit::GraphBase>::NodeId, <G as petgraph::visit::GraphBase>::EdgeId, <W as Weight>::Total>;
 
 /// The lightest set of edges whose removal disconnects `graph`; `None` under two nodes.
 ///

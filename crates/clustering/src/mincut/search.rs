@@ -37,9 +37,7 @@ pub(super) fn lightest_cut(network: &Network, core: &[bool], mut bound: u64) -> 
         let (labels, count) = scan.inseparable();
         if stalls(network.len(), count) {
             let terminals = scan.order.iter().copied().filter(|&node| core[node as usize]);
-            return flow::lightest_cut(&network, terminals, bound)
-                .map(|side| expand(&side))
-                .or(best);
+            return flow::lightest_cut(&network, terminals, bound).map(|side| expand(&side)).or(best);
         }
         core = any_by_label(&core, &labels, count);
         network = Cow::Owned(network.contract(&labels, count));

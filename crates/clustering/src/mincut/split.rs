@@ -53,11 +53,7 @@ impl<G: UndirectedGraph> Splitter<G> {
     /// A splitter for `graph`.
     pub fn new(graph: G) -> Self {
         let input = Input::new(graph);
-        Self {
-            protected: vec![false; input.edges.len()],
-            core: vec![true; input.nodes.len()],
-            input,
-        }
+        Self { protected: vec![false; input.edges.len()], core: vec![true; input.nodes.len()], input }
     }
 
     /// Says which edges must never be removed.
@@ -112,8 +108,7 @@ fn split(network: Network, core: &[bool], bound: u64) -> Vec<u32> {
     let (hosts, count) = hosts(&network, core);
     let core = any_by_label(core, &hosts, count);
     let mut parts = vec![0; count];
-    let mut pending =
-        vec![((0..count as u32).collect::<Vec<_>>(), network.contract(&hosts, count))];
+    let mut pending = vec![((0..count as u32).collect::<Vec<_>>(), network.contract(&hosts, count))];
     while let Some((members, network)) = pending.pop() {
         let core: Vec<bool> = members.iter().map(|&node| core[node as usize]).collect();
         let (labels, count) = divide(&network, &core, bound);

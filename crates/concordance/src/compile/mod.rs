@@ -29,9 +29,7 @@ impl Pattern {
             Self::Sequence(parts) | Self::Alternatives(parts) => {
                 parts.iter().map(Self::size).fold(0, usize::saturating_add)
             }
-            Self::Repeat(inner, min, max) => {
-                inner.size().max(1).saturating_mul(max.unwrap_or(*min).max(1))
-            }
+            Self::Repeat(inner, min, max) => inner.size().max(1).saturating_mul(max.unwrap_or(*min).max(1)),
         }
     }
 
@@ -41,9 +39,7 @@ impl Pattern {
             Self::Token(_) => 1,
             Self::Sequence(parts) => parts.iter().map(Self::max_len).fold(0, usize::saturating_add),
             Self::Alternatives(parts) => parts.iter().map(Self::max_len).max().unwrap_or(0),
-            Self::Repeat(inner, _, max) => {
-                inner.max_len().saturating_mul(max.unwrap_or(usize::MAX))
-            }
+            Self::Repeat(inner, _, max) => inner.max_len().saturating_mul(max.unwrap_or(usize::MAX)),
         }
     }
 
@@ -98,9 +94,7 @@ impl Compiler {
 
     fn node(&self, node: &Node, depth: usize) -> Result<Pattern> {
         let depth = deeper(depth)?;
-        let all = |nodes: &[Node]| {
-            nodes.iter().map(|node| self.node(node, depth)).collect::<Result<Vec<_>>>()
-        };
+        let all = |nodes: &[Node]| nodes.iter().map(|node| self.node(node, depth)).collect::<Result<Vec<_>>>();
         match *node {
             Node::Token(ref condition) => self.test(&condition.0, depth).map(Pattern::Token),
             Node::Plain(ref symbols) => self.plain(symbols),
@@ -108,25 +102,17 @@ impl Compiler {
             Node::Sequence(ref nodes) => all(nodes).map(Pattern::sequence),
             Node::Alternatives(ref nodes) => all(nodes).map(Pattern::alternatives),
             Node::Repeat(_, min, Some(max)) if min > max => Err(Error::Repetition { min, max }),
-            Node::Repeat(ref inner, min, max) => {
-                Ok(Pattern::Repeat(Box::new(self.node(inner, depth)?), min, max))
-            }
+            Node::Repeat(ref inner, min, max) => Ok(Pattern::Repeat(Box::new(self.node(inner, depth)?), min, max)),
         }
     }
 
     fn test(&self, logic: &Logic, depth: usize) -> Result<Test> {
         let depth = deeper(depth)?;
-        let all = |parts: &[Logic]| {
-            parts.iter().map(|part| self.test(part, depth)).collect::<Result<Vec<_>>>()
-        };
+        let all = |parts: &[Logic]| parts.iter().map(|part| self.test(part, depth)).collect::<Result<Vec<_>>>();
         match logic {
             Logic::Value { layer, pattern } => {
                 self.sources[0].layer(layer)?;
-                let folded = self
-                    .sources
-                    .iter()
-                    .position(|source| source.layer_name() == layer)
-                    .unwrap_or_default();
+                let folded = self.sources.iter().position(|source| source.layer_name() == layer).unwrap_or_default();
                 self.matching(folded + usize::from(!pattern.ignore_case), pattern)
             }
             Logic::All(parts) => all(parts).map(Test::all),

@@ -28,14 +28,10 @@ impl Compiler {
             let first = offsets.partition_point(|&at| at < start);
             let end = first + token.chars().count();
             // A run of katakana is one token, but it may be several words, so a hit may begin or end inside it.
-            let is_run = self.sources[0].corpus().tokenizer() == UnicodeWords::NAME
-                && token.chars().all(is_katakana);
-            let open = |beside: Option<&Symbol>| {
-                (is_run && beside.is_none_or(|it| *it == Symbol::Any)).then_some(Symbol::Any)
-            };
-            let own = open(symbols[..first].last())
-                .into_iter()
-                .chain(symbols[first..end].iter().copied());
+            let is_run = self.sources[0].corpus().tokenizer() == UnicodeWords::NAME && token.chars().all(is_katakana);
+            let open =
+                |beside: Option<&Symbol>| (is_run && beside.is_none_or(|it| *it == Symbol::Any)).then_some(Symbol::Any);
+            let own = open(symbols[..first].last()).into_iter().chain(symbols[first..end].iter().copied());
             let own: Vec<_> = own.chain(open(symbols.get(end))).collect();
             if own.iter().any(|symbol| !matches!(symbol, Symbol::Char(_))) {
                 parts.extend(self.literal(&text[done..start])?);
@@ -52,9 +48,7 @@ impl Compiler {
         let corpus = self.own_view().corpus();
         match corpus.tokenizer() {
             _ if !Self::is_indexed(self.own) => text.split_whitespace().collect(),
-            UnicodeWords::NAME => {
-                corpus.language().map(UnicodeWords::for_language).unwrap_or_default().split(text)
-            }
+            UnicodeWords::NAME => corpus.language().map(UnicodeWords::for_language).unwrap_or_default().split(text),
             name if name == Characters.name() => Characters.split(text),
             _ => text.split_whitespace().collect(),
         }
@@ -64,11 +58,7 @@ impl Compiler {
         let any = || Pattern::Token(Test::all(Vec::new()));
         if !symbols.iter().any(|symbol| matches!(symbol, Symbol::Char(_))) {
             let gap = |symbol: &Symbol| {
-                if *symbol == Symbol::One {
-                    any()
-                } else {
-                    Pattern::Repeat(Box::new(any()), 0, None)
-                }
+                if *symbol == Symbol::One { any() } else { Pattern::Repeat(Box::new(any()), 0, None) }
             };
             return Ok(symbols.iter().map(gap).collect());
         }
@@ -77,23 +67,16 @@ impl Compiler {
             [Symbol::One] => ".".into(),
             [Symbol::Any] => ".*".into(),
             letters => {
-                let letters: String = letters
-                    .iter()
-                    .filter_map(|it| if let Symbol::Char(c) = it { Some(c) } else { None })
-                    .collect();
+                let letters: String =
+                    letters.iter().filter_map(|it| if let Symbol::Char(c) = it { Some(c) } else { None }).collect();
                 regex_syntax::escape(&self.own_view().form(&letters))
             }
         });
         let regex: String = regex.collect();
         let mut tests = vec![self.matching(self.own, &WordPattern::regex(&regex)?)?];
         // `ß` is one character, but folds to two.
-        let has_sharp_s = |source: usize| {
-            self.sources[source].vocabulary().containing("ß".as_bytes()).next().is_some()
-        };
-        if self.own_view().is_folded()
-            && symbols.contains(&Symbol::One)
-            && has_sharp_s(self.own + 1)
-        {
+        let has_sharp_s = |source: usize| self.sources[source].vocabulary().containing("ß".as_bytes()).next().is_some();
+        if self.own_view().is_folded() && symbols.contains(&Symbol::One) && has_sharp_s(self.own + 1) {
             tests.push(self.matching(self.own + 1, &WordPattern::regex(&format!("(?i){regex}"))?)?);
         }
         Ok(vec![Pattern::Token(Test::either(tests))])
@@ -105,20 +88,14 @@ impl Compiler {
         if text.is_empty() {
             return Ok(None);
         } else if !Self::is_indexed(self.own) {
-            let words = text
-                .split(' ')
-                .map(|word| Pattern::Token(self.one_of(self.own, self.own_view().id(word))));
+            let words = text.split(' ').map(|word| Pattern::Token(self.one_of(self.own, self.own_view().id(word))));
             return Ok(Some(Pattern::sequence(words.collect())));
         }
         // `into` must not find `in to`, but `江泽民` finds `江 泽民`, and `U.S.` finds a treebank's `U . S .`.
-        let own_cuts: Vec<_> = self
-            .split(text)
-            .iter()
-            .map(|token| token.as_ptr().addr() - text.as_ptr().addr())
-            .collect();
+        let own_cuts: Vec<_> =
+            self.split(text).iter().map(|token| token.as_ptr().addr() - text.as_ptr().addr()).collect();
         let segmented = self.own_view().corpus().tokenizer() != UnicodeWords::NAME;
-        let in_word =
-            |c: char| c.is_alphanumeric() && !is_cjk(c) && !('\u{e00}'..='\u{eff}').contains(&c);
+        let in_word = |c: char| c.is_alphanumeric() && !is_cjk(c) && !('\u{e00}'..='\u{eff}').contains(&c);
         let may_be_spaced = |at: usize| {
             own_cuts.binary_search(&at).is_ok()
                 || segmented && !(text[..at].ends_with(in_word) && text[at..].starts_with(in_word))
@@ -130,17 +107,13 @@ impl Compiler {
         // A spelling that only ever occurs with a space too many would just slow the search down.
         let (view, stream) = (self.own_view(), self.own_view().stream());
         let occurs = |tokens: &Spelling| {
-            let unspaced =
-                || (0..).zip(tokens).filter(|&(_, &(_, at))| at > 0 && !may_be_spaced(at));
+            let unspaced = || (0..).zip(tokens).filter(|&(_, &(_, at))| at > 0 && !may_be_spaced(at));
             let ids: Vec<_> = tokens.iter().map(|&(id, _)| view.folded_id(id)).collect();
-            let fits = |&start: &Position| {
-                unspaced().all(|(offset, _)| !stream.space_before(start + offset))
-            };
+            let fits = |&start: &Position| unspaced().all(|(offset, _)| !stream.space_before(start + offset));
             self.sources[0].index().find(&ids).positions().iter().any(fits)
         };
         let spellings = self.spellings(text)?.into_iter().filter(occurs);
-        let spellings =
-            spellings.map(|tokens| Pattern::sequence(tokens.into_iter().map(token).collect()));
+        let spellings = spellings.map(|tokens| Pattern::sequence(tokens.into_iter().map(token).collect()));
         Ok(Some(Pattern::alternatives(spellings.chain(self.contraction(text)).collect())))
     }
 
@@ -157,20 +130,10 @@ impl Compiler {
                 return Err(Error::TooLarge { what: "tokens", limit: MAX_TOKEN_PATTERNS });
             }
             let rest = &text[start..];
-            let lens = rest
-                .char_indices()
-                .skip(1)
-                .map(|(len, _)| len)
-                .take_while(|&len| len <= LONGEST_TOKEN);
-            for (len, id) in
-                lens.chain([rest.len()]).filter_map(|len| Some((len, view.id(&rest[..len])?)))
-            {
+            let lens = rest.char_indices().skip(1).map(|(len, _)| len).take_while(|&len| len <= LONGEST_TOKEN);
+            for (len, id) in lens.chain([rest.len()]).filter_map(|len| Some((len, view.id(&rest[..len])?))) {
                 let longer = [&tokens[..], &[(id, start)]].concat();
-                if index
-                    .find(&longer.iter().map(|&(id, _)| view.folded_id(id)).collect::<Vec<_>>())
-                    .frequency()
-                    > 0
-                {
+                if index.find(&longer.iter().map(|&(id, _)| view.folded_id(id)).collect::<Vec<_>>()).frequency() > 0 {
                     open.push((longer, text.len() - rest[len..].trim_start().len()));
                 }
             }
@@ -181,12 +144,8 @@ impl Compiler {
     /// The words of a treebank that are written together as `text`, like `de` and `le` as `du`.
     fn contraction(&self, text: &str) -> Vec<Pattern> {
         let (view, form) = (self.own_view(), self.own_view().form(text));
-        let mut spans: Vec<_> = view
-            .corpus()
-            .contractions()
-            .filter(|(_, it)| view.form(it) == form)
-            .map(|(span, _)| span)
-            .collect();
+        let mut spans: Vec<_> =
+            view.corpus().contractions().filter(|(_, it)| view.form(it) == form).map(|(span, _)| span).collect();
         spans.sort_by_key(|span| span.len());
         let pattern = |same_len: &[Span]| {
             let first = Test::At(same_len.iter().map(|span| span.start).collect());
@@ -207,11 +166,7 @@ fn stand_in(symbols: &[Symbol], at: usize) -> char {
     // The nearest character on one side, and whether it is the point or comma of a number.
     let nearest = |side: &mut dyn Iterator<Item = &Symbol>| {
         let c = side.take(8).find_map(literal)?;
-        Some((
-            c,
-            ".,".contains(c)
-                && side.next().is_some_and(|it| literal(it).is_none_or(|c| c.is_ascii_digit())),
-        ))
+        Some((c, ".,".contains(c) && side.next().is_some_and(|it| literal(it).is_none_or(|c| c.is_ascii_digit()))))
     };
     literal(&symbols[at]).unwrap_or_else(|| {
         match [nearest(&mut symbols[..at].iter().rev()), nearest(&mut symbols[at + 1..].iter())] {

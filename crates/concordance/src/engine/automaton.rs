@@ -123,8 +123,7 @@ impl<'a, const N: usize> Automaton<'a, N> {
         };
         automaton.whole = automaton.add(pattern);
         for &before in automaton.before.iter().take(8) {
-            let with_this: Vec<_> =
-                automaton.before_first_eight.iter().map(|&others| others | before).collect();
+            let with_this: Vec<_> = automaton.before_first_eight.iter().map(|&others| others | before).collect();
             automaton.before_first_eight.extend(with_this);
         }
         automaton
@@ -136,9 +135,7 @@ impl<'a, const N: usize> Automaton<'a, N> {
                 let state = States::only(self.before.len());
                 self.before.push(States::NONE);
                 match self.tests.iter_mut().find(|(known, _)| std::ptr::eq(*known, test)) {
-                    _ if matches!(test, Test::All(parts) if parts.is_empty()) => {
-                        self.untested = self.untested | state
-                    }
+                    _ if matches!(test, Test::All(parts) if parts.is_empty()) => self.untested = self.untested | state,
                     Some((_, states)) => *states = *states | state,
                     None => self.tests.push((test, state)),
                 }
@@ -151,11 +148,7 @@ impl<'a, const N: usize> Automaton<'a, N> {
             Pattern::Alternatives(choices) => {
                 choices.iter().fold(Ends { optional: false, ..Self::EMPTY }, |all, choice| {
                     let Ends { first, last, optional } = self.add(choice);
-                    Ends {
-                        first: all.first | first,
-                        last: all.last | last,
-                        optional: all.optional || optional,
-                    }
+                    Ends { first: all.first | first, last: all.last | last, optional: all.optional || optional }
                 })
             }
             // Built from the right, as in `x x (x (x)?)?`, so that each copy has one predecessor.
@@ -211,23 +204,15 @@ impl<'a, const N: usize> Automaton<'a, N> {
                 at.0 -= 1;
                 let free = sets.iter().fold(self.untested, |all, (stream, set, states)| {
                     let id = stream.id(at).index();
-                    all | states.when(
-                        set[id / usize::BITS as usize] >> (id % usize::BITS as usize) & 1 != 0,
-                    )
+                    all | states.when(set[id / usize::BITS as usize] >> (id % usize::BITS as usize) & 1 != 0)
                 });
-                let free = compounds.iter().fold(free, |all, (test, states)| {
-                    all | states.when(test.holds(&text.streams, at))
-                });
+                let free =
+                    compounds.iter().fold(free, |all, (test, states)| all | states.when(test.holds(&text.streams, at)));
                 if free & self.whole.last != States::NONE {
                     older.extend(Some(newest).filter(|thread| thread.wanted != States::NONE));
                     newest = Thread { wanted: self.whole.last, end: at + 1, start: at + 1 };
                 }
-                let mut step = Step {
-                    at,
-                    free,
-                    unclaimed: true,
-                    goes_on: at.0 > 0 && !text.ends_unit(at - 1),
-                };
+                let mut step = Step { at, free, unclaimed: true, goes_on: at.0 > 0 && !text.ends_unit(at - 1) };
                 if older.is_empty() {
                     self.advance(&mut newest, &mut step, &mut hits);
                     continue;
@@ -236,10 +221,7 @@ impl<'a, const N: usize> Automaton<'a, N> {
                     self.advance(&mut newest, &mut step, &mut hits);
                 } else {
                     self.advance(&mut newest, &mut step, &mut hits);
-                    older
-                        .iter_mut()
-                        .rev()
-                        .for_each(|thread| self.advance(thread, &mut step, &mut hits));
+                    older.iter_mut().rev().for_each(|thread| self.advance(thread, &mut step, &mut hits));
                 }
                 older.retain(|thread| thread.wanted != States::NONE);
             }

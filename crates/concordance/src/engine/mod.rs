@@ -48,9 +48,8 @@ pub(crate) fn find(query: &Query, view: View) -> Result<Concordance> {
     };
     if let Node::Fuzzy(words, fuzzy) = &query.node {
         let pattern = compiler.fuzzy_pattern(words, *fuzzy)?;
-        let hits = search(&view, &text, compiler.fuzzy_anchor(&pattern), |places| {
-            fuzzy::find(&pattern, &view, &text, places)
-        });
+        let hits =
+            search(&view, &text, compiler.fuzzy_anchor(&pattern), |places| fuzzy::find(&pattern, &view, &text, places));
         return Ok(Concordance::new(
             view,
             hits,
@@ -94,20 +93,16 @@ fn search(
     let Some(anchor) = anchor else {
         return in_parts(&|part, places| places.extend(part.positions()));
     };
-    let lists =
-        || anchor.listed.iter().map(|found| found.positions()).chain(anchor.given.iter().copied());
+    let lists = || anchor.listed.iter().map(|found| found.positions()).chain(anchor.given.iter().copied());
 
     if anchor.scanned.is_empty() && anchor.places <= FEW.max(view.corpus().len() >> 11) {
-        let mut sorted: Vec<_> =
-            lists().flatten().copied().filter(|&place| view.contains(place)).collect();
+        let mut sorted: Vec<_> = lists().flatten().copied().filter(|&place| view.contains(place)).collect();
         sorted.sort_unstable();
         sorted.dedup();
         let first_from = |position| sorted.partition_point(|&place| place < position);
         return match sorted.len() {
             0..=FEW => matcher(&sorted),
-            _ => in_parts(&|part, places| {
-                places.extend(&sorted[first_from(part.start)..first_from(part.end)])
-            }),
+            _ => in_parts(&|part, places| places.extend(&sorted[first_from(part.start)..first_from(part.end)])),
         };
     }
     // Many places are sorted faster by marking them in a bitmap.
@@ -117,12 +112,8 @@ fn search(
     in_parts(&|part, places| {
         for block in part.start.index() / BITS..part.end.index().div_ceil(BITS) {
             let first = block * BITS;
-            let own = Span::new(
-                part.start.max(Position(first as u32)),
-                part.end.min(Position((first + BITS) as u32)),
-            );
-            let mut bits = marks.as_slice()[block] >> (own.start.index() - first)
-                & usize::MAX >> (BITS - own.len());
+            let own = Span::new(part.start.max(Position(first as u32)), part.end.min(Position((first + BITS) as u32)));
+            let mut bits = marks.as_slice()[block] >> (own.start.index() - first) & usize::MAX >> (BITS - own.len());
             for &(source, set) in &anchor.scanned {
                 bits |= text.streams[source]
                     .ids(own)

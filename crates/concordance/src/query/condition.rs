@@ -59,9 +59,7 @@ impl Logic {
     fn for_each_pattern(&mut self, change: &dyn Fn(&mut WordPattern)) {
         match self {
             Self::Value { pattern, .. } => change(pattern),
-            Self::All(parts) | Self::Either(parts) => {
-                parts.iter_mut().for_each(|part| part.for_each_pattern(change))
-            }
+            Self::All(parts) | Self::Either(parts) => parts.iter_mut().for_each(|part| part.for_each_pattern(change)),
             Self::Not(inner) => inner.for_each_pattern(change),
         }
     }

@@ -131,10 +131,8 @@ impl<'a> Parser<'a> {
 
     /// Where a string's content starts, that content, and its quotation mark, which is escaped or doubled inside it.
     fn quoted(&mut self) -> Result<(usize, &'a str, char)> {
-        let quote = self
-            .peek()
-            .filter(|c| "\"'".contains(*c))
-            .ok_or_else(|| self.expected("a value in quotation marks"))?;
+        let quote =
+            self.peek().filter(|c| "\"'".contains(*c)).ok_or_else(|| self.expected("a value in quotation marks"))?;
         let (start, content) = (self.at() + 1, &self.rest[1..]);
         let mut chars = content.char_indices().peekable();
         while let Some((len, c)) = chars.next() {
@@ -180,8 +178,7 @@ impl<'a> Parser<'a> {
     fn take_while(&mut self, wanted: fn(char) -> bool) -> &'a str {
         self.peek();
         let taken;
-        (taken, self.rest) =
-            self.rest.split_at(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()));
+        (taken, self.rest) = self.rest.split_at(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()));
         taken
     }
 

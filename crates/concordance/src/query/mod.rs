@@ -126,23 +126,14 @@ impl Query {
     pub fn then(self, next: Self) -> Self {
         let mut nodes = if let Node::Sequence(nodes) = self.node { nodes } else { vec![self.node] };
         nodes.push(next.node);
-        Self {
-            node: Node::Sequence(nodes),
-            within_sentence: self.within_sentence || next.within_sentence,
-            ..self
-        }
+        Self { node: Node::Sequence(nodes), within_sentence: self.within_sentence || next.within_sentence, ..self }
     }
 
     /// This query or another.
     pub fn or(self, other: Self) -> Self {
-        let mut nodes =
-            if let Node::Alternatives(nodes) = self.node { nodes } else { vec![self.node] };
+        let mut nodes = if let Node::Alternatives(nodes) = self.node { nodes } else { vec![self.node] };
         nodes.push(other.node);
-        Self {
-            node: Node::Alternatives(nodes),
-            within_sentence: self.within_sentence || other.within_sentence,
-            ..self
-        }
+        Self { node: Node::Alternatives(nodes), within_sentence: self.within_sentence || other.within_sentence, ..self }
     }
 
     /// This query a number of times in a row, such as `0..=1` or `1..`.
@@ -187,9 +178,7 @@ impl From<Node> for Query {
 
 fn checked(text: &str) -> Result<&str> {
     match text.len() {
-        len if len > MAX_QUERY_BYTES => {
-            Err(Error::TooLarge { what: "bytes", limit: MAX_QUERY_BYTES })
-        }
+        len if len > MAX_QUERY_BYTES => Err(Error::TooLarge { what: "bytes", limit: MAX_QUERY_BYTES }),
         _ if text.trim().is_empty() => Err(Error::Empty),
         _ => Ok(text),
     }

@@ -35,17 +35,12 @@ impl Corpus {
 
     /// This corpus without the segments from `count` on, which must all be empty.
     pub(crate) fn first_segments(&self, count: usize) -> Self {
-        let clamp = |starts: &[u32]| {
-            starts.iter().map(|&start| start.min(count as u32)).collect::<Vec<_>>().into()
-        };
+        let clamp = |starts: &[u32]| starts.iter().map(|&start| start.min(count as u32)).collect::<Vec<_>>().into();
         let mut structure = (*self.structure).clone();
         structure.segments = structure.segments[..=count].to_vec().into();
         structure.lines = structure.lines[..count].to_vec().into();
         structure.documents = clamp(&structure.documents);
-        structure
-            .attributes
-            .iter_mut()
-            .for_each(|attribute| attribute.starts = clamp(&attribute.starts));
+        structure.attributes.iter_mut().for_each(|attribute| attribute.starts = clamp(&attribute.starts));
         Self { layers: self.layers.clone(), structure: structure.into() }
     }
 }
@@ -64,17 +59,12 @@ impl CorpusBuilder {
         let mut merged = merged.iter().peekable();
         let mut contractions = corpus.contractions().peekable();
         let mut line_breaks = corpus.structure.line_breaks.iter().peekable();
-        let layers: Vec<_> = corpus.layers[1..]
-            .iter()
-            .map(|layer| (self.layer_number(&layer.name), layer))
-            .collect();
+        let layers: Vec<_> = corpus.layers[1..].iter().map(|layer| (self.layer_number(&layer.name), layer)).collect();
         self.follow(corpus, |builder, segment| {
             let (mut at, mut last_merge) = (segment.start, Position(0));
             while at < segment.end {
                 while merged
-                    .next_if(|it| {
-                        it.start < at || it.start == at && (it.end > segment.end || it.len() < 2)
-                    })
+                    .next_if(|it| it.start < at || it.start == at && (it.end > segment.end || it.len() < 2))
                     .is_some()
                 {}
                 let span = merged.next_if(|it| it.start == at).copied().unwrap_or(Span::at(at, 1));
@@ -85,27 +75,19 @@ impl CorpusBuilder {
                 let joined = (span.len() > 1).then(|| corpus.text(span));
                 builder.push_token(Token {
                     space_before: stream.space_before(at),
-                    bytes: offsets
-                        .get(span.range())
-                        .map(|all| all[0][0] as usize..all[all.len() - 1][1] as usize),
+                    bytes: offsets.get(span.range()).map(|all| all[0][0] as usize..all[all.len() - 1][1] as usize),
                     ..Token::new(joined.as_deref().unwrap_or_else(|| corpus.word(at)))
                 });
                 for &(number, layer) in &layers {
-                    let mut values =
-                        layer.stream(Case::Written).ids(span).map(|id| layer.written.word(id));
+                    let mut values = layer.stream(Case::Written).ids(span).map(|id| layer.written.word(id));
                     match span.len() {
-                        1 => {
-                            builder.shards[0].push_value(number, values.next().unwrap_or_default())
-                        }
-                        _ => builder.shards[0]
-                            .push_value(number, &values.collect::<Vec<_>>().join(" ")),
+                        1 => builder.shards[0].push_value(number, values.next().unwrap_or_default()),
+                        _ => builder.shards[0].push_value(number, &values.collect::<Vec<_>>().join(" ")),
                     }
                 }
                 at = span.end;
                 last_merge = if joined.is_some() { at } else { last_merge };
-                while let Some((tokens, form)) =
-                    contractions.next_if(|(tokens, _)| tokens.end <= at)
-                {
+                while let Some((tokens, form)) = contractions.next_if(|(tokens, _)| tokens.end <= at) {
                     if tokens.start >= last_merge {
                         builder.contract(tokens.len(), form);
                     }
@@ -126,10 +108,7 @@ impl CorpusBuilder {
             let segments = corpus.document_segments(document);
             for segment in (segments.start.0..segments.end.0).map(SegmentId) {
                 for attribute in corpus.attributes() {
-                    self.set_attribute(
-                        attribute.name(),
-                        attribute.value(segment).unwrap_or_default(),
-                    );
+                    self.set_attribute(attribute.name(), attribute.value(segment).unwrap_or_default());
                 }
                 self.set_line(corpus.structure.lines[segment.index()] as usize);
                 push_segment(self, corpus.segment(segment));

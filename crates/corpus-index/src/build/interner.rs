@@ -31,12 +31,7 @@ struct Slot {
 
 impl Default for Interner {
     fn default() -> Self {
-        Self {
-            slots: Buffer::zeroed(64),
-            hasher: RandomState::default(),
-            text: String::new(),
-            ends: Vec::new(),
-        }
+        Self { slots: Buffer::zeroed(64), hasher: RandomState::default(), text: String::new(), ends: Vec::new() }
     }
 }
 
@@ -62,9 +57,7 @@ impl Interner {
     pub fn number(&mut self, word: &str, key: u64) -> u32 {
         let marked_len = word.len() as u32 | 1 << 31;
         let same = |slot: Slot| {
-            slot.key == key
-                && slot.marked_len == marked_len
-                && (word.len() <= 8 || self.get(slot.id) == word)
+            slot.key == key && slot.marked_len == marked_len && (word.len() <= 8 || self.get(slot.id) == word)
         };
         match self.probe(key, same) {
             (_, slot) if slot.marked_len != 0 => slot.id,
@@ -104,9 +97,7 @@ impl Interner {
         self.slots[at] = slot;
         if self.ends.len() * 2 > self.slots.len() {
             let larger = Buffer::zeroed(self.slots.len() * 4);
-            for &old in
-                std::mem::replace(&mut self.slots, larger).iter().filter(|old| old.marked_len != 0)
-            {
+            for &old in std::mem::replace(&mut self.slots, larger).iter().filter(|old| old.marked_len != 0) {
                 let (at, _) = self.probe(old.key, |_| false);
                 self.slots[at] = old;
             }

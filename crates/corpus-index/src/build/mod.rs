@@ -16,8 +16,8 @@ use rayon::prelude::*;
 use shard::{Column, Recipe, Shard};
 
 use crate::{
-    Corpus, Error, Language, Monitor, Result, Tokenizer, corpus::Structure, source::lines,
-    strings::Strings, tokenizer::UnicodeWords,
+    Corpus, Error, Language, Monitor, Result, Tokenizer, corpus::Structure, source::lines, strings::Strings,
+    tokenizer::UnicodeWords,
 };
 
 /// The most tokens, and the most segments, that one corpus holds.
@@ -185,10 +185,7 @@ impl CorpusBuilder {
     }
 
     /// Adds one segment whose sentences are known.
-    pub fn push_sentences(
-        &mut self,
-        sentences: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> &mut Self {
+    pub fn push_sentences(&mut self, sentences: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
         let mut offset = 0;
         for sentence in sentences {
             self.enqueue(sentence.as_ref(), offset, Unit::Sentence);
@@ -267,10 +264,7 @@ impl CorpusBuilder {
         self.close_open_segment();
         self.flush();
         if self.tokens.max(self.outline.lines.len()) > MAX_TOKENS {
-            return Err(Error::TooLarge {
-                what: "tokens or segments in one corpus",
-                limit: MAX_TOKENS as u64,
-            });
+            return Err(Error::TooLarge { what: "tokens or segments in one corpus", limit: MAX_TOKENS as u64 });
         } else if self.layers.iter().any(|name| name == "word") {
             return Err(Error::LayerName { layer: "word".into() });
         }
@@ -284,26 +278,19 @@ impl CorpusBuilder {
         for (layer, name) in self.layers.iter().enumerate() {
             self.progress.report("numbering words", layer + 1, self.layers.len() + 1)?;
             let columns: Vec<_> = self.shards.iter().map(|shard| &shard.layers[layer]).collect();
-            layers.push(Arc::new(merge_layer(
-                name,
-                &columns,
-                &self.pieces,
-                Some(&layers[0].tokens),
-            )?));
+            layers.push(Arc::new(merge_layer(name, &columns, &self.pieces, Some(&layers[0].tokens))?));
         }
         Ok(Corpus { layers: layers.into(), structure: Arc::new(self.into_structure()?) })
     }
 
     fn into_structure(mut self) -> Result<Structure> {
-        let (mut segments, mut line_breaks, mut offsets, mut at) =
-            (vec![0], Vec::new(), Vec::new(), 0);
+        let (mut segments, mut line_breaks, mut offsets, mut at) = (vec![0], Vec::new(), Vec::new(), 0);
         if self.shards.iter().any(|shard| !shard.offsets.is_empty()) {
             self.shards.iter_mut().for_each(|shard| shard.offsets.resize(shard.len(), [0; 2]));
         }
         for Piece { shard, tokens, segments: own_segments } in &self.pieces {
             let shard = &self.shards[*shard];
-            let breaks = &shard.line_breaks
-                [shard.line_breaks.partition_point(|&after| after < tokens.start)..];
+            let breaks = &shard.line_breaks[shard.line_breaks.partition_point(|&after| after < tokens.start)..];
             let breaks = breaks.iter().take_while(|&&after| after < tokens.end);
             line_breaks.extend(breaks.map(|after| at + (after - tokens.start) as u32));
             offsets.extend_from_slice(shard.offsets.get(tokens.clone()).unwrap_or_default());
@@ -313,8 +300,7 @@ impl CorpusBuilder {
             }
         }
         self.outline.document_starts.push(self.outline.lines.len() as u32);
-        let contractions =
-            self.contractions.iter().map(|(tokens, _)| [tokens.start as u32, tokens.end as u32]);
+        let contractions = self.contractions.iter().map(|(tokens, _)| [tokens.start as u32, tokens.end as u32]);
         Ok(Structure {
             tokenizer: self.made_by.unwrap_or_else(|| self.tokenizer.name().into()),
             language: self.language,
@@ -326,9 +312,7 @@ impl CorpusBuilder {
             line_breaks: line_breaks.into(),
             offsets: offsets.into(),
             contractions: contractions.collect::<Vec<_>>().into(),
-            contracted_forms: Strings::new(
-                self.contractions.iter().map(|(_, form)| form.as_str()),
-            )?,
+            contracted_forms: Strings::new(self.contractions.iter().map(|(_, form)| form.as_str()))?,
             document_finder: Default::default(),
         })
     }
@@ -374,8 +358,7 @@ impl CorpusBuilder {
     fn tokenize_queue(&mut self) {
         let tokenizer = self.tokenizer.clone();
         self.made_by.get_or_insert_with(|| tokenizer.name().into());
-        let layers: Vec<_> =
-            tokenizer.layers().iter().map(|name| self.layer_number(name)).collect();
+        let layers: Vec<_> = tokenizer.layers().iter().map(|name| self.layer_number(name)).collect();
         let recipe = Recipe {
             tokenizer: &*tokenizer,
             layers: &layers,
@@ -415,13 +398,8 @@ impl CorpusBuilder {
     /// Notes that what a shard gained since it had so many tokens and segments comes next in the corpus.
     fn add_piece(&mut self, shard: usize, (tokens, segments): (usize, usize)) {
         let earlier = self.pieces.pop_if(|last| last.shard == shard);
-        let (tokens, segments) =
-            earlier.map_or((tokens, segments), |piece| (piece.tokens.start, piece.segments.start));
+        let (tokens, segments) = earlier.map_or((tokens, segments), |piece| (piece.tokens.start, piece.segments.start));
         let own = &self.shards[shard];
-        self.pieces.push(Piece {
-            shard,
-            tokens: tokens..own.len(),
-            segments: segments..own.segment_lens.len(),
-        });
+        self.pieces.push(Piece { shard, tokens: tokens..own.len(), segments: segments..own.segment_lens.len() });
     }
 }

@@ -54,11 +54,7 @@ impl Outline {
             None if value.is_empty() => return,
             None => {
                 self.by_name.insert(name.into(), self.attributes.len());
-                self.attributes.push(Runs {
-                    name: name.into(),
-                    runs: vec![(0, NO_VALUE)],
-                    ..Runs::default()
-                });
+                self.attributes.push(Runs { name: name.into(), runs: vec![(0, NO_VALUE)], ..Runs::default() });
                 self.attributes.len() - 1
             }
         };

@@ -122,9 +122,8 @@ impl Shard {
     pub fn push_text(&mut self, text: &str, offset: usize, recipe: Recipe) {
         let unwrapped = text.contains('\n').then(|| Unwrapped::new(text));
         let (text, lines) = unwrapped.as_ref().map_or((text, &[][..]), |it| (&it.text, &it.lines));
-        let in_source = |at: usize, lines: &[Line]| {
-            offset + lines.last().map_or(at, |line| at - line.start + line.source)
-        };
+        let in_source =
+            |at: usize, lines: &[Line]| offset + lines.last().map_or(at, |line| at - line.start + line.source);
         let first = self.len();
         let (mut end, mut line, mut waiting, mut count) = (0, 0, [("", 0); 32], 0);
         recipe.tokenizer.tokenize(text, &mut |bytes, values| {
@@ -135,25 +134,17 @@ impl Shard {
                 line += 1;
                 self.break_line(recipe);
             }
-            let space_before =
-                if self.len() == first { !word.starts_with(is_cjk) } else { bytes.start > end };
+            let space_before = if self.len() == first { !word.starts_with(is_cjk) } else { bytes.start > end };
             self.push_flags(space_before);
             waiting[count] = (word, self.words.words.prepare(&text[bytes.start..], word.len()));
             count = (count + 1) % waiting.len();
             if count == 0 {
                 self.number_waiting(&waiting);
             }
-            recipe
-                .layers
-                .iter()
-                .zip(values)
-                .for_each(|(&layer, value)| self.push_value(layer, value));
+            recipe.layers.iter().zip(values).for_each(|(&layer, value)| self.push_value(layer, value));
             if recipe.keep_offsets {
                 let last_line = lines.partition_point(|next| next.start < bytes.end);
-                self.push_offsets(
-                    in_source(bytes.start, &lines[..line])
-                        ..in_source(bytes.end, &lines[..last_line]),
-                );
+                self.push_offsets(in_source(bytes.start, &lines[..line])..in_source(bytes.end, &lines[..last_line]));
             }
             end = bytes.end;
         });
@@ -185,17 +176,13 @@ impl Unwrapped {
     fn new(wrapped: &str) -> Self {
         let mut rest = wrapped.split('\n');
         let first = rest.next().unwrap_or_default();
-        let (mut text, mut lines, mut source) =
-            (first.trim_end().to_owned(), Vec::new(), first.len() + 1);
+        let (mut text, mut lines, mut source) = (first.trim_end().to_owned(), Vec::new(), first.len() + 1);
         for line in rest {
             let content = line.trim();
             if !(content.is_empty() || text.ends_with(is_cjk) && content.starts_with(is_cjk)) {
                 text.push(' ');
             }
-            lines.push(Line {
-                start: text.len(),
-                source: source + line.len() - line.trim_start().len(),
-            });
+            lines.push(Line { start: text.len(), source: source + line.len() - line.trim_start().len() });
             text.push_str(content);
             source += line.len() + 1;
         }

@@ -38,13 +38,7 @@ pub struct Index<'a> {
 
 impl<'a> Index<'a> {
     pub(crate) fn new(view: &'a View, array: &'a SuffixArray) -> Self {
-        Self {
-            view,
-            stream: view.stream(),
-            suffixes: &array.suffixes,
-            lcp: &array.lcp,
-            buckets: &array.buckets,
-        }
+        Self { view, stream: view.stream(), suffixes: &array.suffixes, lcp: &array.lcp, buckets: &array.buckets }
     }
 
     /// Every position of the view, ordered by the ids from there to the end of its segment (or [`MAX_DEPTH`] of
@@ -60,8 +54,7 @@ impl<'a> Index<'a> {
 
     /// The occurrences of a sequence of words, which are folded if the view is.
     pub fn phrase(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Occurrences<'a> {
-        let ids: Option<Vec<_>> =
-            words.into_iter().map(|word| self.view.id(word.as_ref())).collect();
+        let ids: Option<Vec<_>> = words.into_iter().map(|word| self.view.id(word.as_ref())).collect();
         self.find(&ids.unwrap_or_default())
     }
 
@@ -73,22 +66,12 @@ impl<'a> Index<'a> {
         }
         let whole = |&start: &Position| self.compare(start, &ids[1..]).is_eq();
         let positions: Vec<_> = self.suffixes[ranks].iter().copied().filter(whole).collect();
-        Occurrences {
-            view: self.view,
-            positions: positions.into(),
-            lcp: &[],
-            len: ids.len(),
-            rank: 0,
-        }
+        Occurrences { view: self.view, positions: positions.into(), lcp: &[], len: ids.len(), rank: 0 }
     }
 
     /// Every n-gram with a length in `lens` (up to [`MAX_DEPTH`]) that occurs `min_frequency` times or more, in one
     /// pass. They come in alphabetical order, so each follows its own prefixes.
-    pub fn repeats(
-        &self,
-        lens: std::ops::RangeInclusive<usize>,
-        min_frequency: usize,
-    ) -> Repeats<'a> {
+    pub fn repeats(&self, lens: std::ops::RangeInclusive<usize>, min_frequency: usize) -> Repeats<'a> {
         Repeats::new(*self, lens, min_frequency)
     }
 
@@ -144,11 +127,7 @@ impl<'a> Index<'a> {
     }
 
     /// The first rank that is not `before`. Each probe waits for memory twice, so several are fetched at once.
-    fn partition_point(
-        &self,
-        mut ranks: Range<usize>,
-        mut before: impl FnMut(usize) -> bool,
-    ) -> usize {
+    fn partition_point(&self, mut ranks: Range<usize>, mut before: impl FnMut(usize) -> bool) -> usize {
         const PARTS: usize = 16;
         while !ranks.is_empty() {
             let Range { start, end } = ranks;

@@ -40,10 +40,7 @@ impl Neighbours {
         let count_edge = |neighbour: &Option<WordId>| edges += u32::from(neighbour.is_none());
         let mut ids: Vec<_> = neighbours.into_iter().inspect(count_edge).flatten().collect();
         ids.sort_unstable();
-        Self {
-            words: ids.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect(),
-            edges,
-        }
+        Self { words: ids.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect(), edges }
     }
 }
 
@@ -94,9 +91,7 @@ impl<'a> Occurrences<'a> {
     /// The tokens just before the phrase.
     pub fn left_neighbours(&self) -> Neighbours {
         let stream = self.view.stream();
-        Neighbours::tally(
-            stream.visit(&self.positions, |&start| start).map(|&start| stream.before(start).next()),
-        )
+        Neighbours::tally(stream.visit(&self.positions, |&start| start).map(|&start| stream.before(start).next()))
     }
 
     /// The tokens just after the phrase. Equal ones are adjacent in the index, so each is read only once.
@@ -121,9 +116,6 @@ impl<'a> Occurrences<'a> {
 impl fmt::Debug for Occurrences<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let phrase = self.view.phrase(self.example());
-        f.debug_struct("Occurrences")
-            .field("phrase", &phrase)
-            .field("frequency", &self.frequency())
-            .finish()
+        f.debug_struct("Occurrences").field("phrase", &phrase).field("frequency", &self.frequency()).finish()
     }
 }

@@ -32,9 +32,7 @@ impl<'a> Repeats<'a> {
     pub fn split(self) -> Vec<Self> {
         let buckets = self.index.buckets;
         let parts = word_ranges(buckets, SMALLEST_TASK).into_iter();
-        let ranks = parts.map(|words| {
-            buckets[words.start] as usize..self.ranks.end.min(buckets[words.end] as usize)
-        });
+        let ranks = parts.map(|words| buckets[words.start] as usize..self.ranks.end.min(buckets[words.end] as usize));
         ranks.map(|ranks| Self { ranks, ..self.clone() }).collect()
     }
 }
@@ -46,23 +44,15 @@ impl<'a> Iterator for Repeats<'a> {
     fn next(&mut self) -> Option<Self::Item> {
         let Index { lcp, stream, suffixes, .. } = self.index;
         loop {
-            let (start, limit) =
-                (self.ranks.start, self.prefix_ends.last().copied().unwrap_or(self.ranks.end));
+            let (start, limit) = (self.ranks.start, self.prefix_ends.last().copied().unwrap_or(self.ranks.end));
             if start >= limit {
                 self.prefix_ends.pop()?;
                 continue;
             }
             let len = self.prefix_ends.len() + 1;
-            let frequency = 1 + lcp[start + 1..limit]
-                .iter()
-                .take_while(|&&shared| usize::from(shared) >= len)
-                .count();
+            let frequency = 1 + lcp[start + 1..limit].iter().take_while(|&&shared| usize::from(shared) >= len).count();
             // A lone suffix may have ended with the prefix.
-            let exists = || {
-                frequency > 1
-                    || len == 1
-                    || !stream.ends_segment(suffixes[start] + (len as u32 - 2))
-            };
+            let exists = || frequency > 1 || len == 1 || !stream.ends_segment(suffixes[start] + (len as u32 - 2));
             let wanted = frequency >= self.min_frequency && exists();
             if wanted && len < self.max_len {
                 self.prefix_ends.push(start + frequency);

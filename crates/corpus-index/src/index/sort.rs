@@ -34,8 +34,7 @@ impl SuffixArray {
         let (mut suffixes, mut lcp) = (Buffer::zeroed(view.len()), Buffer::zeroed(view.len()));
 
         // Folding on the fly would cost a second cache miss at every look at the text.
-        let decoded =
-            (view.len() > view.corpus().len() / 4).then(|| view.stream().decode_all()).flatten();
+        let decoded = (view.len() > view.corpus().len() / 4).then(|| view.stream().decode_all()).flatten();
         let stream = decoded.as_deref().map_or(view.stream(), Stream::decoded);
 
         let share = view.len().div_ceil(rayon::current_num_threads().min(8)).max(SMALLEST_TASK);
@@ -49,16 +48,13 @@ impl SuffixArray {
         let sorter = Sorter::new(view, stream);
         let tasks = word_ranges(&buckets, SMALLEST_TASK);
         let slices = (split(&mut suffixes, &buckets, &tasks), split(&mut lcp, &buckets, &tasks));
-        (tasks, slices).into_par_iter().with_max_len(4).for_each_init(
-            Vec::new,
-            |keys, (words, (suffixes, lcp))| {
-                let first = buckets[words.start];
-                for ends in buckets[words.start..=words.end].windows(2) {
-                    let bucket = (ends[0] - first) as usize..(ends[1] - first) as usize;
-                    sorter.sort_bucket(&mut suffixes[bucket.clone()], &mut lcp[bucket], keys);
-                }
-            },
-        );
+        (tasks, slices).into_par_iter().with_max_len(4).for_each_init(Vec::new, |keys, (words, (suffixes, lcp))| {
+            let first = buckets[words.start];
+            for ends in buckets[words.start..=words.end].windows(2) {
+                let bucket = (ends[0] - first) as usize..(ends[1] - first) as usize;
+                sorter.sort_bucket(&mut suffixes[bucket.clone()], &mut lcp[bucket], keys);
+            }
+        });
         Self { suffixes: suffixes.freeze(), lcp: lcp.freeze(), buckets: buckets.into() }
     }
 }
@@ -69,35 +65,22 @@ pub(super) const SMALLEST_TASK: usize = 1 << 15;
 pub(super) fn word_ranges(buckets: &[u32], size: usize) -> Vec<Range<usize>> {
     let (words, mut start, mut ranges) = (buckets.len() - 1, 0, Vec::new());
     while start < words {
-        let end = buckets
-            .partition_point(|&at| (at as usize) < buckets[start] as usize + size)
-            .min(words);
+        let end = buckets.partition_point(|&at| (at as usize) < buckets[start] as usize + size).min(words);
         ranges.push(std::mem::replace(&mut start, end)..end);
     }
     ranges
 }
 
-fn split<'a, T>(
-    mut rest: &'a mut [T],
-    buckets: &[u32],
-    ranges: &[Range<usize>],
-) -> Vec<&'a mut [T]> {
+fn split<'a, T>(mut rest: &'a mut [T], buckets: &[u32], ranges: &[Range<usize>]) -> Vec<&'a mut [T]> {
     let lens = ranges.iter().map(|words| (buckets[words.end] - buckets[words.start]) as usize);
     lens.map(|len| rest.split_off_mut(..len).expect("the buckets cover the array")).collect()
 }
 
 /// Puts the positions of `words` in their buckets. Every thread reads all the text, and picks out its own words
 /// without a branch, since half the guesses would be wrong.
-fn scatter(
-    spans: &[Span],
-    stream: Stream,
-    buckets: &[u32],
-    words: Range<usize>,
-    suffixes: &mut [Position],
-) {
+fn scatter(spans: &[Span], stream: Stream, buckets: &[u32], words: Range<usize>, suffixes: &mut [Position]) {
     const BLOCK: usize = 1024;
-    let mut next: Vec<u32> =
-        buckets[words.clone()].iter().map(|start| start - buckets[words.start]).collect();
+    let mut next: Vec<u32> = buckets[words.clone()].iter().map(|start| start - buckets[words.start]).collect();
     let mut picked = [(0u32, Position(0)); BLOCK];
     for span in spans {
         for start in span.positions().step_by(BLOCK) {

@@ -112,10 +112,7 @@ impl Reader {
     ///
     /// Segments get the attribute `file`. Those from a folder also get `folder`, the first one below the one that
     /// was named (or that one itself), and `subfolder` for any deeper ones.
-    pub fn read<'a>(
-        &self,
-        sources: impl IntoIterator<Item = impl Into<Source<'a>>>,
-    ) -> Result<Corpus> {
+    pub fn read<'a>(&self, sources: impl IntoIterator<Item = impl Into<Source<'a>>>) -> Result<Corpus> {
         let mut files = Vec::new();
         for source in sources.into_iter().map(Into::into) {
             match source.file().filter(|path| path.is_dir()) {
@@ -127,9 +124,8 @@ impl Reader {
         let mut current = None;
         for (done, (source, attributes)) in files.into_iter().enumerate() {
             self.progress.report("reading", done, total)?;
-            if let Some(path) = source
-                .file()
-                .filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("lxm")))
+            if let Some(path) =
+                source.file().filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("lxm")))
             {
                 match Corpus::open(path)? {
                     corpus if total == 1 => return Ok(corpus),
@@ -138,10 +134,7 @@ impl Reader {
                 continue;
             }
             match (source.decode(self.encoding), &self.on_skip) {
-                (
-                    Err(error @ (Error::Undecodable { .. } | Error::Binary { .. })),
-                    Some(on_skip),
-                ) => on_skip(&error),
+                (Err(error @ (Error::Undecodable { .. } | Error::Binary { .. })), Some(on_skip)) => on_skip(&error),
                 (text, _) => self.read_text(&text?, &attributes, &mut builder, &mut current)?,
             }
         }
@@ -165,9 +158,7 @@ impl Reader {
             (Format::Tagged, ..) => Arc::new(lines::Tagged),
             (_, Some(chosen), _) => chosen.clone(),
             (_, None, Some(language)) if self.whole_words => tokenizer::for_words(language),
-            (_, None, language) => {
-                Arc::new(language.as_ref().map(UnicodeWords::for_language).unwrap_or_default())
-            }
+            (_, None, language) => Arc::new(language.as_ref().map(UnicodeWords::for_language).unwrap_or_default()),
         }
     }
 
@@ -180,8 +171,7 @@ impl Reader {
         current: &mut Option<Format>,
     ) -> Result<()> {
         let unnamed = if self.line_for_line { Format::Lines } else { Format::Text };
-        let format =
-            self.format.or_else(|| Format::from_extension(&text.extension())).unwrap_or(unnamed);
+        let format = self.format.or_else(|| Format::from_extension(&text.extension())).unwrap_or(unnamed);
         if current.replace(format) != Some(format) {
             builder.set_tokenizer(self.tokenizer_for(format)).count_lines(format != Format::Jsonl);
         }
@@ -189,9 +179,7 @@ impl Reader {
         let field = self.text_field.as_deref().unwrap_or("text");
         match format {
             Format::Text => _ = file.document().push_prose(text.raw()),
-            Format::Lines | Format::Tokens | Format::Tagged => {
-                lines::read(&mut file, format, self.line_for_line)?
-            }
+            Format::Lines | Format::Tokens | Format::Tagged => lines::read(&mut file, format, self.line_for_line)?,
             Format::Conllu => conllu::read(&mut file)?,
             Format::Vrt => vrt::read(&mut file, self.columns.as_deref())?,
             Format::Xml => xml::read(&mut file)?,
@@ -206,39 +194,22 @@ impl Reader {
 impl fmt::Debug for Reader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Reader");
-        fields
-            .field("format", &self.format)
-            .field("language", &self.language)
-            .finish_non_exhaustive()
+        fields.field("format", &self.format).field("language", &self.language).finish_non_exhaustive()
     }
 }
 
 fn list_folder(root: &Path, files: &mut Vec<(Source, Vec<(&str, String)>)>) -> Result<()> {
-    let own_name = root
-        .canonicalize()
-        .map_err(Error::io(root))?
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned();
-    let shown = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
-    };
-    for entry in
-        WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(shown)
-    {
-        let entry = entry
-            .map_err(|error| Error::io(error.path().unwrap_or(root).to_owned())(error.into()))?;
+    let own_name =
+        root.canonicalize().map_err(Error::io(root))?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let shown = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+    for entry in WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(shown) {
+        let entry = entry.map_err(|error| Error::io(error.path().unwrap_or(root).to_owned())(error.into()))?;
         // An index that was saved beside its sources would count them all twice.
-        if entry.file_type().is_file()
-            && entry.path().extension().is_none_or(|extension| extension != "lxm")
-        {
+        if entry.file_type().is_file() && entry.path().extension().is_none_or(|extension| extension != "lxm") {
             let folders = entry.path().parent().and_then(|parent| parent.strip_prefix(root).ok());
-            let mut folders =
-                folders.into_iter().flatten().map(|name| name.to_string_lossy().into_owned());
+            let mut folders = folders.into_iter().flatten().map(|name| name.to_string_lossy().into_owned());
             let folder = folders.next().unwrap_or_else(|| own_name.clone());
-            let attributes =
-                vec![("folder", folder), ("subfolder", folders.collect::<Vec<_>>().join("/"))];
+            let attributes = vec![("folder", folder), ("subfolder", folders.collect::<Vec<_>>().join("/"))];
             files.push((Source::path(entry.path()), attributes));
         }
     }
@@ -261,9 +232,7 @@ impl<'a> File<'a> {
         match (id.filter(|id| !id.is_empty()), self.documents) {
             (Some(id), _) => self.builder.start_document(id),
             (None, 1) => self.builder.start_document(self.text.name()),
-            (None, number) => {
-                self.builder.start_document(&format!("{}#{number}", self.text.name()))
-            }
+            (None, number) => self.builder.start_document(&format!("{}#{number}", self.text.name())),
         };
         for (name, value) in self.attributes {
             self.builder.set_attribute(name, value);

@@ -105,11 +105,10 @@ impl BitextReader {
             BitextFormat::Table => self.read_table(&text),
             BitextFormat::Bars => {
                 let filled = text.lines().filter(|(_, line)| !line.trim().is_empty());
-                let pairs =
-                    filled.map(|(number, line)| match line.split("|||").collect::<Vec<_>>()[..] {
-                        [source, target] => Ok((number, [source.into(), target.into()])),
-                        _ => Err(text.error(number, "expected `source ||| target`")),
-                    });
+                let pairs = filled.map(|(number, line)| match line.split("|||").collect::<Vec<_>>()[..] {
+                    [source, target] => Ok((number, [source.into(), target.into()])),
+                    _ => Err(text.error(number, "expected `source ||| target`")),
+                });
                 let format = self.sides[0].format.unwrap_or(Format::Tokens);
                 self.clone().format(format).build(text.name(), pairs.collect::<Result<Vec<_>>>()?)
             }
@@ -118,41 +117,24 @@ impl BitextReader {
 
     /// Reads two files or folders whose segments correspond. Unless the format says otherwise each line is one,
     /// blank lines too.
-    pub fn read_pair<'a>(
-        &self,
-        source: impl Into<Source<'a>>,
-        target: impl Into<Source<'a>>,
-    ) -> Result<Bitext> {
+    pub fn read_pair<'a>(&self, source: impl Into<Source<'a>>, target: impl Into<Source<'a>>) -> Result<Bitext> {
         let sides = [self.sides[0].read([source])?, self.sides[1].read([target])?];
         // One file often has more blank lines at its end than the other.
         let filled = |side: &Corpus| {
-            side.segments()
-                .enumerate()
-                .filter(|(_, it)| !it.is_empty())
-                .last()
-                .map_or(0, |(n, _)| n + 1)
+            side.segments().enumerate().filter(|(_, it)| !it.is_empty()).last().map_or(0, |(n, _)| n + 1)
         };
         let rows = filled(&sides[0]).max(filled(&sides[1]));
-        let [source, target] = sides
-            .map(|side| if side.segment_count() > rows { side.first_segments(rows) } else { side });
+        let [source, target] =
+            sides.map(|side| if side.segment_count() > rows { side.first_segments(rows) } else { side });
         Bitext::new(source, target)
     }
 
     /// A bitext of your own pairs of strings.
-    pub fn pairs(
-        &self,
-        pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
-    ) -> Result<Bitext> {
+    pub fn pairs(&self, pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> Result<Bitext> {
         let pairs: Vec<_> = pairs.into_iter().collect();
         self.build(
             "pairs",
-            (1..)
-                .zip(
-                    pairs
-                        .iter()
-                        .map(|(source, target)| [source.as_ref().into(), target.as_ref().into()]),
-                )
-                .collect(),
+            (1..).zip(pairs.iter().map(|(source, target)| [source.as_ref().into(), target.as_ref().into()])).collect(),
         )
     }
 
@@ -166,33 +148,22 @@ impl BitextReader {
 
     fn read_table(&self, text: &Text) -> Result<Bitext> {
         let table = Table::parse(text)?;
-        let languages = self
-            .known_languages()
-            .or_else(|| table.rows().iter().find(|row| row.width() > 1).and_then(two_languages));
+        let languages =
+            self.known_languages().or_else(|| table.rows().iter().find(|row| row.width() > 1).and_then(two_languages));
         let columns_of = |row: &Row| match &self.columns {
             Some([source, target]) => Some([row.column(source)?, row.column(target)?]),
             None => (row.column("source").zip(row.column("target")).map(<[usize; 2]>::from))
                 .or_else(|| language_columns(row, languages.as_ref()?)),
         };
-        // Below a row of two filled cells there can be no header, only a pair that looks like one.
-        let first_pair = table
-            .rows()
-            .iter()
-            .find(|row| row.width() == 2 && !row.get(0).is_empty())
-            .map_or(usize::MAX, |row| row.line);
         let header = match &self.columns {
             Some([source, target]) => Some(table.header(&[source, target])?),
-            None => table.find_header(|row| {
-                (row.line <= first_pair || row.width() > 2) && columns_of(row).is_some()
-            })?,
+            None => table.optional_header(|row| columns_of(row).is_some())?,
         };
-        let (columns, rows) = header.map_or(([0, 1], table.rows()), |(header, rows)| {
-            (columns_of(header).unwrap_or([0, 1]), rows)
-        });
+        let (columns, rows) =
+            header.map_or(([0, 1], table.rows()), |(header, rows)| (columns_of(header).unwrap_or([0, 1]), rows));
         let misfit = |row: &&Row| row.cells().len() < 2 || header.is_none() && row.width() > 2;
         if let Some(row) = rows.iter().find(misfit) {
-            let problem =
-                format!("expected two columns, or a header that names them; found {}", row.width());
+            let problem = format!("expected two columns, or a header that names them; found {}", row.width());
             return Err(text.error(row.line, problem));
         }
         let pairs = rows.iter().map(|row| (row.line, columns.map(|column| row.get(column).into())));
@@ -205,11 +176,7 @@ impl BitextReader {
             builder.start_document(name);
             for (done, (line, sides)) in pairs.iter().enumerate() {
                 if done % (1 << 14) == 0 {
-                    self.sides[side].progress.report(
-                        "reading",
-                        side * pairs.len() + done,
-                        2 * pairs.len(),
-                    )?;
+                    self.sides[side].progress.report("reading", side * pairs.len() + done, 2 * pairs.len())?;
                 }
                 builder.set_line(*line).push_text(&sides[side]);
             }
@@ -221,22 +188,15 @@ impl BitextReader {
 
 /// The languages of a row such as `en`, `ja`.
 fn two_languages(row: &Row) -> Option<[Language; 2]> {
-    let known = |cell: &str| {
-        cell.parse::<Language>()
-            .ok()
-            .filter(|it| isolang::Language::from_639_1(it.code()).is_some())
-    };
-    Some([known(row.get(0))?, known(row.get(1))?])
-        .filter(|[source, target]| source != target && row.width() == 2)
+    let known =
+        |cell: &str| cell.parse::<Language>().ok().filter(|it| isolang::Language::from_639_1(it.code()).is_some());
+    Some([known(row.get(0))?, known(row.get(1))?]).filter(|[source, target]| source != target && row.width() == 2)
 }
 
 fn language_columns(row: &Row, languages: &[Language; 2]) -> Option<[usize; 2]> {
     let column = |wanted: &Language| {
-        let fits = |cell: &str| {
-            cell.parse().is_ok_and(|found: Language| wanted.covers(&found) || found.covers(wanted))
-        };
+        let fits = |cell: &str| cell.parse().is_ok_and(|found: Language| wanted.covers(&found) || found.covers(wanted));
         row.column(wanted.tag()).or_else(|| row.cells().position(fits))
     };
-    Some([column(&languages[0])?, column(&languages[1])?])
-        .filter(|[source, target]| source != target)
+    Some([column(&languages[0])?, column(&languages[1])?]).filter(|[source, target]| source != target)
 }

@@ -23,10 +23,7 @@ pub(super) fn read_jsonl(file: &mut File, field: &str) -> Result<()> {
         };
         let Some(text) = named(field) else {
             let known: Vec<_> = fields.iter().map(|(key, _)| key).collect();
-            return Err(file.text.error(
-                number,
-                format!("no field `{field}` among {known:?}; name the text field"),
-            ));
+            return Err(file.text.error(number, format!("no field `{field}` among {known:?}; name the text field")));
         };
         let fields = fields.iter().map(|(key, value)| (key.as_str(), value.as_str()));
         push_record(file, number, &fields.collect::<Vec<_>>(), text);
@@ -58,8 +55,7 @@ pub(super) fn read_table(file: &mut File, field: &str) -> Result<()> {
         let (header, rows) = table.header(&[field])?;
         let text = header.column(field).unwrap_or_default();
         for row in rows {
-            let fields: Vec<_> =
-                header.cells().enumerate().map(|(column, name)| (name, row.get(column))).collect();
+            let fields: Vec<_> = header.cells().enumerate().map(|(column, name)| (name, row.get(column))).collect();
             push_record(file, row.line, &fields, text);
         }
     }
@@ -69,9 +65,7 @@ pub(super) fn read_table(file: &mut File, field: &str) -> Result<()> {
 fn push_record(file: &mut File, line: usize, fields: &[(&str, &str)], text: usize) {
     let id = fields.iter().find(|(key, _)| key.eq_ignore_ascii_case("id"));
     let builder = file.start_document(id.map(|&(_, id)| id));
-    for (_, (key, value)) in
-        fields.iter().enumerate().filter(|(index, (key, _))| *index != text && !key.is_empty())
-    {
+    for (_, (key, value)) in fields.iter().enumerate().filter(|(index, (key, _))| *index != text && !key.is_empty()) {
         builder.set_attribute(key, value);
     }
     builder.set_line(line).push_prose(fields[text].1);

@@ -98,8 +98,7 @@ impl Tokenizer for Characters {
     }
 
     fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
-        let graphemes =
-            text.grapheme_indices(true).map(|(start, grapheme)| start..start + grapheme.len());
+        let graphemes = text.grapheme_indices(true).map(|(start, grapheme)| start..start + grapheme.len());
         graphemes.filter_map(|bytes| visible(text, bytes)).for_each(|bytes| emit(bytes, &[]));
     }
 }
@@ -122,13 +121,10 @@ fn for_each_chunk(text: &str, mut visit: impl FnMut(Range<usize>)) {
     for (block, bytes) in text.as_bytes().chunks(64).enumerate() {
         let mut padded = [b' '; 64];
         padded[..bytes.len()].copy_from_slice(bytes);
-        let flags =
-            padded.map(|byte| u8::from(byte != b' ' && byte.wrapping_sub(b'\t') > b'\r' - b'\t'));
+        let flags = padded.map(|byte| u8::from(byte != b' ' && byte.wrapping_sub(b'\t') > b'\r' - b'\t'));
         // The multiplication gathers the low bits of eight bytes into the top byte.
-        let gather =
-            |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        let filled =
-            flags.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight));
+        let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let filled = flags.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight));
         let mut edges = filled ^ (filled << 1 | u64::from(inside));
         while edges != 0 {
             let at = block * 64 + edges.trailing_zeros() as usize;
@@ -150,8 +146,7 @@ fn visible(text: &str, bytes: Range<usize>) -> Option<Range<usize>> {
             || c.is_control()
             || matches!(
                 c,
-                '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'
-                    ..='\u{202e}' | '\u{2060}' | '\u{feff}'
+                '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}'
             )
     };
     let rest = text[bytes.clone()].trim_start_matches(blank);
@@ -170,15 +165,13 @@ fn keep_ascii_words<const N: usize>(
     let (mut words, mut at) = (Vec::new(), 0);
     for run in text.as_bytes().chunk_by(|a, b| a.is_ascii() == b.is_ascii()) {
         if run.is_ascii() {
-            let mut note =
-                |word: Range<usize>, _: &[&str]| words.push(at + word.start..at + word.end);
+            let mut note = |word: Range<usize>, _: &[&str]| words.push(at + word.start..at + word.end);
             UnicodeWords::new().tokenize(&text[at..at + run.len()], &mut note);
         }
         at += run.len();
     }
     let mut words = words.into_iter().peekable();
-    let mut pieces =
-        pieces.filter_map(|(bytes, values)| Some((visible(text, bytes)?, values))).peekable();
+    let mut pieces = pieces.filter_map(|(bytes, values)| Some((visible(text, bytes)?, values))).peekable();
     while let Some((mut bytes, mut values)) = pieces.next() {
         let mut longest = bytes.len();
         let mut inside = Vec::new();

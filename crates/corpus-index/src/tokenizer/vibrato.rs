@@ -25,23 +25,17 @@ impl Vibrato {
         let folder = folder.as_ref();
         let settings = fs::read(folder.join("dicrc")).unwrap_or_default();
         let settings = String::from_utf8_lossy(&settings);
-        let label = settings
-            .lines()
-            .find_map(|line| line.strip_prefix("config-charset")?.split('=').nth(1));
+        let label = settings.lines().find_map(|line| line.strip_prefix("config-charset")?.split('=').nth(1));
         let encoding: Encoding = label.map(str::parse).transpose()?.unwrap_or_default();
 
         let entries = fs::read_dir(folder).map_err(Error::io(folder))?;
         let mut lexicons: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
         lexicons.retain(|path| path.extension().is_some_and(|extension| extension == "csv"));
         lexicons.sort();
-        let read = |path: &Path| {
-            Source::path(path)
-                .decode(encoding)
-                .map(|text| text.as_str().trim_end().to_owned() + "\n")
-        };
+        let read =
+            |path: &Path| Source::path(path).decode(encoding).map(|text| text.as_str().trim_end().to_owned() + "\n");
         let lexicon: String = lexicons.par_iter().map(|path| read(path)).collect::<Result<_>>()?;
-        let [matrix, characters, unknown] =
-            ["matrix.def", "char.def", "unk.def"].map(|name| read(&folder.join(name)));
+        let [matrix, characters, unknown] = ["matrix.def", "char.def", "unk.def"].map(|name| read(&folder.join(name)));
 
         let (matrix, characters, unknown) = (matrix?, characters?, unknown?);
         let tokenizer = SystemDictionaryBuilder::from_readers(
@@ -51,9 +45,7 @@ impl Vibrato {
             unknown.as_bytes(),
         )
         .and_then(|dictionary| vibrato::Tokenizer::new(dictionary).ignore_space(true));
-        let unusable = |error| {
-            Error::io(folder)(std::io::Error::other(format!("not a MeCab dictionary: {error}")))
-        };
+        let unusable = |error| Error::io(folder)(std::io::Error::other(format!("not a MeCab dictionary: {error}")));
         // MeCab's own limit on the length of an unknown word.
         Ok(Self(tokenizer.map_err(unusable)?.max_grouping_len(24)))
     }
@@ -80,14 +72,10 @@ impl Tokenizer for Vibrato {
         let mut worker = self.0.new_worker();
         worker.reset_sentence(text);
         worker.tokenize();
-        let pieces = worker
-            .token_iter()
-            .map(|word| (word.range_byte(), tag_and_lemma(word.surface(), word.feature())));
+        let pieces = worker.token_iter().map(|word| (word.range_byte(), tag_and_lemma(word.surface(), word.feature())));
         // IPADIC calls every symbol that it lacks a noun, and a rejoined ASCII word is its own lemma.
         keep_ascii_words(text, pieces, &mut |bytes, values| match &text[bytes.clone()] {
-            word if crate::is_punctuation(word) && values[0].starts_with("名詞") => {
-                emit(bytes, &["記号-一般", word])
-            }
+            word if crate::is_punctuation(word) && values[0].starts_with("名詞") => emit(bytes, &["記号-一般", word]),
             word if word.is_ascii() => emit(bytes, &[values[0], word]),
             _ => emit(bytes, values),
         });

@@ -47,11 +47,7 @@ impl FromStr for LexiconMethod {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let methods = [
-            ("alignment", Self::Alignment),
-            ("log-likelihood", Self::LogLikelihood),
-            ("zhou", Self::Zhou),
-        ];
+        let methods = [("alignment", Self::Alignment), ("log-likelihood", Self::LogLikelihood), ("zhou", Self::Zhou)];
         named(name, &methods)
     }
 }
@@ -59,8 +55,7 @@ impl FromStr for LexiconMethod {
 /// The method with this name, in any letter case.
 pub(crate) fn named<T: Copy>(name: &str, methods: &[(&str, T)]) -> Result<T> {
     let found = methods.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-    let unknown =
-        || lexometry_corpus_index::Error::unknown("method", name, methods.iter().map(|it| it.0));
+    let unknown = || lexometry_corpus_index::Error::unknown("method", name, methods.iter().map(|it| it.0));
     Ok(found.ok_or_else(unknown)?.1)
 }
 
@@ -152,44 +147,27 @@ impl LexiconBuilder {
     /// method), or the work is cancelled.
     pub fn build(&self, bitext: &Bitext) -> Result<Lexicon> {
         if self.max_translations == 0 {
-            return Err(Error::Parameter {
-                name: "max_translations",
-                found: 0.0,
-                expected: "1 or more",
-            });
+            return Err(Error::Parameter { name: "max_translations", found: 0.0, expected: "1 or more" });
         }
         self.monitor.report("finding distinct pairs", 0, 1)?;
         let parallel = Parallel::new(bitext, &self.reading)?;
         let (candidates, untranslated) = if self.method == LexiconMethod::Zhou {
             let min_frequency = self.min_frequency.unwrap_or(3);
-            (
-                candidates::by_zhou(&parallel, min_frequency, self.max_translations)?,
-                Default::default(),
-            )
+            (candidates::by_zhou(&parallel, min_frequency, self.max_translations)?, Default::default())
         } else {
             let [source, target] = both(|side| parallel.sides[side].keywords());
             let (matches, untranslated) = self.matches(&parallel, [&source?[1], &target?[1]])?;
-            (
-                candidates::from_matches(&parallel, &matches, self.min_frequency.unwrap_or(2)),
-                untranslated,
-            )
+            (candidates::from_matches(&parallel, &matches, self.min_frequency.unwrap_or(2)), untranslated)
         };
         self.monitor.report("ranking translations", 0, 1)?;
-        let translations =
-            self.rank(candidates).into_par_iter().map(|it| self.translation(&parallel, it));
+        let translations = self.rank(candidates).into_par_iter().map(|it| self.translation(&parallel, it));
         Ok(Lexicon::new(translations.collect(), untranslated, super::languages(bitext)))
     }
 
     /// The repaired matches with the terms that they form, and each side's untranslated words.
-    pub(crate) fn matches(
-        &self,
-        parallel: &Parallel,
-        maximum: [&Units; 2],
-    ) -> Result<(Matches, [Vec<String>; 2])> {
+    pub(crate) fn matches(&self, parallel: &Parallel, maximum: [&Units; 2]) -> Result<(Matches, [Vec<String>; 2])> {
         let mut matches = match self.method {
-            LexiconMethod::Alignment => {
-                matches::by_alignment(parallel, &self.aligner, &self.monitor)?
-            }
+            LexiconMethod::Alignment => matches::by_alignment(parallel, &self.aligner, &self.monitor)?,
             _ => matches::by_log_likelihood(parallel)?,
         };
         self.monitor.report("repairing matches", 0, 1)?;
@@ -203,9 +181,7 @@ impl LexiconBuilder {
     fn rank(&self, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
         candidates.par_sort_unstable_by(|a, b| {
             let by_score = b.has_content.cmp(&a.has_content).then(b.score.total_cmp(&a.score));
-            by_score.then_with(|| {
-                (Reverse(a.pairs.len()), &a.texts).cmp(&(Reverse(b.pairs.len()), &b.texts))
-            })
+            by_score.then_with(|| (Reverse(a.pairs.len()), &a.texts).cmp(&(Reverse(b.pairs.len()), &b.texts)))
         });
         let mut counts: HashMap<String, usize> = HashMap::default();
         candidates.retain(|candidate| {
@@ -220,8 +196,7 @@ impl LexiconBuilder {
         let Candidate { texts: [source, target], mut pairs, score, .. } = candidate;
         pairs.sort_by_key(|&pair| parallel.pair(pair)[0].len().abs_diff(EXAMPLE_LEN));
         let examples = pairs.iter().take(self.examples).map(|&pair| {
-            let [source, target] =
-                parallel.sides.each_ref().map(|side| side.corpus().text(side.segments[pair]));
+            let [source, target] = parallel.sides.each_ref().map(|side| side.corpus().text(side.segments[pair]));
             ExamplePair { row: parallel.rows[pair], source, target }
         });
         Translation { source, target, frequency: pairs.len(), score, examples: examples.collect() }

@@ -39,8 +39,7 @@ impl<'a> Cooccurrence<'a> {
     pub fn new(units: [&'a Units; 2]) -> Result<Self> {
         let longest = units.iter().flat_map(|units| &units.rows).map(Vec::len).max().unwrap_or(0);
         if longest > MAX_UNITS {
-            let (name, expected) =
-                ("the length of a pair", "5000 words at most; align sentences first");
+            let (name, expected) = ("the length of a pair", "5000 words at most; align sentences first");
             return Err(Error::Parameter { name, found: longest as f64, expected });
         }
         let holders = both(|side| {
@@ -122,15 +121,10 @@ impl Scores {
 /// Melamed's competitive linking within one pair with `lens` units a side: takes the places of the
 /// two units with the highest weight, strikes both out, and repeats. Of equal weights, the one
 /// nearest the diagonal goes first. Units that `weigh` gives nothing are never linked.
-pub(crate) fn compete<W: PartialOrd>(
-    lens: [usize; 2],
-    weigh: impl Fn([usize; 2]) -> Option<W>,
-) -> Vec<[usize; 2]> {
+pub(crate) fn compete<W: PartialOrd>(lens: [usize; 2], weigh: impl Fn([usize; 2]) -> Option<W>) -> Vec<[usize; 2]> {
     let places = (0..lens[0]).flat_map(|source| (0..lens[1]).map(move |target| [source, target]));
     let mut candidates: Vec<_> = places.filter_map(|at| Some((weigh(at)?, at))).collect();
-    let skew = |[source, target]: [usize; 2]| {
-        ((2 * source + 1) * lens[1]).abs_diff((2 * target + 1) * lens[0])
-    };
+    let skew = |[source, target]: [usize; 2]| ((2 * source + 1) * lens[1]).abs_diff((2 * target + 1) * lens[0]);
     candidates.sort_by(|a, b| {
         let by_weight = b.0.partial_cmp(&a.0).unwrap_or(std::cmp::Ordering::Equal);
         by_weight.then_with(|| skew(a.1).cmp(&skew(b.1)))

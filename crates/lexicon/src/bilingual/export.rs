@@ -35,17 +35,11 @@ impl Lexicon {
              </sourceDesc></fileDesc></martifHeader>\n<text><body>",
             languages[0]
         )?;
-        for (number, Translation { source, target, frequency, score, examples }) in (1..).zip(self)
-        {
+        for (number, Translation { source, target, frequency, score, examples }) in (1..).zip(self) {
             writeln!(out, "<termEntry id=\"t{number}\">")?;
             writeln!(out, "  <note>frequency {frequency}, score {score:.3}</note>")?;
             for (side, term) in [source, target].into_iter().enumerate() {
-                write!(
-                    out,
-                    "  <langSet xml:lang=\"{}\"><tig><term>{}</term>",
-                    languages[side],
-                    xml(term)
-                )?;
+                write!(out, "  <langSet xml:lang=\"{}\"><tig><term>{}</term>", languages[side], xml(term))?;
                 for example in examples {
                     let context = xml([&example.source, &example.target][side]);
                     write!(out, "<descrip type=\"context\">{context}</descrip>")?;

@@ -23,17 +23,12 @@ pub(crate) type Match = [Span; 2];
 pub(crate) type Matches = Vec<Vec<Match>>;
 
 /// Matches from the word aligner's links.
-pub(super) fn by_alignment(
-    parallel: &Parallel,
-    aligner: &WordAligner,
-    monitor: &Monitor,
-) -> Result<Matches> {
+pub(super) fn by_alignment(parallel: &Parallel, aligner: &WordAligner, monitor: &Monitor) -> Result<Matches> {
     let alignment = aligner.clone().progress(monitor.clone()).align(&parallel.lemmatized()?)?;
     let matches = (0..parallel.len()).into_par_iter().map(|pair| {
         let ([source, target], mut links) = (parallel.pair(pair), alignment.links(pair).to_vec());
         links.sort_by(|a, b| b.probability.total_cmp(&a.probability));
-        let links =
-            links.iter().map(|link| [source.start + link.source, target.start + link.target]);
+        let links = links.iter().map(|link| [source.start + link.source, target.start + link.target]);
         join(&parallel.sides, links)
     });
     Ok(matches.collect())
@@ -88,19 +83,15 @@ pub(super) fn hull(first: Span, second: Span) -> Span {
 
 /// The texts of the matches on each side.
 pub(super) fn units(parallel: &Parallel, matches: &Matches) -> [Units; 2] {
-    both(|side| {
-        parallel.sides[side].units(matches.iter().map(|row| row.iter().map(|spans| spans[side])))
-    })
+    both(|side| parallel.sides[side].units(matches.iter().map(|row| row.iter().map(|spans| spans[side]))))
 }
 
 /// Adds a match for each maximum unit, of either language, whose words are matched to a compound
 /// on the other side and to nothing else.
 pub(super) fn add_terms(parallel: &Parallel, maximum: [&Units; 2], matches: &mut Matches) {
     matches.par_iter_mut().enumerate().for_each(|(pair, row)| {
-        let units = (0..2)
-            .flat_map(|side| maximum[side].rows[pair].iter().map(move |unit| (side, unit.span)));
-        let mut terms: Vec<_> =
-            units.filter_map(|(side, unit)| term(&parallel.sides, row, side, unit)).collect();
+        let units = (0..2).flat_map(|side| maximum[side].rows[pair].iter().map(move |unit| (side, unit.span)));
+        let mut terms: Vec<_> = units.filter_map(|(side, unit)| term(&parallel.sides, row, side, unit)).collect();
         terms.sort_unstable();
         terms.dedup();
         row.extend(terms);

@@ -77,11 +77,7 @@ impl Lexicon {
         LexiconBuilder::default()
     }
 
-    fn new(
-        translations: Vec<Translation>,
-        untranslated: [Vec<String>; 2],
-        languages: Option<[Language; 2]>,
-    ) -> Self {
+    fn new(translations: Vec<Translation>, untranslated: [Vec<String>; 2], languages: Option<[Language; 2]>) -> Self {
         let mut by_source: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (place, translation) in translations.iter().enumerate() {
             by_source.entry(fold(&translation.source).into_owned()).or_default().push(place);

@@ -33,8 +33,7 @@ pub(crate) struct Parallel {
 
 impl Parallel {
     pub fn new(bitext: &Bitext, reading: &Reading) -> Result<Self> {
-        let [source, target] =
-            both(|side| KeywordUnits::in_words([bitext.source(), bitext.target()][side]));
+        let [source, target] = both(|side| KeywordUnits::in_words([bitext.source(), bitext.target()][side]));
         let bitext = Bitext::new(source?, target?)?;
         let rows = rows(&bitext, reading);
         let sides = both(|side| {
@@ -57,9 +56,7 @@ impl Parallel {
         let [source, target] = both(|side| {
             let (side, mut builder) = (&self.sides[side], CorpusBuilder::new());
             for segment in &side.segments {
-                segment
-                    .positions()
-                    .for_each(|at| _ = builder.push_token(Token::new(side.lemma(at))));
+                segment.positions().for_each(|at| _ = builder.push_token(Token::new(side.lemma(at))));
                 builder.end_sentence().end_segment();
             }
             builder.finish()
@@ -84,8 +81,7 @@ fn rows(bitext: &Bitext, reading: &Reading) -> Vec<usize> {
     let is_translated = |&row: &usize| {
         let (source, target) = bitext.pair(row);
         let copied = source.positions().map(|at| words[0].word_at(at));
-        let is_copy = source.len() >= MIN_COPY_LEN
-            && copied.eq(target.positions().map(|at| words[1].word_at(at)));
+        let is_copy = source.len() >= MIN_COPY_LEN && copied.eq(target.positions().map(|at| words[1].word_at(at)));
         !source.is_empty() && !target.is_empty() && !is_copy
     };
     let rows = (0..bitext.len()).into_par_iter().filter(is_translated);

@@ -1,9 +1,7 @@
 //! One language of a bitext: what each word can be, and how it is spelled in results.
 
 use foldhash::HashMap;
-use lexometry_corpus_index::{
-    Case, Corpus, Position, SegmentId, Span, View, WordId, is_cjk, is_placeholder,
-};
+use lexometry_corpus_index::{Case, Corpus, Position, SegmentId, Span, View, WordId, is_cjk, is_placeholder};
 use lexometry_termextract::{KeywordUnits, LanguageFilter};
 
 use crate::Result;
@@ -45,12 +43,7 @@ pub(crate) struct Side {
 
 impl Side {
     /// The given rows of a corpus that is in whole words. Without a filter, its language's is used.
-    pub fn new(
-        corpus: &Corpus,
-        rows: &[usize],
-        case: Case,
-        filter: Option<&LanguageFilter>,
-    ) -> Self {
+    pub fn new(corpus: &Corpus, rows: &[usize], case: Case, filter: Option<&LanguageFilter>) -> Self {
         let ids = rows.iter().map(|&row| SegmentId(row as u32));
         let view = corpus.view().case(case).select(ids.clone());
         let built_in = || LanguageFilter::for_language(corpus.language()?).ok();
@@ -100,8 +93,7 @@ impl Side {
         text.clear();
         for at in span.positions() {
             let is_last = at + 1 == span.end;
-            let word =
-                if is_last { self.lemma(at) } else { &self.forms[self.view.id_at(at).index()] };
+            let word = if is_last { self.lemma(at) } else { &self.forms[self.view.id_at(at).index()] };
             let spaced = at > span.start && !self.is_attached(at);
             if spaced && !text.ends_with(is_cjk) && !word.starts_with(is_cjk) {
                 text.push(' ');
@@ -129,9 +121,11 @@ impl Side {
 
     /// Each pair's single words whose role passes a test.
     pub fn words(&self, wanted: fn(Role) -> bool) -> Units {
-        self.units(self.segments.iter().map(|segment| {
-            segment.positions().filter(|&at| wanted(self.role(at))).map(|at| Span::at(at, 1))
-        }))
+        self.units(
+            self.segments
+                .iter()
+                .map(|segment| segment.positions().filter(|&at| wanted(self.role(at))).map(|at| Span::at(at, 1))),
+        )
     }
 
     /// Each pair's minimum units, and its maximum units.
@@ -169,8 +163,7 @@ fn usual_forms(view: &View) -> Vec<String> {
     }
     let (stream, mut votes) = (written.stream(), vec![0; written.vocabulary().len()]);
     for at in view.spans().iter().flat_map(|span| span.positions()) {
-        votes[stream.id(at).index()] +=
-            if stream.starts_sentence(at) { 1 } else { INSIDE_SENTENCE };
+        votes[stream.id(at).index()] += if stream.starts_sentence(at) { 1 } else { INSIDE_SENTENCE };
     }
     let mut best = vec![(0, WordId(0)); view.vocabulary().len()];
     for (id, word) in written.vocabulary().iter() {

@@ -145,18 +145,15 @@ impl Dictionary {
     /// translation from English into Chinese.
     pub fn word_pairs_for(&self, source: &Corpus, target: &Corpus) -> WordPairs {
         let (source, target) = (source.view(), target.view());
-        let lead =
-            |word| i64::from(source.id(word).is_some()) - i64::from(target.id(word).is_some());
+        let lead = |word| i64::from(source.id(word).is_some()) - i64::from(target.id(word).is_some());
         let fit: i64 = self.pairs().map(|(word, translation)| lead(word) - lead(translation)).sum();
         if fit >= 0 { self.word_pairs() } else { self.pairs().map(|(a, b)| (b, a)).collect() }
     }
 
     fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.entries().iter().flat_map(|entry| {
-            entry
-                .spellings()
-                .flat_map(|word| entry.translations.iter().map(move |it| (word, &**it)))
-        })
+        self.entries()
+            .iter()
+            .flat_map(|entry| entry.spellings().flat_map(|word| entry.translations.iter().map(move |it| (word, &**it))))
     }
 }
 

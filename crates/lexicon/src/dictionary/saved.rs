@@ -12,14 +12,8 @@ const DICTIONARY: Kind = Kind::new("dictionary", 1);
 
 /// The layout of an entry in the file: headword; variants, readings, features, translations and synonyms; part of
 /// speech and domain; frequency; radical; and each sense's definition, part of speech and examples.
-type Layout<Text, List> = (
-    Text,
-    [List; 5],
-    [Option<Text>; 2],
-    Option<u64>,
-    Option<char>,
-    Vec<(Text, Option<Text>, List)>,
-);
+type Layout<Text, List> =
+    (Text, [List; 5], [Option<Text>; 2], Option<u64>, Option<char>, Vec<(Text, Option<Text>, List)>);
 
 impl Dictionary {
     /// Saves the entries, their index and the variant table.
@@ -41,8 +35,7 @@ impl Dictionary {
     /// If the file cannot be read, holds something else, or is damaged.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let archive = Archive::open(path, DICTIONARY)?;
-        let entries: Vec<Entry> =
-            archive.value::<Vec<_>>("entries")?.into_iter().map(from_layout).collect();
+        let entries: Vec<Entry> = archive.value::<Vec<_>>("entries")?.into_iter().map(from_layout).collect();
         let postings: &[u32] = archive.array("postings")?;
         let spellings = Map::new(archive.array("spellings")?.to_vec())
             .ok()
@@ -57,16 +50,14 @@ impl Dictionary {
 fn to_layout(it: &Entry) -> Layout<&String, &Vec<String>> {
     let lists = [&it.variants, &it.readings, &it.features, &it.translations, &it.synonyms];
     let labels = [it.part_of_speech.as_ref(), it.domain.as_ref()];
-    let senses =
-        it.senses.iter().map(|it| (&it.definition, it.part_of_speech.as_ref(), &it.examples));
+    let senses = it.senses.iter().map(|it| (&it.definition, it.part_of_speech.as_ref(), &it.examples));
     (&it.headword, lists, labels, it.frequency, it.radical, senses.collect())
 }
 
 fn from_layout(layout: Layout<String, Vec<String>>) -> Entry {
     let (headword, lists, [part_of_speech, domain], frequency, radical, senses) = layout;
     let [variants, readings, features, translations, synonyms] = lists;
-    let sense =
-        |(definition, part_of_speech, examples)| Sense { definition, part_of_speech, examples };
+    let sense = |(definition, part_of_speech, examples)| Sense { definition, part_of_speech, examples };
     let senses = senses.into_iter().map(sense).collect();
     Entry {
         headword,

@@ -54,17 +54,14 @@ impl Dictionary {
     /// # Errors
     /// If `edits` is above 2, or the word has more than 256 characters.
     pub fn near(&self, word: &str, edits: usize) -> Result<Vec<(&Entry, usize)>> {
-        let refuse =
-            |name, found, expected| Error::Parameter { name, found: found as f64, expected };
-        let builder =
-            EDITS.get(edits).ok_or_else(|| refuse("the edit distance", edits, "0, 1 or 2"))?;
+        let refuse = |name, found, expected| Error::Parameter { name, found: found as f64, expected };
+        let builder = EDITS.get(edits).ok_or_else(|| refuse("the edit distance", edits, "0, 1 or 2"))?;
         let word = fold(word);
         if word.chars().count() > MAX_FUZZY_LEN {
             return Err(refuse("the word's length", word.chars().count(), "at most 256"));
         }
         let automaton = builder.build_dfa(&word);
-        let (mut stream, mut found) =
-            (self.index.spellings.search(&automaton).into_stream(), vec![]);
+        let (mut stream, mut found) = (self.index.spellings.search(&automaton).into_stream(), vec![]);
         while let Some((spelling, run)) = stream.next() {
             let distance = usize::from(automaton.eval(spelling).to_u8());
             found.extend(self.index.run(run).iter().map(|&entry| (entry as usize, distance)));

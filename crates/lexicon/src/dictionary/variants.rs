@@ -37,17 +37,13 @@ impl VariantTable {
     /// If a row has only one cell, or more than 100.
     pub fn parse(text: &Text) -> Result<Self> {
         let (table, mut pairs) = (Table::parse(text)?, Vec::new());
-        let header =
-            table.find_header(|row| row.column("variant").or(row.column("variants")).is_some())?;
+        let header = table.find_header(|row| row.column("variant").or(row.column("variants")).is_some())?;
         for row in header.map_or(table.rows(), |(_, rows)| rows) {
             let cells: Vec<_> = row.cells().filter(|cell| !cell.is_empty()).collect();
             if !(2..=100).contains(&cells.len()) {
-                return Err(text
-                    .error(row.line, "expected 2 to 100 spellings, a cell each")
-                    .into());
+                return Err(text.error(row.line, "expected 2 to 100 spellings, a cell each").into());
             }
-            pairs
-                .extend(cells.iter().flat_map(|&one| cells.iter().map(move |&other| (one, other))));
+            pairs.extend(cells.iter().flat_map(|&one| cells.iter().map(move |&other| (one, other))));
         }
         Ok(pairs.into_iter().collect())
     }

@@ -45,24 +45,14 @@ impl Annotations {
         let table = Table::parse(text)?;
         let (header, rows) = table.header(&["word"])?;
         let word = header.column("word").unwrap_or_default();
-        let names: Vec<_> = header
-            .cells()
-            .enumerate()
-            .filter(|&(at, name)| at != word && !name.is_empty())
-            .collect();
+        let names: Vec<_> = header.cells().enumerate().filter(|&(at, name)| at != word && !name.is_empty()).collect();
         if !(2..=100).contains(&names.len()) {
-            return Err(text
-                .error(header.line, "expected a column for each of 2 to 100 annotators")
-                .into());
+            return Err(text.error(header.line, "expected a column for each of 2 to 100 annotators").into());
         }
         let annotators = names.into_iter().map(|(column, name)| {
-            let votes = rows
-                .iter()
-                .filter(|row| !row.get(column).trim_matches('"').is_empty())
-                .map(|row| {
-                    Labelled::new(row.get(word), row.get(column))
-                        .map_err(|problem| text.error(row.line, problem))
-                });
+            let votes = rows.iter().filter(|row| !row.get(column).trim_matches('"').is_empty()).map(|row| {
+                Labelled::new(row.get(word), row.get(column)).map_err(|problem| text.error(row.line, problem))
+            });
             Ok((name.into(), LabelledWords::distinct(votes.collect::<Result<_, _>>()?)))
         });
         Ok(Self(annotators.collect::<Result<_>>()?))
@@ -70,28 +60,20 @@ impl Annotations {
 
     /// Cohen's kappa for each two annotators, over the words that both labelled. A pair with none is left out.
     pub fn kappas(&self) -> Vec<(&str, &str, f64)> {
-        let pairs = (1..)
-            .zip(&self.0)
-            .flat_map(|(next, one)| self.0[next..].iter().map(move |other| (one, other)));
+        let pairs = (1..).zip(&self.0).flat_map(|(next, one)| self.0[next..].iter().map(move |other| (one, other)));
         let compared = pairs.map(|(one, other)| (&*one.0, &*other.0, compare(&one.1, &other.1)));
-        compared
-            .filter(|(.., both)| both.total() > 0)
-            .map(|(one, other, both)| (one, other, both.kappa()))
-            .collect()
+        compared.filter(|(.., both)| both.total() > 0).map(|(one, other, both)| (one, other, both.kappa())).collect()
     }
 
     /// The mean of those kappas, if there are any.
     pub fn mean_kappa(&self) -> Option<f64> {
         let kappas = self.kappas();
-        (!kappas.is_empty())
-            .then(|| kappas.iter().map(|pair| pair.2).sum::<f64>() / kappas.len() as f64)
+        (!kappas.is_empty()).then(|| kappas.iter().map(|pair| pair.2).sum::<f64>() / kappas.len() as f64)
     }
 
     /// Each word with the label that got more votes than any other, in the order of their characters.
     pub fn majority(&self) -> LabelledWords {
-        LabelledWords(
-            self.leaders().filter(|best| best.len() == 1).map(|best| best[0].clone()).collect(),
-        )
+        LabelledWords(self.leaders().filter(|best| best.len() == 1).map(|best| best[0].clone()).collect())
     }
 
     /// The words on which the vote is tied, and which so need an expert.
@@ -125,9 +107,5 @@ fn by_word(labels: &LabelledWords) -> BTreeMap<Word, &Labelled> {
 
 fn compare(truth: &LabelledWords, other: &LabelledWords) -> Confusion {
     let other = by_word(other);
-    Confusion::new(
-        by_word(truth)
-            .into_iter()
-            .filter_map(|(word, row)| Some((&row.label, &other.get(&word)?.label))),
-    )
+    Confusion::new(by_word(truth).into_iter().filter_map(|(word, row)| Some((&row.label, &other.get(&word)?.label))))
 }

@@ -42,12 +42,9 @@ impl FromStr for MorphologyFeatures {
             "paper" => Ok(Self::Paper),
             "characters" => Ok(Self::Characters),
             "full" => Ok(Self::Full),
-            _ => Err(lexometry_corpus_index::Error::unknown(
-                "feature set",
-                name,
-                ["paper", "characters", "full"],
-            )
-            .into()),
+            _ => {
+                Err(lexometry_corpus_index::Error::unknown("feature set", name, ["paper", "characters", "full"]).into())
+            }
         }
     }
 }
@@ -65,20 +62,15 @@ const GRAMMAR_LEN: usize = 4 * CLASSES + 3;
 const HABITS_LEN: usize = CUES + 2;
 const PAPER_LEN: usize = 2 * CharacterCounts::LEN + 1;
 
-const PAPER: Group =
-    Group { len: 2 * PAPER_LEN, weight: 1.0, values: |word| word.each(PAPER_LEN, Part::paper) };
-const GRAMMAR: Group = Group {
-    len: 2 * GRAMMAR_LEN,
-    weight: 1.0,
-    values: |word| word.each(GRAMMAR_LEN, Part::grammar),
-};
+const PAPER: Group = Group { len: 2 * PAPER_LEN, weight: 1.0, values: |word| word.each(PAPER_LEN, Part::paper) };
+const GRAMMAR: Group =
+    Group { len: 2 * GRAMMAR_LEN, weight: 1.0, values: |word| word.each(GRAMMAR_LEN, Part::grammar) };
 const MEANING: Group = Group {
     len: 2 * PROFILE_LEN,
     weight: 2.0,
     values: |word| word.each(PROFILE_LEN, |part| part.known.profile.clone()),
 };
-const HABITS: Group =
-    Group { len: 2 * HABITS_LEN, weight: 1.0, values: |word| word.each(HABITS_LEN, Part::habits) };
+const HABITS: Group = Group { len: 2 * HABITS_LEN, weight: 1.0, values: |word| word.each(HABITS_LEN, Part::habits) };
 const LIKENESS: Group = Group { len: SPACES + 5, weight: 0.7, values: |word| word.likeness() };
 const AS_EXAMPLE: Group = Group { len: 2 * CLASSES, weight: 0.3, values: |word| word.as_example() };
 const OWN_ENTRY: Group = Group { len: CUES, weight: 0.8, values: |word| word.own_cues() };
@@ -96,9 +88,7 @@ impl Describer {
         match self.features {
             MorphologyFeatures::Paper => &[PAPER],
             MorphologyFeatures::Characters => &[GRAMMAR, MEANING, HABITS, LIKENESS],
-            MorphologyFeatures::Full => {
-                &[GRAMMAR, MEANING, HABITS, LIKENESS, AS_EXAMPLE, OWN_ENTRY]
-            }
+            MorphologyFeatures::Full => &[GRAMMAR, MEANING, HABITS, LIKENESS, AS_EXAMPLE, OWN_ENTRY],
         }
     }
 
@@ -113,8 +103,7 @@ impl Describer {
         let mut cells = vec![0.0; words.len() * len];
         cells.par_chunks_mut(len).zip(words).for_each(|(row, spoken)| {
             let subject = Subject::new(self, spoken);
-            let values =
-                groups.iter().flat_map(|group| padded((group.values)(&subject), group.len));
+            let values = groups.iter().flat_map(|group| padded((group.values)(&subject), group.len));
             row.iter_mut().zip(values).for_each(|(cell, value)| *cell = value);
         });
         Array2::from_shape_vec((words.len(), len), cells).expect("there is a row for each word")
@@ -148,12 +137,7 @@ impl<'a> Subject<'a> {
         let part = |place: usize| {
             let (character, known) = (spoken.word[place], knowledge.character(spoken.word[place]));
             let pronounced = known.pronounced(spoken.syllables.as_ref().map(|both| &both[place]));
-            Part {
-                character,
-                place,
-                known,
-                pronounced: pronounced.filter(|_| describer.pronunciations),
-            }
+            Part { character, place, known, pronounced: pronounced.filter(|_| describer.pronunciations) }
         };
         Self { knowledge, parts: [0, 1].map(part) }
     }
@@ -180,9 +164,7 @@ impl<'a> Subject<'a> {
     /// Under which part of speech each character gives this word as an example.
     fn as_example(&self) -> Vec<f32> {
         let word = self.parts.each_ref().map(|part| part.character);
-        self.each(CLASSES, |part| {
-            shares(part.known.examples.get(&word).copied().unwrap_or_default()).to_vec()
-        })
+        self.each(CLASSES, |part| shares(part.known.examples.get(&word).copied().unwrap_or_default()).to_vec())
     }
 
     fn own_cues(&self) -> Vec<f32> {
@@ -206,22 +188,14 @@ impl Part<'_> {
     /// Its parts of speech: by senses, and by the examples that have it in this place and in the other.
     fn grammar(&self) -> Vec<f32> {
         let counts = self.counts();
-        let in_place =
-            |place: usize| {
-                shares(counts.examples.map(|row| {
-                    row[place..].iter().step_by(2).fold(0, |sum, &n| n.saturating_add(sum))
-                }))
-            };
+        let in_place = |place: usize| {
+            shares(counts.examples.map(|row| row[place..].iter().step_by(2).fold(0, |sum, &n| n.saturating_add(sum))))
+        };
         let senses = counts.senses.iter().map(|&count| f32::from(count));
         let sizes = senses.clone().take(CLASSES).map(damped);
-        let spread = [
-            shares(counts.senses),
-            in_place(self.place),
-            in_place(1 - self.place).map(|it| it / 2.0),
-        ];
+        let spread = [shares(counts.senses), in_place(self.place), in_place(1 - self.place).map(|it| it / 2.0)];
         let is_neutral = self.pronounced.is_some_and(|(_, tone)| tone == NEUTRAL);
-        let rest =
-            [f32::from(self.known.verbal_glosses) / 100.0, damped(senses.sum()), is_neutral.into()];
+        let rest = [f32::from(self.known.verbal_glosses) / 100.0, damped(senses.sum()), is_neutral.into()];
         spread.into_iter().flatten().chain(sizes).chain(rest).collect()
     }
 

@@ -30,11 +30,8 @@ impl LabelledWords {
     ///
     /// # Errors
     /// If a word is not two Han characters, or its label is blank.
-    pub fn new<W: AsRef<str>, L: AsRef<str>>(
-        pairs: impl IntoIterator<Item = (W, L)>,
-    ) -> Result<Self> {
-        let rows =
-            pairs.into_iter().map(|(word, label)| Labelled::new(word.as_ref(), label.as_ref()));
+    pub fn new<W: AsRef<str>, L: AsRef<str>>(pairs: impl IntoIterator<Item = (W, L)>) -> Result<Self> {
+        let rows = pairs.into_iter().map(|(word, label)| Labelled::new(word.as_ref(), label.as_ref()));
         Ok(Self::distinct(rows.collect::<Result<_>>()?))
     }
 
@@ -61,10 +58,10 @@ impl LabelledWords {
         let column = |name| header.and_then(|(header, _)| header.column(name));
         let word = column("word").unwrap_or(0);
         let label = column("type").or(column("label")).unwrap_or(usize::from(word == 0));
-        let rows = header.map_or(table.rows(), |(_, rows)| rows).iter().map(|row| {
-            Labelled::new(row.get(word), row.get(label))
-                .map_err(|problem| text.error(row.line, problem))
-        });
+        let rows = header
+            .map_or(table.rows(), |(_, rows)| rows)
+            .iter()
+            .map(|row| Labelled::new(row.get(word), row.get(label)).map_err(|problem| text.error(row.line, problem)));
         Ok(Self::distinct(rows.collect::<Result<_, _>>()?))
     }
 
@@ -97,7 +94,11 @@ impl Labelled {
         let word = parse_word(text)?;
         match label {
             "" => Err(Error::NoLabel { word: text.into() }),
-            label => Ok(Self { text: text.into(), word, label: label.into() }),
+            label => Ok(Self {
+                text: text.into(),
+                word,
+                label: super::MorphologicalType::from_name(label).map_or(label, |known| known.name()).into(),
+            }),
         }
     }
 }

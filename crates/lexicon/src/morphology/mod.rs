@@ -32,9 +32,7 @@ type Word = [char; 2];
 fn as_word(text: &str) -> Option<Word> {
     let mut chars = text.chars();
     match (chars.next(), chars.next(), chars.next()) {
-        (Some(first), Some(second), None) if is_han(first) && is_han(second) => {
-            Some([first, second])
-        }
+        (Some(first), Some(second), None) if is_han(first) && is_han(second) => Some([first, second]),
         _ => None,
     }
 }

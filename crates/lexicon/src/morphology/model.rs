@@ -7,8 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    MorphologicalType, features::Describer, knowledge::Spoken, learners::Fitted, parse_word,
-    syllable::Syllable,
+    MorphologicalType, features::Describer, knowledge::Spoken, learners::Fitted, parse_word, syllable::Syllable,
 };
 use crate::{Error, Result};
 
@@ -72,9 +71,7 @@ impl Types {
     /// The place of the type of the first rule that fits a word and whose type is among these.
     pub fn by_rule(&self, spoken: &Spoken) -> Option<usize> {
         MorphologicalType::rules(spoken.word, spoken.syllables.as_ref().map(|[_, second]| second))
-            .find_map(|found| {
-                self.0.iter().position(|name| MorphologicalType::from_name(name) == Some(found))
-            })
+            .find_map(|found| self.0.iter().position(|name| MorphologicalType::from_name(name) == Some(found)))
     }
 }
 
@@ -103,10 +100,7 @@ impl MorphologyModel {
     }
 
     /// Classifies words in parallel. One that is not two Han characters gets an error in its place.
-    pub fn classify_all(
-        &self,
-        words: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Vec<Result<Analysis>> {
+    pub fn classify_all(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Result<Analysis>> {
         let words: Vec<_> = words.into_iter().collect();
         let words: Vec<_> = words.iter().map(|word| (word.as_ref(), None)).collect();
         words.par_chunks(BATCH).flat_map_iter(|batch| self.classify_batch(batch)).collect()
@@ -127,18 +121,11 @@ impl MorphologyModel {
                 None => learned.binary_search(name).map_or(0.0, |class| predicted[[row, class]]),
             };
             let probabilities: Vec<f32> = types.0.iter().enumerate().map(probability).collect();
-            let best = (1..types.0.len()).fold(0, |best, at| {
-                if probabilities[at] > probabilities[best] { at } else { best }
-            });
+            let best =
+                (1..types.0.len()).fold(0, |best, at| if probabilities[at] > probabilities[best] { at } else { best });
             row += 1;
             let (word, label) = (text.trim().into(), types.0[best].clone());
-            Ok(Analysis {
-                word,
-                label,
-                probability: probabilities[best],
-                probabilities,
-                by_rule: rule.is_some(),
-            })
+            Ok(Analysis { word, label, probability: probabilities[best], probabilities, by_rule: rule.is_some() })
         };
         spoken.into_iter().zip(words).map(analyse).collect()
     }
@@ -148,10 +135,7 @@ impl MorphologyModel {
     /// # Errors
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Ok(Writer::new(MODEL)
-            .value("knowledge", &*self.describer)
-            .value("classifier", &*self.classifier)
-            .save(path)?)
+        Ok(Writer::new(MODEL).value("knowledge", &*self.describer).value("classifier", &*self.classifier).save(path)?)
     }
 
     /// Opens a saved model.

@@ -52,8 +52,7 @@ mod tests {
 
     #[test]
     fn notations_agree() {
-        for (marked, numbered) in [("hǎo", "Hao3"), ("lǜ", "lu:4"), ("nǚ", "nv3"), ("zi", "zi5")]
-        {
+        for (marked, numbered) in [("hǎo", "Hao3"), ("lǜ", "lu:4"), ("nǚ", "nv3"), ("zi", "zi5")] {
             assert_eq!(Syllable::parse(marked), Syllable::parse(numbered));
         }
         assert_eq!(["ㄕㄨ", "ㄏㄠˋ", "˙ㄗ"].map(|it| Syllable::parse(it).tone), [1, 4, 5]);

@@ -6,8 +6,7 @@ use lexometry_corpus_index::Monitor;
 use lexometry_rulesel::{Confusion, CrossValidation, Labels};
 
 use super::{
-    Analysis, LabelledWords, MorphologicalType, MorphologyFeatures, MorphologyLearner,
-    MorphologyModel,
+    Analysis, LabelledWords, MorphologicalType, MorphologyFeatures, MorphologyLearner, MorphologyModel,
     features::Describer,
     knowledge::Knowledge,
     labelled::Labelled,
@@ -110,14 +109,12 @@ impl MorphologyTrainer {
         let (folds, describer) = (folds.folds(&truth)?, self.describer(dictionary)?);
         let mut found = Vec::new();
         for fold in folds {
-            let model =
-                self.fit(&describer, &types, fold.train.iter().map(|&row| &words.0[row]))?;
+            let model = self.fit(&describer, &types, fold.train.iter().map(|&row| &words.0[row]))?;
             let analyses = model.classify_all(fold.test.iter().map(|&row| &words.0[row].text));
             found.extend(fold.test.into_iter().zip(analyses));
         }
         found.sort_by_key(|&(row, _)| row);
-        let analyses =
-            found.into_iter().map(|(_, analysis)| analysis).collect::<Result<Vec<_>>>()?;
+        let analyses = found.into_iter().map(|(_, analysis)| analysis).collect::<Result<Vec<_>>>()?;
         let confusion = Confusion::new(truth.iter().zip(analyses.iter().map(|it| &it.label)));
         Ok(HeldOut { analyses, confusion })
     }
@@ -125,10 +122,8 @@ impl MorphologyTrainer {
     fn types(&self, words: &LabelledWords) -> Result<Types> {
         let mut names = Labels::new(words.iter().map(|(_, label)| label)).classes().to_vec();
         check_types(names.len())?;
-        let named: Vec<_> =
-            names.iter().filter_map(|name| MorphologicalType::from_name(name)).collect();
-        let missing =
-            MorphologicalType::ALL.into_iter().filter(|it| self.all_types && !named.contains(it));
+        let named: Vec<_> = names.iter().filter_map(|name| MorphologicalType::from_name(name)).collect();
+        let missing = MorphologicalType::ALL.into_iter().filter(|it| self.all_types && !named.contains(it));
         names.extend(missing.map(|it| it.to_string()));
         names.sort_unstable();
         Ok(Types(names))
@@ -136,11 +131,7 @@ impl MorphologyTrainer {
 
     fn describer(&self, dictionary: &Dictionary) -> Result<Arc<Describer>> {
         let knowledge = Knowledge::gather(dictionary, self.features, &self.monitor)?;
-        Ok(Arc::new(Describer {
-            features: self.features,
-            pronunciations: self.pronunciations,
-            knowledge,
-        }))
+        Ok(Arc::new(Describer { features: self.features, pronunciations: self.pronunciations, knowledge }))
     }
 
     fn fit<'a>(
@@ -149,23 +140,15 @@ impl MorphologyTrainer {
         types: &Types,
         rows: impl Iterator<Item = &'a Labelled>,
     ) -> Result<MorphologyModel> {
-        let recognised =
-            rows.map(|row| (describer.knowledge.recognise(row.word, None), &row.label));
-        let (words, labels): (Vec<_>, Vec<_>) =
-            recognised.filter(|(word, _)| types.by_rule(word).is_none()).unzip();
+        let recognised = rows.map(|row| (describer.knowledge.recognise(row.word, None), &row.label));
+        let (words, labels): (Vec<_>, Vec<_>) = recognised.filter(|(word, _)| types.by_rule(word).is_none()).unzip();
         let labels = Labels::new(labels);
         check_types(labels.classes().len())?;
         let features = describer.describe(&words.iter().collect::<Vec<_>>());
         let are_counts = self.features == MorphologyFeatures::Paper;
-        let examples = Examples {
-            features: features.view(),
-            groups: describer.groups(),
-            are_counts,
-            labels: &labels,
-        };
+        let examples = Examples { features: features.view(), groups: describer.groups(), are_counts, labels: &labels };
         let fitted = Fitted::new(self.learner, &examples, &self.monitor)?;
-        let classifier =
-            Classifier { types: types.clone(), learned: labels.classes().to_vec(), fitted };
+        let classifier = Classifier { types: types.clone(), learned: labels.classes().to_vec(), fitted };
         Ok(MorphologyModel { describer: describer.clone(), classifier: Arc::new(classifier) })
     }
 }
@@ -174,9 +157,5 @@ fn check_types(count: usize) -> Result<()> {
     if (2..=MAX_TYPES).contains(&count) {
         return Ok(());
     }
-    Err(Error::Parameter {
-        name: "the number of types to learn",
-        found: count as f64,
-        expected: "from 2 to 64",
-    })
+    Err(Error::Parameter { name: "the number of types to learn", found: count as f64, expected: "from 2 to 64" })
 }

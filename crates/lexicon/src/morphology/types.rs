@@ -73,12 +73,9 @@ impl MorphologicalType {
     }
 
     /// The types of the rules that fit a word whose second syllable may be known, the strongest first.
-    pub(super) fn rules(
-        [first, second]: Word,
-        ending: Option<&Syllable>,
-    ) -> impl Iterator<Item = Self> {
-        let has_suffix = "仔們们".contains(second)
-            || "子兒儿".contains(second) && ending.is_none_or(Syllable::is_neutral);
+    pub(super) fn rules([first, second]: Word, ending: Option<&Syllable>) -> impl Iterator<Item = Self> {
+        let has_suffix =
+            "仔們们".contains(second) || "子兒儿".contains(second) && ending.is_none_or(Syllable::is_neutral);
         let rules = [
             (Self::Parallel, first == second),
             (Self::Negation, "不非否無无".contains(first)),

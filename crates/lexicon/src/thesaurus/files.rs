@@ -25,16 +25,10 @@ impl Thesaurus {
     /// # Errors
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let saved = |link: &KeywordLink| -> SavedLink {
-            (link.source.clone(), link.target.clone(), link.frequency)
-        };
-        let clusters: Vec<Vec<_>> = self
-            .clusters
-            .iter()
-            .map(|cluster| cluster.links().iter().map(saved).collect())
-            .collect();
-        let removed: Vec<_> =
-            self.removed.iter().map(|it| (saved(&it.link), it.reason as u8)).collect();
+        let saved = |link: &KeywordLink| -> SavedLink { (link.source.clone(), link.target.clone(), link.frequency) };
+        let clusters: Vec<Vec<_>> =
+            self.clusters.iter().map(|cluster| cluster.links().iter().map(saved).collect()).collect();
+        let removed: Vec<_> = self.removed.iter().map(|it| (saved(&it.link), it.reason as u8)).collect();
         let writer = Writer::new(KIND).value("languages", &self.languages);
         Ok(writer.value("clusters", &clusters).value("removed", &removed).save(path)?)
     }
@@ -45,25 +39,17 @@ impl Thesaurus {
     /// If the file cannot be read, is not a thesaurus, or is damaged.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let archive = Archive::open(path, KIND)?;
-        let link =
-            |(source, target, frequency): SavedLink| KeywordLink { source, target, frequency };
+        let link = |(source, target, frequency): SavedLink| KeywordLink { source, target, frequency };
         let clusters = archive.value::<Vec<Vec<SavedLink>>>("clusters")?.into_iter().map(|links| {
-            Cluster::new(links.into_iter().map(link).collect())
-                .ok_or_else(|| archive.damaged("a cluster has no links"))
+            Cluster::new(links.into_iter().map(link).collect()).ok_or_else(|| archive.damaged("a cluster has no links"))
         });
-        let removed =
-            archive.value::<Vec<(SavedLink, u8)>>("removed")?.into_iter().map(|(saved, reason)| {
-                let reason = REASONS
-                    .get(usize::from(reason))
-                    .ok_or_else(|| archive.damaged("a removed link has no known reason"));
-                reason.map(|&reason| RemovedLink { link: link(saved), reason })
-            });
+        let removed = archive.value::<Vec<(SavedLink, u8)>>("removed")?.into_iter().map(|(saved, reason)| {
+            let reason =
+                REASONS.get(usize::from(reason)).ok_or_else(|| archive.damaged("a removed link has no known reason"));
+            reason.map(|&reason| RemovedLink { link: link(saved), reason })
+        });
         let languages: Option<[Language; 2]> = archive.value("languages")?;
-        Ok(Self::new(
-            clusters.collect::<Result<_, _>>()?,
-            removed.collect::<Result<_, _>>()?,
-            languages,
-        ))
+        Ok(Self::new(clusters.collect::<Result<_, _>>()?, removed.collect::<Result<_, _>>()?, languages))
     }
 
     /// Writes SKOS in Turtle, with a concept for each cluster. The most frequent keyword of each

@@ -25,8 +25,7 @@ struct Group {
 /// Groups only grow, so a queued affinity can only be too high unless two bundles have merged. It
 /// is therefore checked when it comes up, and not each time that a group changes.
 pub(super) fn group(nodes: usize, links: &[([usize; 2], u32)], min_affinity: f64) -> Vec<usize> {
-    let mut groups: Vec<_> =
-        (0..nodes).map(|_| Group { capacity: 0, bundles: HashMap::default() }).collect();
+    let mut groups: Vec<_> = (0..nodes).map(|_| Group { capacity: 0, bundles: HashMap::default() }).collect();
     for (first, &([a, b], capacity)) in links.iter().enumerate() {
         for (own, other) in [(a, b), (b, a)] {
             groups[own].capacity += u64::from(capacity);
@@ -39,8 +38,7 @@ pub(super) fn group(nodes: usize, links: &[([usize; 2], u32)], min_affinity: f64
         // Positive floats are in the same order as their bits.
         (affinity >= min_affinity).then_some((affinity.to_bits(), Reverse(bundle.first)))
     };
-    let mut queue: BinaryHeap<_> =
-        links.iter().filter_map(|&(ends, _)| entry(&groups, ends)).collect();
+    let mut queue: BinaryHeap<_> = links.iter().filter_map(|&(ends, _)| entry(&groups, ends)).collect();
     let mut sets = UnionFind::new(nodes);
     // Where the group of each set's root is kept: it stays with the part that has more neighbours.
     let mut homes: Vec<usize> = (0..nodes).collect();
@@ -78,10 +76,7 @@ fn absorb(groups: &mut [Group], guest: usize, host: usize) -> Vec<usize> {
             continue;
         }
         if let Some(own) = groups[host].bundles.get(&other) {
-            bundle = Bundle {
-                capacity: bundle.capacity + own.capacity,
-                first: bundle.first.min(own.first),
-            };
+            bundle = Bundle { capacity: bundle.capacity + own.capacity, first: bundle.first.min(own.first) };
             shared.push(other);
         }
         groups[host].bundles.insert(other, bundle);
@@ -103,18 +98,12 @@ mod tests {
     fn slowly(nodes: usize, links: &[([usize; 2], u32)], min_affinity: f64) -> Vec<usize> {
         let mut labels: Vec<usize> = (0..nodes).collect();
         loop {
-            let labelled = links
-                .iter()
-                .map(|&(ends, capacity)| (ends.map(|end| labels[end]), u64::from(capacity)));
+            let labelled = links.iter().map(|&(ends, capacity)| (ends.map(|end| labels[end]), u64::from(capacity)));
             let total = |label| {
-                labelled
-                    .clone()
-                    .flat_map(|(ends, capacity)| ends.map(|end| capacity * u64::from(end == label)))
-                    .sum()
+                labelled.clone().flat_map(|(ends, capacity)| ends.map(|end| capacity * u64::from(end == label))).sum()
             };
             let joins = labelled.clone().filter(|([a, b], _)| a != b).map(|([a, b], _)| {
-                let between =
-                    labelled.clone().filter(|&(ends, _)| ends == [a, b] || ends == [b, a]);
+                let between = labelled.clone().filter(|&(ends, _)| ends == [a, b] || ends == [b, a]);
                 (affinity(between.map(|link| link.1).sum(), [total(a), total(b)]), a, b)
             });
             match joins.rev().max_by(|x, y| x.0.total_cmp(&y.0)) {

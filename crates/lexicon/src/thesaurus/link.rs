@@ -44,9 +44,7 @@ impl KeywordLink {
         let table = Table::parse(text)?;
         let link = |(line, [source, target, frequency]): (usize, [&str; 3])| {
             let problem = match frequency.parse() {
-                _ if source.is_empty() || target.is_empty() => {
-                    "expected a source keyword and a target keyword".into()
-                }
+                _ if source.is_empty() || target.is_empty() => "expected a source keyword and a target keyword".into(),
                 Ok(frequency @ 1..) => return Ok(Self::new(source, target, frequency)),
                 _ => format!("expected a frequency from 1 to {}, found `{frequency}`", u32::MAX),
             };

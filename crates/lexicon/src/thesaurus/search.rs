@@ -44,10 +44,8 @@ impl Thesaurus {
     pub fn expand(&self, query: &str) -> Vec<Expansion<'_>> {
         let query = normal(query);
         let is_letter = |c: char| c.is_alphanumeric() && !is_cjk(c);
-        let is_edge =
-            |&at: &usize| !(query[..at].ends_with(is_letter) && query[at..].starts_with(is_letter));
-        let edges: Vec<_> =
-            query.char_indices().map(|(at, _)| at).chain([query.len()]).filter(is_edge).collect();
+        let is_edge = |&at: &usize| !(query[..at].ends_with(is_letter) && query[at..].starts_with(is_letter));
+        let edges: Vec<_> = query.char_indices().map(|(at, _)| at).chain([query.len()]).filter(is_edge).collect();
         let (mut found, mut done) = (Vec::new(), 0);
         for (number, &start) in edges.iter().enumerate() {
             let prefixes = edges[number + 1..].iter().map(|&end| &query[start..end]);
@@ -64,19 +62,13 @@ impl Thesaurus {
     /// The last keyword among ever longer strings.
     fn longest<'q>(&self, prefixes: impl Iterator<Item = &'q str>) -> Option<Expansion<'_>> {
         let next_keywords = prefixes.map_while(|prefix| {
-            let next =
-                self.index().range::<str, _>((Bound::Included(prefix), Bound::Unbounded)).next()?;
+            let next = self.index().range::<str, _>((Bound::Included(prefix), Bound::Unbounded)).next()?;
             next.0.starts_with(prefix).then_some((prefix, next))
         });
-        let (_, (keyword, &(cluster, side))) =
-            next_keywords.filter(|(prefix, next)| prefix == next.0).last()?;
+        let (_, (keyword, &(cluster, side))) = next_keywords.filter(|(prefix, next)| prefix == next.0).last()?;
         let mut synonyms = self.clusters[cluster].keywords(side);
         synonyms.retain(|synonym| normal(synonym) != *keyword);
-        Some(Expansion {
-            keyword,
-            synonyms,
-            translations: self.clusters[cluster].keywords(1 - side),
-        })
+        Some(Expansion { keyword, synonyms, translations: self.clusters[cluster].keywords(1 - side) })
     }
 
     /// Built on first use, since writing a thesaurus out needs none.
@@ -84,9 +76,7 @@ impl Thesaurus {
         self.index.get_or_init(|| {
             let mut index = Index::new();
             for (number, cluster) in self.clusters.iter().enumerate() {
-                for (side, keyword) in
-                    cluster.links().iter().flat_map(|link| link.keywords().into_iter().enumerate())
-                {
+                for (side, keyword) in cluster.links().iter().flat_map(|link| link.keywords().into_iter().enumerate()) {
                     index.entry(normal(keyword)).or_insert((number, side));
                 }
             }

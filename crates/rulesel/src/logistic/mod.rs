@@ -107,12 +107,7 @@ impl LogisticRegression {
         let size = vectors.dimensions().saturating_add(1).saturating_mul(labels.classes().len());
         require(size <= MAX_WEIGHTS, "features times classes", size as f64, "at most 33554432")?;
         let problem = Problem::new(self, vectors, labels)?;
-        let best = lbfgs::minimise(
-            size,
-            |point| problem.evaluate(point),
-            self.max_iterations,
-            &self.monitor,
-        )?;
+        let best = lbfgs::minimise(size, |point| problem.evaluate(point), self.max_iterations, &self.monitor)?;
         Ok(LogisticModel { classes: labels.classes().to_vec(), weights: problem.weights(&best) })
     }
 
@@ -122,9 +117,7 @@ impl LogisticRegression {
         let even = labels.len() as f64 / sizes.iter().filter(|&&size| size > 0.0).count() as f64;
         Ok(match &self.class_weights {
             ClassWeights::Equal => vec![1.0; sizes.len()],
-            ClassWeights::Balanced => {
-                sizes.iter().map(|size| even / f64::max(*size, 1.0)).collect()
-            }
+            ClassWeights::Balanced => sizes.iter().map(|size| even / f64::max(*size, 1.0)).collect(),
             ClassWeights::Given(weights) => {
                 check_size("class weights", sizes.len(), weights.len())?;
                 weights.iter().try_for_each(|&weight| check_weight("a class weight", weight))?;

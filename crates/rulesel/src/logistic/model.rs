@@ -54,9 +54,7 @@ impl LogisticModel {
         for row in &vectors.rows {
             score(weights, row, &mut scores);
             softmax(&mut scores);
-            probabilities
-                .push(Axis(0), ArrayView1::from(&scores))
-                .expect("the rows are equally long");
+            probabilities.push(Axis(0), ArrayView1::from(&scores)).expect("the rows are equally long");
         }
         Ok(probabilities)
     }
@@ -126,8 +124,7 @@ impl TryFrom<Layout> for LogisticModel {
 
     fn try_from(Layout { classes, weights }: Layout) -> Result<Self, Self::Error> {
         let rows = weights.len().checked_div(classes.len()).unwrap_or(0);
-        let sound =
-            rows > 0 && classes.is_sorted() && weights.iter().all(|&w| check_number(0, w).is_ok());
+        let sound = rows > 0 && classes.is_sorted() && weights.iter().all(|&w| check_number(0, w).is_ok());
         let weights = Array2::from_shape_vec((rows, classes.len()), weights).ok().filter(|_| sound);
         Ok(Self { weights: weights.ok_or("the model's weights do not fit its classes")?, classes })
     }

@@ -43,8 +43,7 @@ impl Vectors {
     ) -> Result<Self> {
         let mut vectors = Self { dimensions, rows: Vec::new() };
         for (row, given) in rows.into_iter().enumerate() {
-            let mut cells: Vec<_> =
-                given.into_iter().map(|(column, x)| (column, x.into())).collect();
+            let mut cells: Vec<_> = given.into_iter().map(|(column, x)| (column, x.into())).collect();
             for &(column, value) in &cells {
                 check_index("column", column, dimensions)?;
                 check_number(row, value)?;

@@ -65,11 +65,7 @@ impl ForwardSelection {
     ///
     /// # Errors
     /// A score is not finite, or the work is cancelled.
-    pub fn rank(
-        &self,
-        candidates: usize,
-        score: impl Fn(&[usize]) -> f64 + Sync,
-    ) -> Result<Ranking> {
+    pub fn rank(&self, candidates: usize, score: impl Fn(&[usize]) -> f64 + Sync) -> Result<Ranking> {
         let checked = |chosen: Vec<usize>, score: f64| {
             if score.is_finite() { Ok(score) } else { Err(Error::Score { chosen }) }
         };
@@ -99,12 +95,7 @@ impl ForwardSelection {
     }
 
     /// Takes steps, each a candidate and the score with it, until it is time to stop.
-    fn run(
-        &self,
-        candidates: usize,
-        baseline: f64,
-        mut next: impl FnMut() -> Result<(usize, f64)>,
-    ) -> Result<Ranking> {
+    fn run(&self, candidates: usize, baseline: f64, mut next: impl FnMut() -> Result<(usize, f64)>) -> Result<Ranking> {
         let wanted = self.top.map_or(candidates, |top| top.min(candidates));
         let (mut steps, mut previous) = (Vec::new(), baseline);
         while steps.len() < wanted {

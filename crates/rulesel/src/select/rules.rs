@@ -49,10 +49,7 @@ impl RuleSet {
     ///
     /// # Errors
     /// A rule fires on an item that does not exist.
-    pub fn flagging(
-        wanted: &[bool],
-        rules: impl IntoIterator<Item = impl IntoIterator<Item = usize>>,
-    ) -> Result<Self> {
+    pub fn flagging(wanted: &[bool], rules: impl IntoIterator<Item = impl IntoIterator<Item = usize>>) -> Result<Self> {
         let mut set = Self::empty(wanted.len(), 0);
         for items in rules {
             set.push(items, |item| [wanted[item], !wanted[item]])?;
@@ -91,11 +88,7 @@ impl RuleSet {
         Self { items, rules: Vec::new(), right, weights: [1.0; 2] }
     }
 
-    fn push(
-        &mut self,
-        items: impl IntoIterator<Item = usize>,
-        outcomes: impl Fn(usize) -> [bool; 2],
-    ) -> Result<()> {
+    fn push(&mut self, items: impl IntoIterator<Item = usize>, outcomes: impl Fn(usize) -> [bool; 2]) -> Result<()> {
         let mut items: Vec<usize> = items.into_iter().collect();
         items.sort_unstable();
         items.last().map_or(Ok(()), |&last| check_index("item", last, self.items))?;
@@ -209,8 +202,7 @@ impl<'a> Greedy<'a> {
 
     /// Takes the best of the rules that are left, and gives the score with it.
     pub fn choose(&mut self) -> (usize, f64) {
-        let (_, chosen) =
-            self.queue.pop_first().expect("no more steps are taken than there are rules");
+        let (_, chosen) = self.queue.pop_first().expect("no more steps are taken than there are rules");
         let mut changed = Vec::new();
         let mut is_changed = vec![false; self.set.len()];
         for &(block, firing) in &self.set.rules[chosen] {

@@ -68,10 +68,7 @@ pub(super) const CONTEXT_FEATURES: usize = lin::FEATURES.len() + 4;
 
 /// The name of each feature.
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    lin::FEATURES
-        .iter()
-        .map(|feature| feature.0)
-        .chain(MORE_FEATURES.iter().map(|feature| feature.0))
+    lin::FEATURES.iter().map(|feature| feature.0).chain(MORE_FEATURES.iter().map(|feature| feature.0))
 }
 
 /// What is known of a written word before its context is seen.
@@ -87,8 +84,7 @@ impl Entry {
         let folded = fold(word);
         let (any_case, guess) = (lexicon.folded(&folded), lexicon.guess(word));
         let counts = lexicon.written(word).or(any_case);
-        let usual =
-            |counts: Option<&Counts>| counts.map_or("", |counts| lexicon.name(counts.usual()));
+        let usual = |counts: Option<&Counts>| counts.map_or("", |counts| lexicon.name(counts.usual()));
         let length = folded.chars().count();
         let stems = (MIN_STEM..length).rev().take(MAX_SUFFIX).map(|len| beginning(&folded, len));
         let stem = folded

@@ -82,10 +82,7 @@ impl TagLexicon {
     }
 
     /// The lexicon of some tokens, if any of them is tagged. Tags are numbered as in the corpus.
-    pub(super) fn from_positions(
-        corpus: &Corpus,
-        positions: impl Iterator<Item = usize>,
-    ) -> Result<Option<Self>> {
+    pub(super) fn from_positions(corpus: &Corpus, positions: impl Iterator<Item = usize>) -> Result<Option<Self>> {
         let (words, tags) = (corpus.view().case(Case::Written), tag_view(corpus)?);
         let mut counts = vec![Counts::default(); words.vocabulary().len()];
         for position in positions.map(|position| Position(position as u32)) {
@@ -116,10 +113,8 @@ impl TagLexicon {
     /// The layer cannot be added.
     pub fn tag(&self, corpus: &Corpus) -> Result<Corpus> {
         let words = corpus.view().case(Case::Written);
-        let usual: Vec<&str> =
-            words.vocabulary().iter().map(|(_, word)| self.usual_tag(word)).collect();
-        let tags =
-            corpus.segments().flat_map(|segment| words.ids(segment)).map(|id| usual[id.index()]);
+        let usual: Vec<&str> = words.vocabulary().iter().map(|(_, word)| self.usual_tag(word)).collect();
+        let tags = corpus.segments().flat_map(|segment| words.ids(segment)).map(|id| usual[id.index()]);
         Ok(corpus.with_layer(TAG_LAYER, tags)?)
     }
 
@@ -141,8 +136,7 @@ impl TagLexicon {
 
     /// An unknown word without its known clitic, such as *n't* or *'s*; otherwise the word itself.
     pub(super) fn host<'a>(&self, word: &'a str) -> &'a str {
-        let Some(apostrophe) = word.rfind(['\'', '’']).filter(|_| self.known(word).is_none())
-        else {
+        let Some(apostrophe) = word.rfind(['\'', '’']).filter(|_| self.known(word).is_none()) else {
             return word;
         };
         let known = |part| self.known(part).is_some();
@@ -156,8 +150,7 @@ impl TagLexicon {
 
     /// The tags of the words that are spelt most like `word`.
     pub(super) fn guess(&self, word: &str) -> &Counts {
-        let attested =
-            |key: String| self.endings.get(&key).filter(|counts| counts.total() >= MIN_WORDS);
+        let attested = |key: String| self.endings.get(&key).filter(|counts| counts.total() >= MIN_WORDS);
         ending_keys(word).map_while(attested).last().unwrap_or(&self.anything)
     }
 }
@@ -190,9 +183,8 @@ impl TryFrom<Layout> for TagLexicon {
     type Error = &'static str;
 
     fn try_from(Layout { tags, written }: Layout) -> Result<Self, Self::Error> {
-        let sound = |counts: &Counts| {
-            !counts.0.is_empty() && counts.0.iter().all(|count| (count.0 as usize) < tags.len())
-        };
+        let sound =
+            |counts: &Counts| !counts.0.is_empty() && counts.0.iter().all(|count| (count.0 as usize) < tags.len());
         if written.is_empty() || !written.values().all(sound) {
             return Err("the lexicon is empty or has unknown tags");
         }

@@ -66,14 +66,11 @@ impl Lin {
         let at = |offset: isize| sentence.get(place.wrapping_add_signed(offset));
         match self {
             Self::Word(offset) => Value::Category(at(offset).map_or(NOTHING, |token| token.word)),
-            Self::Tag(offset) => {
-                Value::Category(at(offset).map_or(NOTHING, |token| token.tag.code))
-            }
+            Self::Tag(offset) => Value::Category(at(offset).map_or(NOTHING, |token| token.tag.code)),
             Self::Edge(..0) => Value::Number(place as f64),
             Self::Edge(_) => Value::Number((sentence.len() - 1 - place) as f64),
             Self::Nearest(part, direction) => {
-                let mut tokens =
-                    (1..=HORIZON as isize).map_while(|distance| at(distance * direction));
+                let mut tokens = (1..=HORIZON as isize).map_while(|distance| at(distance * direction));
                 let found = tokens.position(|token| token.tag.part == Some(part));
                 Value::Number(found.map_or(f64::NAN, |passed| passed as f64 + 1.0))
             }
@@ -126,14 +123,9 @@ impl LinFeatures {
     pub fn table(&self, corpus: &Corpus, positions: &[Position]) -> Result<Table> {
         let (words, tags) = (corpus.view(), super::tag_view(corpus)?);
         let mut symbols = symbols();
-        let word_codes: Vec<u32> =
-            words.vocabulary().iter().map(|(_, word)| symbols.add(word)).collect();
-        let tag_codes: Vec<Tag> =
-            tags.vocabulary().iter().map(|(_, tag)| self.tag(tag, &mut symbols)).collect();
-        let token = |at| Token {
-            word: word_codes[words.id_at(at).index()],
-            tag: tag_codes[tags.id_at(at).index()],
-        };
+        let word_codes: Vec<u32> = words.vocabulary().iter().map(|(_, word)| symbols.add(word)).collect();
+        let tag_codes: Vec<Tag> = tags.vocabulary().iter().map(|(_, tag)| self.tag(tag, &mut symbols)).collect();
+        let token = |at| Token { word: word_codes[words.id_at(at).index()], tag: tag_codes[tags.id_at(at).index()] };
         let tokens: Vec<Token> = (0..corpus.len() as u32).map(Position).map(token).collect();
         let mut rows = Vec::new();
         for &position in positions {
@@ -152,10 +144,7 @@ impl LinFeatures {
             None => name.starts_with(initials) && !name.eq_ignore_ascii_case("NUM"),
         };
         let verb = is(&self.verbs, ['V', 'v']).then_some(Part::Verb);
-        Tag {
-            code: symbols.add(name),
-            part: verb.or(is(&self.nouns, ['N', 'n']).then_some(Part::Noun)),
-        }
+        Tag { code: symbols.add(name), part: verb.or(is(&self.nouns, ['N', 'n']).then_some(Part::Noun)) }
     }
 }
 

@@ -88,8 +88,7 @@ impl TryFrom<Layout> for Tagger {
     type Error = &'static str;
 
     fn try_from(tagger: Layout) -> Result<Self, Self::Error> {
-        let known =
-            |tree: &Tree| tree.features().eq(features::names().take(tree.features().count()));
+        let known = |tree: &Tree| tree.features().eq(features::names().take(tree.features().count()));
         let sound = tagger.trees().all(known);
         if sound { Ok(Self(tagger)) } else { Err("a tree asks about unknown features") }
     }
@@ -156,19 +155,13 @@ impl Tagger {
         let words = corpus.view().case(Case::Written);
         let mut symbols = lin::symbols();
         self.0.lexicon.tags.iter().for_each(|tag| _ = symbols.add(tag));
-        let describe =
-            |(_, word)| Entry::new(self.0.lexicon.host(word), &self.0.lexicon, &mut symbols);
+        let describe = |(_, word)| Entry::new(self.0.lexicon.host(word), &self.0.lexicon, &mut symbols);
         let entries: Vec<Entry> = words.vocabulary().iter().map(describe).collect();
-        let bound: HashMap<*const Tree, Bound> = self
-            .0
-            .trees()
-            .map(|tree| (tree as *const Tree, Bound::new(tree, &mut symbols)))
-            .collect();
+        let bound: HashMap<*const Tree, Bound> =
+            self.0.trees().map(|tree| (tree as *const Tree, Bound::new(tree, &mut symbols))).collect();
         let tree_of = |(_, word)| match self.explain(word) {
             Decider::Fixed(_) => None,
-            Decider::Own(tree) | Decider::Shared(tree) | Decider::Unknown(tree) => {
-                bound.get(&(tree as *const Tree))
-            }
+            Decider::Own(tree) | Decider::Shared(tree) | Decider::Unknown(tree) => bound.get(&(tree as *const Tree)),
         };
         let trees: Vec<Option<&Bound>> = words.vocabulary().iter().map(tree_of).collect();
 
@@ -178,8 +171,7 @@ impl Tagger {
                 sentence.start(words.ids(span).map(|id| &entries[id.index()]));
                 for (place, id) in words.ids(span).enumerate() {
                     if let Some(Bound { router, tags }) = trees[id.index()] {
-                        sentence.tokens[place].tag =
-                            tags[router.leaf(|feature| sentence.value(feature, place))];
+                        sentence.tokens[place].tag = tags[router.leaf(|feature| sentence.value(feature, place))];
                     }
                 }
                 tags.extend(sentence.tokens.iter().map(|token| token.tag.code));
@@ -210,8 +202,7 @@ impl Tagger {
 
 impl Bound {
     fn new(tree: &Tree, symbols: &mut Symbols) -> Self {
-        let tags: Vec<Tag> =
-            tree.answers().map(|tag| LinFeatures::new().tag(tag, symbols)).collect();
+        let tags: Vec<Tag> = tree.answers().map(|tag| LinFeatures::new().tag(tag, symbols)).collect();
         Self { router: tree.router(|_, name| symbols.code(name)), tags }
     }
 }

@@ -145,13 +145,7 @@ impl Cart {
         self.learn(table, Targets::Numbers(numbers), &vec![0; numbers.len()], Numbers)
     }
 
-    fn learn<O: Outcome>(
-        &self,
-        table: &Table,
-        targets: Targets,
-        strata: &[u32],
-        outcome: O,
-    ) -> Result<Tree<O>> {
+    fn learn<O: Outcome>(&self, table: &Table, targets: Targets, strata: &[u32], outcome: O) -> Result<Tree<O>> {
         require(self.min_leaf > 0, "min_leaf", 0.0, "at least 1")?;
         check_weight("caution", self.caution)?;
         let whole = || self.grow(table, targets, &Vec::from_iter(0..table.len()));
@@ -163,11 +157,8 @@ impl Cart {
             }
             Pruning::CrossValidation(_) if table.len() == 1 => whole()?,
             Pruning::CrossValidation(folds) => {
-                let folds = CrossValidation::new(folds.min(table.len()))
-                    .seed(self.seed)
-                    .stratify(strata)?;
-                let (nodes, price) =
-                    rayon::join(whole, || self.best_price(table, targets, folds.collect()));
+                let folds = CrossValidation::new(folds.min(table.len())).seed(self.seed).stratify(strata)?;
+                let (nodes, price) = rayon::join(whole, || self.best_price(table, targets, folds.collect()));
                 prune(&nodes?, price?)
             }
         };
@@ -176,23 +167,15 @@ impl Cart {
 
     fn best_price(&self, table: &Table, targets: Targets, folds: Vec<Fold>) -> Result<f64> {
         let value = |row, feature: usize| table.columns[feature].1.value(row);
-        let test = |fold: Fold| {
-            Ok(trials(
-                &self.grow(table, targets, &fold.train)?,
-                targets,
-                fold.test.into_iter(),
-                value,
-            ))
-        };
+        let test =
+            |fold: Fold| Ok(trials(&self.grow(table, targets, &fold.train)?, targets, fold.test.into_iter(), value));
         let trials: Vec<_> = folds.into_par_iter().map(test).collect::<Result<_>>()?;
         Ok(best_price(trials.into_iter().flatten().collect()))
     }
 
     fn grow(&self, table: &Table, targets: Targets, rows: &[usize]) -> Result<Vec<Node<u32>>> {
         match (targets, self.criterion) {
-            (Targets::Classes { .. }, Criterion::Entropy) => {
-                grow::<Entropy>(self, table, targets, rows)
-            }
+            (Targets::Classes { .. }, Criterion::Entropy) => grow::<Entropy>(self, table, targets, rows),
             _ => grow::<Squares>(self, table, targets, rows),
         }
     }

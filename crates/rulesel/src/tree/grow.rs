@@ -27,12 +27,7 @@ struct Grower<'a> {
 }
 
 /// Grows a tree on some distinct `rows` of `table`.
-pub(super) fn grow<M: Measure>(
-    cart: &Cart,
-    table: &Table,
-    targets: Targets,
-    rows: &[usize],
-) -> Result<Vec<Node<u32>>> {
+pub(super) fn grow<M: Measure>(cart: &Cart, table: &Table, targets: Targets, rows: &[usize]) -> Result<Vec<Node<u32>>> {
     let mut grower = Grower::new(table, rows);
     let mut sample = Sample::new(table.len());
     let codes = table.columns.iter().map(|column| column.1.codes()).max();
@@ -63,9 +58,7 @@ impl<'a> Grower<'a> {
         rows.iter().for_each(|&row| included[row] = true);
         let sorted = table.columns.iter().map(|column| match &*column.1 {
             Column::Continuous { sorted, .. } if rows.len() == table.len() => sorted.clone(),
-            Column::Continuous { sorted, .. } => {
-                sorted.iter().copied().filter(|x| included[x.row as usize]).collect()
-            }
+            Column::Continuous { sorted, .. } => sorted.iter().copied().filter(|x| included[x.row as usize]).collect(),
             _ => Vec::new(),
         });
         Self {
@@ -91,9 +84,7 @@ impl<'a> Grower<'a> {
         let improvements = self.table.columns.iter().enumerate().filter_map(|(feature, column)| {
             let test = match &*column.1 {
                 Column::Categorical { codes, .. } => search.categorical::<M>(sample, rows, codes),
-                Column::Discrete { levels, codes } => {
-                    search.discrete::<M>(sample, rows, codes, levels)
-                }
+                Column::Discrete { levels, codes } => search.discrete::<M>(sample, rows, codes, levels),
                 Column::Continuous { numbers, .. } => {
                     search.continuous::<M>(sample, &self.sorted[feature][range.clone()], numbers)
                 }
@@ -112,12 +103,9 @@ impl<'a> Grower<'a> {
         }
         let answers = &self.answers[..];
         for sorted in self.sorted.iter_mut().filter(|sorted| searched && !sorted.is_empty()) {
-            partition(&mut sorted[range.clone()], &mut self.spare_ranked, |entry| {
-                answers[entry.row as usize]
-            });
+            partition(&mut sorted[range.clone()], &mut self.spare_ranked, |entry| answers[entry.row as usize]);
         }
-        range.start
-            + partition(&mut self.rows[range], &mut self.spare_rows, |row| answers[row as usize])
+        range.start + partition(&mut self.rows[range], &mut self.spare_rows, |row| answers[row as usize])
     }
 }
 

@@ -73,8 +73,7 @@ impl Sample {
             Targets::Numbers(numbers) => {
                 // Amounts are centred, so that a large mean costs no precision.
                 let first = numbers[rows[0] as usize];
-                let mean =
-                    first + members.clone().map(|row| numbers[row] - first).sum::<f64>() / squares;
+                let mean = first + members.clone().map(|row| numbers[row] - first).sum::<f64>() / squares;
                 members.clone().for_each(|row| self.cells[row] = (0, numbers[row] - mean));
                 self.sums.push(members.clone().map(|row| self.cells[row].1).sum());
                 squares = members.map(|row| self.cells[row].1.powi(2)).sum();
@@ -102,8 +101,7 @@ pub(super) trait Measure {
     /// The purity of two sides, from the terms of each, when so many of all the rows have crossed.
     #[inline]
     fn purity_of_sides(terms: [f64; 2], crossed: usize, rows: usize) -> f64 {
-        Self::purity(terms[0], (crossed as u32).into())
-            + Self::purity(terms[1], ((rows - crossed) as u32).into())
+        Self::purity(terms[0], (crossed as u32).into()) + Self::purity(terms[1], ((rows - crossed) as u32).into())
     }
 }
 
@@ -129,8 +127,7 @@ pub(super) struct Entropy;
 
 impl Measure for Entropy {
     fn term(count: f64) -> f64 {
-        static SMALL: LazyLock<Vec<f64>> =
-            LazyLock::new(|| (0..4096).map(f64::from).map(n_ln_n).collect());
+        static SMALL: LazyLock<Vec<f64>> = LazyLock::new(|| (0..4096).map(f64::from).map(n_ln_n).collect());
         SMALL.get(count as usize).copied().unwrap_or_else(|| n_ln_n(count))
     }
 

@@ -111,11 +111,7 @@ impl<O: Outcome> TryFrom<Layout<O>> for Tree<O> {
     type Error = &'static str;
 
     fn try_from(tree: Layout<O>) -> Result<Self, Self::Error> {
-        let sound = node::is_sound(
-            &tree.nodes,
-            tree.features.len(),
-            tree.outcome.classes().map(<[_]>::len),
-        );
+        let sound = node::is_sound(&tree.nodes, tree.features.len(), tree.outcome.classes().map(<[_]>::len));
         if sound { Ok(Self(tree)) } else { Err("the nodes do not form a tree") }
     }
 }
@@ -123,9 +119,7 @@ impl<O: Outcome> TryFrom<Layout<O>> for Tree<O> {
 impl<O: Outcome> Tree<O> {
     /// Names the categories of nodes that were grown on `table`.
     fn new(table: &Table, nodes: Vec<Node<u32>>, outcome: O) -> Self {
-        let name = |feature: usize, &code: &u32| {
-            Some(table.columns[feature].1.categories()[code as usize].clone())
-        };
+        let name = |feature: usize, &code: &u32| Some(table.columns[feature].1.categories()[code as usize].clone());
         let named = |Node { rows, answer, impurity, counts, split }: Node<u32>| Node {
             rows,
             answer,
@@ -209,61 +203,41 @@ impl<O: Outcome> Tree<O> {
 
     /// The splits in terms of the `code` of each feature's categories.
     pub(crate) fn router(&self, code: impl Fn(usize, &String) -> Option<u32>) -> Router {
-        Router(
-            self.0.nodes.iter().map(|node| Some(node.split.as_ref()?.translate(&code))).collect(),
-        )
+        Router(self.0.nodes.iter().map(|node| Some(node.split.as_ref()?.translate(&code))).collect())
     }
 
     /// The splits in terms of the codes of `table`, and its column for each feature.
     fn bind<'a>(&self, table: &'a Table) -> Result<(Router, Vec<&'a Column>)> {
         static UNUSED: Column = Column::Continuous { numbers: Vec::new(), sorted: Vec::new() };
-        let find = |name: &Arc<str>| {
-            table.columns.iter().find(|column| column.0 == *name).map(|column| &*column.1)
-        };
+        let find = |name: &Arc<str>| table.columns.iter().find(|column| column.0 == *name).map(|column| &*column.1);
         let columns: Vec<Option<&Column>> = self.0.features.iter().map(find).collect();
         for split in self.0.nodes.iter().filter_map(|node| node.split.as_ref()) {
             let kind = match (&split.test, columns[split.feature]) {
                 (Test::OneOf(_), Some(Column::Categorical { .. })) => continue,
-                (
-                    Test::AtMost { .. },
-                    Some(Column::Discrete { .. } | Column::Continuous { .. }),
-                ) => continue,
+                (Test::AtMost { .. }, Some(Column::Discrete { .. } | Column::Continuous { .. })) => continue,
                 (Test::OneOf(_), _) => "categorical",
                 (Test::AtMost { .. }, _) => "numeric",
             };
-            return Err(Error::MissingColumn {
-                name: self.0.features[split.feature].to_string(),
-                kind,
-            });
+            return Err(Error::MissingColumn { name: self.0.features[split.feature].to_string(), kind });
         }
-        let columns: Vec<&Column> =
-            columns.iter().map(|column| column.unwrap_or(&UNUSED)).collect();
-        let code = |feature: usize, name: &String| {
-            Some(place(columns[feature].categories(), name)? as u32)
-        };
+        let columns: Vec<&Column> = columns.iter().map(|column| column.unwrap_or(&UNUSED)).collect();
+        let code = |feature: usize, name: &String| Some(place(columns[feature].categories(), name)? as u32);
         Ok((self.router(code), columns))
     }
 
     fn prune_for(&self, table: &Table, targets: Targets) -> Result<Self> {
         let (Router(splits), columns) = self.bind(table)?;
-        let coded =
-            |(&Node { rows, answer, impurity, ref counts, .. }, split): (&Node<String>, _)| Node {
-                rows,
-                answer,
-                impurity,
-                counts: counts.clone(),
-                split,
-            };
+        let coded = |(&Node { rows, answer, impurity, ref counts, .. }, split): (&Node<String>, _)| Node {
+            rows,
+            answer,
+            impurity,
+            counts: counts.clone(),
+            split,
+        };
         let nodes: Vec<_> = self.0.nodes.iter().zip(splits).map(coded).collect();
-        let trials = prune::trials(&nodes, targets, 0..table.len(), |row, feature| {
-            columns[feature].value(row)
-        });
+        let trials = prune::trials(&nodes, targets, 0..table.len(), |row, feature| columns[feature].value(row));
         let nodes = prune::prune(&self.0.nodes, prune::best_price(trials));
-        Ok(Self(Layout {
-            features: self.0.features.clone(),
-            nodes,
-            outcome: self.0.outcome.clone(),
-        }))
+        Ok(Self(Layout { features: self.0.features.clone(), nodes, outcome: self.0.outcome.clone() }))
     }
 }
 

@@ -62,14 +62,11 @@ impl<C> Split<C> {
     pub fn translate<D: Ord>(&self, translate: impl Fn(usize, &C) -> Option<D>) -> Split<D> {
         let test = match self.test {
             Test::OneOf(ref set) => {
-                let mut set: Vec<D> =
-                    set.iter().filter_map(|c| translate(self.feature, c)).collect();
+                let mut set: Vec<D> = set.iter().filter_map(|c| translate(self.feature, c)).collect();
                 set.sort_unstable();
                 Test::OneOf(set)
             }
-            Test::AtMost { threshold, missing, missing_seen } => {
-                Test::AtMost { threshold, missing, missing_seen }
-            }
+            Test::AtMost { threshold, missing, missing_seen } => Test::AtMost { threshold, missing, missing_seen },
         };
         Split { feature: self.feature, test, yes: self.yes }
     }

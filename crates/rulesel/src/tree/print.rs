@@ -48,8 +48,7 @@ impl<O: Outcome> fmt::Display for Tree<O> {
             }
             writeln!(f, "{branch}{} ({})", self.heading(node), self.evidence(node))?;
             if let Some(split) = &self.0.nodes[node].split {
-                pending
-                    .extend([(split.yes + 1, depth + 1, "no: "), (split.yes, depth + 1, "yes: ")]);
+                pending.extend([(split.yes + 1, depth + 1, "no: "), (split.yes, depth + 1, "yes: ")]);
             }
         }
         Ok(())
@@ -85,8 +84,7 @@ impl<O: Outcome> Tree<O> {
 
     /// For each node but the root, the split that leads to it and its parent.
     pub(super) fn parents(&self) -> Vec<Option<(&Split<String>, usize)>> {
-        let splits =
-            self.0.nodes.iter().enumerate().filter_map(|(n, node)| Some((node.split.as_ref()?, n)));
+        let splits = self.0.nodes.iter().enumerate().filter_map(|(n, node)| Some((node.split.as_ref()?, n)));
         [None].into_iter().chain(splits.flat_map(|parent| [Some(parent); 2])).collect()
     }
 

@@ -82,10 +82,8 @@ fn purities<M: Measure>(
         purities.iter_mut().zip(terms).zip(sorted.iter().zip(sorted.get(1..).unwrap_or_default()))
     {
         crossed += 1;
-        let both =
-            M::purity(terms[0], crossed.into()) + M::purity(terms[1], (rows - crossed).into());
-        let allowed =
-            (this.rank != next.rank) & (crossed >= min_leaf) & (rows - crossed >= min_leaf);
+        let both = M::purity(terms[0], crossed.into()) + M::purity(terms[1], (rows - crossed).into());
+        let allowed = (this.rank != next.rank) & (crossed >= min_leaf) & (rows - crossed >= min_leaf);
         *purity = if allowed { both } else { f64::NEG_INFINITY };
         thresholds += u32::from(this.rank != next.rank);
     }

@@ -40,32 +40,19 @@ pub(super) struct Search {
 impl Search {
     /// A search among columns of at most so many codes.
     pub fn new(codes: usize, min_leaf: usize, caution: f64) -> Self {
-        Self {
-            min_leaf,
-            caution,
-            places: vec![0; codes],
-            ln_factorials: vec![0.0],
-            ..Self::default()
-        }
+        Self { min_leaf, caution, places: vec![0; codes], ln_factorials: vec![0.0], ..Self::default() }
     }
 
     /// The best threshold of a continuous column, if it beats the record. `sorted` holds the
     /// node's rows.
-    pub fn continuous<M: Measure>(
-        &mut self,
-        sample: &Sample,
-        sorted: &[Ranked],
-        numbers: &[f64],
-    ) -> Option<Test<u32>> {
+    pub fn continuous<M: Measure>(&mut self, sample: &Sample, sorted: &[Ranked], numbers: &[f64]) -> Option<Test<u32>> {
         let missing = sorted.iter().rev().take_while(|entry| entry.rank == MISSING).count();
         let (known, missing) = sorted.split_at(sorted.len() - missing);
         let mut best = None;
         let arrangements = [(&missing[..0], sorted), (missing, known)];
         for (first, rest) in arrangements.into_iter().take(if missing.is_empty() { 1 } else { 2 }) {
             let (purity, thresholds) = self.scan.run::<M>(sample, first, rest, self.min_leaf);
-            if purity > self.record
-                && self.beats(purity - self.price(sample) * f64::from(thresholds).ln())
-            {
+            if purity > self.record && self.beats(purity - self.price(sample) * f64::from(thresholds).ln()) {
                 let below = self.scan.rows_below(purity);
                 let between = [below - 1, below].map(|place| numbers[rest[place].row as usize]);
                 let missing_below = (!missing.is_empty()).then_some(!first.is_empty());
@@ -91,15 +78,10 @@ impl Search {
         for missing_first in [false, true].into_iter().take(if has_missing { 2 } else { 1 }) {
             self.order.rotate_right(usize::from(missing_first));
             // The missing alone against the rest was tried when they came last.
-            let charge =
-                |_: &[f64], taken| if missing_first && taken == 1 { f64::INFINITY } else { charge };
+            let charge = |_: &[f64], taken| if missing_first && taken == 1 { f64::INFINITY } else { charge };
             if let Some((taken, crossed)) = self.sweep::<M>(sample, charge) {
                 let between = [taken - 1, taken].map(|place| levels[self.order[place].0 as usize]);
-                best = Some(threshold(
-                    between,
-                    has_missing.then_some(missing_first),
-                    2 * crossed > sample.rows,
-                ));
+                best = Some(threshold(between, has_missing.then_some(missing_first), 2 * crossed > sample.rows));
             }
         }
         best
@@ -109,12 +91,7 @@ impl Search {
     ///
     /// For two classes and for regression, the best set is a start of the categories in order of
     /// their mean (Breiman et al. 1984). With more classes, the orders of the commonest are tried.
-    pub fn categorical<M: Measure>(
-        &mut self,
-        sample: &Sample,
-        rows: &[u32],
-        codes: &[u32],
-    ) -> Option<Test<u32>> {
+    pub fn categorical<M: Measure>(&mut self, sample: &Sample, rows: &[u32], codes: &[u32]) -> Option<Test<u32>> {
         self.count(sample, rows, codes);
         let (slots, categories) = (sample.sums.len(), self.present.len());
         for n in self.ln_factorials.len()..=categories {
@@ -126,18 +103,12 @@ impl Search {
             // The prior draws rare categories to the middle, away from the sets at either end.
             let mean = sample.sums[slot] / sample.rows as f64;
             self.sort(|sums, (_, rows)| (sums[slot] - mean * rows as f64) / (rows as f64 + prior));
-            let charge =
-                |ln: &[f64], taken| price * (ln[categories] - ln[taken] - ln[categories - taken]);
+            let charge = |ln: &[f64], taken| price * (ln[categories] - ln[taken] - ln[categories - taken]);
             if let Some((taken, crossed)) = self.sweep::<M>(sample, charge) {
                 // The question names the side with fewer categories; unseen ones go with the other.
                 let (first, second) = self.order.split_at(taken);
-                let named = if (taken, crossed) <= (second.len(), sample.rows - crossed) {
-                    first
-                } else {
-                    second
-                };
-                let mut set: Vec<u32> =
-                    named.iter().map(|&(_, place)| self.present[place].0).collect();
+                let named = if (taken, crossed) <= (second.len(), sample.rows - crossed) { first } else { second };
+                let mut set: Vec<u32> = named.iter().map(|&(_, place)| self.present[place].0).collect();
                 set.sort_unstable();
                 best = Some(Test::OneOf(set));
             }
@@ -200,11 +171,7 @@ impl Search {
 
     /// How many codes of `order`, and so how many rows, make the first side that beats the record
     /// by most. `charge` gets the logarithms of the factorials and that number of codes.
-    fn sweep<M: Measure>(
-        &mut self,
-        sample: &Sample,
-        charge: impl Fn(&[f64], usize) -> f64,
-    ) -> Option<(usize, usize)> {
+    fn sweep<M: Measure>(&mut self, sample: &Sample, charge: impl Fn(&[f64], usize) -> f64) -> Option<(usize, usize)> {
         let slots = sample.sums.len();
         self.side_sums.clear();
         self.side_sums.resize(slots, 0.0);
@@ -217,8 +184,7 @@ impl Search {
                 terms = [terms[0] + M::term(*sum), terms[1] + M::term(all - *sum)];
             }
             crossed += self.present[place].1;
-            let score = M::purity_of_sides(terms, crossed, sample.rows)
-                - charge(&self.ln_factorials, taken);
+            let score = M::purity_of_sides(terms, crossed, sample.rows) - charge(&self.ln_factorials, taken);
             if score > self.record && crossed.min(sample.rows - crossed) >= self.min_leaf {
                 (best, self.record) = (Some((taken, crossed)), score);
             }
@@ -236,9 +202,5 @@ fn threshold([low, high]: [f64; 2], missing_below: Option<bool>, most_below: boo
         false if low <= middle && middle < high => middle,
         false => low,
     };
-    Test::AtMost {
-        threshold,
-        missing: missing_below.unwrap_or(most_below),
-        missing_seen: missing_below.is_some(),
-    }
+    Test::AtMost { threshold, missing: missing_below.unwrap_or(most_below), missing_seen: missing_below.is_some() }
 }

@@ -23,8 +23,7 @@ const LENGTH_COST: f32 = 1.5;
 
 impl Lattice {
     pub fn new(view: &View) -> Self {
-        let (strings, suffixes) =
-            (Branching::of_all(view, 1..=MAX_LEN, 1), view.index().suffixes());
+        let (strings, suffixes) = (Branching::of_all(view, 1..=MAX_LEN, 1), view.index().suffixes());
         let mut by_rank = vec![[0; MAX_LEN]; view.len()];
         for (number, string) in (0..).zip(&strings) {
             by_rank[string.rank as usize..][..string.frequency as usize]
@@ -51,12 +50,9 @@ impl Lattice {
             if len == 1 {
                 return [string.left.entropy, string.right.entropy, 0.0];
             }
-            let by_chance = (1..len).map(|cut| {
-                part(start, cut).frequency as f32
-                    * part(start + cut as u32, len - cut).frequency as f32
-            });
-            let information =
-                (string.frequency as f32 * characters / by_chance.fold(0.0, f32::max)).log2();
+            let by_chance = (1..len)
+                .map(|cut| part(start, cut).frequency as f32 * part(start + cut as u32, len - cut).frequency as f32);
+            let information = (string.frequency as f32 * characters / by_chance.fold(0.0, f32::max)).log2();
             [
                 string.left.entropy - part(start + 1, len - 1).left.entropy,
                 string.right.entropy - part(start, len - 1).right.entropy,
@@ -68,18 +64,13 @@ impl Lattice {
         // For each length and side: the count, sum and sum of squares.
         let mut sums = [[[0f64; 3]; 2]; MAX_LEN];
         for (string, changes) in self.strings.iter().zip(&measures) {
-            for ([count, sum, squares], &change) in
-                sums[string.example.len() - 1].iter_mut().zip(changes)
-            {
+            for ([count, sum, squares], &change) in sums[string.example.len() - 1].iter_mut().zip(changes) {
                 (*count, *sum, *squares) =
                     (*count + 1.0, *sum + f64::from(change), *squares + f64::from(change).powi(2));
             }
         }
         let spread = |[count, sum, squares]: [f64; 3]| {
-            (
-                (sum / count) as f32,
-                (squares / count - (sum / count).powi(2)).max(1e-6).sqrt() as f32,
-            )
+            ((sum / count) as f32, (squares / count - (sum / count).powi(2)).max(1e-6).sqrt() as f32)
         };
         let spreads = sums.map(|sides| sides.map(spread));
         let score = |(string, measures): (&Branching, [f32; 3])| {
@@ -89,8 +80,7 @@ impl Lattice {
                 .zip(measures)
                 .map(|((mean, deviation), change)| (change - mean) / deviation)
                 .sum();
-            autonomy / 2.0 * len as f32 + COHESION * measures[2]
-                - LENGTH_COST * len.saturating_sub(2) as f32
+            autonomy / 2.0 * len as f32 + COHESION * measures[2] - LENGTH_COST * len.saturating_sub(2) as f32
         };
         self.strings.par_iter().zip(measures).with_min_len(1 << 12).map(score).collect()
     }

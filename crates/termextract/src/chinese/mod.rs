@@ -10,9 +10,7 @@ mod train;
 use std::ops::Range;
 
 pub use adjust::{Adjusted, Adjustment};
-use lexometry_corpus_index::{
-    Corpus, CorpusBuilder, Tokenizer, View, is_han, tokenizer::UnicodeWords,
-};
+use lexometry_corpus_index::{Corpus, CorpusBuilder, Tokenizer, View, is_han, tokenizer::UnicodeWords};
 pub use new_words::{NewWord, NewWordFinder};
 pub use pairs::PairGrouper;
 pub use segmenter::Segmenter;
@@ -30,11 +28,7 @@ pub fn insert_spaces(tokenizer: &dyn Tokenizer, text: &str) -> String {
     let (mut spaced, mut done) = (String::with_capacity(text.len() * 4 / 3), 0);
     tokenizer.tokenize(text, &mut |token, _| {
         if let Some((between, word)) = text.get(done..token.start).zip(text.get(token.clone())) {
-            spaced.extend([
-                between,
-                if done == 0 || between.contains(char::is_whitespace) { "" } else { " " },
-                word,
-            ]);
+            spaced.extend([between, if done == 0 || between.contains(char::is_whitespace) { "" } else { " " }, word]);
             done = token.end;
         }
     });
@@ -88,8 +82,7 @@ fn tokenize_runs(
             let token = done + token.start..done + token.end;
             let (before, word) = (&text[last.clone()], &text[token.clone()]);
             let is_unit = ["%", "％", "‰"].contains(&word) && before.ends_with(char::is_numeric);
-            if last.end == token.start && (is_unit || word == before && ["—", "…"].contains(&word))
-            {
+            if last.end == token.start && (is_unit || word == before && ["—", "…"].contains(&word)) {
                 last.end = token.end;
             } else if let finished = std::mem::replace(&mut last, token)
                 && !finished.is_empty()
@@ -98,8 +91,7 @@ fn tokenize_runs(
             }
         });
         if last.end == run.start && text[last.clone()].ends_with(char::is_numeric) {
-            last.end =
-                run.end - text[run.clone()].trim_start_matches(['万', '亿', '萬', '億']).len();
+            last.end = run.end - text[run.clone()].trim_start_matches(['万', '亿', '萬', '億']).len();
             run.start = last.end;
         }
         if !last.is_empty() {

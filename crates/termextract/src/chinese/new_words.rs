@@ -87,16 +87,11 @@ impl NewWordFinder {
         } else {
             let learned = SegmenterTrainer::new().words(&self.known).learn(&view)?;
             let strings = learned.lattice.strings.iter().zip(learned.counts);
-            let found = strings.filter(|(it, count)| {
-                it.example.len() > 1 && *count as usize >= self.min_frequency
-            });
+            let found = strings.filter(|(it, count)| it.example.len() > 1 && *count as usize >= self.min_frequency);
             // Frequent, short, and cut as a word wherever it occurs.
-            let score = |it: &Branching, count: f32| {
-                count.ln() + count / it.frequency as f32 - (it.example.len() - 2) as f32
-            };
-            found
-                .map(|(it, count)| word(&learned.view, it, count, score(it, count as f32)))
-                .collect()
+            let score =
+                |it: &Branching, count: f32| count.ln() + count / it.frequency as f32 - (it.example.len() - 2) as f32;
+            found.map(|(it, count)| word(&learned.view, it, count, score(it, count as f32))).collect()
         };
         words.retain(|new| !self.known.contains(&new.word));
         words.sort_by(|a, b| b.score.total_cmp(&a.score).then(b.frequency.cmp(&a.frequency)));

@@ -30,9 +30,9 @@ impl PairGrouper {
             .min_frequency(1)
             .measure(Measure::Pmi)
             .find(han_corpus(&view.into())?.view().case(Case::Written))?;
-        Ok(Self::from_scores(pairs.iter().filter_map(|it| {
-            Some(([it.first.chars().next()?, it.second.chars().next()?], it.score))
-        })))
+        Ok(Self::from_scores(
+            pairs.iter().filter_map(|it| Some(([it.first.chars().next()?, it.second.chars().next()?], it.score))),
+        ))
     }
 
     /// Takes your own scores.

@@ -59,11 +59,7 @@ impl Segmenter {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let archive = Archive::open(path, SEGMENTER)?;
         let model: Model = archive.value("model")?;
-        if !model
-            .words
-            .iter()
-            .all(|(word, score)| score.is_finite() && word.chars().count() <= Model::LONGEST_WORD)
-        {
+        if !model.words.iter().all(|(word, score)| score.is_finite() && word.chars().count() <= Model::LONGEST_WORD) {
             return Err(archive.damaged("a word or its score is out of range").into());
         }
         Ok(Self::from_model(model))
@@ -98,9 +94,9 @@ impl Tokenizer for Segmenter {
             chars.extend(run.chars());
             let words = |start: usize, offer: &mut dyn FnMut(usize, f32)| {
                 offer(1, UNKNOWN);
-                let path = chars[start..].iter().scan(0, |node, &c| {
-                    self.0.edges.get(&(*node, c)).inspect(|edge| *node = edge.0)
-                });
+                let path = chars[start..]
+                    .iter()
+                    .scan(0, |node, &c| self.0.edges.get(&(*node, c)).inspect(|edge| *node = edge.0));
                 (1..).zip(path).for_each(|(len, &(_, score))| offer(len, score));
             };
             best_path(chars.len(), &mut best, words, |start, len| {

@@ -57,18 +57,12 @@ impl TermClassifier {
     ) -> Result<Self> {
         let reference = extractor.reference.as_deref();
         let texts = texts.into_iter().map(|(view, terms)| {
-            Ok((
-                extractor.words(view.into())?,
-                terms.into_iter().map(|term| key(term.as_ref())).collect(),
-            ))
+            Ok((extractor.words(view.into())?, terms.into_iter().map(|term| key(term.as_ref())).collect()))
         });
         let texts: Vec<(_, HashSet<_>)> = texts.collect::<Result<_>>()?;
-        let tag_views: Vec<_> =
-            texts.iter().filter_map(|(words, _)| tag_view(&words.view)).collect();
-        let mut tags: Vec<String> = tag_views
-            .iter()
-            .flat_map(|view| view.vocabulary().iter().map(|(_, tag)| tag.into()))
-            .collect();
+        let tag_views: Vec<_> = texts.iter().filter_map(|(words, _)| tag_view(&words.view)).collect();
+        let mut tags: Vec<String> =
+            tag_views.iter().flat_map(|view| view.vocabulary().iter().map(|(_, tag)| tag.into())).collect();
         tags.sort_unstable();
         tags.dedup();
 
@@ -77,10 +71,7 @@ impl TermClassifier {
             let candidates = Candidates::new(extractor, words)?;
             let encode = encoder(&candidates, reference, &tags);
             let is_term = |candidate| {
-                candidates
-                    .spans(candidate)
-                    .take(1)
-                    .any(|span| terms.contains(&key(&words.view.phrase(span))))
+                candidates.spans(candidate).take(1).any(|span| terms.contains(&key(&words.view.phrase(span))))
             };
             examples.extend(candidates.map(|candidate| (encode(candidate), is_term(candidate)))?);
         }
@@ -88,20 +79,14 @@ impl TermClassifier {
         if terms == 0 || terms == examples.len() {
             return Err(Error::NothingToLearn { terms, candidates: examples.len() });
         }
-        let labels =
-            Labels::new(examples.iter().map(|(_, is_term)| if *is_term { TERM } else { "other" }));
-        let vectors =
-            Vectors::sparse(MEASURES + 2 * tags.len(), examples.into_iter().map(|(row, _)| row))?;
+        let labels = Labels::new(examples.iter().map(|(_, is_term)| if *is_term { TERM } else { "other" }));
+        let vectors = Vectors::sparse(MEASURES + 2 * tags.len(), examples.into_iter().map(|(row, _)| row))?;
         let learner = LogisticRegression::new()
             .standardise(true)
             .l2(10.0)
             .max_iterations(200)
             .progress(extractor.progress.clone());
-        Ok(Self(Layout {
-            has_reference: reference.is_some(),
-            model: learner.fit(&vectors, &labels)?,
-            tags,
-        }))
+        Ok(Self(Layout { has_reference: reference.is_some(), model: learner.fit(&vectors, &labels)?, tags }))
     }
 
     /// Saves the classifier. The reference is not part of it.
@@ -113,9 +98,7 @@ impl TermClassifier {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let archive = Archive::open(path, CLASSIFIER)?;
         let layout: Layout = archive.value("model")?;
-        if layout.model.classes() != ["other", TERM]
-            || layout.model.dimensions() != MEASURES + 2 * layout.tags.len()
-        {
+        if layout.model.classes() != ["other", TERM] || layout.model.dimensions() != MEASURES + 2 * layout.tags.len() {
             return Err(archive.damaged("its weights do not fit its features").into());
         }
         Ok(Self(layout))
@@ -134,10 +117,7 @@ impl TermClassifier {
         let (encode, mut scored) =
             (encoder(candidates, reference, tags), candidates.map(|candidate| (0.0, candidate))?);
         for batch in scored.chunks_mut(BATCH) {
-            let vectors = Vectors::sparse(
-                model.dimensions(),
-                batch.iter().map(|&(_, candidate)| encode(candidate)),
-            )?;
+            let vectors = Vectors::sparse(model.dimensions(), batch.iter().map(|&(_, candidate)| encode(candidate)))?;
             batch
                 .iter_mut()
                 .zip(model.probabilities(&vectors)?.column(1))
@@ -162,8 +142,7 @@ fn encoder<'a>(
     reference: Option<&FrequencyList>,
     tags: &'a [String],
 ) -> impl Fn(Candidate) -> Vec<(usize, f32)> + Sync + use<'a> {
-    let (evidence, tag_view) =
-        (Evidence::new(candidates, reference), tag_view(&candidates.words.view));
+    let (evidence, tag_view) = (Evidence::new(candidates, reference), tag_view(&candidates.words.view));
     move |candidate| {
         let first = if candidate.len > 1 { Features::COUNT } else { 0 };
         let mut row: Vec<_> = (first..).zip(evidence.features(candidate).values()).collect();

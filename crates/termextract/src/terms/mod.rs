@@ -146,9 +146,7 @@ impl TermExtractor {
         let candidates = Candidates::new(self, &words)?;
         let mut scored = self.ranking.score(self, &candidates)?;
         let total = scored.len();
-        let order = |a: &(f32, Candidate), b: &(f32, Candidate)| {
-            b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1))
-        };
+        let order = |a: &(f32, Candidate), b: &(f32, Candidate)| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1));
         if self.top < total {
             scored.select_nth_unstable_by(self.top, order);
             scored.truncate(self.top);

@@ -64,51 +64,37 @@ struct Counts {
 }
 
 /// A profile for each id.
-pub(super) fn profiles(
-    candidates: &Candidates,
-    reference: Option<&FrequencyList>,
-    tokens: f64,
-) -> Vec<Profile> {
+pub(super) fn profiles(candidates: &Candidates, reference: Option<&FrequencyList>, tokens: f64) -> Vec<Profile> {
     let (words, counts) = (candidates.words, count(candidates));
     let forms: Vec<_> = words.view.vocabulary().iter().map(|(_, word)| fold(word)).collect();
-    let rates: Vec<_> =
-        forms.iter().map(|word| reference.map_or(1.0, |list| reference_rate(list, word))).collect();
+    let rates: Vec<_> = forms.iter().map(|word| reference.map_or(1.0, |list| reference_rate(list, word))).collect();
 
     // For each ending: its number of words, and the sums of their habits. For each stem: its count and rate.
     const UNSEEN_ENDING: (f32, [f32; 3]) = (1.0, [0.3, 0.3, 0.15]);
     let (mut endings, mut families, mut singulars) =
         (HashMap::default(), HashMap::<_, [f64; 2]>::default(), HashMap::<_, u8>::default());
-    for (id, own) in counts
-        .iter()
-        .enumerate()
-        .filter(|&(id, own)| own.tokens > 0 && words.role(WordId(id as u32)).is_content())
+    for (id, own) in
+        counts.iter().enumerate().filter(|&(id, own)| own.tokens > 0 && words.role(WordId(id as u32)).is_content())
     {
         let (size, habits) = endings.entry(ending(&forms[id])).or_insert(UNSEEN_ENDING);
         *size += 1.0;
-        habits
-            .iter_mut()
-            .zip(own.habits)
-            .for_each(|(sum, count)| *sum += count as f32 / own.tokens as f32);
+        habits.iter_mut().zip(own.habits).for_each(|(sum, count)| *sum += count as f32 / own.tokens as f32);
         let family = families.entry(stem(&forms[id])).or_default();
         *family = [family[0] + f64::from(own.tokens), family[1] + rates[id]];
-        *singulars.entry(singular(&forms[id])).or_default() |=
-            1 << u8::from(forms[id].ends_with('s'));
+        *singulars.entry(singular(&forms[id])).or_default() |= 1 << u8::from(forms[id].ends_with('s'));
     }
 
     let profile = |(id, own): (usize, &Counts)| {
         let (word, seen) = (&*forms[id], own.tokens.max(1) as f32);
         let (size, habits) = endings.get(ending(word)).copied().unwrap_or(UNSEEN_ENDING);
-        let habit = |kind: usize| {
-            (own.habits[kind] as f32 + ENDING_WEIGHT * habits[kind] / size) / (seen + ENDING_WEIGHT)
-        };
-        let [family_count, family_rate] =
-            families.get(stem(word)).copied().unwrap_or([seen.into(), rates[id]]);
+        let habit =
+            |kind: usize| (own.habits[kind] as f32 + ENDING_WEIGHT * habits[kind] / size) / (seen + ENDING_WEIGHT);
+        let [family_count, family_rate] = families.get(stem(word)).copied().unwrap_or([seen.into(), rates[id]]);
         let specificity = |count: f64, rate: f64| {
             if reference.is_some() { (count / tokens / rate).log10() as f32 } else { 0.0 }
         };
         let letters: usize = word.chars().map(|c| if is_cjk(c) { 3 } else { 1 }).sum();
-        let is_plain =
-            |c: char| c.is_alphabetic() || "-'".contains(c) || !c.is_ascii() && !c.is_numeric();
+        let is_plain = |c: char| c.is_alphabetic() || "-'".contains(c) || !c.is_ascii() && !c.is_numeric();
         Profile {
             frequency: seen.ln(),
             family_frequency: family_count.ln() as f32,
@@ -163,12 +149,10 @@ fn count(candidates: &Candidates) -> Vec<Counts> {
         let is_text = word.contains(char::is_lowercase) && word.len() > 1 || word.contains(is_cjk);
         [capitals == 1 && word.starts_with(char::is_uppercase), capitals > 1, is_text]
     };
-    let (shapes, written): (Vec<_>, _) =
-        (written.vocabulary().iter().map(shape).collect(), written.stream());
+    let (shapes, written): (Vec<_>, _) = (written.vocabulary().iter().map(shape).collect(), written.stream());
     let mut counts = vec![Counts::default(); words.view.vocabulary().len()];
     for &sentence in &candidates.sentences {
-        let cluttered = written.ids(sentence).filter(|id| shapes[id.index()][2]).count() * 5
-            < sentence.len() * 3;
+        let cluttered = written.ids(sentence).filter(|id| shapes[id.index()][2]).count() * 5 < sentence.len() * 3;
         let role = |at: Position| words.role(stream.id(at));
         for at in sentence.positions() {
             let (word, [capitalised, acronym, _]) =
@@ -177,13 +161,10 @@ fn count(candidates: &Candidates) -> Vec<Counts> {
             let before = if inside { role(at - 1) } else { Role::PUNCTUATION };
             let after = if at + 1 < sentence.end { role(at + 1) } else { Role::PUNCTUATION };
             let closes = after.is(Role::PUNCTUATION.with(Role::LINKING).with(Role::FOLLOWER));
-            let verbal = after.is(Role::INTRODUCER) && !closes
-                || before.is(Role::PROHIBITED) && !before.is(Role::PUNCTUATION);
+            let verbal =
+                after.is(Role::INTRODUCER) && !closes || before.is(Role::PROHIBITED) && !before.is(Role::PUNCTUATION);
             let habits = [before.is(Role::INTRODUCER), closes, verbal];
-            word.habits
-                .iter_mut()
-                .zip(habits)
-                .for_each(|(count, holds)| *count += u32::from(holds));
+            word.habits.iter_mut().zip(habits).for_each(|(count, holds)| *count += u32::from(holds));
             word.recurring += u32::from(word.tokens > 0 && at.0 - word.last_seen <= NEARBY);
             (word.tokens, word.last_seen) = (word.tokens + 1, at.0);
             word.inside_sentence += u32::from(inside);

@@ -25,18 +25,12 @@ pub enum Ranking {
 }
 
 impl Ranking {
-    pub(super) fn score(
-        &self,
-        extractor: &TermExtractor,
-        candidates: &Candidates,
-    ) -> Result<Vec<(f32, Candidate)>> {
+    pub(super) fn score(&self, extractor: &TermExtractor, candidates: &Candidates) -> Result<Vec<(f32, Candidate)>> {
         let reference = extractor.reference.as_deref();
         match self {
             Self::Formula => {
                 let evidence = Evidence::new(candidates, reference);
-                candidates.map(|candidate| {
-                    (formula(&evidence.features(candidate), reference.is_some()), candidate)
-                })
+                candidates.map(|candidate| (formula(&evidence.features(candidate), reference.is_some()), candidate))
             }
             Self::CValue => c_values(candidates),
             Self::Classifier(classifier) => classifier.score(candidates, reference),
@@ -53,16 +47,14 @@ fn formula(it: &Features, has_reference: bool) -> f32 {
     let recurrence = if it.len > 1.0 { it.frequency } else { 0.0 };
     let freedom = 1.5 * (it.free_left + 0.3).min(1.0) * (it.free_right + 0.3).min(1.0);
     let unit = recurrence + freedom + it.has_hyphen - (it.len - 1.0) - 0.5 * it.has_linking_word;
-    let noun =
-        it.first_opens + it.last_closes - it.first_verbal - it.last_verbal + 0.5 * it.has_plural;
+    let noun = it.first_opens + it.last_closes - it.first_verbal - it.last_verbal + 0.5 * it.has_plural;
     domain + unit + noun - it.capitalised - 2.0 * (it.general + it.has_odd_word)
 }
 
 fn c_values(candidates: &Candidates) -> Result<Vec<(f32, Candidate)>> {
     let view = &candidates.words.view;
     let all = candidates.map(|candidate| {
-        let ids: Box<[WordId]> =
-            candidates.spans(candidate).take(1).flat_map(|span| view.ids(span)).collect();
+        let ids: Box<[WordId]> = candidates.spans(candidate).take(1).flat_map(|span| view.ids(span)).collect();
         (ids, candidates.spans(candidate).count() as f32, candidate)
     })?;
     // The total frequency and the number of the longer candidates that contain each phrase, and the last of them.

@@ -14,8 +14,7 @@ const MAX_TRANSLATION_WORDS: usize = 4;
 /// The headword of the line in which EDICT describes itself.
 const EDICT_TITLE: &str = "？？？";
 /// EDICT's parts of speech, as far as a hyphen or digit.
-const PARTS_OF_SPEECH: &str =
-    "adj adv aux conj cop ctr exp int n num pn pref prt suf unc v vi vk vn vr vs vt vz";
+const PARTS_OF_SPEECH: &str = "adj adv aux conj cop ctr exp int n num pn pref prt suf unc v vi vk vn vr vs vt vz";
 /// EDICT's fields, which EDICT2 writes in braces.
 const DOMAINS: &str = "anat archit astron baseb biochem biol bot Buddh bus chem Christn comp econ elec engr finc \
     food geol geom gramm law ling logic MA mahj math med mil music pharm phil physics Shinto shogi sports stat sumo zool";
@@ -42,11 +41,7 @@ impl<'a> Line<'a> {
             Some((spellings, rest)) => (spellings, rest.trim_end().strip_suffix(']')?),
             None => (head, ""),
         };
-        Some(Self {
-            spellings: spellings.trim(),
-            readings: readings.trim_matches(['[', ']']),
-            glosses,
-        })
+        Some(Self { spellings: spellings.trim(), readings: readings.trim_matches(['[', ']']), glosses })
     }
 
     fn glosses(&self) -> impl Iterator<Item = &'a str> {
@@ -58,20 +53,16 @@ impl Dialect {
     /// The dialect of the first entry among a file's top lines.
     pub fn of(top: &[&str]) -> Option<Self> {
         let mut lines = top.iter().filter_map(|line| Line::parse(line));
-        let first =
-            lines.find(|line| !line.glosses.is_empty() && !line.spellings.contains('\t'))?;
+        let first = lines.find(|line| !line.glosses.is_empty() && !line.spellings.contains('\t'))?;
         Some(if first.spellings.contains(' ') { Self::Cedict } else { Self::Edict })
     }
 
     pub fn entries(self, text: &Text) -> Result<Vec<Entry>> {
         let (entry, expected): (fn(Line) -> Option<Entry>, _) = match self {
-            Self::Cedict => {
-                (cedict_entry, "a CC-CEDICT entry, `traditional simplified [pinyin] /gloss/`")
-            }
+            Self::Cedict => (cedict_entry, "a CC-CEDICT entry, `traditional simplified [pinyin] /gloss/`"),
             Self::Edict => (edict_entry, "an EDICT entry, `word [reading] /gloss/`"),
         };
-        let lines: Vec<_> =
-            filled_lines(text).filter(|(_, line)| !line.starts_with(EDICT_TITLE)).collect();
+        let lines: Vec<_> = filled_lines(text).filter(|(_, line)| !line.starts_with(EDICT_TITLE)).collect();
         let entries: Vec<_> = lines.par_iter().map(|(_, line)| entry(Line::parse(line)?)).collect();
         match entries.iter().position(Option::is_none) {
             Some(bad) => Err(text.error(lines[bad].0, format_args!("expected {expected}")).into()),
@@ -135,8 +126,7 @@ fn edict_entry(line: Line) -> Option<Entry> {
 /// Splits `(n,vs) (1) {comp} gloss` into its tags, each with whether it is in braces, and the gloss.
 fn split_tags(mut gloss: &str) -> (Vec<(&str, bool)>, &str) {
     let mut tags = Vec::new();
-    while let Some((tag, rest)) =
-        gloss.strip_prefix(['(', '{']).and_then(|it| it.split_once([')', '}']))
+    while let Some((tag, rest)) = gloss.strip_prefix(['(', '{']).and_then(|it| it.split_once([')', '}']))
         && !tag.is_empty()
         && !tag.contains(' ')
         && (rest.is_empty() || rest.starts_with(' '))
@@ -155,8 +145,7 @@ fn translations(gloss: &str) -> Vec<String> {
             words.remove(0);
         }
         let is_reference = phrase.contains(|c| c == '[' || is_cjk(c));
-        (!is_reference && (1..=MAX_TRANSLATION_WORDS).contains(&words.len()))
-            .then(|| words.join(" "))
+        (!is_reference && (1..=MAX_TRANSLATION_WORDS).contains(&words.len())).then(|| words.join(" "))
     };
     without_notes(gloss).split(';').filter_map(equivalent).collect()
 }

@@ -72,9 +72,7 @@ impl Dictionary {
 
 /// The lines that are neither blank nor comments, with their numbers. A hashtag is no comment.
 fn filled_lines(text: &Text) -> impl Iterator<Item = (usize, &str)> {
-    let is_comment = |line: &str| {
-        line.strip_prefix('#').is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
-    };
+    let is_comment = |line: &str| line.strip_prefix('#').is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
     let trimmed = text.lines().map(|(number, line)| (number, line.trim()));
     trimmed.filter(move |(_, line)| !line.is_empty() && !is_comment(line))
 }

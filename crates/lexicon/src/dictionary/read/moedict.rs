@@ -41,9 +41,8 @@ pub(super) fn is_json(text: &Text) -> bool {
 
 /// An entry for each pronunciation of each word.
 pub(super) fn entries(text: &Text) -> Result<Vec<Entry>> {
-    let words: Vec<Word> = serde_json::from_str(text.as_str()).map_err(|error| {
-        text.error(error.line(), format_args!("expected a JSON list of moedict entries: {error}"))
-    })?;
+    let words: Vec<Word> = serde_json::from_str(text.as_str())
+        .map_err(|error| text.error(error.line(), format_args!("expected a JSON list of moedict entries: {error}")))?;
     let mut entries = Vec::with_capacity(words.len());
     for Word { title, radical, heteronyms } in words {
         let radical = radical.and_then(|radical| radical.trim().chars().next());
@@ -58,21 +57,11 @@ pub(super) fn entries(text: &Text) -> Result<Vec<Entry>> {
 
 impl Heteronym {
     fn fill(self, mut entry: Entry) -> Entry {
-        entry.readings =
-            self.pinyin.iter().chain(&self.bopomofo).flat_map(|it| readings(it)).collect();
-        for Definition { def, part_of_speech, example, synonyms } in
-            self.definitions.unwrap_or_default()
-        {
+        entry.readings = self.pinyin.iter().chain(&self.bopomofo).flat_map(|it| readings(it)).collect();
+        for Definition { def, part_of_speech, example, synonyms } in self.definitions.unwrap_or_default() {
             let examples = example.iter().flatten().flat_map(|it| quotations(it)).collect();
-            entry.senses.push(Sense {
-                definition: def.unwrap_or_default(),
-                part_of_speech,
-                examples,
-            });
-            extend_distinct(
-                &mut entry.synonyms,
-                split_list(&synonyms.unwrap_or_default(), &[',', '、']),
-            );
+            entry.senses.push(Sense { definition: def.unwrap_or_default(), part_of_speech, examples });
+            extend_distinct(&mut entry.synonyms, split_list(&synonyms.unwrap_or_default(), &[',', '、']));
         }
         entry.part_of_speech = entry.senses.iter().find_map(|sense| sense.part_of_speech.clone());
         entry

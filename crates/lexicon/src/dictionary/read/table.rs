@@ -33,37 +33,29 @@ impl Column {
     /// The column of this name, whatever its letter case and spacing, in the singular or plural.
     fn named(name: &str) -> Option<Self> {
         let name = name.to_lowercase().replace([' ', '_', '-', '"'], "");
-        Some(
-            match name
-                .strip_suffix('s')
-                .filter(|_| name != "pos" && name != "gloss")
-                .unwrap_or(&name)
-            {
-                "headword" | "word" | "term" | "entry" | "source" | "traditional" => Self::Headword,
-                "variant" | "simplified" => Self::Variants,
-                "reading" | "pronunciation" | "pinyin" | "bopomofo" => Self::Readings,
-                "partofspeech" | "pos" | "category" => Self::PartOfSpeech,
-                "domain" => Self::Domain,
-                "frequency" | "freq" | "count" => Self::Frequency,
-                "feature" | "semanticfeature" => Self::Features,
-                "radical" => Self::Radical,
-                "definition" | "sense" | "gloss" => Self::Definition,
-                "example" => Self::Examples,
-                "translation" => Self::Translations,
-                "target" => Self::Target,
-                "synonym" => Self::Synonyms,
-                _ => return None,
-            },
-        )
+        Some(match name.strip_suffix('s').filter(|_| name != "pos" && name != "gloss").unwrap_or(&name) {
+            "headword" | "word" | "term" | "entry" | "source" | "traditional" => Self::Headword,
+            "variant" | "simplified" => Self::Variants,
+            "reading" | "pronunciation" | "pinyin" | "bopomofo" => Self::Readings,
+            "partofspeech" | "pos" | "category" => Self::PartOfSpeech,
+            "domain" => Self::Domain,
+            "frequency" | "freq" | "count" => Self::Frequency,
+            "feature" | "semanticfeature" => Self::Features,
+            "radical" => Self::Radical,
+            "definition" | "sense" | "gloss" | "glosse" => Self::Definition,
+            "example" => Self::Examples,
+            "translation" => Self::Translations,
+            "target" => Self::Target,
+            "synonym" => Self::Synonyms,
+            _ => return None,
+        })
     }
 }
 
 /// Whether a text is a table: by its name, by a tab, or by separators in most of its top lines.
 pub(super) fn is_table(text: &Text, top: &[&str]) -> bool {
     let with = |separators: &[char]| top.iter().filter(|line| line.contains(separators)).count();
-    matches!(&*text.extension(), "csv" | "tsv")
-        || with(&['\t']) > 0
-        || 2 * with(&[',', ';']) > top.len()
+    matches!(&*text.extension(), "csv" | "tsv") || with(&['\t']) > 0 || 2 * with(&[',', ';']) > top.len()
 }
 
 pub(super) fn entries(text: &Text) -> Result<Vec<Entry>> {
@@ -74,10 +66,9 @@ pub(super) fn entries(text: &Text) -> Result<Vec<Entry>> {
         let (columns, is_first) = (columns_of(row), row.line == table.rows()[0].line);
         let alone = is_first && table.rows().iter().all(|row| row.width() == 1);
         row.column("headword").is_some()
-            || columns.contains(&Some(Column::Headword))
-                && (alone || columns.iter().flatten().count() > 1)
+            || columns.contains(&Some(Column::Headword)) && (alone || columns.iter().flatten().count() > 1)
     };
-    let header = table.find_header(is_header)?;
+    let header = table.optional_header(is_header)?;
     // Some programs quote TSV, which shows in the header.
     let is_quoted = header.is_some_and(|(row, _)| row.cells().any(|name| name.starts_with('"')));
     let (columns, rows) = match header {
@@ -89,8 +80,7 @@ pub(super) fn entries(text: &Text) -> Result<Vec<Entry>> {
 
 /// The columns of a table with no header: a word, then its frequency, or its translation and perhaps a number.
 fn unnamed_columns(text: &Text, rows: &[Row]) -> Result<Vec<Option<Column>>> {
-    let is_unsplit_header =
-        |row: &&Row| row.get(0).split([',', ';']).filter_map(Column::named).count() > 1;
+    let is_unsplit_header = |row: &&Row| row.get(0).split([',', ';']).filter_map(Column::named).count() > 1;
     if let Some(row) = rows.first().filter(is_unsplit_header) {
         return Err(text.error(row.line, "this header has no tabs; name a CSV file .csv").into());
     }
@@ -101,8 +91,7 @@ fn unnamed_columns(text: &Text, rows: &[Row]) -> Result<Vec<Option<Column>>> {
     match rows.iter().find(|row| row.width() > 2 && !has_number(row, 2)) {
         None => Ok(vec![Some(Column::Headword), Some(Column::Target)]),
         Some(row) => {
-            let problem =
-                "more than two columns need a header that names them, `headword` among them";
+            let problem = "more than two columns need a header that names them, `headword` among them";
             Err(text.error(row.line, problem).into())
         }
     }
@@ -123,21 +112,16 @@ fn entry(text: &Text, columns: &[Option<Column>], row: &Row, is_quoted: bool) ->
             Column::PartOfSpeech => entry.part_of_speech = Some(cell.into()),
             Column::Domain => entry.domain = Some(cell.into()),
             Column::Frequency => {
-                let problem = format_args!(
-                    "`{cell}` is not a frequency; write a whole number in plain digits"
-                );
-                entry.frequency =
-                    Some(frequency(cell).ok_or_else(|| text.error(row.line, problem))?);
+                let problem = format_args!("`{cell}` is not a frequency; write a whole number in plain digits");
+                entry.frequency = Some(frequency(cell).ok_or_else(|| text.error(row.line, problem))?);
             }
             Column::Features => entry.features.extend(list()),
             Column::Radical => entry.radical = cell.chars().next(),
-            Column::Definition => sense.definition = cell.into(),
+            Column::Definition => sense.definition.extend([if sense.definition.is_empty() { "" } else { "; " }, cell]),
             Column::Examples => sense.examples.extend(list()),
             Column::Translations => entry.translations.extend(list()),
             Column::Target => entry.translations.push(cell.into()),
-            Column::Synonyms => {
-                entry.synonyms.extend(split_list(cell, &[';', '；', '|', '，', '、']))
-            }
+            Column::Synonyms => entry.synonyms.extend(split_list(cell, &[';', '；', '|', '，', '、'])),
         }
     }
     if entry.headword.is_empty() {
@@ -166,8 +150,7 @@ pub(super) fn word_list(text: &Text) -> Vec<Entry> {
     };
     let lines: Vec<_> = filled_lines(text).map(|(_, line)| (line, counted(line))).collect();
     let has_counts = 2 * lines.iter().filter(|(_, entry)| entry.is_some()).count() > lines.len();
-    let entry = |(line, counted): (&str, Option<Entry>)| {
-        counted.filter(|_| has_counts).unwrap_or_else(|| Entry::new(line))
-    };
+    let entry =
+        |(line, counted): (&str, Option<Entry>)| counted.filter(|_| has_counts).unwrap_or_else(|| Entry::new(line));
     lines.into_iter().map(entry).collect()
 }

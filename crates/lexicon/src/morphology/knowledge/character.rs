@@ -52,8 +52,7 @@ impl Character {
     pub fn new(character: char, entries: &[&Entry]) -> Self {
         /// A longer phrase describes a character, and is no synonym of it.
         const SHORT: usize = 3;
-        let syllables =
-            |entry: &Entry| entry.readings.iter().map(|it| Syllable::parse(it)).collect::<Vec<_>>();
+        let syllables = |entry: &Entry| entry.readings.iter().map(|it| Syllable::parse(it)).collect::<Vec<_>>();
         // A table has a row for each sense, and each dictionary lists a pronunciation anew.
         let mut groups: Vec<(Vec<Syllable>, Vec<&Entry>)> = Vec::new();
         for &entry in entries {
@@ -63,10 +62,9 @@ impl Character {
                 None => groups.push((own, vec![entry])),
             }
         }
-        let readings = groups.into_iter().map(|(syllables, members)| Reading {
-            syllables,
-            counts: CharacterCounts::of(character, members),
-        });
+        let readings = groups
+            .into_iter()
+            .map(|(syllables, members)| Reading { syllables, counts: CharacterCounts::of(character, members) });
         let phrases = definitions(entries).flat_map(|it| it.split(|c| !is_han(c)));
         let verbal = glosses(entries).filter(|gloss| gloss.starts_with("to ")).count();
         Self {
@@ -75,10 +73,7 @@ impl Character {
             examples: examples(entries),
             radical: entries.iter().find_map(|entry| entry.radical),
             verbal_glosses: (100 * verbal / glosses(entries).count().max(1)) as u8,
-            defined_by: phrases
-                .filter(|it| it.chars().count() <= SHORT)
-                .flat_map(str::chars)
-                .collect(),
+            defined_by: phrases.filter(|it| it.chars().count() <= SHORT).flat_map(str::chars).collect(),
             ..Self::default()
         }
     }
@@ -86,22 +81,16 @@ impl Character {
     /// The counts and the tone under a pronunciation. Tones change inside words, so failing an equal syllable the
     /// same sound will do; and a character with one reading needs none to be given.
     pub fn pronounced(&self, syllable: Option<&Syllable>) -> Option<(&CharacterCounts, u8)> {
-        let find = |fits: &dyn Fn(&Syllable) -> bool| {
-            self.readings.iter().find(|it| it.syllables.iter().any(fits))
-        };
+        let find = |fits: &dyn Fn(&Syllable) -> bool| self.readings.iter().find(|it| it.syllables.iter().any(fits));
         let reading = syllable
-            .and_then(|wanted| {
-                find(&|it| it == wanted).or_else(|| find(&|it| it.sound == wanted.sound))
-            })
+            .and_then(|wanted| find(&|it| it == wanted).or_else(|| find(&|it| it.sound == wanted.sound)))
             .or(self.readings.first().filter(|_| self.readings.len() == 1))?;
         Some((&reading.counts, syllable.or(reading.syllables.first()).map_or(0, |it| it.tone)))
     }
 
     /// The cosine between two characters in each space of meaning.
     pub fn likeness(&self, other: &Self) -> [f32; SPACES] {
-        std::array::from_fn(|space| {
-            self.meanings[space].iter().zip(&other.meanings[space]).map(|(a, b)| a * b).sum()
-        })
+        std::array::from_fn(|space| self.meanings[space].iter().zip(&other.meanings[space]).map(|(a, b)| a * b).sum())
     }
 }
 
@@ -133,8 +122,6 @@ fn examples(entries: &[&Entry]) -> BTreeMap<Word, [u16; 9]> {
 pub(in crate::morphology) fn shares(counts: [u16; 9]) -> [f32; CLASSES] {
     let total = counts.iter().map(|&count| f32::from(count)).sum::<f32>().max(1.0);
     let mut shares = [0.0; CLASSES];
-    (0..)
-        .zip(counts)
-        .for_each(|(part, count)| shares[(CLASSES - 1).min(part)] += f32::from(count) / total);
+    (0..).zip(counts).for_each(|(part, count)| shares[(CLASSES - 1).min(part)] += f32::from(count) / total);
     shares
 }

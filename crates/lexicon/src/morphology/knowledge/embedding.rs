@@ -26,16 +26,10 @@ pub(super) fn embed(entries: &Entries, characters: &mut BTreeMap<char, Character
     let rows = Rows::new(entries);
     let own = || entries.characters.iter().map(|(&c, own)| (c, own));
     let in_words = || entries.words.iter().flat_map(|(word, own)| word.map(|c| (c, own)));
-    let chinese = |(c, own)| {
-        definitions(Vec::as_slice(own))
-            .flat_map(str::chars)
-            .filter(|&it| is_han(it))
-            .map(move |it| (c, it))
-    };
-    let english =
-        |(c, own)| glosses(Vec::as_slice(own)).flat_map(content_words).map(move |it| (c, it));
-    let partners =
-        |&[first, second]: &[char; 2]| [(first, (second, true)), (second, (first, false))];
+    let chinese =
+        |(c, own)| definitions(Vec::as_slice(own)).flat_map(str::chars).filter(|&it| is_han(it)).map(move |it| (c, it));
+    let english = |(c, own)| glosses(Vec::as_slice(own)).flat_map(content_words).map(move |it| (c, it));
+    let partners = |&[first, second]: &[char; 2]| [(first, (second, true)), (second, (first, false))];
     // A character is described by its own definitions, in Chinese and in English; by the characters that it forms
     // words with; and by the definitions of those words.
     let counters: [&(dyn Fn() -> CsMat<f32> + Sync); SPACES] = [
@@ -72,12 +66,7 @@ impl Rows {
     fn new(entries: &Entries) -> Self {
         let numbers: HashMap<_, _> = entries.characters.keys().copied().zip(0..).collect();
         let mut words = vec![1.0f32; numbers.len()];
-        entries
-            .words
-            .keys()
-            .flatten()
-            .filter_map(|c| numbers.get(c))
-            .for_each(|&row| words[row] += 1.0);
+        entries.words.keys().flatten().filter_map(|c| numbers.get(c)).for_each(|&row| words[row] += 1.0);
         Self { numbers, importance: words.into_iter().map(f32::ln_1p).collect() }
     }
 
@@ -92,16 +81,14 @@ impl Rows {
             }
         }
         let ones = vec![1.0; rows.len()];
-        TriMat::from_triplets((self.numbers.len(), numbers.len().max(1)), rows, columns, ones)
-            .to_csr()
+        TriMat::from_triplets((self.numbers.len(), numbers.len().max(1)), rows, columns, ones).to_csr()
     }
 
     /// Turns counts into log tf-idf weights, and makes each row as long as its character is important.
     fn weigh(&self, mut counts: CsMat<f32>) -> CsMat<f32> {
         let mut spread = vec![0.0f32; counts.cols()];
         counts.indices().iter().for_each(|&column| spread[column] += 1.0);
-        let rarity: Vec<f32> =
-            spread.iter().map(|rows| ((counts.rows() + 1) as f32 / rows).ln()).collect();
+        let rarity: Vec<f32> = spread.iter().map(|rows| ((counts.rows() + 1) as f32 / rows).ln()).collect();
         for (mut row, importance) in counts.outer_iterator_mut().zip(&self.importance) {
             row.iter_mut().for_each(|(column, count)| *count = count.ln_1p() * rarity[column]);
             let scale = importance / row.l2_norm().max(f32::MIN_POSITIVE);
@@ -114,9 +101,7 @@ impl Rows {
     /// A, found by randomised subspace iteration (Halko, Martinsson and Tropp 2011). `times` multiplies by AAᵀ.
     fn reduce(&self, len: usize, times: impl Fn(&Array2<f32>) -> Array2<f32>) -> Array2<f32> {
         let mut random = ChaCha8Rng::seed_from_u64(0);
-        let mut basis = Array2::from_shape_simple_fn((self.numbers.len(), len), || {
-            random.random_range(-1.0..1.0)
-        });
+        let mut basis = Array2::from_shape_simple_fn((self.numbers.len(), len), || random.random_range(-1.0..1.0));
         let mut eigenvalues = Vec::new();
         for _ in 0..ROUNDS {
             (basis, eigenvalues) = orthonormalise(&times(&basis));

@@ -20,12 +20,7 @@ pub(in crate::morphology) struct Listing {
 }
 
 impl Listing {
-    pub(super) fn new(
-        word: Word,
-        own: &[&Entry],
-        entries: &Entries,
-        knowledge: &Knowledge,
-    ) -> Self {
+    pub(super) fn new(word: Word, own: &[&Entry], entries: &Entries, knowledge: &Knowledge) -> Self {
         let cues = chinese_cues(word, own, knowledge)
             .into_iter()
             .chain(english_cues(word, own, entries))
@@ -67,9 +62,7 @@ fn chinese_cues([first, second]: Word, own: &[&Entry], knowledge: &Knowledge) ->
         definition.contains('、'),
         definition.contains(['與', '和', '及']),
         definition.contains('使'),
-        definition.starts_with("形容")
-            || definition.ends_with("樣子")
-            || definition.ends_with('的'),
+        definition.starts_with("形容") || definition.ends_with("樣子") || definition.ends_with('的'),
         definition.starts_with(['用', '以']),
         definition.contains(['名', '稱', '譯']),
         (1..=5).contains(&chars.len()),
@@ -81,9 +74,7 @@ fn chinese_cues([first, second]: Word, own: &[&Entry], knowledge: &Knowledge) ->
     }
     // Whether the definition ends with something like the first character, or like the second.
     for part in [first, second].map(|c| knowledge.character(c)) {
-        cues.push(
-            tail.iter().map(|&c| part.likeness(knowledge.character(c))[0]).fold(0.0, f32::max),
-        );
+        cues.push(tail.iter().map(|&c| part.likeness(knowledge.character(c))[0]).fold(0.0, f32::max));
     }
     cues
 }
@@ -104,11 +95,8 @@ fn english_cues(word: Word, own: &[&Entry], entries: &Entries) -> [f32; 13] {
         let own = entries.characters.get(&c).map_or(&[][..], Vec::as_slice);
         super::glosses(own).flat_map(content_words).collect::<Vec<_>>()
     });
-    let begins_like = |part: &[&str]| {
-        share(&|gloss| content_words(gloss).next().is_some_and(|it| part.contains(&it)))
-    };
-    let goes_on_like =
-        |part: &[&str]| share(&|gloss| content_words(gloss).skip(1).any(|it| part.contains(&it)));
+    let begins_like = |part: &[&str]| share(&|gloss| content_words(gloss).next().is_some_and(|it| part.contains(&it)));
+    let goes_on_like = |part: &[&str]| share(&|gloss| content_words(gloss).skip(1).any(|it| part.contains(&it)));
     [
         f32::from(!glosses.is_empty()),
         share(&|gloss| gloss.starts_with("to ")),

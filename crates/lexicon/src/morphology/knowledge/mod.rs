@@ -46,11 +46,7 @@ pub(super) struct Spoken {
 
 impl Knowledge {
     /// Gathers as much as `features` need.
-    pub fn gather(
-        dictionary: &Dictionary,
-        features: MorphologyFeatures,
-        monitor: &Monitor,
-    ) -> Result<Self> {
+    pub fn gather(dictionary: &Dictionary, features: MorphologyFeatures, monitor: &Monitor) -> Result<Self> {
         const STAGE: &str = "studying the dictionary";
         monitor.report(STAGE, 0, 2)?;
         let entries = Entries::of(dictionary);
@@ -67,12 +63,9 @@ impl Knowledge {
         }
         monitor.report(STAGE, 1, 2)?;
         let script = Script::new(dictionary, &entries);
-        let mut knowledge =
-            Self { script, characters, words: BTreeMap::new(), unknown: Character::default() };
-        let listings = entries
-            .words
-            .par_iter()
-            .map(|(&word, own)| (word, Listing::new(word, own, &entries, &knowledge)));
+        let mut knowledge = Self { script, characters, words: BTreeMap::new(), unknown: Character::default() };
+        let listings =
+            entries.words.par_iter().map(|(&word, own)| (word, Listing::new(word, own, &entries, &knowledge)));
         knowledge.words = listings.collect();
         knowledge.learn_habits();
         Ok(knowledge)
@@ -99,17 +92,13 @@ impl Knowledge {
 
     /// The word as the dictionary writes it, and as it pronounces it unless that is given.
     pub fn recognise(&self, word: Word, syllables: Option<[Syllable; 2]>) -> Spoken {
-        let word =
-            if self.words.contains_key(&word) { word } else { self.script.traditional(word) };
+        let word = if self.words.contains_key(&word) { word } else { self.script.traditional(word) };
         Spoken { word, syllables: syllables.or_else(|| self.listing(word)?.syllables.clone()) }
     }
 
     /// Whether every number is finite.
     pub fn is_sound(&self) -> bool {
-        let mut numbers = self
-            .characters
-            .values()
-            .flat_map(|it| it.meanings.iter().chain([&it.profile]).flatten());
+        let mut numbers = self.characters.values().flat_map(|it| it.meanings.iter().chain([&it.profile]).flatten());
         numbers.all(|number| number.abs() <= 2.0)
     }
 }
@@ -138,13 +127,9 @@ fn definitions<'a>(entries: &[&'a Entry]) -> impl Iterator<Item = &'a str> {
 
 /// The definitions that are not, and so presumably are in English, without those of names.
 fn glosses<'a>(entries: &[&'a Entry]) -> impl Iterator<Item = &'a str> {
-    let is_name =
-        |entry: &Entry| entry.readings.first().is_some_and(|it| it.starts_with(char::is_uppercase));
+    let is_name = |entry: &Entry| entry.readings.first().is_some_and(|it| it.starts_with(char::is_uppercase));
     let only_names = entries.iter().all(|entry| is_name(entry));
-    let all = entries
-        .iter()
-        .filter(move |entry| only_names || !is_name(entry))
-        .flat_map(|entry| entry.glosses());
+    let all = entries.iter().filter(move |entry| only_names || !is_name(entry)).flat_map(|entry| entry.glosses());
     all.filter(|it| !is_chinese(it))
 }
 

@@ -29,10 +29,8 @@ impl Crf {
         // Halfway between every word and every type counting the same.
         let weight = |&size: &f32| f64::from(examples.labels.len() as f32 / size).sqrt();
         let weights = ClassWeights::Given(examples.classes().1.iter().map(weight).collect());
-        let regression =
-            LogisticRegression::new().l2(PENALTY).class_weights(weights).progress(monitor.clone());
-        let paths =
-            regression.fit(&vectors(examples.features, examples.are_counts), examples.labels)?;
+        let regression = LogisticRegression::new().l2(PENALTY).class_weights(weights).progress(monitor.clone());
+        let paths = regression.fit(&vectors(examples.features, examples.are_counts), examples.labels)?;
         Ok(Self { are_counts: examples.are_counts, paths })
     }
 
@@ -52,10 +50,7 @@ fn vectors(features: ArrayView2<f32>, are_counts: bool) -> Vectors {
         let counts = row.into_iter().map(|&count| (count as usize).min(MAX_COUNT)).enumerate();
         counts.filter_map(|(column, count)| Some((column * MAX_COUNT + count.checked_sub(1)?, 1.0)))
     });
-    let vectors = if are_counts {
-        Vectors::sparse(features.ncols() * MAX_COUNT, symbols)
-    } else {
-        Vectors::dense(&features)
-    };
+    let vectors =
+        if are_counts { Vectors::sparse(features.ncols() * MAX_COUNT, symbols) } else { Vectors::dense(&features) };
     vectors.expect("features are finite")
 }

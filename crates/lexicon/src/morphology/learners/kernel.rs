@@ -63,11 +63,7 @@ impl Gram {
                 if step.abs() * (1.0 + softness) > TOLERANCE {
                     settled = false;
                     coefficients[at] += sign * step;
-                    add_row(
-                        &mut decisions,
-                        &self.cells[at * self.len..][..self.len],
-                        sign * step / Self::ONE,
-                    );
+                    add_row(&mut decisions, &self.cells[at * self.len..][..self.len], sign * step / Self::ONE);
                 }
             }
             if settled {

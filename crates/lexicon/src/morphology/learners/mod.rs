@@ -45,12 +45,7 @@ impl FromStr for MorphologyLearner {
             "svm" => Ok(Self::Svm),
             "crf" => Ok(Self::Crf),
             "naive-bayes" | "bayes" => Ok(Self::NaiveBayes),
-            _ => Err(lexometry_corpus_index::Error::unknown(
-                "learner",
-                name,
-                ["svm", "crf", "naive-bayes"],
-            )
-            .into()),
+            _ => Err(lexometry_corpus_index::Error::unknown("learner", name, ["svm", "crf", "naive-bayes"]).into()),
         }
     }
 }
@@ -69,8 +64,7 @@ impl Examples<'_> {
     /// The number of each example's class, and the size of each class.
     fn classes(&self) -> (Vec<usize>, Vec<f32>) {
         let names = self.labels.classes();
-        let codes: Vec<_> =
-            self.labels.iter().map(|label| names.partition_point(|it| **it < *label)).collect();
+        let codes: Vec<_> = self.labels.iter().map(|label| names.partition_point(|it| **it < *label)).collect();
         let mut sizes = vec![0.0; names.len()];
         codes.iter().for_each(|&class| sizes[class] += 1.0);
         (codes, sizes)
@@ -127,8 +121,7 @@ impl TryFrom<(usize, Vec<f32>)> for Matrix {
     type Error = &'static str;
 
     fn try_from((columns, cells): (usize, Vec<f32>)) -> Result<Self, Self::Error> {
-        let rows =
-            cells.len().checked_div(columns).filter(|_| cells.iter().all(|it| it.is_finite()));
+        let rows = cells.len().checked_div(columns).filter(|_| cells.iter().all(|it| it.is_finite()));
         let matrix = rows.and_then(|rows| Array2::from_shape_vec((rows, columns), cells).ok());
         matrix.map(Self).ok_or("not a matrix of finite numbers")
     }
