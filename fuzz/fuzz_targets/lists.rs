@@ -35,8 +35,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         8 => drop(LabelledWords::read(source)),
         9 => drop(Annotations::read(source).map(|annotations| (annotations.mean_kappa(), annotations.majority()))),
         10 => drop(VariantTable::read(source)),
-        _ => drop(Dictionary::read(source).map(|dictionary| {
-            (dictionary.matching("*").map(|all| all.len()), dictionary.best_path().split("中文").len())
-        })),
+        _ => {
+            drop(source.decode(Default::default()).map(|text| Dictionary::parse(&text)).ok().and_then(Result::ok).map(
+                |dictionary| {
+                    (dictionary.matching("*").map(|all| all.len()), dictionary.best_path().split("中文").len())
+                },
+            ))
+        }
     }
 });

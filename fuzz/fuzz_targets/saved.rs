@@ -39,7 +39,8 @@ const KINDS: &[(&[u8], Use)] = &[
     }),
     (fixture!("alignment", "word-model-1.lxm"), |path| {
         drop(WordModel::open(path).map(|model| model.align(&Bitext::new(TEXT.clone(), TEXT.clone()).unwrap())))
-    })(fixture!("lexicon", "dictionary-1.lxm"), |path| {
+    }),
+    (fixture!("lexicon", "dictionary-1.lxm"), |path| {
         drop(Dictionary::open(path).map(|it| {
             (
                 it.matching("*").map(|all| all.len()),
