@@ -136,6 +136,7 @@ fn regroup<'a>(corpus: &Corpus, groups: impl Iterator<Item = &'a [Span]>) -> Res
     let layers = corpus.layers().filter(|&name| name != words.layer_name()).map(|name| words.layer(name));
     let layers = layers.collect::<Result<Vec<_>, _>>()?;
     let mut builder = CorpusBuilder::new();
+    builder.record_tokenizer(corpus.tokenizer());
     if let Some(language) = corpus.language() {
         builder.set_language(language.clone());
     }

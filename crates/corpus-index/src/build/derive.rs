@@ -28,8 +28,7 @@ impl Corpus {
         let mut spans: Vec<_> = spans.into_iter().collect();
         spans.sort_unstable_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
         let mut builder = CorpusBuilder::new();
-        builder.made_by = Some("given".into());
-        builder.copy(self, &spans);
+        builder.record_tokenizer("given").copy(self, &spans);
         builder.finish()
     }
 

@@ -127,6 +127,13 @@ impl CorpusBuilder {
         self
     }
 
+    /// Records which tokeniser made the ready-made tokens, if they come from another corpus. Queries and term
+    /// extraction go by it.
+    pub fn record_tokenizer(&mut self, name: &str) -> &mut Self {
+        self.made_by = Some(name.into());
+        self
+    }
+
     /// Records the corpus's language, from which other crates take their stop words.
     pub fn set_language(&mut self, language: Language) -> &mut Self {
         self.language = Some(language);
