@@ -28,20 +28,23 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ("ucs-gold-100.ds", "am.odds.ratio", Measure::OddsRatio, std::f64::consts::LOG10_E),
         ("log-ratio-gold.tsv", "lr", Measure::LogRatio, 1.0),
     ] {
-        let (text, mut agreeing) = (read(file)?, 0);
+        let (text, mut agreeing, mut infinite) = (read(file)?, 0, 0);
         let table = Table::parse(&text)?;
         let rows = table.select(["f", "f1", "f2", "N", column])?;
         for (_, [pair, first, second, total, gold]) in &rows {
             let score =
                 scale * measure.of(Contingency::new(pair.parse()?, first.parse()?, second.parse()?, total.parse()?)?);
             let gold: f64 = gold.parse()?;
-            if (score - gold).abs() <= 1e-6 * gold.abs().max(1.0) {
+            // UCS writes an infinite odds ratio as 10⁷, where we add ½ to each cell.
+            if gold == 1e7 {
+                infinite += 1;
+            } else if (score - gold).abs() <= 1e-6 * gold.abs().max(1.0) {
                 agreeing += 1;
             } else {
                 println!("  {measure} of {pair} {first} {second} {total} is {score}, not {gold}");
             }
         }
-        println!("{measure}: {agreeing} of {} agree", rows.len());
+        println!("{measure}: {agreeing} of {} agree", rows.len() - infinite);
     }
     let (text, mut undefined) = (read("df-zeros.tsv")?, 0);
     for (_, [a, b, c, d]) in Table::parse(&text)?.select(["O11", "O12", "O21", "O22"])? {

@@ -25,11 +25,7 @@ AWKWARD = ['<b>&amp; "bold"', "back\\slash \\N \\", "]]> ' <!-- @en ."]
 
 
 def rows(path: Path) -> list[list[str]]:
-    return [
-        line.split("\t")
-        for line in path.read_text(encoding="utf-8").split("\n")
-        if line
-    ]
+    return [line.split("\t") for line in path.read_text(encoding="utf-8").split("\n") if line]
 
 
 def write(name: str, lines: list[str]) -> Path:
@@ -58,10 +54,7 @@ def eflomal() -> tuple[Cost, Path]:
     raw = "".join(target + "\n" for _, target in pairs).encode("euc_jp", "replace")
     mecab = ["mecab", "-Owakati", "-b", "100000", "-d", "/var/lib/mecab/dic/ipadic"]
     split = subprocess.run(mecab, input=raw, capture_output=True, check=True).stdout
-    targets = [
-        line.split() or ["-"]
-        for line in split.decode("euc_jp", "replace").lower().split("\n")
-    ]
+    targets = [line.split() or ["-"] for line in split.decode("euc_jp", "replace").lower().split("\n")]
     sources = [re.findall(r"\w+|\S", source.lower()) for source, _ in pairs]
     sides = [
         write(name, [" ".join(words) for words in side[: len(pairs)]])
@@ -81,17 +74,10 @@ def eflomal() -> tuple[Cost, Path]:
         "--overwrite",
     )
     counts: Counter[tuple[str, str]] = Counter()
-    for source, target, forward, reverse in zip(
-        sources, targets, *(path.read_text().split("\n") for path in links)
-    ):
-        places = (
-            link.split("-")
-            for link in sorted(set(forward.split()) & set(reverse.split()))
-        )
+    for source, target, forward, reverse in zip(sources, targets, *(path.read_text().split("\n") for path in links)):
+        places = (link.split("-") for link in sorted(set(forward.split()) & set(reverse.split())))
         counts.update((source[int(i)], target[int(j)]) for i, j in places)
-    table = [
-        f"{source}\t{target}\t{count}" for (source, target), count in counts.items()
-    ]
+    table = [f"{source}\t{target}\t{count}" for (source, target), count in counts.items()]
     return cost, write("eflomal.tsv", ["source\ttarget\tscore", *table])
 
 
@@ -122,9 +108,7 @@ def formats() -> None:
     from rdflib import SKOS, Graph
     from translate.storage.tbx import tbxfile
 
-    tbx, skos, dot = (
-        SCRATCH / f"awkward.{extension}" for extension in ("tbx", "ttl", "dot")
-    )
+    tbx, skos, dot = (SCRATCH / f"awkward.{extension}" for extension in ("tbx", "ttl", "dot"))
     pairs = ['a<b>&amp;"c" ||| x\\y]]>'] * 2 + ["dog ||| Hund"] * 2
     run(
         program("lexicon"),
@@ -155,18 +139,10 @@ def formats() -> None:
         dot,
     )
     graph = Graph().parse(skos, format="turtle")
-    labels = {
-        str(label)
-        for kind in (SKOS.prefLabel, SKOS.altLabel)
-        for label in graph.objects(None, kind)
-    }
+    labels = {str(label) for kind in (SKOS.prefLabel, SKOS.altLabel) for label in graph.objects(None, kind)}
     assert labels == {*AWKWARD, "語"}, labels
-    nodes = json.loads(
-        subprocess.run(["dot", "-Tjson", dot], capture_output=True, check=True).stdout
-    )["objects"]
-    drawn = {
-        step["text"] for node in nodes for step in node["_ldraw_"] if step["op"] == "T"
-    }
+    nodes = json.loads(subprocess.run(["dot", "-Tjson", dot], capture_output=True, check=True).stdout)["objects"]
+    drawn = {step["text"] for node in nodes for step in node["_ldraw_"] if step["op"] == "T"}
     assert drawn == labels, drawn
     report("TBX, SKOS and DOT", "read back by Translate Toolkit, rdflib and Graphviz")
 
@@ -191,9 +167,7 @@ def accuracy() -> None:
                 *TSV,
                 output=found,
             )
-            report(
-                f"lexicon {name}, {method}", score("lexicon", path, dictionary, found)
-            )
+            report(f"lexicon {name}, {method}", score("lexicon", path, dictionary, found))
     for method in ("relative", "fixed"):
         run(
             program("thesaurus"),

@@ -52,13 +52,9 @@ def speed() -> None:
         "train on ku6",
         run(program("morphology"), *BOTH, "--train", labels, "--save", model),
     )
-    characters = sorted(
-        {line[0] for line in labels.read_text(encoding="utf-8").splitlines()}
-    )
+    characters = sorted({line[0] for line in labels.read_text(encoding="utf-8").splitlines()})
     pairs = islice(product(characters, repeat=2), 0, 7 * WORDS, 7)
-    words.write_text(
-        "".join(f"{first}{second}\n" for first, second in pairs), encoding="utf-8"
-    )
+    words.write_text("".join(f"{first}{second}\n" for first, second in pairs), encoding="utf-8")
     report(
         f"classify {WORDS} words",
         run(program("morphology"), words, "--model", model, *ROWS),

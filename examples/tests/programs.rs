@@ -144,7 +144,7 @@ fn users_text_stays_text_in_a_spreadsheet_and_in_the_report() {
 fn the_tour_shows_the_sample() {
     let page = String::from_utf8(run(tempfile::tempdir().unwrap().path(), "tour", Stdio::piped()).stdout).unwrap();
     assert!(
-        ["Concordance of “dialog box”", "For more information on …, refer to …", "对话框", "Thesaurus"]
+        ["Concordance of “dialog box”", "For more information on …, refer to …", "ダイアログボックス", "Thesaurus"]
             .iter()
             .all(|part| page.contains(part))
     );

@@ -58,10 +58,10 @@ fn sample() -> Result<Vec<Chapter>> {
     let english = read("manual.en.txt", Language::ENGLISH, include_str!("../sample/manual.en.txt"))?;
     let chinese = read("manual.zh.txt", Language::CHINESE, include_str!("../sample/manual.zh.txt"))?;
     let japanese = read("manual.ja.txt", Language::JAPANESE, include_str!("../sample/manual.ja.txt"))?;
-    let sentences = SentenceAligner::new().align(&english, &japanese)?;
+    let sentences = SentenceAligner::new().align(&english, &chinese)?;
     Ok(vec![
         monolingual::chapter("The sample manual in English", &english)?,
-        monolingual::chapter("The sample manual in Chinese", &chinese)?,
-        bilingual::chapter("English and Japanese", &sentences.to_bitext()?, Some(&sentences))?,
+        monolingual::chapter("The sample manual in Japanese", &japanese)?,
+        bilingual::chapter("English and Chinese", &sentences.to_bitext()?, Some(&sentences))?,
     ])
 }

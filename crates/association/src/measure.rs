@@ -70,7 +70,7 @@ measures! {
     ZScore "z-score",
     /// Pearson's χ² over all four cells.
     ChiSquared "chi-squared",
-    /// χ² with Yates's correction for continuity, which never takes it past zero.
+    /// χ² with Yates's correction for continuity.
     ChiSquaredYates "chi-squared-yates",
     /// Gale and Church's φ², which is χ²/*N*.
     PhiSquared "phi-squared",
@@ -99,7 +99,7 @@ impl Measure {
         let (expected, sign) = (table.expected(), if table.is_repulsion() { -1.0 } else { 1.0 });
         let dice = || 2.0 * a / (first + second).max(1.0);
         let phi_squared = |correction: f64| {
-            sign * ((a * d - b * c).abs() - correction).max(0.0).powi(2) / (first * not_first * second * not_second)
+            sign * ((a * d - b * c).abs() - correction).powi(2) / (first * not_first * second * not_second)
         };
         // A correction for zero cells may not turn repulsion into attraction, nor the reverse.
         let with_true_sign = |score: f64| if score * sign < 0.0 { 0.0 } else { score };

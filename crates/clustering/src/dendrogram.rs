@@ -148,5 +148,9 @@ impl Dendrogram {
 
 /// A Newick label: quotes are doubled, and line breaks, which it cannot hold, become spaces.
 fn quoted(name: &str) -> String {
+    // Some parsers take `\'` for an escaped quote, so such a name goes unquoted if it can.
+    if name.ends_with('\\') && !name.contains(|c: char| c.is_whitespace() || "()[]':;,_".contains(c)) {
+        return name.into();
+    }
     format!("'{}'", name.replace('\'', "''").replace(['\n', '\r'], " "))
 }

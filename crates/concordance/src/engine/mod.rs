@@ -100,10 +100,10 @@ fn search(
         sorted.sort_unstable();
         sorted.dedup();
         let first_from = |position| sorted.partition_point(|&place| place < position);
-        return match sorted.len() {
-            0..=FEW => matcher(&sorted),
-            _ => in_parts(&|part, places| places.extend(&sorted[first_from(part.start)..first_from(part.end)])),
-        };
+        if sorted.len() <= FEW.max(view.spans().len()) {
+            return matcher(&sorted);
+        }
+        return in_parts(&|part, places| places.extend(&sorted[first_from(part.start)..first_from(part.end)]));
     }
     // Many places are sorted faster by marking them in a bitmap.
     let mut marks = FixedBitSet::with_capacity(view.corpus().len());
