@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Attribute, Case, Corpus, Language, Result, Vocabulary,
+    Attribute, Case, Corpus, Language, MAX_DEPTH, Position, Result, Vocabulary,
     attribute::NO_VALUE,
     corpus::Structure,
     envelope::{Archive, Kind, Writer},
@@ -80,7 +80,11 @@ impl Corpus {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let archive = Archive::open(path, CORPUS)?;
         let corpus = load(&archive)?;
-        if is_consistent(&corpus) { Ok(corpus) } else { Err(archive.damaged("its sections do not fit together")) }
+        if is_consistent(&corpus) && follows_text(&corpus) {
+            Ok(corpus)
+        } else {
+            Err(archive.damaged("its sections do not fit together"))
+        }
     }
 
     /// Maps a saved corpus. This is instant, and serves files larger than memory.
@@ -186,4 +190,50 @@ fn is_consistent(corpus: &Corpus) -> bool {
         && it.attributes.iter().all(attribute_fits)
         && corpus.layers.iter().all(layer_fits)
         && corpus.layers[0].counts[Case::Folded as usize].suffixes.get().is_some_and(index_fits)
+}
+
+/// Whether the flags mark the segments, and the suffixes are in order. Reading the text at every suffix would take
+/// several times as long as the rest of opening, so in a large corpus an even sample of them is checked.
+fn follows_text(corpus: &Corpus) -> bool {
+    const SAMPLE: usize = 1 << 16;
+    let (view, words) = (corpus.view(), &*corpus.layers[0].tokens);
+    let (stream, index) = (view.stream(), view.index());
+    let filled = || corpus.segments().filter(|segment| !segment.is_empty());
+    let ends = words.par_chunks(SAMPLE).map(|chunk| chunk.iter().filter(|&token| token & ENDS_SEGMENT != 0).count());
+    let same_flags = |layer: &Arc<Layer>| layer.tokens.iter().zip(words).all(|(own, word)| (own ^ word) & !ID == 0);
+
+    let suffix = |start: Position| std::iter::once(stream.id(start)).chain(stream.after(start)).take(MAX_DEPTH);
+    let in_order = |rank: usize| {
+        let (start, word) = (index.suffixes()[rank], stream.id(index.suffixes()[rank]).index());
+        let before = rank.checked_sub(1).map(|previous| index.suffixes()[previous]);
+        let shared = before.map_or(0, |before| suffix(before).zip(suffix(start)).take_while(|(a, b)| a == b).count());
+        (index.buckets[word]..index.buckets[word + 1]).contains(&(rank as u32))
+            && shared == usize::from(index.lcp()[rank])
+            && before.is_none_or(|before| suffix(before).cmp(suffix(start)).then(before.cmp(&start)).is_lt())
+    };
+    filled().all(|segment| stream.ends_segment(segment.end - 1) && stream.ends_sentence(segment.end - 1))
+        && ends.sum::<usize>() == filled().count()
+        && corpus.layers[1..].iter().all(same_flags)
+        && (0..words.len()).into_par_iter().step_by(words.len().div_ceil(SAMPLE).max(1)).all(in_order)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_index_that_passes_its_checksums_must_still_follow_the_text() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        for (suffixes, lcp, is_right) in [([0, 1], [0, 0], true), ([1, 1], [0, 0], false), ([0, 1], [0, 9], false)] {
+            let corpus = Corpus::from_segments(["a b"]).unwrap();
+            let (suffixes, lcp) = (Vec::from(suffixes.map(Position)).into(), Vec::from(lcp).into());
+            corpus.layers[0].counts[0].suffixes.get_or_init(|| SuffixArray {
+                suffixes,
+                lcp,
+                buckets: vec![0, 1, 2].into(),
+            });
+            corpus.save(&file).unwrap();
+            assert_eq!(Corpus::open(&file).is_ok(), is_right);
+        }
+    }
 }
