@@ -16,10 +16,15 @@ use support::data;
 type Graph = UnGraph<(), u32>;
 
 fn vectors(c: &mut Criterion) {
-    let corpus = Reader::new().format(Format::Tokens).read([data("mono/en-5m.txt")]).unwrap();
+    let corpus = Reader::new()
+        .format(Format::Tokens)
+        .read([data("mono/en-5m.txt")])
+        .unwrap();
     let view = corpus.view().case(Case::Written);
     let contexts = Contexts::new().top(20_000);
-    c.bench_function("context vectors", |b| b.iter(|| contexts.build(&view).unwrap()));
+    c.bench_function("context vectors", |b| {
+        b.iter(|| contexts.build(&view).unwrap())
+    });
 
     let vectors = contexts.build(&view).unwrap();
     let (points, matrix) = (vectors.points(), vectors.points().to_sparse());
@@ -31,11 +36,15 @@ fn vectors(c: &mut Criterion) {
     if let Some(path) = env::var_os("LEXOMETRY_MATRIX") {
         let mut out = Vec::new();
         writeln!(out, "# {}", k_means.cluster(points).unwrap().error).unwrap();
-        matrix.iter().for_each(|(x, (row, column))| writeln!(out, "{row} {column} {x}").unwrap());
+        matrix
+            .iter()
+            .for_each(|(x, (row, column))| writeln!(out, "{row} {column} {x}").unwrap());
         fs::write(path, out).unwrap();
     }
     let common = Points::sparse(matrix.slice_outer(..5000)).unwrap();
-    c.bench_function("hierarchy of 5000", |b| b.iter(|| Hierarchy::new().cluster(&common).unwrap()));
+    c.bench_function("hierarchy of 5000", |b| {
+        b.iter(|| Hierarchy::new().cluster(&common).unwrap())
+    });
 }
 
 /// Parts of five random cycles each, with three light bridges from each part to the next.
@@ -50,7 +59,11 @@ fn cycles(parts: u32, nodes: u32, min_weight: u32) -> Graph {
             edges.extend(ring.map(|(&a, &b)| (a, b, rng.random_range(min_weight..=10))));
         }
         if first > 0 {
-            edges.extend(order[..3].iter().map(|&node| (node, first - rng.random_range(1..=size), 1)));
+            edges.extend(
+                order[..3]
+                    .iter()
+                    .map(|&node| (node, first - rng.random_range(1..=size), 1)),
+            );
         }
     }
     Graph::from_edges(edges)
@@ -58,14 +71,24 @@ fn cycles(parts: u32, nodes: u32, min_weight: u32) -> Graph {
 
 fn cuts(c: &mut Criterion) {
     for nodes in [3000, 30_000] {
-        for (name, graph) in [("planted", cycles(2, nodes, 1)), ("near-regular", cycles(1, nodes, 9))] {
-            let ours = || mincut(&graph, |edge| *edge.weight()).unwrap().unwrap().weight;
+        for (name, graph) in [
+            ("planted", cycles(2, nodes, 1)),
+            ("near-regular", cycles(1, nodes, 9)),
+        ] {
+            let ours = || {
+                mincut(&graph, |edge| *edge.weight())
+                    .unwrap()
+                    .unwrap()
+                    .weight
+            };
             c.bench_function(&format!("cut/{name}/{nodes}"), |b| b.iter(ours));
             let floats = || mincut(&graph, |edge| f64::from(*edge.weight()) / 7.0).unwrap();
             c.bench_function(&format!("cut/{name}/{nodes}/floats"), |b| b.iter(floats));
             #[cfg(feature = "peers")]
             if nodes == 3000 {
-                let weight = |edge: petgraph::graph::EdgeReference<u32>| Ok::<_, ()>(u64::from(*edge.weight()));
+                let weight = |edge: petgraph::graph::EdgeReference<u32>| {
+                    Ok::<_, ()>(u64::from(*edge.weight()))
+                };
                 let peer = || rustworkx_core::connectivity::stoer_wagner_min_cut(&graph, weight);
                 let expected = ours();
                 let check = || assert_eq!(peer().unwrap().unwrap().0, expected);
@@ -80,12 +103,20 @@ fn splitting(c: &mut Criterion) {
     let (mut graph, mut nodes) = (Graph::default(), HashMap::new());
     for line in links.lines().skip(1) {
         let cells: Vec<&str> = line.split('\t').collect();
-        let [a, b] = [0, 1].map(|side| *nodes.entry((side, cells[side])).or_insert_with(|| graph.add_node(())));
+        let [a, b] = [0, 1].map(|side| {
+            *nodes
+                .entry((side, cells[side]))
+                .or_insert_with(|| graph.add_node(()))
+        });
         graph.add_edge(a, b, cells[2].parse().unwrap());
     }
     for core in [1, 5] {
         let is_core = |node| graph.edges(node).map(|edge| edge.weight()).sum::<u32>() >= core;
-        let splitter = || Splitter::new(&graph).protect(|edge| *edge.weight() >= 4).core(is_core);
+        let splitter = || {
+            Splitter::new(&graph)
+                .protect(|edge| *edge.weight() >= 4)
+                .core(is_core)
+        };
         let split = || splitter().split_below(10, |edge| *edge.weight()).unwrap();
         c.bench_function(&format!("split/cores from {core}"), |b| b.iter(split));
     }

@@ -6,9 +6,17 @@ use lexometry::{
     corpus_index::{Case, Format, View},
 };
 
-fn bench(criterion: &mut Criterion, view: &View, name: &str, query: impl Fn(&str) -> Result<Query>, text: &str) {
+fn bench(
+    criterion: &mut Criterion,
+    view: &View,
+    name: &str,
+    query: impl Fn(&str) -> Result<Query>,
+    text: &str,
+) {
     let find = || query(text).unwrap().find(view).unwrap();
-    criterion.bench_function(&format!("{name} {text} ({} hits)", find().len()), |b| b.iter(find));
+    criterion.bench_function(&format!("{name} {text} ({} hits)", find().len()), |b| {
+        b.iter(find)
+    });
 }
 
 fn main() {
@@ -17,17 +25,39 @@ fn main() {
 
     let english = support::english().view().case(Case::Written);
     for word in ["water", "the"] {
-        let sorted = || Query::parse(word).unwrap().find(&english).unwrap().sort_by([Key::Right]).unwrap();
-        criterion.bench_function(&format!("{word}, sorted right ({} hits)", sorted().len()), |b| b.iter(sorted));
+        let sorted = || {
+            Query::parse(word)
+                .unwrap()
+                .find(&english)
+                .unwrap()
+                .sort_by([Key::Right])
+                .unwrap()
+        };
+        criterion.bench_function(
+            &format!("{word}, sorted right ({} hits)", sorted().len()),
+            |b| b.iter(sorted),
+        );
     }
     for text in ["dialog box", "*ation", "the * of"] {
         bench(&mut criterion, &english, "plain", Query::parse, text);
     }
-    for text in ["'the' []{0,3} 'of'", "[] 'water'", "[word!='the'] 'of'", "'[A-Z].*' '[A-Z].*'", "'resume'%cd"] {
+    for text in [
+        "'the' []{0,3} 'of'",
+        "[] 'water'",
+        "[word!='the'] 'of'",
+        "'[A-Z].*' '[A-Z].*'",
+        "'resume'%cd",
+    ] {
         bench(&mut criterion, &english, "cql", Query::cql, text);
     }
     for distance in 1..=3 {
-        bench(&mut criterion, &english, &format!("fuzzy {distance}"), fuzzy(distance), "necessary");
+        bench(
+            &mut criterion,
+            &english,
+            &format!("fuzzy {distance}"),
+            fuzzy(distance),
+            "necessary",
+        );
     }
     #[cfg(feature = "peers")]
     for distance in 1..=2 {
@@ -39,11 +69,21 @@ fn main() {
     }
 
     let tagged = support::read("mono/zh_pos.txt", Format::Tagged).view();
-    for text in ["[pos='a']+ [pos='n']", "[pos='n'] [pos='v']", "[pos!='n'] [] [pos='u']"] {
+    for text in [
+        "[pos='a']+ [pos='n']",
+        "[pos='n'] [pos='v']",
+        "[pos!='n'] [] [pos='u']",
+    ] {
         bench(&mut criterion, &tagged, "cql", Query::cql, text);
     }
     let chinese = support::read("mono/zh.txt", Format::Lines).view();
     bench(&mut criterion, &chinese, "plain", Query::parse, "从*后");
     bench(&mut criterion, &chinese, "fuzzy 1", fuzzy(1), "从今以后");
-    bench(&mut criterion, &chinese, "fuzzy 2", fuzzy(2), "中华人民共和国");
+    bench(
+        &mut criterion,
+        &chinese,
+        "fuzzy 2",
+        fuzzy(2),
+        "中华人民共和国",
+    );
 }

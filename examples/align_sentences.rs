@@ -46,19 +46,27 @@ fn main() -> ExitCode {
         let (source_language, target_language) = args.read.langs.clone().unzip();
         let source = document(&args.read, &args.source, source_language)?;
         let target = document(&args.read, &args.target, target_language)?;
-        let mut aligner = SentenceAligner::new().method(args.method).progress(cli::progress());
+        let mut aligner = SentenceAligner::new()
+            .method(args.method)
+            .progress(cli::progress());
         if let Some(path) = &args.dictionary {
-            aligner = aligner.dictionary(cli::word_pairs(path, args.read.encoding, &source, &target)?);
+            aligner =
+                aligner.dictionary(cli::word_pairs(path, args.read.encoding, &source, &target)?);
         }
         let mut aligned = match args.read.from {
-            Some(Format::Lines | Format::Tokens | Format::Tagged) => aligner.align_lines(&source, &target)?,
+            Some(Format::Lines | Format::Tokens | Format::Tagged) => {
+                aligner.align_lines(&source, &target)?
+            }
             _ => aligner.align(&source, &target)?,
         };
         aligned.retain(|bead| bead.confidence >= args.min_confidence);
 
         if let Some(path) = &args.tmx {
             let (bitext, (from, to)) = (aligned.to_bitext()?, args.read.langs_or_undetermined()?);
-            let bitext = Bitext::new(bitext.source().with_language(from), bitext.target().with_language(to))?;
+            let bitext = Bitext::new(
+                bitext.source().with_language(from),
+                bitext.target().with_language(to),
+            )?;
             cli::write_file(path, |out| bitext.write_tmx(out))?;
         }
         if let Some(path) = &args.tsv {
@@ -77,7 +85,14 @@ fn main() -> ExitCode {
 }
 
 fn document(read: &ReadArgs, path: &Path, language: Option<Language>) -> Result<Corpus> {
-    let corpus = read.reader(language.as_ref())?.whole_words(false).read([path])?;
-    ensure!(!corpus.is_empty(), "{} has no text to align", path.display());
+    let corpus = read
+        .reader(language.as_ref())?
+        .whole_words(false)
+        .read([path])?;
+    ensure!(
+        !corpus.is_empty(),
+        "{} has no text to align",
+        path.display()
+    );
     Ok(corpus)
 }

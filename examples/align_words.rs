@@ -4,7 +4,9 @@ use std::{path::PathBuf, process::ExitCode};
 
 use clap::Parser;
 use cli::{BitextArgs, Result};
-use lexometry::alignment::{Accuracy, GoldLinks, Symmetrization, WordAligner, WordMethod, WordModel, WordPairs};
+use lexometry::alignment::{
+    Accuracy, GoldLinks, Symmetrization, WordAligner, WordMethod, WordModel, WordPairs,
+};
 use lexometry::corpus_index::Bitext;
 
 /// Link the words of a bitext, and print a line of `i-j` links for each pair
@@ -58,7 +60,10 @@ fn main() -> ExitCode {
         if let Some(probability) = args.min_probability {
             model = model.min_probability(probability);
         }
-        let links = model.symmetrization(args.symmetrize).progress(cli::progress()).align(&bitext)?;
+        let links = model
+            .symmetrization(args.symmetrize)
+            .progress(cli::progress())
+            .align(&bitext)?;
 
         if let Some(path) = &args.word_pairs {
             let pairs = WordPairs::from_links(&bitext, &links)?;
@@ -66,8 +71,14 @@ fn main() -> ExitCode {
         }
         if let Some(gold) = gold {
             let accuracy = Accuracy::of_links(&links, &gold)?;
-            let (precision, recall, errors) = (accuracy.precision(), accuracy.recall(), accuracy.error_rate());
-            cli::note(format_args!("precision {precision:.3}, recall {recall:.3}, error rate {errors:.4}"));
+            let (precision, recall, errors) = (
+                accuracy.precision(),
+                accuracy.recall(),
+                accuracy.error_rate(),
+            );
+            cli::note(format_args!(
+                "precision {precision:.3}, recall {recall:.3}, error rate {errors:.4}"
+            ));
         }
         if args.probabilities {
             links.write_probabilities(cli::stdout())?;
@@ -79,10 +90,17 @@ fn main() -> ExitCode {
 }
 
 fn aligner(args: &Args, bitext: &Bitext) -> Result<WordAligner> {
-    let mut aligner = WordAligner::new().method(args.method).progress(cli::progress());
+    let mut aligner = WordAligner::new()
+        .method(args.method)
+        .progress(cli::progress());
     if let Some(path) = &args.dictionary {
         let (source, target) = (bitext.source(), bitext.target());
-        aligner = aligner.dictionary(cli::word_pairs(path, args.input.read.encoding, source, target)?);
+        aligner = aligner.dictionary(cli::word_pairs(
+            path,
+            args.input.read.encoding,
+            source,
+            target,
+        )?);
     }
     if let Some(megabytes) = args.memory {
         aligner = aligner.memory_budget(megabytes.saturating_mul(1_000_000));

@@ -39,22 +39,44 @@ struct Args {
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
-        let query = if args.cql { Query::cql(&args.query) } else { Query::parse(&args.query) }?;
+        let query = if args.cql {
+            Query::cql(&args.query)
+        } else {
+            Query::parse(&args.query)
+        }?;
         let view = args.input.view()?;
         let hits = query.find(&view)?;
-        let window = Window { left: args.left.unwrap_or(args.window), right: args.right.unwrap_or(args.window) };
+        let window = Window {
+            left: args.left.unwrap_or(args.window),
+            right: args.right.unwrap_or(args.window),
+        };
         let finder = configure!(Collocates::new(), args, view).window(window);
-        let finder = if args.tags.is_empty() { finder } else { finder.tags("pos", &args.tags) };
+        let finder = if args.tags.is_empty() {
+            finder
+        } else {
+            finder.tags("pos", &args.tags)
+        };
         let collocates = finder.of(&view, hits.spans())?;
 
-        let places =
-            (1..=window.left).rev().map(|n| format!("L{n}")).chain((1..=window.right).map(|n| format!("R{n}")));
+        let places = (1..=window.left)
+            .rev()
+            .map(|n| format!("L{n}"))
+            .chain((1..=window.right).map(|n| format!("R{n}")));
         let places: Vec<_> = places.filter(|_| args.positions).collect();
-        let columns: Vec<_> =
-            ["collocate", "frequency", "score"].into_iter().chain(places.iter().map(String::as_str)).collect();
+        let columns: Vec<_> = ["collocate", "frequency", "score"]
+            .into_iter()
+            .chain(places.iter().map(String::as_str))
+            .collect();
         let rows = collocates.iter().map(|it| {
-            let by_position = it.by_position.iter().take(places.len()).map(|&count| Cell::from(count));
-            row![it.word, it.frequency, it.score].into_iter().chain(by_position).collect::<Vec<_>>()
+            let by_position = it
+                .by_position
+                .iter()
+                .take(places.len())
+                .map(|&count| Cell::from(count));
+            row![it.word, it.frequency, it.score]
+                .into_iter()
+                .chain(by_position)
+                .collect::<Vec<_>>()
         });
         args.output.print_some(&columns, collocates.total(), rows)
     })

@@ -9,8 +9,13 @@ use lexometry::association::{Keywords, Parts};
 /// Rank a corpus's words by keyness.
 #[derive(Parser)]
 struct Args {
-    /// A corpus, or a table with the columns word and frequency [default with --where: the rest of the corpus]
-    #[arg(long, value_name = "CORPUS_OR_FREQUENCIES", required_unless_present = "conditions")]
+    /// A corpus, or a table with the columns word and frequency [default with --where: the rest of
+    /// the corpus]
+    #[arg(
+        long,
+        value_name = "CORPUS_OR_FREQUENCIES",
+        required_unless_present = "conditions"
+    )]
     reference: Option<PathBuf>,
     /// Add each word's range, Juilland's D and Gries's DP over the documents
     #[arg(long)]
@@ -36,14 +41,31 @@ fn main() -> ExitCode {
         };
         let parts = args.dispersion.then(|| Parts::documents(&view));
         let rows = keywords.iter().map(|it| {
-            let mut cells = Vec::from(row![&it.word, it.frequency, it.score, it.reference_frequency]);
+            let mut cells = Vec::from(row![
+                &it.word,
+                it.frequency,
+                it.score,
+                it.reference_frequency
+            ]);
             if let Some(parts) = &parts {
                 let spread = parts.dispersion(view.index().phrase([&it.word]).positions());
                 cells.extend(row![spread.range, spread.juilland_d, spread.gries_dp]);
             }
             cells
         });
-        let columns = ["word", "frequency", "score", "reference", "range", "juilland_d", "gries_dp"];
-        args.output.print_some(&columns[..if args.dispersion { 7 } else { 4 }], keywords.total, rows)
+        let columns = [
+            "word",
+            "frequency",
+            "score",
+            "reference",
+            "range",
+            "juilland_d",
+            "gries_dp",
+        ];
+        args.output.print_some(
+            &columns[..if args.dispersion { 7 } else { 4 }],
+            keywords.total,
+            rows,
+        )
     })
 }

@@ -56,17 +56,34 @@ fn main() -> ExitCode {
             lexicon.to_dictionary()?.save(path)?;
         }
         if args.untranslated {
-            let source = lexicon.untranslated_source().iter().map(|word| row!["source", word]);
-            let target = lexicon.untranslated_target().iter().map(|word| row!["target", word]);
-            return args.output.print(&["side", "word"], source.chain(target).collect::<Vec<_>>());
+            let source = lexicon
+                .untranslated_source()
+                .iter()
+                .map(|word| row!["source", word]);
+            let target = lexicon
+                .untranslated_target()
+                .iter()
+                .map(|word| row!["target", word]);
+            return args
+                .output
+                .print(&["side", "word"], source.chain(target).collect::<Vec<_>>());
         }
         if args.lookup.is_empty() {
             return args.print(lexicon.iter().collect());
         }
-        for word in args.lookup.iter().filter(|word| lexicon.best(word).is_none()) {
+        for word in args
+            .lookup
+            .iter()
+            .filter(|word| lexicon.best(word).is_none())
+        {
             cli::note(format_args!("no translation of `{word}`"));
         }
-        args.print(args.lookup.iter().flat_map(|word| lexicon.translations(word)).collect())
+        args.print(
+            args.lookup
+                .iter()
+                .flat_map(|word| lexicon.translations(word))
+                .collect(),
+        )
     })
 }
 
@@ -87,15 +104,30 @@ impl Args {
         }
         let bitext = self.input.bitext()?;
         if let Some(path) = &self.dictionary {
-            ensure!(self.method == LexiconMethod::Alignment, "--dictionary needs --method alignment");
-            let known = cli::word_pairs(path, self.input.read.encoding, bitext.source(), bitext.target())?;
+            ensure!(
+                self.method == LexiconMethod::Alignment,
+                "--dictionary needs --method alignment"
+            );
+            let known = cli::word_pairs(
+                path,
+                self.input.read.encoding,
+                bitext.source(),
+                bitext.target(),
+            )?;
             builder = builder.aligner(WordAligner::new().dictionary(known));
         }
         Ok(builder.build(&bitext)?)
     }
 
     fn print(&self, translations: Vec<&Translation>) -> Result<()> {
-        let columns = ["source", "target", "frequency", "score", "source_example", "target_example"];
+        let columns = [
+            "source",
+            "target",
+            "frequency",
+            "score",
+            "source_example",
+            "target_example",
+        ];
         let rows = translations.into_iter().map(|it| {
             let mut row = row![&it.source, &it.target, it.frequency, it.score].to_vec();
             if self.examples {
@@ -103,6 +135,7 @@ impl Args {
             }
             row
         });
-        self.output.print(&columns[..if self.examples { 6 } else { 4 }], rows)
+        self.output
+            .print(&columns[..if self.examples { 6 } else { 4 }], rows)
     }
 }

@@ -31,7 +31,8 @@ struct Args {
     /// What to look for
     #[arg(value_name = "QUERY", required_unless_present = "save")]
     queries: Vec<String>,
-    /// CC-CEDICT, EDICT, moedict JSON, a table, a word list or a saved dictionary; repeat it for more
+    /// CC-CEDICT, EDICT, moedict JSON, a table, a word list or a saved dictionary; repeat it for
+    /// more
     #[arg(long, value_name = "FILE", required = true)]
     dictionary: Vec<PathBuf>,
     /// A table whose rows are characters or words that may stand for each other
@@ -77,17 +78,34 @@ fn main() -> ExitCode {
                 entry.variants.join("; "),
                 entry.readings.join("; "),
                 entry.part_of_speech.as_deref().unwrap_or_default(),
-                entry.frequency.map(|count| count.to_string()).unwrap_or_default(),
+                entry
+                    .frequency
+                    .map(|count| count.to_string())
+                    .unwrap_or_default(),
                 entry.glosses().collect::<Vec<_>>().join(" / "),
             ]
         });
-        args.output.print(&["headword", "variants", "readings", "pos", "frequency", "glosses"], rows)
+        args.output.print(
+            &[
+                "headword",
+                "variants",
+                "readings",
+                "pos",
+                "frequency",
+                "glosses",
+            ],
+            rows,
+        )
     })
 }
 
 fn search<'a>(dictionary: &'a Dictionary, query: &str, args: &Args) -> Result<Vec<&'a Entry>> {
     if let Some(edits) = args.fuzzy {
-        return Ok(dictionary.near(query, edits)?.into_iter().map(|(entry, _)| entry).collect());
+        return Ok(dictionary
+            .near(query, edits)?
+            .into_iter()
+            .map(|(entry, _)| entry)
+            .collect());
     }
     Ok(match args.by {
         Search::Word => dictionary.lookup(query),

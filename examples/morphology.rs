@@ -10,7 +10,8 @@ use cli::{Cell, OutputArgs, Result, ensure, row};
 use lexometry::{
     corpus_index::{Encoding, Source, Text},
     lexicon::{
-        Analysis, Annotations, LabelledWords, MorphologyFeatures, MorphologyLearner, MorphologyModel, MorphologyTrainer,
+        Analysis, Annotations, LabelledWords, MorphologyFeatures, MorphologyLearner,
+        MorphologyModel, MorphologyTrainer,
     },
     rulesel::CrossValidation,
 };
@@ -27,7 +28,8 @@ struct Args {
     /// A table of words and their types
     #[arg(long, value_name = "LABELS", required_unless_present_any = ["model", "annotations"])]
     train: Option<PathBuf>,
-    /// Score the model over this many folds; without WORDS, also list each labelled word's held-out type
+    /// Score the model over this many folds; without WORDS, also list each labelled word's held-out
+    /// type
     #[arg(long, value_name = "K")]
     cross_validate: Option<usize>,
     /// Seeds the division into folds
@@ -54,7 +56,8 @@ struct Args {
     /// Apply a saved model instead of training
     #[arg(long, value_name = "FILE", conflicts_with_all = ["train", "cross_validate", "features", "learner", "no_pronunciations", "all_types"])]
     model: Option<PathBuf>,
-    /// Instead, list the majority vote of a table with a column for each annotator, and report their agreement
+    /// Instead, list the majority vote of a table with a column for each annotator, and report
+    /// their agreement
     #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "train", "model", "cross_validate", "save"])]
     annotations: Option<PathBuf>,
     /// The encoding of files that are not UTF-8 and have no byte-order mark
@@ -69,7 +72,11 @@ fn main() -> ExitCode {
         if let Some(path) = &args.annotations {
             return args.vote(&Annotations::parse(&args.text(path)?)?);
         }
-        let words = args.words.as_deref().map(|path| args.text(path)).transpose()?;
+        let words = args
+            .words
+            .as_deref()
+            .map(|path| args.text(path))
+            .transpose()?;
         let model = match (&args.model, &args.train) {
             (Some(path), _) => Some(MorphologyModel::open(path)?),
             (_, Some(path)) => args.learn(&LabelledWords::parse(&args.text(path)?)?)?,
@@ -96,20 +103,27 @@ impl Args {
             .all_types(self.all_types)
             .progress(cli::progress());
         if let Some(folds) = self.cross_validate {
-            let held_out =
-                trainer.cross_validate(&dictionary, labelled, CrossValidation::new(folds).seed(self.seed))?;
+            let held_out = trainer.cross_validate(
+                &dictionary,
+                labelled,
+                CrossValidation::new(folds).seed(self.seed),
+            )?;
             if self.words.is_none() {
                 self.print(&held_out.analyses, &[])?;
             }
             cli::note(held_out.confusion);
         }
         let is_needed = self.words.is_some() || self.save.is_some();
-        Ok(is_needed.then(|| trainer.train(&dictionary, labelled)).transpose()?)
+        Ok(is_needed
+            .then(|| trainer.train(&dictionary, labelled))
+            .transpose()?)
     }
 
     /// Prints the words that can be classified, and names the others.
     fn classify(&self, model: &MorphologyModel, text: &Text) -> Result<()> {
-        let cells = text.lines().filter_map(|(line, row)| Some((line, row.trim().split('\t').next()?)));
+        let cells = text
+            .lines()
+            .filter_map(|(line, row)| Some((line, row.trim().split('\t').next()?)));
         let (lines, words): (Vec<_>, Vec<_>) = cells.filter(|(_, word)| !word.is_empty()).unzip();
         let mut analyses = Vec::new();
         for (line, analysis) in lines.into_iter().zip(model.classify_all(&words)) {
@@ -118,30 +132,58 @@ impl Args {
                 Err(problem) => cli::note(text.error(line, problem)),
             }
         }
-        self.print(&analyses, if self.probabilities { model.types() } else { &[] })?;
+        self.print(
+            &analyses,
+            if self.probabilities {
+                model.types()
+            } else {
+                &[]
+            },
+        )?;
         let refused = words.len() - analyses.len();
-        ensure!(refused == 0, "{refused} of {} words could not be classified", words.len());
+        ensure!(
+            refused == 0,
+            "{refused} of {} words could not be classified",
+            words.len()
+        );
         Ok(())
     }
 
     fn print(&self, analyses: &[Analysis], types: &[String]) -> Result<()> {
-        let header: Vec<_> =
-            ["word", "type", "probability"].into_iter().chain(types.iter().map(String::as_str)).collect();
+        let header: Vec<_> = ["word", "type", "probability"]
+            .into_iter()
+            .chain(types.iter().map(String::as_str))
+            .collect();
         let rows = analyses.iter().map(|it| {
-            let each = it.probabilities.iter().take(types.len()).map(|&probability| Cell::from(probability));
-            row![&it.word, &it.label, it.probability].into_iter().chain(each).collect::<Vec<_>>()
+            let each = it
+                .probabilities
+                .iter()
+                .take(types.len())
+                .map(|&probability| Cell::from(probability));
+            row![&it.word, &it.label, it.probability]
+                .into_iter()
+                .chain(each)
+                .collect::<Vec<_>>()
         });
         self.output.print(&header, rows)
     }
 
     fn vote(&self, annotations: &Annotations) -> Result<()> {
         let majority = annotations.majority();
-        self.output.print(&["word", "type"], majority.iter().map(|(word, label)| row![word, label]))?;
-        annotations.ties().iter().for_each(|word| cli::note(format_args!("tied: {word}")));
+        self.output.print(
+            &["word", "type"],
+            majority.iter().map(|(word, label)| row![word, label]),
+        )?;
+        annotations
+            .ties()
+            .iter()
+            .for_each(|word| cli::note(format_args!("tied: {word}")));
         for (one, other, kappa) in annotations.kappas() {
             cli::note(format_args!("{one} and {other}: kappa {kappa:.3}"));
         }
-        annotations.mean_kappa().inspect(|kappa| cli::note(format_args!("mean kappa {kappa:.3}")));
+        annotations
+            .mean_kappa()
+            .inspect(|kappa| cli::note(format_args!("mean kappa {kappa:.3}")));
         for (name, confusion) in annotations.against(&majority) {
             cli::note(format_args!("\n{name} against the majority:\n{confusion}"));
         }

@@ -37,26 +37,46 @@ fn main() -> ExitCode {
     cli::run(|args: Args| {
         let view = args.input.view()?;
         if let Some(window) = args.window {
-            let pairs = configure!(Pairs::new(), args, view).window(window).progress(cli::progress()).find(&view)?;
-            let rows = pairs.iter().map(|pair| row![pair.first, pair.second, pair.frequency, pair.score]);
+            let pairs = configure!(Pairs::new(), args, view)
+                .window(window)
+                .progress(cli::progress())
+                .find(&view)?;
+            let rows = pairs
+                .iter()
+                .map(|pair| row![pair.first, pair.second, pair.frequency, pair.score]);
             return match args.count {
                 true => cli::print_count(pairs.total()),
-                false => args.output.print_some(&["first", "second", "frequency", "score"], pairs.total(), rows),
+                false => args.output.print_some(
+                    &["first", "second", "frequency", "score"],
+                    pairs.total(),
+                    rows,
+                ),
             };
         }
-        let mut finder = configure!(Ngrams::new(), args, view).maximal(args.maximal).progress(cli::progress());
+        let mut finder = configure!(Ngrams::new(), args, view)
+            .maximal(args.maximal)
+            .progress(cli::progress());
         if let Some(min_len) = args.min_len {
             finder = finder.min_len(min_len);
         }
         if let Some(max_len) = args.max_len {
-            finder =
-                finder.max_len(max_len).measure(if max_len == 1 { Measure::Frequency } else { args.score.measure });
+            finder = finder.max_len(max_len).measure(if max_len == 1 {
+                Measure::Frequency
+            } else {
+                args.score.measure
+            });
         }
         if args.count {
             return cli::print_count(finder.occurrences(&view)?.count());
         }
         let ngrams = finder.find(&view)?;
-        let rows = ngrams.iter().map(|ngram| row![ngram.text, ngram.frequency, ngram.documents, ngram.score]);
-        args.output.print_some(&["ngram", "frequency", "documents", "score"], ngrams.total(), rows)
+        let rows = ngrams
+            .iter()
+            .map(|ngram| row![ngram.text, ngram.frequency, ngram.documents, ngram.score]);
+        args.output.print_some(
+            &["ngram", "frequency", "documents", "score"],
+            ngrams.total(),
+            rows,
+        )
     })
 }

@@ -5,8 +5,8 @@ use std::{io::Write, path::PathBuf, process::ExitCode};
 use clap::{Parser, ValueEnum};
 use cli::{BitextArgs, OutputArgs, Result, ensure, row};
 use lexometry::alignment::{
-    Champollion, Chunk, ChunkAligner, Chunker, ItgParser, PhraseExtractor, PhrasePair, WordAligner, WordAlignment,
-    WordModel, WordPairs,
+    Champollion, Chunk, ChunkAligner, Chunker, ItgParser, PhraseExtractor, PhrasePair, WordAligner,
+    WordAlignment, WordModel, WordPairs,
 };
 use lexometry::corpus_index::{Bitext, Corpus};
 
@@ -89,12 +89,23 @@ fn main() -> ExitCode {
             Show::Links => args.method == Method::Itg,
             Show::Chunks | Show::Words | Show::Patterns => args.method == Method::Chunks,
         };
-        ensure!(!args.input.read.case_sensitive, "phrases are always counted in folded case");
-        ensure!(can_show, "this --method does not make what --show asks for; see --help");
-        ensure!(args.links.is_none() || args.method != Method::Itg, "--method itg needs a model, not --links");
+        ensure!(
+            !args.input.read.case_sensitive,
+            "phrases are always counted in folded case"
+        );
+        ensure!(
+            can_show,
+            "this --method does not make what --show asks for; see --help"
+        );
+        ensure!(
+            args.links.is_none() || args.method != Method::Itg,
+            "--method itg needs a model, not --links"
+        );
         let bitext = args.input.bitext()?;
         match args.method {
-            _ if !args.translate.is_empty() || args.translate_list.is_some() => args.champollion(&bitext),
+            _ if !args.translate.is_empty() || args.translate_list.is_some() => {
+                args.champollion(&bitext)
+            }
             Method::Consistent => args.extract(&bitext, &args.links(&bitext)?),
             Method::Itg => args.itg(&bitext),
             Method::Chunks => args.chunks(&bitext),
@@ -104,14 +115,29 @@ fn main() -> ExitCode {
 
 impl Args {
     fn dictionary(&self, bitext: &Bitext) -> Result<WordPairs> {
-        let read = |path: &PathBuf| cli::word_pairs(path, self.input.read.encoding, bitext.source(), bitext.target());
-        Ok(self.dictionary.as_ref().map(read).transpose()?.unwrap_or_default())
+        let read = |path: &PathBuf| {
+            cli::word_pairs(
+                path,
+                self.input.read.encoding,
+                bitext.source(),
+                bitext.target(),
+            )
+        };
+        Ok(self
+            .dictionary
+            .as_ref()
+            .map(read)
+            .transpose()?
+            .unwrap_or_default())
     }
 
     fn model(&self, bitext: &Bitext) -> Result<WordModel> {
         Ok(match &self.model {
             Some(path) => WordModel::open(path)?,
-            None => WordAligner::new().dictionary(self.dictionary(bitext)?).progress(cli::progress()).train(bitext)?,
+            None => WordAligner::new()
+                .dictionary(self.dictionary(bitext)?)
+                .progress(cli::progress())
+                .train(bitext)?,
         })
     }
 
@@ -123,7 +149,9 @@ impl Args {
     }
 
     fn extract(&self, bitext: &Bitext, links: &WordAlignment) -> Result<()> {
-        let mut extractor = PhraseExtractor::new().max_len(self.max_len).progress(cli::progress());
+        let mut extractor = PhraseExtractor::new()
+            .max_len(self.max_len)
+            .progress(cli::progress());
         if self.unfiltered {
             extractor = extractor.unfiltered();
         }
@@ -142,9 +170,23 @@ impl Args {
     }
 
     fn print(&self, pairs: impl ExactSizeIterator<Item = PhrasePair>) -> Result<()> {
-        let columns = ["source", "target", "frequency", "score", "target_given_source", "source_given_target"];
+        let columns = [
+            "source",
+            "target",
+            "frequency",
+            "score",
+            "target_given_source",
+            "source_given_target",
+        ];
         let rows = pairs.map(|it| {
-            row![it.source, it.target, it.frequency, it.score, it.target_given_source, it.source_given_target]
+            row![
+                it.source,
+                it.target,
+                it.frequency,
+                it.score,
+                it.target_given_source,
+                it.source_given_target
+            ]
         });
         self.output.print(&columns, rows)
     }
@@ -153,11 +195,20 @@ impl Args {
         let mut collocations = self.translate.clone();
         if let Some(path) = &self.translate_list {
             let text = self.input.read.text(path)?;
-            collocations.extend(text.lines().map(|(_, line)| line.trim().to_owned()).filter(|line| !line.is_empty()));
+            collocations.extend(
+                text.lines()
+                    .map(|(_, line)| line.trim().to_owned())
+                    .filter(|line| !line.is_empty()),
+            );
         }
-        let found =
-            Champollion::new(bitext).min_frequency(self.min_frequency.unwrap_or(2)).translate_all(&collocations)?;
-        for (collocation, _) in collocations.iter().zip(&found).filter(|(_, found)| found.is_none()) {
+        let found = Champollion::new(bitext)
+            .min_frequency(self.min_frequency.unwrap_or(2))
+            .translate_all(&collocations)?;
+        for (collocation, _) in collocations
+            .iter()
+            .zip(&found)
+            .filter(|(_, found)| found.is_none())
+        {
             cli::note(format_args!("no translation of `{collocation}`"));
         }
         let rows = found.iter().flatten().map(|it| {
@@ -170,22 +221,42 @@ impl Args {
                 &*it.example
             ]
         });
-        self.output.print(&["source", "target", "frequency", "score", "form", "example"], rows.collect::<Vec<_>>())
+        self.output.print(
+            &["source", "target", "frequency", "score", "form", "example"],
+            rows.collect::<Vec<_>>(),
+        )
     }
 
     fn itg(&self, bitext: &Bitext) -> Result<()> {
-        let parses = ItgParser::new().progress(cli::progress()).parse(bitext, &self.model(bitext)?)?;
-        parses.iter().filter_map(|parse| parse.as_ref().err()).for_each(cli::note);
-        let links = parses.iter().map(|parse| parse.as_ref().map_or(Vec::new(), |parse| parse.links().to_vec()));
+        let parses = ItgParser::new()
+            .progress(cli::progress())
+            .parse(bitext, &self.model(bitext)?)?;
+        parses
+            .iter()
+            .filter_map(|parse| parse.as_ref().err())
+            .for_each(cli::note);
+        let links = parses.iter().map(|parse| {
+            parse
+                .as_ref()
+                .map_or(Vec::new(), |parse| parse.links().to_vec())
+        });
         match self.show {
             Show::Parses => {
                 let mut out = cli::stdout();
                 for parse in &parses {
-                    writeln!(out, "{}", parse.as_ref().map_or(String::new(), |parse| parse.brackets(bitext)))?;
+                    writeln!(
+                        out,
+                        "{}",
+                        parse
+                            .as_ref()
+                            .map_or(String::new(), |parse| parse.brackets(bitext))
+                    )?;
                 }
                 Ok(out.flush()?)
             }
-            Show::Links => Ok(links.collect::<WordAlignment>().write_pharaoh(cli::stdout())?),
+            Show::Links => Ok(links
+                .collect::<WordAlignment>()
+                .write_pharaoh(cli::stdout())?),
             _ => self.extract(bitext, &links.collect()),
         }
     }
@@ -193,42 +264,82 @@ impl Args {
     fn print_chunks(&self, sides: [(&str, &Corpus, Chunker); 2]) -> Result<()> {
         let mut rows = Vec::new();
         for (side, corpus, chunker) in sides {
-            for (pair, (chunks, segment)) in (1usize..).zip(chunker.chunk(corpus)?.into_iter().zip(corpus.segments())) {
+            for (pair, (chunks, segment)) in
+                (1usize..).zip(chunker.chunk(corpus)?.into_iter().zip(corpus.segments()))
+            {
                 rows.extend(chunks.into_iter().map(|Chunk { span, kind }| {
-                    row![side, pair, span.start.index() - segment.start.index(), span.len(), kind, corpus.text(span)]
+                    row![
+                        side,
+                        pair,
+                        span.start.index() - segment.start.index(),
+                        span.len(),
+                        kind,
+                        corpus.text(span)
+                    ]
                 }));
             }
         }
-        self.output.print(&["side", "pair", "start", "words", "kind", "text"], rows)
+        self.output
+            .print(&["side", "pair", "start", "words", "kind", "text"], rows)
     }
 
     fn chunks(&self, bitext: &Bitext) -> Result<()> {
-        let chunker =
-            |side: usize, corpus| self.rules.get(side).map_or_else(|| Chunker::for_corpus(corpus), Chunker::read);
+        let chunker = |side: usize, corpus| {
+            self.rules
+                .get(side)
+                .map_or_else(|| Chunker::for_corpus(corpus), Chunker::read)
+        };
         let (source, target) = (chunker(0, bitext.source())?, chunker(1, bitext.target())?);
         if self.show == Show::Chunks {
-            return self.print_chunks([("source", bitext.source(), source), ("target", bitext.target(), target)]);
+            return self.print_chunks([
+                ("source", bitext.source(), source),
+                ("target", bitext.target(), target),
+            ]);
         }
-        let aligner = ChunkAligner::new().source_chunker(source).target_chunker(target);
+        let aligner = ChunkAligner::new()
+            .source_chunker(source)
+            .target_chunker(target);
         let learned = WordPairs::from_links(bitext, &self.links(bitext)?)?;
-        let aligned = aligner.align(bitext, &learned.iter().chain(&self.dictionary(bitext)?).cloned().collect())?;
-        cli::note(format_args!("{:.1}% of the chunks are matched", 100.0 * aligned.matched_share()));
+        let aligned = aligner.align(
+            bitext,
+            &learned
+                .iter()
+                .chain(&self.dictionary(bitext)?)
+                .cloned()
+                .collect(),
+        )?;
+        cli::note(format_args!(
+            "{:.1}% of the chunks are matched",
+            100.0 * aligned.matched_share()
+        ));
         match self.show {
             Show::Patterns => self.print_frequent(aligned.patterns()),
             Show::Words => {
                 let words = aligned.words();
-                let rows = words.iter().map(|it| row![&*it.source, &*it.target, it.frequency, it.score]);
-                self.output.print(&["source", "target", "frequency", "score"], rows)
+                let rows = words
+                    .iter()
+                    .map(|it| row![&*it.source, &*it.target, it.frequency, it.score]);
+                self.output
+                    .print(&["source", "target", "frequency", "score"], rows)
             }
             Show::Parses => {
                 let cell = |corpus: &Corpus, chunk: &Option<Chunk>| {
-                    chunk.as_ref().map_or("ε".into(), |chunk| format!("[{} {}]", chunk.kind, corpus.text(chunk.span)))
+                    chunk.as_ref().map_or("ε".into(), |chunk| {
+                        format!("[{} {}]", chunk.kind, corpus.text(chunk.span))
+                    })
                 };
-                let matches =
-                    (1usize..).zip(aligned.matches()).flat_map(|(pair, row)| row.iter().map(move |it| (pair, it)));
-                let rows = matches
-                    .map(|(pair, it)| row![pair, cell(bitext.source(), &it.source), cell(bitext.target(), &it.target)]);
-                self.output.print(&["pair", "source", "target"], rows.collect::<Vec<_>>())
+                let matches = (1usize..)
+                    .zip(aligned.matches())
+                    .flat_map(|(pair, row)| row.iter().map(move |it| (pair, it)));
+                let rows = matches.map(|(pair, it)| {
+                    row![
+                        pair,
+                        cell(bitext.source(), &it.source),
+                        cell(bitext.target(), &it.target)
+                    ]
+                });
+                self.output
+                    .print(&["pair", "source", "target"], rows.collect::<Vec<_>>())
             }
             _ => self.print_frequent(aligned.phrases()),
         }

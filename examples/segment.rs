@@ -6,7 +6,10 @@ use clap::{Parser, ValueEnum};
 use cli::{OutputArgs, ReadArgs, ensure, row};
 use lexometry::{
     corpus_index::{Corpus, Tokenizer, tokenizer::Jieba},
-    termextract::{Adjusted, Adjustment, NewWordFinder, PairGrouper, Segmenter, SegmenterTrainer, insert_spaces},
+    termextract::{
+        Adjusted, Adjustment, NewWordFinder, PairGrouper, Segmenter, SegmenterTrainer,
+        insert_spaces,
+    },
 };
 use rayon::prelude::*;
 
@@ -47,7 +50,8 @@ struct Args {
     /// Use a saved segmenter
     #[arg(long, value_name = "FILE", conflicts_with_all = ["method", "train", "dictionary", "new_words"])]
     model: Option<PathBuf>,
-    /// Adjust the words for translation: numerals, names, reduplication, auxiliaries, suffixes, compounds
+    /// Adjust the words for translation: numerals, names, reduplication, auxiliaries, suffixes,
+    /// compounds
     #[arg(long, value_name = "RULE,...", value_delimiter = ',')]
     adjust: Vec<Adjustment>,
     /// List the words that the dictionary lacks
@@ -75,33 +79,52 @@ fn main() -> ExitCode {
         };
         let dictionary = cli::dictionary(&args.dictionary, args.read.encoding)?;
         let is_by_dictionary = matches!(args.method, Method::LongestMatch | Method::BestPath);
-        ensure!(!(is_by_dictionary && dictionary.is_empty()), "this method needs --dictionary");
+        ensure!(
+            !(is_by_dictionary && dictionary.is_empty()),
+            "this method needs --dictionary"
+        );
 
         if args.new_words || args.method == Method::Tung {
-            let finder = NewWordFinder::new().known_words(dictionary.words()).min_frequency(args.min_frequency);
-            let finder =
-                if args.method == Method::Tung { finder.min_entropy(args.threshold.unwrap_or(0.6)) } else { finder };
+            let finder = NewWordFinder::new()
+                .known_words(dictionary.words())
+                .min_frequency(args.min_frequency);
+            let finder = if args.method == Method::Tung {
+                finder.min_entropy(args.threshold.unwrap_or(0.6))
+            } else {
+                finder
+            };
             let words = finder.find(Corpus::from_segments(&lines)?)?;
-            return args
-                .output
-                .print(&["word", "frequency", "score"], words.iter().map(|it| row![&it.word, it.frequency, it.score]));
+            return args.output.print(
+                &["word", "frequency", "score"],
+                words
+                    .iter()
+                    .map(|it| row![&it.word, it.frequency, it.score]),
+            );
         }
         let tokenizer: Arc<dyn Tokenizer> = match (&args.model, args.method) {
             (Some(path), _) => Arc::new(Segmenter::open(path)?),
             (_, Method::Jieba) => Arc::new(Jieba::new()),
             (_, Method::LongestMatch) => Arc::new(dictionary.longest_match()),
             (_, Method::BestPath) => Arc::new(dictionary.best_path()),
-            (_, Method::Sproat) => Arc::new(PairGrouper::train(training()?)?.threshold(args.threshold.unwrap_or(2.5))),
+            (_, Method::Sproat) => {
+                Arc::new(PairGrouper::train(training()?)?.threshold(args.threshold.unwrap_or(2.5)))
+            }
             _ => {
-                let segmenter =
-                    SegmenterTrainer::new().words(dictionary.words()).progress(cli::progress()).train(training()?)?;
+                let segmenter = SegmenterTrainer::new()
+                    .words(dictionary.words())
+                    .progress(cli::progress())
+                    .train(training()?)?;
                 args.save.iter().try_for_each(|path| segmenter.save(path))?;
                 Arc::new(segmenter)
             }
         };
         let tokenizer = Adjusted::new(tokenizer, args.adjust.iter().copied());
         let mut out = cli::stdout();
-        for line in lines.par_iter().map(|line| insert_spaces(&tokenizer, line)).collect::<Vec<_>>() {
+        for line in lines
+            .par_iter()
+            .map(|line| insert_spaces(&tokenizer, line))
+            .collect::<Vec<_>>()
+        {
             writeln!(out, "{line}")?;
         }
         Ok(out.flush()?)

@@ -52,7 +52,9 @@ fn main() -> ExitCode {
             Some(path) => Tagger::open(path)?,
             None => {
                 let treebank = reader.clone().format(Format::Conllu).read(&args.train)?;
-                Tagger::trainer().progress(cli::progress()).train(&treebank)?
+                Tagger::trainer()
+                    .progress(cli::progress())
+                    .train(&treebank)?
             }
         };
         if let Some(path) = &args.save {
@@ -68,7 +70,10 @@ fn main() -> ExitCode {
             (None, Some(path)) if is_one_conllu_file(path, args.read.from) => {
                 let text = args.read.text(path)?;
                 let source = Source::reader(text.name(), text.as_str().as_bytes());
-                let corpus = reader.format(Format::Conllu).encoding(Encoding::default()).read([source])?;
+                let corpus = reader
+                    .format(Format::Conllu)
+                    .encoding(Encoding::default())
+                    .read([source])?;
                 rewrite_conllu(text.as_str(), &tagger.tag(&corpus)?, &mut out)?;
             }
             (None, Some(path)) => write_conllu(&tagger.tag(&reader.read([path])?)?, &mut out)?,
@@ -89,11 +94,15 @@ fn explain(tagger: &Tagger, word: &str, format: TreeFormat, mut out: impl Write)
         Decider::Fixed(tag) => return Ok(writeln!(out, "always {tag}")?),
         Decider::Own(tree) => tree,
         Decider::Shared(tree) => {
-            cli::note(format_args!("`{word}` is too rare for a tree of its own, and shares this one"));
+            cli::note(format_args!(
+                "`{word}` is too rare for a tree of its own, and shares this one"
+            ));
             tree
         }
         Decider::Unknown(tree) => {
-            cli::note(format_args!("`{word}` is unknown; this is the tree of all unknown words"));
+            cli::note(format_args!(
+                "`{word}` is unknown; this is the tree of all unknown words"
+            ));
             tree
         }
     };
@@ -109,5 +118,7 @@ fn compare(gold: &Corpus, predicted: &Corpus) -> Result<Confusion> {
     let tags = |corpus: &Corpus| corpus.view().case(Case::Written).layer("pos");
     let (gold, predicted) = (tags(gold)?, tags(predicted)?);
     let positions = gold.segments().flat_map(|segment| segment.positions());
-    Ok(Confusion::new(positions.map(|at| (gold.word_at(at), predicted.word_at(at)))))
+    Ok(Confusion::new(
+        positions.map(|at| (gold.word_at(at), predicted.word_at(at))),
+    ))
 }

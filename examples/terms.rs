@@ -8,8 +8,8 @@ use lexometry::{
     concordance::Query,
     corpus_index::View,
     termextract::{
-        KeywordUnits, LanguageFilter, Ranking, TemplateExtractor, TermClassifier, TermExtractor, UnitExtractor,
-        UnitOrder,
+        KeywordUnits, LanguageFilter, Ranking, TemplateExtractor, TermClassifier, TermExtractor,
+        UnitExtractor, UnitOrder,
     },
 };
 
@@ -50,7 +50,8 @@ struct Args {
     /// Take the candidates from this CQL pattern
     #[arg(long, value_name = "CQL")]
     pattern: Option<String>,
-    /// Rank by a classifier trained on this corpus and the matching --train-terms; both can be repeated
+    /// Rank by a classifier trained on this corpus and the matching --train-terms; both can be
+    /// repeated
     #[arg(long, value_name = "CORPUS", conflicts_with = "method")]
     train: Vec<PathBuf>,
     /// Known terms, one a line: of each --train corpus, or else of the input itself
@@ -90,18 +91,30 @@ fn main() -> ExitCode {
         let filter = args
             .filter
             .as_ref()
-            .map(|path| Ok::<_, anyhow::Error>(LanguageFilter::parse(&args.input.read.text(path)?)?))
+            .map(|path| {
+                Ok::<_, anyhow::Error>(LanguageFilter::parse(&args.input.read.text(path)?)?)
+            })
             .transpose()?;
         let view = args.input.view()?;
         match args.method {
             Method::Ranker | Method::CValue => terms(&args, &view, filter),
             Method::Frasse1 => units(&args, &view, filter, UnitExtractor::frasse_1()),
-            Method::Frasse2 => units(&args, &view, filter, UnitExtractor::new().min_entropy(args.min_entropy)),
+            Method::Frasse2 => units(
+                &args,
+                &view,
+                filter,
+                UnitExtractor::new().min_entropy(args.min_entropy),
+            ),
             Method::Templates => {
-                let templates =
-                    TemplateExtractor::new().min_frequency(args.min_frequency.unwrap_or(3)).extract(&view)?;
-                args.output
-                    .print(COLUMNS, templates.iter().map(|it| row![it.to_string(), it.spans.len(), it.spans.len()]))
+                let templates = TemplateExtractor::new()
+                    .min_frequency(args.min_frequency.unwrap_or(3))
+                    .extract(&view)?;
+                args.output.print(
+                    COLUMNS,
+                    templates
+                        .iter()
+                        .map(|it| row![it.to_string(), it.spans.len(), it.spans.len()]),
+                )
             }
             Method::MinimumUnits | Method::MaximumUnits => keyword_units(&args, &view, filter),
         }
@@ -129,48 +142,107 @@ fn terms(args: &Args, view: &View, filter: Option<LanguageFilter>) -> Result<()>
     }
     let ranking = match &args.model {
         Some(path) => Ranking::Classifier(TermClassifier::open(path)?),
-        None if args.train.len() + args.train_terms.len() > 0 => Ranking::Classifier(train(args, view, &extractor)?),
+        None if args.train.len() + args.train_terms.len() > 0 => {
+            Ranking::Classifier(train(args, view, &extractor)?)
+        }
         None if args.method == Method::CValue => Ranking::CValue,
         None => Ranking::Formula,
     };
     let terms = extractor.ranking(ranking).extract(view)?;
-    args.output.print_some(COLUMNS, terms.total, terms.iter().map(|term| row![&term.text, term.frequency, term.score]))
+    args.output.print_some(
+        COLUMNS,
+        terms.total,
+        terms
+            .iter()
+            .map(|term| row![&term.text, term.frequency, term.score]),
+    )
 }
 
 fn train(args: &Args, view: &View, extractor: &TermExtractor) -> Result<TermClassifier> {
     let read = &args.input.read;
-    cli::ensure!(args.train.len().max(1) == args.train_terms.len(), "give one --train-terms for each --train");
-    let corpora = args.train.iter().map(|path| Ok(read.reader(view.corpus().language())?.read([path])?.view()));
-    let views = if args.train.is_empty() { vec![view.clone()] } else { corpora.collect::<Result<_>>()? };
-    let lists = args.train_terms.iter().map(|path| cli::word_list(path, read)).collect::<Result<Vec<_>>>()?;
+    cli::ensure!(
+        args.train.len().max(1) == args.train_terms.len(),
+        "give one --train-terms for each --train"
+    );
+    let corpora = args
+        .train
+        .iter()
+        .map(|path| Ok(read.reader(view.corpus().language())?.read([path])?.view()));
+    let views = if args.train.is_empty() {
+        vec![view.clone()]
+    } else {
+        corpora.collect::<Result<_>>()?
+    };
+    let lists = args
+        .train_terms
+        .iter()
+        .map(|path| cli::word_list(path, read))
+        .collect::<Result<Vec<_>>>()?;
     let classifier = TermClassifier::train(extractor, views.into_iter().zip(lists))?;
-    args.save.iter().try_for_each(|path| classifier.save(path))?;
+    args.save
+        .iter()
+        .try_for_each(|path| classifier.save(path))?;
     Ok(classifier)
 }
 
-fn units(args: &Args, view: &View, filter: Option<LanguageFilter>, extractor: UnitExtractor) -> Result<()> {
+fn units(
+    args: &Args,
+    view: &View,
+    filter: Option<LanguageFilter>,
+    extractor: UnitExtractor,
+) -> Result<()> {
     let extractor = filter.into_iter().fold(extractor, UnitExtractor::filter);
-    let order = if args.alphabetical { UnitOrder::Alphabetical } else { UnitOrder::SizeAndEntropy };
+    let order = if args.alphabetical {
+        UnitOrder::Alphabetical
+    } else {
+        UnitOrder::SizeAndEntropy
+    };
     let units = extractor
         .min_frequency(args.min_frequency.unwrap_or(2))
         .max_len(args.max_len.unwrap_or(8))
         .order(order)
         .extract(view)?;
-    let units: Vec<_> = units.iter().filter(|unit| unit.len >= args.min_len).collect();
-    let rows = units
+    let units: Vec<_> = units
         .iter()
-        .map(|unit| row![&unit.text, unit.frequency(), unit.entropy(), unit.left_entropy, unit.right_entropy]);
-    args.output.print(&[COLUMNS, &["left_entropy", "right_entropy"]].concat(), rows)
+        .filter(|unit| unit.len >= args.min_len)
+        .collect();
+    let rows = units.iter().map(|unit| {
+        row![
+            &unit.text,
+            unit.frequency(),
+            unit.entropy(),
+            unit.left_entropy,
+            unit.right_entropy
+        ]
+    });
+    args.output.print(
+        &[COLUMNS, &["left_entropy", "right_entropy"]].concat(),
+        rows,
+    )
 }
 
 fn keyword_units(args: &Args, view: &View, filter: Option<LanguageFilter>) -> Result<()> {
-    let units = filter.map_or_else(|| KeywordUnits::find(view), |filter| KeywordUnits::find_with(view, &filter))?;
+    let units = filter.map_or_else(
+        || KeywordUnits::find(view),
+        |filter| KeywordUnits::find_with(view, &filter),
+    )?;
     let mut counts = BTreeMap::<String, usize>::new();
-    for span in if args.method == Method::MinimumUnits { units.minimum } else { units.maximum } {
+    for span in if args.method == Method::MinimumUnits {
+        units.minimum
+    } else {
+        units.maximum
+    } {
         *counts.entry(view.phrase(span)).or_default() += 1;
     }
-    let mut counts: Vec<_> =
-        counts.into_iter().filter(|&(_, count)| count >= args.min_frequency.unwrap_or(1)).collect();
+    let mut counts: Vec<_> = counts
+        .into_iter()
+        .filter(|&(_, count)| count >= args.min_frequency.unwrap_or(1))
+        .collect();
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    args.output.print(COLUMNS, counts.into_iter().map(|(unit, count)| row![unit, count, count]))
+    args.output.print(
+        COLUMNS,
+        counts
+            .into_iter()
+            .map(|(unit, count)| row![unit, count, count]),
+    )
 }

@@ -74,7 +74,11 @@ fn main() -> ExitCode {
         if let Some(path) = &args.skos {
             cli::write_file(path, |out| thesaurus.write_skos(out))?;
         }
-        let lookup = |keyword| thesaurus.lookup(keyword).with_context(|| format!("no cluster has `{keyword}`"));
+        let lookup = |keyword| {
+            thesaurus
+                .lookup(keyword)
+                .with_context(|| format!("no cluster has `{keyword}`"))
+        };
         let chosen = args.lookup.as_deref().map(lookup).transpose()?;
         if let Some(path) = &args.dot {
             cli::write_file(path, |out| match chosen {
@@ -84,22 +88,43 @@ fn main() -> ExitCode {
         }
         if let Some(query) = &args.expand {
             let found = thesaurus.expand(query);
-            let rows = found.iter().map(|it| row![it.keyword, it.synonyms.join(" | "), it.translations.join(" | ")]);
-            return args.output.print(&["keyword", "synonyms", "translations"], rows);
+            let rows = found.iter().map(|it| {
+                row![
+                    it.keyword,
+                    it.synonyms.join(" | "),
+                    it.translations.join(" | ")
+                ]
+            });
+            return args
+                .output
+                .print(&["keyword", "synonyms", "translations"], rows);
         }
         if args.removed {
-            let rows = thesaurus
-                .removed()
-                .iter()
-                .map(|it| row![&it.link.source, &it.link.target, it.link.frequency, it.reason.to_string()]);
-            return args.output.print(&["source", "target", "frequency", "reason"], rows);
+            let rows = thesaurus.removed().iter().map(|it| {
+                row![
+                    &it.link.source,
+                    &it.link.target,
+                    it.link.frequency,
+                    it.reason.to_string()
+                ]
+            });
+            return args
+                .output
+                .print(&["source", "target", "frequency", "reason"], rows);
         }
         let clusters = (1usize..).zip(thesaurus.clusters());
-        let clusters = clusters.filter(|(_, cluster)| chosen.is_none_or(|chosen| chosen == *cluster));
+        let clusters =
+            clusters.filter(|(_, cluster)| chosen.is_none_or(|chosen| chosen == *cluster));
         let rows = clusters.flat_map(|(number, cluster)| {
-            cluster.links().iter().map(move |it| row![number, &it.source, &it.target, it.frequency])
+            cluster
+                .links()
+                .iter()
+                .map(move |it| row![number, &it.source, &it.target, it.frequency])
         });
-        args.output.print(&["cluster", "source", "target", "frequency"], rows.collect::<Vec<_>>())
+        args.output.print(
+            &["cluster", "source", "target", "frequency"],
+            rows.collect::<Vec<_>>(),
+        )
     })
 }
 
@@ -119,7 +144,11 @@ impl Args {
             let graph = KeywordGraph::new(KeywordLink::parse(&self.read.text(path)?)?);
             return Ok(builder.cluster(&graph.with_languages(source, target))?);
         }
-        let bitext = BitextArgs { paths: self.paths.clone(), read: self.read.clone() }.bitext()?;
+        let bitext = BitextArgs {
+            paths: self.paths.clone(),
+            read: self.read.clone(),
+        }
+        .bitext()?;
         let linker = KeywordLinker::new()
             .min_score(self.min_score)
             .keep_repeats(self.keep_repeats)

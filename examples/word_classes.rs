@@ -4,7 +4,9 @@ use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Parser, ValueEnum};
 use cli::{Context, CorpusArgs, OutputArgs, Result, row};
-use lexometry::clustering::{Contexts, Linkage, Member, Method, Neighbours, Weighting, WordClasses, WordClusterer};
+use lexometry::clustering::{
+    Contexts, Linkage, Member, Method, Neighbours, Weighting, WordClasses, WordClusterer,
+};
 
 /// How many of a class's words a summary shows.
 const SAMPLE: usize = 12;
@@ -85,7 +87,10 @@ fn neighbours(name: &str) -> Result<Neighbours> {
         "left" => Neighbours::Left,
         "right" => Neighbours::Right,
         "both" => Neighbours::Both,
-        _ => Neighbours::Window(name.parse().context("expected left, right, both or a number")?),
+        _ => Neighbours::Window(
+            name.parse()
+                .context("expected left, right, both or a number")?,
+        ),
     })
 }
 
@@ -96,7 +101,9 @@ impl Args {
             WeightingName::Log => Weighting::Log,
             WeightingName::Ppmi => Weighting::PositivePmi,
         };
-        Contexts::new().neighbours(self.neighbours).weighting(weighting)
+        Contexts::new()
+            .neighbours(self.neighbours)
+            .weighting(weighting)
     }
 
     fn clusterer(&self) -> WordClusterer {
@@ -120,7 +127,9 @@ impl Args {
             .contexts(self.contexts())
             .seed(self.seed)
             .progress(cli::progress());
-        self.spelling.into_iter().fold(clusterer, WordClusterer::spelling)
+        self.spelling
+            .into_iter()
+            .fold(clusterer, WordClusterer::spelling)
     }
 }
 
@@ -128,7 +137,10 @@ fn main() -> ExitCode {
     cli::run(|args: Args| {
         let view = args.corpus.view()?;
         if let Some(word) = &args.similar {
-            let vectors = args.contexts().min_frequency(args.min_frequency).build(&view)?;
+            let vectors = args
+                .contexts()
+                .min_frequency(args.min_frequency)
+                .build(&view)?;
             let similar = vectors.nearest(&view.form(word), usize::MAX);
             let similar = similar.with_context(|| format!("`{word}` is absent or too rare"))?;
             let rows = similar.into_iter().map(|(word, cosine)| row![word, cosine]);
@@ -144,15 +156,25 @@ fn main() -> ExitCode {
         if args.summary {
             return summarise(&classes, &args.output);
         }
-        let rows = classes.members().iter().map(|it| row![&it.word, it.class, it.frequency]);
+        let rows = classes
+            .members()
+            .iter()
+            .map(|it| row![&it.word, it.class, it.frequency]);
         args.output.print(&["word", "class", "frequency"], rows)
     })
 }
 
 fn summarise(classes: &WordClasses, output: &OutputArgs) -> Result<()> {
     let summary = |members: &[Member]| {
-        let words: Vec<&str> = members.iter().take(SAMPLE).map(|member| &*member.word).collect();
-        let frequency: u64 = members.iter().map(|member| u64::from(member.frequency)).sum();
+        let words: Vec<&str> = members
+            .iter()
+            .take(SAMPLE)
+            .map(|member| &*member.word)
+            .collect();
+        let frequency: u64 = members
+            .iter()
+            .map(|member| u64::from(member.frequency))
+            .sum();
         row![members[0].class, members.len(), frequency, words.join(" ")]
     };
     let rows: Vec<_> = classes.classes().map(summary).collect();

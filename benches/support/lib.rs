@@ -7,8 +7,14 @@ use lexometry::corpus_index::{Corpus, Format, Reader};
 
 /// A file under `$LEXOMETRY_DATA`, by default `~/.cache/lexometry-data`.
 pub fn data(file: &str) -> PathBuf {
-    let default = || env::home_dir().unwrap_or_default().join(".cache/lexometry-data");
-    env::var_os("LEXOMETRY_DATA").map_or_else(default, PathBuf::from).join(file)
+    let default = || {
+        env::home_dir()
+            .unwrap_or_default()
+            .join(".cache/lexometry-data")
+    };
+    env::var_os("LEXOMETRY_DATA")
+        .map_or_else(default, PathBuf::from)
+        .join(file)
 }
 
 /// Criterion with short runs: most of our jobs take milliseconds or more.
@@ -24,7 +30,9 @@ pub fn criterion() -> Criterion {
 pub fn saved_english() -> PathBuf {
     let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../target/en.lxm");
     if !path.exists() {
-        read("mono/en.txt", Format::Tokens).save(&path).expect("the target folder can be written");
+        read("mono/en.txt", Format::Tokens)
+            .save(&path)
+            .expect("the target folder can be written");
     }
     path
 }
@@ -36,5 +44,8 @@ pub fn english() -> Corpus {
 
 /// A corpus from the benchmark data.
 pub fn read(file: &str, format: Format) -> Corpus {
-    Reader::new().format(format).read([data(file)]).expect("the data is laid out as docs/benchmarks.md says")
+    Reader::new()
+        .format(format)
+        .read([data(file)])
+        .expect("the data is laid out as docs/benchmarks.md says")
 }

@@ -8,8 +8,8 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use lexometry::corpus_index::{
-    Bitext, BitextFormat, BitextReader, Case, Corpus, Encoding, Format, Language, Reader, Source, Text, Tokenizer,
-    View,
+    Bitext, BitextFormat, BitextReader, Case, Corpus, Encoding, Format, Language, Reader, Source,
+    Text, Tokenizer, View,
     tokenizer::{Characters, Icu, Jieba, UnicodeWords, Vibrato, WhiteSpace, for_words},
 };
 
@@ -26,7 +26,8 @@ enum TokenizerName {
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Input")]
 pub struct ReadArgs {
-    /// The format: text, lines, tokens, tagged, conllu, vrt, xml, jsonl or csv [default: by extension, else text]
+    /// The format: text, lines, tokens, tagged, conllu, vrt, xml, jsonl or csv [default: by
+    /// extension, else text]
     #[arg(long, value_name = "FORMAT")]
     pub from: Option<Format>,
     /// The language code, for stop words and word segmentation
@@ -61,20 +62,31 @@ pub struct ReadArgs {
     pub case_sensitive: bool,
 }
 
-fn pair<T: std::str::FromStr<Err: std::error::Error + Send + Sync + 'static>>(both: &str) -> Result<(T, T)> {
-    let (first, second) = both.split_once(',').context("expected two values with a comma between them")?;
+fn pair<T: std::str::FromStr<Err: std::error::Error + Send + Sync + 'static>>(
+    both: &str,
+) -> Result<(T, T)> {
+    let (first, second) = both
+        .split_once(',')
+        .context("expected two values with a comma between them")?;
     Ok((first.parse()?, second.parse()?))
 }
 
 impl ReadArgs {
     /// The case that `--case-sensitive` asks for.
     pub fn case(&self) -> Case {
-        if self.case_sensitive { Case::Written } else { Case::Folded }
+        if self.case_sensitive {
+            Case::Written
+        } else {
+            Case::Folded
+        }
     }
 
-    /// The languages of `--langs`, or else tags for undetermined ones, since TMX and SKOS need some.
+    /// The languages of `--langs`, or else tags for undetermined ones, since TMX and SKOS need
+    /// some.
     pub fn langs_or_undetermined(&self) -> Result<(Language, Language)> {
-        self.langs.clone().map_or_else(|| pair("und-x-source,und-x-target"), Ok)
+        self.langs
+            .clone()
+            .map_or_else(|| pair("und-x-source,und-x-target"), Ok)
     }
 
     /// The field or column that holds the text.
@@ -89,8 +101,10 @@ impl ReadArgs {
 
     /// The reader for text in `language`, which splits Chinese and Japanese into words.
     pub fn reader(&self, language: Option<&Language>) -> Result<Reader> {
-        let mut reader =
-            Reader::new().whole_words(true).encoding(self.encoding.unwrap_or_default()).progress(crate::progress());
+        let mut reader = Reader::new()
+            .whole_words(true)
+            .encoding(self.encoding.unwrap_or_default())
+            .progress(crate::progress());
         if let Some(format) = self.from {
             reader = reader.format(format);
         }
@@ -114,18 +128,28 @@ impl ReadArgs {
 
     /// A saved index may be in characters, where its source would now be read in words.
     pub fn in_words(&self, corpus: Corpus, language: Option<&Language>) -> Result<Corpus> {
-        let Some(language) = language.or(corpus.language()) else { return Ok(corpus) };
+        let Some(language) = language.or(corpus.language()) else {
+            return Ok(corpus);
+        };
         let corpus = corpus.with_language(language.clone());
         if corpus.tokenizer() != UnicodeWords::NAME || corpus.layers().len() > 1 {
             return Ok(corpus);
         }
-        let words = self.tokenizer(Some(language))?.unwrap_or_else(|| for_words(language));
-        Ok(if words.name() == UnicodeWords::NAME { corpus } else { corpus.retokenize(words)? })
+        let words = self
+            .tokenizer(Some(language))?
+            .unwrap_or_else(|| for_words(language));
+        Ok(if words.name() == UnicodeWords::NAME {
+            corpus
+        } else {
+            corpus.retokenize(words)?
+        })
     }
 
     /// The reader for bitexts.
     pub fn bitext_reader(&self) -> Result<BitextReader> {
-        let mut reader = BitextReader::new().encoding(self.encoding.unwrap_or_default()).progress(crate::progress());
+        let mut reader = BitextReader::new()
+            .encoding(self.encoding.unwrap_or_default())
+            .progress(crate::progress());
         ensure!(
             self.mecab_dictionary.is_none() || self.langs.is_some(),
             "--mecab-dictionary needs --langs to find the Japanese side"
@@ -157,7 +181,9 @@ impl ReadArgs {
         let may_be_japanese = language.is_none_or(|language| language.code() == "ja");
         Ok(Some(match (&self.mecab_dictionary, self.tokenizer) {
             (Some(folder), _) if may_be_japanese => Arc::new(Vibrato::read(folder)?),
-            (_, Some(TokenizerName::Unicode)) => Arc::new(language.map(UnicodeWords::for_language).unwrap_or_default()),
+            (_, Some(TokenizerName::Unicode)) => {
+                Arc::new(language.map(UnicodeWords::for_language).unwrap_or_default())
+            }
             (_, Some(TokenizerName::Whitespace)) => Arc::new(WhiteSpace),
             (_, Some(TokenizerName::Characters)) => Arc::new(Characters),
             (_, Some(TokenizerName::Jieba)) => Arc::new(Jieba::new()),
@@ -188,9 +214,13 @@ pub struct CorpusArgs {
 }
 
 impl CorpusArgs {
-    /// The corpus, with Chinese and Japanese split into words if `--lang` or a saved index names them.
+    /// The corpus, with Chinese and Japanese split into words if `--lang` or a saved index names
+    /// them.
     pub fn corpus(&self) -> Result<Corpus> {
-        self.read.in_words(self.corpus_by(self.read.reader(self.read.lang.as_ref())?)?, self.read.lang.as_ref())
+        self.read.in_words(
+            self.corpus_by(self.read.reader(self.read.lang.as_ref())?)?,
+            self.read.lang.as_ref(),
+        )
     }
 
     /// The corpus, through a reader of the program's choice.
@@ -211,8 +241,10 @@ impl CorpusArgs {
 
     /// Any corpus as `--where`, `--layer` and `--case-sensitive` see it.
     pub fn view_of(&self, corpus: &Corpus) -> Result<View> {
-        let split =
-            self.conditions.iter().map(|it| it.split_once('=').with_context(|| format!("`{it}` is not KEY=VALUE")));
+        let split = self.conditions.iter().map(|it| {
+            it.split_once('=')
+                .with_context(|| format!("`{it}` is not KEY=VALUE"))
+        });
         let mut conditions = split.collect::<Result<Vec<_>>>()?;
         conditions.sort_unstable();
         let mut view = corpus.view().case(self.read.case()).layer(&self.layer)?;
@@ -253,6 +285,12 @@ impl BitextArgs {
 /// The first cell of each line of a file.
 pub fn word_list(path: &Path, read: &ReadArgs) -> Result<Vec<String>> {
     let text = read.text(path)?;
-    let words = text.lines().filter_map(|(_, line)| line.split('\t').next()).map(str::trim);
-    Ok(words.filter(|word| !word.is_empty()).map(String::from).collect())
+    let words = text
+        .lines()
+        .filter_map(|(_, line)| line.split('\t').next())
+        .map(str::trim);
+    Ok(words
+        .filter(|word| !word.is_empty())
+        .map(String::from)
+        .collect())
 }

@@ -22,15 +22,18 @@ use lexometry::corpus_index::{Monitor, envelope::replace_file};
 pub use output::{Align, Cell, OutputArgs, OutputFormat, pad};
 pub use scoring::{Reference, ScoreArgs, reference};
 
-/// Parses the arguments and runs a program. A failure is one message and a non-zero exit; a closed pipe is a
-/// quiet end.
+/// Parses the arguments and runs a program. A failure is one message and a non-zero exit; a closed
+/// pipe is a quiet end.
 pub fn run<A: clap::Parser>(program: impl FnOnce(A) -> Result<()>) -> ExitCode {
     let result = program(A::parse());
     clear_progress();
     // Transparent errors hide the `io::Error` inside them, but not its message.
     let closed_pipe = |error: &anyhow::Error| {
-        let io_error = error.chain().find_map(|cause| cause.downcast_ref::<io::Error>());
-        io_error.is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe) || error.to_string().contains("Broken pipe")
+        let io_error = error
+            .chain()
+            .find_map(|cause| cause.downcast_ref::<io::Error>());
+        io_error.is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
+            || error.to_string().contains("Broken pipe")
     };
     match result {
         Err(error) if !closed_pipe(&error) => {
@@ -40,7 +43,10 @@ pub fn run<A: clap::Parser>(program: impl FnOnce(A) -> Result<()>) -> ExitCode {
                     message = format!("{message}: {cause}");
                 }
             }
-            note(format_args!("error: {}", message.replace("the `encoding` option", "--encoding")));
+            note(format_args!(
+                "error: {}",
+                message.replace("the `encoding` option", "--encoding")
+            ));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
@@ -48,7 +54,8 @@ pub fn run<A: clap::Parser>(program: impl FnOnce(A) -> Result<()>) -> ExitCode {
 }
 
 static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("the template is valid");
+    let style =
+        ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("the template is valid");
     ProgressBar::no_length().with_style(style)
 });
 
@@ -90,7 +97,8 @@ pub fn write_file<E: Into<anyhow::Error>>(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
 ) -> Result<()> {
-    replace_file(path, |out| write(out).map_err(Into::into)).with_context(|| path.display().to_string())
+    replace_file(path, |out| write(out).map_err(Into::into))
+        .with_context(|| path.display().to_string())
 }
 
 /// Prints the answer to `--count`.

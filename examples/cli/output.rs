@@ -37,7 +37,8 @@ pub struct OutputArgs {
     pub format: OutputFormat,
 }
 
-/// One value in a row. Strings, integers and floats convert to it, and [`row!`](crate::row) converts a list.
+/// One value in a row. Strings, integers and floats convert to it, and [`row!`](crate::row)
+/// converts a list.
 #[derive(Clone, Debug)]
 pub enum Cell<'a> {
     /// Text, and the side that it keeps to in a table.
@@ -93,7 +94,11 @@ impl fmt::Display for Cell<'_> {
 impl OutputArgs {
     /// The most rows to print.
     pub fn limit(&self) -> usize {
-        if self.all { usize::MAX } else { self.top.unwrap_or(30) }
+        if self.all {
+            usize::MAX
+        } else {
+            self.top.unwrap_or(30)
+        }
     }
 
     /// Prints the first rows, and on standard error how many there are.
@@ -114,14 +119,19 @@ impl OutputArgs {
         rows: impl IntoIterator<Item = R>,
     ) -> Result<()> {
         let (mut out, mut shown) = (crate::stdout(), 0);
-        self.format.write(&mut out, columns, rows.into_iter().take(self.limit()).inspect(|_| shown += 1))?;
+        self.format.write(
+            &mut out,
+            columns,
+            rows.into_iter().take(self.limit()).inspect(|_| shown += 1),
+        )?;
         out.flush()?;
         note_total(shown, total);
         Ok(())
     }
 
-    /// Like [`print_some`](Self::print_some), for rows that take time to build and can be built a page at a time.
-    /// `page` gets a page's number and size. Many rows for a pipeline are built on all threads.
+    /// Like [`print_some`](Self::print_some), for rows that take time to build and can be built a
+    /// page at a time. `page` gets a page's number and size. Many rows for a pipeline are built on
+    /// all threads.
     pub fn print_pages<'a, R: AsRef<[Cell<'a>]>, I: Iterator<Item = R>>(
         &self,
         columns: &[&str],
@@ -136,7 +146,9 @@ impl OutputArgs {
         self.format.write_header(&mut out, columns)?;
         let render = |&number: &usize| {
             let mut bytes = Vec::with_capacity(PAGE * 128);
-            self.format.write_rows(&mut bytes, columns, page(number, PAGE)).map(|()| bytes)
+            self.format
+                .write_rows(&mut bytes, columns, page(number, PAGE))
+                .map(|()| bytes)
         };
         for numbers in (0..total.div_ceil(PAGE)).collect::<Vec<_>>().chunks(32) {
             numbers
@@ -156,7 +168,9 @@ fn note_total(shown: usize, total: usize) {
     match total {
         1 if shown == 1 => crate::note("1 row"),
         _ if shown >= total => crate::note(format_args!("{total} rows")),
-        _ => crate::note(format_args!("{shown} of {total} rows; --top or --all shows more")),
+        _ => crate::note(format_args!(
+            "{shown} of {total} rows; --top or --all shows more"
+        )),
     }
 }
 
@@ -174,8 +188,15 @@ impl OutputFormat {
 
     /// A table's header is written with its rows, whose widths it shares.
     fn write_header(self, out: impl Write, columns: &[&str]) -> Result<()> {
-        let names = columns.iter().map(|&name| Cell::from(name)).collect::<Vec<_>>();
-        if matches!(self, Self::Tsv | Self::Csv) { self.write_rows(out, columns, [names].into_iter()) } else { Ok(()) }
+        let names = columns
+            .iter()
+            .map(|&name| Cell::from(name))
+            .collect::<Vec<_>>();
+        if matches!(self, Self::Tsv | Self::Csv) {
+            self.write_rows(out, columns, [names].into_iter())
+        } else {
+            Ok(())
+        }
     }
 
     fn write_rows<'a, R: AsRef<[Cell<'a>]>>(
@@ -193,7 +214,11 @@ impl OutputFormat {
                             Cell::Text(text, _) => out.write_all(escape::tsv(text).as_bytes())?,
                             number => write!(out, "{number}")?,
                         }
-                        out.write_all(if index + 1 < row.as_ref().len() { b"\t" } else { b"\n" })?;
+                        out.write_all(if index + 1 < row.as_ref().len() {
+                            b"\t"
+                        } else {
+                            b"\n"
+                        })?;
                     }
                 }
             }
@@ -201,13 +226,17 @@ impl OutputFormat {
                 let mut csv = csv::Writer::from_writer(out);
 
                 for row in rows {
-                    csv.write_record(row.as_ref().iter().map(|cell| match cell {
-                        Cell::Text(text, _)
-                            if text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) =>
-                        {
-                            format!("'{text}")
+                    csv.write_record(row.as_ref().iter().map(|cell| {
+                        match cell {
+                            Cell::Text(text, _)
+                                if text
+                                    .trim_start_matches(' ')
+                                    .starts_with(['=', '+', '-', '@', '\t', '\r']) =>
+                            {
+                                format!("'{text}")
+                            }
+                            other => other.to_string(),
                         }
-                        other => other.to_string(),
                     }))?;
                 }
                 csv.flush()?;
@@ -241,17 +270,35 @@ fn write_table<'a, R: AsRef<[Cell<'a>]>>(
     let mut lines = vec![columns.iter().map(ToString::to_string).collect::<Vec<_>>()];
     for row in rows {
         for (align, cell) in aligns.iter_mut().zip(row.as_ref()) {
-            *align = if let Cell::Text(_, side) = cell { *side } else { Align::Right };
+            *align = if let Cell::Text(_, side) = cell {
+                *side
+            } else {
+                Align::Right
+            };
         }
         // Control characters in a corpus must not reach the terminal.
-        lines.push(row.as_ref().iter().map(|cell| format!("{cell:#}").replace(char::is_control, " ")).collect());
+        lines.push(
+            row.as_ref()
+                .iter()
+                .map(|cell| format!("{cell:#}").replace(char::is_control, " "))
+                .collect(),
+        );
     }
-    let widest =
-        |column: usize| lines.iter().filter_map(|line| line.get(column)).map(|cell| cell.width().min(WIDEST)).max();
+    let widest = |column: usize| {
+        lines
+            .iter()
+            .filter_map(|line| line.get(column))
+            .map(|cell| cell.width().min(WIDEST))
+            .max()
+    };
     let widths: Vec<_> = (0..columns.len()).filter_map(widest).collect();
     for line in &lines {
-        let cells: Vec<_> =
-            line.iter().zip(&widths).zip(&aligns).map(|((cell, &width), &align)| pad(cell, width, align)).collect();
+        let cells: Vec<_> = line
+            .iter()
+            .zip(&widths)
+            .zip(&aligns)
+            .map(|((cell, &width), &align)| pad(cell, width, align))
+            .collect();
         writeln!(out, "{}", cells.join("  ").trim_end())?;
     }
     Ok(())
@@ -260,5 +307,9 @@ fn write_table<'a, R: AsRef<[Cell<'a>]>>(
 /// `text` padded to a display width.
 pub fn pad(text: &str, width: usize, align: Align) -> String {
     let spaces = " ".repeat(width.saturating_sub(text.width()));
-    if align == Align::Left { format!("{text}{spaces}") } else { format!("{spaces}{text}") }
+    if align == Align::Left {
+        format!("{text}{spaces}")
+    } else {
+        format!("{spaces}{text}")
+    }
 }

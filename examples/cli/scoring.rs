@@ -15,7 +15,8 @@ use crate::ReadArgs;
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Scoring")]
 pub struct ScoreArgs {
-    /// Such as log-likelihood, log-dice, pmi, t-score, chi-squared, fisher, log-ratio, simple-maths or frequency
+    /// Such as log-likelihood, log-dice, pmi, t-score, chi-squared, fisher, log-ratio, simple-maths
+    /// or frequency
     #[arg(long, default_value = "log-likelihood")]
     pub measure: Measure,
     /// List only what is seen this often or more
@@ -71,15 +72,26 @@ pub fn reference(path: &Path, read: &ReadArgs, like: &View) -> Result<Reference>
     if path.is_file() && path.extension().is_none_or(|extension| extension != "lxm") {
         let text = read.text(path)?;
         let is_table = ["tsv", "csv"].contains(&&*text.extension());
-        if is_table || text.lines().take(20).any(|(_, line)| line.split('\t').count() == 2) {
+        if is_table
+            || text
+                .lines()
+                .take(20)
+                .any(|(_, line)| line.split('\t').count() == 2)
+        {
             match FrequencyList::parse(&text) {
                 Ok(list) => return Ok(Reference::List(list)),
-                Err(error) if is_table && Table::parse(&text)?.header(&[read.text_field()]).is_err() => Err(error)?,
+                Err(error)
+                    if is_table && Table::parse(&text)?.header(&[read.text_field()]).is_err() =>
+                {
+                    Err(error)?
+                }
                 Err(_) => {}
             }
         }
     }
     let language = like.corpus().language();
     let corpus = read.in_words(read.reader(language)?.read([path])?, language)?;
-    Ok(Reference::Corpus(corpus.view().case(read.case()).layer(like.layer_name())?))
+    Ok(Reference::Corpus(
+        corpus.view().case(read.case()).layer(like.layer_name())?,
+    ))
 }

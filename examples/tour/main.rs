@@ -28,40 +28,73 @@ struct Args {
 }
 
 fn main() -> ExitCode {
-    cli::run(|Args { corpus, bitext, html, read }| {
-        let chapters = if !bitext.is_empty() {
-            let bitext = BitextArgs { paths: bitext, read }.bitext()?;
-            vec![
-                monolingual::chapter("Source", bitext.source())?,
-                monolingual::chapter("Target", bitext.target())?,
-                bilingual::chapter("Both sides", &bitext, None)?,
-            ]
-        } else if !corpus.is_empty() {
-            vec![monolingual::chapter("Your corpus", &read.reader(read.lang.as_ref())?.read(&corpus)?)?]
-        } else {
-            sample()?
-        };
-        if let Some(path) = html {
-            cli::write_file(&path, |out| report::write_html(&chapters, out))?;
-        }
-        let mut out = cli::stdout();
-        report::write_text(&chapters, &mut out)?;
-        Ok(out.flush()?)
-    })
+    cli::run(
+        |Args {
+             corpus,
+             bitext,
+             html,
+             read,
+         }| {
+            let chapters = if !bitext.is_empty() {
+                let bitext = BitextArgs {
+                    paths: bitext,
+                    read,
+                }
+                .bitext()?;
+                vec![
+                    monolingual::chapter("Source", bitext.source())?,
+                    monolingual::chapter("Target", bitext.target())?,
+                    bilingual::chapter("Both sides", &bitext, None)?,
+                ]
+            } else if !corpus.is_empty() {
+                vec![monolingual::chapter(
+                    "Your corpus",
+                    &read.reader(read.lang.as_ref())?.read(&corpus)?,
+                )?]
+            } else {
+                sample()?
+            };
+            if let Some(path) = html {
+                cli::write_file(&path, |out| report::write_html(&chapters, out))?;
+            }
+            let mut out = cli::stdout();
+            report::write_text(&chapters, &mut out)?;
+            Ok(out.flush()?)
+        },
+    )
 }
 
 /// A model-written manual in three languages.
 fn sample() -> Result<Vec<Chapter>> {
     let read = |name, language, text: &str| {
-        Reader::new().language(language).whole_words(true).read([Source::reader(name, text.as_bytes())])
+        Reader::new()
+            .language(language)
+            .whole_words(true)
+            .read([Source::reader(name, text.as_bytes())])
     };
-    let english = read("manual.en.txt", Language::ENGLISH, include_str!("../sample/manual.en.txt"))?;
-    let chinese = read("manual.zh.txt", Language::CHINESE, include_str!("../sample/manual.zh.txt"))?;
-    let japanese = read("manual.ja.txt", Language::JAPANESE, include_str!("../sample/manual.ja.txt"))?;
+    let english = read(
+        "manual.en.txt",
+        Language::ENGLISH,
+        include_str!("../sample/manual.en.txt"),
+    )?;
+    let chinese = read(
+        "manual.zh.txt",
+        Language::CHINESE,
+        include_str!("../sample/manual.zh.txt"),
+    )?;
+    let japanese = read(
+        "manual.ja.txt",
+        Language::JAPANESE,
+        include_str!("../sample/manual.ja.txt"),
+    )?;
     let sentences = SentenceAligner::new().align(&english, &chinese)?;
     Ok(vec![
         monolingual::chapter("The sample manual in English", &english)?,
         monolingual::chapter("The sample manual in Japanese", &japanese)?,
-        bilingual::chapter("English and Chinese", &sentences.to_bitext()?, Some(&sentences))?,
+        bilingual::chapter(
+            "English and Chinese",
+            &sentences.to_bitext()?,
+            Some(&sentences),
+        )?,
     ])
 }

@@ -19,8 +19,15 @@ const ROWS: usize = 6;
 
 pub fn chapter(title: &str, corpus: &Corpus) -> Result<Chapter> {
     let (tokens, types) = (corpus.len(), corpus.view().vocabulary().len());
-    let summary = format!("{tokens} tokens of {types} types, in {} segments.", corpus.segment_count());
-    let terms = TermExtractor::new().min_frequency(2).top(200).progress(cli::progress()).extract(corpus)?;
+    let summary = format!(
+        "{tokens} tokens of {types} types, in {} segments.",
+        corpus.segment_count()
+    );
+    let terms = TermExtractor::new()
+        .min_frequency(2)
+        .top(200)
+        .progress(cli::progress())
+        .extract(corpus)?;
     let best = &terms[..terms.len().min(ROWS)];
 
     let mut sections = Vec::new();
@@ -33,24 +40,38 @@ pub fn chapter(title: &str, corpus: &Corpus) -> Result<Chapter> {
             coverage(corpus, &terms)?,
         ]);
     }
-    let ngrams = Ngrams::new().min_len(3).maximal(true).top(ROWS).find(corpus)?;
+    let ngrams = Ngrams::new()
+        .min_len(3)
+        .maximal(true)
+        .top(ROWS)
+        .find(corpus)?;
     sections.push(Section::new(
         "Set phrases",
         "ngrams",
         &["ngram", "frequency", "score"],
-        ngrams.iter().map(|it| row![it.text, it.frequency, it.score]),
+        ngrams
+            .iter()
+            .map(|it| row![it.text, it.frequency, it.score]),
     ));
 
     // These look at every repeated string, so a large corpus gives only its beginning.
-    let start = corpus.view().filter(|segment| corpus.segment(segment).start.index() < 200_000);
-    let templates = TemplateExtractor::new().extract(&start)?.into_iter().take(ROWS);
+    let start = corpus
+        .view()
+        .filter(|segment| corpus.segment(segment).start.index() < 200_000);
+    let templates = TemplateExtractor::new()
+        .extract(&start)?
+        .into_iter()
+        .take(ROWS);
     sections.push(Section::new(
         "Templates",
         "terms",
         &["template", "frequency"],
         templates.map(|it| row![it.to_string(), it.spans.len()]),
     ));
-    if corpus.language().is_none_or(|language| language.code() == "zh") {
+    if corpus
+        .language()
+        .is_none_or(|language| language.code() == "zh")
+    {
         let words = NewWordFinder::new().find(&start)?.into_iter().take(ROWS);
         sections.push(Section::new(
             "Words found without a dictionary",
@@ -60,42 +81,92 @@ pub fn chapter(title: &str, corpus: &Corpus) -> Result<Chapter> {
         ));
     }
     sections.extend(word_classes(corpus)?);
-    Ok(Chapter { title: title.into(), summary, sections })
+    Ok(Chapter {
+        title: title.into(),
+        summary,
+        sections,
+    })
 }
 
 fn concordance(query: &str, hits: Concordance) -> Result<Section> {
     let title = format!("Concordance of “{query}”: a sample of {} hits", hits.len());
-    let shown = hits.sample(ROWS + 2, 0).sort_by([Key::Right])?.context(Context::Width(38));
-    let rows =
-        shown.lines().map(|line| row![Cell::Text(line.left().into(), Align::Right), line.keyword(), line.right()]);
-    Ok(Section::new(title, "kwic", &["left", "match", "right"], rows))
+    let shown = hits
+        .sample(ROWS + 2, 0)
+        .sort_by([Key::Right])?
+        .context(Context::Width(38));
+    let rows = shown.lines().map(|line| {
+        row![
+            Cell::Text(line.left().into(), Align::Right),
+            line.keyword(),
+            line.right()
+        ]
+    });
+    Ok(Section::new(
+        title,
+        "kwic",
+        &["left", "match", "right"],
+        rows,
+    ))
 }
 
 fn dispersion(corpus: &Corpus, terms: &[Term]) -> Section {
     let parts = Parts::equal(corpus, 10);
     let starts = |term: &Term| term.spans.iter().map(|span| span.start).collect::<Vec<_>>();
-    let rows = terms
-        .iter()
-        .map(|term| row![term.text.clone(), term.frequency, term.score, parts.dispersion(&starts(term)).juilland_d]);
-    let places = terms
-        .iter()
-        .map(|term| (&*term.text, starts(term).iter().map(|at| f64::from(at.0) / corpus.len() as f64).collect()));
-    Section::new("Terms, and where they occur", "terms", &["term", "frequency", "score", "evenness"], rows)
-        .with([figures::dispersion(&places.collect::<Vec<_>>())])
+    let rows = terms.iter().map(|term| {
+        row![
+            term.text.clone(),
+            term.frequency,
+            term.score,
+            parts.dispersion(&starts(term)).juilland_d
+        ]
+    });
+    let places = terms.iter().map(|term| {
+        (
+            &*term.text,
+            starts(term)
+                .iter()
+                .map(|at| f64::from(at.0) / corpus.len() as f64)
+                .collect(),
+        )
+    });
+    Section::new(
+        "Terms, and where they occur",
+        "terms",
+        &["term", "frequency", "score", "evenness"],
+        rows,
+    )
+    .with([figures::dispersion(&places.collect::<Vec<_>>())])
 }
 
 fn collocates(query: &str, hits: &Concordance) -> Result<Section> {
-    let found = Collocates::new().window(3).top(ROWS).of(hits.view(), hits.spans())?;
-    let rows = found.iter().map(|it| row![it.word.to_owned(), it.frequency, it.score]);
-    Ok(Section::new(format!("Collocates of “{query}”"), "collocates", &["collocate", "frequency", "score"], rows))
+    let found = Collocates::new()
+        .window(3)
+        .top(ROWS)
+        .of(hits.view(), hits.spans())?;
+    let rows = found
+        .iter()
+        .map(|it| row![it.word.to_owned(), it.frequency, it.score]);
+    Ok(Section::new(
+        format!("Collocates of “{query}”"),
+        "collocates",
+        &["collocate", "frequency", "score"],
+        rows,
+    ))
 }
 
 /// Forward selection, with each term as a rule that flags the segments in which it occurs.
 fn coverage(corpus: &Corpus, terms: &[Term]) -> Result<Section> {
-    let segments = terms.iter().map(|term| term.spans.iter().map(|span| corpus.segment_at(span.start).index()));
+    let segments = terms.iter().map(|term| {
+        term.spans
+            .iter()
+            .map(|span| corpus.segment_at(span.start).index())
+    });
     let ranking = ForwardSelection::new()
         .top(ROWS)
-        .rank_rules(&RuleSet::flagging(&vec![true; corpus.segment_count()], segments)?)?;
+        .rank_rules(&RuleSet::flagging(
+            &vec![true; corpus.segment_count()],
+            segments,
+        )?)?;
     let rows = ranking
         .order()
         .into_iter()
@@ -114,11 +185,24 @@ fn word_classes(corpus: &Corpus) -> Result<Option<Section>> {
     if vectors.words().len() < 24 {
         return Ok(None);
     }
-    let tree = Hierarchy::new().linkage(Linkage::Average).metric(Metric::Cosine).cluster(vectors.points())?;
-    let classes = WordClusterer::new(12).min_frequency(3).progress(cli::progress()).cluster(corpus)?;
-    let rows = classes
-        .classes()
-        .map(|members| row![members.iter().take(7).map(|member| &*member.word).collect::<Vec<_>>().join("  ")]);
+    let tree = Hierarchy::new()
+        .linkage(Linkage::Average)
+        .metric(Metric::Cosine)
+        .cluster(vectors.points())?;
+    let classes = WordClusterer::new(12)
+        .min_frequency(3)
+        .progress(cli::progress())
+        .cluster(corpus)?;
+    let rows = classes.classes().map(|members| {
+        row![
+            members
+                .iter()
+                .take(7)
+                .map(|member| &*member.word)
+                .collect::<Vec<_>>()
+                .join("  ")
+        ]
+    });
     Ok(Some(
         Section::new("Word classes", "word_classes", &["commonest members"], rows)
             .with([figures::dendrogram(&tree, vectors.words())]),

@@ -38,13 +38,18 @@ impl Section {
     }
 
     pub fn with(self, figures: impl IntoIterator<Item = String>) -> Self {
-        Self { figures: figures.into_iter().collect(), ..self }
+        Self {
+            figures: figures.into_iter().collect(),
+            ..self
+        }
     }
 }
 
 impl Chapter {
     fn filled_sections(&self) -> impl Iterator<Item = &Section> {
-        self.sections.iter().filter(|section| !section.rows.is_empty())
+        self.sections
+            .iter()
+            .filter(|section| !section.rows.is_empty())
     }
 }
 
@@ -52,7 +57,12 @@ pub fn write_text(chapters: &[Chapter], mut out: impl Write) -> Result<()> {
     for chapter in chapters {
         writeln!(out, "# {}\n\n{}\n", chapter.title, chapter.summary)?;
         for section in chapter.filled_sections() {
-            writeln!(out, "## {} (see `{}`)\n", section.title.replace(char::is_control, " "), section.program)?;
+            writeln!(
+                out,
+                "## {} (see `{}`)\n",
+                section.title.replace(char::is_control, " "),
+                section.program
+            )?;
             OutputFormat::Table.write(&mut out, section.columns, section.rows.iter())?;
             writeln!(out)?;
         }
@@ -61,14 +71,25 @@ pub fn write_text(chapters: &[Chapter], mut out: impl Write) -> Result<()> {
 }
 
 pub fn write_html(chapters: &[Chapter], out: &mut dyn Write) -> Result<()> {
-    writeln!(out, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">")?;
+    writeln!(
+        out,
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">"
+    )?;
     writeln!(
         out,
         "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>Lexometry report</title>"
     )?;
-    writeln!(out, "<style>\n{}</style>\n<header><b>Lexometry</b>", include_str!("report.css"))?;
+    writeln!(
+        out,
+        "<style>\n{}</style>\n<header><b>Lexometry</b>",
+        include_str!("report.css")
+    )?;
     for (number, chapter) in chapters.iter().enumerate() {
-        writeln!(out, "<a href=\"#chapter-{number}\">{}</a>", xml(&chapter.title))?;
+        writeln!(
+            out,
+            "<a href=\"#chapter-{number}\">{}</a>",
+            xml(&chapter.title)
+        )?;
     }
     writeln!(out, "</header>")?;
     for (number, chapter) in chapters.iter().enumerate() {
@@ -78,15 +99,22 @@ pub fn write_html(chapters: &[Chapter], out: &mut dyn Write) -> Result<()> {
             xml(&chapter.title),
             xml(&chapter.summary)
         )?;
-        chapter.filled_sections().try_for_each(|section| write_section(section, out))?;
+        chapter
+            .filled_sections()
+            .try_for_each(|section| write_section(section, out))?;
         writeln!(out, "</div>")?;
     }
     Ok(writeln!(out, "</html>")?)
 }
 
 fn write_section(section: &Section, out: &mut dyn Write) -> Result<()> {
-    let is_long = |row: &Vec<Cell>| row.iter().map(|cell| cell.to_string().len()).sum::<usize>() > 70;
-    let size = if section.figures.is_empty() && !section.rows.iter().any(is_long) { "narrow" } else { "wide" };
+    let is_long =
+        |row: &Vec<Cell>| row.iter().map(|cell| cell.to_string().len()).sum::<usize>() > 70;
+    let size = if section.figures.is_empty() && !section.rows.iter().any(is_long) {
+        "narrow"
+    } else {
+        "wide"
+    };
     writeln!(
         out,
         "<section class=\"{size}\"><h2>{} <code>{}</code></h2>\n<div><table>",
@@ -98,15 +126,25 @@ fn write_section(section: &Section, out: &mut dyn Write) -> Result<()> {
         (_, Cell::Text(_, Align::Left)) => "left",
         _ => "right",
     };
-    let header =
-        section.columns.iter().enumerate().map(|(column, name)| format!("<th class=\"{}\">{name}</th>", class(column)));
+    let header = section
+        .columns
+        .iter()
+        .enumerate()
+        .map(|(column, name)| format!("<th class=\"{}\">{name}</th>", class(column)));
     writeln!(out, "<tr>{}</tr>", header.collect::<String>())?;
     for row in &section.rows {
-        let cells = row
-            .iter()
-            .enumerate()
-            .map(|(column, cell)| format!("<td class=\"{}\">{}</td>", class(column), xml(&format!("{cell:#}"))));
+        let cells = row.iter().enumerate().map(|(column, cell)| {
+            format!(
+                "<td class=\"{}\">{}</td>",
+                class(column),
+                xml(&format!("{cell:#}"))
+            )
+        });
         writeln!(out, "<tr>{}</tr>", cells.collect::<String>())?;
     }
-    Ok(writeln!(out, "</table>\n{}</div></section>", section.figures.concat())?)
+    Ok(writeln!(
+        out,
+        "</table>\n{}</div></section>",
+        section.figures.concat()
+    )?)
 }

@@ -58,8 +58,21 @@ pub enum Error {
 
 impl Error {
     /// Refuses an option's value unless it is `valid`.
-    pub(crate) fn check(name: &'static str, found: impl ToString, valid: bool, expected: &'static str) -> Result<()> {
-        if valid { Ok(()) } else { Err(Self::Parameter { name, found: found.to_string(), expected }) }
+    pub(crate) fn check(
+        name: &'static str,
+        found: impl ToString,
+        valid: bool,
+        expected: &'static str,
+    ) -> Result<()> {
+        if valid {
+            Ok(())
+        } else {
+            Err(Self::Parameter {
+                name,
+                found: found.to_string(),
+                expected,
+            })
+        }
     }
 }
 
@@ -77,7 +90,9 @@ impl From<std::io::Error> for Error {
 
 /// The option of that name, or an error that lists the names.
 pub(crate) fn named<T: Copy>(what: &'static str, name: &str, options: &[(&str, T)]) -> Result<T> {
-    let found = options.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    let found = options
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(name));
     let unknown = || corpus::Error::unknown(what, name, options.iter().map(|(known, _)| known));
     Ok(found.ok_or_else(unknown)?.1)
 }

@@ -41,13 +41,20 @@ impl Accuracy {
             side.sort_unstable();
             side
         };
-        let gold: HashSet<_> = gold.into_iter().map(|(source, target)| [source, target].map(sorted)).collect();
-        let sides = |bead: &Bead| [bead.source.clone(), bead.target.clone()].map(Range::collect::<Vec<_>>);
+        let gold: HashSet<_> = gold
+            .into_iter()
+            .map(|(source, target)| [source, target].map(sorted))
+            .collect();
+        let sides =
+            |bead: &Bead| [bead.source.clone(), bead.target.clone()].map(Range::collect::<Vec<_>>);
         let right = found.iter().filter(|bead| gold.contains(&sides(bead)));
         Self {
             proposed: found.len(),
             right: right.clone().count(),
-            wanted: gold.iter().filter(|sides| !sides.iter().any(Vec::is_empty)).count(),
+            wanted: gold
+                .iter()
+                .filter(|sides| !sides.iter().any(Vec::is_empty))
+                .count(),
             recalled: right.filter(|bead| bead.is_paired()).count(),
         }
     }
@@ -59,7 +66,10 @@ impl Accuracy {
     /// If `found` has fewer pairs than `gold`.
     pub fn of_links(found: &WordAlignment, gold: &GoldLinks) -> Result<Self> {
         if found.len() < gold.rows.len() {
-            return Err(Error::RowCount { found: found.len(), expected: gold.rows.len() });
+            return Err(Error::RowCount {
+                found: found.len(),
+                expected: gold.rows.len(),
+            });
         }
         let mut accuracy = Self::default();
         for (links, gold) in found.iter().zip(&gold.rows) {
@@ -86,7 +96,10 @@ impl Accuracy {
 
     /// The harmonic mean of precision and recall, or zero.
     pub fn f1(&self) -> f64 {
-        ratio(2.0 * self.precision() * self.recall(), self.precision() + self.recall())
+        ratio(
+            2.0 * self.precision() * self.recall(),
+            self.precision() + self.recall(),
+        )
     }
 
     /// Och and Ney's (2003) alignment error rate, `1 − (right + recalled) / (proposed + wanted)`,
@@ -140,7 +153,12 @@ impl GoldLinks {
     pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
         let mut rows = Vec::new();
         read_pharaoh(source.into(), |links| {
-            rows.push(links.iter().map(|(link, sure)| ([link.source, link.target], *sure)).collect())
+            rows.push(
+                links
+                    .iter()
+                    .map(|(link, sure)| ([link.source, link.target], *sure))
+                    .collect(),
+            )
         })?;
         Ok(Self { rows })
     }

@@ -15,7 +15,10 @@ pub(crate) enum Role {
 /// The role of each word of a vocabulary. Function words are the language's stop words or, where
 /// the language is not known, the words that are very frequent or short and frequent.
 pub(crate) fn roles(view: &View) -> Vec<Role> {
-    let stop_words = view.corpus().language().and_then(|language| StopWords::for_language(language).ok());
+    let stop_words = view
+        .corpus()
+        .language()
+        .and_then(|language| StopWords::for_language(language).ok());
     let looks_functional = |word: &str, frequency: u32| {
         let min_share = match word.chars().count() {
             _ if word.starts_with(is_cjk) => 0.003,
@@ -31,5 +34,8 @@ pub(crate) fn roles(view: &View) -> Vec<Role> {
         None if looks_functional(word, frequency) => Role::Function,
         _ => Role::Content,
     };
-    view.vocabulary().iter().map(|(id, word)| role(word, view.frequencies()[id.index()])).collect()
+    view.vocabulary()
+        .iter()
+        .map(|(id, word)| role(word, view.frequencies()[id.index()]))
+        .collect()
 }

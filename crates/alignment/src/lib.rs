@@ -51,6 +51,11 @@ mod testing {
     use proptest::test_runner::{Config, RngSeed};
 
     pub(crate) fn config() -> Config {
-        Config { cases: 64, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+        Config {
+            cases: 64,
+            rng_seed: RngSeed::Fixed(7),
+            failure_persistence: None,
+            ..Config::default()
+        }
     }
 }

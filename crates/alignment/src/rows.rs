@@ -25,7 +25,9 @@ impl<T> Rows<T> {
     }
 
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
-        self.bounds.windows(2).map(|bounds| &self.items[bounds[0]..bounds[1]])
+        self.bounds
+            .windows(2)
+            .map(|bounds| &self.items[bounds[0]..bounds[1]])
     }
 }
 
@@ -37,7 +39,9 @@ impl Rows<u32> {
         R: IntoIterator<Item = u32>,
     {
         let mut bounds = vec![0; keys + 1];
-        rows.clone().flatten().for_each(|key| bounds[key as usize + 1] += 1);
+        rows.clone()
+            .flatten()
+            .for_each(|key| bounds[key as usize + 1] += 1);
         (0..keys).for_each(|key| bounds[key + 1] += bounds[key]);
         let (mut items, mut next) = (vec![0; bounds[keys]], bounds.clone());
         for (number, row) in rows.enumerate() {
@@ -52,7 +56,10 @@ impl Rows<u32> {
 
 impl<T> Default for Rows<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), bounds: vec![0] }
+        Self {
+            items: Vec::new(),
+            bounds: vec![0],
+        }
     }
 }
 

@@ -29,7 +29,12 @@ pub struct WordPair {
 impl WordPair {
     /// A dictionary's entry, with frequency and score 1.
     pub fn new(source: impl Into<String>, target: impl Into<String>) -> Self {
-        Self { source: source.into(), target: target.into(), frequency: 1, score: 1.0 }
+        Self {
+            source: source.into(),
+            target: target.into(),
+            frequency: 1,
+            score: 1.0,
+        }
     }
 }
 
@@ -59,16 +64,24 @@ impl WordPairs {
         let mut counts: HashMap<[WordId; 2], (usize, f64)> = HashMap::default();
         for ((source, target), links) in bitext.pairs().zip(links.iter()) {
             for link in links {
-                let words = [views[0].id_at(source.start + link.source), views[1].id_at(target.start + link.target)];
+                let words = [
+                    views[0].id_at(source.start + link.source),
+                    views[1].id_at(target.start + link.target),
+                ];
                 let (frequency, weight) = counts.entry(words).or_default();
                 *frequency += 1;
                 *weight += f64::from(link.probability);
             }
         }
         let pairs = counts.into_iter().map(|(words, (frequency, weight))| {
-            let [first, second] = [0, 1].map(|side| f64::from(views[side].frequencies()[words[side].index()]));
+            let [first, second] =
+                [0, 1].map(|side| f64::from(views[side].frequencies()[words[side].index()]));
             let pair = WordPair::new(views[0].word(words[0]), views[1].word(words[1]));
-            WordPair { frequency, score: (weight / (first * second).sqrt()).min(1.0), ..pair }
+            WordPair {
+                frequency,
+                score: (weight / (first * second).sqrt()).min(1.0),
+                ..pair
+            }
         });
         Ok(pairs.collect())
     }
@@ -81,24 +94,38 @@ impl WordPairs {
     pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
         let text = source.into().decode(Default::default())?;
         let table = Table::parse(&text)?;
-        let header = table.optional_header(|row| row.column("source").and(row.column("target")).is_some())?;
+        let header = table
+            .optional_header(|row| row.column("source").and(row.column("target")).is_some())?;
         let column = |name| header.and_then(|(header, _)| header.column(name));
         let (source, target) = (column("source").unwrap_or(0), column("target").unwrap_or(1));
-        let rows = header.map_or(table.rows(), |(_, rows)| rows).iter().map(|row| {
-            let mut pair = WordPair::new(row.get(source).trim(), row.get(target).trim());
-            if pair.source.is_empty() || pair.target.is_empty() {
-                return Err(text.error(row.line, "expected a source word and a target word").into());
-            }
-            let not_a_number = |cell| text.error(row.line, format!("`{cell}` is not a number that fits its column"));
-            if let Some(cell) = column("frequency").map(|at| row.get(at).trim()) {
-                pair.frequency = cell.parse().map_err(|_| not_a_number(cell))?;
-            }
-            if let Some(cell) = column("score").map(|at| row.get(at).trim()) {
-                pair.score =
-                    cell.parse().ok().filter(|score: &f64| score.is_finite()).ok_or_else(|| not_a_number(cell))?;
-            }
-            Ok(pair)
-        });
+        let rows = header
+            .map_or(table.rows(), |(_, rows)| rows)
+            .iter()
+            .map(|row| {
+                let mut pair = WordPair::new(row.get(source).trim(), row.get(target).trim());
+                if pair.source.is_empty() || pair.target.is_empty() {
+                    return Err(text
+                        .error(row.line, "expected a source word and a target word")
+                        .into());
+                }
+                let not_a_number = |cell| {
+                    text.error(
+                        row.line,
+                        format!("`{cell}` is not a number that fits its column"),
+                    )
+                };
+                if let Some(cell) = column("frequency").map(|at| row.get(at).trim()) {
+                    pair.frequency = cell.parse().map_err(|_| not_a_number(cell))?;
+                }
+                if let Some(cell) = column("score").map(|at| row.get(at).trim()) {
+                    pair.score = cell
+                        .parse()
+                        .ok()
+                        .filter(|score: &f64| score.is_finite())
+                        .ok_or_else(|| not_a_number(cell))?;
+                }
+                Ok(pair)
+            });
         rows.collect()
     }
 
@@ -108,7 +135,13 @@ impl WordPairs {
     /// If writing fails.
     pub fn write_tsv(&self, mut out: impl Write) -> Result<()> {
         writeln!(out, "source\ttarget\tfrequency\tscore")?;
-        for WordPair { source, target, frequency, score } in &self.0 {
+        for WordPair {
+            source,
+            target,
+            frequency,
+            score,
+        } in &self.0
+        {
             writeln!(out, "{source}\t{target}\t{frequency}\t{score}")?;
         }
         Ok(out.flush()?)
@@ -124,7 +157,9 @@ impl WordPairs {
     /// The entry for two words.
     pub fn get(&self, source: &str, target: &str) -> Option<&WordPair> {
         let target = fold(target);
-        self.translations(source).iter().find(|pair| pair.target == target)
+        self.translations(source)
+            .iter()
+            .find(|pair| pair.target == target)
     }
 
     /// Every pair.
@@ -146,7 +181,10 @@ impl WordPairs {
 /// Pairs that fold alike become one, with the sum of their frequencies and the best score.
 impl From<Vec<WordPair>> for WordPairs {
     fn from(mut pairs: Vec<WordPair>) -> Self {
-        for word in pairs.iter_mut().flat_map(|pair| [&mut pair.source, &mut pair.target]) {
+        for word in pairs
+            .iter_mut()
+            .flat_map(|pair| [&mut pair.source, &mut pair.target])
+        {
             *word = fold(word).replace(['\t', '\r', '\n'], " ");
         }
         pairs.sort_unstable_by(|a, b| (&a.source, &a.target).cmp(&(&b.source, &b.target)));
@@ -177,7 +215,10 @@ impl FromIterator<WordPair> for WordPairs {
 
 impl<S: Into<String>, T: Into<String>> FromIterator<(S, T)> for WordPairs {
     fn from_iter<I: IntoIterator<Item = (S, T)>>(pairs: I) -> Self {
-        pairs.into_iter().map(|(source, target)| WordPair::new(source, target)).collect()
+        pairs
+            .into_iter()
+            .map(|(source, target)| WordPair::new(source, target))
+            .collect()
     }
 }
 

@@ -8,12 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::tally::Tally;
 
-/// How varied the tokens on one side of a string are. Each segment edge counts as a neighbour unlike any other.
+/// How varied the tokens on one side of a string are. Each segment edge counts as a neighbour
+/// unlike any other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Variety {
     /// The branching entropy in bits, after Harris: −Σ *p* log₂ *p*.
     pub entropy: f32,
-    /// Tung and Lee's entropy from 0 to 1: divided by log₂ of the string's frequency, and 0 if that is 1.
+    /// Tung and Lee's entropy from 0 to 1: divided by log₂ of the string's frequency, and 0 if that
+    /// is 1.
     pub normalised: f32,
     /// Feng, Chen, Deng and Zheng's accessor variety: the number of distinct neighbours.
     pub accessors: u32,
@@ -23,7 +25,10 @@ impl Variety {
     /// The variety of these neighbours.
     pub fn of(neighbours: &Neighbours) -> Self {
         let mut sums = Sums::default();
-        neighbours.words.iter().for_each(|&(_, count)| sums.add(count));
+        neighbours
+            .words
+            .iter()
+            .for_each(|&(_, count)| sums.add(count));
         sums.finish(sums.tokens + neighbours.edges)
     }
 }
@@ -49,15 +54,23 @@ impl Sums {
     fn finish(self, frequency: u32) -> Variety {
         let accessors = self.types + (frequency - self.tokens);
         if accessors < 2 {
-            return Variety { accessors, ..Variety::default() };
+            return Variety {
+                accessors,
+                ..Variety::default()
+            };
         }
         let most = f64::from(frequency).log2();
         let entropy = most - self.weight / f64::from(frequency);
-        Variety { entropy: entropy as f32, normalised: (entropy / most) as f32, accessors }
+        Variety {
+            entropy: entropy as f32,
+            normalised: (entropy / most) as f32,
+            accessors,
+        }
     }
 }
 
-/// The variety on both sides of a string. A word or a term is free on both; a fragment is bound on one.
+/// The variety on both sides of a string. A word or a term is free on both; a fragment is bound on
+/// one.
 ///
 /// ```
 /// # use lexometry_association::Branching;
@@ -73,7 +86,8 @@ pub struct Branching {
     pub example: Span,
     /// How often the string occurs.
     pub frequency: u32,
-    /// Where its occurrences begin in the view's [suffixes](lexometry_corpus_index::Index::suffixes).
+    /// Where its occurrences begin in the view's
+    /// [suffixes](lexometry_corpus_index::Index::suffixes).
     pub rank: u32,
     /// The variety before it.
     pub left: Variety,
@@ -84,18 +98,31 @@ pub struct Branching {
 impl Branching {
     /// The branching of one string.
     pub fn of(string: &Occurrences) -> Self {
-        Self::new(string, [string.left_neighbours(), string.right_neighbours()].map(|side| Variety::of(&side)))
+        Self::new(
+            string,
+            [string.left_neighbours(), string.right_neighbours()].map(|side| Variety::of(&side)),
+        )
     }
 
-    /// The branching of every string with a length in `lens` that occurs `min_frequency` times or more, in one pass
-    /// and in alphabetical order.
-    pub fn of_all(view: impl Into<View>, lens: RangeInclusive<usize>, min_frequency: usize) -> Vec<Self> {
+    /// The branching of every string with a length in `lens` that occurs `min_frequency` times or
+    /// more, in one pass and in alphabetical order.
+    pub fn of_all(
+        view: impl Into<View>,
+        lens: RangeInclusive<usize>,
+        min_frequency: usize,
+    ) -> Vec<Self> {
         let view = view.into();
         let stream = view.stream();
         let measure = |tallies: &mut [Tally<u32>; 2], string: Occurrences| {
             for &start in stream.visit(string.positions(), |&start| start) {
-                stream.before(start).take(1).for_each(|id| tallies[0].add(id.0, 1));
-                stream.after(start + (string.phrase_len() as u32 - 1)).take(1).for_each(|id| tallies[1].add(id.0, 1));
+                stream
+                    .before(start)
+                    .take(1)
+                    .for_each(|id| tallies[0].add(id.0, 1));
+                stream
+                    .after(start + (string.phrase_len() as u32 - 1))
+                    .take(1)
+                    .for_each(|id| tallies[1].add(id.0, 1));
             }
             let variety = |tally: &mut Tally<u32>| {
                 let mut sums = Sums::default();
@@ -104,11 +131,21 @@ impl Branching {
             };
             Self::new(&string, tallies.each_mut().map(variety))
         };
-        let tasks = view.index().repeats(lens, min_frequency).split().into_par_iter();
+        let tasks = view
+            .index()
+            .repeats(lens, min_frequency)
+            .split()
+            .into_par_iter();
         let tallies = || [(); 2].map(|()| Tally::new(view.vocabulary().len()));
-        let measure_all =
-            |tallies: &mut _, strings: Repeats| strings.map(|string| measure(tallies, string)).collect::<Vec<_>>();
-        tasks.map_init(tallies, measure_all).collect::<Vec<_>>().concat()
+        let measure_all = |tallies: &mut _, strings: Repeats| {
+            strings
+                .map(|string| measure(tallies, string))
+                .collect::<Vec<_>>()
+        };
+        tasks
+            .map_init(tallies, measure_all)
+            .collect::<Vec<_>>()
+            .concat()
     }
 
     fn new(string: &Occurrences, [left, right]: [Variety; 2]) -> Self {

@@ -17,10 +17,10 @@ use crate::{
 
 /// Finds the collocates of a word, a phrase or any hits, by Evert's surface co-occurrence.
 ///
-/// The cases of each table are the view's tokens outside the hits. The first thing is to lie in a window, and the
-/// second to be the collocate. A token in several windows counts once, for the nearest hit. Dice and logDice
-/// compare with the number of hits instead of the size of their windows, as Rychlý defined logDice; otherwise they
-/// would put function words first.
+/// The cases of each table are the view's tokens outside the hits. The first thing is to lie in a
+/// window, and the second to be the collocate. A token in several windows counts once, for the
+/// nearest hit. Dice and logDice compare with the number of hits instead of the size of their
+/// windows, as Rychlý defined logDice; otherwise they would put function words first.
 ///
 /// ```
 /// # use lexometry_association::{Collocates, Measure};
@@ -86,7 +86,12 @@ impl CollocateList {
 
 #[inline]
 fn table(by_position: &[u32], in_windows: u64, frequency: u32, outside_hits: u64) -> Contingency {
-    Contingency::counted(by_position.iter().sum::<u32>().into(), in_windows, frequency.into(), outside_hits)
+    Contingency::counted(
+        by_position.iter().sum::<u32>().into(),
+        in_windows,
+        frequency.into(),
+        outside_hits,
+    )
 }
 
 impl Default for Collocates {
@@ -98,19 +103,34 @@ impl Default for Collocates {
 impl Collocates {
     /// A finder with a window of five tokens on each side.
     pub fn new() -> Self {
-        Self { options: Options::default(), window: 5.into(), tags: None }
+        Self {
+            options: Options::default(),
+            window: 5.into(),
+            tags: None,
+        }
     }
 
     shared_options!();
 
     /// How many tokens count on each side, up to [`MAX_WINDOW`].
     pub fn window(self, window: impl Into<Window>) -> Self {
-        Self { window: window.into(), ..self }
+        Self {
+            window: window.into(),
+            ..self
+        }
     }
 
     /// Counts only tokens whose value on a layer is one of `tags`, in any letter case.
     pub fn tags(self, layer: &str, tags: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        Self { tags: Some((layer.into(), tags.into_iter().map(|tag| fold(tag.as_ref()).into()).collect())), ..self }
+        Self {
+            tags: Some((
+                layer.into(),
+                tags.into_iter()
+                    .map(|tag| fold(tag.as_ref()).into())
+                    .collect(),
+            )),
+            ..self
+        }
     }
 
     /// The collocates of a word or a sequence of words.
@@ -123,16 +143,30 @@ impl Collocates {
         self.of(&view, view.index().phrase(words).spans())
     }
 
-    /// The collocates, on the view's layer, of hits in any order, such as a concordance's spans. Hits outside the
-    /// view are passed over.
-    pub fn of(&self, view: impl Into<View>, hits: impl IntoIterator<Item = Span>) -> Result<CollocateList> {
-        check("the window", self.window.left.max(self.window.right), 1..=MAX_WINDOW)?;
+    /// The collocates, on the view's layer, of hits in any order, such as a concordance's spans.
+    /// Hits outside the view are passed over.
+    pub fn of(
+        &self,
+        view: impl Into<View>,
+        hits: impl IntoIterator<Item = Span>,
+    ) -> Result<CollocateList> {
+        check(
+            "the window",
+            self.window.left.max(self.window.right),
+            1..=MAX_WINDOW,
+        )?;
         let view = &view.into();
-        let tags = self.tags.as_ref().map(|(layer, tags)| Tags::new(view, layer, tags)).transpose()?;
+        let tags = self
+            .tags
+            .as_ref()
+            .map(|(layer, tags)| Tags::new(view, layer, tags))
+            .transpose()?;
         let hits = disjoint(view, hits);
         let counts = self.count(view, &hits, tags.as_ref());
         let tagged_frequencies = tags.map(|tags| tags.frequencies(view));
-        let frequencies = tagged_frequencies.as_deref().unwrap_or_else(|| view.frequencies());
+        let frequencies = tagged_frequencies
+            .as_deref()
+            .unwrap_or_else(|| view.frequencies());
 
         let outside_hits = (view.len() - hits.iter().map(|hit| hit.len()).sum::<usize>()) as u64;
         let rank = |mut best: Best<_>, (slot, &id): (usize, &WordId)| {
@@ -140,15 +174,25 @@ impl Collocates {
             let all = frequencies[id.index()] - in_hits;
             let table = table(by_position, counts.in_windows, all, outside_hits);
             if table.pair() >= self.options.min_frequency as u64
-                && (!self.options.filters_words() || self.options.verdict(view.word(id)) == Verdict::Wanted)
+                && (!self.options.filters_words()
+                    || self.options.verdict(view.word(id)) == Verdict::Wanted)
             {
                 best.push((self.rank(table, hits.len() as u64), id, slot as u32, all));
             }
             best
         };
-        let slots = counts.words.par_iter().enumerate().with_min_len(SMALLEST_TASK);
+        let slots = counts
+            .words
+            .par_iter()
+            .enumerate()
+            .with_min_len(SMALLEST_TASK);
         let words = Best::merge(slots.fold(|| Best::new(self.options.top), rank).collect());
-        Ok(CollocateList { view: view.clone(), counts, outside_hits, words })
+        Ok(CollocateList {
+            view: view.clone(),
+            counts,
+            outside_hits,
+            words,
+        })
     }
 
     fn rank(&self, table: Contingency, hits: u64) -> Rank {
@@ -157,7 +201,12 @@ impl Collocates {
         };
         let node = hits.max(table.pair());
         Rank::new(
-            dice.of(Contingency::counted(table.pair(), node, table.second(), node + table.second())),
+            dice.of(Contingency::counted(
+                table.pair(),
+                node,
+                table.second(),
+                node + table.second(),
+            )),
             table.is_repulsion(),
         )
     }
@@ -166,9 +215,11 @@ impl Collocates {
         const HITS_PER_TASK: usize = 1 << 15;
         let (stream, Window { left, right }) = (view.stream(), self.window);
         let tags = tags.map(|tags| (tags.view.stream(), &tags.wanted));
-        let counted = |at: Position| tags.is_none_or(|(stream, wanted)| wanted[stream.id(at).index()]);
+        let counted =
+            |at: Position| tags.is_none_or(|(stream, wanted)| wanted[stream.id(at).index()]);
         let count = |counts: &mut Counts, task: usize, own: &[Span]| {
-            // The cell of a rare word is a cache miss, so cells are noted first and added many at a time.
+            // The cell of a rare word is a cache miss, so cells are noted first and added many at a
+            // time.
             let mut noted = Vec::new();
             for (index, &hit) in (task * HITS_PER_TASK..).zip(own) {
                 if let Some(upcoming) = hits.get(index + 16) {
@@ -192,7 +243,9 @@ impl Collocates {
                 }));
                 if tags.is_some() {
                     let mut positions = wide.positions();
-                    noted.extract_if(first.., |_| !positions.next().is_some_and(counted)).for_each(drop);
+                    noted
+                        .extract_if(first.., |_| !positions.next().is_some_and(counted))
+                        .for_each(drop);
                 }
                 if noted.len() >= 1 << 10 {
                     counts.add(&mut noted);
@@ -206,7 +259,8 @@ impl Collocates {
         all.into_iter().reduce(Counts::merge).unwrap_or_else(empty)
     }
 
-    /// A hit with the part of its window that no neighbour is nearer to. Ties go to the earlier hit.
+    /// A hit with the part of its window that no neighbour is nearer to. Ties go to the earlier
+    /// hit.
     #[inline]
     fn own_window(&self, stream: Stream, hits: &[Span], index: usize) -> Span {
         let Window { left, right } = self.window;
@@ -214,11 +268,19 @@ impl Collocates {
         let share = |earlier: Span, later: Span| {
             let gap = Span::new(earlier.end, later.start).len();
             let same_segment = || stream.after(earlier.end - 1).nth(gap).is_some();
-            (gap < left + right && same_segment())
-                .then(|| (gap, right.min(gap.div_ceil(2).max(gap.saturating_sub(left)))))
+            (gap < left + right && same_segment()).then(|| {
+                (
+                    gap,
+                    right.min(gap.div_ceil(2).max(gap.saturating_sub(left))),
+                )
+            })
         };
-        let before = index.checked_sub(1).and_then(|previous| share(hits[previous], hits[index]));
-        let after = hits.get(index + 1).and_then(|&next| share(hits[index], next));
+        let before = index
+            .checked_sub(1)
+            .and_then(|previous| share(hits[previous], hits[index]));
+        let after = hits
+            .get(index + 1)
+            .and_then(|&next| share(hits[index], next));
         let window = Window {
             left: before.map_or(left, |(gap, taken)| left.min(gap - taken)),
             right: after.map_or(right, |(_, taken)| taken),
@@ -238,7 +300,11 @@ fn disjoint(view: &View, hits: impl IntoIterator<Item = Span>) -> Vec<Span> {
     }
     hits.dedup_by(|later, earlier| {
         let overlaps = later.start < earlier.end;
-        earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };
+        earlier.end = if overlaps {
+            earlier.end.max(later.end)
+        } else {
+            earlier.end
+        };
         overlaps
     });
     hits
@@ -256,8 +322,10 @@ impl Tags {
         let known = || view.vocabulary().iter().map(|(_, tag)| tag);
         let mut wanted = vec![false; view.vocabulary().len()];
         for tag in tags {
-            wanted[view.id(tag).ok_or_else(|| lexometry_corpus_index::Error::unknown("tag", tag, known()))?.index()] =
-                true;
+            wanted[view
+                .id(tag)
+                .ok_or_else(|| lexometry_corpus_index::Error::unknown("tag", tag, known()))?
+                .index()] = true;
         }
         Ok(Self { view, wanted })
     }
@@ -269,7 +337,9 @@ impl Tags {
             words
                 .ids(span)
                 .zip(self.view.ids(span))
-                .for_each(|(word, tag)| frequencies[word.index()] += u32::from(self.wanted[tag.index()]));
+                .for_each(|(word, tag)| {
+                    frequencies[word.index()] += u32::from(self.wanted[tag.index()])
+                });
         }
         frequencies
     }

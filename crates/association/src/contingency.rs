@@ -23,20 +23,32 @@ pub struct Contingency {
 }
 
 impl Contingency {
-    /// The table of `total` cases, of which `first` have the first thing, `second` the second, and `pair` both.
+    /// The table of `total` cases, of which `first` have the first thing, `second` the second, and
+    /// `pair` both.
     #[inline]
     pub fn new(pair: u64, first: u64, second: u64, total: u64) -> Result<Self> {
         if pair <= first.min(second) && first <= total && second - pair <= total - first {
-            Ok(Self { pair, first, second, total })
+            Ok(Self {
+                pair,
+                first,
+                second,
+                total,
+            })
         } else {
-            Err(Error::Table { pair, first, second, total })
+            Err(Error::Table {
+                pair,
+                first,
+                second,
+                total,
+            })
         }
     }
 
     /// The table with these cells, which any counts are.
     #[inline]
     pub fn from_cells(both: u32, first_only: u32, second_only: u32, neither: u32) -> Self {
-        let [pair, first_only, second_only, neither] = [both, first_only, second_only, neither].map(u64::from);
+        let [pair, first_only, second_only, neither] =
+            [both, first_only, second_only, neither].map(u64::from);
         Self {
             pair,
             first: pair + first_only,
@@ -55,7 +67,12 @@ impl Contingency {
     #[inline]
     pub fn cells(self) -> [u64; 4] {
         let second_only = self.second - self.pair;
-        [self.pair, self.first - self.pair, second_only, self.total - self.first - second_only]
+        [
+            self.pair,
+            self.first - self.pair,
+            second_only,
+            self.total - self.first - second_only,
+        ]
     }
 
     /// The cases with both things.
@@ -91,6 +108,7 @@ impl Contingency {
     /// Whether there are fewer pairs than chance would give.
     #[inline]
     pub fn is_repulsion(self) -> bool {
-        u128::from(self.pair) * u128::from(self.total) < u128::from(self.first) * u128::from(self.second)
+        u128::from(self.pair) * u128::from(self.total)
+            < u128::from(self.first) * u128::from(self.second)
     }
 }

@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 pub struct Dispersion {
     /// The number of parts with an occurrence.
     pub range: usize,
-    /// Juilland's D on the rates in the parts: 1 − (σ/μ)/√(parts − 1). It is 1 when they are equal, and 0 when
-    /// there are several parts and only one, or none, has an occurrence.
+    /// Juilland's D on the rates in the parts: 1 − (σ/μ)/√(parts − 1). It is 1 when they are equal,
+    /// and 0 when there are several parts and only one, or none, has an occurrence.
     pub juilland_d: f64,
-    /// Gries's deviation of proportions: half the sum of the differences between each part's share of the
-    /// occurrences and of the tokens. It is 0 when even, and nears 1 when not.
+    /// Gries's deviation of proportions: half the sum of the differences between each part's share
+    /// of the occurrences and of the tokens. It is 0 when even, and nears 1 when not.
     pub gries_dp: f64,
 }
 
@@ -57,7 +57,10 @@ impl Parts {
         let cut = |part: usize| part * view.len() / count;
         for span in view.spans() {
             while parts.len() < count && cut(parts.len()) < before + span.len() {
-                parts.push((span.start + (cut(parts.len()) - before) as u32, cut(parts.len() + 1) - cut(parts.len())));
+                parts.push((
+                    span.start + (cut(parts.len()) - before) as u32,
+                    cut(parts.len() + 1) - cut(parts.len()),
+                ));
             }
             before += span.len();
         }
@@ -67,21 +70,36 @@ impl Parts {
     /// The spread of these positions, in any order. Those outside the view are passed over.
     pub fn dispersion(&self, positions: &[Position]) -> Dispersion {
         let inside = positions.iter().filter(|&&at| self.view.contains(at));
-        let mut found: Vec<_> = inside.map(|&at| self.parts.partition_point(|&(start, _)| start <= at) - 1).collect();
+        let mut found: Vec<_> = inside
+            .map(|&at| self.parts.partition_point(|&(start, _)| start <= at) - 1)
+            .collect();
         found.sort_unstable();
         let (mut range, mut rates, mut squares, mut excess) = (0, 0.0, 0.0, 0.0);
         for run in found.chunk_by(|a, b| a == b) {
             let (count, size) = (run.len() as f64, self.parts[run[0]].1 as f64);
-            (range, rates, squares) = (range + 1, rates + count / size, squares + (count / size).powi(2));
-            // The shares above and below expectation sum to the same, so only parts with occurrences matter.
+            (range, rates, squares) = (
+                range + 1,
+                rates + count / size,
+                squares + (count / size).powi(2),
+            );
+            // The shares above and below expectation sum to the same, so only parts with
+            // occurrences matter.
             excess += (count / found.len() as f64 - size / self.view.len() as f64).max(0.0);
         }
         let parts = self.parts.len() as f64;
         let juilland_d = match (range, self.parts.len()) {
             (0, _) => 0.0,
             (_, 1) => 1.0,
-            _ => 1.0 - ((parts * squares / rates.powi(2) - 1.0) / (parts - 1.0)).clamp(0.0, 1.0).sqrt(),
+            _ => {
+                1.0 - ((parts * squares / rates.powi(2) - 1.0) / (parts - 1.0))
+                    .clamp(0.0, 1.0)
+                    .sqrt()
+            }
         };
-        Dispersion { range, juilland_d, gries_dp: if range == 0 { 1.0 } else { excess } }
+        Dispersion {
+            range,
+            juilland_d,
+            gries_dp: if range == 0 { 1.0 } else { excess },
+        }
     }
 }

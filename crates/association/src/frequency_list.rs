@@ -10,7 +10,8 @@ use crate::Result;
 /// The most that one word may count, which keeps every sum exact.
 const MAX_COUNT: u64 = 1 << 50;
 
-/// A frequency list. It converts from a corpus or view, and collects from pairs of a word and a count.
+/// A frequency list. It converts from a corpus or view, and collects from pairs of a word and a
+/// count.
 ///
 /// ```
 /// # use lexometry_association::FrequencyList;
@@ -26,8 +27,8 @@ pub struct FrequencyList {
 }
 
 impl FrequencyList {
-    /// Reads a UTF-8 table with the columns `word` (or `ngram`) and `frequency`, or with just those two and no header. A word
-    /// that is listed twice has the sum.
+    /// Reads a UTF-8 table with the columns `word` (or `ngram`) and `frequency`, or with just those
+    /// two and no header. A word that is listed twice has the sum.
     pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
         Self::parse(&source.into().decode(Encoding::default())?)
     }
@@ -36,16 +37,25 @@ impl FrequencyList {
     pub fn parse(text: &Text) -> Result<Self> {
         let table = Table::parse(text)?;
         let rows = match table.rows() {
-            rows if rows.first().is_none_or(|first| first.width() == 2 && count(first.get(1)).is_some()) => {
-                rows.iter().map(|row| (row.line, [row.get(0), row.get(1)])).collect()
+            rows if rows
+                .first()
+                .is_none_or(|first| first.width() == 2 && count(first.get(1)).is_some()) =>
+            {
+                rows.iter()
+                    .map(|row| (row.line, [row.get(0), row.get(1)]))
+                    .collect()
             }
             _ => table
                 .select(["word", "frequency"])
                 .or_else(|error| table.select(["ngram", "frequency"]).map_err(|_| error))?,
         };
         let entries = rows.into_iter().map(|(line, [word, cell])| {
-            let problem =
-                || text.error(line, format!("`{cell}` is not a count; write a whole number without separators"));
+            let problem = || {
+                text.error(
+                    line,
+                    format!("`{cell}` is not a count; write a whole number without separators"),
+                )
+            };
             Ok((word, count(cell).ok_or_else(problem)?))
         });
         entries.collect()
@@ -54,7 +64,9 @@ impl FrequencyList {
     /// Writes the columns `word` and `frequency`, commonest first.
     pub fn write_tsv(&self, mut out: impl Write) -> std::io::Result<()> {
         writeln!(out, "word\tfrequency")?;
-        self.sorted().into_iter().try_for_each(|(word, count)| writeln!(out, "{}\t{count}", escape::tsv(word)))?;
+        self.sorted()
+            .into_iter()
+            .try_for_each(|(word, count)| writeln!(out, "{}\t{count}", escape::tsv(word)))?;
         out.flush()
     }
 
@@ -70,14 +82,22 @@ impl FrequencyList {
 
     /// Every word and its count, commonest first and then alphabetically.
     pub fn sorted(&self) -> Vec<(&str, u64)> {
-        let mut all: Vec<_> = self.counts.iter().map(|(word, &count)| (&**word, count)).collect();
+        let mut all: Vec<_> = self
+            .counts
+            .iter()
+            .map(|(word, &count)| (&**word, count))
+            .collect();
         all.sort_unstable_by_key(|&(word, count)| (Reverse(count), word));
         all
     }
 
     /// The list with the counts of words that fold alike added up.
     pub fn folded(mut self) -> Self {
-        for (word, count) in self.counts.extract_if(|word, _| fold(word) != **word).collect::<Vec<_>>() {
+        for (word, count) in self
+            .counts
+            .extract_if(|word, _| fold(word) != **word)
+            .collect::<Vec<_>>()
+        {
             let sum = self.counts.entry(fold(&word).into()).or_default();
             *sum = sum.saturating_add(count);
         }
@@ -85,11 +105,22 @@ impl FrequencyList {
     }
 }
 
-/// A spreadsheet may write `12.0` or `1.2E+07`. `1.000` is one to some readers and a thousand to others.
+/// A spreadsheet may write `12.0` or `1.2E+07`. `1.000` is one to some readers and a thousand to
+/// others.
 fn count(cell: &str) -> Option<u64> {
-    let ambiguous = || cell.rsplit_once('.').is_some_and(|(_, digits)| digits == "000");
-    let whole = || cell.parse::<f64>().ok().filter(|number| *number >= 0.0 && number.fract() == 0.0 && !ambiguous());
-    cell.parse().ok().or_else(|| whole().map(|number| number as u64)).filter(|&count| count <= MAX_COUNT)
+    let ambiguous = || {
+        cell.rsplit_once('.')
+            .is_some_and(|(_, digits)| digits == "000")
+    };
+    let whole = || {
+        cell.parse::<f64>()
+            .ok()
+            .filter(|number| *number >= 0.0 && number.fract() == 0.0 && !ambiguous())
+    };
+    cell.parse()
+        .ok()
+        .or_else(|| whole().map(|number| number as u64))
+        .filter(|&count| count <= MAX_COUNT)
 }
 
 impl<S: AsRef<str>> FromIterator<(S, u64)> for FrequencyList {
@@ -106,7 +137,11 @@ impl<S: AsRef<str>> FromIterator<(S, u64)> for FrequencyList {
 
 impl From<&View> for FrequencyList {
     fn from(view: &View) -> Self {
-        view.vocabulary().iter().zip(view.frequencies()).map(|((_, word), &count)| (word, count.into())).collect()
+        view.vocabulary()
+            .iter()
+            .zip(view.frequencies())
+            .map(|((_, word), &count)| (word, count.into()))
+            .collect()
     }
 }
 

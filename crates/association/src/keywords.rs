@@ -9,11 +9,11 @@ use crate::{
     ranking::Best,
 };
 
-/// Ranks a corpus's words by keyness against a reference. The usual measures are log-likelihood, log ratio and
-/// simple maths.
+/// Ranks a corpus's words by keyness against a reference. The usual measures are log-likelihood,
+/// log ratio and simple maths.
 ///
-/// The cases of each table are the tokens of both. The first thing is to be in this corpus, and the second to be
-/// the word.
+/// The cases of each table are the tokens of both. The first thing is to be in this corpus, and the
+/// second to be the word.
 ///
 /// ```
 /// # use lexometry_association::Keywords;
@@ -49,16 +49,29 @@ impl Keywords {
 
     shared_options!();
 
-    /// The keywords against another corpus or subcorpus, which is read on the same layer and in the same case.
-    pub fn find(&self, view: impl Into<View>, reference: impl Into<View>) -> Result<Ranked<Keyword>> {
+    /// The keywords against another corpus or subcorpus, which is read on the same layer and in the
+    /// same case.
+    pub fn find(
+        &self,
+        view: impl Into<View>,
+        reference: impl Into<View>,
+    ) -> Result<Ranked<Keyword>> {
         let view = view.into();
-        let case = if view.is_folded() { Case::Folded } else { Case::Written };
+        let case = if view.is_folded() {
+            Case::Folded
+        } else {
+            Case::Written
+        };
         let reference = reference.into().layer(view.layer_name())?.case(case);
         self.find_in_list(view, &FrequencyList::from(&reference))
     }
 
     /// The keywords against a frequency list, which is folded if the view is.
-    pub fn find_in_list(&self, view: impl Into<View>, reference: &FrequencyList) -> Result<Ranked<Keyword>> {
+    pub fn find_in_list(
+        &self,
+        view: impl Into<View>,
+        reference: &FrequencyList,
+    ) -> Result<Ranked<Keyword>> {
         if reference.total() == 0 {
             return Err(Error::EmptyReference);
         }
@@ -67,10 +80,17 @@ impl Keywords {
         let (reference, size) = (folded.as_ref().unwrap_or(reference), view.len() as u64);
         let mut best = Best::new(self.options.top);
         for ((id, word), &count) in view.vocabulary().iter().zip(view.frequencies()) {
-            if count as usize >= self.options.min_frequency && self.options.verdict(word) == Verdict::Wanted {
+            if count as usize >= self.options.min_frequency
+                && self.options.verdict(word) == Verdict::Wanted
+            {
                 let (here, there) = (u64::from(count), reference.frequency(word));
                 best.push((
-                    self.options.rank(Contingency::new(here, size, here + there, size + reference.total())?),
+                    self.options.rank(Contingency::new(
+                        here,
+                        size,
+                        here + there,
+                        size + reference.total(),
+                    )?),
                     id,
                     count,
                     there,
@@ -78,12 +98,17 @@ impl Keywords {
             }
         }
         let Ranked { rows, total } = Best::merge(vec![best]);
-        let keywords = rows.into_iter().map(|(rank, id, count, reference_frequency)| Keyword {
-            word: view.word(id).into(),
-            frequency: count as usize,
-            reference_frequency,
-            score: rank.score(),
-        });
-        Ok(Ranked { rows: keywords.collect(), total })
+        let keywords = rows
+            .into_iter()
+            .map(|(rank, id, count, reference_frequency)| Keyword {
+                word: view.word(id).into(),
+                frequency: count as usize,
+                reference_frequency,
+                score: rank.score(),
+            });
+        Ok(Ranked {
+            rows: keywords.collect(),
+            total,
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! Which words belong together, and which stand out.
 //!
-//! Every score comes from one [`Contingency`] table through a [`Measure`], or through your own [`Score`].
+//! Every score comes from one [`Contingency`] table through a [`Measure`], or through your own
+//! [`Score`].
 //!
 //! | To find | Use |
 //! |---|---|

@@ -1,4 +1,5 @@
-//! Association measures. Stefan Evert's thesis, "The Statistics of Word Cooccurrences", compares most of them.
+//! Association measures. Stefan Evert's thesis, "The Statistics of Word Cooccurrences", compares
+//! most of them.
 
 use std::{f64::consts::LN_10, fmt, str::FromStr};
 
@@ -6,7 +7,8 @@ use statrs::function::factorial::ln_binomial;
 
 use crate::{Contingency, Error};
 
-/// Turns a table into a score that is higher for stronger attraction. Closures of this shape implement it.
+/// Turns a table into a score that is higher for stronger attraction. Closures of this shape
+/// implement it.
 pub trait Score: Send + Sync {
     /// The table's score.
     fn score(&self, table: Contingency) -> f64;
@@ -20,11 +22,13 @@ impl<F: Fn(Contingency) -> f64 + Send + Sync> Score for F {
 
 macro_rules! measures {
     ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
-        /// The built-in measures. *O* is the number of pairs and *E* the number that chance would give.
+        /// The built-in measures. *O* is the number of pairs and *E* the number that chance would
+        /// give.
         ///
-        /// None gives NaN. Those that take the logarithm of *O*, or divide by it, give −∞ when there are no pairs.
-        /// Tests of independence are signed, so repulsion is negative. A table with an empty row or column shows no
-        /// association and scores 0, except under `Frequency`, the Dice measures and `SimpleMaths`.
+        /// None gives NaN. Those that take the logarithm of *O*, or divide by it, give −∞ when
+        /// there are no pairs. Tests of independence are signed, so repulsion is negative. A table
+        /// with an empty row or column shows no association and scores 0, except under `Frequency`,
+        /// the Dice measures and `SimpleMaths`.
         ///
         /// ```
         /// # use lexometry_association::{Contingency, Measure};
@@ -76,7 +80,8 @@ measures! {
     PhiSquared "phi-squared",
     /// Dunning's G² = 2 Σ *O* ln(*O*/*E*) over all four cells.
     LogLikelihood "log-likelihood",
-    /// −log₁₀ of the one-sided *p* of Fisher's exact test for attraction, so repulsion is near zero.
+    /// −log₁₀ of the one-sided *p* of Fisher's exact test for attraction, so repulsion is near
+    /// zero.
     Fisher "fisher",
     /// ΔP: P(second | first) − P(second | not first).
     DeltaP "delta-p",
@@ -95,11 +100,16 @@ impl Measure {
     #[inline]
     pub fn of(self, table: Contingency) -> f64 {
         let [a, b, c, d] = table.cells().map(|cell| cell as f64);
-        let (first, not_first, second, not_second, total) = (a + b, c + d, a + c, b + d, a + b + c + d);
-        let (expected, sign) = (table.expected(), if table.is_repulsion() { -1.0 } else { 1.0 });
+        let (first, not_first, second, not_second, total) =
+            (a + b, c + d, a + c, b + d, a + b + c + d);
+        let (expected, sign) = (
+            table.expected(),
+            if table.is_repulsion() { -1.0 } else { 1.0 },
+        );
         let dice = || 2.0 * a / (first + second).max(1.0);
         let phi_squared = |correction: f64| {
-            sign * ((a * d - b * c).abs() - correction).powi(2) / (first * not_first * second * not_second)
+            sign * ((a * d - b * c).abs() - correction).powi(2)
+                / (first * not_first * second * not_second)
         };
         // A correction for zero cells may not turn repulsion into attraction, nor the reverse.
         let with_true_sign = |score: f64| if score * sign < 0.0 { 0.0 } else { score };
@@ -120,7 +130,11 @@ impl Measure {
             Self::PhiSquared => phi_squared(0.0),
             Self::LogLikelihood => {
                 let term = |cell: f64, row: f64, column: f64| {
-                    if cell == 0.0 { 0.0 } else { cell * (cell * total / (row * column)).ln() }
+                    if cell == 0.0 {
+                        0.0
+                    } else {
+                        cell * (cell * total / (row * column)).ln()
+                    }
                 };
                 let sum = term(a, first, second)
                     + term(b, first, not_second)
@@ -135,13 +149,15 @@ impl Measure {
                 let half = if table.cells().contains(&0) { 0.5 } else { 0.0 };
                 with_true_sign(((a + half) * (d + half) / ((b + half) * (c + half))).ln())
             }
-            Self::LogRatio => with_true_sign((a.max(0.5) / first / (c.max(0.5) / not_first)).log2()),
+            Self::LogRatio => {
+                with_true_sign((a.max(0.5) / first / (c.max(0.5) / not_first)).log2())
+            }
         }
     }
 }
 
-/// Sums the shorter tail of the hypergeometric distribution relative to its first term, which keeps a tiny *p*
-/// from underflowing.
+/// Sums the shorter tail of the hypergeometric distribution relative to its first term, which keeps
+/// a tiny *p* from underflowing.
 fn fisher(table: Contingency) -> f64 {
     let [a, b, c, d] = table.cells();
     // Fewer pairs here are more pairs in the table with its columns exchanged.
@@ -150,17 +166,23 @@ fn fisher(table: Contingency) -> f64 {
         true => [b + 1, a - 1, d - 1, c + 1],
         false => [a, b, c, d],
     };
-    let first_term = ln_binomial(a + b, a) + ln_binomial(c + d, c) - ln_binomial(table.total(), a + c);
+    let first_term =
+        ln_binomial(a + b, a) + ln_binomial(c + d, c) - ln_binomial(table.total(), a + c);
     let (mut sum, mut term) = (1.0, 1.0);
     for step in 0..b.min(c) {
-        term *= (b - step) as f64 * (c - step) as f64 / ((a + step + 1) as f64 * (d + step + 1) as f64);
+        term *=
+            (b - step) as f64 * (c - step) as f64 / ((a + step + 1) as f64 * (d + step + 1) as f64);
         sum += term;
         if term < sum * f64::EPSILON {
             break;
         }
     }
     let tail = (first_term + sum.ln()).min(0.0);
-    -(if table.is_repulsion() { (-tail.exp()).ln_1p() } else { tail }) / LN_10
+    -(if table.is_repulsion() {
+        (-tail.exp()).ln_1p()
+    } else {
+        tail
+    }) / LN_10
 }
 
 impl Score for Measure {
@@ -174,8 +196,11 @@ impl FromStr for Measure {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let found = Self::ALL.iter().find(|measure| measure.name().eq_ignore_ascii_case(name));
-        Ok(*found.ok_or_else(|| lexometry_corpus_index::Error::unknown("measure", name, Self::ALL))?)
+        let found = Self::ALL
+            .iter()
+            .find(|measure| measure.name().eq_ignore_ascii_case(name));
+        Ok(*found
+            .ok_or_else(|| lexometry_corpus_index::Error::unknown("measure", name, Self::ALL))?)
     }
 }
 
@@ -185,8 +210,8 @@ impl fmt::Display for Measure {
     }
 }
 
-/// Kilgarriff's keyness: the ratio of the rates per million here and in the reference, with this positive number
-/// added to each. A larger one favours commoner words.
+/// Kilgarriff's keyness: the ratio of the rates per million here and in the reference, with this
+/// positive number added to each. A larger one favours commoner words.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SimpleMaths(pub f64);
 

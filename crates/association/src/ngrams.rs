@@ -17,8 +17,8 @@ use crate::{
 
 /// Finds all n-grams within bounds of length and frequency, in one pass over the suffix array.
 ///
-/// An n-gram's score is its cohesion: the measure at its weakest split into two parts. A single word has no split,
-/// and scores 0 unless the measure is its frequency.
+/// An n-gram's score is its cohesion: the measure at its weakest split into two parts. A single
+/// word has no split, and scores 0 unless the measure is its frequency.
 ///
 /// ```
 /// # use lexometry_association::Ngrams;
@@ -69,19 +69,31 @@ impl Default for Ngrams {
 impl Ngrams {
     /// A finder of n-grams of two to five tokens.
     pub fn new() -> Self {
-        Self { options: Options::default(), min_len: None, max_len: None, maximal: false, progress: Monitor::default() }
+        Self {
+            options: Options::default(),
+            min_len: None,
+            max_len: None,
+            maximal: false,
+            progress: Monitor::default(),
+        }
     }
 
     shared_options!();
 
     /// The fewest tokens in an n-gram.
     pub fn min_len(self, min_len: usize) -> Self {
-        Self { min_len: Some(min_len), ..self }
+        Self {
+            min_len: Some(min_len),
+            ..self
+        }
     }
 
     /// The most tokens in an n-gram, up to [`MAX_DEPTH`].
     pub fn max_len(self, max_len: usize) -> Self {
-        Self { max_len: Some(max_len), ..self }
+        Self {
+            max_len: Some(max_len),
+            ..self
+        }
     }
 
     /// Leaves out each n-gram that only ever occurs inside one longer n-gram of the list.
@@ -91,7 +103,10 @@ impl Ngrams {
 
     /// Reports progress, and may cancel the work.
     pub fn progress(self, progress: impl Into<Monitor>) -> Self {
-        Self { progress: progress.into(), ..self }
+        Self {
+            progress: progress.into(),
+            ..self
+        }
     }
 
     /// The n-grams of a corpus or view, best first.
@@ -109,27 +124,44 @@ impl Ngrams {
                     followed[len - 1] = cohesion.followed(&ngram);
                 }
                 if pass.keeps(&ngram) {
-                    let rank = cohesion.as_ref().map_or(Rank::new(frequency as f64, false), |cohesion| {
-                        ids.clear();
-                        ids.extend(pass.stream.ids(ngram.example()));
-                        cohesion.weakest(&self.options, &ids, frequency, &followed, best.cutoff.map(|row| row.0))
-                    });
+                    let rank =
+                        cohesion
+                            .as_ref()
+                            .map_or(Rank::new(frequency as f64, false), |cohesion| {
+                                ids.clear();
+                                ids.extend(pass.stream.ids(ngram.example()));
+                                cohesion.weakest(
+                                    &self.options,
+                                    &ids,
+                                    frequency,
+                                    &followed,
+                                    best.cutoff.map(|row| row.0),
+                                )
+                            });
                     best.push((rank, ngram.rank() as u32, len as u8, frequency as u32));
                 }
             }
             self.progress.report("counting n-grams", task, task_count)
         };
-        let ngrams = Best::merge(for_each_task(tasks, || Best::new(self.options.top), rank_all)?);
+        let ngrams = Best::merge(for_each_task(
+            tasks,
+            || Best::new(self.options.top),
+            rank_all,
+        )?);
         Ok(NgramList { view, ngrams })
     }
 
-    /// The same n-grams with their positions, in alphabetical order and without scores. Nothing is held, so this is
-    /// the way to count them or to gather your own statistics.
-    pub fn occurrences<'a>(&'a self, view: &'a View) -> Result<impl ParallelIterator<Item = Occurrences<'a>>> {
+    /// The same n-grams with their positions, in alphabetical order and without scores. Nothing is
+    /// held, so this is the way to count them or to gather your own statistics.
+    pub fn occurrences<'a>(
+        &'a self,
+        view: &'a View,
+    ) -> Result<impl ParallelIterator<Item = Occurrences<'a>>> {
         let pass = std::sync::Arc::new(Pass::new(self, view)?);
         Ok(pass.tasks().into_par_iter().flat_map_iter(move |repeats| {
             let pass = pass.clone();
-            pass.prefetched(repeats, false).filter(move |ngram| pass.keeps(ngram))
+            pass.prefetched(repeats, false)
+                .filter(move |ngram| pass.keeps(ngram))
         }))
     }
 }
@@ -142,10 +174,18 @@ impl NgramList {
 
     /// The n-grams, best first. Their text and document frequency are worked out as they are read.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Ngram> {
-        let (suffixes, mut counter) = (self.view.index().suffixes(), DocumentCounter::new(self.view.corpus()));
-        self.view.stream().visit(&self.ngrams, |row| suffixes[row.1 as usize]).map(
-            move |&(rank, first, len, frequency)| {
-                let (positions, len) = (&suffixes[first as usize..][..frequency as usize], usize::from(len));
+        let (suffixes, mut counter) = (
+            self.view.index().suffixes(),
+            DocumentCounter::new(self.view.corpus()),
+        );
+        self.view
+            .stream()
+            .visit(&self.ngrams, |row| suffixes[row.1 as usize])
+            .map(move |&(rank, first, len, frequency)| {
+                let (positions, len) = (
+                    &suffixes[first as usize..][..frequency as usize],
+                    usize::from(len),
+                );
                 let text = self.view.phrase(Span::at(positions[0], len));
                 Ngram {
                     text,
@@ -154,8 +194,7 @@ impl NgramList {
                     documents: counter.count(positions),
                     score: rank.score(),
                 }
-            },
-        )
+            })
     }
 }
 
@@ -176,16 +215,34 @@ impl<'a> Pass<'a> {
         let min_len = finder.min_len.unwrap_or(max_len.min(2));
         check("max_len", max_len, 1..=MAX_DEPTH)?;
         check("min_len", min_len, 1..=max_len)?;
-        let verdicts = if finder.options.filters_words() { finder.options.verdicts(view) } else { Vec::new() };
-        Ok(Self { finder, view, stream: view.stream(), min_len, max_len, verdicts })
+        let verdicts = if finder.options.filters_words() {
+            finder.options.verdicts(view)
+        } else {
+            Vec::new()
+        };
+        Ok(Self {
+            finder,
+            view,
+            stream: view.stream(),
+            min_len,
+            max_len,
+            verdicts,
+        })
     }
 
     fn tasks(&self) -> Vec<Repeats<'a>> {
-        self.view.index().repeats(1..=self.max_len, self.finder.options.min_frequency).split()
+        self.view
+            .index()
+            .repeats(1..=self.max_len, self.finder.options.min_frequency)
+            .split()
     }
 
     /// If the text is going to be read, a second cursor runs ahead and fetches it.
-    fn prefetched(&self, repeats: Repeats<'a>, reads_text: bool) -> impl Iterator<Item = Occurrences<'a>> + use<'a> {
+    fn prefetched(
+        &self,
+        repeats: Repeats<'a>,
+        reads_text: bool,
+    ) -> impl Iterator<Item = Occurrences<'a>> + use<'a> {
         let reads_text = reads_text || self.finder.maximal || !self.verdicts.is_empty();
         let (stream, mut ahead) = (self.stream, reads_text.then(|| repeats.clone().skip(16)));
         repeats.inspect(move |_| {
@@ -196,7 +253,10 @@ impl<'a> Pass<'a> {
     }
 
     fn verdict(&self, id: WordId) -> Verdict {
-        self.verdicts.get(id.index()).copied().unwrap_or(Verdict::Wanted)
+        self.verdicts
+            .get(id.index())
+            .copied()
+            .unwrap_or(Verdict::Wanted)
     }
 
     #[inline]
@@ -204,7 +264,9 @@ impl<'a> Pass<'a> {
         let passes_filters = || {
             let verdicts = self.stream.ids(ngram.example()).map(|id| self.verdict(id));
             [verdicts.clone().next(), verdicts.clone().next_back()] == [Some(Verdict::Wanted); 2]
-                && !verdicts.into_iter().any(|verdict| verdict == Verdict::Punctuation)
+                && !verdicts
+                    .into_iter()
+                    .any(|verdict| verdict == Verdict::Punctuation)
         };
         ngram.phrase_len() >= self.min_len
             && (self.verdicts.is_empty() || passes_filters())
@@ -217,12 +279,26 @@ impl<'a> Pass<'a> {
             || self.always_extends(ngram, |start| self.stream.before(start))
     }
 
-    /// Whether all occurrences go on alike on one side, as far as a word that may be the edge of an n-gram.
-    fn always_extends<I: Iterator<Item = WordId>>(&self, ngram: &Occurrences, side: impl Fn(Position) -> I) -> bool {
+    /// Whether all occurrences go on alike on one side, as far as a word that may be the edge of an
+    /// n-gram.
+    fn always_extends<I: Iterator<Item = WordId>>(
+        &self,
+        ngram: &Occurrences,
+        side: impl Fn(Position) -> I,
+    ) -> bool {
         let beside = side(ngram.example().start).take(self.max_len - ngram.phrase_len());
-        let edge = beside.map(|id| self.verdict(id)).enumerate().find(|&(_, verdict)| verdict != Verdict::StopWord);
-        let Some((skipped, Verdict::Wanted)) = edge else { return false };
+        let edge = beside
+            .map(|id| self.verdict(id))
+            .enumerate()
+            .find(|&(_, verdict)| verdict != Verdict::StopWord);
+        let Some((skipped, Verdict::Wanted)) = edge else {
+            return false;
+        };
         let extension = |start| side(start).take(skipped + 1);
-        ngram.positions().iter().rev().all(|&start| extension(start).eq(extension(ngram.example().start)))
+        ngram
+            .positions()
+            .iter()
+            .rev()
+            .all(|&start| extension(start).eq(extension(ngram.example().start)))
     }
 }

@@ -46,7 +46,10 @@ impl Default for Options {
 impl Options {
     #[inline]
     pub fn rank(&self, table: Contingency) -> Rank {
-        Rank::new(self.measure.score(table), !self.by_frequency() && table.is_repulsion())
+        Rank::new(
+            self.measure.score(table),
+            !self.by_frequency() && table.is_repulsion(),
+        )
     }
 
     pub fn by_frequency(&self) -> bool {
@@ -68,8 +71,11 @@ impl Options {
 
     /// The verdict on each id of a view.
     pub fn verdicts(&self, view: &View) -> Vec<Verdict> {
-        let ids = (0..view.vocabulary().len() as u32).into_par_iter().with_min_len(1 << 12);
-        ids.map(|id| self.verdict(view.word(lexometry_corpus_index::WordId(id)))).collect()
+        let ids = (0..view.vocabulary().len() as u32)
+            .into_par_iter()
+            .with_min_len(1 << 12);
+        ids.map(|id| self.verdict(view.word(lexometry_corpus_index::WordId(id))))
+            .collect()
     }
 }
 
@@ -85,7 +91,8 @@ impl fmt::Debug for Options {
 /// The setters of [`Options`], for a finder that keeps them in `options`.
 macro_rules! shared_options {
     () => {
-        /// The measure to rank by: a [`Measure`](crate::Measure), or your own. The default is log-likelihood.
+        /// The measure to rank by: a [`Measure`](crate::Measure), or your own. The default is
+        /// log-likelihood.
         pub fn measure(mut self, measure: impl $crate::Score + 'static) -> Self {
             self.options.built_in = (&measure as &dyn std::any::Any).downcast_ref().copied();
             self.options.measure = std::sync::Arc::new(measure);

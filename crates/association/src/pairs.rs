@@ -15,8 +15,8 @@ use crate::{
 
 /// Finds and scores all ordered pairs of words, the second within a window after the first.
 ///
-/// The cases of each table are the pairs of places that exist, inside segments. Filters only hide rows: dropping
-/// `and` from `tea and milk` does not make a pair of the other two.
+/// The cases of each table are the pairs of places that exist, inside segments. Filters only hide
+/// rows: dropping `and` from `tea and milk` does not make a pair of the other two.
 ///
 /// ```
 /// # use lexometry_association::Pairs;
@@ -65,7 +65,11 @@ impl Default for Pairs {
 impl Pairs {
     /// A finder of adjacent pairs.
     pub fn new() -> Self {
-        Self { options: Options::default(), window: 1, progress: Monitor::default() }
+        Self {
+            options: Options::default(),
+            window: 1,
+            progress: Monitor::default(),
+        }
     }
 
     shared_options!();
@@ -77,34 +81,60 @@ impl Pairs {
 
     /// Reports progress, and may cancel the work.
     pub fn progress(self, progress: impl Into<Monitor>) -> Self {
-        Self { progress: progress.into(), ..self }
+        Self {
+            progress: progress.into(),
+            ..self
+        }
     }
 
     /// The pairs of a corpus or view.
     pub fn find(&self, view: impl Into<View>) -> Result<PairList> {
         check("the window", self.window, 1..=MAX_WINDOW)?;
         let view = view.into();
-        let (stream, slots, verdicts) = (view.stream(), Slots::new(&view, self.window), self.options.verdicts(&view));
+        let (stream, slots, verdicts) = (
+            view.stream(),
+            Slots::new(&view, self.window),
+            self.options.verdicts(&view),
+        );
         let wanted = |id: WordId| verdicts[id.index()] == Verdict::Wanted;
         let tasks = view.index().repeats(1..=1, 1).split();
         let task_count = tasks.len();
         let count = |(tally, best): &mut (Tally<u64>, Best<_>), task, words: Repeats| {
             for word in words {
                 let first = stream.id(word.example().start);
-                for &at in stream.visit(if wanted(first) { word.positions() } else { &[] }, |&at| at) {
-                    stream.after(at).take(self.window).for_each(|second| tally.add(second.0, 1));
+                for &at in
+                    stream.visit(if wanted(first) { word.positions() } else { &[] }, |&at| at)
+                {
+                    stream
+                        .after(at)
+                        .take(self.window)
+                        .for_each(|second| tally.add(second.0, 1));
                 }
                 tally.drain(|second, frequency| {
-                    let (second, frequency) = (WordId(second), u32::try_from(frequency).unwrap_or(u32::MAX));
+                    let (second, frequency) =
+                        (WordId(second), u32::try_from(frequency).unwrap_or(u32::MAX));
                     if frequency as usize >= self.options.min_frequency && wanted(second) {
-                        best.push((self.options.rank(slots.table(first, second, frequency)), first, second, frequency));
+                        best.push((
+                            self.options.rank(slots.table(first, second, frequency)),
+                            first,
+                            second,
+                            frequency,
+                        ));
                     }
                 });
             }
             self.progress.report("counting pairs", task, task_count)
         };
-        let states = for_each_task(tasks, || (Tally::new(verdicts.len()), Best::new(self.options.top)), count)?;
-        Ok(PairList { pairs: Best::merge(states.into_iter().map(|(_, best)| best).collect()), slots, view })
+        let states = for_each_task(
+            tasks,
+            || (Tally::new(verdicts.len()), Best::new(self.options.top)),
+            count,
+        )?;
+        Ok(PairList {
+            pairs: Best::merge(states.into_iter().map(|(_, best)| best).collect()),
+            slots,
+            view,
+        })
     }
 }
 
@@ -116,13 +146,15 @@ impl PairList {
 
     /// The pairs, best first.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Pair<'_>> {
-        self.pairs.iter().map(|&(rank, first, second, frequency)| Pair {
-            first: self.view.word(first),
-            second: self.view.word(second),
-            frequency: frequency as usize,
-            score: rank.score(),
-            table: self.slots.table(first, second, frequency),
-        })
+        self.pairs
+            .iter()
+            .map(|&(rank, first, second, frequency)| Pair {
+                first: self.view.word(first),
+                second: self.view.word(second),
+                frequency: frequency as usize,
+                score: rank.score(),
+                table: self.slots.table(first, second, frequency),
+            })
     }
 }
 
@@ -144,18 +176,27 @@ impl Slots {
             .collect();
         let stream = view.stream();
         for segment in view.segments() {
-            for (missing, (last, first)) in
-                (1..=window as u64).rev().zip(stream.ids(segment).rev().zip(stream.ids(segment)))
+            for (missing, (last, first)) in (1..=window as u64)
+                .rev()
+                .zip(stream.ids(segment).rev().zip(stream.ids(segment)))
             {
                 words[last.index()][0] -= missing;
                 words[first.index()][1] -= missing;
             }
         }
-        Self { total: words.iter().map(|[first, _]| first).sum(), words }
+        Self {
+            total: words.iter().map(|[first, _]| first).sum(),
+            words,
+        }
     }
 
     #[inline]
     fn table(&self, first: WordId, second: WordId, frequency: u32) -> Contingency {
-        Contingency::counted(frequency.into(), self.words[first.index()][0], self.words[second.index()][1], self.total)
+        Contingency::counted(
+            frequency.into(),
+            self.words[first.index()][0],
+            self.words[second.index()][1],
+            self.total,
+        )
     }
 }

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 /// The best rows of a result, in order, and how many there were in all. It is used as a slice.
 ///
-/// Rows that show repulsion come after all others, whatever the measure says of them. Ties are alphabetical.
+/// Rows that show repulsion come after all others, whatever the measure says of them. Ties are
+/// alphabetical.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ranked<T> {
     /// The rows that `top` allows.
@@ -32,7 +33,8 @@ impl<T> IntoIterator for Ranked<T> {
     }
 }
 
-/// A score as an integer that is smaller for better rows. The last bit of the score makes room for repulsion.
+/// A score as an integer that is smaller for better rows. The last bit of the score makes room for
+/// repulsion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rank(u64);
 
@@ -42,13 +44,21 @@ impl Rank {
     #[inline]
     pub fn new(score: f64, repulsion: bool) -> Self {
         let bits = (score.max(f64::NEG_INFINITY) + 0.0).to_bits();
-        let descending = if bits & SIGN == 0 { !bits & !SIGN } else { bits };
+        let descending = if bits & SIGN == 0 {
+            !bits & !SIGN
+        } else {
+            bits
+        };
         Self(u64::from(repulsion) << 63 | descending >> 1)
     }
 
     pub fn score(self) -> f64 {
         let descending = self.0 << 1;
-        f64::from_bits(if descending & SIGN == 0 { !descending & !SIGN & !1 } else { descending })
+        f64::from_bits(if descending & SIGN == 0 {
+            !descending & !SIGN & !1
+        } else {
+            descending
+        })
     }
 }
 
@@ -63,7 +73,12 @@ pub(crate) struct Best<T> {
 
 impl<T: Ord + Copy + Send> Best<T> {
     pub fn new(top: usize) -> Self {
-        Self { top, rows: Vec::new(), cutoff: None, total: 0 }
+        Self {
+            top,
+            rows: Vec::new(),
+            cutoff: None,
+            total: 0,
+        }
     }
 
     #[inline]
@@ -87,7 +102,12 @@ impl<T: Ord + Copy + Send> Best<T> {
     /// The best of all, in order.
     pub fn merge(mut all: Vec<Self>) -> Ranked<T> {
         let mut best = all.pop().unwrap_or_else(|| Self::new(0));
-        best.rows.reserve_exact(all.iter().map(|other| other.rows.len()).sum::<usize>().min(best.top));
+        best.rows.reserve_exact(
+            all.iter()
+                .map(|other| other.rows.len())
+                .sum::<usize>()
+                .min(best.top),
+        );
         for other in all {
             best.total += other.total;
             best.rows.extend(other.rows);
@@ -95,7 +115,10 @@ impl<T: Ord + Copy + Send> Best<T> {
         }
         best.prune();
         best.rows.par_sort_unstable();
-        Ranked { rows: best.rows, total: best.total }
+        Ranked {
+            rows: best.rows,
+            total: best.total,
+        }
     }
 }
 
@@ -105,10 +128,25 @@ mod tests {
 
     #[test]
     fn ranks_descend_and_give_their_scores_back() {
-        let scores = [f64::INFINITY, 14.0, 0.5, 0.0, -0.25, -3.0, f64::NEG_INFINITY];
-        let ranks: Vec<_> =
-            [false, true].into_iter().flat_map(|repulsion| scores.map(|it| Rank::new(it, repulsion))).collect();
+        let scores = [
+            f64::INFINITY,
+            14.0,
+            0.5,
+            0.0,
+            -0.25,
+            -3.0,
+            f64::NEG_INFINITY,
+        ];
+        let ranks: Vec<_> = [false, true]
+            .into_iter()
+            .flat_map(|repulsion| scores.map(|it| Rank::new(it, repulsion)))
+            .collect();
         assert!(ranks.is_sorted_by(|a, b| a < b));
-        assert!(ranks.iter().map(|rank| rank.score()).eq([scores, scores].concat()));
+        assert!(
+            ranks
+                .iter()
+                .map(|rank| rank.score())
+                .eq([scores, scores].concat())
+        );
     }
 }

@@ -20,21 +20,26 @@ use crate::{Error, Result};
 pub struct StopWords(Arc<HashSet<Box<str>>>);
 
 impl StopWords {
-    /// The list of the `stop-words` crate: NLTK's where it has one, and otherwise that of Stopwords ISO.
+    /// The list of the `stop-words` crate: NLTK's where it has one, and otherwise that of Stopwords
+    /// ISO.
     pub fn for_language(language: &Language) -> Result<Self> {
-        let words =
-            ::stop_words::lookup(language.code()).ok_or_else(|| Error::NoStopWords { language: language.clone() })?;
+        let words = ::stop_words::lookup(language.code()).ok_or_else(|| Error::NoStopWords {
+            language: language.clone(),
+        })?;
         Ok(words.iter().collect())
     }
 
-    /// Reads a UTF-8 file of words separated by white space or commas. A line that begins with `# ` is a comment.
+    /// Reads a UTF-8 file of words separated by white space or commas. A line that begins with `# `
+    /// is a comment.
     pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
         Ok(Self::parse(&source.into().decode(Encoding::default())?))
     }
 
     /// Like [`read`](Self::read), for text that is decoded already.
     pub fn parse(text: &Text) -> Self {
-        let lines = text.lines().filter(|(_, line)| !line.trim_start().starts_with("# "));
+        let lines = text
+            .lines()
+            .filter(|(_, line)| !line.trim_start().starts_with("# "));
         lines
             .flat_map(|(_, line)| line.split(|c: char| c.is_whitespace() || c == ','))
             .filter(|word| !word.is_empty())
@@ -45,7 +50,10 @@ impl StopWords {
     pub fn contains(&self, word: &str) -> bool {
         !self.is_empty() && {
             let word = fold(word);
-            self.0.contains(&*word) || word.strip_suffix('\'').is_some_and(|elided| self.0.contains(elided))
+            self.0.contains(&*word)
+                || word
+                    .strip_suffix('\'')
+                    .is_some_and(|elided| self.0.contains(elided))
         }
     }
 
@@ -62,6 +70,11 @@ impl StopWords {
 
 impl<S: AsRef<str>> FromIterator<S> for StopWords {
     fn from_iter<I: IntoIterator<Item = S>>(words: I) -> Self {
-        Self(Arc::new(words.into_iter().map(|word| fold(word.as_ref()).into()).collect()))
+        Self(Arc::new(
+            words
+                .into_iter()
+                .map(|word| fold(word.as_ref()).into())
+                .collect(),
+        ))
     }
 }

@@ -12,7 +12,11 @@ pub struct Tally<T> {
 impl<T: Copy + Default + PartialEq + std::ops::AddAssign> Tally<T> {
     /// A tally for keys below `keys`.
     pub fn new(keys: usize) -> Self {
-        Self { sums: vec![T::default(); keys], keys: vec![0; keys + 1], seen: 0 }
+        Self {
+            sums: vec![T::default(); keys],
+            keys: vec![0; keys + 1],
+            seen: 0,
+        }
     }
 
     /// Adds an amount. Whether a key is new is unpredictable, so this does not branch on it.
@@ -32,14 +36,18 @@ impl<T: Copy + Default + PartialEq + std::ops::AddAssign> Tally<T> {
 
     /// The keys and their sums, in order of first appearance.
     pub fn iter(&self) -> impl Iterator<Item = (u32, T)> {
-        self.keys[..self.seen].iter().map(|&key| (key, self.get(key)))
+        self.keys[..self.seen]
+            .iter()
+            .map(|&key| (key, self.get(key)))
     }
 
-    /// Hands over the keys and their sums, in order of first appearance, and starts again from zero.
+    /// Hands over the keys and their sums, in order of first appearance, and starts again from
+    /// zero.
     #[inline]
     pub fn drain(&mut self, mut visit: impl FnMut(u32, T)) {
         let keys = &self.keys[..std::mem::take(&mut self.seen)];
-        keys.iter().for_each(|&key| visit(key, std::mem::take(&mut self.sums[key as usize])));
+        keys.iter()
+            .for_each(|&key| visit(key, std::mem::take(&mut self.sums[key as usize])));
     }
 
     /// Like [`drain`](Self::drain), as a list.

@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
-/// Runs `work` on every task, with one state for each thread, and returns the states. Which tasks a state saw is a
-/// matter of chance, so the caller must combine them in a way that does not depend on it.
+/// Runs `work` on every task, with one state for each thread, and returns the states. Which tasks a
+/// state saw is a matter of chance, so the caller must combine them in a way that does not depend
+/// on it.
 pub(crate) fn for_each_task<T: Send, S: Send, E: Send>(
     tasks: Vec<T>,
     state: impl Fn() -> S + Sync,
@@ -14,7 +15,13 @@ pub(crate) fn for_each_task<T: Send, S: Send, E: Send>(
     let next = || queue.lock().ok()?.next();
     let run = |_| {
         let mut state = state();
-        std::iter::from_fn(next).try_for_each(|(number, task)| work(&mut state, number, task)).map(|()| state)
+        std::iter::from_fn(next)
+            .try_for_each(|(number, task)| work(&mut state, number, task))
+            .map(|()| state)
     };
-    (0..threads).into_par_iter().with_max_len(1).map(run).collect()
+    (0..threads)
+        .into_par_iter()
+        .with_max_len(1)
+        .map(run)
+        .collect()
 }

@@ -16,7 +16,13 @@ pub(crate) struct Counts {
 
 impl Counts {
     pub fn new(view: &View, width: usize) -> Self {
-        Self { slots: vec![0; view.vocabulary().len()], words: Vec::new(), cells: Vec::new(), width, in_windows: 0 }
+        Self {
+            slots: vec![0; view.vocabulary().len()],
+            words: Vec::new(),
+            cells: Vec::new(),
+            width,
+            in_windows: 0,
+        }
     }
 
     /// The count inside hits, and those by position.
@@ -38,7 +44,9 @@ impl Counts {
 
     /// Counts each word in its column, and empties the list.
     pub fn add(&mut self, noted: &mut Vec<(WordId, usize)>) {
-        noted.iter_mut().for_each(|(id, cell)| *cell += self.row_start(*id));
+        noted
+            .iter_mut()
+            .for_each(|(id, cell)| *cell += self.row_start(*id));
         noted.drain(..).for_each(|(_, cell)| self.cells[cell] += 1);
     }
 
@@ -46,7 +54,10 @@ impl Counts {
         self.in_windows += other.in_windows;
         for (&id, row) in other.words.iter().zip(other.cells.chunks(other.width)) {
             let start = self.row_start(id);
-            self.cells[start..].iter_mut().zip(row).for_each(|(sum, count)| *sum += count);
+            self.cells[start..]
+                .iter_mut()
+                .zip(row)
+                .for_each(|(sum, count)| *sum += count);
         }
         self
     }

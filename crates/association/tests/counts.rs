@@ -2,28 +2,53 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use lexometry_association::{Branching, Collocates, Contingency, Measure, Ngrams, Pairs, StopWords};
+use lexometry_association::{
+    Branching, Collocates, Contingency, Measure, Ngrams, Pairs, StopWords,
+};
 use lexometry_corpus_index::{Case, Corpus, Position, Span, View, Window};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 use rayon::prelude::*;
 
 fn views() -> impl Strategy<Value = View> {
-    let segment = vec(select(&["a", "a", "A", "b", "b", "of", ","][..]), 1..16).prop_map(|words| words.join(" "));
+    let segment = vec(select(&["a", "a", "A", "b", "b", "of", ","][..]), 1..16)
+        .prop_map(|words| words.join(" "));
     let document = vec(segment, 1..4).prop_map(|segments| ("doc", segments.join("\n\n")));
-    (vec(document, 1..4), select(&[Case::Folded, Case::Written][..]), 1..3u32).prop_map(|(documents, case, step)| {
-        let corpus = Corpus::from_documents(documents).unwrap();
-        let tags = (0..corpus.len()).map(|n| ["N", "V", "N"][n % 3]);
-        corpus.with_layer("pos", tags).unwrap().view().case(case).filter(|id| id.0 % step == 0)
-    })
+    (
+        vec(document, 1..4),
+        select(&[Case::Folded, Case::Written][..]),
+        1..3u32,
+    )
+        .prop_map(|(documents, case, step)| {
+            let corpus = Corpus::from_documents(documents).unwrap();
+            let tags = (0..corpus.len()).map(|n| ["N", "V", "N"][n % 3]);
+            corpus
+                .with_layer("pos", tags)
+                .unwrap()
+                .view()
+                .case(case)
+                .filter(|id| id.0 % step == 0)
+        })
 }
 
 fn segments(view: &View) -> Vec<Vec<&str>> {
-    view.segments().map(|segment| segment.positions().map(|at| view.word_at(at)).collect()).collect()
+    view.segments()
+        .map(|segment| segment.positions().map(|at| view.word_at(at)).collect())
+        .collect()
 }
 
 fn table<T>(cases: &[T], first: impl Fn(&T) -> bool, second: impl Fn(&T) -> bool) -> Contingency {
-    let cell = |a, b| cases.iter().filter(|case| first(case) == a && second(case) == b).count() as u32;
-    Contingency::from_cells(cell(true, true), cell(true, false), cell(false, true), cell(false, false))
+    let cell = |a, b| {
+        cases
+            .iter()
+            .filter(|case| first(case) == a && second(case) == b)
+            .count() as u32
+    };
+    Contingency::from_cells(
+        cell(true, true),
+        cell(true, false),
+        cell(false, true),
+        cell(false, false),
+    )
 }
 
 proptest! {
@@ -108,23 +133,54 @@ proptest! {
 fn results_are_the_same_on_one_thread_and_on_four() {
     let line = |n: usize| {
         (0..20)
-            .map(|k| if k % 3 == n % 3 { "x".into() } else { format!("w{}", (n * 31 + k * k * n / 7) % 97) })
+            .map(|k| {
+                if k % 3 == n % 3 {
+                    "x".into()
+                } else {
+                    format!("w{}", (n * 31 + k * k * n / 7) % 97)
+                }
+            })
             .collect::<Vec<_>>()
             .join(" ")
     };
     let view = Corpus::from_segments((0..5200).map(line)).unwrap().view();
     let run = |threads| {
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-            let pairs =
-                format!("{:?}", Pairs::new().window(2).top(500).find(&view).unwrap().iter().collect::<Vec<_>>());
-            let ngrams: Vec<_> = Ngrams::new().max_len(3).top(500).find(&view).unwrap().iter().collect();
-            (
-                pairs,
-                ngrams,
-                format!("{:?}", Collocates::new().of_phrase(&view, ["x"]).unwrap().iter().collect::<Vec<_>>()),
-                Branching::of_all(&view, 1..=2, 2),
-            )
-        })
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+            .install(|| {
+                let pairs = format!(
+                    "{:?}",
+                    Pairs::new()
+                        .window(2)
+                        .top(500)
+                        .find(&view)
+                        .unwrap()
+                        .iter()
+                        .collect::<Vec<_>>()
+                );
+                let ngrams: Vec<_> = Ngrams::new()
+                    .max_len(3)
+                    .top(500)
+                    .find(&view)
+                    .unwrap()
+                    .iter()
+                    .collect();
+                (
+                    pairs,
+                    ngrams,
+                    format!(
+                        "{:?}",
+                        Collocates::new()
+                            .of_phrase(&view, ["x"])
+                            .unwrap()
+                            .iter()
+                            .collect::<Vec<_>>()
+                    ),
+                    Branching::of_all(&view, 1..=2, 2),
+                )
+            })
     };
     assert!(run(1) == run(4));
 }

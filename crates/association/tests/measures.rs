@@ -1,6 +1,8 @@
 //! Published values, and what holds for every table.
 
-use lexometry_association::{Branching, Contingency, FrequencyList, Keywords, Measure, Pairs, Parts, StopWords};
+use lexometry_association::{
+    Branching, Contingency, FrequencyList, Keywords, Measure, Pairs, Parts, StopWords,
+};
 use lexometry_corpus_index::{Corpus, SegmentId, Text};
 use proptest::{prelude::*, test_runner::RngSeed};
 
@@ -12,7 +14,12 @@ fn textbook_values() {
         (TScore, [20, 42, 20, 14_307_668], 4.4721, 5e-5),
         (ChiSquared, [8, 15_828, 4675, 14_307_668], 1.55, 0.005),
         (LogLikelihood, [110, 2552, 221, 31_777], 270.72, 0.005),
-        (ChiSquaredYates, [7, 15_334, 120, 191_998], -0.492_734_5, 1e-6),
+        (
+            ChiSquaredYates,
+            [7, 15_334, 120, 191_998],
+            -0.492_734_5,
+            1e-6,
+        ),
         (Fisher, [7, 15_334, 120, 191_998], 0.069_381_2, 1e-6),
         (ZScore, [7, 15_334, 120, 191_998], -0.834_636_3, 1e-6),
         (LogRatio, [1189, 168_329, 2157, 19_720_567], 7.156_576, 1e-6),
@@ -31,7 +38,9 @@ fn textbook_values() {
 }
 
 fn choose(n: u32, k: u32) -> f64 {
-    (0..k).map(|i| f64::from(n - i) / f64::from(i + 1)).product()
+    (0..k)
+        .map(|i| f64::from(n - i) / f64::from(i + 1))
+        .product()
 }
 
 proptest! {
@@ -58,11 +67,19 @@ proptest! {
 
 #[test]
 fn figure_11_entropies() {
-    let view = Corpus::from_segments(["心消防隊接", "的消防隊位", "去消防隊上", "的消防演", "過消防檢", "實消防工"])
-        .unwrap()
-        .view();
+    let view = Corpus::from_segments([
+        "心消防隊接",
+        "的消防隊位",
+        "去消防隊上",
+        "的消防演",
+        "過消防檢",
+        "實消防工",
+    ])
+    .unwrap()
+    .view();
     let entropies = |text: &str| {
-        let Branching { left, right, .. } = Branching::of(&view.index().phrase(text.chars().map(String::from)));
+        let Branching { left, right, .. } =
+            Branching::of(&view.index().phrase(text.chars().map(String::from)));
         [left, right].map(|side| (side.normalised * 100.0).round())
     };
     assert_eq!(
@@ -74,37 +91,84 @@ fn figure_11_entropies() {
 #[test]
 fn marginals_come_from_pairs_of_places_that_exist() {
     let tables = |finder: Pairs, segments: &[&str]| {
-        let pairs = finder.find(Corpus::from_segments(segments).unwrap()).unwrap();
-        pairs.iter().map(|pair| (format!("{} {}", pair.first, pair.second), pair.table.cells())).collect::<Vec<_>>()
+        let pairs = finder
+            .find(Corpus::from_segments(segments).unwrap())
+            .unwrap();
+        pairs
+            .iter()
+            .map(|pair| {
+                (
+                    format!("{} {}", pair.first, pair.second),
+                    pair.table.cells(),
+                )
+            })
+            .collect::<Vec<_>>()
     };
     let all = || Pairs::new().min_frequency(1).measure(Measure::Frequency);
     assert_eq!(tables(all(), &["a a a a"]), [("a a".into(), [3, 0, 0, 0])]);
-    assert_eq!(tables(all().window(5), &["a b c", "a b"])[0], ("a b".into(), [2, 1, 0, 1]));
+    assert_eq!(
+        tables(all().window(5), &["a b c", "a b"])[0],
+        ("a b".into(), [2, 1, 0, 1])
+    );
     assert_eq!(tables(all(), &["red fox", "old owl"]).len(), 2);
-    assert_eq!(tables(all().stop_words(StopWords::from_iter(["and"])), &["tea and milk"]), []);
+    assert_eq!(
+        tables(
+            all().stop_words(StopWords::from_iter(["and"])),
+            &["tea and milk"]
+        ),
+        []
+    );
     assert_eq!(tables(all(), &["a_b a_b a b"]).len(), 3);
     for &measure in Measure::ALL {
-        assert_eq!(tables(Pairs::new().min_frequency(2).measure(measure), &["a b c", "a b"]).len(), 1, "{measure}");
+        assert_eq!(
+            tables(
+                Pairs::new().min_frequency(2).measure(measure),
+                &["a b c", "a b"]
+            )
+            .len(),
+            1,
+            "{measure}"
+        );
     }
 }
 
 #[test]
 fn repulsion_ranks_last_even_under_dice() {
-    let lines =
-        [vec!["a b"; 9], vec!["a a"; 5], vec!["c a"; 9], vec!["x y"; 1], vec!["x z"; 9], vec!["w y"; 2]].concat();
-    let pairs =
-        Pairs::new().min_frequency(1).measure(Measure::Dice).find(Corpus::from_segments(lines).unwrap()).unwrap();
-    let [.., attracted, repelled] = pairs.iter().collect::<Vec<_>>()[..] else { panic!() };
+    let lines = [
+        vec!["a b"; 9],
+        vec!["a a"; 5],
+        vec!["c a"; 9],
+        vec!["x y"; 1],
+        vec!["x z"; 9],
+        vec!["w y"; 2],
+    ]
+    .concat();
+    let pairs = Pairs::new()
+        .min_frequency(1)
+        .measure(Measure::Dice)
+        .find(Corpus::from_segments(lines).unwrap())
+        .unwrap();
+    let [.., attracted, repelled] = pairs.iter().collect::<Vec<_>>()[..] else {
+        panic!()
+    };
     assert_eq!((repelled.first, repelled.second), ("a", "a"));
     assert!(repelled.score > attracted.score);
 }
 
 #[test]
 fn keywords_are_the_same_against_a_subcorpus_and_its_list() {
-    let view = Corpus::from_segments(["menu menu the the", "The the the cat cat menu"]).unwrap().view();
+    let view = Corpus::from_segments(["menu menu the the", "The the the cat cat menu"])
+        .unwrap()
+        .view();
     let (here, there) = (view.select([SegmentId(0)]), view.select([SegmentId(1)]));
-    let keywords = Keywords::new().measure(Measure::LogRatio).find(&here, &there).unwrap();
-    assert_eq!((&*keywords[0].word, keywords[0].reference_frequency), ("menu", 1));
+    let keywords = Keywords::new()
+        .measure(Measure::LogRatio)
+        .find(&here, &there)
+        .unwrap();
+    assert_eq!(
+        (&*keywords[0].word, keywords[0].reference_frequency),
+        ("menu", 1)
+    );
     assert!((keywords[0].score - 3f64.log2()).abs() < 1e-12);
     let mut written = Vec::new();
     FrequencyList::from(&there).write_tsv(&mut written).unwrap();
@@ -114,16 +178,27 @@ fn keywords_are_the_same_against_a_subcorpus_and_its_list() {
         "List\r\n\r\nFrequency;Word\r\n3;the\r\n2;cat\r\n1;menu",
     ] {
         let list = FrequencyList::parse(&Text::new("list", text)).unwrap();
-        assert_eq!(Keywords::new().measure(Measure::LogRatio).find_in_list(&here, &list).unwrap(), keywords);
+        assert_eq!(
+            Keywords::new()
+                .measure(Measure::LogRatio)
+                .find_in_list(&here, &list)
+                .unwrap(),
+            keywords
+        );
     }
     assert!(
-        FrequencyList::parse(&Text::new("a.tsv", "a\t1\nb\t1.000")).unwrap_err().to_string().starts_with("a.tsv:2")
+        FrequencyList::parse(&Text::new("a.tsv", "a\t1\nb\t1.000"))
+            .unwrap_err()
+            .to_string()
+            .starts_with("a.tsv:2")
     );
 }
 
 #[test]
 fn dispersion_follows_its_formulas() {
-    let view = Corpus::from_segments(["a a a b", "a b b b", "b b b b"]).unwrap().view();
+    let view = Corpus::from_segments(["a a a b", "a b b b", "b b b b"])
+        .unwrap()
+        .view();
     let spread = Parts::equal(&view, 3).dispersion(view.index().phrase(["a"]).positions());
     let deviation = ((25.0 + 1.0 + 16.0) / 27f64).sqrt();
     assert_eq!(spread.range, 2);

@@ -31,8 +31,14 @@ impl Agreement {
     /// Scores items that are given as `(cluster, gold class)`.
     pub fn new<C: Ord, G: Ord>(items: impl IntoIterator<Item = (C, G)>) -> Self {
         let mut joint = BTreeMap::new();
-        items.into_iter().for_each(|item| *joint.entry(item).or_insert(0) += 1);
-        Self::from_counts(joint.iter().map(|((cluster, gold), &count)| (cluster, gold, count)))
+        items
+            .into_iter()
+            .for_each(|item| *joint.entry(item).or_insert(0) += 1);
+        Self::from_counts(
+            joint
+                .iter()
+                .map(|((cluster, gold), &count)| (cluster, gold, count)),
+        )
     }
 
     /// Scores the cells of a table, each of which is given once.
@@ -48,7 +54,8 @@ impl Agreement {
         let bits = |count: u64| count as f64 / total * (total / count as f64).log2();
         let cluster_entropy: f64 = clusters.values().map(|cluster| bits(cluster.0)).sum();
         let gold_entropy: f64 = golds.into_values().map(bits).sum();
-        let shared = (cluster_entropy + gold_entropy - joint.into_iter().map(bits).sum::<f64>()).max(0.0);
+        let shared =
+            (cluster_entropy + gold_entropy - joint.into_iter().map(bits).sum::<f64>()).max(0.0);
         let share_of = |entropy: f64| if entropy > 0.0 { shared / entropy } else { 1.0 };
         Self {
             many_to_one: clusters.values().map(|cluster| cluster.1).sum::<u64>() as f64 / total,

@@ -51,13 +51,22 @@ pub struct WordClasses {
 impl WordClasses {
     /// Pairs words, which come by falling frequency, with their classes.
     pub(crate) fn new(words: &[(&str, u32)], labels: &[u32], tree: Option<Dendrogram>) -> Self {
-        let member = |(&(word, frequency), &class): (&(&str, u32), _)| Member { word: word.into(), class, frequency };
+        let member = |(&(word, frequency), &class): (&(&str, u32), _)| Member {
+            word: word.into(),
+            class,
+            frequency,
+        };
         let mut members: Vec<Member> = words.iter().zip(labels).map(member).collect();
         members.sort_by_key(|member| member.class);
         let mut alphabetical: Vec<u32> = (0..members.len() as u32).collect();
         alphabetical.sort_by_key(|&place| &members[place as usize].word);
         let paths = tree.as_ref().map(Dendrogram::paths).unwrap_or_default();
-        Self { members, alphabetical, tree, paths }
+        Self {
+            members,
+            alphabetical,
+            tree,
+            paths,
+        }
     }
 
     /// Every word that has a class: by class, then by falling frequency, then alphabetically.
@@ -73,7 +82,10 @@ impl WordClasses {
     /// The class of a word, which must be spelt as the view has it: folded, by default.
     pub fn class_of(&self, word: &str) -> Option<u32> {
         let member = |&place: &u32| &self.members[place as usize];
-        let found = self.alphabetical.binary_search_by_key(&word, |place| &member(place).word).ok()?;
+        let found = self
+            .alphabetical
+            .binary_search_by_key(&word, |place| &member(place).word)
+            .ok()?;
         Some(member(&self.alphabetical[found]).class)
     }
 
@@ -91,7 +103,11 @@ impl WordClasses {
     /// Pairs do not cross segments, and the words that have no class share one.
     pub fn mutual_information(&self, view: impl Into<View>) -> f64 {
         let view = view.into();
-        let classes: Vec<_> = view.vocabulary().iter().map(|(_, word)| self.class_of(word)).collect();
+        let classes: Vec<_> = view
+            .vocabulary()
+            .iter()
+            .map(|(_, word)| self.class_of(word))
+            .collect();
         let mut pairs = HashMap::new();
         for segment in view.segments() {
             let mut previous = None;
@@ -101,7 +117,10 @@ impl WordClasses {
                 }
             }
         }
-        let mut cells: Vec<_> = pairs.into_iter().map(|((a, b), count)| (a, b, count)).collect();
+        let mut cells: Vec<_> = pairs
+            .into_iter()
+            .map(|((a, b), count)| (a, b, count))
+            .collect();
         cells.sort_unstable();
         Agreement::from_counts(cells.into_iter()).mutual_information
     }
@@ -117,7 +136,10 @@ impl WordClasses {
         classes.sort_by_key(|class| class.0);
         let mut writer = BufWriter::new(writer);
         for (path, members) in classes {
-            for Member { word, frequency, .. } in members {
+            for Member {
+                word, frequency, ..
+            } in members
+            {
                 writeln!(writer, "{path}\t{}\t{frequency}", escape::tsv(word))?;
             }
         }
@@ -129,9 +151,17 @@ impl WordClasses {
     /// # Errors
     /// The method gave no tree, or writing fails.
     pub fn write_newick(&self, writer: impl Write) -> Result<()> {
-        let name =
-            |members: &[Member]| members.iter().take(NAMING_WORDS).map(|m| &*m.word).collect::<Vec<_>>().join(" ");
+        let name = |members: &[Member]| {
+            members
+                .iter()
+                .take(NAMING_WORDS)
+                .map(|m| &*m.word)
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
         let names: Vec<String> = self.classes().map(name).collect();
-        self.tree().ok_or(Error::NoTree)?.write_newick(&names, writer)
+        self.tree()
+            .ok_or(Error::NoTree)?
+            .write_newick(&names, writer)
     }
 }

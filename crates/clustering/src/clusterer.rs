@@ -56,7 +56,16 @@ impl WordClusterer {
     /// Looks for this many classes.
     pub fn new(classes: usize) -> Self {
         let (method, contexts, monitor) = Default::default();
-        Self { classes, method, min_frequency: 1, spelling: 1, passes: 10, contexts, seed: 0, monitor }
+        Self {
+            classes,
+            method,
+            min_frequency: 1,
+            spelling: 1,
+            passes: 10,
+            contexts,
+            seed: 0,
+            monitor,
+        }
     }
 
     /// Sets the method; Brown's by default.
@@ -67,7 +76,10 @@ impl WordClusterer {
     /// Gives classes only to words that occur this often; 1 by default. Rarer words remain
     /// contexts, so their neighbours never become adjacent.
     pub fn min_frequency(self, min_frequency: usize) -> Self {
-        Self { min_frequency, ..self }
+        Self {
+            min_frequency,
+            ..self
+        }
     }
 
     /// For Brown classes: counts a word's shape and its ending as this many occurrences each,
@@ -93,7 +105,10 @@ impl WordClusterer {
 
     /// Reports progress to a monitor, which can also cancel the work.
     pub fn progress(self, monitor: impl Into<Monitor>) -> Self {
-        Self { monitor: monitor.into(), ..self }
+        Self {
+            monitor: monitor.into(),
+            ..self
+        }
     }
 
     /// The classes of the words of a corpus or view.
@@ -102,8 +117,18 @@ impl WordClusterer {
     /// An option is out of range, there are fewer words than classes, there are too many words
     /// for a hierarchy, or the work is cancelled.
     pub fn cluster(&self, view: impl Into<View>) -> Result<WordClasses> {
-        let Self { classes, spelling, passes, ref monitor, .. } = *self;
-        let max_classes = if self.method == Method::Brown { MAX_CLASSES } else { u32::MAX as usize };
+        let Self {
+            classes,
+            spelling,
+            passes,
+            ref monitor,
+            ..
+        } = *self;
+        let max_classes = if self.method == Method::Brown {
+            MAX_CLASSES
+        } else {
+            u32::MAX as usize
+        };
         check_range("classes", classes, 1, max_classes)?;
         check_range("spelling", spelling as usize, 0, MAX_SPELLING)?;
         let view = view.into();
@@ -113,14 +138,25 @@ impl WordClusterer {
 
         let points = || self.contexts.points(&text, words);
         let k_means = |start| -> Result<Vec<u32>> {
-            let k_means = KMeans::new(classes).start(start).seed(self.seed).progress(monitor.clone());
+            let k_means = KMeans::new(classes)
+                .start(start)
+                .seed(self.seed)
+                .progress(monitor.clone());
             let mut labels = k_means.cluster(&points()?)?.labels;
             renumber(&mut labels, classes);
             Ok(labels)
         };
         let with_tree = |(labels, tree)| (labels, Some(tree));
         let (labels, tree) = match self.method {
-            Method::Brown => with_tree(Brown { classes, spelling, passes, monitor }.cluster(&text, words)?),
+            Method::Brown => with_tree(
+                Brown {
+                    classes,
+                    spelling,
+                    passes,
+                    monitor,
+                }
+                .cluster(&text, words)?,
+            ),
             Method::KMeans => (k_means(Start::PlusPlus)?, None),
             Method::Lbg => (k_means(Start::Splitting)?, None),
             Method::Hierarchy(linkage) => {

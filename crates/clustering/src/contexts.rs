@@ -66,7 +66,14 @@ pub struct Contexts {
 impl Default for Contexts {
     fn default() -> Self {
         let (neighbours, weighting) = Default::default();
-        Self { neighbours, weighting, min_frequency: 1, top: usize::MAX, context_words: 1000, unit_length: true }
+        Self {
+            neighbours,
+            weighting,
+            min_frequency: 1,
+            top: usize::MAX,
+            context_words: 1000,
+            unit_length: true,
+        }
     }
 }
 
@@ -88,7 +95,10 @@ impl Contexts {
 
     /// Gives vectors only to words that occur this often; 1 by default.
     pub fn min_frequency(self, min_frequency: usize) -> Self {
-        Self { min_frequency, ..self }
+        Self {
+            min_frequency,
+            ..self
+        }
     }
 
     /// Gives vectors only to this many of the commonest words.
@@ -98,12 +108,18 @@ impl Contexts {
 
     /// Sets how many of the commonest words count as neighbours.
     pub fn context_words(self, context_words: usize) -> Self {
-        Self { context_words, ..self }
+        Self {
+            context_words,
+            ..self
+        }
     }
 
     /// Sets whether vectors are scaled to unit length, so that frequency does not separate words.
     pub fn unit_length(self, unit_length: bool) -> Self {
-        Self { unit_length, ..self }
+        Self {
+            unit_length,
+            ..self
+        }
     }
 
     /// The vectors of the words of a corpus or view.
@@ -115,7 +131,10 @@ impl Contexts {
         let text = Text::new(&view)?;
         let count = text.frequent(self.min_frequency).min(self.top);
         let points = self.points(&text, count)?;
-        let words = text.words[..count].iter().map(|word| word.0.to_owned()).collect();
+        let words = text.words[..count]
+            .iter()
+            .map(|word| word.0.to_owned())
+            .collect();
         Ok(ContextVectors { words, points })
     }
 
@@ -136,19 +155,30 @@ impl Contexts {
             let (before, after) = (&text.tokens[..position], &text.tokens[position + 1..]);
             let inside = |&&word: &&u32| word != EDGE;
             let common = |&&word: &&u32| word < contexts;
-            let before = before.iter().rev().take(left).take_while(inside).filter(common);
+            let before = before
+                .iter()
+                .rev()
+                .take(left)
+                .take_while(inside)
+                .filter(common);
             before.for_each(|&word| tally.add(word, 1));
             let after = after.iter().take(right).take_while(inside).filter(common);
             after.for_each(|&word| tally.add(right_start + word, 1));
         });
         rows.par_iter_mut().for_each(|row| row.sort_unstable());
         let points = self.weigh(&rows, dimensions)?;
-        Ok(if self.unit_length { points.normalised() } else { points })
+        Ok(if self.unit_length {
+            points.normalised()
+        } else {
+            points
+        })
     }
 
     fn weigh(&self, rows: &[Vec<(u32, u32)>], dimensions: usize) -> Result<Points> {
         let mut columns = vec![0; dimensions];
-        rows.iter().flatten().for_each(|&(column, n)| columns[column as usize] += u64::from(n));
+        rows.iter()
+            .flatten()
+            .for_each(|&(column, n)| columns[column as usize] += u64::from(n));
         let (total, columns) = (columns.iter().sum::<u64>(), &columns);
         let weighed = rows.iter().map(|row| {
             let word: u64 = row.iter().map(|cell| u64::from(cell.1)).sum();
@@ -157,8 +187,11 @@ impl Contexts {
                     Weighting::Count => count.into(),
                     Weighting::Log => f64::from(count).ln_1p(),
                     Weighting::PositivePmi => {
-                        let table = Contingency::new(count.into(), word, columns[column as usize], total);
-                        Measure::Pmi.of(table.expect("the margins are sums of the cells")).max(0.0)
+                        let table =
+                            Contingency::new(count.into(), word, columns[column as usize], total);
+                        Measure::Pmi
+                            .of(table.expect("the margins are sums of the cells"))
+                            .max(0.0)
                     }
                 };
                 (column as usize, weight)
@@ -197,7 +230,8 @@ impl ContextVectors {
         let (query, own_length) = (self.points.to_dense(own), length(own));
         let similar = |row: u32| {
             let dot = dot(&self.points.rows[row], query.view());
-            (row != own && dot > 0.0).then(|| (&*self.words[row as usize], dot / length(row) / own_length))
+            (row != own && dot > 0.0)
+                .then(|| (&*self.words[row as usize], dot / length(row) / own_length))
         };
         let mut nearest: Vec<_> = (0..self.words.len() as u32).filter_map(similar).collect();
         nearest.sort_by(|a, b| b.1.total_cmp(&a.1));

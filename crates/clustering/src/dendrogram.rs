@@ -43,13 +43,23 @@ pub struct Merge {
 impl Dendrogram {
     /// Leaves that are yet to be joined; there is at least one.
     pub(crate) fn new(leaves: usize) -> Self {
-        Self { leaves, merges: Vec::new() }
+        Self {
+            leaves,
+            merges: Vec::new(),
+        }
     }
 
     /// Merges two nodes, and returns the new one.
     pub(crate) fn join(&mut self, children: [usize; 2], height: f64) -> usize {
-        let size = children.iter().map(|&node| self.merge(node).map_or(1, |merge| merge.size)).sum();
-        self.merges.push(Merge { children, height, size });
+        let size = children
+            .iter()
+            .map(|&node| self.merge(node).map_or(1, |merge| merge.size))
+            .sum();
+        self.merges.push(Merge {
+            children,
+            height,
+            size,
+        });
         self.leaves + self.merges.len() - 1
     }
 
@@ -78,13 +88,21 @@ impl Dendrogram {
 
     /// Each leaf's cluster just before the first merge that is higher than `height`.
     pub fn cut_at(&self, height: f64) -> Vec<u32> {
-        self.labels_after(self.merges.iter().take_while(|merge| merge.height <= height).count())
+        self.labels_after(
+            self.merges
+                .iter()
+                .take_while(|merge| merge.height <= height)
+                .count(),
+        )
     }
 
     fn labels_after(&self, merges: usize) -> Vec<u32> {
         let mut labels: Vec<u32> = (0..(self.leaves + merges) as u32).collect();
         for (i, merge) in self.merges[..merges].iter().enumerate().rev() {
-            merge.children.iter().for_each(|&child| labels[child] = labels[self.leaves + i]);
+            merge
+                .children
+                .iter()
+                .for_each(|&child| labels[child] = labels[self.leaves + i]);
         }
         labels.truncate(self.leaves);
         renumber(&mut labels, self.leaves + merges);
@@ -98,7 +116,11 @@ impl Dendrogram {
         let mut node_of: Vec<usize> = labels.iter().map(|&label| label as usize).collect();
         for merge in &self.merges {
             let [a, b] = merge.children.map(|child| node_of[child]);
-            node_of.push(if a == b { a } else { top.join([a, b], merge.height) });
+            node_of.push(if a == b {
+                a
+            } else {
+                top.join([a, b], merge.height)
+            });
         }
         Ok((labels, top))
     }
@@ -132,11 +154,22 @@ impl Dendrogram {
             match item {
                 Item::Text(part) => text += &part,
                 Item::Node(node) => match self.merge(node) {
-                    Some(&Merge { children: [first, second], height, .. }) => {
-                        let length = |child| (height - self.merge(child).map_or(0.0, |m| m.height)) as f32;
+                    Some(&Merge {
+                        children: [first, second],
+                        height,
+                        ..
+                    }) => {
+                        let length =
+                            |child| (height - self.merge(child).map_or(0.0, |m| m.height)) as f32;
                         text.push('(');
-                        pending.extend([Item::Text(format!(":{})", length(second))), Item::Node(second)]);
-                        pending.extend([Item::Text(format!(":{},", length(first))), Item::Node(first)]);
+                        pending.extend([
+                            Item::Text(format!(":{})", length(second))),
+                            Item::Node(second),
+                        ]);
+                        pending.extend([
+                            Item::Text(format!(":{},", length(first))),
+                            Item::Node(first),
+                        ]);
                     }
                     None => text += &quoted(names[node].as_ref()),
                 },
@@ -149,7 +182,9 @@ impl Dendrogram {
 /// A Newick label: quotes are doubled, and line breaks, which it cannot hold, become spaces.
 fn quoted(name: &str) -> String {
     // Some parsers take `\'` for an escaped quote, so such a name goes unquoted if it can.
-    if name.ends_with('\\') && !name.contains(|c: char| c.is_whitespace() || "()[]':;,_".contains(c)) {
+    if name.ends_with('\\')
+        && !name.contains(|c: char| c.is_whitespace() || "()[]':;,_".contains(c))
+    {
         return name.into();
     }
     format!("'{}'", name.replace('\'', "''").replace(['\n', '\r'], " "))

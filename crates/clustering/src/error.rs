@@ -91,16 +91,37 @@ pub enum Error {
 
 /// Checks that an option lies from `min` to `max`.
 pub(crate) fn check_range(name: &'static str, found: usize, min: usize, max: usize) -> Result<()> {
-    if (min..=max).contains(&found) { Ok(()) } else { Err(Error::Parameter { name, found, min, max }) }
+    if (min..=max).contains(&found) {
+        Ok(())
+    } else {
+        Err(Error::Parameter {
+            name,
+            found,
+            min,
+            max,
+        })
+    }
 }
 
 /// Checks that two sizes agree.
 pub(crate) fn check_size(what: &'static str, expected: usize, found: usize) -> Result<()> {
-    if expected == found { Ok(()) } else { Err(Error::Mismatch { what, expected, found }) }
+    if expected == found {
+        Ok(())
+    } else {
+        Err(Error::Mismatch {
+            what,
+            expected,
+            found,
+        })
+    }
 }
 
 /// Checks that `items` can fill `clusters` clusters.
 pub(crate) fn check_clusters(clusters: usize, items: usize) -> Result<()> {
     check_range("clusters", clusters, 1, u32::MAX as usize)?;
-    if clusters <= items { Ok(()) } else { Err(Error::TooFewItems { items, clusters }) }
+    if clusters <= items {
+        Ok(())
+    } else {
+        Err(Error::TooFewItems { items, clusters })
+    }
 }

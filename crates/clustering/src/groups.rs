@@ -13,7 +13,9 @@ impl<T: Copy + Default> Groups<T> {
     /// Sorts `(key, item)` pairs, whose keys are below `keys`, by counting.
     pub fn new(keys: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
         let mut starts = vec![0; keys + 2];
-        pairs.clone().for_each(|(key, _)| starts[key as usize + 2] += 1);
+        pairs
+            .clone()
+            .for_each(|(key, _)| starts[key as usize + 2] += 1);
         for key in 2..starts.len() {
             starts[key] += starts[key - 1];
         }
@@ -30,7 +32,10 @@ impl<T: Copy + Default> Groups<T> {
 impl<T> Groups<T> {
     /// No groups yet.
     pub fn empty() -> Self {
-        Self { starts: vec![0], items: Vec::new() }
+        Self {
+            starts: vec![0],
+            items: Vec::new(),
+        }
     }
 
     /// Adds the group of the next key.
@@ -45,7 +50,9 @@ impl<T> Groups<T> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[T]> + Clone {
-        self.starts.windows(2).map(|range| &self.items[range[0]..range[1]])
+        self.starts
+            .windows(2)
+            .map(|range| &self.items[range[0]..range[1]])
     }
 }
 

@@ -61,7 +61,12 @@ pub struct Hierarchy {
 impl Default for Hierarchy {
     fn default() -> Self {
         let (linkage, metric, monitor) = Default::default();
-        Self { linkage, metric, memory_budget: 2 << 30, monitor }
+        Self {
+            linkage,
+            metric,
+            memory_budget: 2 << 30,
+            monitor,
+        }
     }
 }
 
@@ -84,12 +89,18 @@ impl Hierarchy {
 
     /// Sets the bytes that the distances may take; by default 2 GiB, which is 32,768 points.
     pub fn memory_budget(self, memory_budget: usize) -> Self {
-        Self { memory_budget, ..self }
+        Self {
+            memory_budget,
+            ..self
+        }
     }
 
     /// Reports progress to a monitor, which can also cancel the work.
     pub fn progress(self, monitor: impl Into<Monitor>) -> Self {
-        Self { monitor: monitor.into(), ..self }
+        Self {
+            monitor: monitor.into(),
+            ..self
+        }
     }
 
     /// The tree of `points`.
@@ -115,7 +126,10 @@ impl Hierarchy {
         }?;
         let mut tree = Dendrogram::new(points.len());
         for step in kodama::linkage(&mut distances, points.len(), method).steps() {
-            tree.join([step.cluster1, step.cluster2], f64::from(step.dissimilarity).max(0.0));
+            tree.join(
+                [step.cluster1, step.cluster2],
+                f64::from(step.dissimilarity).max(0.0),
+            );
         }
         Ok(tree)
     }
@@ -126,27 +140,47 @@ impl Hierarchy {
         let pairs = count.saturating_mul(count - 1) / 2;
         let needed = pairs.saturating_mul(size_of::<f32>());
         if needed > self.memory_budget {
-            return Err(Error::TooManyPoints { points: count, needed, budget: self.memory_budget });
+            return Err(Error::TooManyPoints {
+                points: count,
+                needed,
+                budget: self.memory_budget,
+            });
         }
         let rows: Vec<_> = points.rows.iter().map(|row| (row, square(row))).collect();
         let mut distances = vec![0.0; pairs];
         let mut rest = &mut distances[..];
-        let mut lines: Vec<_> = (0..count).rev().filter_map(|len| rest.split_off_mut(..len)).collect();
-        let blocks = lines.par_chunks_mut(WIDTH).zip(rows.par_chunks(WIDTH)).enumerate();
+        let mut lines: Vec<_> = (0..count)
+            .rev()
+            .filter_map(|len| rest.split_off_mut(..len))
+            .collect();
+        let blocks = lines
+            .par_chunks_mut(WIDTH)
+            .zip(rows.par_chunks(WIDTH))
+            .enumerate();
         let done = std::sync::atomic::AtomicUsize::new(0);
-        blocks.with_max_len(1).try_for_each(|(block, (lines, own))| {
-            let first = block * WIDTH;
-            let tile = Tile::<f64>::new(points.dimensions(), own.iter().map(|row| row.0.iter().copied()));
-            for (gap, &(row, square)) in rows[first + 1..].iter().enumerate() {
-                let dots = tile.dots(row);
-                for (lane, line) in lines.iter_mut().enumerate().take(gap + 1) {
-                    let error = metric.error(dots[lane], square + own[lane].1);
-                    line[gap - lane] = if metric == Metric::Cosine { error } else { error.sqrt() } as f32;
+        blocks
+            .with_max_len(1)
+            .try_for_each(|(block, (lines, own))| {
+                let first = block * WIDTH;
+                let tile = Tile::<f64>::new(
+                    points.dimensions(),
+                    own.iter().map(|row| row.0.iter().copied()),
+                );
+                for (gap, &(row, square)) in rows[first + 1..].iter().enumerate() {
+                    let dots = tile.dots(row);
+                    for (lane, line) in lines.iter_mut().enumerate().take(gap + 1) {
+                        let error = metric.error(dots[lane], square + own[lane].1);
+                        line[gap - lane] = if metric == Metric::Cosine {
+                            error
+                        } else {
+                            error.sqrt()
+                        } as f32;
+                    }
                 }
-            }
-            let done = done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) + 1;
-            self.monitor.report("measuring distances", done, count.div_ceil(WIDTH))
-        })?;
+                let done = done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) + 1;
+                self.monitor
+                    .report("measuring distances", done, count.div_ceil(WIDTH))
+            })?;
         Ok(distances)
     }
 }

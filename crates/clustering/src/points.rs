@@ -64,7 +64,10 @@ impl Points {
     /// A coordinate is not a number, or lies beyond ±10¹⁵.
     pub fn dense<T: Copy + Into<f64>>(matrix: &ArrayRef2<T>) -> Result<Self> {
         let rows = matrix.rows().into_iter();
-        Self::new(matrix.ncols(), rows.map(|row| row.into_iter().map(|&x| x.into()).enumerate()))
+        Self::new(
+            matrix.ncols(),
+            rows.map(|row| row.into_iter().map(|&x| x.into()).enumerate()),
+        )
     }
 
     /// The rows of a `sprs` matrix, whether it is stored by row or by column.
@@ -78,9 +81,11 @@ impl Points {
         P: SpIndex,
     {
         let by_row = matrix.to_csr();
-        let rows = by_row
-            .outer_iterator()
-            .map(|row| row.iter().map(|(column, &value)| (column, value.into())).collect::<Vec<_>>());
+        let rows = by_row.outer_iterator().map(|row| {
+            row.iter()
+                .map(|(column, &value)| (column, value.into()))
+                .collect::<Vec<_>>()
+        });
         Self::new(matrix.cols(), rows)
     }
 
@@ -121,7 +126,9 @@ impl Points {
     pub fn to_sparse(&self) -> sprs::CsMat<f32> {
         let mut matrix = sprs::TriMat::new((self.len(), self.dimensions));
         for (row, cells) in self.rows.iter().enumerate() {
-            cells.iter().for_each(|&(column, value)| matrix.add_triplet(row, column as usize, value));
+            cells
+                .iter()
+                .for_each(|&(column, value)| matrix.add_triplet(row, column as usize, value));
         }
         matrix.to_csr()
     }
@@ -131,7 +138,10 @@ impl Points {
         let mut rows = Groups::empty();
         for row in self.rows.iter() {
             let length = square(row).sqrt().max(f64::MIN_POSITIVE);
-            rows.push(row.iter().map(|&(column, x)| (column, (f64::from(x) / length) as f32)));
+            rows.push(
+                row.iter()
+                    .map(|&(column, x)| (column, (f64::from(x) / length) as f32)),
+            );
         }
         Self { rows, ..*self }
     }
@@ -148,7 +158,10 @@ impl Points {
         let origin: Vec<f32> = columns.iter().map(|column| mean(column) as f32).collect();
         let mut rows = Groups::empty();
         for row in self.rows.iter() {
-            rows.push(row.iter().map(|&(column, x)| (column, x - origin[column as usize])));
+            rows.push(
+                row.iter()
+                    .map(|&(column, x)| (column, x - origin[column as usize])),
+            );
         }
         (Self { rows, ..*self }, origin)
     }
@@ -156,7 +169,9 @@ impl Points {
     /// One point with its zeros.
     pub(crate) fn to_dense(&self, point: u32) -> ndarray::Array1<f32> {
         let mut dense = ndarray::Array1::zeros(self.dimensions);
-        self.rows[point].iter().for_each(|&(column, value)| dense[column as usize] = value);
+        self.rows[point]
+            .iter()
+            .for_each(|&(column, value)| dense[column as usize] = value);
         dense
     }
 }
@@ -168,5 +183,7 @@ pub(crate) fn square(row: &Row) -> f64 {
 
 /// The dot product of a sparse and a dense point.
 pub(crate) fn dot(row: &Row, dense: ArrayView1<f32>) -> f64 {
-    row.iter().map(|&(column, x)| f64::from(x) * f64::from(dense[column as usize])).sum()
+    row.iter()
+        .map(|&(column, x)| f64::from(x) * f64::from(dense[column as usize]))
+        .sum()
 }

@@ -36,15 +36,26 @@ impl<'a> Text<'a> {
             tokens.push(EDGE);
         }
         check_range("tokens and segments", tokens.len(), 1, u32::MAX as usize)?;
-        let occurrences = tokens.iter().copied().zip(0..).filter(|&(word, _)| word != EDGE);
+        let occurrences = tokens
+            .iter()
+            .copied()
+            .zip(0..)
+            .filter(|&(word, _)| word != EDGE);
         let positions = Groups::new(ids.len(), occurrences);
-        let words = ids.iter().map(|&id| (view.vocabulary().word(id), frequencies[id.index()]));
-        Ok(Self { words: words.collect(), tokens, positions })
+        let words = ids
+            .iter()
+            .map(|&id| (view.vocabulary().word(id), frequencies[id.index()]));
+        Ok(Self {
+            words: words.collect(),
+            tokens,
+            positions,
+        })
     }
 
     /// How many words reach `min_frequency`.
     pub fn frequent(&self, min_frequency: usize) -> usize {
-        self.words.partition_point(|word| word.1 as usize >= min_frequency)
+        self.words
+            .partition_point(|word| word.1 as usize >= min_frequency)
     }
 
     /// For each of the first `words` words, the sums of what `count` adds, under keys below
@@ -57,11 +68,15 @@ impl<'a> Text<'a> {
     ) -> Vec<Vec<(u32, u32)>> {
         let row = |tally: &mut Tally<u32>, word: u32| {
             tally.clear();
-            self.positions[word].iter().for_each(|&position| count(position as usize, tally));
+            self.positions[word]
+                .iter()
+                .for_each(|&position| count(position as usize, tally));
             tally.iter().collect()
         };
         // The first few words hold half the text, so jobs must be short for threads to share them.
-        let jobs = (0..words as u32).into_par_iter().with_max_len(words / 256 + 1);
+        let jobs = (0..words as u32)
+            .into_par_iter()
+            .with_max_len(words / 256 + 1);
         jobs.map_init(|| Tally::new(keys), row).collect()
     }
 }

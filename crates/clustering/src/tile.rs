@@ -16,7 +16,10 @@ pub(crate) struct Tile<F>(Vec<[F; WIDTH]>);
 
 impl<F: LinalgScalar + From<f32>> Tile<F> {
     /// A tile of points that are given as `(column, value)` pairs.
-    pub fn new(dimensions: usize, points: impl Iterator<Item = impl Iterator<Item = (u32, f32)>>) -> Self {
+    pub fn new(
+        dimensions: usize,
+        points: impl Iterator<Item = impl Iterator<Item = (u32, f32)>>,
+    ) -> Self {
         let mut columns = vec![[F::zero(); WIDTH]; dimensions];
         for (lane, point) in points.enumerate() {
             point.for_each(|(column, value)| columns[column as usize][lane] = value.into());

@@ -4,7 +4,8 @@ mod common;
 
 use lexometry_clustering::{Error, Splitter, mincut};
 use petgraph::{
-    Undirected, csr::Csr, graph::UnGraph, graphmap::UnGraphMap, stable_graph::StableUnGraph, visit::EdgeRef,
+    Undirected, csr::Csr, graph::UnGraph, graphmap::UnGraphMap, stable_graph::StableUnGraph,
+    visit::EdgeRef,
 };
 use proptest::{collection::vec, prelude::*};
 
@@ -28,11 +29,14 @@ fn has(set: u32, node: u32) -> bool {
 
 fn crossing(edges: &[Edge], a: u32, b: u32) -> impl Iterator<Item = usize> {
     let joins = move |x, y| has(a, x) && has(b, y);
-    (0..edges.len()).filter(move |&e| joins(edges[e].0, edges[e].1) || joins(edges[e].1, edges[e].0))
+    (0..edges.len())
+        .filter(move |&e| joins(edges[e].0, edges[e].1) || joins(edges[e].1, edges[e].0))
 }
 
 fn divisions(set: u32) -> impl Iterator<Item = (u32, u32)> {
-    (1..set).filter(move |side| side & !set == 0).map(move |side| (side, set ^ side))
+    (1..set)
+        .filter(move |side| side & !set == 0)
+        .map(move |side| (side, set ^ side))
 }
 
 /// The splitting procedure, word for word.
@@ -67,10 +71,18 @@ impl Slow<'_> {
             .unwrap();
         let mut expected = self.split((1 << nodes) - 1);
         expected.sort_by_key(|set| set.trailing_zeros());
-        let mask = |cluster: &Vec<petgraph::graph::NodeIndex>| cluster.iter().map(|n| 1 << n.index()).sum();
-        assert_eq!(partition.clusters.iter().map(mask).collect::<Vec<u32>>(), expected);
+        let mask = |cluster: &Vec<petgraph::graph::NodeIndex>| {
+            cluster.iter().map(|n| 1 << n.index()).sum()
+        };
+        assert_eq!(
+            partition.clusters.iter().map(mask).collect::<Vec<u32>>(),
+            expected
+        );
         let inside = |&&(a, b, _): &&Edge| expected.iter().any(|&set| has(set, a) && has(set, b));
-        assert_eq!(partition.removed.len() + self.edges.iter().filter(inside).count(), self.edges.len());
+        assert_eq!(
+            partition.removed.len() + self.edges.iter().filter(inside).count(),
+            self.edges.len()
+        );
     }
 }
 
@@ -141,13 +153,27 @@ proptest! {
 fn every_kind_of_graph_gives_the_same_cut() {
     let edges = [(0, 1, 200u8), (1, 2, 200), (2, 0, 100)];
     let map = UnGraphMap::<u32, u8>::from_edges(edges);
-    assert_eq!(mincut(&map, |edge| *edge.weight()).unwrap().unwrap().weight, 300);
+    assert_eq!(
+        mincut(&map, |edge| *edge.weight()).unwrap().unwrap().weight,
+        300
+    );
     let mut csr = Csr::<(), u8, Undirected>::with_nodes(3);
-    edges.iter().for_each(|&(a, b, weight)| _ = csr.add_edge(a, b, weight));
-    assert_eq!(mincut(&csr, |edge| *edge.weight()).unwrap().unwrap().weight, 300);
+    edges
+        .iter()
+        .for_each(|&(a, b, weight)| _ = csr.add_edge(a, b, weight));
+    assert_eq!(
+        mincut(&csr, |edge| *edge.weight()).unwrap().unwrap().weight,
+        300
+    );
     let mut stable = StableUnGraph::<(), u8>::from_edges(edges.map(|(a, b, w)| (a + 1, b + 1, w)));
     stable.remove_node(0.into());
-    assert_eq!(mincut(&stable, |edge| *edge.weight()).unwrap().unwrap().weight, 300);
+    assert_eq!(
+        mincut(&stable, |edge| *edge.weight())
+            .unwrap()
+            .unwrap()
+            .weight,
+        300
+    );
 }
 
 #[test]
@@ -155,22 +181,48 @@ fn tiny_graphs_have_no_cut() {
     for nodes in [0, 1] {
         let graph = graph(nodes, &[]);
         assert_eq!(mincut(&graph, |_| 1.0).unwrap(), None);
-        assert_eq!(Splitter::new(&graph).split_below(1, |_| 1).unwrap().clusters.len(), nodes as usize);
+        assert_eq!(
+            Splitter::new(&graph)
+                .split_below(1, |_| 1)
+                .unwrap()
+                .clusters
+                .len(),
+            nodes as usize
+        );
     }
 }
 
 #[test]
 fn bad_weights_are_errors() {
     let graph = graph(2, &[(0, 1, 1)]);
-    assert!(matches!(mincut(&graph, |_| -1), Err(Error::Weight { from: 0, to: 1 })));
-    assert!(matches!(mincut(&graph, |_| f64::NAN), Err(Error::Weight { .. })));
-    assert!(matches!(mincut(&graph, |_| u64::MAX), Err(Error::WeightsTooLarge)));
-    assert!(matches!(Splitter::new(&graph).split_below(f32::NAN, |_| 1.0), Err(Error::Threshold)));
+    assert!(matches!(
+        mincut(&graph, |_| -1),
+        Err(Error::Weight { from: 0, to: 1 })
+    ));
+    assert!(matches!(
+        mincut(&graph, |_| f64::NAN),
+        Err(Error::Weight { .. })
+    ));
+    assert!(matches!(
+        mincut(&graph, |_| u64::MAX),
+        Err(Error::WeightsTooLarge)
+    ));
+    assert!(matches!(
+        Splitter::new(&graph).split_below(f32::NAN, |_| 1.0),
+        Err(Error::Threshold)
+    ));
 }
 
 #[test]
 fn a_cut_that_equals_a_float_threshold_stays() {
     let graph = graph(2, &[(0, 1, 1), (0, 1, 2)]);
-    let split = |below: f64| Splitter::new(&graph).split_below(below, |e| *e.weight() as f64).unwrap();
-    assert_eq!((split(3.0).removed.len(), split(3.001).removed.len()), (0, 2));
+    let split = |below: f64| {
+        Splitter::new(&graph)
+            .split_below(below, |e| *e.weight() as f64)
+            .unwrap()
+    };
+    assert_eq!(
+        (split(3.0).removed.len(), split(3.001).removed.len()),
+        (0, 2)
+    );
 }

@@ -9,8 +9,16 @@ use proptest::{collection::vec, prelude::*};
 /// Matrices with a third of zeros, and no two rows that point the same way.
 fn matrices(rows: std::ops::Range<usize>) -> impl Strategy<Value = Array2<f32>> {
     let cell = || prop_oneof![Just(0.0), -9.0..9.0f32, -9.0..9.0f32];
-    vec([1.0..9.0f32, 1.0..9.0f32].prop_flat_map(move |[a, b]| (Just(a), Just(b), cell(), cell())), rows)
-        .prop_map(|rows| rows.into_iter().map(<[f32; 4]>::from).collect::<Vec<_>>().into())
+    vec(
+        [1.0..9.0f32, 1.0..9.0f32].prop_flat_map(move |[a, b]| (Just(a), Just(b), cell(), cell())),
+        rows,
+    )
+    .prop_map(|rows| {
+        rows.into_iter()
+            .map(<[f32; 4]>::from)
+            .collect::<Vec<_>>()
+            .into()
+    })
 }
 
 fn error(metric: Metric, a: ArrayView1<f32>, b: ArrayView1<f32>) -> f64 {
@@ -80,7 +88,12 @@ proptest! {
 #[test]
 fn no_cluster_is_empty_even_among_identical_points() {
     let points = Points::dense(&Array2::<f32>::ones((5, 2))).unwrap();
-    for start in [Start::PlusPlus, Start::Random, Start::Splitting, Start::Given(Array2::zeros((4, 2)))] {
+    for start in [
+        Start::PlusPlus,
+        Start::Random,
+        Start::Splitting,
+        Start::Given(Array2::zeros((4, 2))),
+    ] {
         let found = KMeans::new(4).start(start).cluster(&points).unwrap();
         assert!((0..4).all(|cluster| found.labels.contains(&cluster)));
         assert_eq!(found.error, 0.0);
@@ -91,33 +104,66 @@ fn no_cluster_is_empty_even_among_identical_points() {
 fn points_far_from_the_origin_are_told_apart() {
     let points = Points::dense(&array![[1e6], [1e6 + 1.0], [1e6 + 8.0], [1e6 + 9.0]]).unwrap();
     assert_eq!(KMeans::new(2).cluster(&points).unwrap().error, 1.0);
-    assert_eq!(Hierarchy::new().cluster(&points).unwrap().cut(2).unwrap(), [0, 0, 1, 1]);
+    assert_eq!(
+        Hierarchy::new().cluster(&points).unwrap().cut(2).unwrap(),
+        [0, 0, 1, 1]
+    );
 }
 
 #[test]
 fn a_matrix_stored_by_column_gives_the_same_points() {
-    let matrix = Points::dense(&array![[1.0, 0.0, 2.0], [0.0, 3.0, 0.0]]).unwrap().to_sparse();
-    assert_eq!(Points::sparse(matrix.to_csc().view()).unwrap().to_sparse(), matrix);
+    let matrix = Points::dense(&array![[1.0, 0.0, 2.0], [0.0, 3.0, 0.0]])
+        .unwrap()
+        .to_sparse();
+    assert_eq!(
+        Points::sparse(matrix.to_csc().view()).unwrap().to_sparse(),
+        matrix
+    );
     assert_eq!(matrix.data(), [1.0, 2.0, 3.0]);
 }
 
 #[test]
 fn bad_input_is_an_error() {
     let bad = Points::dense(&array![[1.0, f64::NAN]]);
-    assert!(matches!(bad, Err(Error::Coordinate { row: 0, column: 1, .. })));
+    assert!(matches!(
+        bad,
+        Err(Error::Coordinate {
+            row: 0,
+            column: 1,
+            ..
+        })
+    ));
     let points = Points::dense(&Array2::<f32>::eye(3)).unwrap();
-    assert!(matches!(KMeans::new(0).cluster(&points), Err(Error::Parameter { .. })));
-    assert!(matches!(KMeans::new(4).cluster(&points), Err(Error::TooFewItems { .. })));
+    assert!(matches!(
+        KMeans::new(0).cluster(&points),
+        Err(Error::Parameter { .. })
+    ));
+    assert!(matches!(
+        KMeans::new(4).cluster(&points),
+        Err(Error::TooFewItems { .. })
+    ));
     let narrow = KMeans::new(1).start(Start::Given(array![[1.0]]));
-    assert!(matches!(narrow.cluster(&points), Err(Error::Mismatch { .. })));
+    assert!(matches!(
+        narrow.cluster(&points),
+        Err(Error::Mismatch { .. })
+    ));
     let many = Points::dense(&Array2::<f32>::ones((40_000, 1))).unwrap();
-    assert!(matches!(Hierarchy::new().cluster(&many), Err(Error::TooManyPoints { .. })));
+    assert!(matches!(
+        Hierarchy::new().cluster(&many),
+        Err(Error::TooManyPoints { .. })
+    ));
 }
 
 #[test]
 fn newick_names_stay_text() {
-    let tree = Hierarchy::new().cluster(&Points::dense(&array![[0.0], [2.0]]).unwrap()).unwrap();
+    let tree = Hierarchy::new()
+        .cluster(&Points::dense(&array![[0.0], [2.0]]).unwrap())
+        .unwrap();
     let mut newick = Vec::new();
-    tree.write_newick(&["it's", "(a,b);\n"], &mut newick).unwrap();
-    assert_eq!(String::from_utf8(newick).unwrap(), "('it''s':2,'(a,b); ':2);\n");
+    tree.write_newick(&["it's", "(a,b);\n"], &mut newick)
+        .unwrap();
+    assert_eq!(
+        String::from_utf8(newick).unwrap(),
+        "('it''s':2,'(a,b); ':2);\n"
+    );
 }

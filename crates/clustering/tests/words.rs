@@ -4,17 +4,25 @@ mod common;
 
 use std::collections::BTreeMap;
 
-use lexometry_clustering::{Agreement, Contexts, Error, Linkage, Method, Neighbours, Weighting, WordClusterer};
+use lexometry_clustering::{
+    Agreement, Contexts, Error, Linkage, Method, Neighbours, Weighting, WordClusterer,
+};
 use lexometry_corpus_index::Corpus;
 use proptest::{collection::vec, prelude::*};
 use rand::{RngExt, SeedableRng};
 
-const METHODS: [Method; 4] = [Method::Brown, Method::KMeans, Method::Lbg, Method::Hierarchy(Linkage::Ward)];
+const METHODS: [Method; 4] = [
+    Method::Brown,
+    Method::KMeans,
+    Method::Lbg,
+    Method::Hierarchy(Linkage::Ward),
+];
 
 /// Sentences of four slots, each with its own `words` words, which begin with the slot's letter.
 fn slots(sentences: usize, words: u32) -> Corpus {
     let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-    let sentence = |_| ["a", "b", "c", "d"].map(|slot| format!("{slot}{}", rng.random_range(0..words)));
+    let sentence =
+        |_| ["a", "b", "c", "d"].map(|slot| format!("{slot}{}", rng.random_range(0..words)));
     Corpus::from_segments((0..sentences).map(sentence).map(|words| words.join(" "))).unwrap()
 }
 
@@ -22,7 +30,10 @@ fn slots(sentences: usize, words: u32) -> Corpus {
 fn every_method_finds_planted_classes() {
     let corpus = slots(400, 6);
     for method in METHODS {
-        let classes = WordClusterer::new(4).method(method).cluster(&corpus).unwrap();
+        let classes = WordClusterer::new(4)
+            .method(method)
+            .cluster(&corpus)
+            .unwrap();
         let agreement = Agreement::new(classes.members().iter().map(|m| (m.class, &m.word[..1])));
         assert!(agreement.v_measure > 0.999, "{method:?}");
         assert!((classes.mutual_information(&corpus) - 3f64.log2()).abs() < 1e-9);
@@ -34,8 +45,16 @@ fn classes_are_the_same_on_any_number_of_threads() {
     let corpus = slots(700, 300);
     for method in METHODS {
         let [one, four] = [1, 4].map(|threads| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| WordClusterer::new(9).method(method).cluster(&corpus).unwrap())
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .unwrap();
+            pool.install(|| {
+                WordClusterer::new(9)
+                    .method(method)
+                    .cluster(&corpus)
+                    .unwrap()
+            })
         });
         assert_eq!(one, four);
     }
@@ -44,11 +63,29 @@ fn classes_are_the_same_on_any_number_of_threads() {
 #[test]
 fn rare_words_get_no_class_and_too_few_words_are_an_error() {
     let corpus = Corpus::from_segments(["a x b", "", "a y b"]).unwrap();
-    let classes = WordClusterer::new(2).min_frequency(2).cluster(&corpus).unwrap();
-    assert_eq!(["a", "b", "x"].map(|word| classes.class_of(word)), [Some(0), Some(1), None]);
-    let error = WordClusterer::new(3).min_frequency(2).cluster(&corpus).unwrap_err();
-    assert!(matches!(error, Error::TooFewItems { items: 2, clusters: 3 }));
-    let flat = WordClusterer::new(2).method(Method::KMeans).cluster(&corpus).unwrap();
+    let classes = WordClusterer::new(2)
+        .min_frequency(2)
+        .cluster(&corpus)
+        .unwrap();
+    assert_eq!(
+        ["a", "b", "x"].map(|word| classes.class_of(word)),
+        [Some(0), Some(1), None]
+    );
+    let error = WordClusterer::new(3)
+        .min_frequency(2)
+        .cluster(&corpus)
+        .unwrap_err();
+    assert!(matches!(
+        error,
+        Error::TooFewItems {
+            items: 2,
+            clusters: 3
+        }
+    ));
+    let flat = WordClusterer::new(2)
+        .method(Method::KMeans)
+        .cluster(&corpus)
+        .unwrap();
     assert!(matches!(flat.write_paths(Vec::new()), Err(Error::NoTree)));
 }
 
@@ -65,11 +102,23 @@ fn agreement_matches_a_worked_example() {
 fn weights_follow_their_formulas() {
     let corpus = Corpus::from_segments(["a x", "a x", "a y", "b y"]).unwrap();
     let weights = |weighting| {
-        let contexts = Contexts::new().neighbours(Neighbours::Right).weighting(weighting);
-        contexts.unit_length(false).build(&corpus).unwrap().points().to_sparse().data().to_vec()
+        let contexts = Contexts::new()
+            .neighbours(Neighbours::Right)
+            .weighting(weighting);
+        contexts
+            .unit_length(false)
+            .build(&corpus)
+            .unwrap()
+            .points()
+            .to_sparse()
+            .data()
+            .to_vec()
     };
     assert_eq!(weights(Weighting::Log), [3f32.ln(), 2f32.ln(), 2f32.ln()]);
-    assert_eq!(weights(Weighting::PositivePmi), [(4f64 / 3.0).log2() as f32, 1.0]);
+    assert_eq!(
+        weights(Weighting::PositivePmi),
+        [(4f64 / 3.0).log2() as f32, 1.0]
+    );
 }
 
 proptest! {

@@ -38,7 +38,13 @@ pub struct Concordance {
 
 impl Concordance {
     pub(crate) fn new(view: View, hits: Vec<Hit>, fuzzy: Option<(Fuzzy, Vec<String>)>) -> Self {
-        Self { view, hits, context: Context::default(), fuzzy, translation: None }
+        Self {
+            view,
+            hits,
+            context: Context::default(),
+            fuzzy,
+            translation: None,
+        }
     }
 
     /// The view that was searched.
@@ -72,9 +78,24 @@ impl Concordance {
     }
 
     /// The lines of one page, counted from zero. Past the end there are none.
-    pub fn page(&self, page: usize, lines_per_page: usize) -> impl ExactSizeIterator<Item = Line<'_>> {
-        let hits = self.hits.chunks(lines_per_page.max(1)).nth(page).filter(|_| lines_per_page > 0).unwrap_or_default();
-        self.view.stream().visit(hits, |hit| hit.span.start).map(|&hit| Line { concordance: self, hit })
+    pub fn page(
+        &self,
+        page: usize,
+        lines_per_page: usize,
+    ) -> impl ExactSizeIterator<Item = Line<'_>> {
+        let hits = self
+            .hits
+            .chunks(lines_per_page.max(1))
+            .nth(page)
+            .filter(|_| lines_per_page > 0)
+            .unwrap_or_default();
+        self.view
+            .stream()
+            .visit(hits, |hit| hit.span.start)
+            .map(|&hit| Line {
+                concordance: self,
+                hit,
+            })
     }
 
     /// Sets how much of the context lines show.
@@ -82,24 +103,43 @@ impl Concordance {
         Self { context, ..self }
     }
 
-    /// Lets each line show its [translation](Line::translation): the same segment of the other side of a bitext.
+    /// Lets each line show its [translation](Line::translation): the same segment of the other side
+    /// of a bitext.
     pub fn translated_by(self, other_side: &Corpus) -> Result<Self> {
         Bitext::new(self.view.corpus().clone(), other_side.clone())?;
-        Ok(Self { translation: Some(other_side.clone()), ..self })
+        Ok(Self {
+            translation: Some(other_side.clone()),
+            ..self
+        })
     }
 
     /// Sorts by the first key, ties by the next, and so on. Remaining ties keep their order.
     pub fn sort_by(self, keys: impl IntoIterator<Item = Key>) -> Result<Self> {
         let keys = BoundKey::all(keys, &self.view)?;
-        Ok(if keys.is_empty() { self } else { Self { hits: sorted(&self.hits, &keys, self.view.stream()), ..self } })
+        Ok(if keys.is_empty() {
+            self
+        } else {
+            Self {
+                hits: sorted(&self.hits, &keys, self.view.stream()),
+                ..self
+            }
+        })
     }
 
-    /// Keeps a random sample of at most `size` hits, in their order. The same seed gives the same sample.
+    /// Keeps a random sample of at most `size` hits, in their order. The same seed gives the same
+    /// sample.
     pub fn sample(self, size: usize, seed: u64) -> Self {
-        let mut chosen =
-            rand::seq::index::sample(&mut ChaCha8Rng::seed_from_u64(seed), self.len(), size.min(self.len())).into_vec();
+        let mut chosen = rand::seq::index::sample(
+            &mut ChaCha8Rng::seed_from_u64(seed),
+            self.len(),
+            size.min(self.len()),
+        )
+        .into_vec();
         chosen.sort_unstable();
-        Self { hits: chosen.into_iter().map(|index| self.hits[index]).collect(), ..self }
+        Self {
+            hits: chosen.into_iter().map(|index| self.hits[index]).collect(),
+            ..self
+        }
     }
 
     /// Keeps the hits that pass a test.
@@ -108,7 +148,8 @@ impl Concordance {
         self
     }
 
-    /// Keeps the hits that have a hit of another query wholly inside the window on their left or right.
+    /// Keeps the hits that have a hit of another query wholly inside the window on their left or
+    /// right.
     pub fn near(self, other: &Query, window: impl Into<Window>) -> Result<Self> {
         self.by_neighbour(other, window.into(), true)
     }
@@ -121,12 +162,18 @@ impl Concordance {
     fn by_neighbour(self, other: &Query, window: Window, wanted: bool) -> Result<Self> {
         let (view, others) = (self.view.clone(), other.find(&self.view)?.hits);
         let any_inside = |side: Span| {
-            let from_start = &others[others.partition_point(|other| other.span.start < side.start)..];
-            from_start.iter().take_while(|other| other.span.start < side.end).any(|other| other.span.end <= side.end)
+            let from_start =
+                &others[others.partition_point(|other| other.span.start < side.start)..];
+            from_start
+                .iter()
+                .take_while(|other| other.span.start < side.end)
+                .any(|other| other.span.end <= side.end)
         };
         Ok(self.filter(|&Hit { span, .. }| {
             let wide = view.stream().widen(span, window);
-            wanted == (any_inside(Span::new(wide.start, span.start)) || any_inside(Span::new(span.end, wide.end)))
+            wanted
+                == (any_inside(Span::new(wide.start, span.start))
+                    || any_inside(Span::new(span.end, wide.end)))
         }))
     }
 }

@@ -6,8 +6,9 @@ use crate::{Error, MAX_DISTANCE, Result};
 
 /// How far a hit may be from a fuzzy query, and what each edit costs.
 ///
-/// By default the distance counts characters: edits inside words, plus a token's length for inserting or deleting
-/// the whole of it. An insertion is something that the corpus has and the query lacks.
+/// By default the distance counts characters: edits inside words, plus a token's length for
+/// inserting or deleting the whole of it. An insertion is something that the corpus has and the
+/// query lacks.
 ///
 /// ```
 /// # use lexometry_concordance::{Fuzzy, Query};
@@ -42,7 +43,13 @@ pub enum Edit {
 impl Fuzzy {
     /// At most this distance, with every edit costing 1.
     pub fn new(distance: u16) -> Self {
-        Self { distance: distance.into(), by_tokens: false, insertion: 1, deletion: 1, replacement: 1 }
+        Self {
+            distance: distance.into(),
+            by_tokens: false,
+            insertion: 1,
+            deletion: 1,
+            replacement: 1,
+        }
     }
 
     /// Counts whole tokens instead of characters.
@@ -52,24 +59,36 @@ impl Fuzzy {
 
     /// The cost of an insertion.
     pub fn insertion(self, weight: u16) -> Self {
-        Self { insertion: weight.into(), ..self }
+        Self {
+            insertion: weight.into(),
+            ..self
+        }
     }
 
     /// The cost of a deletion.
     pub fn deletion(self, weight: u16) -> Self {
-        Self { deletion: weight.into(), ..self }
+        Self {
+            deletion: weight.into(),
+            ..self
+        }
     }
 
     /// The cost of a replacement.
     pub fn replacement(self, weight: u16) -> Self {
-        Self { replacement: weight.into(), ..self }
+        Self {
+            replacement: weight.into(),
+            ..self
+        }
     }
 
     pub(crate) fn check(self) -> Result<()> {
         if [self.insertion, self.deletion, self.replacement].contains(&0) {
             Err(Error::ZeroWeight)
         } else if self.edits() > MAX_DISTANCE {
-            Err(Error::TooLarge { what: "edits", limit: MAX_DISTANCE })
+            Err(Error::TooLarge {
+                what: "edits",
+                limit: MAX_DISTANCE,
+            })
         } else {
             Ok(())
         }
@@ -82,7 +101,11 @@ impl Fuzzy {
 
     /// A token's length in the unit of the distance.
     pub(crate) fn len(self, word: &str) -> usize {
-        if self.by_tokens { 1 } else { word.chars().count().max(1) }
+        if self.by_tokens {
+            1
+        } else {
+            word.chars().count().max(1)
+        }
     }
 
     pub(crate) fn cost_of_deleting(self, word: &str) -> usize {
@@ -94,15 +117,26 @@ impl Fuzzy {
     }
 
     /// The distance from one word to another, if it is within reach. `row` is scratch space.
-    pub(crate) fn word_distance(self, query: &[char], word: &str, row: &mut Vec<usize>) -> Option<usize> {
+    pub(crate) fn word_distance(
+        self,
+        query: &[char],
+        word: &str,
+        row: &mut Vec<usize>,
+    ) -> Option<usize> {
         if word.chars().count().abs_diff(query.len()) > self.edits() {
             return None;
         }
         let deletion = |_| self.deletion;
         first_row(row, query.len(), deletion);
-        let in_reach =
-            |c: char| next_row(row, self.insertion, deletion, |i| self.replacing(&query[i], &c)) <= self.distance;
-        word.chars().all(in_reach).then(|| row[query.len()]).filter(|&distance| distance <= self.distance)
+        let in_reach = |c: char| {
+            next_row(row, self.insertion, deletion, |i| {
+                self.replacing(&query[i], &c)
+            }) <= self.distance
+        };
+        word.chars()
+            .all(in_reach)
+            .then(|| row[query.len()])
+            .filter(|&distance| distance <= self.distance)
     }
 
     fn replacing<T: PartialEq>(self, old: &T, new: &T) -> usize {
@@ -114,13 +148,28 @@ impl Fuzzy {
         let letters = |word: &str| word.chars().map(String::from).collect::<Vec<_>>();
         let inside = |old: &str, new: &str| {
             let (old, new) = (letters(old), letters(new));
-            cheapest_path(&old, &new, |_| self.insertion, |_| self.deletion, |a, b| self.replacing(a, b))
+            cheapest_path(
+                &old,
+                &new,
+                |_| self.insertion,
+                |_| self.deletion,
+                |a, b| self.replacing(a, b),
+            )
         };
         let replacing = |old: &&str, new: &&str| {
-            if self.by_tokens { self.replacing(old, new) } else { inside(old, new).0 }
+            if self.by_tokens {
+                self.replacing(old, new)
+            } else {
+                inside(old, new).0
+            }
         };
-        let (_, path) =
-            cheapest_path(query, hit, |it| self.cost_of_inserting(it), |it| self.cost_of_deleting(it), replacing);
+        let (_, path) = cheapest_path(
+            query,
+            hit,
+            |it| self.cost_of_inserting(it),
+            |it| self.cost_of_deleting(it),
+            replacing,
+        );
         let refine = |edit| match edit {
             Edit::Replace(old, new) if !self.by_tokens => inside(&old, &new).1,
             whole => vec![whole],
@@ -148,7 +197,9 @@ pub(crate) fn next_row(
     row[0] += insertion;
     let mut smallest = row[0];
     for item in 0..row.len() - 1 {
-        let best = (diagonal + replacement(item)).min(row[item + 1] + insertion).min(row[item] + deletion(item));
+        let best = (diagonal + replacement(item))
+            .min(row[item + 1] + insertion)
+            .min(row[item] + deletion(item));
         diagonal = std::mem::replace(&mut row[item + 1], best);
         smallest = smallest.min(best);
     }
@@ -166,16 +217,28 @@ fn cheapest_path<T: AsRef<str>>(
     first_row(&mut row, old.len(), |i| deletion(&old[i]));
     let mut rows = vec![row.clone()];
     for item in new {
-        next_row(&mut row, insertion(item), |i| deletion(&old[i]), |i| replacement(&old[i], item));
+        next_row(
+            &mut row,
+            insertion(item),
+            |i| deletion(&old[i]),
+            |i| replacement(&old[i], item),
+        );
         rows.push(row.clone());
     }
     let text = |item: &T| item.as_ref().to_owned();
     let (mut i, mut j, mut path) = (old.len(), new.len(), Vec::new());
     while i + j > 0 {
-        if i > 0 && j > 0 && rows[j][i] == rows[j - 1][i - 1] + replacement(&old[i - 1], &new[j - 1]) {
+        if i > 0
+            && j > 0
+            && rows[j][i] == rows[j - 1][i - 1] + replacement(&old[i - 1], &new[j - 1])
+        {
             (i, j) = (i - 1, j - 1);
             let (old, new) = (text(&old[i]), text(&new[j]));
-            path.push(if old == new { Edit::Keep(old) } else { Edit::Replace(old, new) });
+            path.push(if old == new {
+                Edit::Keep(old)
+            } else {
+                Edit::Replace(old, new)
+            });
         } else if j > 0 && rows[j][i] == rows[j - 1][i] + insertion(&new[j - 1]) {
             j -= 1;
             path.push(Edit::Insert(text(&new[j])));

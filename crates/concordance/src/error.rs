@@ -12,7 +12,11 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     /// `at` is a byte offset in `query`. The message shows the query with a caret under that place.
     #[error("{problem}\n{}", caret(query, *at))]
-    Syntax { query: String, at: usize, problem: String },
+    Syntax {
+        query: String,
+        at: usize,
+        problem: String,
+    },
     #[error("the query is empty")]
     Empty,
     #[error("the query is too large: the limit is {limit} {what}")]
@@ -33,5 +37,9 @@ pub enum Error {
 
 fn caret(query: &str, at: usize) -> String {
     let shown = |text: &str| text.replace(char::is_control, " ");
-    format!("  {}\n  {}^", shown(query), " ".repeat(shown(query.get(..at).unwrap_or(query)).width()))
+    format!(
+        "  {}\n  {}^",
+        shown(query),
+        " ".repeat(shown(query.get(..at).unwrap_or(query)).width())
+    )
 }

@@ -43,7 +43,11 @@ impl Concordance {
     pub fn frequencies(&self, keys: impl IntoIterator<Item = Key>) -> Result<Vec<Frequency>> {
         let keys = BoundKey::all(keys, self.view())?;
         let (mut groups, mut symbols) = (HashMap::<Vec<u32>, (Hit, usize)>::default(), Vec::new());
-        for &hit in self.view().stream().visit(self.hits(), |hit| hit.span.start) {
+        for &hit in self
+            .view()
+            .stream()
+            .visit(self.hits(), |hit| hit.span.start)
+        {
             symbols.clear();
             for key in &keys {
                 key.symbols(hit, 0, usize::MAX, |symbol| symbols.push(symbol));
@@ -54,23 +58,45 @@ impl Concordance {
                 None => _ = groups.insert(symbols.clone(), (hit, 1)),
             }
         }
-        let row = |(hit, frequency)| Frequency { values: keys.iter().map(|key| key.text(hit)).collect(), frequency };
+        let row = |(hit, frequency)| Frequency {
+            values: keys.iter().map(|key| key.text(hit)).collect(),
+            frequency,
+        };
         let mut table: Vec<_> = groups.into_values().map(row).collect();
-        table.sort_unstable_by(|a, b| (Reverse(a.frequency), &a.values).cmp(&(Reverse(b.frequency), &b.values)));
+        table.sort_unstable_by(|a, b| {
+            (Reverse(a.frequency), &a.values).cmp(&(Reverse(b.frequency), &b.values))
+        });
         Ok(table)
     }
 
-    /// Counts the hits under each value of an attribute that the view has, with their rates, commonest first.
+    /// Counts the hits under each value of an attribute that the view has, with their rates,
+    /// commonest first.
     pub fn frequencies_by_attribute(&self, name: &str) -> Result<Vec<AttributeFrequency>> {
-        let (corpus, mut counts) = (self.view().corpus(), HashMap::<&str, (usize, usize)>::default());
+        let (corpus, mut counts) = (
+            self.view().corpus(),
+            HashMap::<&str, (usize, usize)>::default(),
+        );
         let attribute = corpus.attribute(name)?;
         for segment in self.view().segment_ids() {
-            counts.entry(attribute.value(segment).unwrap_or_default()).or_default().1 += corpus.segment(segment).len();
+            counts
+                .entry(attribute.value(segment).unwrap_or_default())
+                .or_default()
+                .1 += corpus.segment(segment).len();
         }
         for span in self.spans() {
-            counts.entry(attribute.value(corpus.segment_at(span.start)).unwrap_or_default()).or_default().0 += 1;
+            counts
+                .entry(
+                    attribute
+                        .value(corpus.segment_at(span.start))
+                        .unwrap_or_default(),
+                )
+                .or_default()
+                .0 += 1;
         }
-        let mut counts: Vec<_> = counts.into_iter().filter(|&(_, (_, tokens))| tokens > 0).collect();
+        let mut counts: Vec<_> = counts
+            .into_iter()
+            .filter(|&(_, (_, tokens))| tokens > 0)
+            .collect();
         counts.sort_unstable_by_key(|&(value, (frequency, _))| (Reverse(frequency), value));
         let row = |(value, (frequency, tokens)): (&str, (usize, usize))| AttributeFrequency {
             value: value.into(),

@@ -38,7 +38,14 @@ pub enum Key {
 impl Key {
     /// This key on another layer.
     pub fn on(self, layer: &str) -> Self {
-        Self::Layer(Box::new(if let Self::Layer(key, _) = self { *key } else { self }), layer.into())
+        Self::Layer(
+            Box::new(if let Self::Layer(key, _) = self {
+                *key
+            } else {
+                self
+            }),
+            layer.into(),
+        )
     }
 }
 
@@ -46,14 +53,20 @@ impl FromStr for Key {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (name, layer) = text.split_once(':').map_or((text, None), |(name, layer)| (name, Some(layer)));
+        let (name, layer) = text
+            .split_once(':')
+            .map_or((text, None), |(name, layer)| (name, Some(layer)));
         let key = match name.trim() {
             "left" => Self::Left,
             "right" => Self::Right,
             "match" => Self::Match,
             "document" => Self::Document,
             "distance" => Self::Distance,
-            offset => Self::Offset(offset.parse().map_err(|_| Error::Key { found: text.into() })?),
+            offset => Self::Offset(
+                offset
+                    .parse()
+                    .map_err(|_| Error::Key { found: text.into() })?,
+            ),
         };
         Ok(layer.map_or(key.clone(), |layer| key.on(layer)))
     }
@@ -67,7 +80,9 @@ pub(crate) struct BoundKey {
 
 impl BoundKey {
     pub fn all(keys: impl IntoIterator<Item = Key>, view: &View) -> Result<Vec<Self>> {
-        keys.into_iter().map(|key| Self::new(key, view.clone())).collect()
+        keys.into_iter()
+            .map(|key| Self::new(key, view.clone()))
+            .collect()
     }
 
     fn new(key: Key, view: View) -> Result<Self> {
@@ -85,18 +100,32 @@ impl BoundKey {
         }
     }
 
-    /// Visits the key's value as numbers above zero: up to `count` of them, from the one at `skip` on.
+    /// Visits the key's value as numbers above zero: up to `count` of them, from the one at `skip`
+    /// on.
     #[inline]
     pub fn symbols(&self, hit: Hit, skip: usize, count: usize, mut visit: impl FnMut(u32)) {
         let stream = self.view.stream();
         let context = CONTEXT_TOKENS.min(skip.saturating_add(count));
         match self.key {
-            Key::Left => stream.before(hit.span.start).take(context).skip(skip).for_each(|id| visit(id.0 + 1)),
-            Key::Right => stream.after(hit.span.end - 1).take(context).skip(skip).for_each(|id| visit(id.0 + 1)),
+            Key::Left => stream
+                .before(hit.span.start)
+                .take(context)
+                .skip(skip)
+                .for_each(|id| visit(id.0 + 1)),
+            Key::Right => stream
+                .after(hit.span.end - 1)
+                .take(context)
+                .skip(skip)
+                .for_each(|id| visit(id.0 + 1)),
             Key::Document | Key::Distance if skip > 0 => {}
             Key::Document => visit(self.view.corpus().document_at(hit.span.start).0 + 1),
             Key::Distance => visit(hit.distance + 1),
-            _ => self.tokens(hit).positions().skip(skip).take(count).for_each(|at| visit(stream.id(at).0 + 1)),
+            _ => self
+                .tokens(hit)
+                .positions()
+                .skip(skip)
+                .take(count)
+                .for_each(|at| visit(stream.id(at).0 + 1)),
         }
     }
 
@@ -104,7 +133,9 @@ impl BoundKey {
     pub fn text(&self, hit: Hit) -> String {
         let corpus = self.view.corpus();
         match self.key {
-            Key::Document => corpus.document_name(corpus.document_at(hit.span.start)).into(),
+            Key::Document => corpus
+                .document_name(corpus.document_at(hit.span.start))
+                .into(),
             Key::Distance => hit.distance.to_string(),
             _ => self.view.phrase(self.tokens(hit)),
         }
@@ -118,9 +149,17 @@ impl BoundKey {
             Key::Right => Span::new(span.end, widen(0, CONTEXT_TOKENS).end),
             Key::Offset(offset) => {
                 let steps = offset.unsigned_abs() as usize;
-                let wide = if offset <= 0 { widen(steps, 0) } else { widen(0, steps) };
+                let wide = if offset <= 0 {
+                    widen(steps, 0)
+                } else {
+                    widen(0, steps)
+                };
                 Span::at(
-                    if offset <= 0 { wide.start } else { wide.end - 1 },
+                    if offset <= 0 {
+                        wide.start
+                    } else {
+                        wide.end - 1
+                    },
                     usize::from(wide.len() == span.len() + steps),
                 )
             }

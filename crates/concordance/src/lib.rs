@@ -1,7 +1,8 @@
 //! Searching a corpus, and reading the hits as key words in context (KWIC).
 //!
-//! A [`Query`] is plain text with wildcards, CQL, a fuzzy phrase, or built in code. Finding it gives a
-//! [`Concordance`] to sort, sample, filter and count, whose [`Line`]s are built only as they are read.
+//! A [`Query`] is plain text with wildcards, CQL, a fuzzy phrase, or built in code. Finding it
+//! gives a [`Concordance`] to sort, sample, filter and count, whose [`Line`]s are built only as
+//! they are read.
 //!
 //! ```
 //! use lexometry_concordance::{Key, Query};
@@ -31,4 +32,6 @@ pub use error::{Error, Result};
 pub use frequency::{AttributeFrequency, Frequency};
 pub use key::Key;
 pub use line::{Context, Line};
-pub use query::{Condition, MAX_DISTANCE, MAX_NESTING, MAX_QUERY_BYTES, MAX_TOKEN_PATTERNS, Query, Strategy};
+pub use query::{
+    Condition, MAX_DISTANCE, MAX_NESTING, MAX_QUERY_BYTES, MAX_TOKEN_PATTERNS, Query, Strategy,
+};

@@ -28,8 +28,8 @@ impl Default for Context {
     }
 }
 
-/// One line of a concordance. Its text is built when it is asked for. It prints with the hit in brackets, and with
-/// the left side padded so that hits line up.
+/// One line of a concordance. Its text is built when it is asked for. It prints with the hit in
+/// brackets, and with the left side padded so that hits line up.
 ///
 /// ```
 /// # use lexometry_concordance::{Context, Query};
@@ -53,7 +53,9 @@ impl<'a> Line<'a> {
         let start = match self.concordance.context {
             Context::Tokens(left) => self.widen(left, 0).start,
             Context::Width(width) => {
-                let before = (1..).zip(self.stream().before(span.start)).map(|(steps, _)| span.start - steps);
+                let before = (1..)
+                    .zip(self.stream().before(span.start))
+                    .map(|(steps, _)| span.start - steps);
                 self.fitting(before, width).unwrap_or(span.start)
             }
             Context::Sentence => corpus.sentence_at(span.start).start,
@@ -73,7 +75,9 @@ impl<'a> Line<'a> {
         let end = match self.concordance.context {
             Context::Tokens(right) => self.widen(0, right).end,
             Context::Width(width) => {
-                let after = (0..).zip(self.stream().after(span.end - 1)).map(|(steps, _)| span.end + steps);
+                let after = (0..)
+                    .zip(self.stream().after(span.end - 1))
+                    .map(|(steps, _)| span.end + steps);
                 self.fitting(after, width).map_or(span.end, |last| last + 1)
             }
             Context::Sentence => corpus.sentence_at(span.end - 1).end,
@@ -84,7 +88,8 @@ impl<'a> Line<'a> {
 
     /// The name of the hit's document.
     pub fn document(&self) -> &'a str {
-        self.corpus().document_name(self.corpus().document_at(self.hit.span.start))
+        self.corpus()
+            .document_name(self.corpus().document_at(self.hit.span.start))
     }
 
     /// Where the hit stands in its source.
@@ -100,8 +105,15 @@ impl<'a> Line<'a> {
 
     /// The cheapest edits from a fuzzy query to this hit; none for other queries.
     pub fn edits(&self) -> Vec<Edit> {
-        let Some((fuzzy, query)) = &self.concordance.fuzzy else { return Vec::new() };
-        let hit: Vec<_> = self.hit.span.positions().map(|at| self.concordance.view().word_at(at)).collect();
+        let Some((fuzzy, query)) = &self.concordance.fuzzy else {
+            return Vec::new();
+        };
+        let hit: Vec<_> = self
+            .hit
+            .span
+            .positions()
+            .map(|at| self.concordance.view().word_at(at))
+            .collect();
         fuzzy.edit_path(&query.iter().map(String::as_str).collect::<Vec<_>>(), &hit)
     }
 
@@ -122,8 +134,13 @@ impl<'a> Line<'a> {
         let (stream, mut used, mut last) = (self.stream(), 0, None);
         for at in positions {
             let word = self.corpus().word(at);
-            used += if word.is_ascii() { word.len() } else { word.width() };
-            used += usize::from(last.is_some_and(|last: Position| stream.space_before(last.max(at))));
+            used += if word.is_ascii() {
+                word.len()
+            } else {
+                word.width()
+            };
+            used +=
+                usize::from(last.is_some_and(|last: Position| stream.space_before(last.max(at))));
             if used > width {
                 break;
             }
@@ -136,14 +153,28 @@ impl<'a> Line<'a> {
 impl fmt::Display for Line<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let left = self.left();
-        let width = if let Context::Width(width) = self.concordance.context { width.min(1000) } else { 0 };
-        write!(f, "{}{left} [{}] {}", " ".repeat(width.saturating_sub(left.width())), self.keyword(), self.right())
+        let width = if let Context::Width(width) = self.concordance.context {
+            width.min(1000)
+        } else {
+            0
+        };
+        write!(
+            f,
+            "{}{left} [{}] {}",
+            " ".repeat(width.saturating_sub(left.width())),
+            self.keyword(),
+            self.right()
+        )
     }
 }
 
 impl fmt::Debug for Line<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Line").field(&self.left()).field(&self.keyword()).field(&self.right()).finish()
+        f.debug_tuple("Line")
+            .field(&self.left())
+            .field(&self.keyword())
+            .field(&self.right())
+            .finish()
     }
 }
 

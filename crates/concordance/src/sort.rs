@@ -1,5 +1,5 @@
-//! Sorting hits. Each round packs the next few symbols of a key above the hit's number and sorts those integers, so
-//! the text is read once a round and only ties need another.
+//! Sorting hits. Each round packs the next few symbols of a key above the hit's number and sorts
+//! those integers, so the text is read once a round and only ties need another.
 
 use lexometry_corpus_index::Stream;
 use rayon::prelude::*;
@@ -12,10 +12,17 @@ const PARALLEL: usize = 1 << 12;
 
 /// A stable sort.
 pub(crate) fn sorted(hits: &[Hit], keys: &[BoundKey], stream: Stream) -> Vec<Hit> {
-    let mut order: Vec<Packed> =
-        (0..hits.len() as u32).into_par_iter().with_min_len(PARALLEL).map(Packed::from).collect();
+    let mut order: Vec<Packed> = (0..hits.len() as u32)
+        .into_par_iter()
+        .with_min_len(PARALLEL)
+        .map(Packed::from)
+        .collect();
     Sorter { hits, stream }.refine(&mut order, keys, 0);
-    order.into_par_iter().with_min_len(PARALLEL).map(|packed| hits[packed as u32 as usize]).collect()
+    order
+        .into_par_iter()
+        .with_min_len(PARALLEL)
+        .map(|packed| hits[packed as u32 as usize])
+        .collect()
 }
 
 struct Sorter<'a> {
@@ -42,11 +49,13 @@ impl Sorter<'_> {
                 true => (later, 0),
                 false => (keys, depth + count as usize),
             };
-            // The tie around the middle is taken by the loop. Others are at most half as large, which bounds the stack.
+            // The tie around the middle is taken by the loop. Others are at most half as large,
+            // which bounds the stack.
             let middle = order[order.len() / 2];
             let start = order.partition_point(|packed| *packed < middle && !same(packed, &middle));
             let (before, rest) = order.split_at_mut(start);
-            let (tie, after) = rest.split_at_mut(rest.partition_point(|packed| same(packed, &middle)));
+            let (tie, after) =
+                rest.split_at_mut(rest.partition_point(|packed| same(packed, &middle)));
             let refine_tie = |tie: &mut [Packed]| {
                 let (keys, depth) = next(tie);
                 self.refine(tie, keys, depth);
@@ -63,7 +72,10 @@ impl Sorter<'_> {
 
     fn pack(&self, order: &mut [Packed], key: &BoundKey, depth: usize, count: u32) {
         const AHEAD: usize = 12;
-        let (hit, bits) = (|packed: Packed| self.hits[packed as u32 as usize], key.bits());
+        let (hit, bits) = (
+            |packed: Packed| self.hits[packed as u32 as usize],
+            key.bits(),
+        );
         for index in 0..order.len() {
             if let Some(&upcoming) = order.get(index + AHEAD) {
                 self.stream.prefetch(hit(upcoming).span.end);
@@ -72,16 +84,21 @@ impl Sorter<'_> {
             key.symbols(hit(order[index]), depth, count as usize, |symbol| {
                 (packed, missing) = (packed << bits | Packed::from(symbol), missing - 1);
             });
-            order[index] = packed << (missing * bits) << u32::BITS | Packed::from(order[index] as u32);
+            order[index] =
+                packed << (missing * bits) << u32::BITS | Packed::from(order[index] as u32);
         }
     }
 }
 
-/// Splits at the median for each thread, since the standard library's sort is about twice as fast as rayon's.
+/// Splits at the median for each thread, since the standard library's sort is about twice as fast
+/// as rayon's.
 fn sort_in_halves(order: &mut [Packed], threads: usize) {
     if threads < 2 || order.len() < PARALLEL {
         return order.sort_unstable();
     }
     let (low, _, high) = order.select_nth_unstable(order.len() / 2);
-    rayon::join(|| sort_in_halves(low, threads / 2), || sort_in_halves(high, threads.div_ceil(2)));
+    rayon::join(
+        || sort_in_halves(low, threads / 2),
+        || sort_in_halves(high, threads.div_ceil(2)),
+    );
 }

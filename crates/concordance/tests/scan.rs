@@ -11,13 +11,27 @@ const WORDS: [&str; 8] = ["a", "a", "b", "A", "ab", "ba", "abb", "!"];
 fn views() -> impl Strategy<Value = View> {
     // Unused words make the vocabulary large enough for the index to be worth using.
     let rare: String = (0..40).map(|n| format!("rareword{n} ")).collect();
-    (vec(vec(select(&WORDS[..]), 0..14), 1..5), select(&[Case::Folded, Case::Written][..]), any::<bool>()).prop_map(
-        move |(lines, case, all)| {
-            let corpus = Corpus::from_segments(lines.iter().map(|line| line.join(" ")).chain([rare.clone()])).unwrap();
-            let tags = (0..corpus.len()).map(|n| ["N", "V", "N"][n * n % 5 % 3]);
-            corpus.with_layer("pos", tags).unwrap().view().case(case).filter(|id| all || id.0 % 2 == 0)
-        },
+    (
+        vec(vec(select(&WORDS[..]), 0..14), 1..5),
+        select(&[Case::Folded, Case::Written][..]),
+        any::<bool>(),
     )
+        .prop_map(move |(lines, case, all)| {
+            let corpus = Corpus::from_segments(
+                lines
+                    .iter()
+                    .map(|line| line.join(" "))
+                    .chain([rare.clone()]),
+            )
+            .unwrap();
+            let tags = (0..corpus.len()).map(|n| ["N", "V", "N"][n * n % 5 % 3]);
+            corpus
+                .with_layer("pos", tags)
+                .unwrap()
+                .view()
+                .case(case)
+                .filter(|id| all || id.0 % 2 == 0)
+        })
 }
 
 type Test = fn(&str, &str) -> bool;
@@ -30,8 +44,12 @@ const TESTS: [(&str, Test); 10] = [
     ("\"ab?|zz\"", |word, _| word == "a" || word == "ab"),
     ("[pos=\"V\"]", |_, tag| tag == "V"),
     ("[word!=\"a\"]", |word, _| word != "a"),
-    ("[word=\"b\" | word=\"a\" & pos!=\"N\"]", |word, tag| word == "b" || word == "a" && tag != "N"),
-    ("[!(word=\"[^a]\"%c | pos=\"V\")]", |word, tag| !(word == "b" || word == "!" || tag == "V")),
+    ("[word=\"b\" | word=\"a\" & pos!=\"N\"]", |word, tag| {
+        word == "b" || word == "a" && tag != "N"
+    }),
+    ("[!(word=\"[^a]\"%c | pos=\"V\")]", |word, tag| {
+        !(word == "b" || word == "!" || tag == "V")
+    }),
 ];
 
 #[derive(Clone, Debug)]
@@ -43,28 +61,37 @@ enum Tree {
 }
 
 fn trees() -> impl Strategy<Value = Tree> {
-    (0..TESTS.len()).prop_map(Tree::Token).prop_recursive(3, 10, 3, |inner| {
-        prop_oneof![
-            vec(inner.clone(), 2..4).prop_map(Tree::Sequence),
-            vec(inner.clone(), 2..3).prop_map(Tree::Choice),
-            (inner, 0..3usize, proptest::option::of(0..4usize)).prop_map(|(it, min, more)| Tree::Repeat(
-                Box::new(it),
-                min,
-                more.map(|n| min + n)
-            )),
-        ]
-    })
+    (0..TESTS.len())
+        .prop_map(Tree::Token)
+        .prop_recursive(3, 10, 3, |inner| {
+            prop_oneof![
+                vec(inner.clone(), 2..4).prop_map(Tree::Sequence),
+                vec(inner.clone(), 2..3).prop_map(Tree::Choice),
+                (inner, 0..3usize, proptest::option::of(0..4usize)).prop_map(|(it, min, more)| {
+                    Tree::Repeat(Box::new(it), min, more.map(|n| min + n))
+                }),
+            ]
+        })
 }
 
 impl Tree {
     fn cql(&self) -> String {
-        let all = |parts: &[Tree], glue| format!("({})", parts.iter().map(Tree::cql).collect::<Vec<_>>().join(glue));
+        let all = |parts: &[Tree], glue| {
+            format!(
+                "({})",
+                parts.iter().map(Tree::cql).collect::<Vec<_>>().join(glue)
+            )
+        };
         match self {
             Tree::Token(test) => TESTS[*test].0.into(),
             Tree::Sequence(parts) => all(parts, " "),
             Tree::Choice(parts) => all(parts, " | "),
             Tree::Repeat(inner, min, max) => {
-                format!("({}){{{min},{}}}", inner.cql(), max.map_or(String::new(), |n| n.to_string()))
+                format!(
+                    "({}){{{min},{}}}",
+                    inner.cql(),
+                    max.map_or(String::new(), |n| n.to_string())
+                )
             }
         }
     }
@@ -78,10 +105,18 @@ impl Tree {
                 .map(|at| at + 1)
                 .collect(),
             Tree::Sequence(parts) => parts.iter().fold(starts, |at, part| part.ends(tokens, at)),
-            Tree::Choice(parts) => parts.iter().flat_map(|part| part.ends(tokens, starts.clone())).collect(),
+            Tree::Choice(parts) => parts
+                .iter()
+                .flat_map(|part| part.ends(tokens, starts.clone()))
+                .collect(),
             Tree::Repeat(inner, min, max) => {
-                let rounds = std::iter::successors(Some(starts), |at| Some(inner.ends(tokens, at.clone())));
-                rounds.take(max.unwrap_or(min + tokens.len()) + 1).skip(*min).flatten().collect()
+                let rounds =
+                    std::iter::successors(Some(starts), |at| Some(inner.ends(tokens, at.clone())));
+                rounds
+                    .take(max.unwrap_or(min + tokens.len()) + 1)
+                    .skip(*min)
+                    .flatten()
+                    .collect()
             }
         }
     }
@@ -89,8 +124,10 @@ impl Tree {
 
 /// The shortest match from each start, and of those with the same end the earliest.
 fn standard_hits(units: Vec<Span>, shortest: impl Fn(Span) -> Option<usize>) -> Vec<Span> {
-    let from_each_start =
-        units.into_iter().flat_map(|unit| unit.positions().map(move |start| Span::new(start, unit.end)));
+    let from_each_start = units.into_iter().flat_map(|unit| {
+        unit.positions()
+            .map(move |start| Span::new(start, unit.end))
+    });
     let mut ends = BTreeSet::new();
     from_each_start
         .filter_map(|rest| Some(Span::at(rest.start, shortest(rest)?)))
@@ -98,12 +135,20 @@ fn standard_hits(units: Vec<Span>, shortest: impl Fn(Span) -> Option<usize>) -> 
         .collect()
 }
 
-fn glob<T, U>(pattern: &[T], text: &[U], is_gap: &impl Fn(&T) -> bool, fits: &impl Fn(&T, &U) -> bool) -> bool {
+fn glob<T, U>(
+    pattern: &[T],
+    text: &[U],
+    is_gap: &impl Fn(&T) -> bool,
+    fits: &impl Fn(&T, &U) -> bool,
+) -> bool {
     match pattern {
         [] => text.is_empty(),
-        [gap, rest @ ..] if is_gap(gap) => (0..=text.len()).any(|skip| glob(rest, &text[skip..], is_gap, fits)),
+        [gap, rest @ ..] if is_gap(gap) => {
+            (0..=text.len()).any(|skip| glob(rest, &text[skip..], is_gap, fits))
+        }
         [first, rest @ ..] => {
-            text.first().is_some_and(|item| fits(first, item)) && glob(rest, &text[1..], is_gap, fits)
+            text.first().is_some_and(|item| fits(first, item))
+                && glob(rest, &text[1..], is_gap, fits)
         }
     }
 }
@@ -119,7 +164,9 @@ fn distance<T>(
     let choices = [
         new.first().map(|it| insert * len(it) + rest(0, 1)),
         old.first().map(|it| delete * len(it) + rest(1, 0)),
-        old.first().zip(new.first()).map(|(a, b)| replace(a, b) + rest(1, 1)),
+        old.first()
+            .zip(new.first())
+            .map(|(a, b)| replace(a, b) + rest(1, 1)),
     ];
     choices.into_iter().flatten().min().unwrap_or(0)
 }
@@ -229,18 +276,34 @@ proptest! {
 #[test]
 fn large_results_are_right_on_one_thread_and_on_four() {
     let line = |n: usize| {
-        (0..20).map(|k| format!("w{}", (n * 31 + k * k * 7 + n * k / 3) % 53 % 19)).collect::<Vec<_>>().join(" ")
+        (0..20)
+            .map(|k| format!("w{}", (n * 31 + k * k * 7 + n * k / 3) % 53 % 19))
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     let view = Corpus::from_segments((0..14_000).map(line)).unwrap().view();
     let mut expected = standard_hits(view.segments().collect(), |rest| {
         let words = (view.word_at(rest.start) == "w1").then(|| words(&view, rest))?;
-        words.iter().skip(1).position(|&word| word == "w2").map(|gap| gap + 2)
+        words
+            .iter()
+            .skip(1)
+            .position(|&word| word == "w2")
+            .map(|gap| gap + 2)
     });
     expected.sort_by_cached_key(|hit| view.stream().after(hit.end - 1).collect::<Vec<_>>());
     assert!(expected.len() > 4096);
     for (threads, gap) in [(1, "*"), (4, "*"), (4, "{0,100}"), (4, "{0,300}")] {
-        let search = || Query::cql(&format!("'w1' []{gap} 'w2'"))?.find(&view)?.sort_by([Key::Right]);
-        let found = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(search).unwrap();
+        let search = || {
+            Query::cql(&format!("'w1' []{gap} 'w2'"))?
+                .find(&view)?
+                .sort_by([Key::Right])
+        };
+        let found = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+            .install(search)
+            .unwrap();
         assert!(found.spans().eq(expected.iter().copied()));
     }
 }

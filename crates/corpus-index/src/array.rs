@@ -44,7 +44,8 @@ impl<T> From<Vec<T>> for Array<T> {
     }
 }
 
-/// An array being filled. A large one gets huge pages, which spare random access most of its TLB misses.
+/// An array being filled. A large one gets huge pages, which spare random access most of its TLB
+/// misses.
 pub(crate) enum Buffer<T> {
     Small(Vec<T>),
     Large(MmapMut),
@@ -63,7 +64,14 @@ impl<T: Pod> Buffer<T> {
             Self::Small(values) => values.into(),
             Self::Large(pages) => {
                 let bytes = 0..pages.len();
-                Array::Mapped(Arc::new(pages.make_read_only().expect("our own pages can be protected")), bytes)
+                Array::Mapped(
+                    Arc::new(
+                        pages
+                            .make_read_only()
+                            .expect("our own pages can be protected"),
+                    ),
+                    bytes,
+                )
             }
         }
     }

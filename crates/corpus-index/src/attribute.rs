@@ -49,16 +49,27 @@ impl Attribute {
     /// Each run of segments that share a value, in order.
     pub fn runs(&self) -> impl Iterator<Item = (Range<SegmentId>, &str)> {
         let runs = self.starts.windows(2).enumerate();
-        runs.filter_map(|(run, ends)| Some((SegmentId(ends[0])..SegmentId(ends[1]), self.value_of_run(run)?)))
+        runs.filter_map(|(run, ends)| {
+            Some((
+                SegmentId(ends[0])..SegmentId(ends[1]),
+                self.value_of_run(run)?,
+            ))
+        })
     }
 
     fn value_of_run(&self, run: usize) -> Option<&str> {
-        self.runs.get(run).filter(|&&id| id != NO_VALUE).map(|&id| self.values.get(id as usize))
+        self.runs
+            .get(run)
+            .filter(|&&id| id != NO_VALUE)
+            .map(|&id| self.values.get(id as usize))
     }
 }
 
 impl fmt::Debug for Attribute {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Attribute").field("name", &self.name).field("values", &self.values.len()).finish()
+        f.debug_struct("Attribute")
+            .field("name", &self.name)
+            .field("values", &self.values.len())
+            .finish()
     }
 }

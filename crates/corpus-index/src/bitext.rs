@@ -23,18 +23,25 @@ impl Bitext {
     /// Pairs two corpora that have equally many segments.
     pub fn new(source: Corpus, target: Corpus) -> Result<Self> {
         match (source.segment_count(), target.segment_count()) {
-            (source_len, target_len) if source_len != target_len => Err(Error::UnequalSides { source_len, target_len }),
+            (source_len, target_len) if source_len != target_len => Err(Error::UnequalSides {
+                source_len,
+                target_len,
+            }),
             _ => Ok(Self { source, target }),
         }
     }
 
     /// Reads a `.tmx`, `.tsv`, `.csv` or `.bitext` file with a default [`BitextReader`].
     pub fn read(path: impl AsRef<Path>, source: Language, target: Language) -> Result<Self> {
-        BitextReader::new().languages(source, target).read(path.as_ref())
+        BitextReader::new()
+            .languages(source, target)
+            .read(path.as_ref())
     }
 
     /// Pairs of raw text, split by the default tokeniser. [`BitextReader::pairs`] has more options.
-    pub fn from_pairs(pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> Result<Self> {
+    pub fn from_pairs(
+        pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    ) -> Result<Self> {
         BitextReader::new().pairs(pairs)
     }
 
@@ -50,7 +57,10 @@ impl Bitext {
 
     /// The same pairs with the sides exchanged.
     pub fn reversed(&self) -> Self {
-        Self { source: self.target.clone(), target: self.source.clone() }
+        Self {
+            source: self.target.clone(),
+            target: self.source.clone(),
+        }
     }
 
     /// The number of pairs.
@@ -94,9 +104,16 @@ impl Bitext {
     /// # Errors
     /// If either side has no [language](Corpus::language).
     pub fn write_tmx(&self, mut out: impl Write) -> Result<()> {
-        let (from, to) = self.source.language().zip(self.target.language()).ok_or(Error::NoLanguages)?;
+        let (from, to) = self
+            .source
+            .language()
+            .zip(self.target.language())
+            .ok_or(Error::NoLanguages)?;
         let version = env!("CARGO_PKG_VERSION");
-        writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<tmx version=\"1.4\">")?;
+        writeln!(
+            out,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<tmx version=\"1.4\">"
+        )?;
         writeln!(
             out,
             "<header creationtool=\"Lexometry\" creationtoolversion=\"{version}\" segtype=\"sentence\" o-tmf=\"none\" \
@@ -105,7 +122,11 @@ impl Bitext {
         for (source, target) in (0..self.len()).map(|row| self.text(row)) {
             writeln!(out, "<tu>")?;
             for (language, text) in [(from, source), (to, target)] {
-                writeln!(out, "  <tuv xml:lang=\"{language}\"><seg>{}</seg></tuv>", escape::xml(&text))?;
+                writeln!(
+                    out,
+                    "  <tuv xml:lang=\"{language}\"><seg>{}</seg></tuv>",
+                    escape::xml(&text)
+                )?;
             }
             writeln!(out, "</tu>")?;
         }

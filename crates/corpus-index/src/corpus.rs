@@ -10,8 +10,8 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Attribute, Case, CorpusBuilder, DocumentId, Error, Language, Position, Reader, Result, SegmentId, Span, Stream,
-    View,
+    Attribute, Case, CorpusBuilder, DocumentId, Error, Language, Position, Reader, Result,
+    SegmentId, Span, Stream, View,
     array::Array,
     build::layer_from_values,
     documents::DocumentFinder,
@@ -19,7 +19,8 @@ use crate::{
     strings::{Strings, range_of},
 };
 
-/// Documents, made of segments, made of tokens. It is immutable, cheap to clone, and shared freely among threads.
+/// Documents, made of segments, made of tokens. It is immutable, cheap to clone, and shared freely
+/// among threads.
 ///
 /// ```
 /// # use lexometry_corpus_index::{Corpus, SegmentId};
@@ -54,7 +55,8 @@ pub(crate) struct Structure {
     pub line_breaks: Array<u32>,
     /// Each token's bytes in its source; empty unless they were asked for.
     pub offsets: Array<[u64; 2]>,
-    /// Runs of tokens that are written otherwise than their words spell (`da` + `la` as `dalla`), and how.
+    /// Runs of tokens that are written otherwise than their words spell (`da` + `la` as `dalla`),
+    /// and how.
     pub contractions: Array<[u32; 2]>,
     pub contracted_forms: Strings,
     pub document_finder: OnceLock<DocumentFinder>,
@@ -65,7 +67,8 @@ pub(crate) struct Structure {
 pub struct Location {
     /// The document's name.
     pub document: String,
-    /// The line on which the span begins, counted from one. In CoNLL-U and VRT it is the segment's first line.
+    /// The line on which the span begins, counted from one. In CoNLL-U and VRT it is the segment's
+    /// first line.
     pub line: usize,
     /// The span's tokens, counted from the start of the document.
     pub tokens: Range<usize>,
@@ -95,10 +98,14 @@ impl Corpus {
     }
 
     /// Named documents of prose, in which a blank line begins a paragraph.
-    pub fn from_documents(documents: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> Result<Self> {
+    pub fn from_documents(
+        documents: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    ) -> Result<Self> {
         let mut builder = CorpusBuilder::new();
         for (name, prose) in documents {
-            builder.start_document(name.as_ref()).push_prose(prose.as_ref());
+            builder
+                .start_document(name.as_ref())
+                .push_prose(prose.as_ref());
         }
         builder.finish()
     }
@@ -134,15 +141,28 @@ impl Corpus {
         self.layers.iter().map(|layer| layer.name.as_str())
     }
 
-    /// This corpus with a layer that has a value for each token, in place of any other of that name. All other
-    /// arrays are shared.
-    pub fn with_layer(&self, name: &str, values: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+    /// This corpus with a layer that has a value for each token, in place of any other of that
+    /// name. All other arrays are shared.
+    pub fn with_layer(
+        &self,
+        name: &str,
+        values: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self> {
         if name == self.layers[0].name {
             return Err(Error::LayerName { layer: name.into() });
         }
         let layer = Arc::new(layer_from_values(name, values, &self.layers[0].tokens)?);
-        let layers = self.layers.iter().filter(|old| old.name != name).cloned().chain([layer]).collect();
-        Ok(Self { layers, structure: self.structure.clone() })
+        let layers = self
+            .layers
+            .iter()
+            .filter(|old| old.name != name)
+            .cloned()
+            .chain([layer])
+            .collect();
+        Ok(Self {
+            layers,
+            structure: self.structure.clone(),
+        })
     }
 
     /// The attributes of segments.
@@ -150,16 +170,28 @@ impl Corpus {
         &self.structure.attributes
     }
 
-    /// The attribute with this name, in any letter case. An element's `speaker.party` is also `speaker_party`, and
-    /// `party` if no other element has one. The error lists the known names.
+    /// The attribute with this name, in any letter case. An element's `speaker.party` is also
+    /// `speaker_party`, and `party` if no other element has one. The error lists the known names.
     pub fn attribute(&self, name: &str) -> Result<&Attribute> {
         let all = self.attributes();
         let spellings: [&dyn Fn(&str) -> bool; 3] = [
             &|known| known == name,
-            &|known| known.replace('.', "_").eq_ignore_ascii_case(&name.replace('.', "_")),
-            &|known| known.rsplit_once('.').is_some_and(|(_, last)| last.eq_ignore_ascii_case(name)),
+            &|known| {
+                known
+                    .replace('.', "_")
+                    .eq_ignore_ascii_case(&name.replace('.', "_"))
+            },
+            &|known| {
+                known
+                    .rsplit_once('.')
+                    .is_some_and(|(_, last)| last.eq_ignore_ascii_case(name))
+            },
         ];
-        let only = |fits: &dyn Fn(&str) -> bool| match all.iter().filter(|it| fits(&it.name)).collect::<Vec<_>>()[..] {
+        let only = |fits: &dyn Fn(&str) -> bool| match all
+            .iter()
+            .filter(|it| fits(&it.name))
+            .collect::<Vec<_>>()[..]
+        {
             [attribute] => Some(attribute),
             _ => None,
         };
@@ -171,8 +203,14 @@ impl Corpus {
 
     /// This corpus recording another [language](Self::language).
     pub fn with_language(&self, language: Language) -> Self {
-        let structure = Structure { language: Some(language), ..(*self.structure).clone() };
-        Self { layers: self.layers.clone(), structure: Arc::new(structure) }
+        let structure = Structure {
+            language: Some(language),
+            ..(*self.structure).clone()
+        };
+        Self {
+            layers: self.layers.clone(),
+            structure: Arc::new(structure),
+        }
     }
 
     /// The number of segments, empty ones included.
@@ -190,12 +228,18 @@ impl Corpus {
     #[inline]
     pub fn span_of(&self, segments: Range<SegmentId>) -> Span {
         let starts = &*self.structure.segments;
-        Span::new(Position(starts[segments.start.index()]), Position(starts[segments.end.index()]))
+        Span::new(
+            Position(starts[segments.start.index()]),
+            Position(starts[segments.end.index()]),
+        )
     }
 
     /// Every segment's tokens, in order.
     pub fn segments(&self) -> impl ExactSizeIterator<Item = Span> + Clone {
-        self.structure.segments.windows(2).map(|ends| Span::new(Position(ends[0]), Position(ends[1])))
+        self.structure
+            .segments
+            .windows(2)
+            .map(|ends| Span::new(Position(ends[0]), Position(ends[1])))
     }
 
     /// The segment that holds a token.
@@ -211,7 +255,9 @@ impl Corpus {
     /// The sentences of a segment, or of any other span that holds whole ones.
     pub fn sentences_in(&self, span: Span) -> impl Iterator<Item = Span> {
         let (stream, mut start) = (self.written(), span.start);
-        let ends = span.positions().filter(move |&position| stream.ends_sentence(position));
+        let ends = span
+            .positions()
+            .filter(move |&position| stream.ends_sentence(position));
         ends.map(move |last| Span::new(std::mem::replace(&mut start, last + 1), last + 1))
     }
 
@@ -268,7 +314,10 @@ impl Corpus {
     /// A span as it was written, with one space wherever there was white space or a segment ended.
     pub fn text(&self, span: Span) -> String {
         let (stream, contractions) = (self.written(), &*self.structure.contractions);
-        let (words, starts) = (&*self.layers[0].written.words.bytes, &*self.layers[0].written.words.starts);
+        let (words, starts) = (
+            &*self.layers[0].written.words.bytes,
+            &*self.layers[0].written.words.starts,
+        );
         let mut contraction = contractions.partition_point(|&[start, _]| start < span.start.0);
         let (mut at, mut text) = (span.start, Vec::with_capacity(span.len() * 8));
         while at < span.end {
@@ -290,18 +339,29 @@ impl Corpus {
         String::from_utf8(text).expect("words are checked when they are built or opened")
     }
 
-    /// The runs of tokens whose written form is not what their words spell, such as `dalla` for `da` and `la`.
+    /// The runs of tokens whose written form is not what their words spell, such as `dalla` for
+    /// `da` and `la`.
     pub fn contractions(&self) -> impl Iterator<Item = (Span, &str)> {
-        let spans = self.structure.contractions.iter().map(|&[start, end]| Span::new(Position(start), Position(end)));
+        let spans = self
+            .structure
+            .contractions
+            .iter()
+            .map(|&[start, end]| Span::new(Position(start), Position(end)));
         spans.zip(self.structure.contracted_forms.iter())
     }
 
     /// Where a span of one token or more stands in the source.
     pub fn locate(&self, span: Span) -> Location {
-        let Structure { lines, line_breaks, offsets, .. } = &*self.structure;
+        let Structure {
+            lines,
+            line_breaks,
+            offsets,
+            ..
+        } = &*self.structure;
         let segment = self.segment_at(span.start);
         let document = self.document_of(segment);
-        let breaks_up_to = |position: Position| line_breaks.partition_point(|&after| after <= position.0);
+        let breaks_up_to =
+            |position: Position| line_breaks.partition_point(|&after| after <= position.0);
         let inner_breaks = breaks_up_to(span.start) - breaks_up_to(self.segment(segment).start);
         let first_token = self.document(document).start.index();
         let offsets = offsets.get(span.range()).unwrap_or_default();
@@ -309,7 +369,10 @@ impl Corpus {
             document: self.document_name(document).into(),
             line: lines[segment.index()] as usize + inner_breaks,
             tokens: span.start.index() - first_token..span.end.index() - first_token,
-            bytes: offsets.first().zip(offsets.last()).map(|(first, last)| first[0] as usize..last[1] as usize),
+            bytes: offsets
+                .first()
+                .zip(offsets.last())
+                .map(|(first, last)| first[0] as usize..last[1] as usize),
         }
     }
 
@@ -320,8 +383,18 @@ impl Corpus {
 
     #[inline]
     pub(crate) fn document_finder(&self) -> &DocumentFinder {
-        let Structure { documents, segments, document_finder, .. } = &*self.structure;
-        let starts = || documents.iter().map(|&segment| segments[segment as usize]).collect();
+        let Structure {
+            documents,
+            segments,
+            document_finder,
+            ..
+        } = &*self.structure;
+        let starts = || {
+            documents
+                .iter()
+                .map(|&segment| segments[segment as usize])
+                .collect()
+        };
         document_finder.get_or_init(|| DocumentFinder::new(starts(), self.len()))
     }
 }

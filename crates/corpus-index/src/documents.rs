@@ -15,9 +15,14 @@ pub(crate) struct DocumentFinder {
 
 impl DocumentFinder {
     pub fn new(starts: Vec<u32>, tokens: usize) -> Self {
-        let firsts =
-            (0..(tokens >> BLOCK_BITS) + 2).map(|block| u32::try_from(block << BLOCK_BITS).unwrap_or(u32::MAX));
-        Self { blocks: firsts.map(|first| range_of(&starts, first) as u32).collect(), starts }
+        let firsts = (0..(tokens >> BLOCK_BITS) + 2)
+            .map(|block| u32::try_from(block << BLOCK_BITS).unwrap_or(u32::MAX));
+        Self {
+            blocks: firsts
+                .map(|first| range_of(&starts, first) as u32)
+                .collect(),
+            starts,
+        }
     }
 
     #[inline]
@@ -27,7 +32,9 @@ impl DocumentFinder {
         if first == last {
             return DocumentId(first);
         }
-        DocumentId(first + range_of(&self.starts[first as usize..=last as usize], position.0) as u32)
+        DocumentId(
+            first + range_of(&self.starts[first as usize..=last as usize], position.0) as u32,
+        )
     }
 }
 
@@ -49,7 +56,11 @@ pub struct DocumentCounter<'a> {
 impl<'a> DocumentCounter<'a> {
     /// A counter for positions in `corpus`.
     pub fn new(corpus: &'a Corpus) -> Self {
-        Self { finder: corpus.document_finder(), seen_in: vec![0; corpus.document_count() + 1], counts: 0 }
+        Self {
+            finder: corpus.document_finder(),
+            seen_in: vec![0; corpus.document_count() + 1],
+            counts: 0,
+        }
     }
 
     /// The number of documents that hold one of `positions`.

@@ -1,5 +1,5 @@
-//! The container of every saved index, model and dictionary: a kind, a format version, and named sections with
-//! checksums.
+//! The container of every saved index, model and dictionary: a kind, a format version, and named
+//! sections with checksums.
 //!
 //! ```
 //! use lexometry_corpus_index::envelope::{Archive, Kind, Writer};
@@ -58,7 +58,8 @@ impl Kind {
     }
 }
 
-/// The start of a file. The table of sections follows it, and then the sections, each padded with zeros.
+/// The start of a file. The table of sections follows it, and then the sections, each padded with
+/// zeros.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Header {
@@ -73,7 +74,10 @@ struct Header {
 
 impl Header {
     fn own_checksum(self) -> u32 {
-        crc32fast::hash(bytemuck::bytes_of(&Self { checksum: 0, ..self }))
+        crc32fast::hash(bytemuck::bytes_of(&Self {
+            checksum: 0,
+            ..self
+        }))
     }
 }
 
@@ -85,11 +89,15 @@ struct Section {
 }
 
 fn config() -> impl Config {
-    bincode::config::standard().with_fixed_int_encoding().with_limit::<MAX_VALUE_BYTES>()
+    bincode::config::standard()
+        .with_fixed_int_encoding()
+        .with_limit::<MAX_VALUE_BYTES>()
 }
 
 fn encode(value: &impl Serialize) -> Option<Vec<u8>> {
-    bincode::serde::encode_to_vec(value, config()).ok().filter(|bytes| bytes.len() <= MAX_VALUE_BYTES)
+    bincode::serde::encode_to_vec(value, config())
+        .ok()
+        .filter(|bytes| bytes.len() <= MAX_VALUE_BYTES)
 }
 
 fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
@@ -107,33 +115,48 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     /// A file with no sections yet.
     pub fn new(kind: Kind) -> Self {
-        Self { kind, sections: Vec::new() }
+        Self {
+            kind,
+            sections: Vec::new(),
+        }
     }
 
     /// Adds a section of up to 1 GiB through serde.
     pub fn value(mut self, name: &str, value: &impl Serialize) -> Self {
-        self.sections.push((name.into(), encode(value).map(Cow::Owned)));
+        self.sections
+            .push((name.into(), encode(value).map(Cow::Owned)));
         self
     }
 
     /// Adds a section of raw little-endian numbers.
     pub fn array<T: Pod>(mut self, name: &str, values: &'a [T]) -> Self {
-        self.sections.push((name.into(), Some(bytemuck::cast_slice(values).into())));
+        self.sections
+            .push((name.into(), Some(bytemuck::cast_slice(values).into())));
         self
     }
 
-    /// Writes a temporary file beside `path`, syncs it and renames it, so that a save that fails or is killed
-    /// leaves the old file whole.
+    /// Writes a temporary file beside `path`, syncs it and renames it, so that a save that fails or
+    /// is killed leaves the old file whole.
     pub fn save(self, path: impl AsRef<Path>) -> Result<()> {
-        let too_large = || Error::TooLarge { what: "bytes in one saved value", limit: MAX_VALUE_BYTES as u64 };
+        let too_large = || Error::TooLarge {
+            what: "bytes in one saved value",
+            limit: MAX_VALUE_BYTES as u64,
+        };
         let (mut table, mut parts) = (Vec::new(), Vec::new());
         for (name, bytes) in self.sections {
             let bytes = bytes.ok_or_else(too_large)?;
-            table.push(Section { name, len: bytes.len() as u64, checksum: crc32fast::hash(&bytes) });
+            table.push(Section {
+                name,
+                len: bytes.len() as u64,
+                checksum: crc32fast::hash(&bytes),
+            });
             parts.push(bytes);
         }
         parts.insert(0, encode(&table).ok_or_else(too_large)?.into());
-        let padded: usize = parts.iter().map(|part| part.len().next_multiple_of(ALIGNMENT)).sum();
+        let padded: usize = parts
+            .iter()
+            .map(|part| part.len().next_multiple_of(ALIGNMENT))
+            .sum();
         let mut header = Header {
             magic: MAGIC,
             kind: self.kind.padded_name(),
@@ -148,15 +171,17 @@ impl<'a> Writer<'a> {
             out.write_all(bytemuck::bytes_of(&header))?;
             parts.iter().try_for_each(|part| {
                 out.write_all(part)?;
-                out.write_all(&[0; ALIGNMENT][..part.len().next_multiple_of(ALIGNMENT) - part.len()])
+                out.write_all(
+                    &[0; ALIGNMENT][..part.len().next_multiple_of(ALIGNMENT) - part.len()],
+                )
             })
         })
         .map_err(Error::io(path.as_ref()))
     }
 }
 
-/// Replaces the file at `path` with what `write` writes, all at once or not at all. The file keeps its permissions,
-/// a symbolic link is followed, and a device or pipe is simply written to.
+/// Replaces the file at `path` with what `write` writes, all at once or not at all. The file keeps
+/// its permissions, a symbolic link is followed, and a device or pipe is simply written to.
 pub fn replace_file<E: From<io::Error>>(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
@@ -203,10 +228,13 @@ impl Archive {
             pages.make_read_only()
         })?;
         let spoilt = archive.sections.par_iter().find_first(|(section, range)| {
-            crc32fast::hash(&archive.bytes[range.clone()]) != section.checksum || !zero_padding(&archive.bytes, range)
+            crc32fast::hash(&archive.bytes[range.clone()]) != section.checksum
+                || !zero_padding(&archive.bytes, range)
         });
         match spoilt {
-            Some((section, _)) => Err(archive.damaged(format!("section `{}` fails its checksum", section.name))),
+            Some((section, _)) => {
+                Err(archive.damaged(format!("section `{}` fails its checksum", section.name)))
+            }
             None => Ok(archive),
         }
     }
@@ -221,18 +249,30 @@ impl Archive {
         Self::load(path, kind, |file, _| unsafe { Mmap::map(&file) })
     }
 
-    fn load(path: &Path, kind: Kind, bytes: impl FnOnce(File, Header) -> io::Result<Mmap>) -> Result<Self> {
+    fn load(
+        path: &Path,
+        kind: Kind,
+        bytes: impl FnOnce(File, Header) -> io::Result<Mmap>,
+    ) -> Result<Self> {
         let file = File::open(path).map_err(Error::io(path))?;
         let header = read_header(&file, path, kind)?;
         let bytes = Arc::new(bytes(file, header).map_err(Error::io(path))?);
         let sections = read_table(&bytes, header);
-        let damaged = || Error::Damaged { path: path.into(), problem: "its table of sections is unreadable".into() };
-        Ok(Self { path: path.into(), bytes, sections: sections.ok_or_else(damaged)? })
+        let damaged = || Error::Damaged {
+            path: path.into(),
+            problem: "its table of sections is unreadable".into(),
+        };
+        Ok(Self {
+            path: path.into(),
+            bytes,
+            sections: sections.ok_or_else(damaged)?,
+        })
     }
 
     /// The section that [`Writer::value`] wrote under this name.
     pub fn value<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
-        decode(self.array(name)?).ok_or_else(|| self.damaged(format!("section `{name}` is unreadable")))
+        decode(self.array(name)?)
+            .ok_or_else(|| self.damaged(format!("section `{name}` is unreadable")))
     }
 
     /// The section that [`Writer::array`] wrote under this name.
@@ -243,7 +283,10 @@ impl Archive {
 
     /// The error for contents that pass their checksums but make no sense.
     pub fn damaged(&self, problem: impl Into<String>) -> Error {
-        Error::Damaged { path: self.path.clone(), problem: problem.into() }
+        Error::Damaged {
+            path: self.path.clone(),
+            problem: problem.into(),
+        }
     }
 
     pub(crate) fn shared<T: Pod>(&self, name: &str) -> Result<Array<T>> {
@@ -252,33 +295,64 @@ impl Archive {
     }
 
     fn range(&self, name: &str) -> Result<Range<usize>> {
-        let found = self.sections.iter().find(|(section, _)| section.name == name);
-        found.map(|(_, range)| range.clone()).ok_or_else(|| self.damaged(format!("section `{name}` is missing")))
+        let found = self
+            .sections
+            .iter()
+            .find(|(section, _)| section.name == name);
+        found
+            .map(|(_, range)| range.clone())
+            .ok_or_else(|| self.damaged(format!("section `{name}` is missing")))
     }
 }
 
 fn read_header(file: &File, path: &Path, kind: Kind) -> Result<Header> {
     let found = file.metadata().map_err(Error::io(path))?.len();
     let mut start = Vec::new();
-    file.take(size_of::<Header>() as u64).read_to_end(&mut start).map_err(Error::io(path))?;
+    file.take(size_of::<Header>() as u64)
+        .read_to_end(&mut start)
+        .map_err(Error::io(path))?;
     let path = path.to_owned();
     if !start.iter().zip(MAGIC).all(|(&byte, magic)| byte == magic) {
         return Err(Error::Foreign { path });
     }
     let Ok(header) = bytemuck::try_pod_read_unaligned::<Header>(&start) else {
-        return Err(Error::Truncated { path, found, expected: size_of::<Header>() as u64 });
+        return Err(Error::Truncated {
+            path,
+            found,
+            expected: size_of::<Header>() as u64,
+        });
     };
     if header.checksum != header.own_checksum() {
-        Err(Error::Damaged { path, problem: "its header fails its checksum".into() })
+        Err(Error::Damaged {
+            path,
+            problem: "its header fails its checksum".into(),
+        })
     } else if header.kind != kind.padded_name() {
-        let found = String::from_utf8_lossy(&header.kind).trim_end_matches('\0').into();
-        Err(Error::WrongKind { path, found, expected: kind.name })
+        let found = String::from_utf8_lossy(&header.kind)
+            .trim_end_matches('\0')
+            .into();
+        Err(Error::WrongKind {
+            path,
+            found,
+            expected: kind.name,
+        })
     } else if header.version > kind.version {
-        Err(Error::Newer { path, found: header.version, known: kind.version })
+        Err(Error::Newer {
+            path,
+            found: header.version,
+            known: kind.version,
+        })
     } else if found < header.file_len {
-        Err(Error::Truncated { path, found, expected: header.file_len })
+        Err(Error::Truncated {
+            path,
+            found,
+            expected: header.file_len,
+        })
     } else if found > header.file_len {
-        Err(Error::Damaged { path, problem: "it goes on past its end".into() })
+        Err(Error::Damaged {
+            path,
+            problem: "it goes on past its end".into(),
+        })
     } else {
         Ok(header)
     }
@@ -288,17 +362,27 @@ fn read_table(bytes: &[u8], header: Header) -> Option<Vec<(Section, Range<usize>
     let mut at = size_of::<Header>();
     let mut next = |len: u64| {
         let range = at..at.checked_add(usize::try_from(len).ok()?)?;
-        at = range.end.checked_next_multiple_of(ALIGNMENT).filter(|&end| end <= bytes.len())?;
+        at = range
+            .end
+            .checked_next_multiple_of(ALIGNMENT)
+            .filter(|&end| end <= bytes.len())?;
         Some(range)
     };
     let table = next(header.table_len.into())?;
-    if crc32fast::hash(&bytes[table.clone()]) != header.table_checksum || !zero_padding(bytes, &table) {
+    if crc32fast::hash(&bytes[table.clone()]) != header.table_checksum
+        || !zero_padding(bytes, &table)
+    {
         return None;
     }
     let sections: Vec<Section> = decode(&bytes[table])?;
-    sections.into_iter().map(|section| next(section.len).map(|range| (section, range))).collect()
+    sections
+        .into_iter()
+        .map(|section| next(section.len).map(|range| (section, range)))
+        .collect()
 }
 
 fn zero_padding(bytes: &[u8], part: &Range<usize>) -> bool {
-    bytes[part.end..part.end.next_multiple_of(ALIGNMENT)].iter().all(|&byte| byte == 0)
+    bytes[part.end..part.end.next_multiple_of(ALIGNMENT)]
+        .iter()
+        .all(|&byte| byte == 0)
 }

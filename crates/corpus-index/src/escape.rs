@@ -1,7 +1,7 @@
 //! Making users' text safe to write into markup, so that it stays text.
 
-/// For XML, HTML and SVG, in content or in a quoted attribute. Control characters that XML 1.0 cannot hold
-/// become U+FFFD.
+/// For XML, HTML and SVG, in content or in a quoted attribute. Control characters that XML 1.0
+/// cannot hold become U+FFFD.
 ///
 /// ```
 /// assert_eq!(lexometry_corpus_index::escape::xml("<b> & \"x\""), "&lt;b&gt; &amp; &quot;x&quot;");
@@ -17,11 +17,17 @@ pub fn xml(text: &str) -> String {
 /// assert_eq!(lexometry_corpus_index::escape::quoted("a \"b\"\n"), r#""a \"b\"\n""#);
 /// ```
 pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\r', "\\r"))
+    format!(
+        "\"{}\"",
+        text.replace('\\', "\\\\")
+            .replace('"', "\\\"")
+            .replace('\n', "\\n")
+            .replace('\r', "\\r")
+    )
 }
 
-/// A label for Graphviz DOT, with its quotation marks. Graphviz reads `&lt;` in a label as an entity, so
-/// ampersands are escaped too.
+/// A label for Graphviz DOT, with its quotation marks. Graphviz reads `&lt;` in a label as an
+/// entity, so ampersands are escaped too.
 pub fn dot(text: &str) -> String {
     quoted(&text.replace('&', "&amp;"))
 }
@@ -29,5 +35,9 @@ pub fn dot(text: &str) -> String {
 /// A cell of a TSV file, which has no quoting: tabs and line breaks become spaces.
 pub fn tsv(text: &str) -> std::borrow::Cow<'_, str> {
     let breaks_row = memchr::memchr3(b'\t', b'\n', b'\r', text.as_bytes()).is_some();
-    if breaks_row { text.replace(['\t', '\n', '\r'], " ").into() } else { text.into() }
+    if breaks_row {
+        text.replace(['\t', '\n', '\r'], " ").into()
+    } else {
+        text.into()
+    }
 }

@@ -56,7 +56,8 @@ impl Sub<u32> for Position {
     }
 }
 
-/// A run of tokens. Methods that take a span expect one from their own corpus, and panic on one beyond its end.
+/// A run of tokens. Methods that take a span expect one from their own corpus, and panic on one
+/// beyond its end.
 ///
 /// ```
 /// # use lexometry_corpus_index::{Position, Span};
@@ -80,7 +81,10 @@ impl Span {
     /// `len` tokens from `start` on.
     #[inline]
     pub const fn at(start: Position, len: usize) -> Self {
-        Self { start, end: Position(start.0 + len as u32) }
+        Self {
+            start,
+            end: Position(start.0 + len as u32),
+        }
     }
 
     /// The number of tokens.
@@ -103,7 +107,9 @@ impl Span {
 
     /// Each position in turn.
     #[inline]
-    pub fn positions(self) -> impl ExactSizeIterator<Item = Position> + DoubleEndedIterator + Clone {
+    pub fn positions(
+        self,
+    ) -> impl ExactSizeIterator<Item = Position> + DoubleEndedIterator + Clone {
         (self.start.0..self.end.0).map(Position)
     }
 }
@@ -119,6 +125,9 @@ pub struct Window {
 
 impl From<usize> for Window {
     fn from(tokens: usize) -> Self {
-        Self { left: tokens, right: tokens }
+        Self {
+            left: tokens,
+            right: tokens,
+        }
     }
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-/// A BCP 47 language tag, with its script and region if it has them. Parsing evens out letter case, `_` for `-`,
-/// and three-letter codes that have a two-letter form.
+/// A BCP 47 language tag, with its script and region if it has them. Parsing evens out letter case,
+/// `_` for `-`, and three-letter codes that have a two-letter form.
 ///
 /// ```
 /// # use lexometry_corpus_index::Language;
@@ -44,7 +44,11 @@ impl Language {
 
     /// Whether `other` is this language or a narrower variant of it.
     pub fn covers(&self, other: &Self) -> bool {
-        self.code() == other.code() && self.0.split('-').all(|part| other.0.split('-').any(|own| own == part))
+        self.code() == other.code()
+            && self
+                .0
+                .split('-')
+                .all(|part| other.0.split('-').any(|own| own == part))
     }
 }
 
@@ -59,13 +63,19 @@ impl FromStr for Language {
         if !(2..=3).contains(&code.len()) || !code.bytes().all(|byte| byte.is_ascii_alphabetic()) {
             return Err(invalid());
         }
-        let mut even = isolang::Language::from_639_3(code).and_then(|it| it.to_639_1()).unwrap_or(code).to_owned();
+        let mut even = isolang::Language::from_639_3(code)
+            .and_then(|it| it.to_639_1())
+            .unwrap_or(code)
+            .to_owned();
         for part in parts {
-            if !(1..=8).contains(&part.len()) || !part.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            if !(1..=8).contains(&part.len())
+                || !part.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            {
                 return Err(invalid());
             }
             // Regions are written in capitals, and scripts with an initial one.
-            let (capitals, rest) = part.split_at([0, 0, 2, 0, 1].get(part.len()).copied().unwrap_or(0));
+            let (capitals, rest) =
+                part.split_at([0, 0, 2, 0, 1].get(part.len()).copied().unwrap_or(0));
             even.extend(["-", &capitals.to_ascii_uppercase(), rest]);
         }
         Ok(Self(even.into()))

@@ -10,7 +10,8 @@ use crate::{
     index::SuffixArray,
 };
 
-// A stored token is its written form's id with three flags on top, so one load serves a whole step of a scan.
+// A stored token is its written form's id with three flags on top, so one load serves a whole step
+// of a scan.
 pub(crate) const ENDS_SEGMENT: u32 = 1 << 31;
 pub(crate) const ENDS_SENTENCE: u32 = 1 << 30;
 pub(crate) const SPACE_BEFORE: u32 = 1 << 29;
@@ -47,16 +48,24 @@ pub(crate) struct Counts {
 impl Layer {
     #[inline]
     pub fn vocabulary(&self, case: Case) -> &Vocabulary {
-        if case == Case::Folded { &self.folded } else { &self.written }
+        if case == Case::Folded {
+            &self.folded
+        } else {
+            &self.written
+        }
     }
 
     #[inline]
     pub fn stream(&self, case: Case) -> Stream<'_> {
-        Stream { tokens: &self.tokens, folds: (case == Case::Folded).then(|| &*self.folds) }
+        Stream {
+            tokens: &self.tokens,
+            folds: (case == Case::Folded).then(|| &*self.folds),
+        }
     }
 }
 
-/// A view's ids and boundaries at any position of the corpus, for inner loops: every method is a load or two.
+/// A view's ids and boundaries at any position of the corpus, for inner loops: every method is a
+/// load or two.
 ///
 /// ```
 /// # use lexometry_corpus_index::{Corpus, Position};
@@ -75,7 +84,10 @@ pub struct Stream<'a> {
 impl<'a> Stream<'a> {
     #[inline(always)]
     fn decode(self, token: u32) -> WordId {
-        WordId(self.folds.map_or(token & ID, |folds| folds[(token & ID) as usize]))
+        WordId(
+            self.folds
+                .map_or(token & ID, |folds| folds[(token & ID) as usize]),
+        )
     }
 
     #[inline(always)]
@@ -91,36 +103,54 @@ impl<'a> Stream<'a> {
 
     /// The ids of the tokens in `span`.
     #[inline]
-    pub fn ids(self, span: Span) -> impl ExactSizeIterator<Item = WordId> + DoubleEndedIterator + Clone + use<'a> {
-        self.tokens[span.range()].iter().map(move |&token| self.decode(token))
+    pub fn ids(
+        self,
+        span: Span,
+    ) -> impl ExactSizeIterator<Item = WordId> + DoubleEndedIterator + Clone + use<'a> {
+        self.tokens[span.range()]
+            .iter()
+            .map(move |&token| self.decode(token))
     }
 
     /// The ids after `position`, nearest first, to the end of its segment.
     #[inline]
     pub fn after(self, position: Position) -> impl Iterator<Item = WordId> + use<'a> {
         let pairs = self.tokens[position.index()..].windows(2);
-        pairs.take_while(|pair| pair[0] & ENDS_SEGMENT == 0).map(move |pair| self.decode(pair[1]))
+        pairs
+            .take_while(|pair| pair[0] & ENDS_SEGMENT == 0)
+            .map(move |pair| self.decode(pair[1]))
     }
 
-    /// The tokens with their ids decoded, for work that reads each one many times. It is a stream again through
-    /// [`Self::decoded`].
+    /// The tokens with their ids decoded, for work that reads each one many times. It is a stream
+    /// again through [`Self::decoded`].
     pub(crate) fn decode_all(self) -> Option<Buffer<u32>> {
         let mut decoded = self.folds.map(|_| Buffer::zeroed(self.tokens.len()))?;
-        let chunks = decoded.par_chunks_mut(1 << 16).zip(self.tokens.par_chunks(1 << 16));
+        let chunks = decoded
+            .par_chunks_mut(1 << 16)
+            .zip(self.tokens.par_chunks(1 << 16));
         chunks.for_each(|(new, old)| {
-            new.iter_mut().zip(old).for_each(|(new, &old)| *new = self.decode(old).0 | old & !ID)
+            new.iter_mut()
+                .zip(old)
+                .for_each(|(new, &old)| *new = self.decode(old).0 | old & !ID)
         });
         Some(decoded)
     }
 
     pub(crate) fn decoded(tokens: &'a [u32]) -> Self {
-        Self { tokens, folds: None }
+        Self {
+            tokens,
+            folds: None,
+        }
     }
 
-    /// Like [`after`](Self::after) for exactly `count` ids, each plus one, and zero once the segment has ended.
-    /// It does not branch on where that is.
+    /// Like [`after`](Self::after) for exactly `count` ids, each plus one, and zero once the
+    /// segment has ended. It does not branch on where that is.
     #[inline(always)]
-    pub(crate) fn padded_after(self, position: Position, count: usize) -> impl Iterator<Item = u32> + use<'a> {
+    pub(crate) fn padded_after(
+        self,
+        position: Position,
+        count: usize,
+    ) -> impl Iterator<Item = u32> + use<'a> {
         let (mut previous, mut ended) = (self.tokens[position.index()], 0);
         (1..count + 1).map(move |step| {
             ended |= previous & ENDS_SEGMENT;
@@ -133,14 +163,19 @@ impl<'a> Stream<'a> {
     #[inline]
     pub fn before(self, position: Position) -> impl Iterator<Item = WordId> + use<'a> {
         let earlier = self.tokens[..position.index()].iter().rev();
-        earlier.take_while(|&&token| token & ENDS_SEGMENT == 0).map(move |&token| self.decode(token))
+        earlier
+            .take_while(|&&token| token & ENDS_SEGMENT == 0)
+            .map(move |&token| self.decode(token))
     }
 
     /// A span of one token or more, widened by a window as far as its segment allows.
     #[inline]
     pub fn widen(self, span: Span, window: Window) -> Span {
         let before = self.before(span.start).take(window.left).count();
-        Span::new(span.start - before as u32, span.end + self.after(span.end - 1).take(window.right).count() as u32)
+        Span::new(
+            span.start - before as u32,
+            span.end + self.after(span.end - 1).take(window.right).count() as u32,
+        )
     }
 
     /// Whether the token is the first of its segment.
@@ -173,13 +208,15 @@ impl<'a> Stream<'a> {
         self.has(position, SPACE_BEFORE)
     }
 
-    /// Starts fetching the text at `position`, which need not exist, so that a later look at it does not wait.
+    /// Starts fetching the text at `position`, which need not exist, so that a later look at it
+    /// does not wait.
     #[inline(always)]
     pub fn prefetch(self, position: Position) {
         prefetch(self.tokens, position.index());
     }
 
-    /// The items of a list of places scattered over the corpus, with the text at upcoming ones prefetched.
+    /// The items of a list of places scattered over the corpus, with the text at upcoming ones
+    /// prefetched.
     #[inline]
     pub fn visit<'b, T, F: Fn(&T) -> Position>(
         self,
@@ -187,7 +224,10 @@ impl<'a> Stream<'a> {
         position: F,
     ) -> impl ExactSizeIterator<Item = &'b T> + use<'a, 'b, T, F> {
         const AHEAD: usize = 24;
-        items.iter().take(AHEAD).for_each(|item| self.prefetch(position(item)));
+        items
+            .iter()
+            .take(AHEAD)
+            .for_each(|item| self.prefetch(position(item)));
         items.iter().enumerate().map(move |(index, item)| {
             if let Some(upcoming) = items.get(index + AHEAD) {
                 self.prefetch(position(upcoming));

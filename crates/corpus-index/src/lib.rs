@@ -1,8 +1,9 @@
 //! Corpora, their readers, and the token-level suffix array that the rest of Lexometry counts with.
 //!
-//! A [`Corpus`] is documents, made of segments, made of tokens. The segment (a paragraph, a line, a treebank
-//! sentence) is the one hard boundary: nothing that we count or find crosses it. Algorithms take a [`View`], which
-//! is a corpus with a choice of segments, layer and case, and a view's [`Index`] answers questions about phrases.
+//! A [`Corpus`] is documents, made of segments, made of tokens. The segment (a paragraph, a line, a
+//! treebank sentence) is the one hard boundary: nothing that we count or find crosses it.
+//! Algorithms take a [`View`], which is a corpus with a choice of segments, layer and case, and a
+//! view's [`Index`] answers questions about phrases.
 //!
 //! ```
 //! use lexometry_corpus_index::Corpus;
@@ -20,7 +21,8 @@
 //!
 //! # Memory and limits
 //!
-//! Each layer takes four bytes a token and each suffix array five. A corpus holds up to [`MAX_TOKENS`] tokens.
+//! Each layer takes four bytes a token and each suffix array five. A corpus holds up to
+//! [`MAX_TOKENS`] tokens.
 
 mod array;
 mod attribute;

@@ -2,7 +2,8 @@
 
 use std::{fmt, ops::ControlFlow, sync::Arc};
 
-/// Hears how far long work has come, from any thread, and may stop it. Closures of this shape implement it.
+/// Hears how far long work has come, from any thread, and may stop it. Closures of this shape
+/// implement it.
 pub trait Progress: Send + Sync {
     /// `done` of the `total` steps of `stage` are finished. `Break` cancels the work.
     fn report(&self, stage: &str, done: usize, total: usize) -> ControlFlow<()>;
@@ -19,7 +20,8 @@ impl<F: Fn(&str, usize, usize) -> ControlFlow<()> + Send + Sync> Progress for F 
 #[error("the work was cancelled")]
 pub struct Cancelled;
 
-/// A shared handle on a [`Progress`], which is what `progress` options hold. The default hears nothing.
+/// A shared handle on a [`Progress`], which is what `progress` options hold. The default hears
+/// nothing.
 ///
 /// ```
 /// # use std::ops::ControlFlow;

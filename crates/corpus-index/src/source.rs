@@ -15,8 +15,8 @@ use crate::{Error, Result};
 /// The most bytes that one source may hold, after unzipping.
 const MAX_BYTES: u64 = 16 << 30;
 
-/// A text encoding, parsed from a label such as `big5`, `gb18030`, `shift_jis`, `euc-jp` or `windows-1252`. The
-/// default is UTF-8. A byte-order mark overrules it.
+/// A text encoding, parsed from a label such as `big5`, `gb18030`, `shift_jis`, `euc-jp` or
+/// `windows-1252`. The default is UTF-8. A byte-order mark overrules it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding(&'static encoding_rs::Encoding);
 
@@ -30,14 +30,25 @@ impl FromStr for Encoding {
     type Err = Error;
 
     fn from_str(label: &str) -> Result<Self> {
-        let common = ["utf-8", "utf-16le", "big5", "gb18030", "shift_jis", "euc-jp", "euc-kr", "windows-1252"];
+        let common = [
+            "utf-8",
+            "utf-16le",
+            "big5",
+            "gb18030",
+            "shift_jis",
+            "euc-jp",
+            "euc-kr",
+            "windows-1252",
+        ];
         let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
-        encoding.map(Self).ok_or_else(|| Error::unknown("encoding", label, common))
+        encoding
+            .map(Self)
+            .ok_or_else(|| Error::unknown("encoding", label, common))
     }
 }
 
-/// A file or a stream to read. Paths convert to it, and the path `-` is standard input. A name that ends in `.gz`
-/// is unzipped.
+/// A file or a stream to read. Paths convert to it, and the path `-` is standard input. A name that
+/// ends in `.gz` is unzipped.
 ///
 /// ```
 /// # use lexometry_corpus_index::Source;
@@ -61,13 +72,20 @@ impl<'a> Source<'a> {
     pub fn path(path: impl AsRef<Path>) -> Self {
         match path.as_ref() {
             dash if dash == Path::new("-") => Self::reader("stdin", std::io::stdin()),
-            path => Self { path: path.into(), stream: None },
+            path => Self {
+                path: path.into(),
+                stream: None,
+            },
         }
     }
 
-    /// Any stream. Its name appears in messages, and its extension tells the format as a file's would.
+    /// Any stream. Its name appears in messages, and its extension tells the format as a file's
+    /// would.
     pub fn reader(name: &str, stream: impl Read + 'a) -> Self {
-        Self { path: name.into(), stream: Some(Box::new(stream)) }
+        Self {
+            path: name.into(),
+            stream: Some(Box::new(stream)),
+        }
     }
 
     /// The path, unless this is a stream.
@@ -78,7 +96,8 @@ impl<'a> Source<'a> {
     /// Reads everything and decodes it.
     ///
     /// # Errors
-    /// Bytes that do not decode are an error with their line, and so are binary data and more than 16 GiB.
+    /// Bytes that do not decode are an error with their line, and so are binary data and more than
+    /// 16 GiB.
     pub fn decode(self, encoding: Encoding) -> Result<Text> {
         let name = self.path.display().to_string();
         let bytes = self.read()?;
@@ -86,27 +105,49 @@ impl<'a> Source<'a> {
             encoding_rs::Encoding::for_bom(&bytes).map_or(encoding, |(marked, _)| Encoding(marked));
         let text = match encoding == encoding_rs::UTF_8 {
             true => String::from_utf8(bytes).map_err(|error| error.into_bytes()),
-            false => {
-                encoding.decode_without_bom_handling_and_without_replacement(&bytes).map(String::from).ok_or(bytes)
-            }
+            false => encoding
+                .decode_without_bom_handling_and_without_replacement(&bytes)
+                .map(String::from)
+                .ok_or(bytes),
         };
         let text = match text {
             Ok(text) if memchr::memchr(0, text.as_bytes()).is_none() => text,
             Err(bytes) if !bytes.contains(&0) || !encoding.is_ascii_compatible() => {
                 let lossy = encoding.decode_without_bom_handling(&bytes).0;
-                let line = 1 + lossy.split('\u{fffd}').next().unwrap_or_default().matches('\n').count();
-                return Err(Error::Undecodable { name, line, encoding: encoding.name() });
+                let line = 1 + lossy
+                    .split('\u{fffd}')
+                    .next()
+                    .unwrap_or_default()
+                    .matches('\n')
+                    .count();
+                return Err(Error::Undecodable {
+                    name,
+                    line,
+                    encoding: encoding.name(),
+                });
             }
             _ => return Err(Error::Binary { name }),
         };
-        // Old Macintosh programs, and spreadsheets that imitate them, end lines with a lone carriage return.
+        // Old Macintosh programs, and spreadsheets that imitate them, end lines with a lone
+        // carriage return.
         let count = |end: u8| memchr::memchr_iter(end, text.as_bytes()).count();
-        let mostly_lone = text.contains('\r') && count(b'\r') >= 2 * count(b'\n') && !text.contains("\r\r\n");
-        Ok(Text { name, text: if mostly_lone { text.replace("\r\n", "\n").replace('\r', "\n") } else { text } })
+        let mostly_lone =
+            text.contains('\r') && count(b'\r') >= 2 * count(b'\n') && !text.contains("\r\r\n");
+        Ok(Text {
+            name,
+            text: if mostly_lone {
+                text.replace("\r\n", "\n").replace('\r', "\n")
+            } else {
+                text
+            },
+        })
     }
 
     fn read(self) -> Result<Vec<u8>> {
-        let too_large = Error::TooLarge { what: "bytes in one file", limit: MAX_BYTES };
+        let too_large = Error::TooLarge {
+            what: "bytes in one file",
+            limit: MAX_BYTES,
+        };
         let (mut stream, size): (Box<dyn Read>, u64) = match self.stream {
             Some(stream) => (stream, 0),
             None => {
@@ -117,13 +158,26 @@ impl<'a> Source<'a> {
         };
         if size > MAX_BYTES {
             return Err(too_large);
-        } else if self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
+        } else if self
+            .path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+        {
             stream = Box::new(MultiGzDecoder::new(stream));
         }
         let mut bytes = Vec::new();
-        bytes.try_reserve_exact(size as usize).map_err(|full| Error::io(&self.path)(full.into()))?;
-        stream.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(Error::io(&self.path))?;
-        if bytes.len() as u64 > MAX_BYTES { Err(too_large) } else { Ok(bytes) }
+        bytes
+            .try_reserve_exact(size as usize)
+            .map_err(|full| Error::io(&self.path)(full.into()))?;
+        stream
+            .take(MAX_BYTES + 1)
+            .read_to_end(&mut bytes)
+            .map_err(Error::io(&self.path))?;
+        if bytes.len() as u64 > MAX_BYTES {
+            Err(too_large)
+        } else {
+            Ok(bytes)
+        }
     }
 }
 
@@ -143,7 +197,10 @@ pub struct Text {
 impl Text {
     /// Text that is at hand already.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into() }
+        Self {
+            name: name.into(),
+            text: text.into(),
+        }
     }
 
     /// The source's path or name.
@@ -170,7 +227,11 @@ impl Text {
 
     /// The error for a fault on a line of this text.
     pub fn error(&self, line: usize, problem: impl fmt::Display) -> Error {
-        Error::Malformed { name: self.name.clone(), line, problem: problem.to_string() }
+        Error::Malformed {
+            name: self.name.clone(),
+            line,
+            problem: problem.to_string(),
+        }
     }
 
     /// With any byte-order mark, so that offsets into it are offsets into a UTF-8 file.
@@ -179,12 +240,16 @@ impl Text {
     }
 }
 
-/// Each line's byte offset and text. A byte-order mark may begin any line of files that were concatenated.
+/// Each line's byte offset and text. A byte-order mark may begin any line of files that were
+/// concatenated.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut start = 0;
     let unfinished = (!text.is_empty() && !text.ends_with('\n')).then_some(text.len());
-    memchr::memchr_iter(b'\n', text.as_bytes()).chain(unfinished).map(move |end| {
-        let line = text[std::mem::replace(&mut start, end + 1)..end].trim_start_matches('\u{feff}');
-        (end - line.len(), line.trim_end_matches('\r'))
-    })
+    memchr::memchr_iter(b'\n', text.as_bytes())
+        .chain(unfinished)
+        .map(move |end| {
+            let line =
+                text[std::mem::replace(&mut start, end + 1)..end].trim_start_matches('\u{feff}');
+            (end - line.len(), line.trim_end_matches('\r'))
+        })
 }

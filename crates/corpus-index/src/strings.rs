@@ -11,13 +11,19 @@ pub(crate) struct Strings {
 
 impl Strings {
     pub fn new<'a>(strings: impl IntoIterator<Item = &'a str>) -> Result<Self> {
-        let too_large = |_| Error::TooLarge { what: "bytes of distinct words or names", limit: u32::MAX.into() };
+        let too_large = |_| Error::TooLarge {
+            what: "bytes of distinct words or names",
+            limit: u32::MAX.into(),
+        };
         let (mut bytes, mut starts) = (Vec::new(), vec![0]);
         for string in strings {
             bytes.extend_from_slice(string.as_bytes());
             starts.push(u32::try_from(bytes.len()).map_err(too_large)?);
         }
-        Ok(Self { bytes: bytes.into(), starts: starts.into() })
+        Ok(Self {
+            bytes: bytes.into(),
+            starts: starts.into(),
+        })
     }
 
     #[inline]
@@ -41,14 +47,21 @@ impl Strings {
     }
 
     pub fn is_valid(&self) -> bool {
-        let on_boundaries = |text: &str| self.starts.iter().all(|&start| text.is_char_boundary(start as usize));
-        are_bounds(&self.starts, self.bytes.len()) && str::from_utf8(&self.bytes).is_ok_and(on_boundaries)
+        let on_boundaries = |text: &str| {
+            self.starts
+                .iter()
+                .all(|&start| text.is_char_boundary(start as usize))
+        };
+        are_bounds(&self.starts, self.bytes.len())
+            && str::from_utf8(&self.bytes).is_ok_and(on_boundaries)
     }
 }
 
 /// Whether `starts` divides `0..len` into consecutive ranges.
 pub(crate) fn are_bounds(starts: &[u32], len: usize) -> bool {
-    starts.first() == Some(&0) && starts.last().is_some_and(|&last| last as usize == len) && starts.is_sorted()
+    starts.first() == Some(&0)
+        && starts.last().is_some_and(|&last| last as usize == len)
+        && starts.is_sorted()
 }
 
 /// Which of the ranges that begin at `starts` holds `item`. Empty ranges hold nothing.

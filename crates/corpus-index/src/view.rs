@@ -10,13 +10,15 @@ use std::{
 use rayon::prelude::*;
 
 use crate::{
-    Case, Corpus, Error, Index, Position, Result, SegmentId, Span, Stream, Vocabulary, WordId, fold,
+    Case, Corpus, Error, Index, Position, Result, SegmentId, Span, Stream, Vocabulary, WordId,
+    fold,
     index::SuffixArray,
     layer::{Counts, Layer},
 };
 
-/// What algorithms work on: a corpus with a choice of segments, layer and case. `&Corpus` converts to the default
-/// view, which is all its folded words. A view is cheap to clone, and clones share their counts and suffix array.
+/// What algorithms work on: a corpus with a choice of segments, layer and case. `&Corpus` converts
+/// to the default view, which is all its folded words. A view is cheap to clone, and clones share
+/// their counts and suffix array.
 ///
 /// ```
 /// # use lexometry_corpus_index::{Case, Corpus, SegmentId};
@@ -45,7 +47,12 @@ struct Selection {
 
 impl From<&Corpus> for View {
     fn from(corpus: &Corpus) -> Self {
-        Self::new(corpus, 0, Case::Folded, std::iter::once(0..corpus.segment_count() as u32))
+        Self::new(
+            corpus,
+            0,
+            Case::Folded,
+            std::iter::once(0..corpus.segment_count() as u32),
+        )
     }
 }
 
@@ -62,7 +69,12 @@ impl From<&View> for View {
 }
 
 impl View {
-    fn new(corpus: &Corpus, layer: usize, case: Case, runs: impl Iterator<Item = Range<u32>>) -> Self {
+    fn new(
+        corpus: &Corpus,
+        layer: usize,
+        case: Case,
+        runs: impl Iterator<Item = Range<u32>>,
+    ) -> Self {
         let mut segments: Vec<Range<u32>> = Vec::new();
         for run in runs {
             match segments.last_mut() {
@@ -70,47 +82,79 @@ impl View {
                 _ => segments.push(run),
             }
         }
-        let spans: Vec<_> =
-            segments.iter().map(|run| corpus.span_of(SegmentId(run.start)..SegmentId(run.end))).collect();
+        let spans: Vec<_> = segments
+            .iter()
+            .map(|run| corpus.span_of(SegmentId(run.start)..SegmentId(run.end)))
+            .collect();
         let tokens = spans.iter().map(|span| span.len()).sum();
         let counts = corpus.layers.iter().map(|_| Default::default()).collect();
-        Self { corpus: corpus.clone(), layer, case, selection: Arc::new(Selection { segments, spans, tokens, counts }) }
+        Self {
+            corpus: corpus.clone(),
+            layer,
+            case,
+            selection: Arc::new(Selection {
+                segments,
+                spans,
+                tokens,
+                counts,
+            }),
+        }
     }
 
     /// The same segments and layer, folded or as written.
     pub fn case(&self, case: Case) -> Self {
-        Self { case, ..self.clone() }
+        Self {
+            case,
+            ..self.clone()
+        }
     }
 
     /// The same segments and case on another layer. The error lists the known layers.
     pub fn layer(&self, name: &str) -> Result<Self> {
         let layer = self.corpus.layers().position(|known| known == name);
-        Ok(Self { layer: layer.ok_or_else(|| Error::unknown("layer", name, self.corpus.layers()))?, ..self.clone() })
+        Ok(Self {
+            layer: layer.ok_or_else(|| Error::unknown("layer", name, self.corpus.layers()))?,
+            ..self.clone()
+        })
     }
 
     /// The subcorpus of this view's segments that pass a test.
     pub fn filter(&self, mut keep: impl FnMut(SegmentId) -> bool) -> Self {
-        let kept = self.segment_ids().filter(|&id| keep(id)).map(|id| id.0..id.0 + 1);
+        let kept = self
+            .segment_ids()
+            .filter(|&id| keep(id))
+            .map(|id| id.0..id.0 + 1);
         Self::new(&self.corpus, self.layer, self.case, kept)
     }
 
     /// The subcorpus of this view's segments that are among `ids`.
     pub fn select(&self, ids: impl IntoIterator<Item = SegmentId>) -> Self {
         let mut chosen = vec![false; self.corpus.segment_count()];
-        for id in ids.into_iter().filter(|id| id.index() < self.corpus.segment_count()) {
+        for id in ids
+            .into_iter()
+            .filter(|id| id.index() < self.corpus.segment_count())
+        {
             chosen[id.index()] = true;
         }
         self.filter(|id| chosen[id.index()])
     }
 
-    /// The subcorpus in which an attribute has one of these values. A value that the corpus has only in another
-    /// letter case stands for that one; one that it lacks is an error that lists those it has.
-    pub fn with_attribute(&self, name: &str, values: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+    /// The subcorpus in which an attribute has one of these values. A value that the corpus has
+    /// only in another letter case stands for that one; one that it lacks is an error that lists
+    /// those it has.
+    pub fn with_attribute(
+        &self,
+        name: &str,
+        values: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self> {
         let attribute = self.corpus.attribute(name)?;
         let mut wanted = foldhash::HashSet::default();
         for value in values {
             let (value, folded) = (value.as_ref(), fold(value.as_ref()));
-            let mut found: Vec<_> = attribute.values().filter(|known| fold(known) == folded).collect();
+            let mut found: Vec<_> = attribute
+                .values()
+                .filter(|known| fold(known) == folded)
+                .collect();
             if found.is_empty() {
                 return Err(Error::unknown("attribute value", value, attribute.values()));
             } else if found.contains(&value) {
@@ -126,8 +170,16 @@ impl View {
     pub fn complement(&self) -> Self {
         let runs = &self.selection.segments;
         let starts = [0].into_iter().chain(runs.iter().map(|run| run.end));
-        let ends = runs.iter().map(|run| run.start).chain([self.corpus.segment_count() as u32]);
-        Self::new(&self.corpus, self.layer, self.case, starts.zip(ends).map(|(start, end)| start..end))
+        let ends = runs
+            .iter()
+            .map(|run| run.start)
+            .chain([self.corpus.segment_count() as u32]);
+        Self::new(
+            &self.corpus,
+            self.layer,
+            self.case,
+            starts.zip(ends).map(|(start, end)| start..end),
+        )
     }
 
     /// The whole corpus behind the view.
@@ -160,12 +212,19 @@ impl View {
     #[inline]
     pub fn contains(&self, position: Position) -> bool {
         let spans = &self.selection.spans;
-        spans.get(spans.partition_point(|span| span.end <= position)).is_some_and(|span| span.start <= position)
+        spans
+            .get(spans.partition_point(|span| span.end <= position))
+            .is_some_and(|span| span.start <= position)
     }
 
     /// The ids of the view's segments, in order.
     pub fn segment_ids(&self) -> impl Iterator<Item = SegmentId> + Clone {
-        self.selection.segments.iter().cloned().flatten().map(SegmentId)
+        self.selection
+            .segments
+            .iter()
+            .cloned()
+            .flatten()
+            .map(SegmentId)
     }
 
     /// The view's segments, in order.
@@ -175,7 +234,9 @@ impl View {
 
     /// The view's sentences, in order.
     pub fn sentences(&self) -> impl Iterator<Item = Span> {
-        self.spans().iter().flat_map(|&span| self.corpus.sentences_in(span))
+        self.spans()
+            .iter()
+            .flat_map(|&span| self.corpus.sentences_in(span))
     }
 
     /// The view's tokens as the fewest runs of whole segments.
@@ -183,15 +244,19 @@ impl View {
         &self.selection.spans
     }
 
-    /// The view's tokens as runs of whole segments of a size to hand to a thread. They do not depend on the number
-    /// of threads.
+    /// The view's tokens as runs of whole segments of a size to hand to a thread. They do not
+    /// depend on the number of threads.
     pub fn parts(&self) -> Vec<Span> {
         const PART: u32 = 1 << 16;
         let mut parts = Vec::new();
         for &Span { mut start, end } in self.spans() {
             while start < end {
                 let last = start + (end.0 - start.0 - 1).min(PART);
-                let cut = if last + 1 == end { end } else { self.corpus.segment(self.corpus.segment_at(last)).end };
+                let cut = if last + 1 == end {
+                    end
+                } else {
+                    self.corpus.segment(self.corpus.segment_at(last)).end
+                };
                 parts.push(Span::new(std::mem::replace(&mut start, cut), cut));
             }
         }
@@ -206,7 +271,11 @@ impl View {
 
     /// A string in the form that this view holds: folded, or left as it is.
     pub fn form<'a>(&self, word: &'a str) -> Cow<'a, str> {
-        if self.is_folded() { fold(word) } else { word.into() }
+        if self.is_folded() {
+            fold(word)
+        } else {
+            word.into()
+        }
     }
 
     /// A word's id, after folding it if the view is folded.
@@ -223,7 +292,11 @@ impl View {
     /// The id that the folded view of this layer has for one of this view's ids.
     #[inline]
     pub fn folded_id(&self, id: WordId) -> WordId {
-        if self.is_folded() { id } else { WordId(self.own_layer().folds[id.index()]) }
+        if self.is_folded() {
+            id
+        } else {
+            WordId(self.own_layer().folds[id.index()])
+        }
     }
 
     /// Ids and boundaries by position. Take it once, outside a loop.
@@ -246,61 +319,97 @@ impl View {
 
     /// The ids in a span.
     #[inline]
-    pub fn ids(&self, span: Span) -> impl ExactSizeIterator<Item = WordId> + DoubleEndedIterator + Clone {
+    pub fn ids(
+        &self,
+        span: Span,
+    ) -> impl ExactSizeIterator<Item = WordId> + DoubleEndedIterator + Clone {
         self.stream().ids(span)
     }
 
-    /// A span in the view's forms, as one string. Tokens are parted by a space, except Chinese and Japanese words
-    /// that were written without one.
+    /// A span in the view's forms, as one string. Tokens are parted by a space, except Chinese and
+    /// Japanese words that were written without one.
     pub fn phrase(&self, span: Span) -> String {
         let mut phrase = String::new();
         for position in span.positions() {
             let word = self.word_at(position);
             let in_cjk = phrase.ends_with(crate::is_cjk) || word.starts_with(crate::is_cjk);
             let joined = self.layer == 0 && in_cjk && !self.stream().space_before(position);
-            phrase.extend([if position == span.start || joined { "" } else { " " }, word]);
+            phrase.extend([
+                if position == span.start || joined {
+                    ""
+                } else {
+                    " "
+                },
+                word,
+            ]);
         }
         phrase
     }
 
     /// How often a word occurs.
     pub fn frequency(&self, word: &str) -> usize {
-        self.id(word).map_or(0, |id| self.frequencies()[id.index()] as usize)
+        self.id(word)
+            .map_or(0, |id| self.frequencies()[id.index()] as usize)
     }
 
     /// How often each id occurs in the view's segments. It is counted on first use.
     pub fn frequencies(&self) -> &[u32] {
-        cached::<Vec<u32>>(&self.counts().frequencies, || match self.counts().suffixes.get() {
-            Some(suffixes) => suffixes.buckets.windows(2).map(|ends| ends[1] - ends[0]).collect(),
-            None if self.is_folded() => self.fold_counts(self.case(Case::Written).frequencies()),
-            None => self.count_words(),
+        cached::<Vec<u32>>(&self.counts().frequencies, || {
+            match self.counts().suffixes.get() {
+                Some(suffixes) => suffixes
+                    .buckets
+                    .windows(2)
+                    .map(|ends| ends[1] - ends[0])
+                    .collect(),
+                None if self.is_folded() => {
+                    self.fold_counts(self.case(Case::Written).frequencies())
+                }
+                None => self.count_words(),
+            }
         })
     }
 
     /// The view's suffix array. It is built on first use, unless it came with a saved corpus.
     pub fn index(&self) -> Index<'_> {
-        Index::new(self, cached(&self.counts().suffixes, || SuffixArray::build(self)))
+        Index::new(
+            self,
+            cached(&self.counts().suffixes, || SuffixArray::build(self)),
+        )
     }
 
     fn fold_counts(&self, written: &[u32]) -> Vec<u32> {
         let mut folded = vec![0; self.vocabulary().len()];
-        self.own_layer().folds.iter().zip(written).for_each(|(&id, count)| folded[id as usize] += count);
+        self.own_layer()
+            .folds
+            .iter()
+            .zip(written)
+            .for_each(|(&id, count)| folded[id as usize] += count);
         folded
     }
 
     fn count_words(&self) -> Vec<u32> {
-        let (stream, parts, zeros) = (self.stream(), self.parts(), || vec![0u32; self.vocabulary().len()]);
+        let (stream, parts, zeros) = (self.stream(), self.parts(), || {
+            vec![0u32; self.vocabulary().len()]
+        });
         let share = parts.len().div_ceil(rayon::current_num_threads()).max(4);
         let count = |parts: &[Span]| {
             let mut counts = zeros();
-            parts.iter().for_each(|&part| stream.ids(part).for_each(|id| counts[id.index()] += 1));
+            parts
+                .iter()
+                .for_each(|&part| stream.ids(part).for_each(|id| counts[id.index()] += 1));
             counts
         };
         let add = |mut sums: Vec<u32>, more: Vec<u32>| {
-            sums.iter_mut().zip(more).for_each(|(sum, count)| *sum += count);
+            sums.iter_mut()
+                .zip(more)
+                .for_each(|(sum, count)| *sum += count);
             sums
         };
-        parts.par_chunks(share).map(count).reduce_with(add).unwrap_or_else(zeros)
+        parts
+            .par_chunks(share)
+            .map(count)
+            .reduce_with(add)
+            .unwrap_or_else(zeros)
     }
 
     #[inline]
@@ -310,12 +419,16 @@ impl View {
 
     fn counts(&self) -> &Counts {
         let whole = self.len() == self.corpus.len();
-        &(if whole { &self.own_layer().counts } else { &self.selection.counts[self.layer] })[self.case as usize]
+        &(if whole {
+            &self.own_layer().counts
+        } else {
+            &self.selection.counts[self.layer]
+        })[self.case as usize]
     }
 }
 
-/// Like `get_or_init`, but holds no lock while `make` runs. A rayon worker that waits inside `make` may steal a
-/// task that asks for the same value, and would wait for itself.
+/// Like `get_or_init`, but holds no lock while `make` runs. A rayon worker that waits inside `make`
+/// may steal a task that asks for the same value, and would wait for itself.
 fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
     cell.get().unwrap_or_else(|| {
         let value = make();
@@ -326,6 +439,10 @@ fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
 impl fmt::Debug for View {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("View");
-        fields.field("layer", &self.layer_name()).field("case", &self.case).field("tokens", &self.len()).finish()
+        fields
+            .field("layer", &self.layer_name())
+            .field("case", &self.case)
+            .field("tokens", &self.len())
+            .finish()
     }
 }

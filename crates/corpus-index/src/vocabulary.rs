@@ -10,8 +10,8 @@ use crate::{
     strings::{Strings, range_of},
 };
 
-/// The distinct words of one layer, as written or folded, numbered in code point order. A subcorpus shares the
-/// vocabulary of its corpus.
+/// The distinct words of one layer, as written or folded, numbered in code point order. A subcorpus
+/// shares the vocabulary of its corpus.
 ///
 /// ```
 /// # use lexometry_corpus_index::{Corpus, WordId};
@@ -29,7 +29,10 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     pub(crate) fn new(sorted_words: Strings) -> Self {
-        Self { words: sorted_words, fst: OnceLock::new() }
+        Self {
+            words: sorted_words,
+            fst: OnceLock::new(),
+        }
     }
 
     /// The number of distinct words.
@@ -49,7 +52,8 @@ impl Vocabulary {
         self.words.get(id.index())
     }
 
-    /// The id of exactly this string. [`View::id`](crate::View::id) folds it first where the view is folded.
+    /// The id of exactly this string. [`View::id`](crate::View::id) folds it first where the view
+    /// is folded.
     #[inline]
     pub fn id(&self, word: &str) -> Option<WordId> {
         if let Some(fst) = self.fst.get() {
@@ -70,18 +74,30 @@ impl Vocabulary {
 
     /// Every word with its id, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (WordId, &str)> + Clone {
-        self.words.iter().enumerate().map(|(id, word)| (WordId(id as u32), word))
+        self.words
+            .iter()
+            .enumerate()
+            .map(|(id, word)| (WordId(id as u32), word))
     }
 
-    /// The words that contain `part`, in order. One vectorised search runs over all the words at once.
+    /// The words that contain `part`, in order. One vectorised search runs over all the words at
+    /// once.
     pub fn containing<'a>(&'a self, part: &'a [u8]) -> impl Iterator<Item = WordId> + 'a {
-        let (finder, bytes, starts) = (memmem::Finder::new(part), &*self.words.bytes, &*self.words.starts);
+        let (finder, bytes, starts) = (
+            memmem::Finder::new(part),
+            &*self.words.bytes,
+            &*self.words.starts,
+        );
         let mut next = 0;
         std::iter::from_fn(move || {
             while next < self.len() {
                 let from = starts[next] as usize;
                 let at = from + finder.find(&bytes[from..])?;
-                let id = if part.is_empty() { next } else { range_of(starts, at as u32) };
+                let id = if part.is_empty() {
+                    next
+                } else {
+                    range_of(starts, at as u32)
+                };
                 next = id + 1;
                 if at + part.len() <= starts[next] as usize {
                     return Some(WordId(id as u32));
@@ -103,6 +119,8 @@ impl Vocabulary {
 
 impl fmt::Debug for Vocabulary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Vocabulary").field("len", &self.len()).finish()
+        f.debug_struct("Vocabulary")
+            .field("len", &self.len())
+            .finish()
     }
 }

@@ -6,34 +6,66 @@ use lexometry_corpus_index::{Case, Corpus, MAX_DEPTH, Neighbours, Position, Span
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 fn views() -> impl Strategy<Value = View> {
-    let segment = vec(select(&["a", "a", "a", "A", "b", "B", "c"][..]), 0..30).prop_map(|words| words.join(" "));
+    let segment = vec(select(&["a", "a", "a", "A", "b", "B", "c"][..]), 0..30)
+        .prop_map(|words| words.join(" "));
     let document = vec(segment, 0..4).prop_map(|segments| ("doc", segments.join("\n\n")));
-    (vec(document, 0..5), select(&[Case::Folded, Case::Written][..]), 1..4u32).prop_map(|(documents, case, step)| {
-        Corpus::from_documents(documents).unwrap().view().case(case).filter(|id| id.0 % step == 0)
-    })
+    (
+        vec(document, 0..5),
+        select(&[Case::Folded, Case::Written][..]),
+        1..4u32,
+    )
+        .prop_map(|(documents, case, step)| {
+            Corpus::from_documents(documents)
+                .unwrap()
+                .view()
+                .case(case)
+                .filter(|id| id.0 % step == 0)
+        })
 }
 
 /// Each suffix's ids and position, in the order that the index promises.
 fn sorted_suffixes(view: &View) -> Vec<(Vec<WordId>, Position)> {
-    let suffix = |start, end| (view.ids(Span::new(start, end)).take(MAX_DEPTH).collect(), start);
-    let mut all: Vec<_> =
-        view.segments().flat_map(|it| it.positions().map(move |start| suffix(start, it.end))).collect();
+    let suffix = |start, end| {
+        (
+            view.ids(Span::new(start, end)).take(MAX_DEPTH).collect(),
+            start,
+        )
+    };
+    let mut all: Vec<_> = view
+        .segments()
+        .flat_map(|it| it.positions().map(move |start| suffix(start, it.end)))
+        .collect();
     all.sort();
     all
 }
 
 fn assert_sorted_like_brute_force(view: &View) {
     let sorted = sorted_suffixes(view);
-    let shared = |rank: usize| sorted[rank].0.iter().zip(&sorted[rank - 1].0).take_while(|(a, b)| a == b).count();
-    let lcp: Vec<_> = (0..sorted.len()).map(|rank| if rank == 0 { 0 } else { shared(rank) as u8 }).collect();
-    assert_eq!(view.index().suffixes(), sorted.iter().map(|&(_, start)| start).collect::<Vec<_>>());
+    let shared = |rank: usize| {
+        sorted[rank]
+            .0
+            .iter()
+            .zip(&sorted[rank - 1].0)
+            .take_while(|(a, b)| a == b)
+            .count()
+    };
+    let lcp: Vec<_> = (0..sorted.len())
+        .map(|rank| if rank == 0 { 0 } else { shared(rank) as u8 })
+        .collect();
+    assert_eq!(
+        view.index().suffixes(),
+        sorted.iter().map(|&(_, start)| start).collect::<Vec<_>>()
+    );
     assert_eq!(view.index().lcp(), lcp);
 }
 
 fn ngrams(view: &View, max_len: usize) -> BTreeMap<Vec<WordId>, Vec<Span>> {
     let mut all = BTreeMap::<_, Vec<_>>::new();
     for segment in view.segments() {
-        for span in segment.positions().flat_map(|start| (1..=max_len).map(move |len| Span::at(start, len))) {
+        for span in segment
+            .positions()
+            .flat_map(|start| (1..=max_len).map(move |len| Span::at(start, len)))
+        {
             if span.end <= segment.end {
                 all.entry(view.ids(span).collect()).or_default().push(span);
             }
@@ -93,29 +125,51 @@ proptest! {
 
 #[test]
 fn a_segment_of_one_repeated_token_is_sorted_and_searched() {
-    let view = Corpus::from_segments(["a ".repeat(700) + "b", "a ".repeat(300)]).unwrap().view();
+    let view = Corpus::from_segments(["a ".repeat(700) + "b", "a ".repeat(300)])
+        .unwrap()
+        .view();
     assert_sorted_like_brute_force(&view);
     assert_eq!(view.index().phrase(vec!["a"; 10]).frequency(), 691 + 291);
     let long = view.index().phrase(vec!["a"; 400]);
     assert_eq!(long.frequency(), 301);
-    assert_eq!(long.right_neighbours().words, [(WordId(0), 300), (WordId(1), 1)]);
+    assert_eq!(
+        long.right_neighbours().words,
+        [(WordId(0), 300), (WordId(1), 1)]
+    );
 }
 
 #[test]
 fn the_index_is_the_same_on_one_thread_and_on_four() {
     let word = |n: usize| format!("w{}", (n * n / 7 % 1009) % (1 + n % 13 * 40));
-    let lines: Vec<_> =
-        (0..4000).map(|line| (0..25).map(|n| word(line * 25 + n)).collect::<Vec<_>>().join(" ")).collect();
-    let build = |threads| {
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-            let view = Corpus::from_segments(&lines).unwrap().view();
-            view.index();
-            view
+    let lines: Vec<_> = (0..4000)
+        .map(|line| {
+            (0..25)
+                .map(|n| word(line * 25 + n))
+                .collect::<Vec<_>>()
+                .join(" ")
         })
+        .collect();
+    let build = |threads| {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+            .install(|| {
+                let view = Corpus::from_segments(&lines).unwrap().view();
+                view.index();
+                view
+            })
     };
     let (one, four) = (build(1), build(4));
-    assert!(four.segments().map(|segment| four.corpus().text(segment)).eq(lines.iter().cloned()));
-    assert_eq!((one.index().suffixes(), one.index().lcp()), (four.index().suffixes(), four.index().lcp()));
+    assert!(
+        four.segments()
+            .map(|segment| four.corpus().text(segment))
+            .eq(lines.iter().cloned())
+    );
+    assert_eq!(
+        (one.index().suffixes(), one.index().lcp()),
+        (four.index().suffixes(), four.index().lcp())
+    );
     assert_sorted_like_brute_force(&four);
     assert!(
         four.index()

@@ -8,31 +8,58 @@ use std::{
 };
 
 use lexometry_corpus_index::{
-    Case, Corpus, DocumentId, Error, Format, Position, Reader, Result, SegmentId, Source, Span, tokenizer::Characters,
+    Case, Corpus, DocumentId, Error, Format, Position, Reader, Result, SegmentId, Source, Span,
+    tokenizer::Characters,
 };
 
 fn read(name: &str, text: &str) -> Result<Corpus> {
-    Reader::new().keep_offsets(true).read([Source::reader(name, text.as_bytes())])
+    Reader::new()
+        .keep_offsets(true)
+        .read([Source::reader(name, text.as_bytes())])
 }
 
 fn read_as(format: Format, text: &str) -> Result<Corpus> {
-    Reader::new().format(format).read([Source::reader("in", text.as_bytes())])
+    Reader::new()
+        .format(format)
+        .read([Source::reader("in", text.as_bytes())])
 }
 
 fn segments(corpus: &Corpus) -> Vec<String> {
-    corpus.segments().map(|segment| corpus.text(segment)).collect()
+    corpus
+        .segments()
+        .map(|segment| corpus.text(segment))
+        .collect()
 }
 
 fn sentences(corpus: &Corpus) -> Vec<String> {
-    corpus.sentences().map(|sentence| corpus.text(sentence)).collect()
+    corpus
+        .sentences()
+        .map(|sentence| corpus.text(sentence))
+        .collect()
 }
 
 fn layer(corpus: &Corpus, name: &str) -> String {
-    corpus.view().case(Case::Written).layer(name).unwrap().phrase(Span::at(Position(0), corpus.len()))
+    corpus
+        .view()
+        .case(Case::Written)
+        .layer(name)
+        .unwrap()
+        .phrase(Span::at(Position(0), corpus.len()))
 }
 
 fn values(corpus: &Corpus, name: &str) -> Vec<String> {
-    corpus.view().segment_ids().map(|id| corpus.attribute(name).unwrap().value(id).unwrap_or("-").into()).collect()
+    corpus
+        .view()
+        .segment_ids()
+        .map(|id| {
+            corpus
+                .attribute(name)
+                .unwrap()
+                .value(id)
+                .unwrap_or("-")
+                .into()
+        })
+        .collect()
 }
 
 fn row(id: &str, form: &str) -> String {
@@ -42,12 +69,24 @@ fn row(id: &str, form: &str) -> String {
 #[test]
 fn prose_is_unwrapped_and_leads_back_to_its_source() {
     let clean = "One line\nwraps here.\n\n中文的\n段落。\n\u{3000}新段。\n";
-    for text in [clean.into(), clean.replace('\n', "\r\n"), clean.replace('\n', "\r"), format!("\u{feff}{clean}\n \n")]
-    {
+    for text in [
+        clean.into(),
+        clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
+        format!("\u{feff}{clean}\n \n"),
+    ] {
         let corpus = read("a.txt", &text).unwrap();
-        assert_eq!(segments(&corpus), ["One line wraps here.", "中文的段落。", "新段。"]);
-        let places: Vec<_> = (0..corpus.len() as u32).map(|at| corpus.locate(Span::at(Position(at), 1))).collect();
-        assert_eq!(places.iter().map(|it| it.line).collect::<Vec<_>>(), [1, 1, 2, 2, 2, 4, 4, 4, 5, 5, 5, 6, 6, 6]);
+        assert_eq!(
+            segments(&corpus),
+            ["One line wraps here.", "中文的段落。", "新段。"]
+        );
+        let places: Vec<_> = (0..corpus.len() as u32)
+            .map(|at| corpus.locate(Span::at(Position(at), 1)))
+            .collect();
+        assert_eq!(
+            places.iter().map(|it| it.line).collect::<Vec<_>>(),
+            [1, 1, 2, 2, 2, 4, 4, 4, 5, 5, 5, 6, 6, 6]
+        );
         for (at, place) in (0..).zip(places) {
             assert_eq!(&text[place.bytes.unwrap()], corpus.word(Position(at)));
         }
@@ -56,35 +95,79 @@ fn prose_is_unwrapped_and_leads_back_to_its_source() {
 
 #[test]
 fn sentences_end_at_stops_but_not_at_abbreviations() {
-    let corpus =
-        Corpus::from_segments(["Mr. Smith left, e.g. Monday. \"Why?\" he asked. Yes!", "好。“对！”是"]).unwrap();
+    let corpus = Corpus::from_segments([
+        "Mr. Smith left, e.g. Monday. \"Why?\" he asked. Yes!",
+        "好。“对！”是",
+    ])
+    .unwrap();
     assert_eq!(
         sentences(&corpus),
-        ["Mr. Smith left, e.g. Monday.", "\"Why?\" he asked.", "Yes!", "好。", "“对！”", "是"]
+        [
+            "Mr. Smith left, e.g. Monday.",
+            "\"Why?\" he asked.",
+            "Yes!",
+            "好。",
+            "“对！”",
+            "是"
+        ]
     );
 }
 
 #[test]
 fn line_formats_have_a_blank_line_between_documents() {
     let corpus = read_as(Format::Tagged, "\n1/2/NUM 我(Nh)\n\n \n(/PUNCT )/PUNCT\n").unwrap();
-    assert_eq!((segments(&corpus), corpus.document_count()), (vec!["1/2 我".into(), "( )".into()], 2));
+    assert_eq!(
+        (segments(&corpus), corpus.document_count()),
+        (vec!["1/2 我".into(), "( )".into()], 2)
+    );
     assert_eq!(layer(&corpus, "pos"), "NUM Nh PUNCT PUNCT");
-    assert!(read_as(Format::Tagged, "a/X\nb/X c").unwrap_err().to_string().starts_with("in:2: `c` has no tag"));
-    assert_eq!(read_as(Format::Tokens, "U.S. 1\u{a0}000 a,b").unwrap().len(), 3);
+    assert!(
+        read_as(Format::Tagged, "a/X\nb/X c")
+            .unwrap_err()
+            .to_string()
+            .starts_with("in:2: `c` has no tag")
+    );
+    assert_eq!(
+        read_as(Format::Tokens, "U.S. 1\u{a0}000 a,b")
+            .unwrap()
+            .len(),
+        3
+    );
 }
 
 #[test]
 fn conllu_counts_words_and_keeps_the_written_form() {
-    let rows = [row("1-2", "dalla"), row("1", "da"), row("2", "la"), row("2.1", "empty"), "\n".into()];
-    let more = [row("1-2", "don't"), row("1", "do"), row("2", "n't"), row("3", "100 000")];
-    let text = format!("# newdoc id = d\n# genre = news\n# sent_id = s1\n{}{}", rows.concat(), more.concat());
+    let rows = [
+        row("1-2", "dalla"),
+        row("1", "da"),
+        row("2", "la"),
+        row("2.1", "empty"),
+        "\n".into(),
+    ];
+    let more = [
+        row("1-2", "don't"),
+        row("1", "do"),
+        row("2", "n't"),
+        row("3", "100 000"),
+    ];
+    let text = format!(
+        "# newdoc id = d\n# genre = news\n# sent_id = s1\n{}{}",
+        rows.concat(),
+        more.concat()
+    );
     let corpus = read("a.conllu", &text).unwrap();
     assert_eq!(layer(&corpus, "word"), "da la do n't 100 000");
     assert_eq!(segments(&corpus), ["dalla", "don't 100 000"]);
-    assert_eq!([values(&corpus, "genre"), values(&corpus, "sent_id")], [["news", "news"], ["s1", "-"]]);
+    assert_eq!(
+        [values(&corpus, "genre"), values(&corpus, "sent_id")],
+        [["news", "news"], ["s1", "-"]]
+    );
     assert_eq!(corpus.document_name(DocumentId(0)), "d");
     let twice = Corpus::join([&corpus, &corpus]).unwrap();
-    assert_eq!(segments(&twice), [segments(&corpus), segments(&corpus)].concat());
+    assert_eq!(
+        segments(&twice),
+        [segments(&corpus), segments(&corpus)].concat()
+    );
     assert_eq!(values(&twice, "sent_id"), ["s1", "-", "s1", "-"]);
 }
 
@@ -104,7 +187,10 @@ fn a_malformed_row_is_an_error_with_its_place() {
         ("a.xml", &"<a>".repeat(2000), 1),
         ("a.vrt", "<s>\na\n</p>", 3),
     ] {
-        assert!(matches!(read(name, text), Err(Error::Malformed { line: found, .. }) if found == line), "{text}");
+        assert!(
+            matches!(read(name, text), Err(Error::Malformed { line: found, .. }) if found == line),
+            "{text}"
+        );
     }
 }
 
@@ -114,7 +200,10 @@ fn vrt_segments_are_sentences_or_else_the_innermost_element() {
     let corpus = read("a.vrt", text).unwrap();
     assert_eq!(segments(&corpus), ["A <", "&b"]);
     assert_eq!(layer(&corpus, "lemma"), "a < and _");
-    assert_eq!([values(&corpus, "who"), values(&corpus, "text_id")], [["R&D", "-"], ["t", "t"]]);
+    assert_eq!(
+        [values(&corpus, "who"), values(&corpus, "text_id")],
+        [["R&D", "-"], ["t", "t"]]
+    );
 }
 
 #[test]
@@ -122,23 +211,46 @@ fn xml_keeps_running_text_and_given_sentences() {
     let text = "<TEI xml:id=\"t\"><teiHeader><p>No</p></teiHeader><text><div type=\"act\"><head>Title</head>\n\
         <p><s>A <hi>b</hi>ig. One</s> <s>x &amp; y</s></p></div><p>Last. Two.</p></text></TEI>";
     let corpus = read("a.xml", text).unwrap();
-    assert_eq!(segments(&corpus), ["Title", "A big. One x & y", "Last. Two."]);
-    assert_eq!(sentences(&corpus), ["Title", "A big. One", "x & y", "Last.", "Two."]);
+    assert_eq!(
+        segments(&corpus),
+        ["Title", "A big. One x & y", "Last. Two."]
+    );
+    assert_eq!(
+        sentences(&corpus),
+        ["Title", "A big. One", "x & y", "Last.", "Two."]
+    );
     assert_eq!(values(&corpus, "div.type"), ["act", "act", "-"]);
-    assert_eq!(corpus.locate(corpus.segment(SegmentId(1))).to_string(), "t:2");
+    assert_eq!(
+        corpus.locate(corpus.segment(SegmentId(1))).to_string(),
+        "t:2"
+    );
 }
 
 #[test]
 fn xml_neither_glues_words_nor_cuts_paragraphs_at_notes() {
     let text = "<text><item><label>Cat</label><desc>dog</desc></item>\
         <p>The cat<note>See <hi>A</hi><p>B</p></note> sat beauti\n<lb break=\"no\"/>fully.</p></text>";
-    assert_eq!(segments(&read("a.xml", text).unwrap()), ["Cat", "dog", "The cat sat beautifully.", "See A B"]);
+    assert_eq!(
+        segments(&read("a.xml", text).unwrap()),
+        ["Cat", "dog", "The cat sat beautifully.", "See A B"]
+    );
 }
 
 #[test]
 fn a_sentences_attribute_only_hides_its_documents() {
-    let text = ["# newdoc\n# genre = news\n# sent_id = 1\n", "# genre = quote\n", "", "# sent_id = 4\n# newdoc\n"];
-    let corpus = read("a.conllu", &text.map(|comments| format!("{comments}{}\n", row("1", "a"))).concat()).unwrap();
+    let text = [
+        "# newdoc\n# genre = news\n# sent_id = 1\n",
+        "# genre = quote\n",
+        "",
+        "# sent_id = 4\n# newdoc\n",
+    ];
+    let corpus = read(
+        "a.conllu",
+        &text
+            .map(|comments| format!("{comments}{}\n", row("1", "a")))
+            .concat(),
+    )
+    .unwrap();
     assert_eq!(
         [values(&corpus, "genre"), values(&corpus, "sent_id")],
         [["news", "quote", "news", "-"], ["1", "-", "-", "4"]]
@@ -148,17 +260,35 @@ fn a_sentences_attribute_only_hides_its_documents() {
 
 #[test]
 fn separators_are_those_that_the_file_means() {
-    assert_eq!(layer(&read_as(Format::Tagged, "我(Nh)\u{3000}喜歡(VK)").unwrap(), "pos"), "Nh VK");
-    assert_eq!(segments(&read_as(Format::Lines, "a\rb\rc\n").unwrap()), ["a", "b", "c"]);
-    assert_eq!(segments(&read("a.csv", "text\nI came; I saw\nmore").unwrap()), ["I came; I saw", "more"]);
+    assert_eq!(
+        layer(
+            &read_as(Format::Tagged, "我(Nh)\u{3000}喜歡(VK)").unwrap(),
+            "pos"
+        ),
+        "Nh VK"
+    );
+    assert_eq!(
+        segments(&read_as(Format::Lines, "a\rb\rc\n").unwrap()),
+        ["a", "b", "c"]
+    );
+    assert_eq!(
+        segments(&read("a.csv", "text\nI came; I saw\nmore").unwrap()),
+        ["I came; I saw", "more"]
+    );
 }
 
 #[test]
 fn records_are_documents_even_when_empty() {
     for (name, text) in [
-        ("a.jsonl", "{\"text\":\"a b\",\"year\":1}\n{\"text\":\"\"}\n\n{\"text\":\"a\\nb\",\"year\":2}"),
+        (
+            "a.jsonl",
+            "{\"text\":\"a b\",\"year\":1}\n{\"text\":\"\"}\n\n{\"text\":\"a\\nb\",\"year\":2}",
+        ),
         ("a.csv", "text,year\na b,1\n,3\n\"a\nb\",2\n"),
-        ("a.CSV", "\u{feff}My corpus;\r\n;\r\nYear; TEXT\r\n1;a b\r\n3;\r\n;\r\n2;a b"),
+        (
+            "a.CSV",
+            "\u{feff}My corpus;\r\n;\r\nYear; TEXT\r\n1;a b\r\n3;\r\n;\r\n2;a b",
+        ),
         ("a.csv", "sep=|\ntext|year\na b|1\n|3\na b|2"),
         ("a.tsv", "text\tyear\na b\t1\n\t3\na b\t2"),
     ] {
@@ -186,7 +316,10 @@ fn folders_are_sorted_and_name_their_files() {
         fs::create_dir_all(root.path().join(path).parent().unwrap()).unwrap();
         fs::write(root.path().join(path), bytes).unwrap();
     }
-    assert!(matches!(Corpus::read(root.path()), Err(Error::Undecodable { line: 2, .. })));
+    assert!(matches!(
+        Corpus::read(root.path()),
+        Err(Error::Undecodable { line: 2, .. })
+    ));
     let skipped = Arc::new(Mutex::new(Vec::new()));
     let list = skipped.clone();
     let corpus = Reader::new()
@@ -194,30 +327,60 @@ fn folders_are_sorted_and_name_their_files() {
         .read([root.path()])
         .unwrap();
     assert_eq!(segments(&corpus), ["plain", "zipped"]);
-    assert_eq!([values(&corpus, "folder"), values(&corpus, "subfolder")], [["law", "news"], ["-", "2026"]]);
+    assert_eq!(
+        [values(&corpus, "folder"), values(&corpus, "subfolder")],
+        [["law", "news"], ["-", "2026"]]
+    );
     assert!(skipped.lock().unwrap()[0].contains("z.txt:2"));
-    let cancelled = Reader::new().progress(|_: &str, _: usize, _: usize| ControlFlow::Break(())).read([root.path()]);
+    let cancelled = Reader::new()
+        .progress(|_: &str, _: usize, _: usize| ControlFlow::Break(()))
+        .read([root.path()]);
     assert!(matches!(cancelled, Err(Error::Cancelled(_))));
 }
 
 #[test]
 fn encodings_come_from_a_label_or_a_mark() {
     let big5 = Reader::new().encoding("Big5".parse().unwrap());
-    for bytes in [&b"\xa4\xa4\xa4\xe5"[..], b"\xff\xfe\x2d\x4e\x87\x65", "\u{feff}中文".as_bytes()] {
-        assert_eq!(segments(&big5.read([Source::reader("a", bytes)]).unwrap()), ["中文"]);
+    for bytes in [
+        &b"\xa4\xa4\xa4\xe5"[..],
+        b"\xff\xfe\x2d\x4e\x87\x65",
+        "\u{feff}中文".as_bytes(),
+    ] {
+        assert_eq!(
+            segments(&big5.read([Source::reader("a", bytes)]).unwrap()),
+            ["中文"]
+        );
     }
     assert!(matches!(read("a.txt", "a\0b"), Err(Error::Binary { .. })));
 }
 
 #[test]
 fn derived_corpora_keep_their_outline() {
-    let corpus =
-        read("a.txt", "\nopen the\ndialog box now").unwrap().with_layer("pos", ["V", "D", "N", "N", "R"]).unwrap();
-    let merged = corpus.merge_tokens([Span::at(Position(2), 2), Span::at(Position(3), 2)]).unwrap();
-    assert_eq!((merged.word(Position(2)), merged.len(), layer(&merged, "pos")), ("dialog box", 4, "V D N N R".into()));
+    let corpus = read("a.txt", "\nopen the\ndialog box now")
+        .unwrap()
+        .with_layer("pos", ["V", "D", "N", "N", "R"])
+        .unwrap();
+    let merged = corpus
+        .merge_tokens([Span::at(Position(2), 2), Span::at(Position(3), 2)])
+        .unwrap();
+    assert_eq!(
+        (
+            merged.word(Position(2)),
+            merged.len(),
+            layer(&merged, "pos")
+        ),
+        ("dialog box", 4, "V D N N R".into())
+    );
     assert_eq!(merged.locate(Span::at(Position(2), 1)).bytes, Some(10..20));
     assert_eq!(merged.locate(Span::at(Position(3), 1)).line, 3);
     let letters = corpus.retokenize(Characters).unwrap();
     assert_eq!((letters.len(), segments(&letters)), (19, segments(&corpus)));
-    assert!(matches!(corpus.with_layer("pos", ["V"]), Err(Error::LayerLength { found: 1, expected: 5, .. })));
+    assert!(matches!(
+        corpus.with_layer("pos", ["V"]),
+        Err(Error::LayerLength {
+            found: 1,
+            expected: 5,
+            ..
+        })
+    ));
 }

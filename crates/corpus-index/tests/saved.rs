@@ -11,18 +11,41 @@ const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/corpu
 
 fn sample() -> Corpus {
     let conllu = "# genre = news\n1-2\tDu\t_\t_\t_\t_\t_\t_\t_\t_\n1\tDe\tde\tADP\t_\t_\t0\troot\t_\t_\n2\tle\tle\tDET\t_\t_\t1\tdet\t_\t_\n";
-    let sources =
-        [Source::reader("a.txt", "Le chat.\nLe 猫.".as_bytes()), Source::reader("b.conllu", conllu.as_bytes())];
-    Reader::new().language(Language::FRENCH).keep_offsets(true).read(sources).unwrap()
+    let sources = [
+        Source::reader("a.txt", "Le chat.\nLe 猫.".as_bytes()),
+        Source::reader("b.conllu", conllu.as_bytes()),
+    ];
+    Reader::new()
+        .language(Language::FRENCH)
+        .keep_offsets(true)
+        .read(sources)
+        .unwrap()
 }
 
 fn everything(corpus: &Corpus) -> String {
     let (view, tags) = (corpus.view(), corpus.view().layer("pos").unwrap());
-    let sentences: Vec<_> =
-        corpus.sentences().map(|it| (corpus.text(it), corpus.locate(it), tags.phrase(it))).collect();
-    let news: Vec<Span> = view.with_attribute("genre", ["news"]).unwrap().segments().collect();
+    let sentences: Vec<_> = corpus
+        .sentences()
+        .map(|it| (corpus.text(it), corpus.locate(it), tags.phrase(it)))
+        .collect();
+    let news: Vec<Span> = view
+        .with_attribute("genre", ["news"])
+        .unwrap()
+        .segments()
+        .collect();
     let found = view.index().phrase(["le"]).spans();
-    format!("{:?}", (corpus, corpus.language(), corpus.tokenizer(), sentences, news, found, view.index().lcp()))
+    format!(
+        "{:?}",
+        (
+            corpus,
+            corpus.language(),
+            corpus.tokenizer(),
+            sentences,
+            news,
+            found,
+            view.index().lcp()
+        )
+    )
 }
 
 #[test]
@@ -33,12 +56,28 @@ fn opening_and_mapping_give_back_everything() {
     sample().save(&path).unwrap();
     // SAFETY: nobody else knows this file.
     let mapped = unsafe { Corpus::map(&path) };
-    for corpus in [Corpus::open(&path), Corpus::read(&path), mapped, Corpus::open(FIXTURE)] {
+    for corpus in [
+        Corpus::open(&path),
+        Corpus::read(&path),
+        mapped,
+        Corpus::open(FIXTURE),
+    ] {
         assert_eq!(everything(&corpus.unwrap()), everything(&sample()));
     }
     let empty = folder.path().join("empty.lxm");
-    Corpus::from_segments([""; 0]).unwrap().save(&empty).unwrap();
-    assert_eq!(Corpus::open(&empty).unwrap().view().index().phrase(["a"]).frequency(), 0);
+    Corpus::from_segments([""; 0])
+        .unwrap()
+        .save(&empty)
+        .unwrap();
+    assert_eq!(
+        Corpus::open(&empty)
+            .unwrap()
+            .view()
+            .index()
+            .phrase(["a"])
+            .frequency(),
+        0
+    );
 }
 
 #[test]
@@ -46,23 +85,49 @@ fn spoilt_files_get_an_error_that_says_how() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.lxm");
     let good = fs::read(FIXTURE).unwrap();
-    let open = |bytes: &[u8]| fs::write(&path, bytes).map(|()| Corpus::open(&path)).unwrap();
+    let open = |bytes: &[u8]| {
+        fs::write(&path, bytes)
+            .map(|()| Corpus::open(&path))
+            .unwrap()
+    };
     for at in (8..good.len()).step_by(13) {
         assert!(matches!(open(&good[..at]), Err(Error::Truncated { .. })));
         let mut bytes = good.clone();
         bytes[at] ^= 1;
-        assert!(matches!(open(&bytes), Err(Error::Damaged { .. })), "byte {at}");
+        assert!(
+            matches!(open(&bytes), Err(Error::Damaged { .. })),
+            "byte {at}"
+        );
     }
-    let suffixes: Vec<u8> = sample().view().index().suffixes().iter().flat_map(|it| it.0.to_le_bytes()).collect();
-    let (mut swapped, at) = (good.clone(), good.windows(suffixes.len()).position(|it| it == suffixes).unwrap());
+    let suffixes: Vec<u8> = sample()
+        .view()
+        .index()
+        .suffixes()
+        .iter()
+        .flat_map(|it| it.0.to_le_bytes())
+        .collect();
+    let (mut swapped, at) = (
+        good.clone(),
+        good.windows(suffixes.len())
+            .position(|it| it == suffixes)
+            .unwrap(),
+    );
     swapped[at..at + 8].rotate_left(4);
     assert!(matches!(open(&swapped), Err(Error::Damaged { .. })));
-    assert!(matches!(open(b"just some text"), Err(Error::Foreign { .. })));
+    assert!(matches!(
+        open(b"just some text"),
+        Err(Error::Foreign { .. })
+    ));
 
     Writer::new(Kind::new("corpus", 99)).save(&path).unwrap();
-    assert!(matches!(Corpus::open(&path), Err(Error::Newer { found: 99, .. })));
+    assert!(matches!(
+        Corpus::open(&path),
+        Err(Error::Newer { found: 99, .. })
+    ));
     Writer::new(Kind::new("tagger", 1)).save(&path).unwrap();
-    assert!(matches!(Corpus::open(&path), Err(Error::WrongKind { found, .. }) if found == "tagger"));
+    assert!(
+        matches!(Corpus::open(&path), Err(Error::WrongKind { found, .. }) if found == "tagger")
+    );
 }
 
 #[test]
@@ -70,7 +135,16 @@ fn a_failed_save_leaves_the_old_file_whole() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.lxm");
     fs::write(&path, "old").unwrap();
-    let failed = replace_file(&path, |out| out.write_all(&[0; 100_000]).and(Err(io::Error::other("disk full"))));
+    let failed = replace_file(&path, |out| {
+        out.write_all(&[0; 100_000])
+            .and(Err(io::Error::other("disk full")))
+    });
     assert!(failed.is_err());
-    assert_eq!((fs::read(&path).unwrap(), fs::read_dir(folder.path()).unwrap().count()), (b"old".to_vec(), 1));
+    assert_eq!(
+        (
+            fs::read(&path).unwrap(),
+            fs::read_dir(folder.path()).unwrap().count()
+        ),
+        (b"old".to_vec(), 1)
+    );
 }

@@ -11,7 +11,11 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[allow(missing_docs, reason = "each message shows what its fields mean")]
 pub enum Error {
     #[error("{name} is {found}; it must be {expected}")]
-    Parameter { name: &'static str, found: f64, expected: &'static str },
+    Parameter {
+        name: &'static str,
+        found: f64,
+        expected: &'static str,
+    },
     #[error("{format} needs the two languages to be named")]
     NoLanguages { format: &'static str },
     #[error("entry {entry} of the dictionary has no headword")]

@@ -8,8 +8,13 @@ use lexometry_lexicon::{Error, Lexicon, LexiconMethod};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 const REPAIRING: [LexiconMethod; 2] = [LexiconMethod::Alignment, LexiconMethod::LogLikelihood];
-const VERBS: [(&str, &str); 5] =
-    [("open", "öffne"), ("close", "schließe"), ("copy", "kopiere"), ("print", "drucke"), ("hide", "verbirg")];
+const VERBS: [(&str, &str); 5] = [
+    ("open", "öffne"),
+    ("close", "schließe"),
+    ("copy", "kopiere"),
+    ("print", "drucke"),
+    ("hide", "verbirg"),
+];
 const NOUNS: [(&str, &str); 7] = [
     ("file", "Datei"),
     ("image", "Bild"),
@@ -22,24 +27,41 @@ const NOUNS: [(&str, &str); 7] = [
 
 /// Every verb with every noun. Only the English has *the*, and both sides have a placeholder.
 fn manual() -> Vec<(String, String)> {
-    let pairs = VERBS.iter().flat_map(|verb| NOUNS.iter().map(move |noun| (verb, noun)));
-    let sentences =
-        pairs.map(|(verb, noun)| (format!("{} the {}: %s", verb.0, noun.0), format!("{} {}: %s", verb.1, noun.1)));
-    sentences.chain(VERBS.map(|verb| (verb.0.into(), verb.1.into()))).collect()
+    let pairs = VERBS
+        .iter()
+        .flat_map(|verb| NOUNS.iter().map(move |noun| (verb, noun)));
+    let sentences = pairs.map(|(verb, noun)| {
+        (
+            format!("{} the {}: %s", verb.0, noun.0),
+            format!("{} {}: %s", verb.1, noun.1),
+        )
+    });
+    sentences
+        .chain(VERBS.map(|verb| (verb.0.into(), verb.1.into())))
+        .collect()
 }
 
 fn bitext(pairs: &[(impl AsRef<str>, impl AsRef<str>)]) -> Bitext {
     let source = Corpus::from_segments(pairs.iter().map(|pair| &pair.0)).unwrap();
     let target = Corpus::from_segments(pairs.iter().map(|pair| &pair.1)).unwrap();
-    Bitext::new(source.with_language(Language::ENGLISH), target.with_language(Language::GERMAN)).unwrap()
+    Bitext::new(
+        source.with_language(Language::ENGLISH),
+        target.with_language(Language::GERMAN),
+    )
+    .unwrap()
 }
 
 fn learn(method: LexiconMethod, pairs: &[(String, String)]) -> Lexicon {
-    Lexicon::builder().method(method).build(&bitext(pairs)).unwrap()
+    Lexicon::builder()
+        .method(method)
+        .build(&bitext(pairs))
+        .unwrap()
 }
 
 fn best<'a>(lexicon: &'a Lexicon, source: &str) -> Option<(&'a str, usize)> {
-    lexicon.best(source).map(|it| (it.target.as_str(), it.frequency))
+    lexicon
+        .best(source)
+        .map(|it| (it.target.as_str(), it.frequency))
 }
 
 fn tsv(lexicon: &Lexicon) -> String {
@@ -53,9 +75,21 @@ fn partial_matches_are_repaired_and_terms_found_on_either_side() {
     for method in REPAIRING {
         let lexicon = learn(method, &manual());
         assert_eq!(best(&lexicon, "close"), Some(("schließe", 8)), "{method:?}");
-        assert_eq!(best(&lexicon, "clipboard"), Some(("Klemm Brett", 5)), "{method:?}");
-        assert_eq!(best(&lexicon, "Dialog Box"), Some(("Dialogfeld", 5)), "{method:?}");
-        assert_eq!(best(&lexicon, "red image"), Some(("rotes Bild", 5)), "{method:?}");
+        assert_eq!(
+            best(&lexicon, "clipboard"),
+            Some(("Klemm Brett", 5)),
+            "{method:?}"
+        );
+        assert_eq!(
+            best(&lexicon, "Dialog Box"),
+            Some(("Dialogfeld", 5)),
+            "{method:?}"
+        );
+        assert_eq!(
+            best(&lexicon, "red image"),
+            Some(("rotes Bild", 5)),
+            "{method:?}"
+        );
         assert_eq!(best(&lexicon, "box"), None, "{method:?}");
     }
 }
@@ -65,7 +99,10 @@ fn words_without_a_translation_and_placeholders_are_never_entries() {
     for method in REPAIRING {
         let lexicon = learn(method, &manual());
         assert_eq!(lexicon.untranslated_source(), ["the"], "{method:?}");
-        assert!(!tsv(&lexicon).contains('%') && !tsv(&lexicon).contains("the"), "{method:?}");
+        assert!(
+            !tsv(&lexicon).contains('%') && !tsv(&lexicon).contains("the"),
+            "{method:?}"
+        );
     }
     assert!(!tsv(&learn(LexiconMethod::Zhou, &manual())).contains('%'));
 }
@@ -74,24 +111,46 @@ fn words_without_a_translation_and_placeholders_are_never_entries() {
 fn identical_pairs_count_once_unless_repeats_are_kept() {
     let (once, mut repeated) = (manual(), manual());
     repeated.extend(vec![once[0].clone(); 100]);
-    assert_eq!(learn(LexiconMethod::Alignment, &repeated), learn(LexiconMethod::Alignment, &once));
-    let kept = Lexicon::builder().keep_repeats(true).build(&bitext(&repeated)).unwrap();
+    assert_eq!(
+        learn(LexiconMethod::Alignment, &repeated),
+        learn(LexiconMethod::Alignment, &once)
+    );
+    let kept = Lexicon::builder()
+        .keep_repeats(true)
+        .build(&bitext(&repeated))
+        .unwrap();
     assert_eq!(best(&kept, "file"), Some(("Datei", 105)));
 }
 
 #[test]
 fn empty_sides_and_untranslated_pairs_change_nothing_but_the_rows() {
-    let unusable = [("open the file", ""), ("", ""), ("open the red file", "open the red file")];
-    let mut pairs = unusable.map(|(source, target)| (source.into(), target.into())).to_vec();
+    let unusable = [
+        ("open the file", ""),
+        ("", ""),
+        ("open the red file", "open the red file"),
+    ];
+    let mut pairs = unusable
+        .map(|(source, target)| (source.into(), target.into()))
+        .to_vec();
     pairs.extend(manual());
     let lexicon = learn(LexiconMethod::Alignment, &pairs);
-    assert_eq!(tsv(&lexicon), tsv(&learn(LexiconMethod::Alignment, &manual())));
+    assert_eq!(
+        tsv(&lexicon),
+        tsv(&learn(LexiconMethod::Alignment, &manual()))
+    );
     for translation in &lexicon {
         let example = &translation.examples[0];
-        assert_eq!(pairs[example.row], (example.source.clone(), example.target.clone()));
+        assert_eq!(
+            pairs[example.row],
+            (example.source.clone(), example.target.clone())
+        );
         assert!(example.target.contains(&translation.target) && translation.score.is_finite());
     }
-    for method in [LexiconMethod::Alignment, LexiconMethod::LogLikelihood, LexiconMethod::Zhou] {
+    for method in [
+        LexiconMethod::Alignment,
+        LexiconMethod::LogLikelihood,
+        LexiconMethod::Zhou,
+    ] {
         assert!(learn(method, &[]).is_empty() && learn(method, &pairs[..3]).is_empty());
     }
 }
@@ -99,9 +158,16 @@ fn empty_sides_and_untranslated_pairs_change_nothing_but_the_rows() {
 #[test]
 fn neither_the_order_of_pairs_nor_the_threads_matter() {
     let reversed: Vec<_> = manual().into_iter().rev().collect();
-    for method in [LexiconMethod::Alignment, LexiconMethod::LogLikelihood, LexiconMethod::Zhou] {
+    for method in [
+        LexiconMethod::Alignment,
+        LexiconMethod::LogLikelihood,
+        LexiconMethod::Zhou,
+    ] {
         let on = |threads, pairs: &[_]| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .unwrap();
             pool.install(|| tsv(&learn(method, pairs)))
         };
         assert_eq!(on(1, &manual()), on(4, &reversed));
@@ -110,10 +176,20 @@ fn neither_the_order_of_pairs_nor_the_threads_matter() {
 
 #[test]
 fn case_is_folded_unless_asked_for() {
-    let pairs = [("the Bill", "Wilhelm"), ("a Bill", "Wilhelm"), ("the bill", "Rechnung"), ("a bill", "Rechnung")];
+    let pairs = [
+        ("the Bill", "Wilhelm"),
+        ("a Bill", "Wilhelm"),
+        ("the bill", "Rechnung"),
+        ("a bill", "Rechnung"),
+    ];
     let sources = |case| {
-        let lexicon = Lexicon::builder().case(case).build(&bitext(&pairs)).unwrap();
-        let found = lexicon.translations("bill").map(|it| format!("{} {}", it.source, it.target));
+        let lexicon = Lexicon::builder()
+            .case(case)
+            .build(&bitext(&pairs))
+            .unwrap();
+        let found = lexicon
+            .translations("bill")
+            .map(|it| format!("{} {}", it.source, it.target));
         found.collect::<Vec<_>>()
     };
     assert_eq!(sources(Case::Folded), ["bill Rechnung", "bill Wilhelm"]);
@@ -123,45 +199,95 @@ fn case_is_folded_unless_asked_for() {
 #[test]
 fn inflected_words_are_entered_under_their_lemmas() {
     let words = bitext(&[("house", "Haus"), ("house", "Hauses"), ("dog", "Hund")]);
-    let target = words.target().with_layer("lemma", ["Haus", "Haus", "_"]).unwrap();
+    let target = words
+        .target()
+        .with_layer("lemma", ["Haus", "Haus", "_"])
+        .unwrap();
     let lemmas = Bitext::new(words.source().clone(), target).unwrap();
     let lexicon = Lexicon::builder().min_frequency(1).build(&lemmas).unwrap();
-    assert_eq!((best(&lexicon, "house"), best(&lexicon, "dog")), (Some(("Haus", 2)), Some(("Hund", 1))));
+    assert_eq!(
+        (best(&lexicon, "house"), best(&lexicon, "dog")),
+        (Some(("Haus", 2)), Some(("Hund", 1)))
+    );
 }
 
 #[test]
 fn a_lexicon_converts_to_tables_and_dictionaries() {
     let lexicon = learn(LexiconMethod::Alignment, &manual());
     let read = WordPairs::read(Source::reader("lexicon.tsv", tsv(&lexicon).as_bytes())).unwrap();
-    assert_eq!((read.len(), &read), (lexicon.len(), &lexicon.to_word_pairs()));
+    assert_eq!(
+        (read.len(), &read),
+        (lexicon.len(), &lexicon.to_word_pairs())
+    );
     let dictionary = lexicon.to_dictionary().unwrap();
-    let entry = dictionary.entries().iter().find(|entry| entry.headword == "file").unwrap();
-    assert_eq!((&entry.translations[..], entry.frequency), (&["Datei".to_owned()][..], Some(5)));
+    let entry = dictionary
+        .entries()
+        .iter()
+        .find(|entry| entry.headword == "file")
+        .unwrap();
+    assert_eq!(
+        (&entry.translations[..], entry.frequency),
+        (&["Datei".to_owned()][..], Some(5))
+    );
 }
 
 #[test]
 fn tbx_keeps_text_as_text_and_needs_languages() {
-    let pairs = [("file <b>", "Datei & \"x\""), ("file", "Datei"), ("dog", "Hund")];
+    let pairs = [
+        ("file <b>", "Datei & \"x\""),
+        ("file", "Datei"),
+        ("dog", "Hund"),
+    ];
     let mut out = Vec::new();
-    Lexicon::builder().build(&bitext(&pairs)).unwrap().write_tbx(&mut out).unwrap();
+    Lexicon::builder()
+        .build(&bitext(&pairs))
+        .unwrap()
+        .write_tbx(&mut out)
+        .unwrap();
     let tbx = String::from_utf8(out).unwrap();
-    assert!(tbx.contains("<langSet xml:lang=\"de\"><tig><term>Datei</term>"), "{tbx}");
-    assert!(tbx.contains(">file &lt;b&gt;<") && tbx.contains(">Datei &amp; &quot;x&quot;<"), "{tbx}");
+    assert!(
+        tbx.contains("<langSet xml:lang=\"de\"><tig><term>Datei</term>"),
+        "{tbx}"
+    );
+    assert!(
+        tbx.contains(">file &lt;b&gt;<") && tbx.contains(">Datei &amp; &quot;x&quot;<"),
+        "{tbx}"
+    );
 
-    let unnamed = Lexicon::builder().build(&Bitext::from_pairs(pairs).unwrap()).unwrap();
-    assert!(matches!(unnamed.write_tbx(Vec::new()), Err(Error::NoLanguages { .. })));
+    let unnamed = Lexicon::builder()
+        .build(&Bitext::from_pairs(pairs).unwrap())
+        .unwrap();
+    assert!(matches!(
+        unnamed.write_tbx(Vec::new()),
+        Err(Error::NoLanguages { .. })
+    ));
 }
 
 #[test]
 fn bad_options_huge_pairs_and_cancelling_are_errors() {
     let manual = bitext(&manual());
-    assert!(matches!(Lexicon::builder().max_translations(0).build(&manual), Err(Error::Parameter { .. })));
+    assert!(matches!(
+        Lexicon::builder().max_translations(0).build(&manual),
+        Err(Error::Parameter { .. })
+    ));
     let stop = |_: &str, _: usize, _: usize| ControlFlow::Break(());
-    assert!(matches!(Lexicon::builder().progress(stop).build(&manual), Err(Error::Cancelled(_))));
+    assert!(matches!(
+        Lexicon::builder().progress(stop).build(&manual),
+        Err(Error::Cancelled(_))
+    ));
     let huge = bitext(&[("word ".repeat(5001), "Wort")]);
-    let refused = Lexicon::builder().method(LexiconMethod::Zhou).build(&huge).unwrap_err();
+    let refused = Lexicon::builder()
+        .method(LexiconMethod::Zhou)
+        .build(&huge)
+        .unwrap_err();
     assert!(refused.to_string().contains("5001"), "{refused}");
-    assert!("giza".parse::<LexiconMethod>().unwrap_err().to_string().contains("log-likelihood"));
+    assert!(
+        "giza"
+            .parse::<LexiconMethod>()
+            .unwrap_err()
+            .to_string()
+            .contains("log-likelihood")
+    );
 }
 
 proptest! {

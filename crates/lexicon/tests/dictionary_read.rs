@@ -14,11 +14,16 @@ const TABLE: &str = "Word\tVariants\tReading\tPart of speech\tDomain\tFrequency\
     聯絡\t連絡\tlian2 luo4\tv\tGL\t12\t+act\t耳\t互通消息\t保持聯絡\tcontact; reach\t聯繫，接洽\tchecked\n";
 
 fn parse(name: &str, text: &str) -> Vec<Entry> {
-    Dictionary::parse(&Text::new(name, text)).unwrap().entries().to_vec()
+    Dictionary::parse(&Text::new(name, text))
+        .unwrap()
+        .entries()
+        .to_vec()
 }
 
 fn problem(name: &str, text: &str) -> String {
-    Dictionary::parse(&Text::new(name, text)).unwrap_err().to_string()
+    Dictionary::parse(&Text::new(name, text))
+        .unwrap_err()
+        .to_string()
 }
 
 fn list(items: &[&str]) -> Vec<String> {
@@ -33,7 +38,13 @@ fn cedict_keeps_glosses_whole_and_translations_bare() {
     assert_eq!(entries[0].features, ["CL:張|张[zhang1]"]);
     assert_eq!(entries[1].senses.len(), 2);
     assert_eq!(entries[1].translations, ["rout", "smash"]);
-    assert_eq!(parse("a.txt", &format!("\u{feff}{}", CEDICT.replace('\n', " \r\n\r\n"))), entries);
+    assert_eq!(
+        parse(
+            "a.txt",
+            &format!("\u{feff}{}", CEDICT.replace('\n', " \r\n\r\n"))
+        ),
+        entries
+    );
 }
 
 #[test]
@@ -44,14 +55,20 @@ fn edict_tags_become_fields() {
         窓(P);窗 [まど(P)] /(n) (1) opening (in a wall)/window/(n,vs) (2) {comp} pane/(P)/EntL1X/\n\
         迚も [とても] /(adv) (uk) very/\n",
     );
-    let sense = |text, tag: &str| Sense { part_of_speech: Some(tag.into()), ..Sense::new(text) };
+    let sense = |text, tag: &str| Sense {
+        part_of_speech: Some(tag.into()),
+        ..Sense::new(text)
+    };
     let window = Entry {
         variants: list(&["窗"]),
         readings: list(&["まど"]),
         part_of_speech: Some("n".into()),
         domain: Some("comp".into()),
         features: list(&["P"]),
-        senses: vec![sense("opening (in a wall); window", "n"), sense("pane", "n,vs")],
+        senses: vec![
+            sense("opening (in a wall); window", "n"),
+            sense("pane", "n,vs"),
+        ],
         translations: list(&["opening", "window", "pane"]),
         ..Entry::new("窓")
     };
@@ -67,7 +84,10 @@ fn moedict_has_an_entry_for_each_pronunciation() {
         {"pinyin": "（又音）hào", "definitions": [{"def": "喜歡。", "quote": []}]}]}]"#;
     let entries = parse("revised", json);
     assert_eq!(entries[0].senses[0].examples, ["好人", "好事"]);
-    assert_eq!((entries[0].radical, &entries[0].synonyms), (Some('女'), &list(&["佳", "良"])));
+    assert_eq!(
+        (entries[0].radical, &entries[0].synonyms),
+        (Some('女'), &list(&["佳", "良"]))
+    );
     assert_eq!(entries[1].readings, ["hào"]);
 }
 
@@ -83,30 +103,55 @@ fn a_table_fills_every_field() {
         frequency: Some(12),
         features: list(&["+act"]),
         radical: Some('耳'),
-        senses: vec![Sense { definition: "互通消息".into(), part_of_speech: Some("v".into()), examples }],
+        senses: vec![Sense {
+            definition: "互通消息".into(),
+            part_of_speech: Some("v".into()),
+            examples,
+        }],
         translations: list(&["contact", "reach"]),
         synonyms: list(&["聯繫", "接洽"]),
     };
     assert_eq!(parse("a.tsv", TABLE), std::slice::from_ref(&entry));
-    assert_eq!(parse("a.csv", &format!("My words\n\n{}", TABLE.replace('\t', ","))), [entry]);
+    assert_eq!(
+        parse(
+            "a.csv",
+            &format!("My words\n\n{}", TABLE.replace('\t', ","))
+        ),
+        [entry]
+    );
 }
 
 #[test]
 fn lists_and_bare_tables_lose_no_row() {
-    assert_eq!(parse("a.txt", "word\n\"quoted\nWindows 10\n"), ["word", "\"quoted", "Windows 10"].map(Entry::new));
+    assert_eq!(
+        parse("a.txt", "word\n\"quoted\nWindows 10\n"),
+        ["word", "\"quoted", "Windows 10"].map(Entry::new)
+    );
     let pairs = parse("a.tsv", "cat\t猫\nsource\t来源\n");
     assert_eq!((pairs.len(), &pairs[1].translations), (2, &list(&["来源"])));
     for counts in ["文件 12 n\n打开 3\n", "文件\t12\n打开\t3\n"] {
-        assert_eq!(parse("a.txt", counts)[1], Entry { frequency: Some(3), ..Entry::new("打开") });
+        assert_eq!(
+            parse("a.txt", counts)[1],
+            Entry {
+                frequency: Some(3),
+                ..Entry::new("打开")
+            }
+        );
     }
 }
 
 #[test]
 fn tables_are_read_as_statistics_programs_write_them() {
-    let entries = parse("a.tsv", "\"word\"\t\"frequency\"\n\"cat\"\t12.0\n\"dog\"\t1e+05\n");
+    let entries = parse(
+        "a.tsv",
+        "\"word\"\t\"frequency\"\n\"cat\"\t12.0\n\"dog\"\t1e+05\n",
+    );
     assert_eq!(
         entries,
-        [("cat", 12), ("dog", 100_000)].map(|(word, count)| Entry { frequency: Some(count), ..Entry::new(word) })
+        [("cat", 12), ("dog", 100_000)].map(|(word, count)| Entry {
+            frequency: Some(count),
+            ..Entry::new(word)
+        })
     );
     assert!(problem("a.tsv", "word\tfrequency\ncat\t1.000\n").contains("not a frequency"));
     assert!(problem("a.tsv", "word,frequency\ncat,1\n").contains("no tabs"));
@@ -115,15 +160,43 @@ fn tables_are_read_as_statistics_programs_write_them() {
 #[test]
 fn faults_are_named_with_their_lines() {
     for (name, text, message) in [
-        ("a.txt", &*format!("{CEDICT}貓 猫 [mao1] /cat"), "a.txt:5: expected a CC-CEDICT entry"),
-        ("a.txt", "猫 [ねこ] /cat/\n犬\n", "a.txt:2: expected an EDICT entry"),
-        ("a.json", "[\n{\"word\": 1}]", "a.json:2: expected a JSON list of moedict entries"),
-        ("a.csv", "word,frequency\ncat,many\n", "a.csv:2: `many` is not a frequency"),
-        ("a.csv", "word,frequency\n,3\n", "a.csv:2: the headword is missing"),
-        ("a.csv", "Chinese,Sound,English\n", "a.csv:1: more than two columns need a header"),
+        (
+            "a.txt",
+            &*format!("{CEDICT}貓 猫 [mao1] /cat"),
+            "a.txt:5: expected a CC-CEDICT entry",
+        ),
+        (
+            "a.txt",
+            "猫 [ねこ] /cat/\n犬\n",
+            "a.txt:2: expected an EDICT entry",
+        ),
+        (
+            "a.json",
+            "[\n{\"word\": 1}]",
+            "a.json:2: expected a JSON list of moedict entries",
+        ),
+        (
+            "a.csv",
+            "word,frequency\ncat,many\n",
+            "a.csv:2: `many` is not a frequency",
+        ),
+        (
+            "a.csv",
+            "word,frequency\n,3\n",
+            "a.csv:2: the headword is missing",
+        ),
+        (
+            "a.csv",
+            "Chinese,Sound,English\n",
+            "a.csv:1: more than two columns need a header",
+        ),
         ("a.txt", "\n", "a.txt:1: the dictionary has no entries"),
     ] {
-        assert!(problem(name, text).starts_with(message), "{}", problem(name, text));
+        assert!(
+            problem(name, text).starts_with(message),
+            "{}",
+            problem(name, text)
+        );
     }
     assert!(Dictionary::new([Entry::new(" ")]).is_err());
 }
@@ -132,19 +205,37 @@ fn faults_are_named_with_their_lines() {
 fn word_pairs_turn_to_fit_the_texts() {
     let dictionary = Dictionary::from_reader("cedict", CEDICT.as_bytes()).unwrap();
     let [english, chinese] = ["a desk", "书桌"].map(|text| Corpus::from_segments([text]).unwrap());
-    assert!(dictionary.word_pairs_for(&chinese, &english).get("书桌", "desk").is_some());
-    assert!(dictionary.word_pairs_for(&english, &chinese).get("desk", "書桌").is_some());
-    assert_eq!(dictionary.words().collect::<Vec<_>>(), ["书桌", "击溃", "擊潰", "書桌"]);
+    assert!(
+        dictionary
+            .word_pairs_for(&chinese, &english)
+            .get("书桌", "desk")
+            .is_some()
+    );
+    assert!(
+        dictionary
+            .word_pairs_for(&english, &chinese)
+            .get("desk", "書桌")
+            .is_some()
+    );
+    assert_eq!(
+        dictionary.words().collect::<Vec<_>>(),
+        ["书桌", "击溃", "擊潰", "書桌"]
+    );
 }
 
 #[test]
 fn a_saved_dictionary_comes_back_whole() {
     let table = VariantTable::parse(&Text::new("v.csv", "Standard,Variant\n絡,络\n")).unwrap();
-    let dictionary = Dictionary::new(parse("a.tsv", TABLE)).unwrap().with_variants(&table);
+    let dictionary = Dictionary::new(parse("a.tsv", TABLE))
+        .unwrap()
+        .with_variants(&table);
     let file = tempfile::NamedTempFile::new().unwrap();
     dictionary.save(&file).unwrap();
     for path in [file.path(), "tests/fixtures/dictionary-1.lxm".as_ref()] {
-        assert_eq!(Dictionary::read(path).unwrap().lookup("連络"), [&dictionary.entries()[0]]);
+        assert_eq!(
+            Dictionary::read(path).unwrap().lookup("連络"),
+            [&dictionary.entries()[0]]
+        );
     }
 }
 
@@ -159,8 +250,18 @@ fn a_spoilt_index_with_good_checksums_is_refused() {
             let mut parts = SECTIONS.map(|name| archive.array::<u8>(name).unwrap().to_vec());
             parts[spoilt][at] ^= 0x41;
             let sections = SECTIONS.iter().zip(&parts);
-            sections.fold(Writer::new(KIND), |out, (name, bytes)| out.array(name, bytes)).save(&file).unwrap();
-            assert!(Dictionary::open(&file).unwrap_err().to_string().contains("damaged"));
+            sections
+                .fold(Writer::new(KIND), |out, (name, bytes)| {
+                    out.array(name, bytes)
+                })
+                .save(&file)
+                .unwrap();
+            assert!(
+                Dictionary::open(&file)
+                    .unwrap_err()
+                    .to_string()
+                    .contains("damaged")
+            );
         }
     }
 }

@@ -15,7 +15,10 @@ fn entries() -> impl Strategy<Value = Vec<Entry>> {
 }
 
 fn scan(entries: &[Entry], test: impl Fn(&str) -> bool) -> Vec<&Entry> {
-    entries.iter().filter(|entry| entry.spellings().any(|it| test(&it.to_lowercase()))).collect()
+    entries
+        .iter()
+        .filter(|entry| entry.spellings().any(|it| test(&it.to_lowercase())))
+        .collect()
 }
 
 fn chars(text: &str) -> Vec<char> {
@@ -42,7 +45,10 @@ fn distance(a: &[char], b: &[char]) -> usize {
 /// The greatest log probability of any cut of `text`.
 fn likeliest(text: &[char], score: &impl Fn(&str) -> Option<f64>) -> f64 {
     let cut = |len| Some(score(&String::from_iter(&text[..len]))? + likeliest(&text[len..], score));
-    (1..=text.len()).filter_map(cut).reduce(f64::max).unwrap_or(0.0)
+    (1..=text.len())
+        .filter_map(cut)
+        .reduce(f64::max)
+        .unwrap_or(0.0)
 }
 
 proptest! {
@@ -109,7 +115,10 @@ fn segmenting_keeps_latin_words_and_spaces() {
     let dictionary = Dictionary::new(["T恤", "pd", "文件", "保證"].map(Entry::new)).unwrap();
     let dictionary = dictionary.with_variants(&[("證", "証")].into_iter().collect());
     let words = ["t恤", "PDF", "文件", "文", "件", "，", "保証", "3.5"];
-    assert_eq!(dictionary.best_path().split("t恤PDF文件文 件，保証3.5"), words);
+    assert_eq!(
+        dictionary.best_path().split("t恤PDF文件文 件，保証3.5"),
+        words
+    );
 }
 
 #[test]

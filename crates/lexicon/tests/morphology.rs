@@ -7,8 +7,9 @@ use lexometry_corpus_index::{
     envelope::{Archive, Kind, Writer},
 };
 use lexometry_lexicon::{
-    Annotations, CharacterCounts, Dictionary, Entry, Error, LabelledWords, MorphologyFeatures as Features,
-    MorphologyLearner as Learner, MorphologyModel, MorphologyTrainer, Sense,
+    Annotations, CharacterCounts, Dictionary, Entry, Error, LabelledWords,
+    MorphologyFeatures as Features, MorphologyLearner as Learner, MorphologyModel,
+    MorphologyTrainer, Sense,
 };
 use lexometry_rulesel::CrossValidation;
 
@@ -27,12 +28,17 @@ fn labelled(labels: [&str; 3]) -> LabelledWords {
         "大魚 小菜 大肉 大菜 小肉 大飯 小飯 好菜",
         "飯菜 魚肉 菜肉 肉飯 魚菜 菜飯 肉魚 飯肉",
     ];
-    let pairs = words.iter().zip(labels).flat_map(|(words, label)| words.split(' ').map(move |word| (word, label)));
+    let pairs = words
+        .iter()
+        .zip(labels)
+        .flat_map(|(words, label)| words.split(' ').map(move |word| (word, label)));
     LabelledWords::new(pairs).unwrap()
 }
 
 fn train(trainer: MorphologyTrainer) -> MorphologyModel {
-    trainer.train(&dictionary(), &labelled(PAPER_LABELS)).unwrap()
+    trainer
+        .train(&dictionary(), &labelled(PAPER_LABELS))
+        .unwrap()
 }
 
 fn labels<const N: usize>(model: &MorphologyModel, words: [&str; N]) -> [String; N] {
@@ -63,14 +69,33 @@ fn counts_reproduce_figure_3() {
             examples: examples.split_whitespace().map(String::from).collect(),
             ..Sense::default()
         };
-        Entry { readings: vec![reading.into()], senses: senses.iter().map(sense).collect(), ..Entry::new("好") }
+        Entry {
+            readings: vec![reading.into()],
+            senses: senses.iter().map(sense).collect(),
+            ..Entry::new("好")
+        }
     };
-    let dictionary = Dictionary::new([entry("hǎo", &senses), entry("hào", &[("動", "好學")])]).unwrap();
+    let dictionary =
+        Dictionary::new([entry("hǎo", &senses), entry("hào", &[("動", "好學")])]).unwrap();
     let counts = CharacterCounts::pronounced(&dictionary, '好', "hao3");
     assert_eq!(counts.senses, [3, 0, 2, 7, 0, 0, 0, 0, 2]);
-    assert_eq!(counts.examples[..4], [[0, 0, 4, 0, 1, 0], [0; 6], [0, 1, 0, 0, 0, 0], [7, 0, 4, 0, 1, 0]]);
-    assert_eq!(CharacterCounts::unpronounced(&dictionary, '好').examples[2], [1, 1, 0, 0, 0, 0]);
-    assert_eq!(CharacterCounts::pronounced(&dictionary, '好', "hao1"), CharacterCounts::default());
+    assert_eq!(
+        counts.examples[..4],
+        [
+            [0, 0, 4, 0, 1, 0],
+            [0; 6],
+            [0, 1, 0, 0, 0, 0],
+            [7, 0, 4, 0, 1, 0]
+        ]
+    );
+    assert_eq!(
+        CharacterCounts::unpronounced(&dictionary, '好').examples[2],
+        [1, 1, 0, 0, 0, 0]
+    );
+    assert_eq!(
+        CharacterCounts::pronounced(&dictionary, '好', "hao1"),
+        CharacterCounts::default()
+    );
 }
 
 #[test]
@@ -79,11 +104,21 @@ fn every_learner_generalises_on_every_feature_set_and_survives_saving() {
     for features in [Features::Paper, Features::Characters, Features::Full] {
         for learner in [Learner::Svm, Learner::Crf, Learner::NaiveBayes] {
             let model = train(MorphologyTrainer::new().features(features).learner(learner));
-            assert_eq!(labels(&model, UNSEEN), PAPER_LABELS, "{features:?}, {learner:?}");
+            assert_eq!(
+                labels(&model, UNSEEN),
+                PAPER_LABELS,
+                "{features:?}, {learner:?}"
+            );
             let unknown = model.classify("龘靐").unwrap();
             assert!((unknown.probabilities.iter().sum::<f32>() - 1.0).abs() < 1e-5);
             model.save(&file).unwrap();
-            assert_eq!(MorphologyModel::open(&file).unwrap().classify("龘靐").unwrap(), unknown);
+            assert_eq!(
+                MorphologyModel::open(&file)
+                    .unwrap()
+                    .classify("龘靐")
+                    .unwrap(),
+                unknown
+            );
         }
     }
 }
@@ -93,12 +128,20 @@ fn rules_apply_only_where_their_types_are_labels() {
     let ruled = |model: &MorphologyModel| {
         ["吃吃", "不吃", "有魚", "桌子", "父子"].map(|word| model.classify(word).unwrap().by_rule)
     };
-    assert_eq!(ruled(&train(MorphologyTrainer::new())), [true, false, false, false, false]);
-    let foreign = MorphologyTrainer::new().train(&dictionary(), &labelled(["vobj", "n-head", "conj"])).unwrap();
+    assert_eq!(
+        ruled(&train(MorphologyTrainer::new())),
+        [true, false, false, false, false]
+    );
+    let foreign = MorphologyTrainer::new()
+        .train(&dictionary(), &labelled(["vobj", "n-head", "conj"]))
+        .unwrap();
     assert_eq!(ruled(&foreign), [false; 5]);
     let all = train(MorphologyTrainer::new().all_types(true));
     assert_eq!(ruled(&all), [true, true, true, true, false]);
-    assert_eq!(labels(&all, ["人々", "无肉", "有魚", "阿媽"]), ["parallel", "negation", "confirmation", "others"]);
+    assert_eq!(
+        labels(&all, ["人々", "无肉", "有魚", "阿媽"]),
+        ["parallel", "negation", "confirmation", "others"]
+    );
 }
 
 #[test]
@@ -106,7 +149,10 @@ fn simplified_words_are_read_as_traditional() {
     let model = train(MorphologyTrainer::new());
     for pair in [["买卖", "買賣"], ["卖鱼", "賣魚"]] {
         let [simplified, traditional] = pair.map(|word| model.classify(word).unwrap());
-        assert_eq!((&*simplified.word, simplified.probabilities), (pair[0], traditional.probabilities));
+        assert_eq!(
+            (&*simplified.word, simplified.probabilities),
+            (pair[0], traditional.probabilities)
+        );
     }
 }
 
@@ -114,7 +160,12 @@ fn simplified_words_are_read_as_traditional() {
 fn a_pronunciation_chooses_among_a_characters_senses() {
     let trainer = MorphologyTrainer::new().features(Features::Paper);
     let verbal = |model: &MorphologyModel| {
-        ["hao3 yu2", "hào yú"].map(|sound| model.classify_pronounced("好魚", sound).unwrap().probabilities[2])
+        ["hao3 yu2", "hào yú"].map(|sound| {
+            model
+                .classify_pronounced("好魚", sound)
+                .unwrap()
+                .probabilities[2]
+        })
     };
     let [good, fond] = verbal(&train(trainer.clone()));
     assert!(fond > good);
@@ -125,51 +176,98 @@ fn a_pronunciation_chooses_among_a_characters_senses() {
 
 #[test]
 fn a_bad_word_spoils_only_its_own_place() {
-    let found = train(MorphologyTrainer::new()).classify_all(["賣魚", "圖書館", "ab", "", " 小魚 "]);
-    let found: Vec<_> = found.into_iter().map(|it| it.map_or_else(|error| error.to_string(), |it| it.label)).collect();
-    assert_eq!(found[..2], ["verb-object", "`圖書館` is not two Han characters"]);
-    assert_eq!(found[3..], ["`` is not two Han characters", "substantive-modifier"]);
+    let found =
+        train(MorphologyTrainer::new()).classify_all(["賣魚", "圖書館", "ab", "", " 小魚 "]);
+    let found: Vec<_> = found
+        .into_iter()
+        .map(|it| it.map_or_else(|error| error.to_string(), |it| it.label))
+        .collect();
+    assert_eq!(
+        found[..2],
+        ["verb-object", "`圖書館` is not two Han characters"]
+    );
+    assert_eq!(
+        found[3..],
+        ["`` is not two Han characters", "substantive-modifier"]
+    );
 }
 
 #[test]
 fn cross_validation_is_the_same_on_any_number_of_threads() {
     let [one, four] = [1, 4].map(|threads| {
-        let validate =
-            || MorphologyTrainer::new().cross_validate(&dictionary(), &labelled(PAPER_LABELS), CrossValidation::new(4));
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(validate).unwrap()
+        let validate = || {
+            MorphologyTrainer::new().cross_validate(
+                &dictionary(),
+                &labelled(PAPER_LABELS),
+                CrossValidation::new(4),
+            )
+        };
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+            .install(validate)
+            .unwrap()
     });
     assert_eq!(one, four);
-    assert!(one.analyses.iter().map(|it| &*it.word).eq(labelled(PAPER_LABELS).iter().map(|it| it.0)));
+    assert!(
+        one.analyses
+            .iter()
+            .map(|it| &*it.word)
+            .eq(labelled(PAPER_LABELS).iter().map(|it| it.0))
+    );
     assert!(one.confusion.macro_f1() > 0.8, "{}", one.confusion);
 }
 
 #[test]
 fn held_out_labels_never_reach_their_model() {
     let words = labelled(PAPER_LABELS);
-    let noise = LabelledWords::new(words.iter().zip(["a", "b"].iter().cycle()).map(|((word, _), label)| (word, label)))
+    let noise = LabelledWords::new(
+        words
+            .iter()
+            .zip(["a", "b"].iter().cycle())
+            .map(|((word, _), label)| (word, label)),
+    )
+    .unwrap();
+    let held_out = MorphologyTrainer::new()
+        .cross_validate(&dictionary(), &noise, CrossValidation::new(4))
         .unwrap();
-    let held_out = MorphologyTrainer::new().cross_validate(&dictionary(), &noise, CrossValidation::new(4)).unwrap();
     assert!(held_out.confusion.accuracy() < 0.75);
 }
 
 #[test]
 fn training_says_what_it_lacks_and_can_be_cancelled() {
     let (trainer, words) = (MorphologyTrainer::new(), labelled(PAPER_LABELS));
-    assert!(matches!(trainer.train(&dictionary(), &labelled(["same"; 3])), Err(Error::Parameter { .. })));
+    assert!(matches!(
+        trainer.train(&dictionary(), &labelled(["same"; 3])),
+        Err(Error::Parameter { .. })
+    ));
     let bare = Dictionary::new([Entry::new("文件")]).unwrap();
-    assert!(matches!(trainer.train(&bare, &words), Err(Error::NoCharacters { .. })));
+    assert!(matches!(
+        trainer.train(&bare, &words),
+        Err(Error::NoCharacters { .. })
+    ));
     let cancelling = trainer.progress(|_: &str, _: usize, _: usize| ControlFlow::Break(()));
-    assert!(matches!(cancelling.train(&dictionary(), &words), Err(Error::Cancelled(_))));
+    assert!(matches!(
+        cancelling.train(&dictionary(), &words),
+        Err(Error::Cancelled(_))
+    ));
 }
 
 #[test]
 fn labels_are_read_with_or_without_a_header() {
     let parse = |name, text| LabelledWords::parse(&Text::new(name, text));
     let plain = parse("a.tsv", "吃飯\tvobj\n吃飯\tvobj\n").unwrap();
-    assert_eq!(parse("a.csv", "My labels\r\nType;Word\r\n\r\nvobj;吃飯\r\n").unwrap(), plain);
+    assert_eq!(
+        parse("a.csv", "My labels\r\nType;Word\r\n\r\nvobj;吃飯\r\n").unwrap(),
+        plain
+    );
     assert_eq!(parse("a.tsv", "\"吃飯\"\t\"vobj\"\n").unwrap(), plain);
     let error = parse("a.tsv", "吃飯\tvobj\n圖書館\tn-head\n").unwrap_err();
-    assert_eq!(error.to_string(), "a.tsv:2: `圖書館` is not two Han characters");
+    assert_eq!(
+        error.to_string(),
+        "a.tsv:2: `圖書館` is not two Han characters"
+    );
 }
 
 #[test]
@@ -180,25 +278,42 @@ fn annotators_agree_and_vote() {
     assert!((annotations.mean_kappa().unwrap() - (0.5 - 0.5 + 0.4) / 3.0).abs() < 1e-9);
     assert_eq!(annotations.ties(), ["甲五"]);
     let majority = annotations.majority();
-    assert_eq!(Vec::from_iter(majority.iter()), [("甲一", "x"), ("甲三", "y"), ("甲二", "y"), ("甲四", "y")]);
+    assert_eq!(
+        Vec::from_iter(majority.iter()),
+        [("甲一", "x"), ("甲三", "y"), ("甲二", "y"), ("甲四", "y")]
+    );
     assert_eq!(annotations.against(&majority)[0].1.accuracy(), 0.75);
 }
 
 #[test]
 fn the_first_format_still_opens() {
-    assert_eq!(labels(&MorphologyModel::open(FIXTURE).unwrap(), ["卖鱼", "小魚", "魚飯"]), PAPER_LABELS);
+    assert_eq!(
+        labels(
+            &MorphologyModel::open(FIXTURE).unwrap(),
+            ["卖鱼", "小魚", "魚飯"]
+        ),
+        PAPER_LABELS
+    );
 }
 
 #[test]
 fn spoilt_models_with_good_checksums_never_panic() {
     const KIND: Kind = Kind::new("morphology model", 1);
     const SECTIONS: [&str; 2] = ["knowledge", "classifier"];
-    let (archive, file) = (Archive::open(FIXTURE, KIND).unwrap(), tempfile::NamedTempFile::new().unwrap());
+    let (archive, file) = (
+        Archive::open(FIXTURE, KIND).unwrap(),
+        tempfile::NamedTempFile::new().unwrap(),
+    );
     let mut refused = 0;
-    for (spoilt, at) in (0..2).flat_map(|section| (0..400).step_by(7).map(move |at| (section, at))) {
+    for (spoilt, at) in (0..2).flat_map(|section| (0..400).step_by(7).map(move |at| (section, at)))
+    {
         let mut parts = SECTIONS.map(|name| archive.array::<u8>(name).unwrap().to_vec());
         parts[spoilt][at] ^= 0x41;
-        Writer::new(KIND).array(SECTIONS[0], &parts[0]).array(SECTIONS[1], &parts[1]).save(&file).unwrap();
+        Writer::new(KIND)
+            .array(SECTIONS[0], &parts[0])
+            .array(SECTIONS[1], &parts[1])
+            .save(&file)
+            .unwrap();
         match MorphologyModel::open(&file) {
             Ok(model) => assert!(model.classify("賣魚").is_ok()),
             Err(_) => refused += 1,

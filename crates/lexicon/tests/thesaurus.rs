@@ -12,10 +12,16 @@ use lexometry_lexicon::{
 };
 use proptest::{prelude::*, test_runner::RngSeed};
 
-const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/thesaurus-1.lxm");
+const FIXTURE: &str = concat!(
+    env!("CARGO_MANIFEST_DIR"),
+    "/tests/fixtures/thesaurus-1.lxm"
+);
 
 fn links(links: &[(&str, &str, u32)]) -> Vec<KeywordLink> {
-    links.iter().map(|&(source, target, frequency)| KeywordLink::new(source, target, frequency)).collect()
+    links
+        .iter()
+        .map(|&(source, target, frequency)| KeywordLink::new(source, target, frequency))
+        .collect()
 }
 
 /// Table 1 of Kageura, Tsuji and Aizawa.
@@ -42,42 +48,87 @@ fn table_1() -> Vec<KeywordLink> {
 }
 
 fn figure_3() -> Thesaurus {
-    let builder = Thesaurus::builder().method(ThesaurusMethod::Fixed).protect_from(3).core_from(3).cut_below(3);
-    builder.cluster(&KeywordGraph::new(table_1()).with_languages(Language::JAPANESE, Language::ENGLISH)).unwrap()
+    let builder = Thesaurus::builder()
+        .method(ThesaurusMethod::Fixed)
+        .protect_from(3)
+        .core_from(3)
+        .cut_below(3);
+    builder
+        .cluster(
+            &KeywordGraph::new(table_1()).with_languages(Language::JAPANESE, Language::ENGLISH),
+        )
+        .unwrap()
 }
 
 fn sizes(thesaurus: &Thesaurus) -> Vec<usize> {
-    thesaurus.clusters().iter().map(|cluster| cluster.links().len()).collect()
+    thesaurus
+        .clusters()
+        .iter()
+        .map(|cluster| cluster.links().len())
+        .collect()
 }
 
 #[test]
 fn the_papers_example_gives_the_papers_clusters() {
     let thesaurus = figure_3();
-    let removed: Vec<_> = thesaurus.removed().iter().map(|it| it.link.clone()).collect();
+    let removed: Vec<_> = thesaurus
+        .removed()
+        .iter()
+        .map(|it| it.link.clone())
+        .collect();
     let expected = [
         ("キーワード", "information retrieval", 1),
         ("テキスト検索", "information retrieval", 1),
         ("文書検索", "text retrieval", 1),
     ];
-    assert_eq!((removed, sizes(&thesaurus)), (links(&expected), vec![7, 2, 3, 2]));
-    assert!(thesaurus.removed().iter().all(|it| it.reason == Removal::LightCut));
+    assert_eq!(
+        (removed, sizes(&thesaurus)),
+        (links(&expected), vec![7, 2, 3, 2])
+    );
+    assert!(
+        thesaurus
+            .removed()
+            .iter()
+            .all(|it| it.reason == Removal::LightCut)
+    );
 }
 
 #[test]
 fn only_the_relative_method_parts_frequent_keywords() {
-    let links =
-        links(&[("file", "Datei", 2000), ("image", "Bild", 900), ("image", "Datei", 6), ("picture", "Bild", 20)]);
-    let split = |method| Thesaurus::builder().method(method).cluster_links(links.clone()).unwrap();
+    let links = links(&[
+        ("file", "Datei", 2000),
+        ("image", "Bild", 900),
+        ("image", "Datei", 6),
+        ("picture", "Bild", 20),
+    ]);
+    let split = |method| {
+        Thesaurus::builder()
+            .method(method)
+            .cluster_links(links.clone())
+            .unwrap()
+    };
     assert_eq!(sizes(&split(ThesaurusMethod::Fixed)), [4]);
     let relative = split(ThesaurusMethod::Relative);
-    assert_eq!((sizes(&relative), relative.removed()[0].reason), (vec![1, 2], Removal::LowAffinity));
+    assert_eq!(
+        (sizes(&relative), relative.removed()[0].reason),
+        (vec![1, 2], Removal::LowAffinity)
+    );
 }
 
 #[test]
 fn identical_strings_are_protected() {
     let split = |target| {
-        let links = links(&[("pdf", "PDF-Datei", 3), ("pdf", target, 1), ("pdfs", target, 3)]);
-        sizes(&Thesaurus::builder().method(ThesaurusMethod::Fixed).cluster_links(links).unwrap())
+        let links = links(&[
+            ("pdf", "PDF-Datei", 3),
+            ("pdf", target, 1),
+            ("pdfs", target, 3),
+        ]);
+        sizes(
+            &Thesaurus::builder()
+                .method(ThesaurusMethod::Fixed)
+                .cluster_links(links)
+                .unwrap(),
+        )
     };
     assert_eq!((split("PDF"), split("Dokument")), (vec![3], vec![1, 1]));
 }
@@ -85,14 +136,32 @@ fn identical_strings_are_protected() {
 #[test]
 fn keywords_are_found_in_either_language_and_queries_expanded() {
     let thesaurus = figure_3();
-    assert_eq!(thesaurus.lookup("Text  Search"), thesaurus.lookup("ﾃｷｽﾄ検索"));
-    assert_eq!(thesaurus.lookup("text search").unwrap().targets(), ["text retrieval", "text search"]);
+    assert_eq!(
+        thesaurus.lookup("Text  Search"),
+        thesaurus.lookup("ﾃｷｽﾄ検索")
+    );
+    assert_eq!(
+        thesaurus.lookup("text search").unwrap().targets(),
+        ["text retrieval", "text search"]
+    );
     assert_eq!(thesaurus.lookup("text"), None);
-    let keywords = |query| thesaurus.expand(query).iter().map(|it| it.keyword).collect::<Vec<_>>();
-    assert_eq!(keywords("広域情報検索とキーワード"), ["広域情報検索", "キーワード"]);
+    let keywords = |query| {
+        thesaurus
+            .expand(query)
+            .iter()
+            .map(|it| it.keyword)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        keywords("広域情報検索とキーワード"),
+        ["広域情報検索", "キーワード"]
+    );
     assert_eq!(keywords("keywords, a keyword; context search"), ["keyword"]);
     let found = &thesaurus.expand("文献検索")[0];
-    assert_eq!((&found.synonyms, found.translations[0]), (&vec!["文書検索"], "document retrieval"));
+    assert_eq!(
+        (&found.synonyms, found.translations[0]),
+        (&vec!["文書検索"], "document retrieval")
+    );
 }
 
 #[test]
@@ -101,19 +170,32 @@ fn saved_thesauri_open_whole() {
     figure_3().save(&path).unwrap();
     assert_eq!(Thesaurus::open(&path).unwrap(), figure_3());
     assert_eq!(Thesaurus::open(FIXTURE).unwrap(), figure_3());
-    let related =
-        Thesaurus::builder().cluster_links(links(&[("a", "x", 900), ("b", "y", 900), ("a", "y", 5)])).unwrap();
+    let related = Thesaurus::builder()
+        .cluster_links(links(&[("a", "x", 900), ("b", "y", 900), ("a", "y", 5)]))
+        .unwrap();
     related.save(&path).unwrap();
     assert_eq!(Thesaurus::open(&path).unwrap(), related);
 }
 
 #[test]
 fn a_file_that_makes_no_sense_is_damaged() {
-    let (path, link) = (tempfile::NamedTempFile::new().unwrap().into_temp_path(), ("a", "x", 1u32));
+    let (path, link) = (
+        tempfile::NamedTempFile::new().unwrap().into_temp_path(),
+        ("a", "x", 1u32),
+    );
     for (cluster, reason) in [(vec![], 0u8), (vec![link], 9)] {
         let writer = Writer::new(Kind::new("thesaurus", 1)).value("languages", &None::<u8>);
-        writer.value("clusters", &vec![cluster]).value("removed", &vec![(link, reason)]).save(&path).unwrap();
-        assert!(Thesaurus::open(&path).unwrap_err().to_string().contains("damaged"));
+        writer
+            .value("clusters", &vec![cluster])
+            .value("removed", &vec![(link, reason)])
+            .save(&path)
+            .unwrap();
+        assert!(
+            Thesaurus::open(&path)
+                .unwrap_err()
+                .to_string()
+                .contains("damaged")
+        );
     }
 }
 
@@ -121,15 +203,31 @@ fn a_file_that_makes_no_sense_is_damaged() {
 fn skos_and_dot_keep_text_as_text() {
     let graph = KeywordGraph::new(links(&[("a \"b\" \\N", "<x> & y", 2), ("c", "<x> & y", 1)]));
     let unnamed = Thesaurus::builder().cluster(&graph).unwrap();
-    assert!(matches!(unnamed.write_skos(Vec::new()), Err(Error::NoLanguages { .. })));
-    let thesaurus = Thesaurus::builder().cluster(&graph.with_languages(Language::ENGLISH, Language::GERMAN)).unwrap();
+    assert!(matches!(
+        unnamed.write_skos(Vec::new()),
+        Err(Error::NoLanguages { .. })
+    ));
+    let thesaurus = Thesaurus::builder()
+        .cluster(&graph.with_languages(Language::ENGLISH, Language::GERMAN))
+        .unwrap();
     let mut out = Vec::new();
     thesaurus.write_skos(&mut out).unwrap();
     thesaurus.write_dot(&mut out).unwrap();
     let text = String::from_utf8(out).unwrap();
-    let skos = [r#"prefLabel "a \"b\" \\N"@en ;"#, r#"altLabel "c"@en ;"#, r#"prefLabel "<x> & y"@de ."#];
-    let dot = [r#"c1k1 [label="a \"b\" \\N""#, r#"c1k3 [label="<x> &amp; y""#, "c1k1 -- c1k3 [label=2]"];
-    assert!(skos.iter().chain(&dot).all(|part| text.contains(part)), "{text}");
+    let skos = [
+        r#"prefLabel "a \"b\" \\N"@en ;"#,
+        r#"altLabel "c"@en ;"#,
+        r#"prefLabel "<x> & y"@de ."#,
+    ];
+    let dot = [
+        r#"c1k1 [label="a \"b\" \\N""#,
+        r#"c1k3 [label="<x> &amp; y""#,
+        "c1k1 -- c1k3 [label=2]",
+    ];
+    assert!(
+        skos.iter().chain(&dot).all(|part| text.contains(part)),
+        "{text}"
+    );
 }
 
 #[test]
@@ -138,29 +236,70 @@ fn tables_of_links_are_read_as_saved_or_refused_with_the_line() {
     let saved = parse("My links\r\n\r\nFrequency;Target;Source\r\n3;Haus;house\r\n\r\n").unwrap();
     assert_eq!(saved, links(&[("house", "Haus", 3)]));
     for row in ["a,x,many", "a,x,0", "a,,1"] {
-        let error = parse(&format!("source,target,frequency\nb,y,1\n{row}")).unwrap_err().to_string();
-        assert!(error.contains("links.csv") && error.contains('3'), "{error}");
+        let error = parse(&format!("source,target,frequency\nb,y,1\n{row}"))
+            .unwrap_err()
+            .to_string();
+        assert!(
+            error.contains("links.csv") && error.contains('3'),
+            "{error}"
+        );
     }
 }
 
 /// Every adjective with every noun, of which one is a compound in German only.
 fn catalogue() -> Vec<(String, String)> {
-    let adjectives =
-        [("red", "rotes"), ("green", "grünes"), ("small", "kleines"), ("little", "kleines"), ("old", "altes")];
-    let nouns = [("house", "Haus"), ("book", "Buch"), ("car", "Auto"), ("boat", "Boot"), ("bicycle", "Fahr Rad")];
-    let pairs = adjectives.iter().flat_map(|first| nouns.iter().map(move |second| (first, second)));
-    pairs.map(|(first, second)| (format!("{} {}", first.0, second.0), format!("{} {}", first.1, second.1))).collect()
+    let adjectives = [
+        ("red", "rotes"),
+        ("green", "grünes"),
+        ("small", "kleines"),
+        ("little", "kleines"),
+        ("old", "altes"),
+    ];
+    let nouns = [
+        ("house", "Haus"),
+        ("book", "Buch"),
+        ("car", "Auto"),
+        ("boat", "Boot"),
+        ("bicycle", "Fahr Rad"),
+    ];
+    let pairs = adjectives
+        .iter()
+        .flat_map(|first| nouns.iter().map(move |second| (first, second)));
+    pairs
+        .map(|(first, second)| {
+            (
+                format!("{} {}", first.0, second.0),
+                format!("{} {}", first.1, second.1),
+            )
+        })
+        .collect()
 }
 
 #[test]
 fn raw_text_gives_the_same_synonyms_in_any_order_on_any_threads() {
     let build = |threads, pairs: Vec<_>| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| Thesaurus::builder().build(&Bitext::from_pairs(pairs).unwrap()).unwrap())
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
+        pool.install(|| {
+            Thesaurus::builder()
+                .build(&Bitext::from_pairs(pairs).unwrap())
+                .unwrap()
+        })
     };
     let thesaurus = build(1, catalogue());
-    assert_eq!(thesaurus.lookup("kleines").unwrap().sources(), ["little", "small"]);
-    assert_eq!(thesaurus, build(4, catalogue().into_iter().rev().chain(catalogue()).collect()));
+    assert_eq!(
+        thesaurus.lookup("kleines").unwrap().sources(),
+        ["little", "small"]
+    );
+    assert_eq!(
+        thesaurus,
+        build(
+            4,
+            catalogue().into_iter().rev().chain(catalogue()).collect()
+        )
+    );
 }
 
 #[test]
@@ -175,24 +314,48 @@ fn verifying_drops_links_between_a_whole_and_its_part() {
             .any(|it| it.source == "bicycle" && !it.target.contains(' '))
     };
     assert_eq!((has_part(false), has_part(true)), (true, false));
-    let from_lexicon = Thesaurus::builder().cluster_links(&Lexicon::builder().build(&bitext).unwrap()).unwrap();
-    assert_eq!(from_lexicon.lookup("bicycle").unwrap().targets(), ["Fahr Rad"]);
+    let from_lexicon = Thesaurus::builder()
+        .cluster_links(&Lexicon::builder().build(&bitext).unwrap())
+        .unwrap();
+    assert_eq!(
+        from_lexicon.lookup("bicycle").unwrap().targets(),
+        ["Fahr Rad"]
+    );
 }
 
 #[test]
 fn tied_maximum_units_are_told_apart_by_their_parts() {
-    let pairs = [("red car, old boat", "altes Boot, rotes Auto"), ("red", "rotes"), ("boat", "Boot"), ("dog", "Hund")];
-    let found = KeywordLinker::new().verify(false).min_score(1.0).link(&Bitext::from_pairs(pairs).unwrap()).unwrap();
+    let pairs = [
+        ("red car, old boat", "altes Boot, rotes Auto"),
+        ("red", "rotes"),
+        ("boat", "Boot"),
+        ("dog", "Hund"),
+    ];
+    let found = KeywordLinker::new()
+        .verify(false)
+        .min_score(1.0)
+        .link(&Bitext::from_pairs(pairs).unwrap())
+        .unwrap();
     let expected = links(&[("red car", "rotes Auto", 1), ("old boat", "altes Boot", 1)]);
-    assert!(expected.iter().all(|link| found.contains(link)), "{found:?}");
+    assert!(
+        expected.iter().all(|link| found.contains(link)),
+        "{found:?}"
+    );
 }
 
 #[test]
 fn bad_options_are_errors() {
     let bitext = Bitext::from_pairs([("a", "b")]).unwrap();
-    assert!(matches!(Thesaurus::builder().min_affinity(f64::NAN).build(&bitext), Err(Error::Parameter { .. })));
+    assert!(matches!(
+        Thesaurus::builder().min_affinity(f64::NAN).build(&bitext),
+        Err(Error::Parameter { .. })
+    ));
     let linker = KeywordLinker::new;
-    for linker in [linker().min_score(-1.0), linker().max_translations(0), linker().translations_per_token(0.0)] {
+    for linker in [
+        linker().min_score(-1.0),
+        linker().max_translations(0),
+        linker().translations_per_token(0.0),
+    ] {
         assert!(matches!(linker.link(&bitext), Err(Error::Parameter { .. })));
     }
 }
@@ -218,7 +381,8 @@ proptest! {
         prop_assert_eq!(sources.len(), BTreeSet::from_iter(&sources).len());
     }
 
-    /// With one source word a pair, linking must choose a target of the highest G², and the caps must hold.
+    /// With one source word a pair, linking must choose a target of the highest G², and the caps
+    /// must hold.
     #[test]
     fn linking_agrees_with_counting_by_hand(pairs in prop::collection::vec(("s[a-d]x", "(t[a-f]x, ){1,3}"), 1..30)) {
         let count = |source: &str, target: &str| pairs.iter().filter(|pair| pair.0.contains(source) && pair.1.contains(target)).count() as u64;

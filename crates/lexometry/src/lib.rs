@@ -1,10 +1,10 @@
-//! Corpus linguistics from one suffix-array index: concordances, collocations, terms, word classes, alignments,
-//! bilingual lexicons and thesauri.
+//! Corpus linguistics from one suffix-array index: concordances, collocations, terms, word classes,
+//! alignments, bilingual lexicons and thesauri.
 //!
 //! # Study a word
 //!
-//! Read a [`Corpus`](prelude::Corpus) once, and hand `&corpus` to any tool. Each tool is a small builder whose
-//! defaults are the best method we have.
+//! Read a [`Corpus`](prelude::Corpus) once, and hand `&corpus` to any tool. Each tool is a small
+//! builder whose defaults are the best method we have.
 //!
 //! ```no_run
 //! use lexometry::prelude::*;
@@ -20,8 +20,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! In place of `&corpus`, any tool takes a [`View`](prelude::View): a subcorpus, a layer such as `lemma`, or the
-//! words as written instead of folded.
+//! In place of `&corpus`, any tool takes a [`View`](prelude::View): a subcorpus, a layer such as
+//! `lemma`, or the words as written instead of folded.
 //!
 //! # Extract terms
 //!
@@ -57,13 +57,15 @@
 //!
 //! # Features
 //!
-//! Each module but [`corpus_index`] is a feature of the same name, and all are on by default. The word segmenters are
-//! off by default: `jieba` (Chinese), `icu` (Japanese and Thai, with no set-up) and `vibrato` (Japanese, with a MeCab
-//! dictionary). Turn on `jieba` and `icu` if you work with those languages.
+//! Each module but [`corpus_index`] is a feature of the same name, and all are on by default. The
+//! word segmenters are off by default: `jieba` (Chinese), `icu` (Japanese and Thai, with no set-up)
+//! and `vibrato` (Japanese, with a MeCab dictionary). Turn on `jieba` and `icu` if you work with
+//! those languages.
 //!
 //! # What holds everywhere
 //!
-//! - Results are the same on every run and for any number of threads. Work runs on the caller's rayon pool.
+//! - Results are the same on every run and for any number of threads. Work runs on the caller's
+//!   rayon pool.
 //! - Long work has a `progress` option, which can also cancel it. The library never prints.
 //! - Bad input is an error that names its place. Each module has one `Error` type.
 
@@ -96,13 +98,16 @@ pub mod prelude {
     #[cfg(feature = "alignment")]
     pub use crate::alignment::{SentenceAligner, WordAligner};
     #[cfg(feature = "association")]
-    pub use crate::association::{Collocates, FrequencyList, Keywords, Measure, Ngrams, Pairs, StopWords};
+    pub use crate::association::{
+        Collocates, FrequencyList, Keywords, Measure, Ngrams, Pairs, StopWords,
+    };
     #[cfg(feature = "clustering")]
     pub use crate::clustering::WordClusterer;
     #[cfg(feature = "concordance")]
     pub use crate::concordance::{Fuzzy, Key, Query};
     pub use crate::corpus_index::{
-        Bitext, BitextReader, Case, Corpus, CorpusBuilder, Format, Language, Reader, Source, Tokenizer, View,
+        Bitext, BitextReader, Case, Corpus, CorpusBuilder, Format, Language, Reader, Source,
+        Tokenizer, View,
     };
     #[cfg(feature = "lexicon")]
     pub use crate::lexicon::{Dictionary, Lexicon, Thesaurus};

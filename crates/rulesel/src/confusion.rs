@@ -58,17 +58,28 @@ impl Confusion {
 
     /// How often `gold` was labelled `predicted`.
     pub fn count(&self, gold: &str, predicted: &str) -> usize {
-        self.counts.get(gold).and_then(|row| row.get(predicted)).copied().unwrap_or(0)
+        self.counts
+            .get(gold)
+            .and_then(|row| row.get(predicted))
+            .copied()
+            .unwrap_or(0)
     }
 
     /// The number of pairs.
     pub fn total(&self) -> usize {
-        self.counts.values().flat_map(BTreeMap::values).fold(0, |sum, &n| sum.saturating_add(n))
+        self.counts
+            .values()
+            .flat_map(BTreeMap::values)
+            .fold(0, |sum, &n| sum.saturating_add(n))
     }
 
     /// The share of pairs that agree.
     pub fn accuracy(&self) -> f64 {
-        let right = self.counts.keys().map(|class| self.count(class, class) as f64).sum();
+        let right = self
+            .counts
+            .keys()
+            .map(|class| self.count(class, class) as f64)
+            .sum();
         ratio(right, self.total() as f64)
     }
 
@@ -87,7 +98,14 @@ impl Confusion {
             let right = self.count(class, class) as f64;
             let (precision, recall) = (ratio(right, predicted as f64), ratio(right, gold as f64));
             let f1 = ratio(2.0 * right, gold as f64 + predicted as f64);
-            ClassScores { class: class.into(), gold, predicted, precision, recall, f1 }
+            ClassScores {
+                class: class.into(),
+                gold,
+                predicted,
+                precision,
+                recall,
+                f1,
+            }
         };
         totals.into_iter().map(scores).collect()
     }
@@ -95,13 +113,20 @@ impl Confusion {
     /// The mean F1 of those classes.
     pub fn macro_f1(&self) -> f64 {
         let scores = self.scores();
-        ratio(scores.iter().map(|class| class.f1).sum(), scores.len() as f64)
+        ratio(
+            scores.iter().map(|class| class.f1).sum(),
+            scores.len() as f64,
+        )
     }
 
     /// Cohen's kappa (1960): (accuracy − chance) / (1 − chance), where chance is the accuracy of
     /// labels drawn independently with the same margins.
     pub fn kappa(&self) -> f64 {
-        let both = self.scores().iter().map(|class| class.gold as f64 * class.predicted as f64).sum();
+        let both = self
+            .scores()
+            .iter()
+            .map(|class| class.gold as f64 * class.predicted as f64)
+            .sum();
         let chance = ratio(both, (self.total() as f64).powi(2));
         ratio(self.accuracy() - chance, 1.0 - chance)
     }
@@ -116,12 +141,29 @@ impl fmt::Display for Confusion {
         // Names come last on their lines, where their width on the screen does not matter.
         let scores = self.scores();
         writeln!(f, "precision  recall     F1     gold  class")?;
-        for ClassScores { class, gold, precision, recall, f1, .. } in &scores {
-            writeln!(f, "{precision:9.3}  {recall:6.3}  {f1:5.3}  {gold:7}  {class}")?;
+        for ClassScores {
+            class,
+            gold,
+            precision,
+            recall,
+            f1,
+            ..
+        } in &scores
+        {
+            writeln!(
+                f,
+                "{precision:9.3}  {recall:6.3}  {f1:5.3}  {gold:7}  {class}"
+            )?;
         }
         let (accuracy, macro_f1, kappa) = (self.accuracy(), self.macro_f1(), self.kappa());
-        writeln!(f, "\naccuracy {accuracy:.3}, macro-F1 {macro_f1:.3}, kappa {kappa:.3}")?;
-        writeln!(f, "\nA row for each gold class, and a column for each predicted class:")?;
+        writeln!(
+            f,
+            "\naccuracy {accuracy:.3}, macro-F1 {macro_f1:.3}, kappa {kappa:.3}"
+        )?;
+        writeln!(
+            f,
+            "\nA row for each gold class, and a column for each predicted class:"
+        )?;
         let width = self.total().to_string().len();
         for gold in &scores {
             for predicted in &scores {

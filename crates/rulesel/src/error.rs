@@ -85,30 +85,65 @@ pub enum Error {
 }
 
 /// Checks a parameter.
-pub(crate) fn require(valid: bool, name: &'static str, found: f64, expected: &'static str) -> Result<()> {
-    if valid { Ok(()) } else { Err(Error::Parameter { name, found, expected }) }
+pub(crate) fn require(
+    valid: bool,
+    name: &'static str,
+    found: f64,
+    expected: &'static str,
+) -> Result<()> {
+    if valid {
+        Ok(())
+    } else {
+        Err(Error::Parameter {
+            name,
+            found,
+            expected,
+        })
+    }
 }
 
 /// Checks that a parameter is finite and not negative.
 pub(crate) fn check_weight(name: &'static str, found: f64) -> Result<()> {
-    require((0.0..=1e100).contains(&found), name, found, "from 0 to 1e100")
+    require(
+        (0.0..=1e100).contains(&found),
+        name,
+        found,
+        "from 0 to 1e100",
+    )
 }
 
 pub(crate) fn check_size(what: &'static str, expected: usize, found: usize) -> Result<()> {
-    if expected == found { Ok(()) } else { Err(Error::Mismatch { what, expected, found }) }
+    if expected == found {
+        Ok(())
+    } else {
+        Err(Error::Mismatch {
+            what,
+            expected,
+            found,
+        })
+    }
 }
 
 pub(crate) fn check_index(what: &'static str, index: usize, len: usize) -> Result<()> {
-    if index < len { Ok(()) } else { Err(Error::OutOfRange { what, index, len }) }
+    if index < len {
+        Ok(())
+    } else {
+        Err(Error::OutOfRange { what, index, len })
+    }
 }
 
 /// Checks that a number can be squared and summed.
 pub(crate) fn check_number(row: usize, value: f64) -> Result<()> {
-    if value.abs() <= 1e100 { Ok(()) } else { Err(Error::Number { row, value }) }
+    if value.abs() <= 1e100 {
+        Ok(())
+    } else {
+        Err(Error::Number { row, value })
+    }
 }
 
 /// The `items` with these numbers.
 pub(crate) fn pick<T: Clone>(what: &'static str, items: &[T], indices: &[usize]) -> Result<Vec<T>> {
-    let item = |&index: &usize| check_index(what, index, items.len()).map(|()| items[index].clone());
+    let item =
+        |&index: &usize| check_index(what, index, items.len()).map(|()| items[index].clone());
     indices.iter().map(item).collect()
 }

@@ -62,12 +62,19 @@ impl CrossValidation {
     /// The folds for rows that belong to these strata.
     pub(crate) fn stratify(&self, strata: &[u32]) -> Result<impl Iterator<Item = Fold> + use<>> {
         let valid = (2..=strata.len()).contains(&self.folds);
-        require(valid, "the number of folds", self.folds as f64, "from 2 to the number of rows")?;
+        require(
+            valid,
+            "the number of folds",
+            self.folds as f64,
+            "from 2 to the number of rows",
+        )?;
         let mut rows: Vec<usize> = (0..strata.len()).collect();
         rows.shuffle(&mut ChaCha8Rng::seed_from_u64(self.seed));
         rows.sort_by_key(|&row| strata[row]);
         let mut fold_of = vec![0; rows.len()];
-        rows.iter().zip((0..self.folds).cycle()).for_each(|(&row, fold)| fold_of[row] = fold);
+        rows.iter()
+            .zip((0..self.folds).cycle())
+            .for_each(|(&row, fold)| fold_of[row] = fold);
         Ok((0..self.folds).map(move |fold| {
             let (test, train) = (0..fold_of.len()).partition(|&row| fold_of[row] == fold);
             Fold { train, test }
@@ -77,7 +84,8 @@ impl CrossValidation {
     /// Runs `predict` on all folds in parallel, and pools the labels that it gives their test rows.
     ///
     /// # Errors
-    /// The number of folds is out of range, `predict` fails, or it gives too few or too many labels.
+    /// The number of folds is out of range, `predict` fails, or it gives too few or too many
+    /// labels.
     pub fn evaluate<E: From<Error> + Send>(
         &self,
         labels: &Labels,
@@ -91,6 +99,8 @@ impl CrossValidation {
             check_size("predictions", fold.test.len(), predicted.len())?;
             results.push((labels.rows(&fold.test)?, predicted));
         }
-        Ok(Confusion::new(results.iter().flat_map(|(gold, predicted)| gold.iter().zip(predicted.iter()))))
+        Ok(Confusion::new(results.iter().flat_map(
+            |(gold, predicted)| gold.iter().zip(predicted.iter()),
+        )))
     }
 }

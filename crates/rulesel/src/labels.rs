@@ -49,7 +49,9 @@ impl Labels {
 
     /// The class of each example.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.codes.iter().map(|&code| self.classes[code as usize].as_str())
+        self.codes
+            .iter()
+            .map(|&code| self.classes[code as usize].as_str())
     }
 
     /// The labels of these examples. All classes are kept, with their numbers.
@@ -57,15 +59,27 @@ impl Labels {
     /// # Errors
     /// One of the rows does not exist.
     pub fn rows(&self, rows: &[usize]) -> Result<Self> {
-        Ok(Self { classes: self.classes.clone(), codes: pick("row", &self.codes, rows)? })
+        Ok(Self {
+            classes: self.classes.clone(),
+            codes: pick("row", &self.codes, rows)?,
+        })
     }
 
     /// Checks that these can be learned as the labels of so many rows.
     pub(crate) fn check(&self, rows: usize) -> Result<()> {
         check_size("labels", rows, self.len())?;
         let classes = self.classes.len();
-        require(classes <= MAX_CLASSES, "the number of classes", classes as f64, "at most 4096")?;
-        if self.is_empty() { Err(Error::Empty { what: "rows" }) } else { Ok(()) }
+        require(
+            classes <= MAX_CLASSES,
+            "the number of classes",
+            classes as f64,
+            "at most 4096",
+        )?;
+        if self.is_empty() {
+            Err(Error::Empty { what: "rows" })
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -45,5 +45,7 @@ pub use logistic::{ClassWeights, LogisticModel, LogisticRegression, Vectors};
 pub use ndarray;
 pub use select::{ForwardSelection, Ranking, RuleSet, Step, Verdict};
 pub use table::Table;
-pub use tagger::{Decider, LinFeatures, TagLexicon, Tagger, TaggerTrainer, rewrite_conllu, write_conllu};
+pub use tagger::{
+    Decider, LinFeatures, TagLexicon, Tagger, TaggerTrainer, rewrite_conllu, write_conllu,
+};
 pub use tree::{Cart, Classes, Criterion, Numbers, Outcome, Pruning, Rule, Tree};

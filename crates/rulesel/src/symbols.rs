@@ -31,15 +31,30 @@ impl Symbols {
 }
 
 /// The distinct `values` in alphabetical order, and the place of each value among them.
-pub(crate) fn encode(values: impl IntoIterator<Item = impl AsRef<str>>) -> (Arc<[String]>, Vec<u32>) {
+pub(crate) fn encode(
+    values: impl IntoIterator<Item = impl AsRef<str>>,
+) -> (Arc<[String]>, Vec<u32>) {
     let mut symbols = Symbols::default();
-    let mut codes: Vec<u32> = values.into_iter().map(|value| symbols.add(value.as_ref())).collect();
+    let mut codes: Vec<u32> = values
+        .into_iter()
+        .map(|value| symbols.add(value.as_ref()))
+        .collect();
     let mut order: Vec<u32> = (0..symbols.names.len() as u32).collect();
     order.sort_unstable_by_key(|&code| symbols.name(code));
     let mut places = vec![0; order.len()];
-    (0..).zip(&order).for_each(|(place, &code)| places[code as usize] = place);
-    codes.iter_mut().for_each(|code| *code = places[*code as usize]);
-    (order.iter().map(|&code| symbols.name(code).to_owned()).collect(), codes)
+    (0..)
+        .zip(&order)
+        .for_each(|(place, &code)| places[code as usize] = place);
+    codes
+        .iter_mut()
+        .for_each(|code| *code = places[*code as usize]);
+    (
+        order
+            .iter()
+            .map(|&code| symbols.name(code).to_owned())
+            .collect(),
+        codes,
+    )
 }
 
 /// The place of `name` among sorted `names`.

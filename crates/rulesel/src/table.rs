@@ -34,12 +34,18 @@ pub struct Table {
 #[derive(Debug)]
 pub(crate) enum Column {
     /// The distinct values in alphabetical order, and each row's place among them.
-    Categorical { values: Arc<[String]>, codes: Vec<u32> },
+    Categorical {
+        values: Arc<[String]>,
+        codes: Vec<u32>,
+    },
     /// The distinct numbers in order, with NaN last, and each row's place among them. A histogram
     /// of these few is quicker to make than a sorted list is to keep.
     Discrete { levels: Vec<f64>, codes: Vec<u32> },
     /// Each row's number, and the rows in order of those, with the missing last.
-    Continuous { numbers: Vec<f64>, sorted: Vec<Ranked> },
+    Continuous {
+        numbers: Vec<f64>,
+        sorted: Vec<Ranked>,
+    },
 }
 
 /// A row, and how many distinct numbers of its column are lower than its own.
@@ -67,17 +73,28 @@ impl Table {
     /// # Errors
     /// There are 2³² − 1 rows or more.
     pub fn from_array<T: Copy + Into<f64>>(matrix: &ArrayRef2<T>) -> Result<Self> {
-        let empty = Self { rows: Some(matrix.nrows()), ..Self::new() };
-        matrix.columns().into_iter().enumerate().try_fold(empty, |table, (n, column)| {
-            table.numeric(&format!("x{n}"), column.iter().map(|&number| number.into()))
-        })
+        let empty = Self {
+            rows: Some(matrix.nrows()),
+            ..Self::new()
+        };
+        matrix
+            .columns()
+            .into_iter()
+            .enumerate()
+            .try_fold(empty, |table, (n, column)| {
+                table.numeric(&format!("x{n}"), column.iter().map(|&number| number.into()))
+            })
     }
 
     /// Adds a column of categories, about which a tree asks whether they are in some set.
     ///
     /// # Errors
     /// The name is taken, or the column's length differs from that of the others.
-    pub fn categorical(self, name: &str, values: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+    pub fn categorical(
+        self,
+        name: &str,
+        values: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self> {
         let (values, codes) = encode(values);
         self.with(name, codes.len(), Column::Categorical { values, codes })
     }
@@ -92,7 +109,12 @@ impl Table {
     }
 
     fn with(mut self, name: &str, rows: usize, column: Column) -> Result<Self> {
-        require(rows < MISSING as usize, "the number of rows", rows as f64, "below 4294967295")?;
+        require(
+            rows < MISSING as usize,
+            "the number of rows",
+            rows as f64,
+            "below 4294967295",
+        )?;
         check_size("values in the column", *self.rows.get_or_insert(rows), rows)?;
         if self.names().any(|known| known == name) {
             return Err(Error::DuplicateColumn { name: name.into() });
@@ -121,7 +143,10 @@ impl Table {
     /// # Errors
     /// One of the columns does not exist.
     pub fn columns(&self, columns: &[usize]) -> Result<Self> {
-        Ok(Self { columns: pick("column", &self.columns, columns)?, rows: self.rows })
+        Ok(Self {
+            columns: pick("column", &self.columns, columns)?,
+            rows: self.rows,
+        })
     }
 
     /// The table of these rows.
@@ -129,38 +154,53 @@ impl Table {
     /// # Errors
     /// One of the rows does not exist.
     pub fn rows(&self, rows: &[usize]) -> Result<Self> {
-        rows.iter().try_for_each(|&row| check_index("row", row, self.len()))?;
+        rows.iter()
+            .try_for_each(|&row| check_index("row", row, self.len()))?;
         let column = |(name, column): &(Arc<str>, Arc<Column>)| {
             let column = match &**column {
-                Column::Categorical { values, codes } => {
-                    Column::Categorical { values: values.clone(), codes: pick("row", codes, rows)? }
-                }
-                Column::Discrete { levels, codes } => {
-                    Column::Discrete { levels: levels.clone(), codes: pick("row", codes, rows)? }
-                }
+                Column::Categorical { values, codes } => Column::Categorical {
+                    values: values.clone(),
+                    codes: pick("row", codes, rows)?,
+                },
+                Column::Discrete { levels, codes } => Column::Discrete {
+                    levels: levels.clone(),
+                    codes: pick("row", codes, rows)?,
+                },
                 Column::Continuous { numbers, .. } => Column::numeric(pick("row", numbers, rows)?),
             };
             Ok((name.clone(), Arc::new(column)))
         };
-        Ok(Self { columns: self.columns.iter().map(column).collect::<Result<_>>()?, rows: Some(rows.len()) })
+        Ok(Self {
+            columns: self.columns.iter().map(column).collect::<Result<_>>()?,
+            rows: Some(rows.len()),
+        })
     }
 }
 
 impl Column {
     fn numeric(numbers: Vec<f64>) -> Self {
-        let (missing, mut known): (Vec<_>, Vec<_>) = numbers.iter().copied().zip(0..).partition(|x| x.0.is_nan());
+        let (missing, mut known): (Vec<_>, Vec<_>) =
+            numbers.iter().copied().zip(0..).partition(|x| x.0.is_nan());
         known.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let ties = known.chunk_by(|a, b| a.0 == b.0).zip(0..).chain([(&missing[..], MISSING)]);
+        let ties = known
+            .chunk_by(|a, b| a.0 == b.0)
+            .zip(0..)
+            .chain([(&missing[..], MISSING)]);
         if ties.clone().count() <= MAX_LEVELS.min(numbers.len() / MIN_ROWS_PER_LEVEL) {
             let (mut levels, mut codes) = (Vec::new(), vec![0; numbers.len()]);
             for (tie, _) in ties {
-                tie.iter().for_each(|&(_, row)| codes[row as usize] = levels.len() as u32);
+                tie.iter()
+                    .for_each(|&(_, row)| codes[row as usize] = levels.len() as u32);
                 levels.extend(tie.first().map(|first| first.0));
             }
             return Self::Discrete { levels, codes };
         }
-        let sorted = ties.flat_map(|(tie, rank)| tie.iter().map(move |&(_, row)| Ranked { row, rank }));
-        Self::Continuous { sorted: sorted.collect(), numbers }
+        let sorted =
+            ties.flat_map(|(tie, rank)| tie.iter().map(move |&(_, row)| Ranked { row, rank }));
+        Self::Continuous {
+            sorted: sorted.collect(),
+            numbers,
+        }
     }
 
     #[inline]

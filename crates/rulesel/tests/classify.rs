@@ -2,7 +2,9 @@
 
 mod common;
 
-use lexometry_rulesel::{ClassWeights, Confusion, CrossValidation, Error, Labels, LogisticRegression, Vectors};
+use lexometry_rulesel::{
+    ClassWeights, Confusion, CrossValidation, Error, Labels, LogisticRegression, Vectors,
+};
 use ndarray::{Array1, Array2, array};
 use proptest::{collection::vec, prelude::*};
 
@@ -50,27 +52,49 @@ proptest! {
 
 #[test]
 fn cross_validated_regression_is_the_same_on_any_number_of_threads() {
-    let vectors = Vectors::sparse(9, (0..2400).map(|n| [(n % 3, 1.0), (3 + n % 5, n as f64)])).unwrap();
+    let vectors =
+        Vectors::sparse(9, (0..2400).map(|n| [(n % 3, 1.0), (3 + n % 5, n as f64)])).unwrap();
     let labels = Labels::new((0..2400).map(|n| ["a", "b", "c"][n % 3]));
-    let fit = |rows: &[usize]| LogisticRegression::new().fit(&vectors.rows(rows)?, &labels.rows(rows)?);
+    let fit =
+        |rows: &[usize]| LogisticRegression::new().fit(&vectors.rows(rows)?, &labels.rows(rows)?);
     common::on_any_threads(|| fit(&Vec::from_iter(0..2400)).unwrap());
-    let confusion = CrossValidation::new(2)
-        .evaluate(&labels, |fold| Ok::<_, Error>(Labels::new(fit(&fold.train)?.predict(&vectors.rows(&fold.test)?)?)));
+    let confusion = CrossValidation::new(2).evaluate(&labels, |fold| {
+        Ok::<_, Error>(Labels::new(
+            fit(&fold.train)?.predict(&vectors.rows(&fold.test)?)?,
+        ))
+    });
     assert_eq!(confusion.unwrap().accuracy(), 1.0);
 }
 
 #[test]
 fn the_seed_decides_the_folds() {
-    let folds = |seed| CrossValidation::new(2).seed(seed).folds(&Labels::new(["a"; 20])).unwrap();
+    let folds = |seed| {
+        CrossValidation::new(2)
+            .seed(seed)
+            .folds(&Labels::new(["a"; 20]))
+            .unwrap()
+    };
     assert!(folds(1) == folds(1) && folds(1) != folds(2));
 }
 
 #[test]
 fn scores_match_a_worked_example() {
-    let cells = [("yes", "yes", 20), ("yes", "no", 5), ("no", "yes", 10), ("no", "no", 15)];
-    let confusion = Confusion::new(cells.into_iter().flat_map(|(gold, found, n)| vec![(gold, found); n]));
+    let cells = [
+        ("yes", "yes", 20),
+        ("yes", "no", 5),
+        ("no", "yes", 10),
+        ("no", "no", 15),
+    ];
+    let confusion = Confusion::new(
+        cells
+            .into_iter()
+            .flat_map(|(gold, found, n)| vec![(gold, found); n]),
+    );
     let yes = &confusion.scores()[1];
-    assert_eq!((yes.precision, yes.recall, yes.f1), (20.0 / 30.0, 0.8, 40.0 / 55.0));
+    assert_eq!(
+        (yes.precision, yes.recall, yes.f1),
+        (20.0 / 30.0, 0.8, 40.0 / 55.0)
+    );
     assert!((confusion.kappa() - 0.4).abs() < 1e-12);
     assert_eq!(confusion.macro_f1(), (30.0 / 45.0 + 40.0 / 55.0) / 2.0);
     assert!(confusion.to_string().ends_with("15 10  no\n 5 20  yes\n"));
@@ -79,11 +103,29 @@ fn scores_match_a_worked_example() {
 
 #[test]
 fn bad_input_is_an_error() {
-    assert!(matches!(Vectors::dense(&array![[0.0], [f64::NAN]]), Err(Error::Number { row: 1, .. })));
-    assert!(matches!(Vectors::sparse(2, [[(2, 1.0)]]), Err(Error::OutOfRange { .. })));
-    let (vectors, labels) = (Vectors::dense(&array![[0.0], [1.0]]).unwrap(), Labels::new(["a", "b"]));
-    assert!(matches!(LogisticRegression::new().l2(-1.0).fit(&vectors, &labels), Err(Error::Parameter { .. })));
-    assert!(matches!(CrossValidation::new(3).folds(&labels), Err(Error::Parameter { .. })));
+    assert!(matches!(
+        Vectors::dense(&array![[0.0], [f64::NAN]]),
+        Err(Error::Number { row: 1, .. })
+    ));
+    assert!(matches!(
+        Vectors::sparse(2, [[(2, 1.0)]]),
+        Err(Error::OutOfRange { .. })
+    ));
+    let (vectors, labels) = (
+        Vectors::dense(&array![[0.0], [1.0]]).unwrap(),
+        Labels::new(["a", "b"]),
+    );
+    assert!(matches!(
+        LogisticRegression::new().l2(-1.0).fit(&vectors, &labels),
+        Err(Error::Parameter { .. })
+    ));
+    assert!(matches!(
+        CrossValidation::new(3).folds(&labels),
+        Err(Error::Parameter { .. })
+    ));
     let model = LogisticRegression::new().fit(&vectors, &labels).unwrap();
-    assert!(matches!(model.predict(&Vectors::dense(&array![[0.0, 1.0]]).unwrap()), Err(Error::Mismatch { .. })));
+    assert!(matches!(
+        model.predict(&Vectors::dense(&array![[0.0, 1.0]]).unwrap()),
+        Err(Error::Mismatch { .. })
+    ));
 }

@@ -7,11 +7,14 @@ use lexometry_corpus_index::{
     envelope::{Archive, Kind, Writer},
 };
 use lexometry_rulesel::{
-    Cart, Classes, Labels, LogisticModel, LogisticRegression, Numbers, Pruning, Result, Table, Tagger, Tree, Vectors,
+    Cart, Classes, Labels, LogisticModel, LogisticRegression, Numbers, Pruning, Result, Table,
+    Tagger, Tree, Vectors,
 };
 
 fn fixture(name: &str) -> PathBuf {
-    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+    PathBuf::from(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/fixtures")
+        .join(name)
 }
 
 fn table() -> Table {
@@ -25,7 +28,9 @@ fn vectors() -> Vectors {
 
 fn treebank() -> Corpus {
     let corpus = Corpus::from_segments(["the run", "we run"].repeat(12)).unwrap();
-    corpus.with_layer("pos", ["DET", "NOUN", "PRON", "VERB"].repeat(12)).unwrap()
+    corpus
+        .with_layer("pos", ["DET", "NOUN", "PRON", "VERB"].repeat(12))
+        .unwrap()
 }
 
 const FILES: [(&str, &str, &str); 4] = [
@@ -41,12 +46,18 @@ fn answers(file: usize, path: PathBuf) -> Result<String> {
         0 => {
             let tree = Tree::<Classes>::open(path)?;
             assert_eq!(tree.rules().count(), tree.leaves());
-            tree.prune(&table(), &Labels::new(["x", "y", "z"]))?.write_dot(Vec::new())?;
+            tree.prune(&table(), &Labels::new(["x", "y", "z"]))?
+                .write_dot(Vec::new())?;
             tree.predict(&table())?.concat()
         }
         1 => format!("{:?}", Tree::<Numbers>::open(path)?.predict(&table())?),
         2 => LogisticModel::open(path)?.predict(&vectors())?.concat(),
-        _ => Tagger::open(path)?.tag(&treebank())?.view().layer("pos")?.frequency("VERB").to_string(),
+        _ => Tagger::open(path)?
+            .tag(&treebank())?
+            .view()
+            .layer("pos")?
+            .frequency("VERB")
+            .to_string(),
     })
 }
 
@@ -57,10 +68,16 @@ fn models_survive_saving() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let path = |file: usize| folder.path().join(FILES[file].0);
     let cart = Cart::new().pruning(Pruning::None);
-    cart.classify(&table(), &Labels::new(["x", "y", "z"]))?.save(path(0))?;
+    cart.classify(&table(), &Labels::new(["x", "y", "z"]))?
+        .save(path(0))?;
     cart.regress(&table(), &[1.0, 2.0, 9.0])?.save(path(1))?;
-    LogisticRegression::new().fit(&vectors(), &Labels::new(["x", "y"]))?.save(path(2))?;
-    Tagger::trainer().min_frequency(20).train(&treebank())?.save(path(3))?;
+    LogisticRegression::new()
+        .fit(&vectors(), &Labels::new(["x", "y"]))?
+        .save(path(2))?;
+    Tagger::trainer()
+        .min_frequency(20)
+        .train(&treebank())?
+        .save(path(3))?;
     for (file, expected) in ANSWERS.into_iter().enumerate() {
         assert_eq!(answers(file, path(file))?, expected);
         assert!(answers((file + 1) % FILES.len(), path(file)).is_err());
@@ -81,13 +98,22 @@ fn damage_behind_a_good_checksum_is_refused_or_harmless() {
     let path = folder.path().join("damaged.lxm");
     for (file, (name, kind, section)) in FILES.into_iter().enumerate() {
         let kind = Kind::new(kind, 1);
-        let intact = Archive::open(fixture(name), kind).unwrap().array::<u8>(section).unwrap().to_vec();
-        let refused = (0..intact.len()).step_by(intact.len() / 150 * 2 + 1).filter(|&place| {
-            let mut bytes = intact.clone();
-            bytes[place] ^= 0x45;
-            Writer::new(kind).array(section, &bytes).save(&path).unwrap();
-            answers(file, path.clone()).is_err()
-        });
+        let intact = Archive::open(fixture(name), kind)
+            .unwrap()
+            .array::<u8>(section)
+            .unwrap()
+            .to_vec();
+        let refused = (0..intact.len())
+            .step_by(intact.len() / 150 * 2 + 1)
+            .filter(|&place| {
+                let mut bytes = intact.clone();
+                bytes[place] ^= 0x45;
+                Writer::new(kind)
+                    .array(section, &bytes)
+                    .save(&path)
+                    .unwrap();
+                answers(file, path.clone()).is_err()
+            });
         assert!(refused.count() > 0);
     }
 }

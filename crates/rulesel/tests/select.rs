@@ -49,10 +49,16 @@ proptest! {
 #[test]
 fn selection_stops_at_a_count_at_a_loss_or_at_the_end() {
     let gains = [0.0, -1.0, 3.0, 2.0];
-    let rank =
-        |selection: ForwardSelection| selection.rank(4, |chosen| chosen.iter().map(|&c| gains[c]).sum()).unwrap();
+    let rank = |selection: ForwardSelection| {
+        selection
+            .rank(4, |chosen| chosen.iter().map(|&c| gains[c]).sum())
+            .unwrap()
+    };
     assert_eq!(rank(ForwardSelection::new().top(1)).order(), [2]);
-    assert_eq!(rank(ForwardSelection::new().stop_at_loss(true)).order(), [2, 3, 0]);
+    assert_eq!(
+        rank(ForwardSelection::new().stop_at_loss(true)).order(),
+        [2, 3, 0]
+    );
     let all = rank(ForwardSelection::new().top(9));
     assert_eq!((all.order(), all.best().len()), (vec![2, 3, 0, 1], 2));
     assert_eq!(all.steps[3].verdict, Verdict::Harmful);
@@ -60,8 +66,17 @@ fn selection_stops_at_a_count_at_a_loss_or_at_the_end() {
 
 #[test]
 fn bad_input_and_cancelling_are_errors() {
-    assert!(matches!(ForwardSelection::new().rank(2, |_| f64::NAN), Err(Error::Score { .. })));
-    assert!(matches!(RuleSet::flagging(&[true], [[1]]), Err(Error::OutOfRange { index: 1, .. })));
+    assert!(matches!(
+        ForwardSelection::new().rank(2, |_| f64::NAN),
+        Err(Error::Score { .. })
+    ));
+    assert!(matches!(
+        RuleSet::flagging(&[true], [[1]]),
+        Err(Error::OutOfRange { index: 1, .. })
+    ));
     let stop = |_: &str, _, _| ControlFlow::Break(());
-    assert!(matches!(ForwardSelection::new().progress(stop).rank(2, |_| 0.0), Err(Error::Cancelled(_))));
+    assert!(matches!(
+        ForwardSelection::new().progress(stop).rank(2, |_| 0.0),
+        Err(Error::Cancelled(_))
+    ));
 }

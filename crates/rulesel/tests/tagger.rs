@@ -3,11 +3,16 @@
 mod common;
 
 use lexometry_corpus_index::{Case, Corpus, Format, Position, Reader, Source};
-use lexometry_rulesel::{Cart, Decider, Error, Labels, LinFeatures, Pruning, Tagger, rewrite_conllu, write_conllu};
+use lexometry_rulesel::{
+    Cart, Decider, Error, Labels, LinFeatures, Pruning, Tagger, rewrite_conllu, write_conllu,
+};
 use proptest::{collection::vec, prelude::*};
 
 fn read(format: Format, text: &str) -> Corpus {
-    Reader::new().format(format).read([Source::reader("text", text.as_bytes())]).unwrap()
+    Reader::new()
+        .format(format)
+        .read([Source::reader("text", text.as_bytes())])
+        .unwrap()
 }
 
 fn tags(corpus: &Corpus) -> String {
@@ -26,9 +31,17 @@ fn treebank() -> Corpus {
 
 #[test]
 fn ambiguous_unknown_and_contracted_words_are_tagged() {
-    let tagger = common::on_any_threads(|| Tagger::trainer().min_frequency(20).train(&treebank()).unwrap());
+    let tagger = common::on_any_threads(|| {
+        Tagger::trainer()
+            .min_frequency(20)
+            .train(&treebank())
+            .unwrap()
+    });
     let text = Corpus::from_segments(["The run", "", "we don’t run", "slowly walking"]).unwrap();
-    assert_eq!(tags(&tagger.tag(&text).unwrap()), "DET NOUN PRON AUX VERB ADV VERB");
+    assert_eq!(
+        tags(&tagger.tag(&text).unwrap()),
+        "DET NOUN PRON AUX VERB ADV VERB"
+    );
     assert_eq!(tagger.explain("The"), Decider::Fixed("DET"));
     assert!(matches!(tagger.explain("zebra"), Decider::Unknown(_)));
 }
@@ -36,7 +49,14 @@ fn ambiguous_unknown_and_contracted_words_are_tagged() {
 #[test]
 fn tags_in_the_input_are_not_looked_at() {
     let tagger = Tagger::train(&treebank()).unwrap();
-    assert_eq!(tags(&tagger.tag(&read(Format::Tagged, "the/PRON run/VERB")).unwrap()), "DET NOUN");
+    assert_eq!(
+        tags(
+            &tagger
+                .tag(&read(Format::Tagged, "the/PRON run/VERB"))
+                .unwrap()
+        ),
+        "DET NOUN"
+    );
 }
 
 #[test]
@@ -49,12 +69,23 @@ fn training_needs_tags() {
 
 #[test]
 fn lins_features_measure_within_the_sentence() {
-    let corpus = read(Format::Tagged, "Go/VB far/RB out/RP of/IN town/NN\nout/IN\nsee/VB");
-    let table = LinFeatures::new().table(&corpus, &[Position(2), Position(5), Position(5)]).unwrap();
+    let corpus = read(
+        Format::Tagged,
+        "Go/VB far/RB out/RP of/IN town/NN\nout/IN\nsee/VB",
+    );
+    let table = LinFeatures::new()
+        .table(&corpus, &[Position(2), Position(5), Position(5)])
+        .unwrap();
     let question = |column| {
         let table = table.columns(&[column]).unwrap();
-        let tree = Cart::new().pruning(Pruning::None).classify(&table, &Labels::new(["RP", "IN", "IN"]));
-        tree.unwrap().explain(&table, 0).unwrap().conditions.concat()
+        let tree = Cart::new()
+            .pruning(Pruning::None)
+            .classify(&table, &Labels::new(["RP", "IN", "IN"]));
+        tree.unwrap()
+            .explain(&table, 0)
+            .unwrap()
+            .conditions
+            .concat()
     };
     let expected = [
         r#"previous tag is "RB""#,
@@ -77,16 +108,31 @@ fn lins_features_measure_within_the_sentence() {
 fn conllu_keeps_all_but_the_tags() {
     let text = "# text = du x\n1-2\tdu\t_\t_\t_\t_\t_\t_\t_\t_\n1\tde\tde\tOLD\tP\t_\t0\troot\t_\t_\n\
                 2\tle\tle\tOLD\tD\t_\t1\tdet\t_\t_\n3\tx\tx\tOLD\tN\t_\t1\tobj\t_\t_\n\n";
-    let corpus = read(Format::Conllu, text).with_layer("pos", ["NEW"; 3]).unwrap();
+    let corpus = read(Format::Conllu, text)
+        .with_layer("pos", ["NEW"; 3])
+        .unwrap();
     let mut written = Vec::new();
     write_conllu(&corpus, &mut written).unwrap();
-    assert!(String::from_utf8(written).unwrap().ends_with(&text.replace("OLD", "NEW")));
+    assert!(
+        String::from_utf8(written)
+            .unwrap()
+            .ends_with(&text.replace("OLD", "NEW"))
+    );
 
-    let text = text.replace("\n\n", "\r\n3.1\ty\ty\tEMPTY\t_\t_\t_\t_\t1:dep\tNote=1\n\n");
+    let text = text.replace(
+        "\n\n",
+        "\r\n3.1\ty\ty\tEMPTY\t_\t_\t_\t_\t1:dep\tNote=1\n\n",
+    );
     let mut rewritten = Vec::new();
     rewrite_conllu(&text, &corpus, &mut rewritten).unwrap();
-    assert_eq!(String::from_utf8(rewritten).unwrap(), text.replace("OLD", "NEW"));
-    assert!(matches!(rewrite_conllu("", &corpus, Vec::new()), Err(Error::Mismatch { .. })));
+    assert_eq!(
+        String::from_utf8(rewritten).unwrap(),
+        text.replace("OLD", "NEW")
+    );
+    assert!(matches!(
+        rewrite_conllu("", &corpus, Vec::new()),
+        Err(Error::Mismatch { .. })
+    ));
 }
 
 proptest! {

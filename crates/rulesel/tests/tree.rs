@@ -13,9 +13,17 @@ fn rows(targets: u8) -> impl Strategy<Value = Vec<Row>> {
 }
 
 fn table(rows: &[Row]) -> Table {
-    let categories = rows.iter().map(|row| ["", "a", "b", "c", "d"][usize::from(row.0)]);
-    let numbers = rows.iter().map(|row| if row.1 == 0 { f64::NAN } else { row.1.into() });
-    Table::new().categorical("category", categories).unwrap().numeric("number", numbers).unwrap()
+    let categories = rows
+        .iter()
+        .map(|row| ["", "a", "b", "c", "d"][usize::from(row.0)]);
+    let numbers = rows
+        .iter()
+        .map(|row| if row.1 == 0 { f64::NAN } else { row.1.into() });
+    Table::new()
+        .categorical("category", categories)
+        .unwrap()
+        .numeric("number", numbers)
+        .unwrap()
 }
 
 fn labels(rows: &[Row]) -> Labels {
@@ -32,24 +40,49 @@ fn plain() -> Cart {
 
 fn squared_error(side: &[Row]) -> f64 {
     let mean = numbers(side).iter().sum::<f64>() / side.len() as f64;
-    numbers(side).iter().map(|number| (number - mean).powi(2)).sum()
+    numbers(side)
+        .iter()
+        .map(|number| (number - mean).powi(2))
+        .sum()
 }
 
 fn impurity(criterion: Criterion, side: &[Row]) -> f64 {
-    let share = |row: &Row| side.iter().filter(|other| other.2 == row.2).count() as f64 / side.len() as f64;
-    side.iter().map(share).map(|p| if criterion == Criterion::Gini { 1.0 - p } else { -p.ln() }).sum()
+    let share =
+        |row: &Row| side.iter().filter(|other| other.2 == row.2).count() as f64 / side.len() as f64;
+    side.iter()
+        .map(share)
+        .map(|p| {
+            if criterion == Criterion::Gini {
+                1.0 - p
+            } else {
+                -p.ln()
+            }
+        })
+        .sum()
 }
 
 fn after(rows: &[Row], impurity: impl Fn(&[Row]) -> f64, question: impl Fn(usize) -> bool) -> f64 {
-    let side = |answer| (0..rows.len()).filter(|&row| question(row) == answer).map(|row| rows[row]).collect::<Vec<_>>();
+    let side = |answer| {
+        (0..rows.len())
+            .filter(|&row| question(row) == answer)
+            .map(|row| rows[row])
+            .collect::<Vec<_>>()
+    };
     impurity(&side(true)) + impurity(&side(false))
 }
 
 /// The least impurity that any one question leaves.
 fn least(rows: &[Row], impurity: impl Fn(&[Row]) -> f64) -> f64 {
     let subsets = (0..32).map(|set| after(rows, &impurity, |row| set >> rows[row].0 & 1 == 1));
-    let thresholds =
-        (0..14).map(|n| after(rows, &impurity, |row| if rows[row].1 == 0 { n % 2 == 1 } else { rows[row].1 <= n / 2 }));
+    let thresholds = (0..14).map(|n| {
+        after(rows, &impurity, |row| {
+            if rows[row].1 == 0 {
+                n % 2 == 1
+            } else {
+                rows[row].1 <= n / 2
+            }
+        })
+    });
     subsets.chain(thresholds).fold(f64::INFINITY, f64::min)
 }
 
@@ -57,8 +90,13 @@ fn least(rows: &[Row], impurity: impl Fn(&[Row]) -> f64) -> f64 {
 /// conditions of these rows.
 fn cheapest(rows: &[(Row, Vec<String>)], depth: usize, price: f64) -> f64 {
     let leaf = squared_error(&rows.iter().map(|row| row.0).collect::<Vec<_>>()) + price;
-    let Some(condition) = rows[0].1.get(depth) else { return leaf };
-    let (yes, no): (Vec<_>, Vec<_>) = rows.iter().cloned().partition(|row| row.1[depth] == *condition);
+    let Some(condition) = rows[0].1.get(depth) else {
+        return leaf;
+    };
+    let (yes, no): (Vec<_>, Vec<_>) = rows
+        .iter()
+        .cloned()
+        .partition(|row| row.1[depth] == *condition);
     leaf.min(cheapest(&yes, depth + 1, price) + cheapest(&no, depth + 1, price))
 }
 
@@ -119,19 +157,41 @@ proptest! {
 
 #[test]
 fn cross_validation_prunes_noise_alike_on_any_number_of_threads() {
-    let noisy = |n: u32| ((n % 5) as u8, (n % 7) as u8, u8::from((n % 5 < 2) != n.is_multiple_of(11)));
+    let noisy = |n: u32| {
+        (
+            (n % 5) as u8,
+            (n % 7) as u8,
+            u8::from((n % 5 < 2) != n.is_multiple_of(11)),
+        )
+    };
     let rows: Vec<Row> = (0..200).map(noisy).collect();
-    let tree = common::on_any_threads(|| Cart::new().classify(&table(&rows), &labels(&rows)).unwrap());
+    let tree =
+        common::on_any_threads(|| Cart::new().classify(&table(&rows), &labels(&rows)).unwrap());
     let rules: Vec<String> = tree.rules().map(|rule| rule.to_string()).collect();
-    assert_eq!(rules[0], r#"if category is one of missing, "a" then 1 (1 72, 0 8)"#);
-    assert_eq!((rules.len(), tree.importances()), (2, vec![("category", 1.0), ("number", 0.0)]));
+    assert_eq!(
+        rules[0],
+        r#"if category is one of missing, "a" then 1 (1 72, 0 8)"#
+    );
+    assert_eq!(
+        (rules.len(), tree.importances()),
+        (2, vec![("category", 1.0), ("number", 0.0)])
+    );
 }
 
 #[test]
 fn a_missing_number_follows_the_majority_if_training_had_none() {
     let column = |numbers: &[f64]| Table::new().numeric("x", numbers.iter().copied()).unwrap();
-    let tree = plain().regress(&column(&[f64::NEG_INFINITY, 2.0, f64::INFINITY]), &[1.0, 1.0, 5.0]).unwrap();
-    assert_eq!(tree.predict(&column(&[f64::NAN, f64::INFINITY, 0.0])).unwrap(), [1.0, 5.0, 1.0]);
+    let tree = plain()
+        .regress(
+            &column(&[f64::NEG_INFINITY, 2.0, f64::INFINITY]),
+            &[1.0, 1.0, 5.0],
+        )
+        .unwrap();
+    assert_eq!(
+        tree.predict(&column(&[f64::NAN, f64::INFINITY, 0.0]))
+            .unwrap(),
+        [1.0, 5.0, 1.0]
+    );
 }
 
 #[test]
@@ -139,30 +199,64 @@ fn a_deep_tree_needs_no_deep_stack() {
     let work = || {
         let table = Table::new().numeric("n", (0..1500).map(f64::from)).unwrap();
         let labels = Labels::new((0..1500).map(|n| ["even", "odd"][n % 2]));
-        let tree = plain().classify(&table, &labels).unwrap().prune(&table, &labels).unwrap();
+        let tree = plain()
+            .classify(&table, &labels)
+            .unwrap()
+            .prune(&table, &labels)
+            .unwrap();
         let tree: Tree = serde_json::from_str(&serde_json::to_string(&tree).unwrap()).unwrap();
         assert_eq!(tree.to_string().lines().count(), 2999);
         assert_eq!(tree.rules().last().unwrap().conditions.len(), 1499);
     };
-    std::thread::Builder::new().stack_size(64 << 10).spawn(work).unwrap().join().unwrap();
+    std::thread::Builder::new()
+        .stack_size(64 << 10)
+        .spawn(work)
+        .unwrap()
+        .join()
+        .unwrap();
 }
 
 #[test]
 fn words_stay_text_in_dot() {
-    let table = Table::new().categorical("word", ["\"]; x [", "b", "c"]).unwrap();
+    let table = Table::new()
+        .categorical("word", ["\"]; x [", "b", "c"])
+        .unwrap();
     let mut dot = Vec::new();
-    plain().classify(&table, &Labels::new(["1", "2", "2"])).unwrap().write_dot(&mut dot).unwrap();
-    assert!(String::from_utf8(dot).unwrap().contains(r#"0 [label="word is \"\\\"]; x [\"?\n2 2, 1 1", shape"#));
+    plain()
+        .classify(&table, &Labels::new(["1", "2", "2"]))
+        .unwrap()
+        .write_dot(&mut dot)
+        .unwrap();
+    assert!(
+        String::from_utf8(dot)
+            .unwrap()
+            .contains(r#"0 [label="word is \"\\\"]; x [\"?\n2 2, 1 1", shape"#)
+    );
 }
 
 #[test]
 fn bad_input_is_an_error() {
     let rows = [(1, 1, 0), (2, 1, 1)];
-    assert!(matches!(table(&rows).numeric("short", [1.0]), Err(Error::Mismatch { .. })));
-    assert!(matches!(table(&rows).numeric("number", [1.0; 2]), Err(Error::DuplicateColumn { .. })));
-    assert!(matches!(plain().classify(&table(&[]), &labels(&[])), Err(Error::Empty { .. })));
-    assert!(matches!(plain().regress(&table(&rows), &[0.0, f64::NAN]), Err(Error::Number { row: 1, .. })));
+    assert!(matches!(
+        table(&rows).numeric("short", [1.0]),
+        Err(Error::Mismatch { .. })
+    ));
+    assert!(matches!(
+        table(&rows).numeric("number", [1.0; 2]),
+        Err(Error::DuplicateColumn { .. })
+    ));
+    assert!(matches!(
+        plain().classify(&table(&[]), &labels(&[])),
+        Err(Error::Empty { .. })
+    ));
+    assert!(matches!(
+        plain().regress(&table(&rows), &[0.0, f64::NAN]),
+        Err(Error::Number { row: 1, .. })
+    ));
     let tree = plain().classify(&table(&rows), &labels(&rows)).unwrap();
     let wrong_kind = Table::new().numeric("category", [1.0]).unwrap();
-    assert!(matches!(tree.predict(&wrong_kind), Err(Error::MissingColumn { .. })));
+    assert!(matches!(
+        tree.predict(&wrong_kind),
+        Err(Error::MissingColumn { .. })
+    ));
 }

@@ -13,7 +13,11 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[allow(missing_docs, reason = "each message shows what its fields mean")]
 pub enum Error {
     #[error("{name} is {found}; it must be from {} to {}", allowed.start(), allowed.end())]
-    Parameter { name: &'static str, found: f64, allowed: RangeInclusive<f64> },
+    Parameter {
+        name: &'static str,
+        found: f64,
+        allowed: RangeInclusive<f64>,
+    },
     #[error(
         "training needs both terms and other candidates, but the list names {terms} of the {candidates} in the text"
     )]
@@ -33,5 +37,13 @@ pub enum Error {
 }
 
 pub(crate) fn check(name: &'static str, found: f64, allowed: RangeInclusive<f64>) -> Result<()> {
-    if allowed.contains(&found) { Ok(()) } else { Err(Error::Parameter { name, found, allowed }) }
+    if allowed.contains(&found) {
+        Ok(())
+    } else {
+        Err(Error::Parameter {
+            name,
+            found,
+            allowed,
+        })
+    }
 }

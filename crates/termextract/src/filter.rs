@@ -2,7 +2,9 @@
 
 use foldhash::HashMap;
 use lexometry_association::StopWords;
-use lexometry_corpus_index::{Encoding, Language, Source, Text, View, fold, is_han, is_placeholder, is_punctuation};
+use lexometry_corpus_index::{
+    Encoding, Language, Source, Text, View, fold, is_han, is_placeholder, is_punctuation,
+};
 
 use crate::{Result, roles::Role};
 
@@ -29,8 +31,8 @@ const WORD_LISTS: [(&str, Role); 9] = [
     ("general", Role::GENERAL),
 ];
 
-/// Merkel and Andersson's language filter, as an editable text. Each line is a label, a colon and words; a label may
-/// be repeated, and `#` begins a comment line.
+/// Merkel and Andersson's language filter, as an editable text. Each line is a label, a colon and
+/// words; a label may be repeated, and `#` begins a comment line.
 ///
 /// | Label | Its words |
 /// |---|---|
@@ -64,8 +66,8 @@ pub struct LanguageFilter {
 }
 
 impl LanguageFilter {
-    /// The built-in filter for English, French, German, Dutch, Spanish, Swedish, Chinese or Japanese. Other
-    /// languages get one made of their stop words.
+    /// The built-in filter for English, French, German, Dutch, Spanish, Swedish, Chinese or
+    /// Japanese. Other languages get one made of their stop words.
     pub fn for_language(language: &Language) -> Result<Self> {
         Self::parse(&Text::new("built-in filter", Self::built_in_text(language)))
     }
@@ -73,7 +75,10 @@ impl LanguageFilter {
     /// The text of [`for_language`](Self::for_language), to edit.
     pub fn built_in_text(language: &Language) -> String {
         let found = BUILT_IN.iter().find(|(own, _)| own.covers(language));
-        found.map_or_else(|| format!("stop_words: {}\n", language.code()), |(_, text)| (*text).into())
+        found.map_or_else(
+            || format!("stop_words: {}\n", language.code()),
+            |(_, text)| (*text).into(),
+        )
     }
 
     /// Reads a filter from a UTF-8 file.
@@ -94,18 +99,34 @@ impl LanguageFilter {
     }
 
     fn add(&mut self, text: &Text) -> Result<()> {
-        for (number, line) in
-            text.lines().filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
+        for (number, line) in text
+            .lines()
+            .filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
         {
-            let (label, rest) = line
-                .split_once([':', '：'])
-                .ok_or_else(|| text.error(number, "expected a label and a colon, such as `non_starter:`"))?;
-            let (label, words) = (label.trim().to_lowercase().replace(['-', ' '], "_"), rest.split_whitespace());
-            let languages =
-                || words.clone().map(|code| code.parse::<Language>().map_err(|error| text.error(number, error)));
-            match (label.as_str(), WORD_LISTS.iter().find(|(known, _)| *known == label)) {
+            let (label, rest) = line.split_once([':', '：']).ok_or_else(|| {
+                text.error(
+                    number,
+                    "expected a label and a colon, such as `non_starter:`",
+                )
+            })?;
+            let (label, words) = (
+                label.trim().to_lowercase().replace(['-', ' '], "_"),
+                rest.split_whitespace(),
+            );
+            let languages = || {
+                words.clone().map(|code| {
+                    code.parse::<Language>()
+                        .map_err(|error| text.error(number, error))
+                })
+            };
+            match (
+                label.as_str(),
+                WORD_LISTS.iter().find(|(known, _)| *known == label),
+            ) {
                 (_, Some(&(_, role))) => self.give(role, words),
-                ("phrase", _) => self.phrases.extend(Some(rest.trim().to_owned()).filter(|phrase| !phrase.is_empty())),
+                ("phrase", _) => self
+                    .phrases
+                    .extend(Some(rest.trim().to_owned()).filter(|phrase| !phrase.is_empty())),
                 ("punctuation", _) => {
                     self.lists_punctuation = true;
                     self.give(Role::PROHIBITED, words);
@@ -121,13 +142,18 @@ impl LanguageFilter {
                     for language in languages() {
                         self.give(
                             Role::FUNCTION,
-                            StopWords::for_language(&language?).map_err(|error| text.error(number, error))?.iter(),
+                            StopWords::for_language(&language?)
+                                .map_err(|error| text.error(number, error))?
+                                .iter(),
                         );
                     }
                 }
                 ("include", _) => {
                     for language in languages() {
-                        self.add(&Text::new("built-in filter", Self::built_in_text(&language?)))?;
+                        self.add(&Text::new(
+                            "built-in filter",
+                            Self::built_in_text(&language?),
+                        ))?;
                     }
                 }
                 _ => {
@@ -138,7 +164,10 @@ impl LanguageFilter {
                         "stop_words",
                         "include",
                     ]);
-                    Err(text.error(number, lexometry_corpus_index::Error::unknown("label", &label, known)))?;
+                    Err(text.error(
+                        number,
+                        lexometry_corpus_index::Error::unknown("label", &label, known),
+                    ))?;
                 }
             }
         }
@@ -157,12 +186,21 @@ impl LanguageFilter {
         let listed = |word: &str| self.words.get(word).copied();
         let own = listed(word)
             .or_else(|| listed(word.strip_suffix('\'')?))
-            .or_else(|| word.chars().all(is_hiragana).then(|| listed("<hiragana>"))?);
+            .or_else(|| {
+                word.chars()
+                    .all(is_hiragana)
+                    .then(|| listed("<hiragana>"))?
+            });
         let by_shape = if is_placeholder(word) {
             Role::PROHIBITED.with(Role::FUNCTION)
         } else if is_punctuation(word) {
-            let allowed = self.lists_punctuation || self.brackets.iter().flatten().any(|mark| mark == word);
-            Role::PUNCTUATION.with(Role::FUNCTION).with(if allowed { Role::default() } else { Role::PROHIBITED })
+            let allowed =
+                self.lists_punctuation || self.brackets.iter().flatten().any(|mark| mark == word);
+            Role::PUNCTUATION.with(Role::FUNCTION).with(if allowed {
+                Role::default()
+            } else {
+                Role::PROHIBITED
+            })
         } else if word.contains(char::is_alphabetic) {
             Role::default()
         } else {
@@ -176,35 +214,57 @@ fn is_hiragana(c: char) -> bool {
     matches!(c, 'ぁ'..='ゟ')
 }
 
-/// The language that the corpus records, or else the one whose script or stop words cover most of it.
+/// The language that the corpus records, or else the one whose script or stop words cover most of
+/// it.
 pub(crate) fn language_of(view: &View) -> Language {
     const COMMONEST: usize = 300;
     if let Some(language) = view.corpus().language() {
         return language.clone();
     }
-    let mut words: Vec<_> =
-        view.frequencies().iter().zip(view.vocabulary().iter()).map(|(&count, (_, word))| (count, word)).collect();
+    let mut words: Vec<_> = view
+        .frequencies()
+        .iter()
+        .zip(view.vocabulary().iter())
+        .map(|(&count, (_, word))| (count, word))
+        .collect();
     if words.len() > COMMONEST {
         words.select_nth_unstable_by(COMMONEST, |a, b| b.cmp(a));
         words.truncate(COMMONEST);
     }
     let tokens = |fits: &dyn Fn(&str) -> bool| {
-        words.iter().filter(|(_, word)| fits(word)).map(|&(count, _)| u64::from(count)).sum::<u64>()
+        words
+            .iter()
+            .filter(|(_, word)| fits(word))
+            .map(|&(count, _)| u64::from(count))
+            .sum::<u64>()
     };
     let coverage = |language: &Language| match language.code() {
         "zh" => tokens(&|word| word.starts_with(is_han)),
         // Japanese has about as many kanji as hiragana, and Chinese has no hiragana.
         "ja" => 4 * tokens(&|word| word.starts_with(is_hiragana)),
-        _ => StopWords::for_language(language).map_or(0, |list| tokens(&|word| list.contains(word))),
+        _ => {
+            StopWords::for_language(language).map_or(0, |list| tokens(&|word| list.contains(word)))
+        }
     };
-    let best =
-        |languages: Vec<Language>| languages.into_iter().rev().map(|it| (coverage(&it), it)).max_by_key(|it| it.0);
-    let (covered, language) = best(BUILT_IN.map(|(language, _)| language).into()).unwrap_or((0, Language::ENGLISH));
+    let best = |languages: Vec<Language>| {
+        languages
+            .into_iter()
+            .rev()
+            .map(|it| (coverage(&it), it))
+            .max_by_key(|it| it.0)
+    };
+    let (covered, language) =
+        best(BUILT_IN.map(|(language, _)| language).into()).unwrap_or((0, Language::ENGLISH));
     // In its own language, a list of stop words covers a third of the text or so.
     if covered * 10 >= view.len() as u64 * 3 {
         return language;
     }
-    let others = ["it", "pt", "ru", "da", "no", "fi", "hu", "ro", "ca", "el", "tr", "ar", "he", "pl", "cs", "uk", "ko"];
+    let others = [
+        "it", "pt", "ru", "da", "no", "fi", "hu", "ro", "ca", "el", "tr", "ar", "he", "pl", "cs",
+        "uk", "ko",
+    ];
     let other = best(others.iter().filter_map(|code| code.parse().ok()).collect());
-    other.filter(|other| other.0 > covered * 3 / 2).map_or(language, |other| other.1)
+    other
+        .filter(|other| other.0 > covered * 3 / 2)
+        .map_or(language, |other| other.1)
 }

@@ -5,11 +5,13 @@ use lexometry_corpus_index::{Corpus, Span, View};
 
 use crate::{LanguageFilter, Result, filter::language_of, tagset::Tagset, words::Words};
 
-/// Kageura, Tsuji and Aizawa's minimum and maximum units, each as spans in corpus order that do not overlap.
+/// Kageura, Tsuji and Aizawa's minimum and maximum units, each as spans in corpus order that do not
+/// overlap.
 ///
-/// With a `pos` layer of Universal, Penn, IPADIC, UniDic, jieba or Peking University tags, a minimum unit is a
-/// content word with its affixes, and a maximum unit a whole noun compound with its adjectives. Otherwise they are
-/// the language filter's content words, and the longest runs of those.
+/// With a `pos` layer of Universal, Penn, IPADIC, UniDic, jieba or Peking University tags, a
+/// minimum unit is a content word with its affixes, and a maximum unit a whole noun compound with
+/// its adjectives. Otherwise they are the language filter's content words, and the longest runs of
+/// those.
 ///
 /// ```
 /// # use lexometry_corpus_index::Corpus;
@@ -38,28 +40,42 @@ impl KeywordUnits {
         Self::of(&Words::new(view.into(), Some(filter))?)
     }
 
-    /// The corpus as units are found in it: with its language guessed if it records none, and with Chinese or
-    /// Japanese characters joined into words. Its segments stay the same.
+    /// The corpus as units are found in it: with its language guessed if it records none, and with
+    /// Chinese or Japanese characters joined into words. Its segments stay the same.
     pub fn in_words(corpus: &Corpus) -> Result<Corpus> {
         let corpus = corpus.with_language(language_of(&corpus.view()));
-        Ok(Words::new(corpus.view(), Some(&LanguageFilter::default()))?.view.corpus().clone())
+        Ok(Words::new(corpus.view(), Some(&LanguageFilter::default()))?
+            .view
+            .corpus()
+            .clone())
     }
 
     fn of(words: &Words) -> Result<Self> {
         let (view, stream) = (&words.view, words.view.stream());
         let units = |maximum: bool| -> Result<Vec<Span>> {
             let stretches: Vec<_> = match Tagset::of(view) {
-                Some(tags) => {
-                    tags.unit(maximum)?.strategy(Strategy::Longest).within_sentence().find(view)?.spans().collect()
-                }
+                Some(tags) => tags
+                    .unit(maximum)?
+                    .strategy(Strategy::Longest)
+                    .within_sentence()
+                    .find(view)?
+                    .spans()
+                    .collect(),
                 None if maximum => view.sentences().collect(),
-                None => view.spans().iter().flat_map(|span| span.positions()).map(|at| Span::at(at, 1)).collect(),
+                None => view
+                    .spans()
+                    .iter()
+                    .flat_map(|span| span.positions())
+                    .map(|at| Span::at(at, 1))
+                    .collect(),
             };
             // The filter has the last word, so a tagger's `other` or `%s` is never part of a unit.
             let (mut units, mut done) = (Vec::<Span>::new(), Default::default());
             for stretch in stretches {
                 let start = stretch.start.max(std::mem::replace(&mut done, stretch.end));
-                for at in Span::new(start, stretch.end).positions().filter(|&at| words.role(stream.id(at)).is_content())
+                for at in Span::new(start, stretch.end)
+                    .positions()
+                    .filter(|&at| words.role(stream.id(at)).is_content())
                 {
                     match units.last_mut() {
                         Some(last) if last.end == at && at > start => last.end = at + 1,
@@ -69,6 +85,9 @@ impl KeywordUnits {
             }
             Ok(units.into_iter().map(|unit| words.original(unit)).collect())
         };
-        Ok(Self { minimum: units(false)?, maximum: units(true)? })
+        Ok(Self {
+            minimum: units(false)?,
+            maximum: units(true)?,
+        })
     }
 }

@@ -31,7 +31,8 @@ mod words;
 mod written;
 
 pub use chinese::{
-    Adjusted, Adjustment, NewWord, NewWordFinder, PairGrouper, Segmenter, SegmenterTrainer, insert_spaces,
+    Adjusted, Adjustment, NewWord, NewWordFinder, PairGrouper, Segmenter, SegmenterTrainer,
+    insert_spaces,
 };
 pub use error::{Error, Result};
 pub use filter::LanguageFilter;

@@ -14,7 +14,8 @@ pub(crate) struct Tagset {
     maximum: &'static str,
 }
 
-/// Kageura, Tsuji and Aizawa ask that a Japanese unit begin with a kanji or katakana; Latin letters pass too.
+/// Kageura, Tsuji and Aizawa ask that a Japanese unit begin with a kanji or katakana; Latin letters
+/// pass too.
 macro_rules! japanese {
     ($tags:literal) => {
         concat!("[pos='", $tags, "' & pos!='名詞-(数|代名詞|非自立|特殊|副詞可能|接尾-(助数詞|副詞可能|助動詞)).*' & word!='\\p{Hiragana}.*']")
@@ -36,7 +37,13 @@ const TAGSETS: [Tagset; 4] = [
     },
     Tagset {
         telltales: &["名詞"],
-        term: concat!(japanese!("接頭[詞辞].*"), "*", japanese!("名詞.*|形状詞.*"), japanese!("名詞.*|接尾辞.*"), "*"),
+        term: concat!(
+            japanese!("接頭[詞辞].*"),
+            "*",
+            japanese!("名詞.*|形状詞.*"),
+            japanese!("名詞.*|接尾辞.*"),
+            "*"
+        ),
         minimum: concat!(
             japanese!("接頭[詞辞].*"),
             "*",
@@ -65,8 +72,14 @@ impl Tagset {
     /// The set of the view's `pos` layer, if it has one that we know.
     pub fn of(view: &View) -> Option<&'static Self> {
         let tags = view.layer("pos").ok()?.case(Case::Written);
-        let tags: Vec<_> = tags.vocabulary().iter().filter_map(|(_, tag)| tag.split('-').next()).collect();
-        TAGSETS.iter().find(|set| set.telltales.iter().any(|telltale| tags.contains(telltale)))
+        let tags: Vec<_> = tags
+            .vocabulary()
+            .iter()
+            .filter_map(|(_, tag)| tag.split('-').next())
+            .collect();
+        TAGSETS
+            .iter()
+            .find(|set| set.telltales.iter().any(|telltale| tags.contains(telltale)))
     }
 
     pub fn term(&self) -> Result<Query> {
@@ -74,6 +87,10 @@ impl Tagset {
     }
 
     pub fn unit(&self, maximum: bool) -> Result<Query> {
-        Ok(Query::cql(if maximum { self.maximum } else { self.minimum })?)
+        Ok(Query::cql(if maximum {
+            self.maximum
+        } else {
+            self.minimum
+        })?)
     }
 }

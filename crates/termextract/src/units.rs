@@ -5,10 +5,14 @@ use std::cmp::Reverse;
 use foldhash::HashSet;
 use lexometry_association::Variety;
 use lexometry_concordance::Query;
-use lexometry_corpus_index::{Corpus, MAX_DEPTH, Neighbours, Occurrences, Position, Span, View, WordId};
+use lexometry_corpus_index::{
+    Corpus, MAX_DEPTH, Neighbours, Occurrences, Position, Span, View, WordId,
+};
 use rayon::prelude::*;
 
-use crate::{LanguageFilter, Result, error::check, roles::Role, words::Words, written::usual_forms};
+use crate::{
+    LanguageFilter, Result, error::check, roles::Role, words::Words, written::usual_forms,
+};
 
 /// Finds the multi-word units that recur, pass a [`LanguageFilter`], and stand in varied contexts.
 ///
@@ -87,7 +91,8 @@ impl Default for UnitExtractor {
 }
 
 impl UnitExtractor {
-    /// Frasse-2: units of up to eight words, seen twice or more, with 0.75 bits of entropy on each side.
+    /// Frasse-2: units of up to eight words, seen twice or more, with 0.75 bits of entropy on each
+    /// side.
     pub fn new() -> Self {
         Self {
             filter: None,
@@ -101,22 +106,33 @@ impl UnitExtractor {
 
     /// Frasse-1: frequency and the filter alone.
     pub fn frasse_1() -> Self {
-        Self::new().min_entropy(0.0).subsumption(Subsumption::SameFrequency)
+        Self::new()
+            .min_entropy(0.0)
+            .subsumption(Subsumption::SameFrequency)
     }
 
     /// The filter; by default the built-in one of the corpus's language.
     pub fn filter(self, filter: LanguageFilter) -> Self {
-        Self { filter: Some(filter), ..self }
+        Self {
+            filter: Some(filter),
+            ..self
+        }
     }
 
     /// The frequency threshold.
     pub fn min_frequency(self, min_frequency: usize) -> Self {
-        Self { min_frequency: min_frequency.max(1), ..self }
+        Self {
+            min_frequency: min_frequency.max(1),
+            ..self
+        }
     }
 
     /// The entropy that each side must reach.
     pub fn min_entropy(self, bits: f64) -> Self {
-        Self { min_entropy: bits, ..self }
+        Self {
+            min_entropy: bits,
+            ..self
+        }
     }
 
     /// The most words in a unit.
@@ -126,7 +142,10 @@ impl UnitExtractor {
 
     /// The rule for units inside longer ones.
     pub fn subsumption(self, subsumption: Subsumption) -> Self {
-        Self { subsumption, ..self }
+        Self {
+            subsumption,
+            ..self
+        }
     }
 
     /// The order of the result.
@@ -140,15 +159,26 @@ impl UnitExtractor {
         check("min_entropy", self.min_entropy, 0.0..=32.0)?;
         let words = Words::new(view.into(), self.filter.as_ref())?;
         let view = &words.view;
-        let repeats = view.index().repeats(2..=self.max_len, self.min_frequency).split().into_par_iter().flatten_iter();
-        let candidates = repeats.filter(|found| is_well_formed(&words, found)).map(|found| unit(&words, found.spans()));
-        let mut units: Vec<_> =
-            candidates.filter(|unit| unit.left_entropy.min(unit.right_entropy) >= self.min_entropy).collect();
+        let repeats = view
+            .index()
+            .repeats(2..=self.max_len, self.min_frequency)
+            .split()
+            .into_par_iter()
+            .flatten_iter();
+        let candidates = repeats
+            .filter(|found| is_well_formed(&words, found))
+            .map(|found| unit(&words, found.spans()));
+        let mut units: Vec<_> = candidates
+            .filter(|unit| unit.left_entropy.min(unit.right_entropy) >= self.min_entropy)
+            .collect();
         for phrase in &words.filter.phrases {
             let spans: Vec<_> = Query::literal(phrase)?.find(view)?.spans().collect();
             if let Some(first) = spans.first().filter(|first| first.len() > 1) {
                 units.retain(|unit| !unit.spans[..1].contains(first));
-                units.push(Unit { is_general: true, ..unit(&words, spans) });
+                units.push(Unit {
+                    is_general: true,
+                    ..unit(&words, spans)
+                });
             }
         }
         units.sort_by_key(|unit| Reverse(unit.len));
@@ -161,15 +191,21 @@ impl UnitExtractor {
         let usual_form = usual_forms(view);
         units.par_iter_mut().for_each(|unit| {
             unit.text = usual_form(&unit.spans);
-            unit.spans.iter_mut().for_each(|span| *span = words.original(*span));
+            unit.spans
+                .iter_mut()
+                .for_each(|span| *span = words.original(*span));
         });
         Ok(units)
     }
 
-    /// The corpus with each unit as one token, which is how the paper prepares word alignment. Where units overlap,
-    /// the leftmost and then the longest is taken.
+    /// The corpus with each unit as one token, which is how the paper prepares word alignment.
+    /// Where units overlap, the leftmost and then the longest is taken.
     pub fn rewrite(&self, corpus: &Corpus) -> Result<Corpus> {
-        Ok(corpus.merge_tokens(self.extract(corpus)?.into_iter().flat_map(|unit| unit.spans))?)
+        Ok(corpus.merge_tokens(
+            self.extract(corpus)?
+                .into_iter()
+                .flat_map(|unit| unit.spans),
+        )?)
     }
 
     /// `units` are ordered longest first.
@@ -196,10 +232,13 @@ impl UnitExtractor {
                 // The furthest end of a unit that covers each token.
                 let mut reach = vec![Position(0); tokens];
                 units.retain_mut(|unit| {
-                    unit.spans.retain(|span| unit.is_general || reach[span.start.index()] < span.end);
+                    unit.spans
+                        .retain(|span| unit.is_general || reach[span.start.index()] < span.end);
                     let kept = unit.is_general || unit.frequency() >= self.min_frequency;
                     for span in unit.spans.iter().filter(|_| kept) {
-                        reach[span.range()].iter_mut().for_each(|end| *end = span.end.max(*end));
+                        reach[span.range()]
+                            .iter_mut()
+                            .for_each(|end| *end = span.end.max(*end));
                     }
                     kept
                 });
@@ -221,14 +260,18 @@ fn is_well_formed(words: &Words, found: &Occurrences) -> bool {
         let mark = Some(id)
             .filter(|&id| words.role(id).is(Role::PUNCTUATION))
             .map(|id| lexometry_corpus_index::fold(words.view.word(id)));
-        just_closed = open.pop_if(|close| Some(*close) == mark.as_deref()).is_some();
+        just_closed = open
+            .pop_if(|close| Some(*close) == mark.as_deref())
+            .is_some();
         match words
             .filter
             .brackets
             .iter()
             .find(|pair| !just_closed && pair.iter().any(|own| Some(&**own) == mark.as_deref()))
         {
-            Some([opener, close]) if Some(&**opener) == mark.as_deref() => open.push(close.as_str()),
+            Some([opener, close]) if Some(&**opener) == mark.as_deref() => {
+                open.push(close.as_str())
+            }
             Some(_) => return false,
             None => {}
         }

@@ -8,17 +8,35 @@ use lexometry_termextract::{
 };
 use proptest::{prelude::*, test_runner::RngSeed};
 
-const WORDS: [&str; 12] =
-    ["文件", "打开", "保存", "对话框", "按钮", "单击", "的", "在", "窗口", "工具栏", "选择", "菜单"];
+const WORDS: [&str; 12] = [
+    "文件",
+    "打开",
+    "保存",
+    "对话框",
+    "按钮",
+    "单击",
+    "的",
+    "在",
+    "窗口",
+    "工具栏",
+    "选择",
+    "菜单",
+];
 
 /// Those words in a shuffled order.
 fn text(lines: u64) -> Corpus {
     let word = |n: u64| {
-        WORDS[(n.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 40)
-            as usize
+        WORDS[(n
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            .rotate_left(29)
+            .wrapping_mul(0xbf58_476d_1ce4_e5b9)
+            >> 40) as usize
             % WORDS.len()]
     };
-    Corpus::from_segments((0..lines).map(|line| (0..8).map(|n| word(line * 8 + n)).collect::<String>())).unwrap()
+    Corpus::from_segments(
+        (0..lines).map(|line| (0..8).map(|n| word(line * 8 + n)).collect::<String>()),
+    )
+    .unwrap()
 }
 
 static SEGMENTER: LazyLock<Segmenter> = LazyLock::new(|| Segmenter::train(text(300)).unwrap());
@@ -27,8 +45,15 @@ static SEGMENTER: LazyLock<Segmenter> = LazyLock::new(|| Segmenter::train(text(3
 fn words_are_learned_saved_and_opened() {
     let path = tempfile::NamedTempFile::new().unwrap();
     SEGMENTER.save(&path).unwrap();
-    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/segmenter-1.lxm");
-    for segmenter in [SEGMENTER.clone(), Segmenter::open(&path).unwrap(), Segmenter::open(fixture).unwrap()] {
+    let fixture = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/fixtures/segmenter-1.lxm"
+    );
+    for segmenter in [
+        SEGMENTER.clone(),
+        Segmenter::open(&path).unwrap(),
+        Segmenter::open(fixture).unwrap(),
+    ] {
         assert_eq!(
             segmenter.split("单击按钮，保存3万文件50%——"),
             ["单击", "按钮", "，", "保存", "3万", "文件", "50%", "——"]
@@ -38,13 +63,22 @@ fn words_are_learned_saved_and_opened() {
 
 #[test]
 fn listed_words_are_kept_whole_even_if_the_text_lacks_them() {
-    let segmenter = SegmenterTrainer::new().words(["中华人民共和国"]).train(text(50)).unwrap();
-    assert_eq!(segmenter.split("中华人民共和国文件"), ["中华人民共和国", "文件"]);
+    let segmenter = SegmenterTrainer::new()
+        .words(["中华人民共和国"])
+        .train(text(50))
+        .unwrap();
+    assert_eq!(
+        segmenter.split("中华人民共和国文件"),
+        ["中华人民共和国", "文件"]
+    );
 }
 
 #[test]
 fn known_words_are_not_new() {
-    let new = NewWordFinder::new().known_words(&WORDS[1..]).find(text(300)).unwrap();
+    let new = NewWordFinder::new()
+        .known_words(&WORDS[1..])
+        .find(text(300))
+        .unwrap();
     assert_eq!(new[0].word, "文件");
     assert!(new.iter().all(|it| !WORDS[1..].contains(&&*it.word)));
 }
@@ -72,7 +106,10 @@ fn figure_9_grouping() {
         insert_spaces(&PairGrouper::from_scores(scores), "我弟弟現在要坐火車回家"),
         "我 弟弟 現在 要 坐 火車 回家"
     );
-    assert_eq!(PairGrouper::train(text(300)).unwrap().split("打开文件的"), ["打开", "文件", "的"]);
+    assert_eq!(
+        PairGrouper::train(text(300)).unwrap().split("打开文件的"),
+        ["打开", "文件", "的"]
+    );
 }
 
 /// Cuts where the text that it was made from has spaces.
@@ -97,13 +134,20 @@ fn each_adjustment_can_be_switched_on_alone() {
     for (rule, before, after) in [
         (Numerals, "第 三 次 1949 年 十 月", "第三 次 1949年 十月"),
         (Names, "江 泽民 主席 和 张教授", "江泽民 主席 和 张 教授"),
-        (Reduplication, "看 一 看 高高 兴兴 研究 研究", "看一看 高高兴兴 研究研究"),
+        (
+            Reduplication,
+            "看 一 看 高高 兴兴 研究 研究",
+            "看一看 高高兴兴 研究研究",
+        ),
         (Auxiliaries, "我 的 书 美丽 的 花", "我的 书 美丽 的 花"),
         (Suffixes, "朋友 们 要 现代 化", "朋友们 要 现代化"),
         (Compounds, "吃 饭 看 完 红 花 大 的", "吃饭 看完 红花 大 的"),
     ] {
         let split = |rules: &[Adjustment]| {
-            insert_spaces(&Adjusted::new(Given(before), rules.to_vec()), &before.replace(' ', ""))
+            insert_spaces(
+                &Adjusted::new(Given(before), rules.to_vec()),
+                &before.replace(' ', ""),
+            )
         };
         assert_eq!([split(&[]), split(&[rule])], [before, after]);
     }

@@ -1,6 +1,8 @@
 //! Shallow parsing of one language.
 
-use lexometry_corpus_index::{Case, Corpus, CorpusBuilder, Source, Span, Text, Token, View, is_han};
+use lexometry_corpus_index::{
+    Case, Corpus, CorpusBuilder, Source, Span, Text, Token, View, is_han,
+};
 use rayon::prelude::*;
 
 use super::rules::Rules;
@@ -56,7 +58,10 @@ impl Chunker {
     }
 
     fn built_in(rules: &str) -> Self {
-        Self(Rules::parse(&Text::new("built-in rules", rules)).expect("the built-in rules are valid"))
+        Self(
+            Rules::parse(&Text::new("built-in rules", rules))
+                .expect("the built-in rules are valid"),
+        )
     }
 
     /// The built-in rules for a corpus's language. If it names none, those for its script.
@@ -64,9 +69,21 @@ impl Chunker {
     /// # Errors
     /// If the language is neither English nor Chinese.
     pub fn for_corpus(corpus: &Corpus) -> Result<Self> {
-        let code = corpus.language().map_or_else(|| if is_mostly_han(corpus) { "zh" } else { "en" }, |it| it.code());
-        Error::check("the language", code, matches!(code, "en" | "zh"), "en or zh, unless rules are given for it")?;
-        Ok(if code == "zh" { Self::chinese() } else { Self::english() })
+        let code = corpus.language().map_or_else(
+            || if is_mostly_han(corpus) { "zh" } else { "en" },
+            |it| it.code(),
+        );
+        Error::check(
+            "the language",
+            code,
+            matches!(code, "en" | "zh"),
+            "en or zh, unless rules are given for it",
+        )?;
+        Ok(if code == "zh" {
+            Self::chinese()
+        } else {
+            Self::english()
+        })
     }
 
     /// Reads rules from a path or a [`Source`].
@@ -74,7 +91,9 @@ impl Chunker {
     /// # Errors
     /// If it cannot be read, or a line is not a rule.
     pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
-        Ok(Self(Rules::parse(&source.into().decode(Default::default())?)?))
+        Ok(Self(Rules::parse(
+            &source.into().decode(Default::default())?,
+        )?))
     }
 
     /// The chunks of each segment. Every word is in exactly one.
@@ -82,14 +101,28 @@ impl Chunker {
     /// # Errors
     /// If the corpus has no layer `pos`, or a rule names a layer other than `first` and `last`.
     pub fn chunk(&self, corpus: &Corpus) -> Result<Vec<Vec<Chunk>>> {
-        let (words, tags) = (corpus.view(), corpus.view().case(Case::Written).layer("pos")?);
+        let (words, tags) = (
+            corpus.view(),
+            corpus.view().case(Case::Written).layer("pos")?,
+        );
         let segments: Vec<Span> = corpus.segments().collect();
-        let batches = segments.par_chunks(512).map(|segments| self.scan(segments, &words, &tags));
-        Ok(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        let batches = segments
+            .par_chunks(512)
+            .map(|segments| self.scan(segments, &words, &tags));
+        Ok(batches
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .collect())
     }
 
     fn scan(&self, segments: &[Span], words: &View, tags: &View) -> Result<Vec<Vec<Chunk>>> {
-        let tag = |at| self.0.tags.get(tags.word_at(at)).map_or(tags.word_at(at), String::as_str);
+        let tag = |at| {
+            self.0
+                .tags
+                .get(tags.word_at(at))
+                .map_or(tags.word_at(at), String::as_str)
+        };
         let mut fragments: Vec<(Span, &str)> = Vec::new();
         for segment in segments {
             fragments.push((Span::at(segment.start, 0), EDGE));
@@ -99,22 +132,41 @@ impl Chunker {
         let mut corpus = as_corpus(&fragments, words)?;
         for rule in &self.0.rules {
             let mut runs = rule.matches(&corpus)?;
-            runs.retain(|run| fragments[run.clone()].iter().all(|(span, _)| !span.is_empty()));
+            runs.retain(|run| {
+                fragments[run.clone()]
+                    .iter()
+                    .all(|(span, _)| !span.is_empty())
+            });
             if runs.is_empty() {
                 continue;
             }
             let (mut joined, mut done) = (Vec::with_capacity(fragments.len()), 0);
             for run in runs {
                 joined.extend_from_slice(&fragments[done..run.start]);
-                joined.push((Span::new(fragments[run.start].0.start, fragments[run.end - 1].0.end), &*rule.kind));
+                joined.push((
+                    Span::new(fragments[run.start].0.start, fragments[run.end - 1].0.end),
+                    &*rule.kind,
+                ));
                 done = run.end;
             }
             joined.extend_from_slice(&fragments[done..]);
             corpus = as_corpus(&joined, words)?;
             fragments = joined;
         }
-        let between_edges = fragments.split(|(span, _)| span.is_empty()).skip(1).step_by(2);
-        Ok(between_edges.map(|it| it.iter().map(|&(span, kind)| Chunk { span, kind: kind.into() }).collect()).collect())
+        let between_edges = fragments
+            .split(|(span, _)| span.is_empty())
+            .skip(1)
+            .step_by(2);
+        Ok(between_edges
+            .map(|it| {
+                it.iter()
+                    .map(|&(span, kind)| Chunk {
+                        span,
+                        kind: kind.into(),
+                    })
+                    .collect()
+            })
+            .collect())
     }
 }
 
@@ -122,9 +174,15 @@ impl Chunker {
 fn as_corpus(fragments: &[(Span, &str)], words: &View) -> Result<Corpus> {
     let (mut builder, mut is_open) = (CorpusBuilder::new(), false);
     for &(span, kind) in fragments {
-        let [first, last] =
-            if span.is_empty() { ["_"; 2] } else { [span.start, span.end - 1].map(|at| words.word_at(at)) };
-        builder.push_token(Token { layers: &[("first", first), ("last", last)], ..Token::new(kind) });
+        let [first, last] = if span.is_empty() {
+            ["_"; 2]
+        } else {
+            [span.start, span.end - 1].map(|at| words.word_at(at))
+        };
+        builder.push_token(Token {
+            layers: &[("first", first), ("last", last)],
+            ..Token::new(kind)
+        });
         is_open ^= span.is_empty();
         if !is_open {
             builder.end_segment();
@@ -135,6 +193,12 @@ fn as_corpus(fragments: &[(Span, &str)], words: &View) -> Result<Corpus> {
 
 pub(super) fn is_mostly_han(corpus: &Corpus) -> bool {
     let view = corpus.view();
-    let han = view.vocabulary().iter().filter(|(_, word)| word.starts_with(is_han));
-    2 * han.map(|(id, _)| view.frequencies()[id.index()] as usize).sum::<usize>() > view.len()
+    let han = view
+        .vocabulary()
+        .iter()
+        .filter(|(_, word)| word.starts_with(is_han));
+    2 * han
+        .map(|(id, _)| view.frequencies()[id.index()] as usize)
+        .sum::<usize>()
+        > view.len()
 }

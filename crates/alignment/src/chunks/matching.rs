@@ -18,8 +18,13 @@ impl Matching {
 
     /// The linked words of a span, in order, each with the chunk opposite that it leads to.
     fn counterparts(&self, side: usize, span: Span) -> Vec<(Position, usize)> {
-        let inside = self.links.iter().filter(|link| span.range().contains(&link[side].index()));
-        let mut found: Vec<_> = inside.map(|link| (link[side], self.holder(1 - side, link[1 - side]))).collect();
+        let inside = self
+            .links
+            .iter()
+            .filter(|link| span.range().contains(&link[side].index()));
+        let mut found: Vec<_> = inside
+            .map(|link| (link[side], self.holder(1 - side, link[1 - side])))
+            .collect();
         found.sort_unstable();
         found
     }
@@ -32,12 +37,21 @@ impl Matching {
             // A preposition is no phrase by itself.
             runs.retain(|run| chunk.kind != "PP" || run.0 > chunk.span.start);
             runs.dedup_by_key(|run| run.1);
-            let interleaves = runs.iter().enumerate().any(|(at, run)| runs[..at].iter().any(|other| other.1 == run.1));
-            let cuts = runs.iter().skip(1).filter(|_| !interleaves).map(|run| run.0);
+            let interleaves = runs
+                .iter()
+                .enumerate()
+                .any(|(at, run)| runs[..at].iter().any(|other| other.1 == run.1));
+            let cuts = runs
+                .iter()
+                .skip(1)
+                .filter(|_| !interleaves)
+                .map(|run| run.0);
             let mut start = chunk.span.start;
             for end in cuts.chain([chunk.span.end]) {
-                parts
-                    .push(Chunk { span: Span::new(std::mem::replace(&mut start, end), end), kind: chunk.kind.clone() });
+                parts.push(Chunk {
+                    span: Span::new(std::mem::replace(&mut start, end), end),
+                    kind: chunk.kind.clone(),
+                });
             }
         }
         self.chunks[side] = parts;
@@ -51,7 +65,10 @@ impl Matching {
             if phrase.kind != "PP" || !matches!(&*before.kind, "VG" | "NP") {
                 continue;
             }
-            let (left, right) = (self.counterparts(side, before.span), self.counterparts(side, phrase.span));
+            let (left, right) = (
+                self.counterparts(side, before.span),
+                self.counterparts(side, phrase.span),
+            );
             let (Some(&(_, left)), Some(&(word, right))) = (left.last(), right.first()) else {
                 continue;
             };
@@ -75,22 +92,36 @@ impl Matching {
         let chunks = [0, 1].map(|side| &self.chunks[side][tie[side]]);
         let longer = chunks[0].span.len().max(chunks[1].span.len());
         let has = |kinds: &[&str]| chunks.iter().any(|chunk| kinds.contains(&&*chunk.kind));
-        if has(&["VG"]) && has(&["NP", "PP"]) { links > 1 && 2 * links > longer } else { 3 * links >= longer }
+        if has(&["VG"]) && has(&["NP", "PP"]) {
+            links > 1 && 2 * links > longer
+        } else {
+            3 * links >= longer
+        }
     }
 
     /// Pairs the chunks that links tie together, in any order. Neighbours that translate one chunk
     /// become one; where they are not neighbours, the chunks with the most links win.
     pub(super) fn matches(&self) -> Vec<ChunkMatch> {
-        let mut ties: Vec<[usize; 2]> =
-            self.links.iter().map(|link| [0, 1].map(|side| self.holder(side, link[side]))).collect();
+        let mut ties: Vec<[usize; 2]> = self
+            .links
+            .iter()
+            .map(|link| [0, 1].map(|side| self.holder(side, link[side])))
+            .collect();
         ties.sort_unstable();
         let mut ties: Vec<_> = ties.chunk_by(|a, b| a == b).collect();
         ties.sort_by_key(|same| std::cmp::Reverse(same.len()));
 
         // Each match's first and last chunk on each side, and the match that each chunk is in.
         let mut groups: Vec<[[usize; 2]; 2]> = Vec::new();
-        let mut owners = self.chunks.each_ref().map(|chunks| vec![None; chunks.len()]);
-        for tie in ties.into_iter().filter(|same| self.is_convincing(same[0], same.len())).map(|same| same[0]) {
+        let mut owners = self
+            .chunks
+            .each_ref()
+            .map(|chunks| vec![None; chunks.len()]);
+        for tie in ties
+            .into_iter()
+            .filter(|same| self.is_convincing(same[0], same.len()))
+            .map(|same| same[0])
+        {
             let (group, side) = match [owners[0][tie[0]], owners[1][tie[1]]] {
                 [Some(_), Some(_)] => continue,
                 [Some(group), None] => (group, 1),
@@ -110,15 +141,29 @@ impl Matching {
 
         let joined = |side: usize, [first, last]: [usize; 2]| {
             let [first, last] = [first, last].map(|at| &self.chunks[side][at]);
-            Some(Chunk { span: Span::new(first.span.start, last.span.end), kind: first.kind.clone() })
+            Some(Chunk {
+                span: Span::new(first.span.start, last.span.end),
+                kind: first.kind.clone(),
+            })
         };
-        let sources = owners[0].iter().enumerate().filter_map(|(at, owner)| match owner.map(|group| groups[group]) {
-            Some([source, target]) => {
-                (source[0] == at).then(|| ChunkMatch { source: joined(0, source), target: joined(1, target) })
+        let sources = owners[0].iter().enumerate().filter_map(|(at, owner)| {
+            match owner.map(|group| groups[group]) {
+                Some([source, target]) => (source[0] == at).then(|| ChunkMatch {
+                    source: joined(0, source),
+                    target: joined(1, target),
+                }),
+                None => Some(ChunkMatch {
+                    source: joined(0, [at; 2]),
+                    target: None,
+                }),
             }
-            None => Some(ChunkMatch { source: joined(0, [at; 2]), target: None }),
         });
         let left_over = (0..owners[1].len()).filter(|&at| owners[1][at].is_none());
-        sources.chain(left_over.map(|at| ChunkMatch { source: None, target: joined(1, [at; 2]) })).collect()
+        sources
+            .chain(left_over.map(|at| ChunkMatch {
+                source: None,
+                target: joined(1, [at; 2]),
+            }))
+            .collect()
     }
 }

@@ -60,7 +60,10 @@ pub struct ChunkAligner {
 
 impl Default for ChunkAligner {
     fn default() -> Self {
-        Self { chunkers: [None, None], min_score: 0.2 }
+        Self {
+            chunkers: [None, None],
+            min_score: 0.2,
+        }
     }
 }
 
@@ -102,42 +105,80 @@ impl ChunkAligner {
         let scores = self.scores(&views, word_pairs);
         // Chinese marks few boundaries, so the other language settles them.
         let unmarked = usize::from(!chunker::is_mostly_han(corpora[0]));
-        let rows = sources?.into_par_iter().zip(targets?).enumerate().map(|(row, chunks)| {
-            let mut matching =
-                Matching { chunks: chunks.into(), links: link(bitext.pair(row).into(), &views, &scores) };
-            matching.split(unmarked);
-            matching.reattach_prepositions(1 - unmarked);
-            let mut matches = matching.matches();
-            let has_words = |side: usize, chunk: &Option<Chunk>| {
-                chunk.iter().flat_map(|chunk| chunk.span.positions()).any(|at| !is_punctuation(views[side].word_at(at)))
-            };
-            matches.retain(|it| has_words(0, &it.source) || has_words(1, &it.target));
-            matches
-        });
-        Ok(ChunkAlignment { rows: rows.collect(), views })
+        let rows = sources?
+            .into_par_iter()
+            .zip(targets?)
+            .enumerate()
+            .map(|(row, chunks)| {
+                let mut matching = Matching {
+                    chunks: chunks.into(),
+                    links: link(bitext.pair(row).into(), &views, &scores),
+                };
+                matching.split(unmarked);
+                matching.reattach_prepositions(1 - unmarked);
+                let mut matches = matching.matches();
+                let has_words = |side: usize, chunk: &Option<Chunk>| {
+                    chunk
+                        .iter()
+                        .flat_map(|chunk| chunk.span.positions())
+                        .any(|at| !is_punctuation(views[side].word_at(at)))
+                };
+                matches.retain(|it| has_words(0, &it.source) || has_words(1, &it.target));
+                matches
+            });
+        Ok(ChunkAlignment {
+            rows: rows.collect(),
+            views,
+        })
     }
 
-    fn scores(&self, [source, target]: &[View; 2], word_pairs: &WordPairs) -> HashMap<[WordId; 2], f64> {
+    fn scores(
+        &self,
+        [source, target]: &[View; 2],
+        word_pairs: &WordPairs,
+    ) -> HashMap<[WordId; 2], f64> {
         let trusted = word_pairs
             .iter()
             .filter(|pair| pair.score >= self.min_score)
             .map(|pair| (&*pair.source, &*pair.target, pair.score));
-        let alike = source.vocabulary().iter().map(|(_, word)| (word, word, 1.0));
-        let words = trusted.chain(alike).filter(|(first, second, _)| !is_punctuation(first) && !is_punctuation(second));
-        words.filter_map(|(first, second, score)| Some(([source.id(first)?, target.id(second)?], score))).collect()
+        let alike = source
+            .vocabulary()
+            .iter()
+            .map(|(_, word)| (word, word, 1.0));
+        let words = trusted
+            .chain(alike)
+            .filter(|(first, second, _)| !is_punctuation(first) && !is_punctuation(second));
+        words
+            .filter_map(|(first, second, score)| {
+                Some(([source.id(first)?, target.id(second)?], score))
+            })
+            .collect()
     }
 }
 
 /// Links words one to one: the best scores first and, of equals, the nearest to the diagonal.
-fn link(pair: [Span; 2], views: &[View; 2], scores: &HashMap<[WordId; 2], f64>) -> Vec<[Position; 2]> {
+fn link(
+    pair: [Span; 2],
+    views: &[View; 2],
+    scores: &HashMap<[WordId; 2], f64>,
+) -> Vec<[Position; 2]> {
     if pair.iter().any(|side| side.len() > MAX_LEN) {
         return Vec::new();
     }
     let place = |side: usize, at: Position| (at.0 - pair[side].start.0) as usize;
-    let cells = pair[0].positions().flat_map(|i| pair[1].positions().map(move |j| [i, j]));
-    let mut candidates: Vec<_> =
-        cells.filter_map(|[i, j]| Some(([i, j], *scores.get(&[views[0].id_at(i), views[1].id_at(j)])?))).collect();
-    let distance = |[i, j]: [Position; 2]| (place(0, i) * pair[1].len()).abs_diff(place(1, j) * pair[0].len());
+    let cells = pair[0]
+        .positions()
+        .flat_map(|i| pair[1].positions().map(move |j| [i, j]));
+    let mut candidates: Vec<_> = cells
+        .filter_map(|[i, j]| {
+            Some((
+                [i, j],
+                *scores.get(&[views[0].id_at(i), views[1].id_at(j)])?,
+            ))
+        })
+        .collect();
+    let distance =
+        |[i, j]: [Position; 2]| (place(0, i) * pair[1].len()).abs_diff(place(1, j) * pair[0].len());
     candidates.sort_by(|a, b| b.1.total_cmp(&a.1).then(distance(a.0).cmp(&distance(b.0))));
     let mut is_free = pair.map(|side| vec![true; side.len()]);
     let links = candidates.into_iter().map(|(link, _)| link).filter(|link| {
@@ -172,8 +213,14 @@ impl ChunkAlignment {
 
     /// The share of all chunks, of both sides, that are matched; zero if there are none.
     pub fn matched_share(&self) -> f64 {
-        let matched = self.rows.iter().flatten().filter_map(ChunkMatch::both).count();
-        2.0 * matched as f64 / (self.rows.iter().map(Vec::len).sum::<usize>() + matched).max(1) as f64
+        let matched = self
+            .rows
+            .iter()
+            .flatten()
+            .filter_map(ChunkMatch::both)
+            .count();
+        2.0 * matched as f64
+            / (self.rows.iter().map(Vec::len).sum::<usize>() + matched).max(1) as f64
     }
 
     /// The phrase dictionary: matches with two words or more on each side, by descending score.
@@ -184,11 +231,13 @@ impl ChunkAlignment {
     /// The word list: matches with one word on a side. A pair's score is the geometric mean of
     /// its probabilities in the two directions.
     pub fn words(&self) -> WordPairs {
-        let pairs = count(self.texts(|shorter| shorter == 1)).into_iter().map(|pair| WordPair {
-            frequency: pair.frequency,
-            score: (pair.target_given_source * pair.source_given_target).sqrt(),
-            ..WordPair::new(pair.source, pair.target)
-        });
+        let pairs = count(self.texts(|shorter| shorter == 1))
+            .into_iter()
+            .map(|pair| WordPair {
+                frequency: pair.frequency,
+                score: (pair.target_given_source * pair.source_given_target).sqrt(),
+                ..WordPair::new(pair.source, pair.target)
+            });
         pairs.collect()
     }
 
@@ -198,7 +247,10 @@ impl ChunkAlignment {
         let pattern = |row: &[ChunkMatch], side: usize| {
             let (mut chunks, mut numbers) = (Vec::new(), 1..);
             for found in row {
-                let label = found.both().and_then(|_| numbers.next()).map_or("?".into(), |number| number.to_string());
+                let label = found
+                    .both()
+                    .and_then(|_| numbers.next())
+                    .map_or("?".into(), |number| number.to_string());
                 chunks.extend(
                     [&found.source, &found.target][side]
                         .iter()
@@ -206,22 +258,31 @@ impl ChunkAlignment {
                 );
             }
             chunks.sort_unstable();
-            chunks.into_iter().map(|(_, name)| name).collect::<Vec<_>>().join(" ")
+            chunks
+                .into_iter()
+                .map(|(_, name)| name)
+                .collect::<Vec<_>>()
+                .join(" ")
         };
-        let matched = self.rows.iter().filter(|row| row.iter().any(|it| it.both().is_some()));
+        let matched = self
+            .rows
+            .iter()
+            .filter(|row| row.iter().any(|it| it.both().is_some()));
         count(matched.map(|row| [0, 1].map(|side| pattern(row, side))))
     }
 
     /// The text of the matches whose shorter side has a `wanted` number of words.
     fn texts(&self, wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = [String; 2]> {
         let matched = self.rows.iter().flatten().filter_map(ChunkMatch::both);
-        let kept = matched.filter(move |[source, target]| wanted(source.span.len().min(target.span.len())));
+        let kept = matched
+            .filter(move |[source, target]| wanted(source.span.len().min(target.span.len())));
         kept.map(|chunks| [0, 1].map(|side| self.views[side].phrase(chunks[side].span)))
     }
 }
 
 fn count(occurrences: impl Iterator<Item = [String; 2]>) -> Vec<PhrasePair> {
-    let (mut joint, mut marginals, mut total) = (BTreeMap::new(), <[HashMap<String, usize>; 2]>::default(), 0);
+    let (mut joint, mut marginals, mut total) =
+        (BTreeMap::new(), <[HashMap<String, usize>; 2]>::default(), 0);
     for texts in occurrences {
         (0..2).for_each(|side| *marginals[side].entry(texts[side].clone()).or_default() += 1);
         *joint.entry(texts).or_default() += 1;

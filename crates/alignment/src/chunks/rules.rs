@@ -41,7 +41,8 @@ impl Rules {
                     rules.tags.extend(tags.map(|theirs| (theirs, ours.clone())));
                 }
                 (kind, pattern) => {
-                    let query = Query::cql(&pattern.replacen(" < ", " ", 1).replacen(" > ", " ", 1));
+                    let query =
+                        Query::cql(&pattern.replacen(" < ", " ", 1).replacen(" > ", " ", 1));
                     rules.rules.push(Rule {
                         kind: kind.trim_end_matches('+').to_owned(),
                         chains: kind.ends_with('+'),
@@ -60,7 +61,9 @@ impl Rule {
     /// The runs of fragments that become one, in order, given a corpus with a token a fragment.
     pub(super) fn matches(&self, fragments: &Corpus) -> Result<Vec<Range<usize>>> {
         let hits = self.query.find(fragments)?;
-        let runs = hits.spans().map(|span| span.start.index() + self.context[0]..span.end.index() - self.context[1]);
+        let runs = hits
+            .spans()
+            .map(|span| span.start.index() + self.context[0]..span.end.index() - self.context[1]);
         let mut runs: Vec<_> = runs.filter(|run| !run.is_empty()).collect();
         if self.is_backward {
             runs.reverse();

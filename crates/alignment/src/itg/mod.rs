@@ -60,7 +60,11 @@ pub struct ItgParser {
 
 impl Default for ItgParser {
     fn default() -> Self {
-        Self { max_len: 200, min_probability: 0.35, monitor: Monitor::default() }
+        Self {
+            max_len: 200,
+            min_probability: 0.35,
+            monitor: Monitor::default(),
+        }
     }
 }
 
@@ -75,15 +79,22 @@ impl ItgParser {
         Self { max_len, ..self }
     }
 
-    /// The posterior probability that a word pair must exceed to be a leaf: 0.35 by default. Zero turns all pruning
-    /// off: the search is then exact, its leaves are single words, and it is for short pairs only.
+    /// The posterior probability that a word pair must exceed to be a leaf: 0.35 by default. Zero
+    /// turns all pruning off: the search is then exact, its leaves are single words, and it is for
+    /// short pairs only.
     pub fn min_probability(self, min_probability: f32) -> Self {
-        Self { min_probability, ..self }
+        Self {
+            min_probability,
+            ..self
+        }
     }
 
     /// Where to report progress.
     pub fn progress(self, progress: impl Into<Monitor>) -> Self {
-        Self { monitor: progress.into(), ..self }
+        Self {
+            monitor: progress.into(),
+            ..self
+        }
     }
 
     /// The parse of each pair, or why it has none. The work on a pair is bounded.
@@ -99,7 +110,8 @@ impl ItgParser {
             parses.par_extend(rows.par_iter().map(|&row| {
                 let (source, target) = bitext.pair(row);
                 let lens = [source.len(), target.len()];
-                self.parse_pair(row, lens, candidates.links(row)).ok_or(TooLong { row, lens })
+                self.parse_pair(row, lens, candidates.links(row))
+                    .ok_or(TooLong { row, lens })
             }));
         }
         Ok(parses)
@@ -118,7 +130,11 @@ impl ItgParser {
 
 /// A leaf for each link, grown on one side over the unmatched neighbours that are likely to
 /// translate the same word. Their links are added to `links`.
-fn leaves(links: &mut Vec<Link>, candidates: &[Link], lens: [usize; 2]) -> Vec<(Range<u32>, Range<u32>)> {
+fn leaves(
+    links: &mut Vec<Link>,
+    candidates: &[Link],
+    lens: [usize; 2],
+) -> Vec<(Range<u32>, Range<u32>)> {
     let mut is_free = lens.map(|len| vec![true; len]);
     for ends in links.iter().map(Link::ends) {
         (0..2).for_each(|side| is_free[side][ends[side] as usize] = false);
@@ -129,8 +145,13 @@ fn leaves(links: &mut Vec<Link>, candidates: &[Link], lens: [usize; 2]) -> Vec<(
         loop {
             let edge = ends[side];
             ends[side] = edge.wrapping_add_signed(step);
-            let link = candidates.binary_search_by_key(&ends, Link::ends).ok().map(|at| candidates[at]);
-            match link.filter(|link| link.probability > MIN_JOINING_PROBABILITY && is_free[side][ends[side] as usize]) {
+            let link = candidates
+                .binary_search_by_key(&ends, Link::ends)
+                .ok()
+                .map(|at| candidates[at]);
+            match link.filter(|link| {
+                link.probability > MIN_JOINING_PROBABILITY && is_free[side][ends[side] as usize]
+            }) {
                 Some(link) => links.push(link),
                 None => return edge,
             }
@@ -139,7 +160,11 @@ fn leaves(links: &mut Vec<Link>, candidates: &[Link], lens: [usize; 2]) -> Vec<(
     };
     let leaves = cores.into_iter().map(|core| {
         let sources = grow(core, 0, -1)..grow(core, 0, 1) + 1;
-        let targets = if sources.len() == 1 { grow(core, 1, -1)..grow(core, 1, 1) + 1 } else { core[1]..core[1] + 1 };
+        let targets = if sources.len() == 1 {
+            grow(core, 1, -1)..grow(core, 1, 1) + 1
+        } else {
+            core[1]..core[1] + 1
+        };
         (sources, targets)
     });
     let leaves = leaves.collect();

@@ -42,7 +42,11 @@ fn weight(link: &Link) -> u64 {
 
 impl Search {
     pub(super) fn new(beam: Option<usize>) -> Self {
-        Self { beam, chart: HashMap::default(), work: 0 }
+        Self {
+            beam,
+            chart: HashMap::default(),
+            work: 0,
+        }
     }
 
     /// The best of the candidates, which are in order; none if a full search takes too long.
@@ -54,17 +58,33 @@ impl Search {
         let [sources, targets] = [0, 1].map(|side| set(links.iter().map(|link| link.ends()[side])));
         if sources.len() <= 1 || targets.len() <= 1 {
             let best = links.iter().max_by_key(|link| weight(link));
-            return Some(best.map_or_else(Choice::default, |link| Choice { links: vec![*link], weight: weight(link) }));
+            return Some(best.map_or_else(Choice::default, |link| Choice {
+                links: vec![*link],
+                weight: weight(link),
+            }));
         }
-        let corners = [sources[0], targets[0], sources[sources.len() - 1], targets[targets.len() - 1]];
+        let corners = [
+            sources[0],
+            targets[0],
+            sources[sources.len() - 1],
+            targets[targets.len() - 1],
+        ];
         if let Some(known) = self.chart.get(&corners) {
             return Some(known.clone());
         }
         self.work += 2 * sources.len() * targets.len();
         let mut cuts = cuts(links, &sources, &targets);
-        let width = if self.work > MAX_WORK { self.beam.map(|_| 1)? } else { self.beam.unwrap_or(usize::MAX) };
+        let width = if self.work > MAX_WORK {
+            self.beam.map(|_| 1)?
+        } else {
+            self.beam.unwrap_or(usize::MAX)
+        };
         let all: u64 = links.iter().map(weight).sum();
-        let width = if cuts.iter().any(|cut| cut.kept == all) { 1 } else { width.min(cuts.len()) };
+        let width = if cuts.iter().any(|cut| cut.kept == all) {
+            1
+        } else {
+            width.min(cuts.len())
+        };
         let best_first = |cut: &Cut| (all - cut.kept, cut.before, cut.inverted);
         cuts.select_nth_unstable_by_key(width - 1, best_first);
         cuts.truncate(width);
@@ -85,7 +105,10 @@ impl Search {
             };
             let (first, second) = (self.best(&corner(true))?, self.best(&corner(false))?);
             if first.weight + second.weight > best.weight {
-                best = Choice { weight: first.weight + second.weight, links: [first.links, second.links].concat() };
+                best = Choice {
+                    weight: first.weight + second.weight,
+                    links: [first.links, second.links].concat(),
+                };
             }
         }
         self.chart.insert(corners, best.clone());
@@ -106,12 +129,23 @@ fn cuts(links: &[Link], sources: &[u32], targets: &[u32]) -> Vec<Cut> {
     let (mut all, mut above) = (vec![0; targets.len() + 1], vec![0; targets.len() + 1]);
     add(&mut all, links);
     let mut cuts = Vec::with_capacity(2 * sources.len() * all.len());
-    for (row, &source) in links.chunk_by(|a, b| a.source == b.source).zip(&sources[1..]) {
+    for (row, &source) in links
+        .chunk_by(|a, b| a.source == b.source)
+        .zip(&sources[1..])
+    {
         add(&mut above, row);
         for (column, &target) in targets.iter().enumerate() {
             let inverted = (above[targets.len()] - above[column]) + (all[column] - above[column]);
-            cuts.push(Cut { before: [source, target], inverted: true, kept: inverted });
-            cuts.push(Cut { before: [source, target], inverted: false, kept: all[targets.len()] - inverted });
+            cuts.push(Cut {
+                before: [source, target],
+                inverted: true,
+                kept: inverted,
+            });
+            cuts.push(Cut {
+                before: [source, target],
+                inverted: false,
+                kept: all[targets.len()] - inverted,
+            });
         }
     }
     cuts
@@ -127,11 +161,15 @@ mod tests {
 
     /// Wu's recursion over every split of both sides, with no chart and no bound.
     fn exhaustive(links: &[Link], s: Range<u32>, t: Range<u32>) -> u64 {
-        let inside = links.iter().filter(|link| s.contains(&link.source) && t.contains(&link.target));
+        let inside = links
+            .iter()
+            .filter(|link| s.contains(&link.source) && t.contains(&link.target));
         let mut best = inside.map(weight).max().unwrap_or(0);
         for (i, j) in (s.start + 1..s.end).flat_map(|i| (t.start + 1..t.end).map(move |j| (i, j))) {
-            let straight = exhaustive(links, s.start..i, t.start..j) + exhaustive(links, i..s.end, j..t.end);
-            let inverted = exhaustive(links, s.start..i, j..t.end) + exhaustive(links, i..s.end, t.start..j);
+            let straight =
+                exhaustive(links, s.start..i, t.start..j) + exhaustive(links, i..s.end, j..t.end);
+            let inverted =
+                exhaustive(links, s.start..i, j..t.end) + exhaustive(links, i..s.end, t.start..j);
             best = best.max(straight).max(inverted);
         }
         best
@@ -154,7 +192,14 @@ mod tests {
     #[test]
     fn the_inside_out_order_loses_its_weakest_link() {
         let links = [(0, 1, 0.9), (1, 3, 0.9), (2, 0, 0.6), (3, 2, 0.9)];
-        let links = links.map(|(source, target, probability)| Link { source, target, probability });
-        assert_eq!(Search::new(Some(4)).run(&links).unwrap(), [links[0], links[1], links[3]]);
+        let links = links.map(|(source, target, probability)| Link {
+            source,
+            target,
+            probability,
+        });
+        assert_eq!(
+            Search::new(Some(4)).run(&links).unwrap(),
+            [links[0], links[1], links[3]]
+        );
     }
 }

@@ -35,9 +35,11 @@ impl Node {
     pub fn words(&self) -> (Range<u32>, Range<u32>) {
         match self {
             Self::Leaf(source, target) => (source.clone(), target.clone()),
-            Self::Straight(children) | Self::Inverted(children) => {
-                children.iter().map(Self::words).reduce(hull).unwrap_or_default()
-            }
+            Self::Straight(children) | Self::Inverted(children) => children
+                .iter()
+                .map(Self::words)
+                .reduce(hull)
+                .unwrap_or_default(),
         }
     }
 
@@ -52,7 +54,11 @@ impl Node {
     fn write(&self, sides: [(&Corpus, Span); 2], out: &mut String) {
         let [open, close] = match self {
             Self::Leaf(source, target) => {
-                return *out += &format!("{}/{}", notation(sides[0], source), notation(sides[1], target));
+                return *out += &format!(
+                    "{}/{}",
+                    notation(sides[0], source),
+                    notation(sides[1], target)
+                );
             }
             Self::Straight(_) => ['[', ']'],
             Self::Inverted(_) => ['⟨', '⟩'],
@@ -67,7 +73,10 @@ impl Node {
 }
 
 fn hull(a: Words, b: Words) -> Words {
-    (a.0.start.min(b.0.start)..a.0.end.max(b.0.end), a.1.start.min(b.1.start)..a.1.end.max(b.1.end))
+    (
+        a.0.start.min(b.0.start)..a.0.end.max(b.0.end),
+        a.1.start.min(b.1.start)..a.1.end.max(b.1.end),
+    )
 }
 
 fn notation((corpus, segment): (&Corpus, Span), words: &Range<u32>) -> String {
@@ -115,19 +124,29 @@ impl Parse {
                 stack.pop_if(|(_, before)| follows(before, &words) || follows(&words, before))
             {
                 let inverted = words.1.start < before.1.start;
-                let gap = if inverted { words.1.end..before.1.start } else { before.1.end..words.1.start };
+                let gap = if inverted {
+                    words.1.end..before.1.start
+                } else {
+                    before.1.end..words.1.start
+                };
                 let between = unmatched(before.0.end..words.0.start, gap, inverted);
                 node = join(std::iter::once(left).chain(between).chain([node]), inverted);
                 words = hull(before, words);
             }
             stack.push((node, words));
         }
-        let (core, (source, target)) = stack.pop().map_or((None, (0..0, 0..0)), |(node, words)| (Some(node), words));
+        let (core, (source, target)) = stack
+            .pop()
+            .map_or((None, (0..0, 0..0)), |(node, words)| (Some(node), words));
         let [first, last] = [
             unmatched(0..source.start, 0..target.start, false),
             unmatched(source.end..lens[0], target.end..lens[1], false),
         ];
-        Self { row, root: join(first.into_iter().chain(core).chain(last), false), links }
+        Self {
+            row,
+            root: join(first.into_iter().chain(core).chain(last), false),
+            links,
+        }
     }
 
     /// The root, which is straight.
@@ -160,15 +179,23 @@ impl Parse {
     /// If the bitext is not the one that was parsed.
     pub fn brackets(&self, bitext: &Bitext) -> String {
         let ((source, target), mut text) = (bitext.pair(self.row), String::new());
-        self.root.write([(bitext.source(), source), (bitext.target(), target)], &mut text);
+        self.root.write(
+            [(bitext.source(), source), (bitext.target(), target)],
+            &mut text,
+        );
         text
     }
 }
 
 /// A leaf for each of some source words, and then for each of some target words.
 fn unmatched(sources: Range<u32>, targets: Range<u32>, inverted: bool) -> Vec<Node> {
-    let (after, beside) = (sources.end, if inverted { targets.end } else { targets.start });
-    let mut leaves: Vec<Node> = sources.map(|at| Node::Leaf(at..at + 1, beside..beside)).collect();
+    let (after, beside) = (
+        sources.end,
+        if inverted { targets.end } else { targets.start },
+    );
+    let mut leaves: Vec<Node> = sources
+        .map(|at| Node::Leaf(at..at + 1, beside..beside))
+        .collect();
     let first_target = leaves.len();
     leaves.extend(targets.map(|at| Node::Leaf(after..after, at..at + 1)));
     if inverted {
@@ -182,5 +209,9 @@ fn join(nodes: impl Iterator<Item = Node>, inverted: bool) -> Node {
         (Node::Straight(children), false) | (Node::Inverted(children), true) => children,
         (node, _) => vec![node],
     });
-    if inverted { Node::Inverted(children.collect()) } else { Node::Straight(children.collect()) }
+    if inverted {
+        Node::Inverted(children.collect())
+    } else {
+        Node::Straight(children.collect())
+    }
 }

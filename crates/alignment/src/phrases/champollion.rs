@@ -53,8 +53,21 @@ pub struct Translation {
 }
 
 impl From<Translation> for WordPair {
-    fn from(Translation { source, target, frequency, score, .. }: Translation) -> Self {
-        Self { source, target, frequency, score }
+    fn from(
+        Translation {
+            source,
+            target,
+            frequency,
+            score,
+            ..
+        }: Translation,
+    ) -> Self {
+        Self {
+            source,
+            target,
+            frequency,
+            score,
+        }
     }
 }
 
@@ -102,18 +115,34 @@ impl Champollion {
         let (source, target) = (bitext.source().view(), bitext.target().view());
         let index_target = || {
             let roles = roles(&target);
-            let content =
-                |span| target.ids(span).filter(|word| roles[word.index()] == Role::Content).map(|word| word.0);
+            let content = |span| {
+                target
+                    .ids(span)
+                    .filter(|word| roles[word.index()] == Role::Content)
+                    .map(|word| word.0)
+            };
             let words: Rows<u32> = target.segments().map(|span| set(content(span))).collect();
-            (Rows::inverted(words.iter().map(|words| words.iter().copied()), roles.len()), words)
+            (
+                Rows::inverted(words.iter().map(|words| words.iter().copied()), roles.len()),
+                words,
+            )
         };
         let (_, (holders, words)) = rayon::join(|| source.index(), index_target);
-        Self { bitext: bitext.clone(), target, words, holders, min_frequency: 2 }
+        Self {
+            bitext: bitext.clone(),
+            target,
+            words,
+            holders,
+            min_frequency: 2,
+        }
     }
 
     /// How many pairs must hold both a collocation and its translation: 2 by default.
     pub fn min_frequency(self, min_frequency: usize) -> Self {
-        Self { min_frequency, ..self }
+        Self {
+            min_frequency,
+            ..self
+        }
     }
 
     /// The best translation, if any is good enough. The collocation is a plain concordance query,
@@ -123,17 +152,26 @@ impl Champollion {
     /// If the collocation is not a valid query.
     pub fn translate(&self, collocation: &str) -> Result<Option<Translation>> {
         let source = self.bitext.source();
-        let hits = Query::parse(&collocation.replace("...", "…").replace('…', " * "))?.find(source)?;
+        let hits =
+            Query::parse(&collocation.replace("...", "…").replace('…', " * "))?.find(source)?;
         let pairs = set(hits.spans().map(|span| source.segment_at(span.start).0));
-        Ok(self.best_group(&pairs).map(|group| self.describe(collocation, &group)))
+        Ok(self
+            .best_group(&pairs)
+            .map(|group| self.describe(collocation, &group)))
     }
 
     /// Translates a list in parallel, and keeps its order.
     ///
     /// # Errors
     /// If a collocation is not a valid query.
-    pub fn translate_all(&self, collocations: &[impl AsRef<str> + Sync]) -> Result<Vec<Option<Translation>>> {
-        let results: Vec<_> = collocations.par_iter().map(|it| self.translate(it.as_ref())).collect();
+    pub fn translate_all(
+        &self,
+        collocations: &[impl AsRef<str> + Sync],
+    ) -> Result<Vec<Option<Translation>>> {
+        let results: Vec<_> = collocations
+            .par_iter()
+            .map(|it| self.translate(it.as_ref()))
+            .collect();
         results.into_iter().collect()
     }
 
@@ -150,9 +188,14 @@ impl Champollion {
 
         // A word of the translation may have a low Dice coefficient by itself, so G² chooses them.
         let mut tally = Tally::new(self.holders.len());
-        pairs.iter().flat_map(|&pair| &self.words[pair as usize]).for_each(|&word| tally.add(word, 1.0));
-        let counts =
-            tally.take().into_iter().map(|(word, joint)| (word, joint as usize, self.holders[word as usize].len()));
+        pairs
+            .iter()
+            .flat_map(|&pair| &self.words[pair as usize])
+            .for_each(|&word| tally.add(word, 1.0));
+        let counts = tally
+            .take()
+            .into_iter()
+            .map(|(word, joint)| (word, joint as usize, self.holders[word as usize].len()));
         let mut candidates: Vec<(u32, f64)> = counts
             .filter(|&(_, joint, marginal)| {
                 joint >= self.min_frequency && joint * self.bitext.len() >= marginal * pairs.len()
@@ -168,7 +211,11 @@ impl Champollion {
 
         let (mut best, mut level) = (None::<Group>, singles.clone());
         for _ in 0..MAX_WORDS {
-            level.sort_by(|a, b| b.dice.total_cmp(&a.dice).then_with(|| a.words.cmp(&b.words)));
+            level.sort_by(|a, b| {
+                b.dice
+                    .total_cmp(&a.dice)
+                    .then_with(|| a.words.cmp(&b.words))
+            });
             level.dedup_by(|a, b| a.words == b.words);
             level.truncate(CANDIDATES);
             let Some(first) = level.first() else { break };
@@ -176,18 +223,20 @@ impl Champollion {
                 best = Some(first.clone());
             }
             let to_beat = best.as_ref().map_or(MIN_DICE, |best| best.dice);
-            let extended = level.iter().flat_map(|old| singles.iter().map(move |single| (old, single))).filter_map(
-                |(old, single)| {
+            let extended = level
+                .iter()
+                .flat_map(|old| singles.iter().map(move |single| (old, single)))
+                .filter_map(|(old, single)| {
                     let joint = common(&old.joint, &single.joint);
                     // At best, the words occur nowhere but with the collocation.
                     let is_promising = joint.len() >= self.min_frequency
-                        && joint.len() as f64 >= MIN_KEPT * old.joint.len().max(single.joint.len()) as f64
+                        && joint.len() as f64
+                            >= MIN_KEPT * old.joint.len().max(single.joint.len()) as f64
                         && score(Measure::Dice, joint.len(), joint.len()) >= to_beat;
                     let words = set(old.words.iter().chain(&single.words).copied());
                     (is_promising && words.len() > old.words.len())
                         .then(|| group(words, common(&old.pairs, &single.pairs), joint))
-                },
-            );
+                });
             level = extended.collect();
         }
         best
@@ -195,15 +244,34 @@ impl Champollion {
 
     fn describe(&self, collocation: &str, group: &Group) -> Translation {
         let view = &self.target;
-        let places: Vec<Vec<Position>> = group.joint.iter().map(|&pair| self.closest(pair, &group.words)).collect();
-        let words_at = |places: &[Position]| places.iter().map(|&at| view.word_at(at)).collect::<Vec<_>>();
+        let places: Vec<Vec<Position>> = group
+            .joint
+            .iter()
+            .map(|&pair| self.closest(pair, &group.words))
+            .collect();
+        let words_at = |places: &[Position]| {
+            places
+                .iter()
+                .map(|&at| view.word_at(at))
+                .collect::<Vec<_>>()
+        };
         let (words, _) = commonest(places.iter().map(|places| words_at(places)));
-        let usual: Vec<_> = places.iter().filter(|places| words_at(places) == words).collect();
-        let (example, count) = commonest(usual.iter().map(|it| view.phrase(Span::new(it[0], it[it.len() - 1] + 1))));
+        let usual: Vec<_> = places
+            .iter()
+            .filter(|places| words_at(places) == words)
+            .collect();
+        let (example, count) = commonest(
+            usual
+                .iter()
+                .map(|it| view.phrase(Span::new(it[0], it[it.len() - 1] + 1))),
+        );
 
         let mut target = words[0].to_owned();
         for (at, word) in words.iter().enumerate().skip(1) {
-            let adjacent: Vec<_> = usual.iter().filter(|places| places[at - 1] + 1 == places[at]).collect();
+            let adjacent: Vec<_> = usual
+                .iter()
+                .filter(|places| places[at - 1] + 1 == places[at])
+                .collect();
             if adjacent.len() as f64 >= RIGID_SHARE * usual.len() as f64 {
                 target += &view.phrase(Span::at(adjacent[0][at - 1], 2))[words[at - 1].len()..];
             } else {
@@ -224,25 +292,41 @@ impl Champollion {
     /// Where a pair's target has all the words closest together, in ascending order.
     fn closest(&self, pair: u32, words: &[u32]) -> Vec<Position> {
         let mut latest = vec![None; words.len()];
-        let windows = self.bitext.pair(pair as usize).1.positions().filter_map(|at| {
-            latest[words.iter().position(|&word| WordId(word) == self.target.id_at(at))?] = Some(at);
-            let mut places: Vec<Position> = latest.iter().copied().collect::<Option<_>>()?;
-            places.sort_unstable();
-            Some(places)
-        });
-        windows.min_by_key(|places| places[places.len() - 1].0 - places[0].0).expect("the pair holds every word")
+        let windows = self
+            .bitext
+            .pair(pair as usize)
+            .1
+            .positions()
+            .filter_map(|at| {
+                latest[words
+                    .iter()
+                    .position(|&word| WordId(word) == self.target.id_at(at))?] = Some(at);
+                let mut places: Vec<Position> = latest.iter().copied().collect::<Option<_>>()?;
+                places.sort_unstable();
+                Some(places)
+            });
+        windows
+            .min_by_key(|places| places[places.len() - 1].0 - places[0].0)
+            .expect("the pair holds every word")
     }
 }
 
 /// The items of two ascending lists.
 fn common(a: &[u32], b: &[u32]) -> Vec<u32> {
     let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
-    short.iter().copied().filter(|item| long.binary_search(item).is_ok()).collect()
+    short
+        .iter()
+        .copied()
+        .filter(|item| long.binary_search(item).is_ok())
+        .collect()
 }
 
 /// The commonest item, or the least of several, and its count.
 fn commonest<T: Ord + Default>(items: impl Iterator<Item = T>) -> (T, usize) {
     let mut counts = BTreeMap::new();
     items.for_each(|item| *counts.entry(item).or_insert(0) += 1);
-    counts.into_iter().min_by_key(|&(_, count)| Reverse(count)).unwrap_or_default()
+    counts
+        .into_iter()
+        .min_by_key(|&(_, count)| Reverse(count))
+        .unwrap_or_default()
 }

@@ -28,7 +28,12 @@ impl Reach {
 
     /// Emits each consistent pair of source and target words. A `tight` one begins and ends with
     /// a linked word on both sides.
-    pub(super) fn phrases(&self, max_len: usize, tight: bool, mut emit: impl FnMut(Range<usize>, Range<usize>)) {
+    pub(super) fn phrases(
+        &self,
+        max_len: usize,
+        tight: bool,
+        mut emit: impl FnMut(Range<usize>, Range<usize>),
+    ) {
         let [sources, targets] = &self.0;
         let is_loose = |at: &usize| !tight && targets[*at] == UNLINKED;
         for start in (0..sources.len()).filter(|&start| !tight || sources[start] != UNLINKED) {
@@ -42,11 +47,17 @@ impl Reach {
                 if high - low >= max_len {
                     break;
                 }
-                if targets[low..=high].iter().any(|back| back[0] < start || back[1] > last) {
+                if targets[low..=high]
+                    .iter()
+                    .any(|back| back[0] < start || back[1] > last)
+                {
                     continue;
                 }
                 let before = (0..low).rev().take(max_len).take_while(is_loose).count();
-                let after = (high + 1..targets.len()).take(max_len).take_while(is_loose).count();
+                let after = (high + 1..targets.len())
+                    .take(max_len)
+                    .take_while(is_loose)
+                    .count();
                 for first in low - before..=low {
                     for end in high + 1..=(high + 1 + after).min(first + max_len) {
                         emit(start..last + 1, first..end);

@@ -49,7 +49,13 @@ pub struct PhraseExtractor {
 
 impl Default for PhraseExtractor {
     fn default() -> Self {
-        Self { min_len: 2, max_len: 5, min_frequency: 2, filtered: true, monitor: Monitor::default() }
+        Self {
+            min_len: 2,
+            max_len: 5,
+            min_frequency: 2,
+            filtered: true,
+            monitor: Monitor::default(),
+        }
     }
 }
 
@@ -71,18 +77,29 @@ impl PhraseExtractor {
 
     /// How often a pair must occur.
     pub fn min_frequency(self, min_frequency: usize) -> Self {
-        Self { min_frequency, ..self }
+        Self {
+            min_frequency,
+            ..self
+        }
     }
 
     /// Every consistent pair, with unlinked words at its edges too, as a phrase table for machine
     /// translation has them. This sets `min_len` and `min_frequency` to 1.
     pub fn unfiltered(self) -> Self {
-        Self { filtered: false, min_len: 1, min_frequency: 1, ..self }
+        Self {
+            filtered: false,
+            min_len: 1,
+            min_frequency: 1,
+            ..self
+        }
     }
 
     /// Where to report progress.
     pub fn progress(self, progress: impl Into<Monitor>) -> Self {
-        Self { monitor: progress.into(), ..self }
+        Self {
+            monitor: progress.into(),
+            ..self
+        }
     }
 
     /// The pairs by descending score, then by source and target.
@@ -90,39 +107,70 @@ impl PhraseExtractor {
     /// # Errors
     /// If a length is out of range, the links do not fit the bitext, or the work is cancelled.
     pub fn extract(&self, bitext: &Bitext, links: &WordAlignment) -> Result<PhraseTable> {
-        Error::check("max_len", self.max_len, (1..=32).contains(&self.max_len), "from 1 to 32")?;
-        Error::check("min_len", self.min_len, self.min_len <= self.max_len, "at most max_len")?;
+        Error::check(
+            "max_len",
+            self.max_len,
+            (1..=32).contains(&self.max_len),
+            "from 1 to 32",
+        )?;
+        Error::check(
+            "min_len",
+            self.min_len,
+            self.min_len <= self.max_len,
+            "at most max_len",
+        )?;
         let tokens = bitext.source().len().max(bitext.target().len());
         let fits = u32::try_from(tokens * self.max_len).is_ok();
-        Error::check("max_len", self.max_len, fits, "less than 2³² divided by the tokens of a side")?;
+        Error::check(
+            "max_len",
+            self.max_len,
+            fits,
+            "less than 2³² divided by the tokens of a side",
+        )?;
         links.check(bitext)?;
 
         self.monitor.report("extracting phrases", 0, 3)?;
         let views = [bitext.source().view(), bitext.target().view()];
-        let phrases: [_; 2] =
-            rayon::join(|| Phrases::new(&views[0], self.max_len), || Phrases::new(&views[1], self.max_len)).into();
+        let phrases: [_; 2] = rayon::join(
+            || Phrases::new(&views[0], self.max_len),
+            || Phrases::new(&views[1], self.max_len),
+        )
+        .into();
         self.monitor.report("extracting phrases", 1, 3)?;
         let keys = self.occurrences(bitext, links, &phrases);
         self.monitor.report("extracting phrases", 2, 3)?;
 
-        let mut marginals = phrases.each_ref().map(|side| vec![0u32; side.numbers.len()]);
+        let mut marginals = phrases
+            .each_ref()
+            .map(|side| vec![0u32; side.numbers.len()]);
         for numbers in keys.iter().map(|&key| unpack(key)) {
             (0..2).for_each(|side| marginals[side][numbers[side]] += 1);
         }
         let roles = views.each_ref().map(roles);
-        let frequent = keys.par_chunk_by(|a, b| a == b).filter(|same| same.len() >= self.min_frequency);
+        let frequent = keys
+            .par_chunk_by(|a, b| a == b)
+            .filter(|same| same.len() >= self.min_frequency);
         let spans = |key: u64| [0, 1].map(|side| phrases[side].example(unpack(key)[side]));
         let marginals = |key: u64| [0, 1].map(|side| marginals[side][unpack(key)[side]] as usize);
-        let wanted = frequent.map(|same| (same[0], same.len())).filter(|&(key, frequency)| {
-            let spans = spans(key);
-            let is_readable = |side: usize| {
-                let mut roles = views[side].ids(spans[side]).map(|word| roles[side][word.index()]);
-                frequency as f64 >= MIN_PROBABILITY * marginals(key)[side] as f64
-                    && roles.clone().all(|role| role != Role::Mark)
-                    && roles.next().into_iter().chain(roles.next_back()).all(|role| role == Role::Content)
-            };
-            spans[0].len().max(spans[1].len()) >= self.min_len && (!self.filtered || (0..2).all(is_readable))
-        });
+        let wanted = frequent
+            .map(|same| (same[0], same.len()))
+            .filter(|&(key, frequency)| {
+                let spans = spans(key);
+                let is_readable = |side: usize| {
+                    let mut roles = views[side]
+                        .ids(spans[side])
+                        .map(|word| roles[side][word.index()]);
+                    frequency as f64 >= MIN_PROBABILITY * marginals(key)[side] as f64
+                        && roles.clone().all(|role| role != Role::Mark)
+                        && roles
+                            .next()
+                            .into_iter()
+                            .chain(roles.next_back())
+                            .all(|role| role == Role::Content)
+                };
+                spans[0].len().max(spans[1].len()) >= self.min_len
+                    && (!self.filtered || (0..2).all(is_readable))
+            });
         let mut wanted: Vec<(u64, usize)> = wanted.collect();
         if self.filtered {
             drop_fragments(&mut wanted, &phrases);
@@ -137,18 +185,28 @@ impl PhraseExtractor {
     }
 
     /// Every occurrence of a pair, as its two phrases' numbers in one key, sorted.
-    fn occurrences(&self, bitext: &Bitext, links: &WordAlignment, phrases: &[Phrases; 2]) -> Vec<u64> {
+    fn occurrences(
+        &self,
+        bitext: &Bitext,
+        links: &WordAlignment,
+        phrases: &[Phrases; 2],
+    ) -> Vec<u64> {
         let rows = (0..bitext.len()).into_par_iter();
-        let parts = rows.fold(<(Reach, Vec<u64>)>::default, |(mut reach, mut keys), row| {
-            let (source, target) = bitext.pair(row);
-            reach.reset([source.len(), target.len()], links.links(row));
-            reach.phrases(self.max_len, self.filtered, |sources, targets| {
-                let first = phrases[0].number(source.start.index() + sources.start, sources.len());
-                let second = phrases[1].number(target.start.index() + targets.start, targets.len());
-                keys.push(pack(first, second));
-            });
-            (reach, keys)
-        });
+        let parts = rows.fold(
+            <(Reach, Vec<u64>)>::default,
+            |(mut reach, mut keys), row| {
+                let (source, target) = bitext.pair(row);
+                reach.reset([source.len(), target.len()], links.links(row));
+                reach.phrases(self.max_len, self.filtered, |sources, targets| {
+                    let first =
+                        phrases[0].number(source.start.index() + sources.start, sources.len());
+                    let second =
+                        phrases[1].number(target.start.index() + targets.start, targets.len());
+                    keys.push(pack(first, second));
+                });
+                (reach, keys)
+            },
+        );
         let mut keys = parts.map(|(_, keys)| keys).collect::<Vec<_>>().concat();
         keys.par_sort_unstable();
         keys
@@ -161,9 +219,13 @@ fn drop_fragments(pairs: &mut Vec<(u64, usize)>, phrases: &[Phrases; 2]) {
     let frequencies: HashMap<u64, usize> = pairs.iter().copied().collect();
     let fragments = pairs.par_iter().flat_map_iter(|&(key, frequency)| {
         let [sources, targets] = [0, 1].map(|side| phrases[side].parts(unpack(key)[side]));
-        let parts = sources.iter().flat_map(|&source| targets.iter().map(move |&target| pack(source, target)));
+        let parts = sources
+            .iter()
+            .flat_map(|&source| targets.iter().map(move |&target| pack(source, target)));
         let is_accounted_for = |&all: &usize| frequency as f64 >= FRAGMENT_SHARE * all as f64;
-        parts.filter(|part| *part != key && frequencies.get(part).is_some_and(is_accounted_for)).collect::<Vec<_>>()
+        parts
+            .filter(|part| *part != key && frequencies.get(part).is_some_and(is_accounted_for))
+            .collect::<Vec<_>>()
     });
     let fragments: HashSet<u64> = fragments.collect();
     pairs.retain(|(key, _)| !fragments.contains(key));
@@ -196,7 +258,11 @@ impl<'a> Phrases<'a> {
             }
             numbers[position.index() * max_len..][..max_len].copy_from_slice(&current);
         }
-        Self { suffixes: index.suffixes(), max_len, numbers }
+        Self {
+            suffixes: index.suffixes(),
+            max_len,
+            numbers,
+        }
     }
 
     fn number(&self, position: usize, len: usize) -> u32 {
@@ -206,10 +272,16 @@ impl<'a> Phrases<'a> {
     /// The numbers of a phrase and of every phrase inside it.
     fn parts(&self, number: usize) -> Vec<u32> {
         let words = self.example(number).range();
-        words.clone().flat_map(|start| (1..=words.end - start).map(move |len| self.number(start, len))).collect()
+        words
+            .clone()
+            .flat_map(|start| (1..=words.end - start).map(move |len| self.number(start, len)))
+            .collect()
     }
 
     fn example(&self, number: usize) -> Span {
-        Span::at(self.suffixes[number / self.max_len], number % self.max_len + 1)
+        Span::at(
+            self.suffixes[number / self.max_len],
+            number % self.max_len + 1,
+        )
     }
 }

@@ -64,7 +64,11 @@ impl PhraseTable {
 
     /// The pairs, best first.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = PhrasePair> {
-        self.entries.iter().map(|entry| entry.counts.of([0, 1].map(|side| self.views[side].phrase(entry.spans[side]))))
+        self.entries.iter().map(|entry| {
+            entry
+                .counts
+                .of([0, 1].map(|side| self.views[side].phrase(entry.spans[side])))
+        })
     }
 }
 
@@ -87,13 +91,25 @@ impl Counts {
     /// A pair seen `frequency` times among `total`, whose phrases are in `marginals` pairs.
     pub(crate) fn new(frequency: usize, marginals: [usize; 2], total: usize) -> Self {
         let score = association(Measure::LogLikelihood, frequency, marginals, total);
-        Self { frequency: frequency as u32, marginals: marginals.map(|count| count as u32), score }
+        Self {
+            frequency: frequency as u32,
+            marginals: marginals.map(|count| count as u32),
+            score,
+        }
     }
 
     pub(crate) fn of(self, [source, target]: [String; 2]) -> PhrasePair {
-        let [target_given_source, source_given_target] =
-            self.marginals.map(|all| f64::from(self.frequency) / f64::from(all));
+        let [target_given_source, source_given_target] = self
+            .marginals
+            .map(|all| f64::from(self.frequency) / f64::from(all));
         let (frequency, score) = (self.frequency as usize, self.score);
-        PhrasePair { source, target, frequency, target_given_source, source_given_target, score }
+        PhrasePair {
+            source,
+            target,
+            frequency,
+            target_given_source,
+            source_given_target,
+            score,
+        }
     }
 }

@@ -27,23 +27,41 @@ impl Band {
             rows[i].end = rows[i].end.max(rows[i - 1].end);
         }
         let mut firsts = vec![0];
-        rows.iter().for_each(|row| firsts.push(firsts[firsts.len() - 1] + row.len()));
+        rows.iter()
+            .for_each(|row| firsts.push(firsts[firsts.len() - 1] + row.len()));
         Self { rows, firsts }
     }
 
     /// The band through ascending `points`, from the first cell to the last. Between two points it
     /// keeps within `radius` of where the lengths lead.
-    pub(super) fn through(points: &[Cell], radius: usize, [source, target]: &[Document; 2]) -> Self {
-        let mut rows = vec![Range { start: usize::MAX, end: 0 }; source.len() + 1];
+    pub(super) fn through(
+        points: &[Cell],
+        radius: usize,
+        [source, target]: &[Document; 2],
+    ) -> Self {
+        let mut rows = vec![
+            Range {
+                start: usize::MAX,
+                end: 0
+            };
+            source.len() + 1
+        ];
         for &[[top, left], [bottom, right]] in points.array_windows() {
-            let pace = f64::from(target.characters(left..right) / source.characters(top..bottom).max(1.0));
+            let pace =
+                f64::from(target.characters(left..right) / source.characters(top..bottom).max(1.0));
             let column = |i: usize| {
-                let offset = target.offsets[left] + (source.offsets[i] - source.offsets[top]) * pace;
+                let offset =
+                    target.offsets[left] + (source.offsets[i] - source.offsets[top]) * pace;
                 left + target.offsets[left..right].partition_point(|&other| other < offset)
             };
             for (i, row) in (top..).zip(&mut rows[top..=bottom]) {
-                let start = column(i.saturating_sub(radius / 2).max(top)).saturating_sub(radius / 2);
-                let last = if i + radius / 2 < bottom { column(i + radius / 2) + radius / 2 } else { right };
+                let start =
+                    column(i.saturating_sub(radius / 2).max(top)).saturating_sub(radius / 2);
+                let last = if i + radius / 2 < bottom {
+                    column(i + radius / 2) + radius / 2
+                } else {
+                    right
+                };
                 *row = row.start.min(start.max(left))..row.end.max(last.min(right) + 1);
             }
         }
@@ -55,14 +73,22 @@ impl Band {
         let [last_row, last_column] = self.last();
         let row = |i: usize| {
             let end = self.rows[(i + margin).min(last_row)].end + margin;
-            self.rows[i.saturating_sub(margin)].start.saturating_sub(margin)..end.min(last_column + 1)
+            self.rows[i.saturating_sub(margin)]
+                .start
+                .saturating_sub(margin)..end.min(last_column + 1)
         };
         Self::new((0..=last_row).map(row).collect())
     }
 
     /// The cells of both bands, which must share a path.
     pub(super) fn intersection(&self, other: &Self) -> Self {
-        Self::new(self.rows.iter().zip(&other.rows).map(|(a, b)| a.start.max(b.start)..a.end.min(b.end)).collect())
+        Self::new(
+            self.rows
+                .iter()
+                .zip(&other.rows)
+                .map(|(a, b)| a.start.max(b.start)..a.end.min(b.end))
+                .collect(),
+        )
     }
 
     /// The band with `radius` more room around each of `cells` that is at its edge, if one is.
@@ -76,7 +102,11 @@ impl Band {
             ]
         };
         let mut rows = None;
-        for &cell in cells.iter().filter(|&&cell| corners(cell, NEAR).iter().any(|&it| self.index(it).is_none())) {
+        for &cell in cells.iter().filter(|&&cell| {
+            corners(cell, NEAR)
+                .iter()
+                .any(|&it| self.index(it).is_none())
+        }) {
             let rows = rows.get_or_insert_with(|| self.rows.clone());
             let [[top, right], [bottom, left]] = corners(cell, radius);
             rows[top].end = rows[top].end.max(right + 1);
@@ -87,7 +117,10 @@ impl Band {
 
     /// The same cells, with source and target swapped.
     pub(super) fn transposed(&self) -> Self {
-        let column = |j| self.rows.partition_point(|row| row.end <= j)..self.rows.partition_point(|row| row.start <= j);
+        let column = |j| {
+            self.rows.partition_point(|row| row.end <= j)
+                ..self.rows.partition_point(|row| row.start <= j)
+        };
         Self::new((0..=self.last()[1]).map(column).collect())
     }
 

@@ -41,7 +41,12 @@ impl Bead {
 /// Each side's numbers with commas between them, and a tab between the sides.
 impl std::fmt::Display for Bead {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let list = |side: &Range<usize>| side.clone().map(|it| it.to_string()).collect::<Vec<_>>().join(",");
+        let list = |side: &Range<usize>| {
+            side.clone()
+                .map(|it| it.to_string())
+                .collect::<Vec<_>>()
+                .join(",")
+        };
         write!(f, "{}\t{}", list(&self.source), list(&self.target))
     }
 }
@@ -80,7 +85,10 @@ impl SentenceAlignment {
     /// # Panics
     /// If the bead is not of these documents.
     pub fn spans(&self, bead: &Bead) -> (&[Span], &[Span]) {
-        (&self.sentences[0][bead.source.clone()], &self.sentences[1][bead.target.clone()])
+        (
+            &self.sentences[0][bead.source.clone()],
+            &self.sentences[1][bead.target.clone()],
+        )
     }
 
     /// A bead's source and target text.
@@ -106,8 +114,14 @@ impl SentenceAlignment {
     /// # Errors
     /// If a corpus cannot be built.
     pub fn to_bitext(&self) -> Result<Bitext> {
-        let source = regroup(self.views[0].corpus(), self.beads.iter().map(|bead| self.spans(bead).0))?;
-        let target = regroup(self.views[1].corpus(), self.beads.iter().map(|bead| self.spans(bead).1))?;
+        let source = regroup(
+            self.views[0].corpus(),
+            self.beads.iter().map(|bead| self.spans(bead).0),
+        )?;
+        let target = regroup(
+            self.views[1].corpus(),
+            self.beads.iter().map(|bead| self.spans(bead).1),
+        )?;
         Ok(Bitext::new(source, target)?)
     }
 
@@ -116,24 +130,34 @@ impl SentenceAlignment {
     /// # Errors
     /// If writing fails.
     pub fn write_beads(&self, mut out: impl Write) -> Result<()> {
-        self.beads.iter().try_for_each(|bead| writeln!(out, "{bead}"))?;
+        self.beads
+            .iter()
+            .try_for_each(|bead| writeln!(out, "{bead}"))?;
         Ok(out.flush()?)
     }
 }
 
 /// Sentences, each with whether a space goes before it: not first, and not in Chinese or Japanese.
 fn spaced(corpus: &Corpus, sentences: &[Span]) -> impl Iterator<Item = (Span, bool)> {
-    let is_unspaced = |span: Span| span.positions().any(|at| corpus.word(at).contains(lexometry_corpus_index::is_cjk));
-    sentences
-        .iter()
-        .enumerate()
-        .map(move |(at, &span)| (span, at > 0 && !(is_unspaced(sentences[at - 1]) && is_unspaced(span))))
+    let is_unspaced = |span: Span| {
+        span.positions()
+            .any(|at| corpus.word(at).contains(lexometry_corpus_index::is_cjk))
+    };
+    sentences.iter().enumerate().map(move |(at, &span)| {
+        (
+            span,
+            at > 0 && !(is_unspaced(sentences[at - 1]) && is_unspaced(span)),
+        )
+    })
 }
 
 /// A corpus with a segment for each group of sentences.
 fn regroup<'a>(corpus: &Corpus, groups: impl Iterator<Item = &'a [Span]>) -> Result<Corpus> {
     let words = corpus.view().case(lexometry_corpus_index::Case::Written);
-    let layers = corpus.layers().filter(|&name| name != words.layer_name()).map(|name| words.layer(name));
+    let layers = corpus
+        .layers()
+        .filter(|&name| name != words.layer_name())
+        .map(|name| words.layer(name));
     let layers = layers.collect::<Result<Vec<_>, _>>()?;
     let mut builder = CorpusBuilder::new();
     builder.record_tokenizer(corpus.tokenizer());
@@ -143,9 +167,20 @@ fn regroup<'a>(corpus: &Corpus, groups: impl Iterator<Item = &'a [Span]>) -> Res
     for group in groups {
         for (sentence, space_before) in spaced(corpus, group) {
             for at in sentence.positions() {
-                let values: Vec<_> = layers.iter().map(|layer| (layer.layer_name(), layer.word_at(at))).collect();
-                let space_before = if at == sentence.start { space_before } else { words.stream().space_before(at) };
-                builder.push_token(Token { space_before, layers: &values, ..Token::new(corpus.word(at)) });
+                let values: Vec<_> = layers
+                    .iter()
+                    .map(|layer| (layer.layer_name(), layer.word_at(at)))
+                    .collect();
+                let space_before = if at == sentence.start {
+                    space_before
+                } else {
+                    words.stream().space_before(at)
+                };
+                builder.push_token(Token {
+                    space_before,
+                    layers: &values,
+                    ..Token::new(corpus.word(at))
+                });
             }
             builder.end_sentence();
         }

@@ -58,7 +58,10 @@ impl Cues {
                 (*self.singles.entry(part).or_insert(next), is_character)
             }));
         }
-        let mut document = Document { offsets: vec![0.0], cues: Rows::default() };
+        let mut document = Document {
+            offsets: vec![0.0],
+            cues: Rows::default(),
+        };
         for &sentence in sentences {
             let (mut cues, mut last_character) = (Vec::with_capacity(2 * sentence.len()), None);
             for &(cue, is_character) in view.ids(sentence).flat_map(|word| &singles[word.index()]) {
@@ -70,7 +73,9 @@ impl Cues {
                 last_character = is_character.then_some(cue);
             }
             let length: usize = view.ids(sentence).map(|word| lengths[word.index()]).sum();
-            document.offsets.push(document.offsets[document.len()] + length.max(1) as f64);
+            document
+                .offsets
+                .push(document.offsets[document.len()] + length.max(1) as f64);
             document.cues.push(set(cues));
         }
         document
@@ -78,14 +83,20 @@ impl Cues {
 
     /// A dictionary's entries as pairs of cues, as far as the documents have them.
     pub(super) fn translate(&self, dictionary: &WordPairs) -> Vec<[u32; 2]> {
-        dictionary.iter().filter_map(|pair| Some([self.find(&pair.source)?, self.find(&pair.target)?])).collect()
+        dictionary
+            .iter()
+            .filter_map(|pair| Some([self.find(&pair.source)?, self.find(&pair.target)?]))
+            .collect()
     }
 
     /// The cue that stands for a phrase: its first two characters, or its longest word's stem.
     fn find(&self, phrase: &str) -> Option<u32> {
         let single = |part| self.singles.get(part).copied();
         match &parts(phrase.split(' ').max_by_key(|word| word.len())?)[..] {
-            [(first, true), (second, true), ..] => self.bigrams.get(&[single(first)?, single(second)?]).copied(),
+            [(first, true), (second, true), ..] => self
+                .bigrams
+                .get(&[single(first)?, single(second)?])
+                .copied(),
             parts => single(&parts.first()?.0),
         }
     }
@@ -97,11 +108,16 @@ fn parts(word: &str) -> Vec<(String, bool)> {
     for piece in word.split_inclusive(is_cjk) {
         let (letters, character) = piece.split_at(piece.find(is_cjk).unwrap_or(piece.len()));
         let is_word = letters.contains(char::is_alphanumeric);
-        let stems = letters.split(|c| is_word && c == '-').filter(|part| !part.is_empty()).map(stem);
+        let stems = letters
+            .split(|c| is_word && c == '-')
+            .filter(|part| !part.is_empty())
+            .map(stem);
         parts.extend(stems.map(|stem| (stem, false)));
         match character {
             "" => {}
-            _ if character.contains(char::is_alphanumeric) => parts.push((character.to_owned(), true)),
+            _ if character.contains(char::is_alphanumeric) => {
+                parts.push((character.to_owned(), true))
+            }
             _ => parts.push((stem(character), false)),
         }
     }
@@ -113,7 +129,9 @@ fn stem(word: &str) -> String {
         "。" => ".".into(),
         "、" => ",".into(),
         "“" | "”" | "„" | "«" | "»" | "「" | "」" | "『" | "』" => "\"".into(),
-        _ if word.starts_with(|c: char| c.is_ascii_digit()) => word.replace(|c: char| !c.is_ascii_digit(), ""),
+        _ if word.starts_with(|c: char| c.is_ascii_digit()) => {
+            word.replace(|c: char| !c.is_ascii_digit(), "")
+        }
         _ => prefix(&without_accents(word), STEM_LETTERS).into(),
     }
 }

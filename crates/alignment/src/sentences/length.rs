@@ -19,7 +19,10 @@ pub(super) struct Proportion {
 impl Proportion {
     /// Gale and Church's variance, with the given ratio.
     pub(super) fn new(ratio: f32) -> Self {
-        Self { ratio, variance: 6.8 }
+        Self {
+            ratio,
+            variance: 6.8,
+        }
     }
 
     /// The proportion in these beads, drawn a little towards `self`.
@@ -31,15 +34,29 @@ impl Proportion {
         if beads.is_empty() {
             return self;
         }
-        let blend = |old: f32, new: f32| old + (new - old) * beads.len() as f32 / (beads.len() as f32 + WEIGHT);
-        let lengths =
-            beads.iter().map(|it| [source.characters(it.source.clone()), target.characters(it.target.clone())]);
-        let [sources, targets] = [0, 1].map(|side| lengths.clone().map(|it| f64::from(it[side])).sum::<f64>());
+        let blend = |old: f32, new: f32| {
+            old + (new - old) * beads.len() as f32 / (beads.len() as f32 + WEIGHT)
+        };
+        let lengths = beads.iter().map(|it| {
+            [
+                source.characters(it.source.clone()),
+                target.characters(it.target.clone()),
+            ]
+        });
+        let [sources, targets] =
+            [0, 1].map(|side| lengths.clone().map(|it| f64::from(it[side])).sum::<f64>());
         let ratio = blend(self.ratio, (targets / sources) as f32);
         let [a, b] = Self::new(ratio).scales();
-        let mut squares: Vec<f32> = lengths.map(|[x, y]| (a * x - b * y).powi(2) / middle(a * x, b * y)).collect();
-        let median = *squares.select_nth_unstable_by(beads.len() / 2, f32::total_cmp).1;
-        Self { ratio, variance: blend(self.variance, median / MEDIAN_SQUARE).max(0.5) }
+        let mut squares: Vec<f32> = lengths
+            .map(|[x, y]| (a * x - b * y).powi(2) / middle(a * x, b * y))
+            .collect();
+        let median = *squares
+            .select_nth_unstable_by(beads.len() / 2, f32::total_cmp)
+            .1;
+        Self {
+            ratio,
+            variance: blend(self.variance, median / MEDIAN_SQUARE).max(0.5),
+        }
     }
 
     /// What turns each side's characters into those of the wordier language.
@@ -54,8 +71,9 @@ impl Proportion {
         measure: impl Fn(usize, f32, usize) -> T,
     ) -> [Vec<[T; MAX_SIDE + 1]>; 2] {
         [0, 1].map(|side| {
-            let length =
-                |end: usize, size| documents[side].characters(end.saturating_sub(size)..end) * self.scales()[side];
+            let length = |end: usize, size| {
+                documents[side].characters(end.saturating_sub(size)..end) * self.scales()[side]
+            };
             let at = |end| std::array::from_fn(|size| measure(side, length(end, size), size));
             (0..=documents[side].len()).map(at).collect()
         })
@@ -79,19 +97,32 @@ pub(super) struct NormalLengths {
 
 impl NormalLengths {
     pub(super) fn new(proportion: Proportion, documents: &[Document; 2]) -> Self {
-        let tails = (0..1000).map(|step| erfc(f64::from(step) / 100.0 / std::f64::consts::SQRT_2).ln() as f32);
+        let tails = (0..1000)
+            .map(|step| erfc(f64::from(step) / 100.0 / std::f64::consts::SQRT_2).ln() as f32);
         let spans = proportion.spans(documents, |_, length, _| length);
-        Self { spans, variance: proportion.variance, tails: tails.collect() }
+        Self {
+            spans,
+            variance: proportion.variance,
+            tails: tails.collect(),
+        }
     }
 }
 
 impl Scorer for NormalLengths {
     #[inline(always)]
     fn score(&self, end: Cell, shape: [usize; 2]) -> f32 {
-        let (source, target) = (self.spans[0][end[0]][shape[0]], self.spans[1][end[1]][shape[1]]);
+        let (source, target) = (
+            self.spans[0][end[0]][shape[0]],
+            self.spans[1][end[1]][shape[1]],
+        );
         let deviations = (source - target).abs() / (self.variance * (source + target) / 2.0).sqrt();
-        let far_tail = || -deviations * deviations / 2.0 - (deviations * std::f32::consts::FRAC_PI_2.sqrt()).ln();
-        self.tails.get((deviations * 100.0 + 0.5) as usize).copied().unwrap_or_else(far_tail)
+        let far_tail = || {
+            -deviations * deviations / 2.0 - (deviations * std::f32::consts::FRAC_PI_2.sqrt()).ln()
+        };
+        self.tails
+            .get((deviations * 100.0 + 0.5) as usize)
+            .copied()
+            .unwrap_or_else(far_tail)
     }
 }
 
@@ -113,15 +144,26 @@ impl LengthRatio {
     const PEAK: f32 = -0.9501;
 
     pub(super) fn new(proportion: Proportion, documents: &[Document; 2]) -> Self {
-        let scales =
-            [0, 1].map(|side| documents[side].mean_characters() * proportion.scales()[side] / Self::GAMMA_SHAPE);
-        let log_gammas: [f32; MAX_SIDE + 1] =
-            std::array::from_fn(|size| ln_gamma(f64::from(Self::GAMMA_SHAPE) * size.max(1) as f64) as f32);
-        let spans = proportion.spans(documents, |side, length, size| {
-            let (x, shape) = ((length + Self::PADDING) / scales[side], Self::GAMMA_SHAPE * size as f32);
-            (length, ((shape - 1.0) * x.ln() - x - log_gammas[size] - scales[side].ln()) / 2.0)
+        let scales = [0, 1].map(|side| {
+            documents[side].mean_characters() * proportion.scales()[side] / Self::GAMMA_SHAPE
         });
-        Self { spans, variance: proportion.variance }
+        let log_gammas: [f32; MAX_SIDE + 1] = std::array::from_fn(|size| {
+            ln_gamma(f64::from(Self::GAMMA_SHAPE) * size.max(1) as f64) as f32
+        });
+        let spans = proportion.spans(documents, |side, length, size| {
+            let (x, shape) = (
+                (length + Self::PADDING) / scales[side],
+                Self::GAMMA_SHAPE * size as f32,
+            );
+            (
+                length,
+                ((shape - 1.0) * x.ln() - x - log_gammas[size] - scales[side].ln()) / 2.0,
+            )
+        });
+        Self {
+            spans,
+            variance: proportion.variance,
+        }
     }
 }
 
@@ -131,10 +173,16 @@ impl Scorer for LengthRatio {
         if shape[0] == 0 || shape[1] == 0 {
             return 0.0;
         }
-        let (source, target) = (self.spans[0][end[0]][shape[0]], self.spans[1][end[1]][shape[1]]);
+        let (source, target) = (
+            self.spans[0][end[0]][shape[0]],
+            self.spans[1][end[1]][shape[1]],
+        );
         let variance = self.variance * middle(source.0, target.0);
         let spread = (1.0 + (source.0 - target.0).powi(2) / (Self::FREEDOM * variance)).min(1e3);
-        Self::PEAK - quick_ln(variance * spread.powi(Self::FREEDOM as i32 + 1)) / 2.0 - source.1 - target.1
+        Self::PEAK
+            - quick_ln(variance * spread.powi(Self::FREEDOM as i32 + 1)) / 2.0
+            - source.1
+            - target.1
     }
 }
 
@@ -144,7 +192,8 @@ impl Scorer for LengthRatio {
 fn quick_ln(x: f32) -> f32 {
     let exponent = (x.to_bits() >> 23) as i32 - 127;
     let fraction = f32::from_bits(x.to_bits() & 0x007F_FFFF | 0x3F80_0000) - 1.0;
-    exponent as f32 * std::f32::consts::LN_2 + fraction * (0.986_2 + fraction * (-0.406_9 + fraction * 0.113_85))
+    exponent as f32 * std::f32::consts::LN_2
+        + fraction * (0.986_2 + fraction * (-0.406_9 + fraction * 0.113_85))
 }
 
 #[cfg(test)]

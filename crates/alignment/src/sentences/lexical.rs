@@ -34,32 +34,53 @@ pub(super) struct CuePair {
 }
 
 /// Pairs cues one to one: those that are `given`, and those that go together in `beads`.
-pub(super) fn pair_cues(given: &[[u32; 2]], beads: &[&Bead], documents: &[Document; 2], cues: usize) -> Vec<CuePair> {
+pub(super) fn pair_cues(
+    given: &[[u32; 2]],
+    beads: &[&Bead],
+    documents: &[Document; 2],
+    cues: usize,
+) -> Vec<CuePair> {
     /// The G² from which a pair is believed.
     const MIN_SCORE: f32 = 14.0;
     /// Beads with more characters on a side say little about any one cue, and are slow to count.
     const MAX_CHARACTERS: f32 = 3000.0;
     let sides = |bead: &Bead| [bead.source.clone(), bead.target.clone()];
-    let is_short =
-        |bead: &&&Bead| documents.iter().zip(sides(bead)).all(|(it, side)| it.characters(side) < MAX_CHARACTERS);
+    let is_short = |bead: &&&Bead| {
+        documents
+            .iter()
+            .zip(sides(bead))
+            .all(|(it, side)| it.characters(side) < MAX_CHARACTERS)
+    };
     let sets = |side: usize| {
-        let cues =
-            |bead: &&Bead| set(sides(bead)[side].clone().flat_map(|it| documents[side].cues[it].iter().copied()));
+        let cues = |bead: &&Bead| {
+            set(sides(bead)[side]
+                .clone()
+                .flat_map(|it| documents[side].cues[it].iter().copied()))
+        };
         beads.iter().filter(is_short).map(cues).collect()
     };
     let counts = Cooccurrence::new(rayon::join(|| sets(0), || sets(1)).into(), [cues; 2]);
     let totals = documents.each_ref().map(|document| {
         let mut totals = vec![0.0f32; cues];
-        document.cues.items().iter().for_each(|&cue| totals[cue as usize] += 1.0);
+        document
+            .cues
+            .items()
+            .iter()
+            .for_each(|&cue| totals[cue as usize] += 1.0);
         totals
     });
     let total = |side: usize, cues: [u32; 2]| totals[side][cues[side] as usize];
 
     let mut candidates = counts.associated(Measure::LogLikelihood, f64::from(MIN_SCORE));
-    let present = given.iter().filter(|&&cues| total(0, cues) * total(1, cues) > 0.0);
+    let present = given
+        .iter()
+        .filter(|&&cues| total(0, cues) * total(1, cues) > 0.0);
     // Of a word's several given translations, the one that is about as frequent comes first.
     let balance = |cues| total(0, cues).min(total(1, cues)) / total(0, cues).max(total(1, cues));
-    candidates.extend(present.map(|&items| Associated { items, score: MIN_SCORE + balance(items) }));
+    candidates.extend(present.map(|&items| Associated {
+        items,
+        score: MIN_SCORE + balance(items),
+    }));
     candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
 
     let mut taken = [vec![false; cues], vec![false; cues]];
@@ -69,12 +90,17 @@ pub(super) fn pair_cues(given: &[[u32; 2]], beads: &[&Bead], documents: &[Docume
         is_free
     });
     let pairs = linked.map(|Associated { items: cues, .. }| {
-        let (joint, is_given) = (counts.joint(cues) as f32, given.binary_search(&cues).is_ok());
+        let (joint, is_given) = (
+            counts.joint(cues) as f32,
+            given.binary_search(&cues).is_ok(),
+        );
         let reliability = [0, 1].map(|side| {
             let frequency = counts.frequency(side, cues[side]) as f32;
             // A learned pair must not vouch for the very bead that it was learned from.
             let head_start = if is_given {
-                PRIOR_BEADS * GIVEN_RELIABILITY * (total(1 - side, cues) / total(side, cues)).min(1.0)
+                PRIOR_BEADS
+                    * GIVEN_RELIABILITY
+                    * (total(1 - side, cues) / total(side, cues)).min(1.0)
             } else {
                 -1.0
             };
@@ -107,30 +133,49 @@ impl Seeker {
         let held = |side: usize| -> Rows<u32> {
             let pairs_of = Rows::inverted(pairs.iter().map(|pair| [pair.cues[side]]), cues);
             let sentences = documents[side].cues.iter();
-            sentences.map(|cues| cues.iter().flat_map(|&cue| pairs_of[cue as usize].iter().copied())).collect()
+            sentences
+                .map(|cues| {
+                    cues.iter()
+                        .flat_map(|&cue| pairs_of[cue as usize].iter().copied())
+                })
+                .collect()
         };
         let held: [_; 2] = rayon::join(|| held(0), || held(1)).into();
         let seeker = |side: usize| {
             let other = &documents[1 - side];
-            let partners = Rows::inverted(held[1 - side].iter().map(|pairs| pairs.iter().copied()), pairs.len());
+            let partners = Rows::inverted(
+                held[1 - side].iter().map(|pairs| pairs.iter().copied()),
+                pairs.len(),
+            );
             let gains = pairs.iter().zip(partners.iter()).map(|(pair, partners)| {
                 let odds = pair.reliability[side] / (1.0 - pair.reliability[side]);
                 let absent = (1.0 - partners.len() as f32 / (other.len() as f32 + 1.0)).ln();
                 std::array::from_fn(|step| {
-                    let sentences = ((step as f32 - STEPS as f32 / 2.0) / STEPS_PER_DOUBLING).exp2();
+                    let sentences =
+                        ((step as f32 - STEPS as f32 / 2.0) / STEPS_PER_DOUBLING).exp2();
                     (odds / -(absent * sentences).exp_m1().min(-1e-9)).ln_1p()
                 })
             });
-            let misses: Vec<f32> = pairs.iter().map(|pair| (1.0 - pair.reliability[side]).ln()).collect();
+            let misses: Vec<f32> = pairs
+                .iter()
+                .map(|pair| (1.0 - pair.reliability[side]).ln())
+                .collect();
             let step = |end: usize, size: usize| {
-                let sentences = other.characters(end.saturating_sub(size)..end) / other.mean_characters();
-                (sentences.log2() * STEPS_PER_DOUBLING + STEPS as f32 / 2.0).round().clamp(0.0, STEPS as f32 - 1.0)
-                    as u8
+                let sentences =
+                    other.characters(end.saturating_sub(size)..end) / other.mean_characters();
+                (sentences.log2() * STEPS_PER_DOUBLING + STEPS as f32 / 2.0)
+                    .round()
+                    .clamp(0.0, STEPS as f32 - 1.0) as u8
             };
             Self {
-                misses: held[side].iter().map(|pairs| pairs.iter().map(|&pair| misses[pair as usize]).sum()).collect(),
+                misses: held[side]
+                    .iter()
+                    .map(|pairs| pairs.iter().map(|&pair| misses[pair as usize]).sum())
+                    .collect(),
                 gains: gains.collect(),
-                steps: (0..=other.len()).map(|end| std::array::from_fn(|size| step(end, size + 1))).collect(),
+                steps: (0..=other.len())
+                    .map(|end| std::array::from_fn(|size| step(end, size + 1)))
+                    .collect(),
                 pairs: held[side].clone(),
                 partners,
             }
@@ -150,31 +195,47 @@ impl Seeker {
             for pair in self.pairs[sentence].iter().map(|&pair| pair as usize) {
                 let (partners, gain) = (&self.partners[pair], self.gains[pair][STEPS / 2]);
                 if partners.len() <= MAX_PARTNERS && gain > 0.0 {
-                    partners.iter().for_each(|&partner| tally.add(partner, gain));
+                    partners
+                        .iter()
+                        .for_each(|&partner| tally.add(partner, gain));
                 }
             }
-            let (partner, gain) = tally.take().into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+            let (partner, gain) = tally
+                .take()
+                .into_iter()
+                .max_by(|a, b| a.1.total_cmp(&b.1))?;
             (gain >= min_gain).then_some([sentence, partner as usize])
         };
-        let matches = (0..self.pairs.len()).into_par_iter().map_init(|| Tally::new(opposite), best_match);
+        let matches = (0..self.pairs.len())
+            .into_par_iter()
+            .map_init(|| Tally::new(opposite), best_match);
         longest_chain(&matches.flatten().collect::<Vec<_>>())
     }
 
     /// Each sentence's scores against the spans that the band lets it meet.
     fn evidence(&self, band: &Band) -> Vec<Window> {
         let window = |sentence: usize| {
-            let ends = band.row(sentence + 1).start..band.row((sentence + MAX_SIDE).min(self.pairs.len())).end;
+            let ends = band.row(sentence + 1).start
+                ..band.row((sentence + MAX_SIDE).min(self.pairs.len())).end;
             let mut scores = vec![[self.misses[sentence]; MAX_SIDE]; ends.len()];
             for pair in self.pairs[sentence].iter().map(|&pair| pair as usize) {
                 let partners = &self.partners[pair];
-                let first = partners.partition_point(|&partner| partner as usize + MAX_SIDE < ends.start);
-                for (at, &partner) in
-                    partners.iter().enumerate().skip(first).take_while(|it| (*it.1 as usize) < ends.end)
+                let first =
+                    partners.partition_point(|&partner| partner as usize + MAX_SIDE < ends.start);
+                for (at, &partner) in partners
+                    .iter()
+                    .enumerate()
+                    .skip(first)
+                    .take_while(|it| (*it.1 as usize) < ends.end)
                 {
                     // The spans in which this is the last sentence with the partner.
-                    let (partner, next) =
-                        (partner as usize, partners.get(at + 1).map_or(ends.end, |&next| next as usize));
-                    for end in (partner + 1).max(ends.start)..((partner + MAX_SIDE).min(next) + 1).min(ends.end) {
+                    let (partner, next) = (
+                        partner as usize,
+                        partners.get(at + 1).map_or(ends.end, |&next| next as usize),
+                    );
+                    for end in (partner + 1).max(ends.start)
+                        ..((partner + MAX_SIDE).min(next) + 1).min(ends.end)
+                    {
                         let spans = scores[end - ends.start].iter_mut().zip(self.steps[end]);
                         for (score, step) in spans.skip(end - partner - 1) {
                             *score += self.gains[pair][usize::from(step) % STEPS];
@@ -182,7 +243,10 @@ impl Seeker {
                     }
                 }
             }
-            Window { first_end: ends.start, scores }
+            Window {
+                first_end: ends.start,
+                scores,
+            }
         };
         (0..self.pairs.len()).into_par_iter().map(window).collect()
     }
@@ -199,8 +263,9 @@ fn longest_chain(cells: &[Cell]) -> Vec<Cell> {
             None => tails.push(at),
         }
     }
-    let mut chain: Vec<Cell> =
-        std::iter::successors(tails.last().copied(), |&at| previous[at]).map(|at| cells[at]).collect();
+    let mut chain: Vec<Cell> = std::iter::successors(tails.last().copied(), |&at| previous[at])
+        .map(|at| cells[at])
+        .collect();
     chain.reverse();
     chain
 }

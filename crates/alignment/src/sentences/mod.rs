@@ -44,7 +44,11 @@ impl FromStr for SentenceMethod {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let methods = [("self-learning", Self::SelfLearning), ("gale-church", Self::GaleChurch), ("wu", Self::Wu)];
+        let methods = [
+            ("self-learning", Self::SelfLearning),
+            ("gale-church", Self::GaleChurch),
+            ("wu", Self::Wu),
+        ];
         named("method", name, &methods)
     }
 }
@@ -88,7 +92,10 @@ impl SentenceAligner {
 
     /// Where to report progress.
     pub fn progress(self, progress: impl Into<Monitor>) -> Self {
-        Self { monitor: progress.into(), ..self }
+        Self {
+            monitor: progress.into(),
+            ..self
+        }
     }
 
     /// Aligns prose, by the sentences found in it. If one document is empty, each sentence of the
@@ -96,27 +103,51 @@ impl SentenceAligner {
     ///
     /// # Errors
     /// If the work is cancelled.
-    pub fn align(&self, source: impl Into<View>, target: impl Into<View>) -> Result<SentenceAlignment> {
-        self.align_by([source.into(), target.into()], |view| view.sentences().collect())
+    pub fn align(
+        &self,
+        source: impl Into<View>,
+        target: impl Into<View>,
+    ) -> Result<SentenceAlignment> {
+        self.align_by([source.into(), target.into()], |view| {
+            view.sentences().collect()
+        })
     }
 
     /// Aligns text with a sentence a line: each segment that is not empty is one sentence.
     ///
     /// # Errors
     /// If the work is cancelled.
-    pub fn align_lines(&self, source: impl Into<View>, target: impl Into<View>) -> Result<SentenceAlignment> {
-        self.align_by([source.into(), target.into()], |view| view.segments().filter(|line| !line.is_empty()).collect())
+    pub fn align_lines(
+        &self,
+        source: impl Into<View>,
+        target: impl Into<View>,
+    ) -> Result<SentenceAlignment> {
+        self.align_by([source.into(), target.into()], |view| {
+            view.segments().filter(|line| !line.is_empty()).collect()
+        })
     }
 
-    fn align_by(&self, views: [View; 2], split: impl Fn(&View) -> Vec<Span>) -> Result<SentenceAlignment> {
+    fn align_by(
+        &self,
+        views: [View; 2],
+        split: impl Fn(&View) -> Vec<Span>,
+    ) -> Result<SentenceAlignment> {
         let sentences = views.each_ref().map(split);
-        let alone = |source, target| Bead { source, target, confidence: 1.0 };
+        let alone = |source, target| Bead {
+            source,
+            target,
+            confidence: 1.0,
+        };
         let beads = match sentences.each_ref().map(Vec::len) {
             [sources, 0] => (0..sources).map(|at| alone(at..at + 1, 0..0)).collect(),
             [0, targets] => (0..targets).map(|at| alone(0..0, at..at + 1)).collect(),
             _ => self.beads(&views, &sentences)?,
         };
-        Ok(SentenceAlignment { views, sentences, beads })
+        Ok(SentenceAlignment {
+            views,
+            sentences,
+            beads,
+        })
     }
 
     fn beads(&self, views: &[View; 2], sentences: &[Vec<Span>; 2]) -> Result<Vec<Bead>> {
@@ -125,7 +156,12 @@ impl SentenceAligner {
         let mut given = cues.translate(&self.dictionary);
         given.extend((0..cues.len() as u32).map(|cue| [cue, cue]));
         given.sort_unstable();
-        let passes = Passes { documents, cues: cues.len(), given, monitor: &self.monitor };
+        let passes = Passes {
+            documents,
+            cues: cues.len(),
+            given,
+            monitor: &self.monitor,
+        };
         match self.method {
             SentenceMethod::SelfLearning => passes.self_learning(),
             SentenceMethod::GaleChurch => passes.gale_church(),

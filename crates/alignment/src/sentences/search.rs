@@ -12,8 +12,21 @@ use super::Bead;
 use super::band::{Band, Cell};
 
 /// The source and target sentences in each kind of bead with both sides filled.
-pub(super) const SHAPES: [[usize; 2]; 13] =
-    [[1, 1], [1, 2], [2, 1], [2, 2], [1, 3], [3, 1], [1, 4], [4, 1], [2, 3], [3, 2], [1, 5], [5, 1], [3, 3]];
+pub(super) const SHAPES: [[usize; 2]; 13] = [
+    [1, 1],
+    [1, 2],
+    [2, 1],
+    [2, 2],
+    [1, 3],
+    [3, 1],
+    [1, 4],
+    [4, 1],
+    [2, 3],
+    [3, 2],
+    [1, 5],
+    [5, 1],
+    [3, 3],
+];
 /// The most sentences on one side of a bead.
 pub(super) const MAX_SIDE: usize = 5;
 /// The shapes of a sentence left alone.
@@ -35,18 +48,27 @@ pub(super) struct Priors {
 impl Priors {
     /// Gale and Church's (1993) table.
     pub(super) const GALE_CHURCH: Self = Self {
-        shapes: [0.89, 0.089, 0.089, 0.011, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0],
+        shapes: [
+            0.89, 0.089, 0.089, 0.011, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
+        ],
         gaps: [0.0099; 2],
         longer_gap: 0.0099,
     };
 
     /// The commonest kinds of [`GENERAL`](Self::GENERAL), which are enough for a rough pass.
-    pub(super) const ROUGH: Self =
-        Self { shapes: [0.7, 0.09, 0.09, 0.015, 0.015, 0.015, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], ..Self::GENERAL };
+    pub(super) const ROUGH: Self = Self {
+        shapes: [
+            0.7, 0.09, 0.09, 0.015, 0.015, 0.015, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
+        ],
+        ..Self::GENERAL
+    };
 
     /// For translations of any kind, before anything is known about them.
     pub(super) const GENERAL: Self = Self {
-        shapes: [0.7, 0.09, 0.09, 0.015, 0.015, 0.015, 0.003, 0.003, 0.003, 0.003, 0.0007, 0.0007, 0.0007],
+        shapes: [
+            0.7, 0.09, 0.09, 0.015, 0.015, 0.015, 0.003, 0.003, 0.003, 0.003, 0.0007, 0.0007,
+            0.0007,
+        ],
         gaps: [0.01; 2],
         longer_gap: 0.4,
     };
@@ -108,14 +130,23 @@ struct Step {
 impl<'a, S: Scorer> Search<'a, S> {
     pub(super) fn new(band: &'a Band, priors: &Priors, scorer: &'a S) -> Self {
         let log = |prior: f32| f64::from(prior).ln();
-        let paired = SHAPES.into_iter().zip(priors.shapes).filter(|&(_, prior)| prior > 0.0);
-        let mut kinds: Vec<_> = paired.map(|(shape, prior)| (shape, PAIRED, [log(prior); 3])).collect();
+        let paired = SHAPES
+            .into_iter()
+            .zip(priors.shapes)
+            .filter(|&(_, prior)| prior > 0.0);
+        let mut kinds: Vec<_> = paired
+            .map(|(shape, prior)| (shape, PAIRED, [log(prior); 3]))
+            .collect();
         for side in 0..2 {
             let mut logs = [log(priors.gaps[side]); 3];
             logs[side] = log(priors.longer_gap);
             kinds.push((GAPS[side], side, logs));
         }
-        Self { band, scorer, kinds }
+        Self {
+            band,
+            scorer,
+            kinds,
+        }
     }
 
     /// The best path. Its beads have no confidence yet.
@@ -128,12 +159,23 @@ impl<'a, S: Scorer> Search<'a, S> {
             let ways = self.steps(end).flat_map(|step| {
                 let (_, state, priors) = self.kinds[step.kind];
                 let before = best[step.start];
-                (0..3).map(move |from| (before[from] + priors[from] + f64::from(step.score) + onward[state], step.kind))
+                (0..3).map(move |from| {
+                    (
+                        before[from] + priors[from] + f64::from(step.score) + onward[state],
+                        step.kind,
+                    )
+                })
             });
-            let (_, kind) = ways.max_by(|a, b| a.0.total_cmp(&b.0)).expect("a gap leads to every cell of a band");
+            let (_, kind) = ways
+                .max_by(|a, b| a.0.total_cmp(&b.0))
+                .expect("a gap leads to every cell of a band");
             let ([sources, targets], _, priors) = self.kinds[kind];
             let start = [end[0] - sources, end[1] - targets];
-            beads.push(Bead { source: start[0]..end[0], target: start[1]..end[1], confidence: 0.0 });
+            beads.push(Bead {
+                source: start[0]..end[0],
+                target: start[1]..end[1],
+                confidence: 0.0,
+            });
             (end, onward) = (start, priors);
         }
         beads.reverse();
@@ -145,10 +187,16 @@ impl<'a, S: Scorer> Search<'a, S> {
         let (before, after) = rayon::join(|| self.forward(log_add), || self.backward());
         let total = after[0][PAIRED];
         let posterior = |end: Cell, shape: [usize; 2]| {
-            let step = self.steps(end).find(|step| self.kinds[step.kind].0 == shape)?;
+            let step = self
+                .steps(end)
+                .find(|step| self.kinds[step.kind].0 == shape)?;
             let (_, state, priors) = self.kinds[step.kind];
             let rest = f64::from(step.score) + after[self.band.index(end)?][state] - total;
-            Some((0..3).map(|from| (before[step.start][from] + priors[from] + rest).exp()).sum::<f64>())
+            Some(
+                (0..3)
+                    .map(|from| (before[step.start][from] + priors[from] + rest).exp())
+                    .sum::<f64>(),
+            )
         };
         for bead in beads {
             bead.confidence = posterior(bead.end(), bead.shape()).unwrap_or(0.0).min(1.0) as f32;
@@ -158,15 +206,28 @@ impl<'a, S: Scorer> Search<'a, S> {
 
     #[inline(always)]
     fn steps(&self, end: Cell) -> impl Iterator<Item = Step> {
-        self.kinds.iter().enumerate().filter_map(move |(kind, &(shape, ..))| {
-            let start = self.band.index([end[0].checked_sub(shape[0])?, end[1].checked_sub(shape[1])?])?;
-            Some(Step { start, kind, score: self.scorer.score(end, shape) })
-        })
+        self.kinds
+            .iter()
+            .enumerate()
+            .filter_map(move |(kind, &(shape, ..))| {
+                let start = self
+                    .band
+                    .index([end[0].checked_sub(shape[0])?, end[1].checked_sub(shape[1])?])?;
+                Some(Step {
+                    start,
+                    kind,
+                    score: self.scorer.score(end, shape),
+                })
+            })
     }
 
     /// The columns of row `i` at which a bead of this shape can end.
     fn ends(&self, i: usize, [sources, targets]: [usize; 2]) -> Range<usize> {
-        let (starts, row) = (i.checked_sub(sources).map_or(0..0, |start| self.band.row(start)), self.band.row(i));
+        let (starts, row) = (
+            i.checked_sub(sources)
+                .map_or(0..0, |start| self.band.row(start)),
+            self.band.row(i),
+        );
         (starts.start + targets).max(row.start)..(starts.end + targets).min(row.end)
     }
 
@@ -181,19 +242,28 @@ impl<'a, S: Scorer> Search<'a, S> {
         let score_row = |&i: &usize| {
             let mut scores = Vec::with_capacity(self.kinds.len() * self.band.row(i).len());
             for &(shape, ..) in &self.kinds {
-                scores.extend(self.ends(i, shape).map(|j| self.scorer.score([i, j], shape)));
+                scores.extend(
+                    self.ends(i, shape)
+                        .map(|j| self.scorer.score([i, j], shape)),
+                );
             }
             scores
         };
         let rows: Vec<usize> = (0..=self.band.last()[0]).collect();
         for rows in rows.chunks(ROWS_AT_ONCE) {
             // Scoring is most of the work, and needs no order.
-            for (&i, scores) in rows.iter().zip(rows.par_iter().map(score_row).collect::<Vec<_>>()) {
+            for (&i, scores) in rows
+                .iter()
+                .zip(rows.par_iter().map(score_row).collect::<Vec<_>>())
+            {
                 let mut scores = scores.into_iter().map(f64::from);
                 for &(shape, state, priors) in &self.kinds {
                     let ends = self.ends(i, shape);
-                    let Some(j) = ends.clone().next() else { continue };
-                    let [start, end] = [[i - shape[0], j - shape[1]], [i, j]].map(|cell| self.band.number(cell));
+                    let Some(j) = ends.clone().next() else {
+                        continue;
+                    };
+                    let [start, end] =
+                        [[i - shape[0], j - shape[1]], [i, j]].map(|cell| self.band.number(cell));
                     for (at, score) in (0..ends.len()).zip(&mut scores) {
                         let before = if state == PAIRED {
                             joined[start + at] + priors[PAIRED]
@@ -217,7 +287,9 @@ impl<'a, S: Scorer> Search<'a, S> {
         table[self.band.cells() - 1] = [0.0; 3];
         // The part that begins with a paired bead, which is the same for every state.
         let mut paired = vec![IMPOSSIBLE; table.len()];
-        let cells = (0..=self.band.last()[0]).rev().flat_map(|i| self.band.row(i).rev().map(move |j| [i, j]));
+        let cells = (0..=self.band.last()[0])
+            .rev()
+            .flat_map(|i| self.band.row(i).rev().map(move |j| [i, j]));
         for (index, cell) in (0..table.len()).rev().zip(cells) {
             table[index] = table[index].map(|rest| log_add(rest, paired[index]));
             for step in self.steps(cell) {
@@ -226,7 +298,8 @@ impl<'a, S: Scorer> Search<'a, S> {
                 if state == PAIRED {
                     paired[step.start] = log_add(paired[step.start], rest + priors[PAIRED]);
                 } else {
-                    table[step.start] = [0, 1, 2].map(|from| log_add(table[step.start][from], rest + priors[from]));
+                    table[step.start] =
+                        [0, 1, 2].map(|from| log_add(table[step.start][from], rest + priors[from]));
                 }
             }
         }
@@ -239,7 +312,11 @@ impl<'a, S: Scorer> Search<'a, S> {
 fn log_add(a: f64, b: f64) -> f64 {
     const NEGLIGIBLE: f64 = -10.0;
     let (high, low) = if a > b { (a, b) } else { (b, a) };
-    if low - high > NEGLIGIBLE { high + f64::from((1.0 + ((low - high) as f32).exp()).ln()) } else { high }
+    if low - high > NEGLIGIBLE {
+        high + f64::from((1.0 + ((low - high) as f32).exp()).ln())
+    } else {
+        high
+    }
 }
 
 #[cfg(test)]
@@ -261,14 +338,25 @@ mod tests {
     /// Every path to a cell, with its score.
     fn paths(end: Cell, scorer: &Arbitrary) -> Vec<(Path, f64)> {
         let priors = Priors::GENERAL;
-        let mut all = if end == [0, 0] { vec![(Vec::new(), 0.0)] } else { Vec::new() };
-        let kinds = SHAPES.into_iter().zip(priors.shapes).chain(GAPS.into_iter().zip(priors.gaps));
+        let mut all = if end == [0, 0] {
+            vec![(Vec::new(), 0.0)]
+        } else {
+            Vec::new()
+        };
+        let kinds = SHAPES
+            .into_iter()
+            .zip(priors.shapes)
+            .chain(GAPS.into_iter().zip(priors.gaps));
         for (shape, prior) in kinds.filter(|(shape, _)| shape[0] <= end[0] && shape[1] <= end[1]) {
             for (mut path, score) in paths([end[0] - shape[0], end[1] - shape[1]], scorer) {
-                let goes_on = GAPS.contains(&shape) && path.last().is_some_and(|last| last.1 == shape);
+                let goes_on =
+                    GAPS.contains(&shape) && path.last().is_some_and(|last| last.1 == shape);
                 let prior = if goes_on { priors.longer_gap } else { prior };
                 path.push((end, shape));
-                all.push((path, score + f64::from(prior.ln() + scorer.score(end, shape))));
+                all.push((
+                    path,
+                    score + f64::from(prior.ln() + scorer.score(end, shape)),
+                ));
             }
         }
         all

@@ -29,11 +29,17 @@ pub(super) struct Classes {
 impl Classes {
     pub(super) fn new(words: Vec<String>, stems: Vec<String>) -> Self {
         let first_stem = words.len() as u32 + 1;
-        Self { words: words.into_iter().zip(1..).collect(), stems: stems.into_iter().zip(first_stem..).collect() }
+        Self {
+            words: words.into_iter().zip(1..).collect(),
+            stems: stems.into_iter().zip(first_stem..).collect(),
+        }
     }
 
     /// Classes for words and their frequencies. Without `pooling`, each word is a class.
-    pub(super) fn learn<'a>(vocabulary: impl Iterator<Item = (&'a str, u32)>, pooling: bool) -> Self {
+    pub(super) fn learn<'a>(
+        vocabulary: impl Iterator<Item = (&'a str, u32)>,
+        pooling: bool,
+    ) -> Self {
         let (mut words, mut stems) = (Vec::new(), Vec::new());
         for (word, frequency) in vocabulary.filter(|&(_, frequency)| frequency > 0) {
             if !pooling || frequency >= OWN_CLASS_FREQUENCY {
@@ -61,7 +67,11 @@ impl Classes {
     }
 
     pub(super) fn of(&self, word: &str) -> u32 {
-        self.words.get(word).or_else(|| self.stems.get(stem(word))).copied().unwrap_or(0)
+        self.words
+            .get(word)
+            .or_else(|| self.stems.get(stem(word)))
+            .copied()
+            .unwrap_or(0)
     }
 }
 
@@ -91,9 +101,14 @@ fn stem(word: &str) -> &str {
 }
 
 pub(crate) fn prefix(word: &str, characters: usize) -> &str {
-    word.char_indices().nth(characters).map_or(word, |(end, _)| &word[..end])
+    word.char_indices()
+        .nth(characters)
+        .map_or(word, |(end, _)| &word[..end])
 }
 
 pub(crate) fn without_accents(word: &str) -> String {
-    word.nfd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).nfc().collect()
+    word.nfd()
+        .filter(|c| !('\u{300}'..='\u{36f}').contains(c))
+        .nfc()
+        .collect()
 }

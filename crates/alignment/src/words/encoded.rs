@@ -28,17 +28,31 @@ impl<'a> Encoded<'a> {
     pub(super) fn new(bitext: &'a Bitext, classes: &[Classes; 2]) -> Self {
         let (views, mut spellings) = (views(bitext), Spellings::default());
         let types = [0, 1].map(|side| {
-            let token = |(_, word)| Token { class: classes[side].of(word), spelling: spellings.of(word) };
-            views[side].vocabulary().iter().map(token).collect::<Vec<_>>()
+            let token = |(_, word)| Token {
+                class: classes[side].of(word),
+                spelling: spellings.of(word),
+            };
+            views[side]
+                .vocabulary()
+                .iter()
+                .map(token)
+                .collect::<Vec<_>>()
         });
         let encode = |side: usize| {
             let mut tokens = Vec::with_capacity(views[side].len());
             for segment in views[side].segments() {
-                tokens.extend(views[side].ids(segment).map(|word| types[side][word.index()]));
+                tokens.extend(
+                    views[side]
+                        .ids(segment)
+                        .map(|word| types[side][word.index()]),
+                );
             }
             tokens
         };
-        Self { bitext, tokens: rayon::join(|| encode(0), || encode(1)).into() }
+        Self {
+            bitext,
+            tokens: rayon::join(|| encode(0), || encode(1)).into(),
+        }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -47,13 +61,17 @@ impl<'a> Encoded<'a> {
 
     pub(super) fn pair(&self, row: usize) -> [&[Token]; 2] {
         let (source, target) = self.bitext.pair(row);
-        [&self.tokens[0][source.range()], &self.tokens[1][target.range()]]
+        [
+            &self.tokens[0][source.range()],
+            &self.tokens[1][target.range()],
+        ]
     }
 
     /// What there is to learn from: every pair, the long ones cut along their diagonal.
     pub(super) fn pieces(&self) -> Vec<[&[Token]; 2]> {
         let pairs = (0..self.len()).map(|row| self.pair(row));
-        let pieces = pairs.flat_map(|pair| windows(pair.map(<[_]>::len), 0).map(move |window| window.of(pair)));
+        let pieces = pairs
+            .flat_map(|pair| windows(pair.map(<[_]>::len), 0).map(move |window| window.of(pair)));
         pieces.collect()
     }
 }
@@ -71,12 +89,20 @@ impl Window {
 
 fn windows(lens: [usize; 2], overlap: usize) -> impl Iterator<Item = Window> {
     let longer = lens[0].max(lens[1]);
-    let count = if longer <= MAX_LEN { 1 } else { longer.div_ceil(MAX_LEN - 2 * OVERLAP) };
+    let count = if longer <= MAX_LEN {
+        1
+    } else {
+        longer.div_ceil(MAX_LEN - 2 * OVERLAP)
+    };
     let windows = (0..count).map(move |number| {
         let core = lens.map(|len| number * len / count..(number + 1) * len / count);
-        let words =
-            [0, 1].map(|side| core[side].start.saturating_sub(overlap)..(core[side].end + overlap).min(lens[side]));
-        Window { words, decides: core[0].clone() }
+        let words = [0, 1].map(|side| {
+            core[side].start.saturating_sub(overlap)..(core[side].end + overlap).min(lens[side])
+        });
+        Window {
+            words,
+            decides: core[0].clone(),
+        }
     });
     windows.filter(|window| !window.decides.is_empty() && !window.words[1].is_empty())
 }

@@ -46,7 +46,10 @@ impl Workspace {
     /// The posteriors of a link in the two directions.
     #[inline(always)]
     pub(super) fn posteriors(&self, source: usize, target: usize) -> [f32; 2] {
-        [self.lattices[0].posterior(target, source), self.lattices[1].posterior(source, target)]
+        [
+            self.lattices[0].posterior(target, source),
+            self.lattices[1].posterior(source, target),
+        ]
     }
 }
 
@@ -60,34 +63,64 @@ impl Generative {
                 linked[1][target as usize] += f64::from(count);
             }
         }
-        let scales =
-            linked.map(|sums| sums.into_iter().map(|sum| (1.0 - NULL_PROBABILITY) / (sum as f32 + 1.0)).collect());
+        let scales = linked.map(|sums| {
+            sums.into_iter()
+                .map(|sum| (1.0 - NULL_PROBABILITY) / (sum as f32 + 1.0))
+                .collect()
+        });
         let nulls = unlinked.each_ref().map(|counts| {
             let total: f32 = counts.iter().map(|count| count + 1.0).sum();
-            counts.iter().map(|count| NULL_PROBABILITY * (count + 1.0) / total).collect()
+            counts
+                .iter()
+                .map(|count| NULL_PROBABILITY * (count + 1.0) / total)
+                .collect()
         });
-        Self { table, unlinked, jumps, scales, nulls }
+        Self {
+            table,
+            unlinked,
+            jumps,
+            scales,
+            nulls,
+        }
     }
 
     /// Leaves the posteriors of both directions in the workspace.
-    pub(super) fn infer(&self, piece: Piece, work: &mut Workspace, counts: Option<&mut [JumpCounts; 2]>) {
+    pub(super) fn infer(
+        &self,
+        piece: Piece,
+        work: &mut Workspace,
+        counts: Option<&mut [JumpCounts; 2]>,
+    ) {
         let [source, target] = piece;
         work.slots.resize(source.len() * target.len(), 0);
         work.weights.resize(source.len() * target.len(), 0.0);
-        let rows = work.slots.chunks_exact_mut(target.len()).zip(work.weights.chunks_exact_mut(target.len()));
+        let rows = work
+            .slots
+            .chunks_exact_mut(target.len())
+            .zip(work.weights.chunks_exact_mut(target.len()));
         for (&word, (slots, weights)) in source.iter().zip(rows) {
             let row = self.table.rows()[word.class as usize].finder();
             for (other, (slot, weight)) in target.iter().zip(slots.iter_mut().zip(weights)) {
                 let (found, count) = row(other.class);
-                let prior = select_unpredictable(word.spelling == other.spelling, ALIKE_COUNT, UNSEEN_COUNT);
+                let prior = select_unpredictable(
+                    word.spelling == other.spelling,
+                    ALIKE_COUNT,
+                    UNSEEN_COUNT,
+                );
                 (*slot, *weight) = (found as u32, count + prior);
             }
         }
         for (hidden, observed) in [(0, 1), (1, 0)] {
-            let nulls = piece[observed].iter().map(|word| self.nulls[observed][word.class as usize]);
+            let nulls = piece[observed]
+                .iter()
+                .map(|word| self.nulls[observed][word.class as usize]);
             work.lattices[hidden].reset(piece[hidden].len(), nulls);
             work.scales[hidden].clear();
-            work.scales[hidden].extend(piece[hidden].iter().map(|word| self.scales[hidden][word.class as usize]));
+            work.scales[hidden].extend(
+                piece[hidden]
+                    .iter()
+                    .map(|word| self.scales[hidden][word.class as usize]),
+            );
         }
         let rows = work.weights.chunks_exact(target.len());
         for (j, emissions) in work.lattices[0].emissions().enumerate() {
@@ -96,7 +129,9 @@ impl Generative {
             }
         }
         for (emissions, weights) in work.lattices[1].emissions().zip(rows) {
-            for ((emission, weight), scale) in emissions.iter_mut().zip(weights).zip(&work.scales[1]) {
+            for ((emission, weight), scale) in
+                emissions.iter_mut().zip(weights).zip(&work.scales[1])
+            {
                 *emission = weight * scale;
             }
         }

@@ -36,15 +36,26 @@ impl Jumps {
     pub(super) const MIN_WEIGHT: f32 = 1e-4;
 
     pub(super) fn new(weights: [f32; DISTANCES]) -> Self {
-        let ahead: Vec<f32> = (0..=2 * CENTRE).map(|at| weights[bucket(at, CENTRE)]).collect();
+        let ahead: Vec<f32> = (0..=2 * CENTRE)
+            .map(|at| weights[bucket(at, CENTRE)])
+            .collect();
         let mut sums = vec![0.0];
-        ahead.iter().for_each(|&weight| sums.push(sums[sums.len() - 1] + f64::from(weight)));
-        Self { weights, behind: ahead.iter().rev().copied().collect(), ahead, sums }
+        ahead
+            .iter()
+            .for_each(|&weight| sums.push(sums[sums.len() - 1] + f64::from(weight)));
+        Self {
+            weights,
+            behind: ahead.iter().rev().copied().collect(),
+            ahead,
+            sums,
+        }
     }
 
     /// A mild preference for the next word.
     pub(super) fn initial() -> Self {
-        Self::new(std::array::from_fn(|at| 1.0 / (1.0 + at.abs_diff(FAR + 1) as f32).powf(0.8)))
+        Self::new(std::array::from_fn(|at| {
+            1.0 / (1.0 + at.abs_diff(FAR + 1) as f32).powf(0.8)
+        }))
     }
 
     pub(super) fn weights(&self) -> [f32; DISTANCES] {
@@ -77,7 +88,15 @@ impl JumpCounts {
     /// Counts the jumps from one position before one word. `past` is the weight of the paths up to
     /// the jump, `futures` that of the paths on from each position, and `future` their sum by jump.
     #[inline(always)]
-    fn leave(&mut self, from: usize, past: f32, future: f32, share: f32, futures: &[f32], jumps: &Jumps) {
+    fn leave(
+        &mut self,
+        from: usize,
+        past: f32,
+        future: f32,
+        share: f32,
+        futures: &[f32],
+        jumps: &Jumps,
+    ) {
         const NEGLIGIBLE: f32 = 0.01;
         if past * future > NEGLIGIBLE {
             for (to, onward) in futures.iter().enumerate().skip(1) {
@@ -138,7 +157,9 @@ impl Lattice {
     /// For each observed word, the probability of its coming from each hidden word.
     #[inline(always)]
     pub(super) fn emissions(&mut self) -> impl Iterator<Item = &mut [f32]> {
-        self.emissions.chunks_exact_mut(self.width).map(|row| &mut row[1..=self.hidden])
+        self.emissions
+            .chunks_exact_mut(self.width)
+            .map(|row| &mut row[1..=self.hidden])
     }
 
     /// The posterior probability that an observed word came from each hidden word.
@@ -164,7 +185,11 @@ impl Lattice {
 
     /// Finds the posteriors: by the hidden Markov model given jumps, or else by IBM model 1.
     pub(super) fn infer(&mut self, jumps: Option<&Jumps>, counts: Option<&mut JumpCounts>) {
-        Arch::new().dispatch(Inference { lattice: self, jumps, counts });
+        Arch::new().dispatch(Inference {
+            lattice: self,
+            jumps,
+            counts,
+        });
     }
 
     #[inline(always)]
@@ -180,7 +205,8 @@ impl Lattice {
     fn forward(&mut self, simd: impl Simd, jumps: &Jumps) {
         let (hidden, width) = (self.hidden, self.width);
         self.shares.clear();
-        self.shares.extend((0..=hidden).map(|from| 1.0 / jumps.total(from, hidden)));
+        self.shares
+            .extend((0..=hidden).map(|from| 1.0 / jumps.total(from, hidden)));
         self.shares.resize(width, 0.0);
         self.scratch.resize(3 * width, 0.0);
         self.scales.clear();
@@ -192,7 +218,12 @@ impl Lattice {
             let (before, after) = self.standing[j * width..][..2 * width].split_at_mut(width);
             let arriving = &mut self.posteriors[j * width..][..width];
             product(simd, leaving, before, &self.shares, 1.0);
-            convolve(simd, arriving, &leaving[..=hidden], &jumps.ahead[CENTRE - hidden..]);
+            convolve(
+                simd,
+                arriving,
+                &leaving[..=hidden],
+                &jumps.ahead[CENTRE - hidden..],
+            );
             multiply(simd, arriving, &self.emissions[j * width..][..width], 1.0);
             let scale = 1.0 / (sum(simd, arriving) + null);
             // A word that comes from nothing leaves the chain where it stood.
@@ -209,7 +240,13 @@ impl Lattice {
         // The chain ends with a jump past the last hidden word.
         future.fill(0.0);
         (0..=hidden).for_each(|from| future[from] = jumps.weight(from, hidden + 1));
-        product(simd, leaving, &self.standing[self.nulls.len() * width..], future, 1.0);
+        product(
+            simd,
+            leaving,
+            &self.standing[self.nulls.len() * width..],
+            future,
+            1.0,
+        );
         let total = sum(simd, leaving);
         future.iter_mut().for_each(|ending| *ending /= total);
 
@@ -217,11 +254,23 @@ impl Lattice {
             let row = j * width..(j + 1) * width;
             multiply(simd, &mut self.posteriors[row.clone()], future, scale);
             product(simd, arriving, &self.emissions[row.clone()], future, scale);
-            convolve(simd, leaving, &arriving[..=hidden], &jumps.behind[CENTRE - hidden..]);
+            convolve(
+                simd,
+                leaving,
+                &arriving[..=hidden],
+                &jumps.behind[CENTRE - hidden..],
+            );
             if let Some(counts) = counts.as_deref_mut() {
                 for (from, standing) in self.standing[row][..=hidden].iter().enumerate() {
                     let share = self.shares[from];
-                    counts.leave(from, standing * share, leaving[from], share, &arriving[..=hidden], jumps);
+                    counts.leave(
+                        from,
+                        standing * share,
+                        leaving[from],
+                        share,
+                        &arriving[..=hidden],
+                        jumps,
+                    );
                 }
             }
             add_product(simd, future, null * scale, leaving, &self.shares);
@@ -250,7 +299,9 @@ impl WithSimd for Inference<'_> {
         }
         lattice.null_posteriors.clear();
         for row in lattice.posteriors.chunks_exact(lattice.width) {
-            lattice.null_posteriors.push((1.0 - sum(simd, row)).max(0.0));
+            lattice
+                .null_posteriors
+                .push((1.0 - sum(simd, row)).max(0.0));
         }
     }
 }
@@ -279,7 +330,9 @@ mod tests {
             (0..emissions.len()).for_each(|j| sums[j][choice(j)] += probability);
         }
         let total: f64 = sums[0].iter().sum();
-        sums.iter().map(|row| row[1..].iter().map(|sum| sum / total).collect()).collect()
+        sums.iter()
+            .map(|row| row[1..].iter().map(|sum| sum / total).collect())
+            .collect()
     }
 
     proptest! {

@@ -54,9 +54,18 @@ pub struct WordAlignment(pub(crate) Rows<Link>);
 
 impl WordAlignment {
     /// Takes the `(source, target)` links of each pair.
-    pub fn from_links(pairs: impl IntoIterator<Item = impl IntoIterator<Item = (u32, u32)>>) -> Self {
-        let link = |(source, target)| Link { source, target, probability: 1.0 };
-        pairs.into_iter().map(|links| links.into_iter().map(link).collect()).collect()
+    pub fn from_links(
+        pairs: impl IntoIterator<Item = impl IntoIterator<Item = (u32, u32)>>,
+    ) -> Self {
+        let link = |(source, target)| Link {
+            source,
+            target,
+            probability: 1.0,
+        };
+        pairs
+            .into_iter()
+            .map(|links| links.into_iter().map(link).collect())
+            .collect()
     }
 
     /// Reads a line of `i-j` or `i-j:probability` links for each pair, from a path or a [`Source`].
@@ -65,7 +74,9 @@ impl WordAlignment {
     /// If it cannot be read, or holds something other than links.
     pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
         let mut rows = Rows::default();
-        read_pharaoh(source.into(), |links| rows.push(links.iter().map(|&(link, _)| link)))?;
+        read_pharaoh(source.into(), |links| {
+            rows.push(links.iter().map(|&(link, _)| link))
+        })?;
         Ok(Self(rows))
     }
 
@@ -82,7 +93,9 @@ impl WordAlignment {
     /// # Errors
     /// If writing fails.
     pub fn write_probabilities(&self, out: impl Write) -> Result<()> {
-        self.write(out, |line, link| write!(line, "{link}:{:.3}", link.probability))
+        self.write(out, |line, link| {
+            write!(line, "{link}:{:.3}", link.probability)
+        })
     }
 
     fn write(
@@ -137,9 +150,16 @@ impl WordAlignment {
     /// If they are for different numbers of pairs.
     pub fn symmetrize(&self, reverse: &Self, how: Symmetrization) -> Result<Self> {
         if reverse.len() != self.len() {
-            return Err(Error::RowCount { found: reverse.len(), expected: self.len() });
+            return Err(Error::RowCount {
+                found: reverse.len(),
+                expected: self.len(),
+            });
         }
-        Ok(self.iter().zip(reverse.iter()).map(|(forward, reverse)| how.join(forward, reverse)).collect())
+        Ok(self
+            .iter()
+            .zip(reverse.iter())
+            .map(|(forward, reverse)| how.join(forward, reverse))
+            .collect())
     }
 
     /// Checks that these can be the links of a bitext.
@@ -148,12 +168,22 @@ impl WordAlignment {
     /// If the numbers of pairs differ, or a link points past the end of its pair.
     pub fn check(&self, bitext: &Bitext) -> Result<()> {
         if self.len() != bitext.len() {
-            return Err(Error::RowCount { found: self.len(), expected: bitext.len() });
+            return Err(Error::RowCount {
+                found: self.len(),
+                expected: bitext.len(),
+            });
         }
         for (row, (links, (source, target))) in self.iter().zip(bitext.pairs()).enumerate() {
             let lens = [source.len(), target.len()];
-            if let Some(link) = links.iter().find(|it| it.source as usize >= lens[0] || it.target as usize >= lens[1]) {
-                return Err(Error::LinkOutOfRange { row, link: link.ends(), lens });
+            if let Some(link) = links
+                .iter()
+                .find(|it| it.source as usize >= lens[0] || it.target as usize >= lens[1])
+            {
+                return Err(Error::LinkOutOfRange {
+                    row,
+                    link: link.ends(),
+                    lens,
+                });
             }
         }
         Ok(())
@@ -177,12 +207,28 @@ pub(crate) fn read_pharaoh(source: Source, mut row: impl FnMut(&[(Link, bool)]))
     let parse = |item: &str| {
         let (ends, probability) = item.split_once(':').unwrap_or((item, "1"));
         let (source, target) = ends.split_once(['-', '?', 'p'])?;
-        let probability = probability.parse().ok().filter(|it| (0.0..=1.0).contains(it))?;
-        Some((Link { source: source.parse().ok()?, target: target.parse().ok()?, probability }, ends.contains('-')))
+        let probability = probability
+            .parse()
+            .ok()
+            .filter(|it| (0.0..=1.0).contains(it))?;
+        Some((
+            Link {
+                source: source.parse().ok()?,
+                target: target.parse().ok()?,
+                probability,
+            },
+            ends.contains('-'),
+        ))
     };
     for (number, line) in text.lines() {
-        let link = |item| parse(item).ok_or_else(|| text.error(number, format!("`{item}` is not a link such as 3-4")));
-        let mut links = line.split_whitespace().map(link).collect::<Result<Vec<_>, _>>()?;
+        let link = |item| {
+            parse(item)
+                .ok_or_else(|| text.error(number, format!("`{item}` is not a link such as 3-4")))
+        };
+        let mut links = line
+            .split_whitespace()
+            .map(link)
+            .collect::<Result<Vec<_>, _>>()?;
         links.sort_by_key(|(link, sure)| (link.ends(), !sure));
         links.dedup_by_key(|(link, _)| link.ends());
         row(&links);

@@ -65,7 +65,15 @@ impl FromStr for WordMethod {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        named("method", name, &[("hmm", Self::Hmm), ("ibm1", Self::Ibm1), ("gale-church", Self::GaleChurch)])
+        named(
+            "method",
+            name,
+            &[
+                ("hmm", Self::Hmm),
+                ("ibm1", Self::Ibm1),
+                ("gale-church", Self::GaleChurch),
+            ],
+        )
     }
 }
 
@@ -93,7 +101,13 @@ pub struct WordAligner {
 impl Default for WordAligner {
     fn default() -> Self {
         let (method, dictionary, monitor) = Default::default();
-        Self { method, iterations: None, dictionary, memory_budget: 1 << 30, monitor }
+        Self {
+            method,
+            iterations: None,
+            dictionary,
+            memory_budget: 1 << 30,
+            monitor,
+        }
     }
 }
 
@@ -111,7 +125,10 @@ impl WordAligner {
     /// How many iterations follow the three of IBM model 1 that begin training. By default 3,
     /// or 2 from 250,000 pairs up.
     pub fn iterations(self, iterations: usize) -> Self {
-        Self { iterations: Some(iterations), ..self }
+        Self {
+            iterations: Some(iterations),
+            ..self
+        }
     }
 
     /// Known translations, as a prior: each counts as two links seen. Entries of several words
@@ -124,12 +141,18 @@ impl WordAligner {
     /// need more, the commonest words give up their least associated partners. The text takes 10
     /// bytes a token besides.
     pub fn memory_budget(self, memory_budget: usize) -> Self {
-        Self { memory_budget, ..self }
+        Self {
+            memory_budget,
+            ..self
+        }
     }
 
     /// Where to report progress.
     pub fn progress(self, progress: impl Into<Monitor>) -> Self {
-        Self { monitor: progress.into(), ..self }
+        Self {
+            monitor: progress.into(),
+            ..self
+        }
     }
 
     /// Trains on a bitext and links its words. For other ways of choosing the links, or to keep
@@ -151,37 +174,72 @@ impl WordAligner {
     }
 
     fn fit<'a>(&self, bitext: &'a Bitext) -> Result<(WordModel, Encoded<'a>)> {
-        Error::check("memory_budget", self.memory_budget, self.memory_budget >= 1_000_000, "a million bytes or more")?;
+        Error::check(
+            "memory_budget",
+            self.memory_budget,
+            self.memory_budget >= 1_000_000,
+            "a million bytes or more",
+        )?;
         let views = views(bitext);
         let classes = views.each_ref().map(|view| {
-            let words = view.vocabulary().iter().map(|(id, word)| (word, view.frequencies()[id.index()]));
+            let words = view
+                .vocabulary()
+                .iter()
+                .map(|(id, word)| (word, view.frequencies()[id.index()]));
             Classes::learn(words, self.method != WordMethod::GaleChurch)
         });
         let text = Encoded::new(bitext, &classes);
-        let known =
-            self.dictionary.iter().filter(|pair| views[0].id(&pair.source).and(views[1].id(&pair.target)).is_some());
-        let prior = known.map(|pair| ((classes[0].of(&pair.source), classes[1].of(&pair.target)), DICTIONARY_COUNT));
-        let training =
-            Training::new(text.pieces(), classes.each_ref().map(Classes::len), prior.collect(), self.memory_budget);
+        let known = self.dictionary.iter().filter(|pair| {
+            views[0]
+                .id(&pair.source)
+                .and(views[1].id(&pair.target))
+                .is_some()
+        });
+        let prior = known.map(|pair| {
+            (
+                (classes[0].of(&pair.source), classes[1].of(&pair.target)),
+                DICTIONARY_COUNT,
+            )
+        });
+        let training = Training::new(
+            text.pieces(),
+            classes.each_ref().map(Classes::len),
+            prior.collect(),
+            self.memory_budget,
+        );
         self.monitor.report("counting word pairs", 0, 1)?;
         let parameters = match self.method {
-            WordMethod::GaleChurch => Parameters::Correspondence(Correspondence::train(&training).into()),
-            WordMethod::Hmm | WordMethod::Ibm1 => Parameters::Generative(self.iterate(&training)?.into()),
+            WordMethod::GaleChurch => {
+                Parameters::Correspondence(Correspondence::train(&training).into())
+            }
+            WordMethod::Hmm | WordMethod::Ibm1 => {
+                Parameters::Generative(self.iterate(&training)?.into())
+            }
         };
-        Ok((WordModel::new(classes, parameters).progress(self.monitor.clone()), text))
+        Ok((
+            WordModel::new(classes, parameters).progress(self.monitor.clone()),
+            text,
+        ))
     }
 
     fn iterate(&self, training: &Training) -> Result<Generative> {
         let pieces = training.pieces.len();
-        let further = self.iterations.unwrap_or(if pieces < LARGE { 3 } else { 2 });
+        let further = self
+            .iterations
+            .unwrap_or(if pieces < LARGE { 3 } else { 2 });
         let iterations = IBM1_ITERATIONS.saturating_add(further);
         let mut model = training.first_model();
         for iteration in 1..iterations {
             if iteration == IBM1_ITERATIONS && self.method == WordMethod::Hmm {
                 model.jumps = Some([Jumps::initial(), Jumps::initial()]);
             }
-            let report =
-                |done| self.monitor.report("training", iteration * pieces + done, iterations.saturating_mul(pieces));
+            let report = |done| {
+                self.monitor.report(
+                    "training",
+                    iteration * pieces + done,
+                    iterations.saturating_mul(pieces),
+                )
+            };
             model = training.improve(model, report)?;
         }
         Ok(model)

@@ -49,7 +49,15 @@ pub(super) enum Parameters {
 impl WordModel {
     pub(super) fn new(classes: [Classes; 2], parameters: Parameters) -> Self {
         let (symmetrization, monitor) = Default::default();
-        Self { classes, parameters, decoding: Decoding { symmetrization, min_probability: 0.5, monitor } }
+        Self {
+            classes,
+            parameters,
+            decoding: Decoding {
+                symmetrization,
+                min_probability: 0.5,
+                monitor,
+            },
+        }
     }
 
     /// How the two directions are joined.
@@ -86,8 +94,11 @@ impl WordModel {
         min_probability: f32,
         monitor: &Monitor,
     ) -> Result<WordAlignment> {
-        let decoding =
-            Decoding { symmetrization: Symmetrization::Posterior, min_probability, monitor: monitor.clone() };
+        let decoding = Decoding {
+            symmetrization: Symmetrization::Posterior,
+            min_probability,
+            monitor: monitor.clone(),
+        };
         self.decode(&Encoded::new(bitext, &self.classes), &decoding)
     }
 
@@ -98,13 +109,25 @@ impl WordModel {
     fn decode(&self, text: &Encoded, decoding: &Decoding) -> Result<WordAlignment> {
         const BATCH: usize = 1 << 13;
         let valid = (0.0..=1.0).contains(&decoding.min_probability);
-        Error::check("min_probability", decoding.min_probability, valid, "between 0 and 1")?;
+        Error::check(
+            "min_probability",
+            decoding.min_probability,
+            valid,
+            "between 0 and 1",
+        )?;
         let mut rows = Rows::default();
         for start in (0..text.len()).step_by(BATCH) {
-            decoding.monitor.report("linking words", start, text.len())?;
+            decoding
+                .monitor
+                .report("linking words", start, text.len())?;
             let batch = (start..text.len().min(start + BATCH)).into_par_iter();
-            let links = batch.map_init(Workspace::default, |work, row| self.links(text.pair(row), decoding, work));
-            links.collect::<Vec<_>>().into_iter().for_each(|links| rows.push(links));
+            let links = batch.map_init(Workspace::default, |work, row| {
+                self.links(text.pair(row), decoding, work)
+            });
+            links
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|links| rows.push(links));
         }
         Ok(WordAlignment(rows))
     }
@@ -115,8 +138,13 @@ impl WordModel {
             let piece = window.of(pair);
             self.infer(piece, work);
             for link in decoding.links(work, piece.map(<[_]>::len)) {
-                let [source, target] = [0, 1].map(|side| link.ends()[side] + window.words[side].start as u32);
-                links.extend(window.decides.contains(&(source as usize)).then_some(Link { source, target, ..link }));
+                let [source, target] =
+                    [0, 1].map(|side| link.ends()[side] + window.words[side].start as u32);
+                links.extend(window.decides.contains(&(source as usize)).then_some(Link {
+                    source,
+                    target,
+                    ..link
+                }));
             }
         }
         links
@@ -134,7 +162,11 @@ impl Decoding {
     fn links(&self, work: &Workspace, [sources, targets]: [usize; 2]) -> Vec<Link> {
         let link = |i: usize, j: usize| {
             let [forward, reverse] = work.posteriors(i, j);
-            Link { source: i as u32, target: j as u32, probability: ((forward + reverse) / 2.0).min(1.0) }
+            Link {
+                source: i as u32,
+                target: j as u32,
+                probability: ((forward + reverse) / 2.0).min(1.0),
+            }
         };
         if self.symmetrization == Symmetrization::Posterior {
             let mut links = Vec::with_capacity(sources + targets);
@@ -147,23 +179,34 @@ impl Decoding {
             }
             return links;
         }
-        let origin = |hidden: usize, observed| likeliest(work.lattices[hidden].posteriors(observed));
-        let mut forward: Vec<Link> = (0..targets).filter_map(|j| Some(link(origin(0, j)?, j))).collect();
+        let origin =
+            |hidden: usize, observed| likeliest(work.lattices[hidden].posteriors(observed));
+        let mut forward: Vec<Link> = (0..targets)
+            .filter_map(|j| Some(link(origin(0, j)?, j)))
+            .collect();
         forward.sort_by_key(Link::ends);
-        let reverse: Vec<Link> = (0..sources).filter_map(|i| Some(link(i, origin(1, i)?))).collect();
+        let reverse: Vec<Link> = (0..sources)
+            .filter_map(|i| Some(link(i, origin(1, i)?)))
+            .collect();
         self.symmetrization.join(&forward, &reverse)
     }
 }
 
 /// The likeliest word for another to come from, unless it more likely comes from nothing.
 fn likeliest(posteriors: &[f32]) -> Option<usize> {
-    let (word, &posterior) = posteriors.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1))?;
+    let (word, &posterior) = posteriors
+        .iter()
+        .enumerate()
+        .max_by(|a, b| a.1.total_cmp(b.1))?;
     (posterior > 1.0 - posteriors.iter().sum::<f32>()).then_some(word)
 }
 
 impl std::fmt::Debug for WordModel {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let classes = self.classes.each_ref().map(Classes::len);
-        f.debug_struct("WordModel").field("classes", &classes).field("decoding", &self.decoding).finish_non_exhaustive()
+        f.debug_struct("WordModel")
+            .field("classes", &classes)
+            .field("decoding", &self.decoding)
+            .finish_non_exhaustive()
     }
 }

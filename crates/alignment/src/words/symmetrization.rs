@@ -67,11 +67,15 @@ impl Symmetrization {
             Self::Forward => return forward.to_vec(),
             Self::Reverse => return reverse.to_vec(),
             Self::Union => {}
-            Self::Intersection => {
-                union.retain(|link| find(forward, link.ends()).and(find(reverse, link.ends())).is_some())
-            }
+            Self::Intersection => union.retain(|link| {
+                find(forward, link.ends())
+                    .and(find(reverse, link.ends()))
+                    .is_some()
+            }),
             Self::Posterior => union.retain_mut(|link| {
-                let found = [forward, reverse].into_iter().filter_map(|links| find(links, link.ends()));
+                let found = [forward, reverse]
+                    .into_iter()
+                    .filter_map(|links| find(links, link.ends()));
                 link.probability = found.map(|link| link.probability / 2.0).sum();
                 link.probability > 0.5
             }),
@@ -85,11 +89,23 @@ impl Symmetrization {
 }
 
 fn find(links: &[Link], ends: [u32; 2]) -> Option<&Link> {
-    links.binary_search_by_key(&ends, Link::ends).ok().map(|at| &links[at])
+    links
+        .binary_search_by_key(&ends, Link::ends)
+        .ok()
+        .map(|at| &links[at])
 }
 
 fn grow(forward: &[Link], reverse: &[Link], union: &[Link]) -> HashSet<[u32; 2]> {
-    const NEIGHBOURS: [[i32; 2]; 8] = [[-1, 0], [0, -1], [1, 0], [0, 1], [-1, -1], [-1, 1], [1, -1], [1, 1]];
+    const NEIGHBOURS: [[i32; 2]; 8] = [
+        [-1, 0],
+        [0, -1],
+        [1, 0],
+        [0, 1],
+        [-1, -1],
+        [-1, 1],
+        [1, -1],
+        [1, 1],
+    ];
     let (mut kept, mut linked) = (HashSet::default(), HashSet::default());
     // Keeps a link if it reaches at least `needed` words that have none yet.
     let mut keep = |ends: [u32; 2], needed: usize| {
@@ -101,16 +117,22 @@ fn grow(forward: &[Link], reverse: &[Link], union: &[Link]) -> HashSet<[u32; 2]>
         }
         is_wanted
     };
-    let shared = forward.iter().map(Link::ends).filter(|&ends| find(reverse, ends).is_some());
+    let shared = forward
+        .iter()
+        .map(Link::ends)
+        .filter(|&ends| find(reverse, ends).is_some());
     let mut pending: BTreeSet<[u32; 2]> = shared.filter(|&ends| keep(ends, 0)).collect();
     // Sweep in order, again and again. A link that has had its turn can add nothing more.
     let mut cursor = [0, 0];
     while let Some(&ends) = pending.range(cursor..).next().or(pending.first()) {
         pending.remove(&ends);
         cursor = ends;
-        let neighbours = NEIGHBOURS
-            .iter()
-            .filter_map(|&[i, j]| Some([ends[0].checked_add_signed(i)?, ends[1].checked_add_signed(j)?]));
+        let neighbours = NEIGHBOURS.iter().filter_map(|&[i, j]| {
+            Some([
+                ends[0].checked_add_signed(i)?,
+                ends[1].checked_add_signed(j)?,
+            ])
+        });
         pending.extend(neighbours.filter(|&ends| find(union, ends).is_some() && keep(ends, 1)));
     }
     for link in forward.iter().chain(reverse) {

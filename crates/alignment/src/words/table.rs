@@ -70,7 +70,9 @@ impl Row {
 /// The two slots that a target class can be in.
 #[inline(always)]
 fn homes(slots: &[Entry], target: u32) -> [usize; 2] {
-    let home = |factor: u32| ((u64::from(target.wrapping_mul(factor)) * (slots.len() as u64 - 1)) >> 32) as usize;
+    let home = |factor: u32| {
+        ((u64::from(target.wrapping_mul(factor)) * (slots.len() as u64 - 1)) >> 32) as usize
+    };
     [home(0x9E37_79B1), home(0x6A09_E667)]
 }
 
@@ -88,7 +90,8 @@ impl Table {
 
     pub(super) fn new(rows: Vec<Row>) -> Self {
         let mut first_slots = vec![0];
-        rows.iter().for_each(|row| first_slots.push(first_slots[first_slots.len() - 1] + row.0.len()));
+        rows.iter()
+            .for_each(|row| first_slots.push(first_slots[first_slots.len() - 1] + row.0.len()));
         Self { rows, first_slots }
     }
 

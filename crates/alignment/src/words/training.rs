@@ -53,17 +53,29 @@ impl<'a> Training<'a> {
     ) -> Self {
         let frequencies = |side: usize| {
             let mut counts = vec![0u32; classes[side]];
-            pieces.iter().flat_map(|piece| piece[side]).for_each(|word| counts[word.class as usize] += 1);
+            pieces
+                .iter()
+                .flat_map(|piece| piece[side])
+                .for_each(|word| counts[word.class as usize] += 1);
             counts.into_iter().map(|count| count as f32).collect()
         };
         let frequencies = rayon::join(|| frequencies(0), || frequencies(1)).into();
-        Self { pieces, classes, frequencies, prior, max_entries: memory_budget / Table::BYTES_PER_ENTRY }
+        Self {
+            pieces,
+            classes,
+            frequencies,
+            prior,
+            max_entries: memory_budget / Table::BYTES_PER_ENTRY,
+        }
     }
 
     /// The model after the first iteration of IBM model 1, which needs no table: each cell of a
     /// pair counts the same. It is built one source class at a time.
     pub(super) fn first_model(&self) -> Generative {
-        let sources = self.pieces.iter().map(|[source, _]| source.iter().map(|word| word.class));
+        let sources = self
+            .pieces
+            .iter()
+            .map(|[source, _]| source.iter().map(|word| word.class));
         let holders = Rows::inverted(sources, self.classes[0]);
         let frequencies = &self.frequencies;
         let neighbours = |tally: &mut Tally<f32>, class: usize| {
@@ -79,23 +91,33 @@ impl<'a> Training<'a> {
             });
             entries
         };
-        let (classes, tally) = ((0..self.classes[0]).into_par_iter(), || Tally::new(self.classes[1]));
+        let (classes, tally) = ((0..self.classes[0]).into_par_iter(), || {
+            Tally::new(self.classes[1])
+        });
         let mut cells = vec![0; self.classes[0]];
         for [source, target] in &self.pieces {
-            source.iter().for_each(|word| cells[word.class as usize] += target.len());
+            source
+                .iter()
+                .for_each(|word| cells[word.class as usize] += target.len());
         }
-        let at_most: usize = cells.into_iter().map(|cells| cells.min(self.classes[1])).sum();
+        let at_most: usize = cells
+            .into_iter()
+            .map(|cells| cells.min(self.classes[1]))
+            .sum();
         let max_row = if at_most <= self.max_entries {
             usize::MAX
         } else {
-            let sizes = classes.clone().map_init(tally, |tally, class| neighbours(tally, class).len());
+            let sizes = classes
+                .clone()
+                .map_init(tally, |tally, class| neighbours(tally, class).len());
             largest_cap(&sizes.collect::<Vec<_>>(), self.max_entries)
         };
         let rows = classes.map_init(tally, |tally, class| {
             let mut entries = neighbours(tally, class);
             if entries.len() > max_row {
-                let overlap =
-                    |&(target, count): &Entry| count / (frequencies[0][class] + frequencies[1][target as usize]);
+                let overlap = |&(target, count): &Entry| {
+                    count / (frequencies[0][class] + frequencies[1][target as usize])
+                };
                 entries.select_nth_unstable_by(max_row, |a, b| overlap(b).total_cmp(&overlap(a)));
                 entries.truncate(max_row);
             }
@@ -109,7 +131,11 @@ impl<'a> Training<'a> {
     fn weight(&self, source: u32, target: u32, count: f32, min_share: f32) -> f32 {
         const MIN_COUNT: f32 = 0.001;
         let rarer = self.frequencies[0][source as usize].min(self.frequencies[1][target as usize]);
-        let kept = if count < MIN_COUNT.max(min_share * rarer) { 0.0 } else { count };
+        let kept = if count < MIN_COUNT.max(min_share * rarer) {
+            0.0
+        } else {
+            count
+        };
         kept + self.prior.get(&(source, target)).copied().unwrap_or(0.0)
     }
 
@@ -124,7 +150,9 @@ impl<'a> Training<'a> {
         let mut jumps = <[JumpCounts; 2]>::default();
         let mut add = |units: Vec<Expectations>| {
             for unit in units {
-                unit.links.iter().for_each(|&(slot, count)| links[slot] += f64::from(count));
+                unit.links
+                    .iter()
+                    .for_each(|&(slot, count)| links[slot] += f64::from(count));
                 for side in 0..2 {
                     for &(class, count) in &unit.unlinked[side] {
                         unlinked[side][class as usize] += f64::from(count);
@@ -137,16 +165,23 @@ impl<'a> Training<'a> {
         let mut pending = Vec::new();
         for (number, batch) in self.pieces.chunks(UNIT * BATCH).enumerate() {
             report(number * UNIT * BATCH)?;
-            let units =
-                batch.par_chunks(UNIT).map_init(Workspace::default, |work, unit| self.expect(&model, unit, work));
+            let units = batch
+                .par_chunks(UNIT)
+                .map_init(Workspace::default, |work, unit| {
+                    self.expect(&model, unit, work)
+                });
             ((), pending) = rayon::join(|| add(pending), || units.collect());
         }
         add(pending);
 
-        let table =
-            model.table.reweighted(|source, target, slot| self.weight(source, target, links[slot] as f32, MIN_SHARE));
-        let unlinked = unlinked.map(|counts| counts.into_iter().map(|count| count as f32).collect());
-        let jumps = model.jumps.map(|old| [0, 1].map(|side| jumps[side].estimate(&old[side])));
+        let table = model.table.reweighted(|source, target, slot| {
+            self.weight(source, target, links[slot] as f32, MIN_SHARE)
+        });
+        let unlinked =
+            unlinked.map(|counts| counts.into_iter().map(|count| count as f32).collect());
+        let jumps = model
+            .jumps
+            .map(|old| [0, 1].map(|side| jumps[side].estimate(&old[side])));
         Ok(Generative::new(table, unlinked, jumps))
     }
 
@@ -155,12 +190,21 @@ impl<'a> Training<'a> {
         let stride = self.pieces.len().div_ceil(JUMP_SAMPLE);
         // Model 1 is unsure of everything, and the bare product would starve rare words early on.
         let is_soft = model.jumps.is_none();
-        let min_product = if is_soft { MIN_SOFT_PRODUCT } else { MIN_PRODUCT };
+        let min_product = if is_soft {
+            MIN_SOFT_PRODUCT
+        } else {
+            MIN_PRODUCT
+        };
         for (number, &piece) in pieces.iter().enumerate() {
-            model.infer(piece, work, (number % stride == 0).then_some(&mut found.jumps));
+            model.infer(
+                piece,
+                work,
+                (number % stride == 0).then_some(&mut found.jumps),
+            );
             for (hidden, observed) in [(0, 1), (1, 0)] {
                 let nulls = work.lattices[hidden].null_posteriors();
-                found.unlinked[observed].extend(piece[observed].iter().map(|word| word.class).zip(nulls));
+                found.unlinked[observed]
+                    .extend(piece[observed].iter().map(|word| word.class).zip(nulls));
             }
             for (i, slots) in work.slots.chunks_exact(piece[1].len()).enumerate() {
                 let first_slot = model.table.first_slot(piece[0][i].class);
@@ -169,7 +213,11 @@ impl<'a> Training<'a> {
                     if both > min_product {
                         found.links.push((
                             first_slot + slots[j] as usize,
-                            if is_soft { (both + both.sqrt()) / 2.0 } else { both },
+                            if is_soft {
+                                (both + both.sqrt()) / 2.0
+                            } else {
+                                both
+                            },
                         ));
                     }
                 }
@@ -182,5 +230,6 @@ impl<'a> Training<'a> {
 /// The largest limit on each size that keeps their sum within `total`.
 fn largest_cap(sizes: &[usize], total: usize) -> usize {
     let caps: Vec<usize> = (1..=sizes.iter().copied().max().unwrap_or(0)).collect();
-    caps.partition_point(|&cap| sizes.iter().map(|&size| size.min(cap)).sum::<usize>() <= total).max(1)
+    caps.partition_point(|&cap| sizes.iter().map(|&size| size.min(cap)).sum::<usize>() <= total)
+        .max(1)
 }

@@ -13,7 +13,12 @@ pub(super) const LANES: usize = 8;
 #[inline(always)]
 pub(super) fn convolve<S: Simd>(simd: S, output: &mut [f32], input: &[f32], kernel: &[f32]) {
     #[inline(always)]
-    fn block<S: Simd, const N: usize>(simd: S, output: &mut [S::f32s], input: &[f32], kernel: &[f32]) {
+    fn block<S: Simd, const N: usize>(
+        simd: S,
+        output: &mut [S::f32s],
+        input: &[f32],
+        kernel: &[f32],
+    ) {
         let mut sums = [simd.splat_f32s(0.0); N];
         for (&value, weights) in input.iter().rev().zip(kernel.windows(N * S::F32_LANES)) {
             let (value, weights) = (simd.splat_f32s(value), S::as_simd_f32s(weights).0);
@@ -24,7 +29,11 @@ pub(super) fn convolve<S: Simd>(simd: S, output: &mut [f32], input: &[f32], kern
         output.copy_from_slice(&sums);
     }
     const MAX_BLOCK: usize = 6;
-    for (number, output) in S::as_mut_simd_f32s(output).0.chunks_mut(MAX_BLOCK).enumerate() {
+    for (number, output) in S::as_mut_simd_f32s(output)
+        .0
+        .chunks_mut(MAX_BLOCK)
+        .enumerate()
+    {
         let kernel = &kernel[number * MAX_BLOCK * S::F32_LANES..];
         match output.len() {
             1 => block::<S, 1>(simd, output, input, kernel),
@@ -49,7 +58,11 @@ pub(super) fn product<S: Simd>(simd: S, output: &mut [f32], a: &[f32], b: &[f32]
 /// `row = row · scale · other`.
 #[inline(always)]
 pub(super) fn multiply<S: Simd>(simd: S, row: &mut [f32], other: &[f32], scale: f32) {
-    for (value, &other) in S::as_mut_simd_f32s(row).0.iter_mut().zip(S::as_simd_f32s(other).0) {
+    for (value, &other) in S::as_mut_simd_f32s(row)
+        .0
+        .iter_mut()
+        .zip(S::as_simd_f32s(other).0)
+    {
         *value = simd.mul_f32s(simd.mul_f32s(*value, simd.splat_f32s(scale)), other);
     }
 }
@@ -59,7 +72,11 @@ pub(super) fn multiply<S: Simd>(simd: S, row: &mut [f32], other: &[f32], scale: 
 pub(super) fn mix<S: Simd>(simd: S, output: &mut [f32], a: (&[f32], f32), b: (&[f32], f32)) {
     let inputs = S::as_simd_f32s(a.0).0.iter().zip(S::as_simd_f32s(b.0).0);
     for (output, (&first, &second)) in S::as_mut_simd_f32s(output).0.iter_mut().zip(inputs) {
-        *output = simd.mul_add_e_f32s(first, simd.splat_f32s(a.1), simd.mul_f32s(second, simd.splat_f32s(b.1)));
+        *output = simd.mul_add_e_f32s(
+            first,
+            simd.splat_f32s(a.1),
+            simd.mul_f32s(second, simd.splat_f32s(b.1)),
+        );
     }
 }
 

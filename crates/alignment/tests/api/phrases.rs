@@ -1,13 +1,22 @@
 use std::collections::BTreeMap;
 
-use lexometry_alignment::{Champollion, ItgParser, Node, PhraseExtractor, TooLong, WordAligner, WordAlignment};
+use lexometry_alignment::{
+    Champollion, ItgParser, Node, PhraseExtractor, TooLong, WordAligner, WordAlignment,
+};
 use lexometry_corpus_index::Bitext;
 
 use crate::{assert_same_on_any_threads, bitext, sentences, spell};
 
 fn targets(links: &[(u32, u32)], max_len: usize) -> Vec<String> {
-    let (bitext, links) = (Bitext::from_pairs([("a", "x y z")]).unwrap(), WordAlignment::from_links([links.to_vec()]));
-    let pairs = PhraseExtractor::new().unfiltered().max_len(max_len).extract(&bitext, &links).unwrap();
+    let (bitext, links) = (
+        Bitext::from_pairs([("a", "x y z")]).unwrap(),
+        WordAlignment::from_links([links.to_vec()]),
+    );
+    let pairs = PhraseExtractor::new()
+        .unfiltered()
+        .max_len(max_len)
+        .extract(&bitext, &links)
+        .unwrap();
     pairs.iter().map(|pair| pair.target).collect()
 }
 
@@ -26,13 +35,19 @@ fn the_list_for_reading_has_no_fragments_or_punctuation() {
     let bitext = Bitext::from_pairs([("a b c .", "x y z ."); 2]).unwrap();
     let links = WordAlignment::from_links([[0, 1, 2, 3].map(|at| (at, at)); 2]);
     let pairs = PhraseExtractor::new().extract(&bitext, &links).unwrap();
-    assert_eq!(pairs.iter().map(|pair| pair.source).collect::<Vec<_>>(), ["a b c"]);
+    assert_eq!(
+        pairs.iter().map(|pair| pair.source).collect::<Vec<_>>(),
+        ["a b c"]
+    );
 }
 
 #[test]
 fn counts_equal_those_of_a_map_of_strings() {
     let text = sentences(80, 6, 1);
-    let links = WordAlignment::from_links(text.iter().map(|words| (0..words.len() as u32).map(|at| (at, at))));
+    let links = WordAlignment::from_links(
+        text.iter()
+            .map(|words| (0..words.len() as u32).map(|at| (at, at))),
+    );
     let extract = || {
         PhraseExtractor::new()
             .unfiltered()
@@ -43,11 +58,19 @@ fn counts_equal_those_of_a_map_of_strings() {
             .collect::<Vec<_>>()
     };
     let mut expected = BTreeMap::new();
-    for words in text.iter().flat_map(|words| (1..=3).flat_map(|len| words.windows(len))) {
-        *expected.entry((spell(words, 0), spell(words, 1))).or_insert(0) += 1;
+    for words in text
+        .iter()
+        .flat_map(|words| (1..=3).flat_map(|len| words.windows(len)))
+    {
+        *expected
+            .entry((spell(words, 0), spell(words, 1)))
+            .or_insert(0) += 1;
     }
     assert_eq!(
-        extract().into_iter().map(|it| ((it.source, it.target), it.frequency)).collect::<BTreeMap<_, _>>(),
+        extract()
+            .into_iter()
+            .map(|it| ((it.source, it.target), it.frequency))
+            .collect::<BTreeMap<_, _>>(),
         expected
     );
     assert_same_on_any_threads(extract);
@@ -62,9 +85,18 @@ fn champollion_translates_a_list_in_the_usual_word_order() {
         ("a free country", "un pays libre"),
         ("a fair trade", "un bon échange"),
     ]);
-    let found = Champollion::new(&bitext.unwrap()).translate_all(&["Free trade", "no such thing"]).unwrap();
+    let found = Champollion::new(&bitext.unwrap())
+        .translate_all(&["Free trade", "no such thing"])
+        .unwrap();
     let translation = found[0].as_ref().unwrap();
-    assert_eq!((&*translation.target, translation.is_rigid, translation.score), ("libre échange", true, 1.0));
+    assert_eq!(
+        (
+            &*translation.target,
+            translation.is_rigid,
+            translation.score
+        ),
+        ("libre échange", true, 1.0)
+    );
     assert_eq!(found[1], None);
 }
 
@@ -72,21 +104,39 @@ fn champollion_translates_a_list_in_the_usual_word_order() {
 fn order(node: &Node, side: usize) -> Vec<u32> {
     match node {
         Node::Leaf(source, target) => [source, target][side].clone().collect(),
-        Node::Inverted(children) if side == 1 => children.iter().rev().flat_map(|child| order(child, side)).collect(),
-        _ => node.children().iter().flat_map(|child| order(child, side)).collect(),
+        Node::Inverted(children) if side == 1 => children
+            .iter()
+            .rev()
+            .flat_map(|child| order(child, side))
+            .collect(),
+        _ => node
+            .children()
+            .iter()
+            .flat_map(|child| order(child, side))
+            .collect(),
     }
 }
 
 #[test]
 fn a_parse_spells_both_sentences() {
-    let model = WordAligner::new().train(&bitext(&sentences(200, 12, 1))).unwrap();
+    let model = WordAligner::new()
+        .train(&bitext(&sentences(200, 12, 1)))
+        .unwrap();
     let unrelated = sentences(40, 16, 2).into_iter().zip(sentences(40, 16, 3));
     let pairs = unrelated.map(|(source, target)| (spell(&source, 0), spell(&target, 1)));
     let bitext = Bitext::from_pairs(pairs.chain([("a b".into(), String::new())])).unwrap();
-    let parse = || ItgParser::new().min_probability(0.05).parse(&bitext, &model).unwrap();
+    let parse = || {
+        ItgParser::new()
+            .min_probability(0.05)
+            .parse(&bitext, &model)
+            .unwrap()
+    };
     for (parse, (source, target)) in parse().into_iter().zip(bitext.pairs()) {
         for (side, len) in [source.len(), target.len()].into_iter().enumerate() {
-            assert_eq!(order(parse.as_ref().unwrap().root(), side), (0..len as u32).collect::<Vec<_>>());
+            assert_eq!(
+                order(parse.as_ref().unwrap().root(), side),
+                (0..len as u32).collect::<Vec<_>>()
+            );
         }
     }
     assert_same_on_any_threads(parse);
@@ -95,14 +145,27 @@ fn a_parse_spells_both_sentences() {
 #[test]
 fn an_unpruned_search_gives_up_on_a_long_pair() {
     let bitext = bitext(&[(0..60).collect()]);
-    let parses =
-        ItgParser::new().min_probability(0.0).parse(&bitext, &WordAligner::new().iterations(0).train(&bitext).unwrap());
-    assert_eq!(parses.unwrap(), [Err(TooLong { row: 0, lens: [60, 60] })]);
+    let parses = ItgParser::new().min_probability(0.0).parse(
+        &bitext,
+        &WordAligner::new().iterations(0).train(&bitext).unwrap(),
+    );
+    assert_eq!(
+        parses.unwrap(),
+        [Err(TooLong {
+            row: 0,
+            lens: [60, 60]
+        })]
+    );
 }
 
 #[test]
 fn brackets_in_the_text_stay_text() {
     let bitext = Bitext::from_pairs([("[ a /", "[ a /")]).unwrap();
-    let parses = ItgParser::new().parse(&bitext, &WordAligner::new().train(&bitext).unwrap()).unwrap();
-    assert_eq!(parses[0].as_ref().unwrap().brackets(&bitext), r"[\[/\[ a/a \//\/]");
+    let parses = ItgParser::new()
+        .parse(&bitext, &WordAligner::new().train(&bitext).unwrap())
+        .unwrap();
+    assert_eq!(
+        parses[0].as_ref().unwrap().brackets(&bitext),
+        r"[\[/\[ a/a \//\/]"
+    );
 }

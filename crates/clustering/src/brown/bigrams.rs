@@ -29,7 +29,14 @@ impl Bigrams {
         let contexts = [-1, 1].map(|offset| {
             text.tally(words, words + 2, |position, tally| {
                 let neighbour = text.tokens[position.wrapping_add_signed(offset)];
-                tally.add(if neighbour == EDGE { edge } else { neighbour.min(rare) }, 1);
+                tally.add(
+                    if neighbour == EDGE {
+                        edge
+                    } else {
+                        neighbour.min(rare)
+                    },
+                    1,
+                );
             })
         });
         Self { contexts, fixed: 2 }
@@ -44,7 +51,10 @@ impl Bigrams {
     /// That is nothing to a common word, and much of what is known about a rare one. The idea of
     /// such a prior is Clark's (2003).
     pub fn add_spelling(&mut self, text: &Text, weight: u32) {
-        let cues: Vec<_> = text.words[..self.words()].iter().map(|word| cues(word.0)).collect();
+        let cues: Vec<_> = text.words[..self.words()]
+            .iter()
+            .map(|word| cues(word.0))
+            .collect();
         let mut types = HashMap::new();
         for (side, &cue) in cues.iter().flat_map(|cues| cues.iter().enumerate()) {
             *types.entry((side, cue)).or_insert(0) += 1;
@@ -71,6 +81,10 @@ fn cues(word: &str) -> [&str; 2] {
         Some(first) if first.is_alphabetic() => "a",
         _ => ".",
     };
-    let ending = word.char_indices().rev().nth(1).map_or(word, |(start, _)| &word[start..]);
+    let ending = word
+        .char_indices()
+        .rev()
+        .nth(1)
+        .map_or(word, |(start, _)| &word[start..]);
     [shape, ending]
 }

@@ -37,7 +37,13 @@ impl Counts {
         let size = classes + 1 + bigrams.fixed;
         let cells = [vec![0; size * size], vec![0; size * size]];
         let totals = [vec![0; size], vec![0; size]];
-        let mut counts = Self { classes, size, cells, totals, small: &SMALL };
+        let mut counts = Self {
+            classes,
+            size,
+            cells,
+            totals,
+            small: &SMALL,
+        };
         let mut members: Vec<usize> = (0..bigrams.words()).collect();
         members.sort_by_key(|&word| class_of[word]);
         for side in [LEFT, RIGHT] {
@@ -50,10 +56,15 @@ impl Counts {
         }
         for (fixed, class) in (classes + 1..size).flat_map(|f| (0..=classes).map(move |c| (f, c))) {
             for side in [LEFT, RIGHT] {
-                counts.cells[side][fixed * size + class] = counts.get(1 - side, class, fixed) as u32;
+                counts.cells[side][fixed * size + class] =
+                    counts.get(1 - side, class, fixed) as u32;
             }
         }
-        let totals = |side| (0..size).map(|c| counts.row(side, c).iter().map(|&n| u64::from(n)).sum()).collect();
+        let totals = |side| {
+            (0..size)
+                .map(|c| counts.row(side, c).iter().map(|&n| u64::from(n)).sum())
+                .collect()
+        };
         counts.totals = [totals(LEFT), totals(RIGHT)];
         counts
     }
@@ -80,7 +91,10 @@ impl Counts {
     /// *n* ln *n*, which is 0 at 0.
     #[inline]
     pub fn h(&self, n: u64) -> f64 {
-        self.small.get(n as usize).copied().unwrap_or_else(|| n_ln_n(n))
+        self.small
+            .get(n as usize)
+            .copied()
+            .unwrap_or_else(|| n_ln_n(n))
     }
 
     /// What *h* gains when a count of `n` grows by `more`.
@@ -93,6 +107,12 @@ impl Counts {
     #[cfg(test)]
     pub fn objective(&self) -> f64 {
         let cells: f64 = self.cells[RIGHT].iter().map(|&n| self.h(n.into())).sum();
-        cells - self.totals.iter().flatten().map(|&n| self.h(n)).sum::<f64>()
+        cells
+            - self
+                .totals
+                .iter()
+                .flatten()
+                .map(|&n| self.h(n))
+                .sum::<f64>()
     }
 }

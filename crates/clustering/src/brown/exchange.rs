@@ -59,10 +59,17 @@ impl<'a> Exchange<'a> {
         let growths = [LEFT, RIGHT].map(|side| {
             std::array::from_fn(|less| {
                 let cells = (0..counts.size).flat_map(|c| &counts.row(1 - side, c)[..classes]);
-                cells.map(|&n| counts.growth(n.into(), less as u64 + 1) as f32).collect()
+                cells
+                    .map(|&n| counts.growth(n.into(), less as u64 + 1) as f32)
+                    .collect()
             })
         });
-        Self { bigrams, counts, class_of, growths }
+        Self {
+            bigrams,
+            counts,
+            class_of,
+            growths,
+        }
     }
 
     /// Gives each of `words` one chance to move, and returns the total gain.
@@ -74,7 +81,10 @@ impl<'a> Exchange<'a> {
             let end = words.end.min(start + (start / 16).clamp(8, MAX_BATCH));
             let proposals: Vec<_> = (start..end)
                 .into_par_iter()
-                .map_init(|| self.scratch(), |scratch, word| Some((word, self.propose(word, scratch)?)))
+                .map_init(
+                    || self.scratch(),
+                    |scratch, word| Some((word, self.propose(word, scratch)?)),
+                )
                 .collect();
             for (word, class) in proposals.into_iter().flatten() {
                 self.describe(word, &mut profile);
@@ -94,8 +104,16 @@ impl<'a> Exchange<'a> {
 
     fn scratch(&self) -> Scratch {
         let contexts = [Tally::new(self.counts.size), Tally::new(self.counts.size)];
-        let profile = Profile { contexts, repeats: 0, totals: [0; 2] };
-        Scratch { profile, scores: Vec::new(), margins: ([0; 2], Vec::new()) }
+        let profile = Profile {
+            contexts,
+            repeats: 0,
+            totals: [0; 2],
+        };
+        Scratch {
+            profile,
+            scores: Vec::new(),
+            margins: ([0; 2], Vec::new()),
+        }
     }
 
     fn describe(&self, word: usize, profile: &mut Profile) {
@@ -124,14 +142,23 @@ impl<'a> Exchange<'a> {
         }
         let best = position_of_max(&scratch.scores);
         let placed = from < self.counts.classes;
-        (!placed || best != from && self.gain(&scratch.profile, from, best) > MIN_GAIN).then_some(best)
+        (!placed || best != from && self.gain(&scratch.profile, from, best) > MIN_GAIN)
+            .then_some(best)
     }
 
     /// Scores what each class would gain from a second copy of the word.
-    fn score(&self, Scratch { profile, scores, margins }: &mut Scratch) {
+    fn score(
+        &self,
+        Scratch {
+            profile,
+            scores,
+            margins,
+        }: &mut Scratch,
+    ) {
         let (counts, classes) = (&self.counts, self.counts.classes);
         if margins.0 != profile.totals {
-            let cost = |side: usize, c: usize| counts.growth(counts.totals[side][c], profile.totals[side]);
+            let cost =
+                |side: usize, c: usize| counts.growth(counts.totals[side][c], profile.totals[side]);
             let costs = (0..classes).map(|c| -(cost(LEFT, c) + cost(RIGHT, c)) as f32);
             *margins = (profile.totals, costs.collect());
         }
@@ -141,7 +168,10 @@ impl<'a> Exchange<'a> {
                 if let Some(growths) = self.growths[side].get(count as usize - 1) {
                     add_row(scores, &growths[context as usize * classes..][..classes]);
                 } else {
-                    for (score, &n) in scores.iter_mut().zip(counts.row(1 - side, context as usize)) {
+                    for (score, &n) in scores
+                        .iter_mut()
+                        .zip(counts.row(1 - side, context as usize))
+                    {
                         *score += counts.growth(n.into(), count.into()) as f32;
                     }
                 }
@@ -151,13 +181,17 @@ impl<'a> Exchange<'a> {
         let mut join_diagonal = |class: usize| {
             let [left, right] = profile.meetings(class);
             let growth = |more| counts.growth(counts.get(RIGHT, class, class), more);
-            scores[class] += (growth(left + right + profile.repeats) - growth(left) - growth(right)) as f32;
+            scores[class] +=
+                (growth(left + right + profile.repeats) - growth(left) - growth(right)) as f32;
         };
         if profile.repeats > 0 {
             (0..classes).for_each(join_diagonal);
         } else {
-            let met = profile.contexts[LEFT].iter().map(|(class, _)| class as usize);
-            met.filter(|&c| c < classes && profile.meetings(c)[RIGHT] > 0).for_each(&mut join_diagonal);
+            let met = profile.contexts[LEFT]
+                .iter()
+                .map(|(class, _)| class as usize);
+            met.filter(|&c| c < classes && profile.meetings(c)[RIGHT] > 0)
+                .for_each(&mut join_diagonal);
         }
     }
 
@@ -165,10 +199,17 @@ impl<'a> Exchange<'a> {
     fn gain(&self, profile: &Profile, from: usize, to: usize) -> f64 {
         let counts = &self.counts;
         let change = |n: u64, more: u64, less: u64| counts.h(n + more - less) - counts.h(n);
-        let ([from_left, from_right], [to_left, to_right]) = (profile.meetings(from), profile.meetings(to));
-        let mut gain = change(counts.get(RIGHT, from, from), 0, from_left + from_right + profile.repeats)
-            + change(counts.get(RIGHT, to, to), to_left + to_right + profile.repeats, 0)
-            + change(counts.get(RIGHT, from, to), from_left, to_right)
+        let ([from_left, from_right], [to_left, to_right]) =
+            (profile.meetings(from), profile.meetings(to));
+        let mut gain = change(
+            counts.get(RIGHT, from, from),
+            0,
+            from_left + from_right + profile.repeats,
+        ) + change(
+            counts.get(RIGHT, to, to),
+            to_left + to_right + profile.repeats,
+            0,
+        ) + change(counts.get(RIGHT, from, to), from_left, to_right)
             + change(counts.get(RIGHT, to, from), from_right, to_left);
         for (side, contexts) in profile.contexts.iter().enumerate() {
             let transfer = |old: u64, new: u64, n: u64| change(old, 0, n) + change(new, n, 0);
@@ -178,7 +219,11 @@ impl<'a> Exchange<'a> {
                     gain += transfer(old[context].into(), new[context].into(), count);
                 }
             }
-            gain -= transfer(counts.totals[side][from], counts.totals[side][to], profile.totals[side]);
+            gain -= transfer(
+                counts.totals[side][from],
+                counts.totals[side][to],
+                profile.totals[side],
+            );
         }
         gain
     }
@@ -197,7 +242,10 @@ impl<'a> Exchange<'a> {
         self.counts.add(side, class, context, change);
         let (n, classes) = (self.counts.get(side, class, context), self.counts.classes);
         for (side, class, context) in [(side, class, context), (1 - side, context, class)] {
-            for (more, growths) in (1..).zip(&mut self.growths[side]).filter(|_| class < classes) {
+            for (more, growths) in (1..)
+                .zip(&mut self.growths[side])
+                .filter(|_| class < classes)
+            {
                 growths[context * classes + class] = self.counts.growth(n, more) as f32;
             }
         }
@@ -213,14 +261,19 @@ impl Profile {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn add_row(sums: &mut [f32], row: &[f32]) {
-    sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
+    sums.iter_mut()
+        .zip(row)
+        .for_each(|(sum, value)| *sum += value);
 }
 
 /// Where the first of the highest scores is.
 #[multiversion(targets("x86_64+avx2"))]
 fn position_of_max(scores: &[f32]) -> usize {
     let max = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-    scores.iter().position(|&score| score == max).unwrap_or_default()
+    scores
+        .iter()
+        .position(|&score| score == max)
+        .unwrap_or_default()
 }
 
 #[cfg(test)]

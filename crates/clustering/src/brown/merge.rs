@@ -34,10 +34,20 @@ impl Merger {
     pub fn new(counts: Counts) -> Self {
         let row = |class| {
             let contexts = Contexts::new(&counts, class);
-            let losses: Vec<f64> = (0..class).map(|other| contexts.loss(&counts, other)).collect();
-            Row { class, best: least(&losses), losses }
+            let losses: Vec<f64> = (0..class)
+                .map(|other| contexts.loss(&counts, other))
+                .collect();
+            Row {
+                class,
+                best: least(&losses),
+                losses,
+            }
         };
-        let rows = (0..counts.classes).into_par_iter().with_max_len(8).map(row).collect();
+        let rows = (0..counts.classes)
+            .into_par_iter()
+            .with_max_len(8)
+            .map(row)
+            .collect();
         Self { counts, rows }
     }
 
@@ -63,12 +73,21 @@ impl Iterator for Merger {
         let row = self.rows.remove((1..self.rows.len()).min_by(cheapest)?);
         let (gone, (loss, kept)) = (row.class, row.best);
 
-        let others = self.rows.iter().map(|row| row.class).filter(|&class| class != kept);
-        let pools = [LEFT, RIGHT].map(|side| Pool::new(&self.counts, side, [kept, gone], others.clone()));
+        let others = self
+            .rows
+            .iter()
+            .map(|row| row.class)
+            .filter(|&class| class != kept);
+        let pools =
+            [LEFT, RIGHT].map(|side| Pool::new(&self.counts, side, [kept, gone], others.clone()));
         self.join_counts(kept, gone);
         let (counts, contexts) = (&self.counts, Contexts::new(&self.counts, kept));
         let update = |row: &mut Row| {
-            let loss = if row.class == kept { f64::INFINITY } else { contexts.loss(counts, row.class) };
+            let loss = if row.class == kept {
+                f64::INFINITY
+            } else {
+                contexts.loss(counts, row.class)
+            };
             if row.class != kept {
                 pools.iter().for_each(|pool| pool.lower(counts, row));
             }
@@ -77,7 +96,12 @@ impl Iterator for Merger {
             }
             (row.class, loss)
         };
-        let losses: Vec<_> = self.rows.par_iter_mut().with_min_len(32).map(update).collect();
+        let losses: Vec<_> = self
+            .rows
+            .par_iter_mut()
+            .with_min_len(32)
+            .map(update)
+            .collect();
         let row = self.rows.iter_mut().find(|row| row.class == kept)?;
         for &(class, loss) in losses.iter().take_while(|loss| loss.0 < kept) {
             row.losses[class] = loss;
@@ -103,7 +127,8 @@ impl Row {
 
 /// The first of the least losses, and its place.
 fn least(losses: &[f64]) -> (f64, usize) {
-    let lesser = |best: (f64, usize), (&loss, class)| if loss < best.0 { (loss, class) } else { best };
+    let lesser =
+        |best: (f64, usize), (&loss, class)| if loss < best.0 { (loss, class) } else { best };
     losses.iter().zip(0..).fold((f64::INFINITY, 0), lesser)
 }
 
@@ -117,9 +142,17 @@ struct Contexts {
 
 impl Contexts {
     fn new(table: &Counts, class: usize) -> Self {
-        let counts: [Vec<_>; 2] = [LEFT, RIGHT]
-            .map(|side| (0..).zip(table.row(side, class).iter().copied()).filter(|cell| cell.1 > 0).collect());
-        let own = counts.iter().flatten().map(|cell| table.h(cell.1.into())).sum();
+        let counts: [Vec<_>; 2] = [LEFT, RIGHT].map(|side| {
+            (0..)
+                .zip(table.row(side, class).iter().copied())
+                .filter(|cell| cell.1 > 0)
+                .collect()
+        });
+        let own = counts
+            .iter()
+            .flatten()
+            .map(|cell| table.h(cell.1.into()))
+            .sum();
         Self { class, counts, own }
     }
 
@@ -129,7 +162,8 @@ impl Contexts {
         let mut loss = self.own;
         for (side, counts) in self.counts.iter().enumerate() {
             let row = table.row(side, other);
-            let growth = |&(context, n): &(u32, u32)| table.growth(row[context as usize].into(), n.into());
+            let growth =
+                |&(context, n): &(u32, u32)| table.growth(row[context as usize].into(), n.into());
             loss -= counts.iter().map(growth).sum::<f64>();
             loss += joined(table.totals[side][self.class], table.totals[side][other]);
         }
@@ -158,23 +192,43 @@ struct Neighbour {
 }
 
 impl Pool {
-    fn new(table: &Counts, side: usize, mut pair: [usize; 2], classes: impl Iterator<Item = usize>) -> Self {
+    fn new(
+        table: &Counts,
+        side: usize,
+        mut pair: [usize; 2],
+        classes: impl Iterator<Item = usize>,
+    ) -> Self {
         pair.sort_by_key(|&context| std::cmp::Reverse(table.totals[side][context]));
         let neighbour = |class| {
             let counts @ [a, b] = pair.map(|context| table.get(side, context, class));
-            (a + b > 0).then(|| Neighbour { class, counts, gain: table.growth(a, b) - table.h(b) })
+            (a + b > 0).then(|| Neighbour {
+                class,
+                counts,
+                gain: table.growth(a, b) - table.h(b),
+            })
         };
         let either: Vec<_> = classes.filter_map(neighbour).collect();
-        let rarer = either.iter().copied().filter(|neighbour| neighbour.counts[1] > 0).collect();
+        let rarer = either
+            .iter()
+            .copied()
+            .filter(|neighbour| neighbour.counts[1] > 0)
+            .collect();
         Self { either, rarer }
     }
 
     /// Lowers the losses of one row accordingly.
     fn lower(&self, table: &Counts, row: &mut Row) {
-        let Ok(place) = self.either.binary_search_by_key(&row.class, |other| other.class) else {
+        let Ok(place) = self
+            .either
+            .binary_search_by_key(&row.class, |other| other.class)
+        else {
             return;
         };
-        let Neighbour { counts: [a, b], gain, .. } = self.either[place];
+        let Neighbour {
+            counts: [a, b],
+            gain,
+            ..
+        } = self.either[place];
         let others = if b > 0 { &self.either } else { &self.rarer };
         for other in others.iter().take_while(|other| other.class < row.class) {
             let (a, b) = (a + other.counts[0], b + other.counts[1]);

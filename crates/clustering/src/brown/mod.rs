@@ -52,7 +52,11 @@ impl Brown<'_> {
         self.monitor.report("placing words", 1, 2)?;
         fine.pass(0..words);
 
-        let Exchange { counts, class_of: mut labels, .. } = fine;
+        let Exchange {
+            counts,
+            class_of: mut labels,
+            ..
+        } = fine;
         labels.truncate(words);
         self.merge(counts, &mut labels)?;
         let mut labels = self.refine(Exchange::new(&bigrams, &labels, self.classes), words)?;
@@ -72,7 +76,9 @@ impl Brown<'_> {
         for class in 0..merged_into.len() {
             merged_into[class] = merged_into[merged_into[class]];
         }
-        labels.iter_mut().for_each(|label| *label = merged_into[*label as usize] as u32);
+        labels
+            .iter_mut()
+            .for_each(|label| *label = merged_into[*label as usize] as u32);
         renumber(labels, merged_into.len());
         Ok(())
     }
@@ -96,7 +102,8 @@ impl Brown<'_> {
         let mut node_of: Vec<usize> = (0..self.classes).collect();
         let mut height = 0.0;
         for (done, merge) in Merger::new(counts).enumerate() {
-            self.monitor.report("building the tree", done + 1, self.classes - 1)?;
+            self.monitor
+                .report("building the tree", done + 1, self.classes - 1)?;
             height += merge.loss.max(0.0) / pairs / LN_2;
             node_of[merge.kept] = tree.join([node_of[merge.kept], node_of[merge.gone]], height);
         }
@@ -113,7 +120,12 @@ mod tests {
 
     pub fn config() -> ProptestConfig {
         let rng_seed = RngSeed::Fixed(1);
-        ProptestConfig { cases: 48, rng_seed, failure_persistence: None, ..Default::default() }
+        ProptestConfig {
+            cases: 48,
+            rng_seed,
+            failure_persistence: None,
+            ..Default::default()
+        }
     }
 
     pub fn segments() -> impl Strategy<Value = Vec<String>> {

@@ -86,7 +86,14 @@ impl KMeans {
     /// Looks for this many clusters.
     pub fn new(clusters: usize) -> Self {
         let (metric, start, monitor) = Default::default();
-        Self { clusters, metric, start, max_iterations: 100, seed: 0, monitor }
+        Self {
+            clusters,
+            metric,
+            start,
+            max_iterations: 100,
+            seed: 0,
+            monitor,
+        }
     }
 
     /// Sets the distance; Euclidean by default.
@@ -101,7 +108,10 @@ impl KMeans {
 
     /// Stops after this many iterations even if points still move; 100 by default.
     pub fn max_iterations(self, max_iterations: usize) -> Self {
-        Self { max_iterations, ..self }
+        Self {
+            max_iterations,
+            ..self
+        }
     }
 
     /// Seeds the start; 0 by default.
@@ -111,7 +121,10 @@ impl KMeans {
 
     /// Reports progress to a monitor, which can also cancel the work.
     pub fn progress(self, monitor: impl Into<Monitor>) -> Self {
-        Self { monitor: monitor.into(), ..self }
+        Self {
+            monitor: monitor.into(),
+            ..self
+        }
     }
 
     /// Clusters `points`.
@@ -121,7 +134,12 @@ impl KMeans {
     /// coordinate; the centroids would hold more than 2³⁰ numbers; or the work is cancelled.
     pub fn cluster(&self, points: &Points) -> Result<Clusters> {
         check_clusters(self.clusters, points.len())?;
-        check_range("clusters", self.clusters, 1, MAX_CENTROID_CELLS / points.dimensions().max(1))?;
+        check_range(
+            "clusters",
+            self.clusters,
+            1,
+            MAX_CENTROID_CELLS / points.dimensions().max(1),
+        )?;
         let (points, origin) = match self.metric {
             Metric::Euclidean => points.centred(),
             Metric::Cosine => (points.normalised(), vec![0.0; points.dimensions()]),
@@ -135,7 +153,11 @@ impl KMeans {
             Start::Splitting => start::splitting(&space, self.clusters, rng, &self.monitor)?,
             Start::Given(centroids) => {
                 check_size("starting centroids", self.clusters, centroids.nrows())?;
-                check_size("coordinates in each centroid", points.dimensions(), centroids.ncols())?;
+                check_size(
+                    "coordinates in each centroid",
+                    points.dimensions(),
+                    centroids.ncols(),
+                )?;
                 Points::dense(centroids)?;
                 space.project(centroids - &origin)
             }

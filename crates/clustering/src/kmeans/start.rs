@@ -46,17 +46,30 @@ pub(super) fn splitting(
     while cells.len() < clusters {
         monitor.report("splitting clusters", cells.len(), clusters)?;
         let divisible = (0..cells.len()).filter(|&cell| cells[cell].members.len() > 1);
-        let Some(worst) = divisible.max_by(|&a, &b| cells[a].error.total_cmp(&cells[b].error)) else {
+        let Some(worst) = divisible.max_by(|&a, &b| cells[a].error.total_cmp(&cells[b].error))
+        else {
             break;
         };
-        let Cell { members, mean, errors, .. } = cells.swap_remove(worst);
+        let Cell {
+            members,
+            mean,
+            errors,
+            ..
+        } = cells.swap_remove(worst);
         let inside = space.select(&members);
         let shift = (inside.at(&[draw(&errors, rng)]) - &mean) * array![[SHIFT], [-SHIFT]];
-        let halves = inside.lloyd(space.project(shift + mean), SPLIT_ITERATIONS, &Monitor::default())?;
+        let halves = inside.lloyd(
+            space.project(shift + mean),
+            SPLIT_ITERATIONS,
+            &Monitor::default(),
+        )?;
         let halves = Groups::new(2, halves.labels.into_iter().zip(members));
         cells.extend(halves.iter().map(|half| Cell::new(space, half.to_vec())));
     }
-    Ok(Array2::from_shape_fn((clusters, space.dimensions), |(cell, x)| cells[cell].mean[[0, x]]))
+    Ok(Array2::from_shape_fn(
+        (clusters, space.dimensions),
+        |(cell, x)| cells[cell].mean[[0, x]],
+    ))
 }
 
 /// A cluster that may yet be split.
@@ -74,7 +87,12 @@ impl Cell {
         let inside = space.select(&members);
         let mean = inside.means(&vec![0; members.len()], 1);
         let errors = inside.errors(mean.row(0));
-        Self { members, mean, error: errors.iter().sum(), errors }
+        Self {
+            members,
+            mean,
+            error: errors.iter().sum(),
+            errors,
+        }
     }
 }
 

@@ -53,7 +53,13 @@ impl Flow {
         }
         let nodes = network.len();
         let arcs = Groups::new(nodes, arcs.iter().copied());
-        Self { arcs, spare, sink: vec![false; nodes], reached: Vec::new(), entries: vec![None; nodes] }
+        Self {
+            arcs,
+            spare,
+            sink: vec![false; nodes],
+            reached: Vec::new(),
+            entries: vec![None; nodes],
+        }
     }
 
     /// Sends up to `wanted` from `source` to the sink, and says how much went.
@@ -85,7 +91,9 @@ impl Flow {
                     continue;
                 }
                 if self.sink[to as usize] {
-                    let entry = |&(_, from): &(u32, u32)| self.entries[from as usize].filter(|_| from != source);
+                    let entry = |&(_, from): &(u32, u32)| {
+                        self.entries[from as usize].filter(|_| from != source)
+                    };
                     let path = std::iter::successors(Some((arc, node)), entry).map(|step| step.0);
                     sent += augment(&mut self.spare, path, wanted - sent);
                     limit = limit.min(2 * next);
@@ -101,7 +109,10 @@ impl Flow {
 
 /// Sends as much of `wanted` along the arcs of `path` as they can carry, and says how much.
 fn augment(spare: &mut [u64], path: impl Iterator<Item = u32> + Clone, wanted: u64) -> u64 {
-    let amount = path.clone().map(|arc| spare[arc as usize]).fold(wanted, u64::min);
+    let amount = path
+        .clone()
+        .map(|arc| spare[arc as usize])
+        .fold(wanted, u64::min);
     for arc in path {
         spare[arc as usize] -= amount;
         spare[arc as usize ^ 1] += amount;

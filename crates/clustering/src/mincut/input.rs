@@ -10,10 +10,15 @@ use crate::{Error, Result};
 
 /// A reference to any undirected petgraph graph: `Graph`, `StableGraph`, `GraphMap`,
 /// `MatrixGraph`, `Csr`, or a filtered view of one.
-pub trait UndirectedGraph: IntoEdges + IntoNodeIdentifiers + NodeIndexable + GraphProp<EdgeType = Undirected> {}
+pub trait UndirectedGraph:
+    IntoEdges + IntoNodeIdentifiers + NodeIndexable + GraphProp<EdgeType = Undirected>
+{
+}
 
-impl<G> UndirectedGraph for G where G: IntoEdges + IntoNodeIdentifiers + NodeIndexable + GraphProp<EdgeType = Undirected>
-{}
+impl<G> UndirectedGraph for G where
+    G: IntoEdges + IntoNodeIdentifiers + NodeIndexable + GraphProp<EdgeType = Undirected>
+{
+}
 
 /// The nodes, numbered without gaps, and the edges, without loops.
 pub(super) struct Input<G: UndirectedGraph> {
@@ -42,16 +47,27 @@ impl<G: UndirectedGraph> Input<G> {
                 }
             }
         }
-        Self { graph, nodes, edges, ends }
+        Self {
+            graph,
+            nodes,
+            edges,
+            ends,
+        }
     }
 
     /// The checked weight of each edge.
-    pub fn weights<W: Weight>(&self, mut weight: impl FnMut(G::EdgeRef) -> W) -> Result<Vec<W::Total>> {
+    pub fn weights<W: Weight>(
+        &self,
+        mut weight: impl FnMut(G::EdgeRef) -> W,
+    ) -> Result<Vec<W::Total>> {
         let invalid = |edge: G::EdgeRef| Error::Weight {
             from: self.graph.to_index(edge.source()),
             to: self.graph.to_index(edge.target()),
         };
-        self.edges.iter().map(|&edge| weight(edge).widen().ok_or_else(|| invalid(edge))).collect()
+        self.edges
+            .iter()
+            .map(|&edge| weight(edge).widen().ok_or_else(|| invalid(edge)))
+            .collect()
     }
 
     /// The numbers of the edges whose ends are labelled differently.

@@ -32,8 +32,11 @@ pub struct Cut<N, E, T> {
 }
 
 /// The cut of a graph `G` with weights `W`.
-type CutOf<G, W> =
-    Cut<<G as petgraph::visit::GraphBase>::NodeId, <G as petgraph::visit::GraphBase>::EdgeId, <W as Weight>::Total>;
+type CutOf<G, W> = Cut<
+    <G as petgraph::visit::GraphBase>::NodeId,
+    <G as petgraph::visit::GraphBase>::EdgeId,
+    <W as Weight>::Total,
+>;
 
 /// The lightest set of edges whose removal disconnects `graph`; `None` under two nodes.
 ///
@@ -64,9 +67,15 @@ pub fn mincut<G: UndirectedGraph, W: Weight>(
     let input = Input::new(graph);
     let weights = input.weights(weight)?;
     let every_node = vec![true; input.nodes.len()];
-    let mut cap = weights.iter().fold(W::Total::default(), |a, &b| if b > a { b } else { a });
+    let mut cap = weights
+        .iter()
+        .fold(W::Total::default(), |a, &b| if b > a { b } else { a });
     loop {
-        let network = Network::new(input.nodes.len(), &input.ends, &weight::units(&weights, cap)?);
+        let network = Network::new(
+            input.nodes.len(),
+            &input.ends,
+            &weight::units(&weights, cap)?,
+        );
         let Some(side) = search::lightest_cut(&network, &every_node, u64::MAX) else {
             return Ok(None);
         };
@@ -80,7 +89,14 @@ pub fn mincut<G: UndirectedGraph, W: Weight>(
         for (&node, &inside) in input.nodes.iter().zip(&side) {
             sides[usize::from(inside != side[0])].push(node);
         }
-        let edges = crossing.iter().map(|&edge| input.edges[edge].id()).collect();
-        return Ok(Some(Cut { weight, sides, edges }));
+        let edges = crossing
+            .iter()
+            .map(|&edge| input.edges[edge].id())
+            .collect();
+        return Ok(Some(Cut {
+            weight,
+            sides,
+            edges,
+        }));
     }
 }

@@ -24,7 +24,10 @@ impl Network {
     }
 
     fn from_links(links: Groups<(u32, u64)>) -> Self {
-        let degrees = links.iter().map(|links| links.iter().map(|link| link.1).sum()).collect();
+        let degrees = links
+            .iter()
+            .map(|links| links.iter().map(|link| link.1).sum())
+            .collect();
         Self { links, degrees }
     }
 
@@ -34,7 +37,11 @@ impl Network {
 
     /// Merges the nodes that share a label into one of `count` new nodes.
     pub fn contract(&self, labels: &[u32], count: usize) -> Self {
-        let kept = labels.iter().copied().zip(0..).filter(|&(label, _)| label != DROPPED);
+        let kept = labels
+            .iter()
+            .copied()
+            .zip(0..)
+            .filter(|&(label, _)| label != DROPPED);
         let mut links = Groups::empty();
         let mut weights = Tally::new(count);
         for (label, members) in (0..).zip(Groups::new(count, kept).iter()) {
@@ -66,6 +73,9 @@ impl Network {
             }
             Self::from_links(links)
         };
-        parts.iter().map(|members| (members.to_vec(), among(members))).collect()
+        parts
+            .iter()
+            .map(|members| (members.to_vec(), among(members)))
+            .collect()
     }
 }

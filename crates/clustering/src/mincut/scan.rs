@@ -36,7 +36,12 @@ impl Scan {
     }
 
     fn with_queue(network: &Network, core: &[bool], bound: u64, mut queue: impl Queue) -> Self {
-        let mut scan = Self { order: Vec::new(), attachments: Vec::new(), cut: None, bound };
+        let mut scan = Self {
+            order: Vec::new(),
+            attachments: Vec::new(),
+            cut: None,
+            bound,
+        };
         let mut attachment = vec![0; network.len()];
         let mut unreached = 0..network.len() as u32;
         let cores = core.iter().filter(|&&core| core).count();
@@ -104,7 +109,10 @@ struct Buckets {
 
 impl Buckets {
     fn new(max_priority: u64) -> Self {
-        Self { stacks: vec![Vec::new(); max_priority as usize + 1], top: 0 }
+        Self {
+            stacks: vec![Vec::new(); max_priority as usize + 1],
+            top: 0,
+        }
     }
 }
 

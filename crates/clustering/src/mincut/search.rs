@@ -19,13 +19,20 @@ pub(super) fn lightest_cut(network: &Network, core: &[bool], mut bound: u64) -> 
     let (mut network, mut core) = (Cow::Borrowed(network), core.to_vec());
     let mut best = None;
     while core.iter().filter(|&&core| core).count() > 1 {
-        let expand = |side: &[bool]| merged_into.iter().map(|&node| side[node as usize]).collect();
+        let expand = |side: &[bool]| {
+            merged_into
+                .iter()
+                .map(|&node| side[node as usize])
+                .collect()
+        };
         let side_of = |members: &[u32]| {
             let mut side = vec![false; network.len()];
             members.iter().for_each(|&node| side[node as usize] = true);
             expand(&side)
         };
-        let cores = (0..).zip(&network.degrees).filter(|&(node, _)| core[node as usize]);
+        let cores = (0..)
+            .zip(&network.degrees)
+            .filter(|&(node, _)| core[node as usize]);
         let (lightest, &degree) = cores.min_by_key(|&(_, degree)| degree)?;
         if degree < bound {
             (best, bound) = (Some(side_of(&[lightest])), degree);
@@ -36,12 +43,20 @@ pub(super) fn lightest_cut(network: &Network, core: &[bool], mut bound: u64) -> 
         }
         let (labels, count) = scan.inseparable();
         if stalls(network.len(), count) {
-            let terminals = scan.order.iter().copied().filter(|&node| core[node as usize]);
-            return flow::lightest_cut(&network, terminals, bound).map(|side| expand(&side)).or(best);
+            let terminals = scan
+                .order
+                .iter()
+                .copied()
+                .filter(|&node| core[node as usize]);
+            return flow::lightest_cut(&network, terminals, bound)
+                .map(|side| expand(&side))
+                .or(best);
         }
         core = any_by_label(&core, &labels, count);
         network = Cow::Owned(network.contract(&labels, count));
-        merged_into.iter_mut().for_each(|node| *node = labels[*node as usize]);
+        merged_into
+            .iter_mut()
+            .for_each(|node| *node = labels[*node as usize]);
     }
     best
 }
@@ -61,7 +76,11 @@ pub(super) fn shatter(network: &Network, bound: u64) -> (Vec<u32>, usize) {
         let (labels, remaining) = if light.contains(&true) {
             let mut numbers = 0..;
             let number = |&light: &bool| if light { None } else { numbers.next() };
-            let labels = light.iter().map(number).map(|label| label.unwrap_or(DROPPED)).collect();
+            let labels = light
+                .iter()
+                .map(number)
+                .map(|label| label.unwrap_or(DROPPED))
+                .collect();
             (labels, numbers.start as usize)
         } else {
             let scan = Scan::new(&network, &vec![false; network.len()], bound);
@@ -93,7 +112,9 @@ pub(super) fn shatter(network: &Network, bound: u64) -> (Vec<u32>, usize) {
 fn peel(network: &Network, bound: u64) -> Vec<bool> {
     let mut degrees = network.degrees.clone();
     let mut light: Vec<bool> = degrees.iter().map(|&degree| degree < bound).collect();
-    let mut pending: Vec<u32> = (0..network.len() as u32).filter(|&n| light[n as usize]).collect();
+    let mut pending: Vec<u32> = (0..network.len() as u32)
+        .filter(|&n| light[n as usize])
+        .collect();
     while let Some(node) = pending.pop() {
         for &(neighbour, weight) in &network.links[node] {
             let n = neighbour as usize;

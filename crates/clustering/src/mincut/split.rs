@@ -53,7 +53,11 @@ impl<G: UndirectedGraph> Splitter<G> {
     /// A splitter for `graph`.
     pub fn new(graph: G) -> Self {
         let input = Input::new(graph);
-        Self { protected: vec![false; input.edges.len()], core: vec![true; input.nodes.len()], input }
+        Self {
+            protected: vec![false; input.edges.len()],
+            core: vec![true; input.nodes.len()],
+            input,
+        }
     }
 
     /// Says which edges must never be removed.
@@ -78,7 +82,9 @@ impl<G: UndirectedGraph> Splitter<G> {
         threshold: W,
         weight: impl FnMut(G::EdgeRef) -> W,
     ) -> Result<Partition<G::NodeId, G::EdgeId>> {
-        let Input { nodes, edges, ends, .. } = &self.input;
+        let Input {
+            nodes, edges, ends, ..
+        } = &self.input;
         let threshold = threshold.widen().ok_or(Error::Threshold)?;
         let weights = self.input.weights(weight)?;
         let bound = threshold.units(threshold, weights.len());
@@ -98,7 +104,11 @@ impl<G: UndirectedGraph> Splitter<G> {
         for (&node, &label) in nodes.iter().zip(&labels) {
             clusters[label as usize].push(node);
         }
-        let removed = self.input.crossing(&labels).map(|edge| edges[edge].id()).collect();
+        let removed = self
+            .input
+            .crossing(&labels)
+            .map(|edge| edges[edge].id())
+            .collect();
         Ok(Partition { clusters, removed })
     }
 }
@@ -108,16 +118,23 @@ fn split(network: Network, core: &[bool], bound: u64) -> Vec<u32> {
     let (hosts, count) = hosts(&network, core);
     let core = any_by_label(core, &hosts, count);
     let mut parts = vec![0; count];
-    let mut pending = vec![((0..count as u32).collect::<Vec<_>>(), network.contract(&hosts, count))];
+    let mut pending = vec![(
+        (0..count as u32).collect::<Vec<_>>(),
+        network.contract(&hosts, count),
+    )];
     while let Some((members, network)) = pending.pop() {
         let core: Vec<bool> = members.iter().map(|&node| core[node as usize]).collect();
         let (labels, count) = divide(&network, &core, bound);
         if count <= 1 {
-            members.iter().for_each(|&node| parts[node as usize] = members[0]);
+            members
+                .iter()
+                .for_each(|&node| parts[node as usize] = members[0]);
             continue;
         }
         for (mut inner, network) in network.divide(&labels, count) {
-            inner.iter_mut().for_each(|node| *node = members[*node as usize]);
+            inner
+                .iter_mut()
+                .for_each(|node| *node = members[*node as usize]);
             pending.push((inner, network));
         }
     }
@@ -149,7 +166,9 @@ fn hosts(network: &Network, core: &[bool]) -> (Vec<u32>, usize) {
     let guests = (0..network.len() as u32).filter(|&node| !core[node as usize]);
     let pairs = guests.filter_map(|node| {
         let degree = network.degrees[node as usize];
-        let host = network.links[node].iter().find(|link| 2 * link.1 >= degree)?;
+        let host = network.links[node]
+            .iter()
+            .find(|link| 2 * link.1 >= degree)?;
         Some([node, host.0])
     });
     components(network.len(), pairs)

@@ -83,7 +83,16 @@ impl Total for f64 {
 
 /// The weights in units. None counts for more than `cap`.
 pub(super) fn units<T: Total>(weights: &[T], cap: T) -> Result<Vec<u64>> {
-    let units: Vec<u64> = weights.iter().map(|weight| weight.units(cap, weights.len())).collect();
-    let total = units.iter().fold(0, |total: u64, &weight| total.saturating_add(weight));
-    if total <= MAX_UNITS { Ok(units) } else { Err(Error::WeightsTooLarge) }
+    let units: Vec<u64> = weights
+        .iter()
+        .map(|weight| weight.units(cap, weights.len()))
+        .collect();
+    let total = units
+        .iter()
+        .fold(0, |total: u64, &weight| total.saturating_add(weight));
+    if total <= MAX_UNITS {
+        Ok(units)
+    } else {
+        Err(Error::WeightsTooLarge)
+    }
 }

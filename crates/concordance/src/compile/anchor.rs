@@ -33,17 +33,26 @@ impl<'a> Anchor<'a> {
     }
 
     pub fn union(anchors: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
-        anchors.into_iter().try_fold(Self::listed(Vec::new()), |mut all, anchor| {
-            let anchor = anchor?;
-            all.listed.extend(anchor.listed);
-            all.given.extend(anchor.given);
-            all.scanned.extend(anchor.scanned);
-            Some(Self { places: all.places + anchor.places, after: all.after.max(anchor.after), ..all })
-        })
+        anchors
+            .into_iter()
+            .try_fold(Self::listed(Vec::new()), |mut all, anchor| {
+                let anchor = anchor?;
+                all.listed.extend(anchor.listed);
+                all.given.extend(anchor.given);
+                all.scanned.extend(anchor.scanned);
+                Some(Self {
+                    places: all.places + anchor.places,
+                    after: all.after.max(anchor.after),
+                    ..all
+                })
+            })
     }
 
     fn followed_by(self, tokens: usize) -> Self {
-        Self { after: self.after.saturating_add(tokens), ..self }
+        Self {
+            after: self.after.saturating_add(tokens),
+            ..self
+        }
     }
 }
 
@@ -52,7 +61,9 @@ impl Compiler {
     pub fn anchor<'a>(&'a self, pattern: &'a Pattern) -> Option<Anchor<'a>> {
         match pattern {
             Pattern::Token(test) => self.anchor_of_test(test),
-            Pattern::Alternatives(choices) => Anchor::union(choices.iter().map(|choice| self.anchor(choice))),
+            Pattern::Alternatives(choices) => {
+                Anchor::union(choices.iter().map(|choice| self.anchor(choice)))
+            }
             Pattern::Repeat(_, 0, _) => None,
             // The place is the one in the last repetition.
             Pattern::Repeat(inner, ..) => self.anchor(inner),
@@ -60,12 +71,19 @@ impl Compiler {
                 let (mut anchors, mut phrase, mut after) = (Vec::new(), Vec::new(), 0);
                 for part in parts.iter().rev() {
                     anchors.extend(self.anchor(part).map(|anchor| anchor.followed_by(after)));
-                    match if let Pattern::Token(test) = part { self.only_word(test) } else { None } {
+                    match if let Pattern::Token(test) = part {
+                        self.only_word(test)
+                    } else {
+                        None
+                    } {
                         Some(word) => phrase.insert(0, word),
                         None => phrase.clear(),
                     }
                     if phrase.len() > 1 {
-                        anchors.push(Anchor::listed(vec![self.sources[0].index().find(&phrase)]).followed_by(after));
+                        anchors.push(
+                            Anchor::listed(vec![self.sources[0].index().find(&phrase)])
+                                .followed_by(after),
+                        );
                     }
                     after = after.saturating_add(part.max_len());
                 }
@@ -74,11 +92,14 @@ impl Compiler {
         }
     }
 
-    pub(super) fn cheapest<'a>(&self, anchors: impl IntoIterator<Item = Anchor<'a>>) -> Option<Anchor<'a>> {
+    pub(super) fn cheapest<'a>(
+        &self,
+        anchors: impl IntoIterator<Item = Anchor<'a>>,
+    ) -> Option<Anchor<'a>> {
         let pass = self.sources[0].len() / TOKENS_PER_PLACE;
-        anchors
-            .into_iter()
-            .min_by_key(|anchor| anchor.places * (1 + anchor.after.min(40) / 4) + anchor.scanned.len() * pass)
+        anchors.into_iter().min_by_key(|anchor| {
+            anchor.places * (1 + anchor.after.min(40) / 4) + anchor.scanned.len() * pass
+        })
     }
 
     pub(super) fn anchor_of_test<'a>(&'a self, test: &'a Test) -> Option<Anchor<'a>> {
@@ -87,11 +108,16 @@ impl Compiler {
             Test::In(source, set) => {
                 let view = &self.sources[*source];
                 if Self::is_indexed(*source) && set.count_ones(..) <= set.len() / 8 + 1 {
-                    let mut words: Vec<_> = set.ones().map(|id| view.folded_id(WordId(id as u32))).collect();
+                    let mut words: Vec<_> = set
+                        .ones()
+                        .map(|id| view.folded_id(WordId(id as u32)))
+                        .collect();
                     words.sort_unstable();
                     words.dedup();
                     let index = self.sources[0].index();
-                    return Some(Anchor::listed(words.into_iter().map(|word| index.find(&[word])).collect()));
+                    return Some(Anchor::listed(
+                        words.into_iter().map(|word| index.find(&[word])).collect(),
+                    ));
                 }
                 let frequencies = view.frequencies();
                 Some(Anchor {
@@ -100,9 +126,17 @@ impl Compiler {
                     ..nothing
                 })
             }
-            Test::All(parts) => self.cheapest(parts.iter().filter_map(|part| self.anchor_of_test(part))),
-            Test::Either(parts) => Anchor::union(parts.iter().map(|part| self.anchor_of_test(part))),
-            Test::At(positions) => Some(Anchor { places: positions.len(), given: vec![positions], ..nothing }),
+            Test::All(parts) => {
+                self.cheapest(parts.iter().filter_map(|part| self.anchor_of_test(part)))
+            }
+            Test::Either(parts) => {
+                Anchor::union(parts.iter().map(|part| self.anchor_of_test(part)))
+            }
+            Test::At(positions) => Some(Anchor {
+                places: positions.len(),
+                given: vec![positions],
+                ..nothing
+            }),
             Test::Not(_) | Test::SpaceBefore => None,
         }
     }
@@ -111,8 +145,12 @@ impl Compiler {
     fn only_word(&self, test: &Test) -> Option<WordId> {
         match test {
             Test::In(source, set) if Self::is_indexed(*source) => {
-                let mut words = set.ones().map(|id| self.sources[*source].folded_id(WordId(id as u32)));
-                words.next().filter(|&first| words.all(|word| word == first))
+                let mut words = set
+                    .ones()
+                    .map(|id| self.sources[*source].folded_id(WordId(id as u32)));
+                words
+                    .next()
+                    .filter(|&first| words.all(|word| word == first))
             }
             Test::All(parts) => parts.iter().find_map(|part| self.only_word(part)),
             _ => None,

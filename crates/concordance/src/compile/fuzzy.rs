@@ -1,4 +1,5 @@
-//! A fuzzy query against one corpus: what each word of the vocabulary costs in place of each of its own.
+//! A fuzzy query against one corpus: what each word of the vocabulary costs in place of each of its
+//! own.
 
 use std::sync::LazyLock;
 
@@ -21,7 +22,8 @@ pub(crate) struct FuzzyPattern {
 
 pub(crate) struct FuzzyWord {
     pub text: String,
-    /// The words within reach, with their distances. When whole tokens are counted, only the word itself.
+    /// The words within reach, with their distances. When whole tokens are counted, only the word
+    /// itself.
     pub near: HashMap<WordId, usize>,
     is_near: Test,
 }
@@ -31,13 +33,21 @@ impl Compiler {
         let (view, text) = (self.own_view(), text.trim());
         let mut words = self.split(text);
         if words.len() > MAX_TOKENS {
-            return Err(Error::TooLarge { what: "tokens in a fuzzy query", limit: MAX_TOKENS });
+            return Err(Error::TooLarge {
+                what: "tokens in a fuzzy query",
+                limit: MAX_TOKENS,
+            });
         } else if text.chars().count() > MAX_CHARACTERS {
-            return Err(Error::TooLarge { what: "characters in a fuzzy query", limit: MAX_CHARACTERS });
+            return Err(Error::TooLarge {
+                what: "characters in a fuzzy query",
+                limit: MAX_CHARACTERS,
+            });
         }
         // Unspaced text takes the words that a segmented corpus has for it.
         if Self::is_indexed(self.own)
-            && words.iter().any(|word| word.contains(is_cjk) && view.id(word).is_none())
+            && words
+                .iter()
+                .any(|word| word.contains(is_cjk) && view.id(word).is_none())
             && let Some(spelling) = self.spellings(text)?.into_iter().min_by_key(Vec::len)
         {
             words = spelling.into_iter().map(|(id, _)| view.word(id)).collect();
@@ -45,19 +55,34 @@ impl Compiler {
         let word = |word: &&str| {
             let text = view.form(word).into_owned();
             let near = near_words(view, &text, fuzzy);
-            FuzzyWord { is_near: self.one_of(self.own, near.keys().copied()), near, text }
+            FuzzyWord {
+                is_near: self.one_of(self.own, near.keys().copied()),
+                near,
+                text,
+            }
         };
-        Ok(FuzzyPattern { fuzzy, words: words.par_iter().map(word).collect() })
+        Ok(FuzzyPattern {
+            fuzzy,
+            words: words.par_iter().map(word).collect(),
+        })
     }
 
-    /// Either a word too long to be deleted is there in some near form; or, since each edit spoils only one part
-    /// of the query, one of `edits + 1` parts is there exactly.
+    /// Either a word too long to be deleted is there in some near form; or, since each edit spoils
+    /// only one part of the query, one of `edits + 1` parts is there exactly.
     pub fn fuzzy_anchor<'a>(&'a self, pattern: &'a FuzzyPattern) -> Option<Anchor<'a>> {
         let FuzzyPattern { fuzzy, words } = pattern;
-        let near = |word: &'a FuzzyWord| self.anchor_of_test(&word.is_near).filter(|_| !fuzzy.by_tokens);
-        let needed = words.iter().filter(|word| fuzzy.cost_of_deleting(&word.text) > fuzzy.distance).filter_map(near);
+        let near = |word: &'a FuzzyWord| {
+            self.anchor_of_test(&word.is_near)
+                .filter(|_| !fuzzy.by_tokens)
+        };
+        let needed = words
+            .iter()
+            .filter(|word| fuzzy.cost_of_deleting(&word.text) > fuzzy.distance)
+            .filter_map(near);
         self.cheapest(
-            needed.chain(Anchor::union(words.iter().map(near))).chain(self.exact_parts(words, fuzzy.edits() + 1)),
+            needed
+                .chain(Anchor::union(words.iter().map(near)))
+                .chain(self.exact_parts(words, fuzzy.edits() + 1)),
         )
     }
 
@@ -67,27 +92,47 @@ impl Compiler {
             return None;
         }
         let (view, index) = (self.own_view(), self.sources[0].index());
-        let ids: Vec<_> =
-            words.iter().map(|word| view.vocabulary().id(&word.text).map(|id| view.folded_id(id))).collect();
+        let ids: Vec<_> = words
+            .iter()
+            .map(|word| {
+                view.vocabulary()
+                    .id(&word.text)
+                    .map(|id| view.folded_id(id))
+            })
+            .collect();
         let find = |start: usize, end: usize| {
-            index.find(&ids[start..end].iter().copied().collect::<Option<Vec<_>>>().unwrap_or_default())
+            index.find(
+                &ids[start..end]
+                    .iter()
+                    .copied()
+                    .collect::<Option<Vec<_>>>()
+                    .unwrap_or_default(),
+            )
         };
-        let frequencies: Vec<Vec<_>> =
-            (0..=ids.len()).map(|end| (0..end).map(|start| find(start, end).frequency()).collect()).collect();
+        let frequencies: Vec<Vec<_>> = (0..=ids.len())
+            .map(|end| (0..end).map(|start| find(start, end).frequency()).collect())
+            .collect();
         // For each prefix of the query, the fewest occurrences and the cuts that give them.
         let mut best: Vec<Option<(usize, Vec<usize>)>> = vec![None; ids.len() + 1];
         best[0] = Some((0, vec![0]));
         for _ in 0..parts {
             let extend = |(end, frequencies): (usize, &Vec<usize>)| {
-                let choices = best
-                    .iter()
-                    .zip(frequencies)
-                    .filter_map(|(before, count)| before.as_ref().map(|(sum, cuts)| (sum + count, cuts)));
-                choices.min().map(|(sum, cuts)| (sum, [&cuts[..], &[end]].concat()))
+                let choices = best.iter().zip(frequencies).filter_map(|(before, count)| {
+                    before.as_ref().map(|(sum, cuts)| (sum + count, cuts))
+                });
+                choices
+                    .min()
+                    .map(|(sum, cuts)| (sum, [&cuts[..], &[end]].concat()))
             };
             best = frequencies.iter().enumerate().map(extend).collect();
         }
-        Some(Anchor::listed(best.pop()??.1.windows(2).map(|ends| find(ends[0], ends[1])).collect()))
+        Some(Anchor::listed(
+            best.pop()??
+                .1
+                .windows(2)
+                .map(|ends| find(ends[0], ends[1]))
+                .collect(),
+        ))
     }
 }
 
@@ -103,12 +148,24 @@ fn near_words(view: &View, word: &str, fuzzy: Fuzzy) -> HashMap<WordId, usize> {
         return vocabulary.id(word).map(|id| (id, 0)).into_iter().collect();
     }
     let candidates = match AUTOMATA.get(edits - 1) {
-        Some(builder) => vocabulary.fst().search(&builder.build_dfa(word)).into_stream().into_values(),
+        Some(builder) => vocabulary
+            .fst()
+            .search(&builder.build_dfa(word))
+            .into_stream()
+            .into_values(),
         None => (0..vocabulary.len() as u64).collect(),
     };
     let letters: Vec<_> = word.chars().collect();
     let measure = |row: &mut Vec<usize>, id: u64| {
-        Some((WordId(id as u32), fuzzy.word_distance(&letters, vocabulary.word(WordId(id as u32)), row)?))
+        Some((
+            WordId(id as u32),
+            fuzzy.word_distance(&letters, vocabulary.word(WordId(id as u32)), row)?,
+        ))
     };
-    candidates.into_par_iter().with_min_len(1 << 12).map_init(Vec::new, measure).flatten().collect()
+    candidates
+        .into_par_iter()
+        .with_min_len(1 << 12)
+        .map_init(Vec::new, measure)
+        .flatten()
+        .collect()
 }

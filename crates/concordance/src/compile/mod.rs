@@ -1,4 +1,5 @@
-//! A query against one corpus: every word, wildcard and regular expression becomes a set of that corpus's ids.
+//! A query against one corpus: every word, wildcard and regular expression becomes a set of that
+//! corpus's ids.
 
 pub(crate) mod anchor;
 pub(crate) mod fuzzy;
@@ -29,7 +30,10 @@ impl Pattern {
             Self::Sequence(parts) | Self::Alternatives(parts) => {
                 parts.iter().map(Self::size).fold(0, usize::saturating_add)
             }
-            Self::Repeat(inner, min, max) => inner.size().max(1).saturating_mul(max.unwrap_or(*min).max(1)),
+            Self::Repeat(inner, min, max) => inner
+                .size()
+                .max(1)
+                .saturating_mul(max.unwrap_or(*min).max(1)),
         }
     }
 
@@ -37,14 +41,23 @@ impl Pattern {
     pub fn max_len(&self) -> usize {
         match self {
             Self::Token(_) => 1,
-            Self::Sequence(parts) => parts.iter().map(Self::max_len).fold(0, usize::saturating_add),
+            Self::Sequence(parts) => parts
+                .iter()
+                .map(Self::max_len)
+                .fold(0, usize::saturating_add),
             Self::Alternatives(parts) => parts.iter().map(Self::max_len).max().unwrap_or(0),
-            Self::Repeat(inner, _, max) => inner.max_len().saturating_mul(max.unwrap_or(usize::MAX)),
+            Self::Repeat(inner, _, max) => {
+                inner.max_len().saturating_mul(max.unwrap_or(usize::MAX))
+            }
         }
     }
 
     fn sequence(mut parts: Vec<Self>) -> Self {
-        if parts.len() == 1 { parts.remove(0) } else { Self::Sequence(parts) }
+        if parts.len() == 1 {
+            parts.remove(0)
+        } else {
+            Self::Sequence(parts)
+        }
     }
 
     /// Alternative single tokens become one test, so a long word list is still one token pattern.
@@ -57,7 +70,11 @@ impl Pattern {
             }
         }
         others.extend((!tests.is_empty()).then(|| Self::Token(Test::either(tests))));
-        if others.len() == 1 { others.remove(0) } else { Self::Alternatives(others) }
+        if others.len() == 1 {
+            others.remove(0)
+        } else {
+            Self::Alternatives(others)
+        }
     }
 }
 
@@ -94,7 +111,12 @@ impl Compiler {
 
     fn node(&self, node: &Node, depth: usize) -> Result<Pattern> {
         let depth = deeper(depth)?;
-        let all = |nodes: &[Node]| nodes.iter().map(|node| self.node(node, depth)).collect::<Result<Vec<_>>>();
+        let all = |nodes: &[Node]| {
+            nodes
+                .iter()
+                .map(|node| self.node(node, depth))
+                .collect::<Result<Vec<_>>>()
+        };
         match *node {
             Node::Token(ref condition) => self.test(&condition.0, depth).map(Pattern::Token),
             Node::Plain(ref symbols) => self.plain(symbols),
@@ -102,17 +124,30 @@ impl Compiler {
             Node::Sequence(ref nodes) => all(nodes).map(Pattern::sequence),
             Node::Alternatives(ref nodes) => all(nodes).map(Pattern::alternatives),
             Node::Repeat(_, min, Some(max)) if min > max => Err(Error::Repetition { min, max }),
-            Node::Repeat(ref inner, min, max) => Ok(Pattern::Repeat(Box::new(self.node(inner, depth)?), min, max)),
+            Node::Repeat(ref inner, min, max) => Ok(Pattern::Repeat(
+                Box::new(self.node(inner, depth)?),
+                min,
+                max,
+            )),
         }
     }
 
     fn test(&self, logic: &Logic, depth: usize) -> Result<Test> {
         let depth = deeper(depth)?;
-        let all = |parts: &[Logic]| parts.iter().map(|part| self.test(part, depth)).collect::<Result<Vec<_>>>();
+        let all = |parts: &[Logic]| {
+            parts
+                .iter()
+                .map(|part| self.test(part, depth))
+                .collect::<Result<Vec<_>>>()
+        };
         match logic {
             Logic::Value { layer, pattern } => {
                 self.sources[0].layer(layer)?;
-                let folded = self.sources.iter().position(|source| source.layer_name() == layer).unwrap_or_default();
+                let folded = self
+                    .sources
+                    .iter()
+                    .position(|source| source.layer_name() == layer)
+                    .unwrap_or_default();
                 self.matching(folded + usize::from(!pattern.ignore_case), pattern)
             }
             Logic::All(parts) => all(parts).map(Test::all),
@@ -142,7 +177,10 @@ impl Compiler {
 fn deeper(depth: usize) -> Result<usize> {
     // One pair of parentheses can hold a repetition of alternative sequences.
     if depth > 4 * MAX_NESTING {
-        return Err(Error::TooLarge { what: "levels of nesting", limit: MAX_NESTING });
+        return Err(Error::TooLarge {
+            what: "levels of nesting",
+            limit: MAX_NESTING,
+        });
     }
     Ok(depth + 1)
 }

@@ -16,7 +16,11 @@ pub(crate) enum Test {
 }
 
 impl Test {
-    pub fn one_of(source: usize, vocabulary_len: usize, words: impl IntoIterator<Item = WordId>) -> Self {
+    pub fn one_of(
+        source: usize,
+        vocabulary_len: usize,
+        words: impl IntoIterator<Item = WordId>,
+    ) -> Self {
         let mut set = FixedBitSet::with_capacity(vocabulary_len);
         set.extend(words.into_iter().map(WordId::index));
         Self::In(source, set)
@@ -41,11 +45,17 @@ impl Test {
     }
 
     /// Merges the sets on each source, so that most conditions come down to one look-up.
-    fn combine(parts: Vec<Self>, merge: fn(&mut FixedBitSet, &FixedBitSet), group: fn(Vec<Self>) -> Self) -> Self {
+    fn combine(
+        parts: Vec<Self>,
+        merge: fn(&mut FixedBitSet, &FixedBitSet),
+        group: fn(Vec<Self>) -> Self,
+    ) -> Self {
         let mut kept = Vec::new();
         for part in parts {
             let same_source = kept.iter_mut().find_map(|earlier| match (earlier, &part) {
-                (Self::In(source, set), Self::In(other, more)) if source == other => Some((set, more)),
+                (Self::In(source, set), Self::In(other, more)) if source == other => {
+                    Some((set, more))
+                }
                 _ => None,
             });
             match same_source {
@@ -53,7 +63,11 @@ impl Test {
                 None => kept.push(part),
             }
         }
-        if kept.len() == 1 { kept.remove(0) } else { group(kept) }
+        if kept.len() == 1 {
+            kept.remove(0)
+        } else {
+            group(kept)
+        }
     }
 
     #[inline(always)]

@@ -34,23 +34,31 @@ impl Condition {
 
     /// The token's value on a layer is exactly this string.
     pub fn is(layer: &str, value: &str) -> Self {
-        Self(Logic::Value { layer: layer.into(), pattern: WordPattern::literal(value) })
+        Self(Logic::Value {
+            layer: layer.into(),
+            pattern: WordPattern::literal(value),
+        })
     }
 
     /// The token's whole value on a layer matches a regular expression.
     pub fn matches(layer: &str, regex: &str) -> Result<Self> {
-        Ok(Self(Logic::Value { layer: layer.into(), pattern: WordPattern::regex(regex)? }))
+        Ok(Self(Logic::Value {
+            layer: layer.into(),
+            pattern: WordPattern::regex(regex)?,
+        }))
     }
 
     /// Compares folded forms, like `%c`.
     pub fn ignore_case(mut self) -> Self {
-        self.0.for_each_pattern(&|pattern| pattern.ignore_case = true);
+        self.0
+            .for_each_pattern(&|pattern| pattern.ignore_case = true);
         self
     }
 
     /// Compares without accents, like `%d`.
     pub fn ignore_diacritics(mut self) -> Self {
-        self.0.for_each_pattern(&|pattern| pattern.ignore_diacritics = true);
+        self.0
+            .for_each_pattern(&|pattern| pattern.ignore_diacritics = true);
         self
     }
 }
@@ -59,7 +67,9 @@ impl Logic {
     fn for_each_pattern(&mut self, change: &dyn Fn(&mut WordPattern)) {
         match self {
             Self::Value { pattern, .. } => change(pattern),
-            Self::All(parts) | Self::Either(parts) => parts.iter_mut().for_each(|part| part.for_each_pattern(change)),
+            Self::All(parts) | Self::Either(parts) => parts
+                .iter_mut()
+                .for_each(|part| part.for_each_pattern(change)),
             Self::Not(inner) => inner.for_each_pattern(change),
         }
     }
@@ -69,7 +79,11 @@ impl BitAnd for Condition {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
-        let mut parts = if let Logic::All(parts) = self.0 { parts } else { vec![self.0] };
+        let mut parts = if let Logic::All(parts) = self.0 {
+            parts
+        } else {
+            vec![self.0]
+        };
         parts.push(other.0);
         Self(Logic::All(parts))
     }
@@ -79,7 +93,11 @@ impl BitOr for Condition {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        let mut parts = if let Logic::Either(parts) = self.0 { parts } else { vec![self.0] };
+        let mut parts = if let Logic::Either(parts) = self.0 {
+            parts
+        } else {
+            vec![self.0]
+        };
         parts.push(other.0);
         Self(Logic::Either(parts))
     }
@@ -89,6 +107,10 @@ impl Not for Condition {
     type Output = Self;
 
     fn not(self) -> Self {
-        Self(if let Logic::Not(inner) = self.0 { *inner } else { Logic::Not(Box::new(self.0)) })
+        Self(if let Logic::Not(inner) = self.0 {
+            *inner
+        } else {
+            Logic::Not(Box::new(self.0))
+        })
     }
 }

@@ -15,7 +15,11 @@ use super::{Condition, MAX_NESTING, Node, Query};
 use crate::{Error, Result};
 
 pub(super) fn parse(text: &str) -> Result<Query> {
-    let mut parser = Parser { text, rest: text, depth: 0 };
+    let mut parser = Parser {
+        text,
+        rest: text,
+        depth: 0,
+    };
     let mut query = Query::from(parser.choice()?);
     if parser.eat_name("within") {
         if !parser.eat_name("s") {
@@ -24,7 +28,11 @@ pub(super) fn parse(text: &str) -> Result<Query> {
         query = query.within_sentence();
     }
     parser.eat(";");
-    if parser.peek().is_some() { Err(parser.expected("the end of the query")) } else { Ok(query) }
+    if parser.peek().is_some() {
+        Err(parser.expected("the end of the query"))
+    } else {
+        Ok(query)
+    }
 }
 
 struct Parser<'a> {
@@ -39,7 +47,11 @@ impl<'a> Parser<'a> {
         while self.eat("|") {
             choices.push(self.sequence()?);
         }
-        Ok(if choices.len() == 1 { choices.remove(0) } else { Node::Alternatives(choices) })
+        Ok(if choices.len() == 1 {
+            choices.remove(0)
+        } else {
+            Node::Alternatives(choices)
+        })
     }
 
     fn sequence(&mut self) -> Result<Node> {
@@ -47,7 +59,11 @@ impl<'a> Parser<'a> {
         while matches!(self.peek(), Some('"' | '\'' | '[' | '(')) {
             items.push(self.item()?);
         }
-        Ok(if items.len() == 1 { items.remove(0) } else { Node::Sequence(items) })
+        Ok(if items.len() == 1 {
+            items.remove(0)
+        } else {
+            Node::Sequence(items)
+        })
     }
 
     fn item(&mut self) -> Result<Node> {
@@ -111,13 +127,20 @@ impl<'a> Parser<'a> {
 
     fn value(&mut self, layer: &str) -> Result<Condition> {
         let (start, quoted, quote) = self.quoted()?;
-        let flags = if self.eat("%") { self.take_while(|c| "cdl".contains(c)) } else { " " };
+        let flags = if self.eat("%") {
+            self.take_while(|c| "cdl".contains(c))
+        } else {
+            " "
+        };
         if flags.is_empty() {
             return Err(self.expected("the flag c, d or l"));
         }
         let value = quoted.replace(&format!("{quote}{quote}"), &quote.to_string());
         let mut condition = match flags.contains('l') {
-            true => Condition::is(layer, &value.replace(&format!("\\{quote}"), &quote.to_string())),
+            true => Condition::is(
+                layer,
+                &value.replace(&format!("\\{quote}"), &quote.to_string()),
+            ),
             false => Condition::matches(layer, &value).map_err(|error| match error {
                 Error::Syntax { at, problem, .. } => self.error_at(start + at, problem),
                 other => other,
@@ -126,13 +149,20 @@ impl<'a> Parser<'a> {
         if flags.contains('c') {
             condition = condition.ignore_case();
         }
-        Ok(if flags.contains('d') { condition.ignore_diacritics() } else { condition })
+        Ok(if flags.contains('d') {
+            condition.ignore_diacritics()
+        } else {
+            condition
+        })
     }
 
-    /// Where a string's content starts, that content, and its quotation mark, which is escaped or doubled inside it.
+    /// Where a string's content starts, that content, and its quotation mark, which is escaped or
+    /// doubled inside it.
     fn quoted(&mut self) -> Result<(usize, &'a str, char)> {
-        let quote =
-            self.peek().filter(|c| "\"'".contains(*c)).ok_or_else(|| self.expected("a value in quotation marks"))?;
+        let quote = self
+            .peek()
+            .filter(|c| "\"'".contains(*c))
+            .ok_or_else(|| self.expected("a value in quotation marks"))?;
         let (start, content) = (self.at() + 1, &self.rest[1..]);
         let mut chars = content.char_indices().peekable();
         while let Some((len, c)) = chars.next() {
@@ -148,12 +178,19 @@ impl<'a> Parser<'a> {
 
     fn enclosed<T>(&mut self, inner: fn(&mut Self) -> Result<T>, close: &str) -> Result<T> {
         if self.depth == MAX_NESTING {
-            return Err(Error::TooLarge { what: "levels of nesting", limit: MAX_NESTING });
+            return Err(Error::TooLarge {
+                what: "levels of nesting",
+                limit: MAX_NESTING,
+            });
         }
         self.depth += 1;
         let inner = inner(self)?;
         self.depth -= 1;
-        if self.eat(close) { Ok(inner) } else { Err(self.expected(&format!("`{close}`"))) }
+        if self.eat(close) {
+            Ok(inner)
+        } else {
+            Err(self.expected(&format!("`{close}`")))
+        }
     }
 
     fn number(&mut self) -> Option<usize> {
@@ -168,7 +205,10 @@ impl<'a> Parser<'a> {
 
     fn eat(&mut self, symbol: &str) -> bool {
         self.peek();
-        self.rest.strip_prefix(symbol).inspect(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(symbol)
+            .inspect(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn eat_name(&mut self, name: &str) -> bool {
@@ -178,7 +218,9 @@ impl<'a> Parser<'a> {
     fn take_while(&mut self, wanted: fn(char) -> bool) -> &'a str {
         self.peek();
         let taken;
-        (taken, self.rest) = self.rest.split_at(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()));
+        (taken, self.rest) = self
+            .rest
+            .split_at(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()));
         taken
     }
 
@@ -186,7 +228,8 @@ impl<'a> Parser<'a> {
         self.text.len() - self.rest.trim_start().len()
     }
 
-    /// Says what was expected, or names the part of CQP's language that stands there and that we lack.
+    /// Says what was expected, or names the part of CQP's language that stands there and that we
+    /// lack.
     fn expected(&self, wanted: &str) -> Error {
         let rest = self.rest.trim_start();
         let after_name = rest.trim_start_matches(is_name);
@@ -196,8 +239,16 @@ impl<'a> Parser<'a> {
             Some('/' | '$') => "macros and variables are",
             _ if rest.starts_with("::") => "global constraints are",
             _ if after_name.starts_with(':') => "labels and lookahead are",
-            _ if ["contains", "matches", "containing", "expand", "cut", "MU", "TAB"]
-                .contains(&&rest[..rest.len() - after_name.len()]) =>
+            _ if [
+                "contains",
+                "matches",
+                "containing",
+                "expand",
+                "cut",
+                "MU",
+                "TAB",
+            ]
+            .contains(&&rest[..rest.len() - after_name.len()]) =>
             {
                 "this keyword is"
             }
@@ -211,7 +262,11 @@ impl<'a> Parser<'a> {
     }
 
     fn error_at(&self, at: usize, problem: impl ToString) -> Error {
-        Error::Syntax { query: self.text.into(), at, problem: problem.to_string() }
+        Error::Syntax {
+            query: self.text.into(),
+            at,
+            problem: problem.to_string(),
+        }
     }
 }
 

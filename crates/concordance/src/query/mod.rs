@@ -16,15 +16,16 @@ use crate::{Concordance, Error, Fuzzy, Result, engine};
 pub const MAX_QUERY_BYTES: usize = 100_000;
 /// The deepest nesting of parentheses, negations and repetitions.
 pub const MAX_NESTING: usize = 100;
-/// The most token patterns in a query once `{m,n}` is written out. Alternative single tokens count as one.
+/// The most token patterns in a query once `{m,n}` is written out. Alternative single tokens count
+/// as one.
 pub const MAX_TOKEN_PATTERNS: usize = 1024;
 /// The greatest fuzzy distance, as a number of the cheapest edit.
 pub const MAX_DISTANCE: usize = 16;
 
 /// What to search for.
 ///
-/// A hit is the shortest match from its start, and of hits with the same end only the earliest is kept, as in CQP's
-/// standard strategy. No hit is empty or leaves its segment.
+/// A hit is the shortest match from its start, and of hits with the same end only the earliest is
+/// kept, as in CQP's standard strategy. No hit is empty or leaves its segment.
 ///
 /// ```
 /// # use lexometry_concordance::{Condition, Query};
@@ -49,7 +50,8 @@ pub struct Query {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Strategy {
-    /// CQP's standard: the shortest match from each start, and of those with the same end only the earliest.
+    /// CQP's standard: the shortest match from each start, and of those with the same end only the
+    /// earliest.
     #[default]
     Shortest,
     /// The longest match from each start, unless it lies inside another.
@@ -81,9 +83,10 @@ pub(crate) enum Symbol {
 impl Query {
     /// Words as one would write them, on the view's layer and in its case.
     ///
-    /// Inside a word, `?` is one character and `*` any run of them. Standing alone, or next to characters that are
-    /// tokens by themselves, `?` is one token and `*` a gap of any length. A backslash makes the next character
-    /// literal. Text without wildcards matches any run of tokens that spells it.
+    /// Inside a word, `?` is one character and `*` any run of them. Standing alone, or next to
+    /// characters that are tokens by themselves, `?` is one token and `*` a gap of any length. A
+    /// backslash makes the next character literal. Text without wildcards matches any run of tokens
+    /// that spells it.
     pub fn parse(text: &str) -> Result<Self> {
         let mut chars = checked(text)?.trim().chars();
         let symbols = std::iter::from_fn(|| {
@@ -102,16 +105,16 @@ impl Query {
         Ok(Node::Plain(checked(text)?.chars().map(Symbol::Char).collect()).into())
     }
 
-    /// A query in the language of Oliver Christ's and Stefan Evert's CQP, such as `[pos="ADJ"]+ "box(es)?"%c`. Case
-    /// matters unless `%c` follows, whatever the view.
+    /// A query in the language of Oliver Christ's and Stefan Evert's CQP, such as
+    /// `[pos="ADJ"]+ "box(es)?"%c`. Case matters unless `%c` follows, whatever the view.
     pub fn cql(text: &str) -> Result<Self> {
         cql::parse(checked(text)?)
     }
 
     /// Words that may be misspelt, within an edit distance. `?` and `*` are literal here.
     ///
-    /// Among overlapping matches, the hit is the one with the smallest distance, then the length nearest the
-    /// query's, then the leftmost.
+    /// Among overlapping matches, the hit is the one with the smallest distance, then the length
+    /// nearest the query's, then the leftmost.
     pub fn fuzzy(text: &str, fuzzy: Fuzzy) -> Result<Self> {
         fuzzy.check()?;
         Ok(Node::Fuzzy(checked(text)?.into(), fuzzy).into())
@@ -124,16 +127,32 @@ impl Query {
 
     /// This query followed by another.
     pub fn then(self, next: Self) -> Self {
-        let mut nodes = if let Node::Sequence(nodes) = self.node { nodes } else { vec![self.node] };
+        let mut nodes = if let Node::Sequence(nodes) = self.node {
+            nodes
+        } else {
+            vec![self.node]
+        };
         nodes.push(next.node);
-        Self { node: Node::Sequence(nodes), within_sentence: self.within_sentence || next.within_sentence, ..self }
+        Self {
+            node: Node::Sequence(nodes),
+            within_sentence: self.within_sentence || next.within_sentence,
+            ..self
+        }
     }
 
     /// This query or another.
     pub fn or(self, other: Self) -> Self {
-        let mut nodes = if let Node::Alternatives(nodes) = self.node { nodes } else { vec![self.node] };
+        let mut nodes = if let Node::Alternatives(nodes) = self.node {
+            nodes
+        } else {
+            vec![self.node]
+        };
         nodes.push(other.node);
-        Self { node: Node::Alternatives(nodes), within_sentence: self.within_sentence || other.within_sentence, ..self }
+        Self {
+            node: Node::Alternatives(nodes),
+            within_sentence: self.within_sentence || other.within_sentence,
+            ..self
+        }
     }
 
     /// This query a number of times in a row, such as `0..=1` or `1..`.
@@ -148,20 +167,29 @@ impl Query {
             Bound::Excluded(&above) => Some(above.saturating_sub(1)),
             Bound::Unbounded => None,
         };
-        Self { node: Node::Repeat(Box::new(self.node), min, max), ..self }
+        Self {
+            node: Node::Repeat(Box::new(self.node), min, max),
+            ..self
+        }
     }
 
-    /// Keeps each hit inside one sentence. It holds for the whole of any query that this becomes part of.
+    /// Keeps each hit inside one sentence. It holds for the whole of any query that this becomes
+    /// part of.
     pub fn within_sentence(self) -> Self {
-        Self { within_sentence: true, ..self }
+        Self {
+            within_sentence: true,
+            ..self
+        }
     }
 
-    /// Chooses which matches are hits. Set it on the finished query; fuzzy queries have their own rule.
+    /// Chooses which matches are hits. Set it on the finished query; fuzzy queries have their own
+    /// rule.
     pub fn strategy(self, strategy: Strategy) -> Self {
         Self { strategy, ..self }
     }
 
-    /// Every hit in a corpus or view, in corpus order. The time is linear in the length of a segment.
+    /// Every hit in a corpus or view, in corpus order. The time is linear in the length of a
+    /// segment.
     ///
     /// # Errors
     /// If the query names a layer that the corpus lacks, or is past a limit.
@@ -172,13 +200,20 @@ impl Query {
 
 impl From<Node> for Query {
     fn from(node: Node) -> Self {
-        Self { node, within_sentence: false, strategy: Strategy::default() }
+        Self {
+            node,
+            within_sentence: false,
+            strategy: Strategy::default(),
+        }
     }
 }
 
 fn checked(text: &str) -> Result<&str> {
     match text.len() {
-        len if len > MAX_QUERY_BYTES => Err(Error::TooLarge { what: "bytes", limit: MAX_QUERY_BYTES }),
+        len if len > MAX_QUERY_BYTES => Err(Error::TooLarge {
+            what: "bytes",
+            limit: MAX_QUERY_BYTES,
+        }),
         _ if text.trim().is_empty() => Err(Error::Empty),
         _ => Ok(text),
     }

@@ -1,8 +1,8 @@
 //! Numbering strings in order of first appearance.
 //!
-//! Looking up a rare word is a cache miss, and that is most of the time it takes to read a corpus. So this table
-//! splits a look-up in two: [`Interner::prepare`] starts the fetch, and [`Interner::number`] finishes it a few words
-//! later. General-purpose tables do not offer that.
+//! Looking up a rare word is a cache miss, and that is most of the time it takes to read a corpus.
+//! So this table splits a look-up in two: [`Interner::prepare`] starts the fetch, and
+//! [`Interner::number`] finishes it a few words later. General-purpose tables do not offer that.
 
 use std::hash::BuildHasher;
 
@@ -19,7 +19,8 @@ pub(super) struct Interner {
     ends: Vec<usize>,
 }
 
-/// Most words have eight bytes or fewer. Their key is the bytes themselves, so finding one compares no strings.
+/// Most words have eight bytes or fewer. Their key is the bytes themselves, so finding one compares
+/// no strings.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Slot {
@@ -31,7 +32,12 @@ struct Slot {
 
 impl Default for Interner {
     fn default() -> Self {
-        Self { slots: Buffer::zeroed(64), hasher: RandomState::default(), text: String::new(), ends: Vec::new() }
+        Self {
+            slots: Buffer::zeroed(64),
+            hasher: RandomState::default(),
+            text: String::new(),
+            ends: Vec::new(),
+        }
     }
 }
 
@@ -41,13 +47,18 @@ impl Interner {
         self.number(word, self.prepare(word, word.len()))
     }
 
-    /// The key of the first `len` bytes of `text`. With text after the word, that is one load and a mask.
+    /// The key of the first `len` bytes of `text`. With text after the word, that is one load and a
+    /// mask.
     #[inline]
     pub fn prepare(&self, text: &str, len: usize) -> u64 {
         let key = match text.as_bytes().first_chunk() {
             _ if len > 8 => self.hasher.hash_one(&text.as_bytes()[..len]),
             Some(&eight) => u64::from_le_bytes(eight) & u64::MAX.unbounded_shr(64 - 8 * len as u32),
-            None => text.bytes().take(len).rev().fold(0, |key, byte| key << 8 | u64::from(byte)),
+            None => text
+                .bytes()
+                .take(len)
+                .rev()
+                .fold(0, |key, byte| key << 8 | u64::from(byte)),
         };
         prefetch(&self.slots, self.home(key));
         key
@@ -57,17 +68,29 @@ impl Interner {
     pub fn number(&mut self, word: &str, key: u64) -> u32 {
         let marked_len = word.len() as u32 | 1 << 31;
         let same = |slot: Slot| {
-            slot.key == key && slot.marked_len == marked_len && (word.len() <= 8 || self.get(slot.id) == word)
+            slot.key == key
+                && slot.marked_len == marked_len
+                && (word.len() <= 8 || self.get(slot.id) == word)
         };
         match self.probe(key, same) {
             (_, slot) if slot.marked_len != 0 => slot.id,
-            (at, _) => self.insert(word, at, Slot { key, marked_len, id: self.ends.len() as u32 }),
+            (at, _) => self.insert(
+                word,
+                at,
+                Slot {
+                    key,
+                    marked_len,
+                    id: self.ends.len() as u32,
+                },
+            ),
         }
     }
 
     #[inline]
     pub fn get(&self, id: u32) -> &str {
-        let start = id.checked_sub(1).map_or(0, |previous| self.ends[previous as usize]);
+        let start = id
+            .checked_sub(1)
+            .map_or(0, |previous| self.ends[previous as usize]);
         &self.text[start..self.ends[id as usize]]
     }
 
@@ -97,7 +120,10 @@ impl Interner {
         self.slots[at] = slot;
         if self.ends.len() * 2 > self.slots.len() {
             let larger = Buffer::zeroed(self.slots.len() * 4);
-            for &old in std::mem::replace(&mut self.slots, larger).iter().filter(|old| old.marked_len != 0) {
+            for &old in std::mem::replace(&mut self.slots, larger)
+                .iter()
+                .filter(|old| old.marked_len != 0)
+            {
                 let (at, _) = self.probe(old.key, |_| false);
                 self.slots[at] = old;
             }

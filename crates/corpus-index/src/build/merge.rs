@@ -20,23 +20,44 @@ pub(super) struct Piece {
     pub segments: Range<usize>,
 }
 
-/// One layer from each shard's column of it. Its flags come from `words`, or from the columns if they are the words.
-pub(super) fn merge_layer(name: &str, columns: &[&Column], pieces: &[Piece], words: Option<&[u32]>) -> Result<Layer> {
-    let all_words: Vec<&str> = columns.iter().flat_map(|column| column.words.iter()).collect();
+/// One layer from each shard's column of it. Its flags come from `words`, or from the columns if
+/// they are the words.
+pub(super) fn merge_layer(
+    name: &str,
+    columns: &[&Column],
+    pieces: &[Piece],
+    words: Option<&[u32]>,
+) -> Result<Layer> {
+    let all_words: Vec<&str> = columns
+        .iter()
+        .flat_map(|column| column.words.iter())
+        .collect();
     let (written, ranks) = number_in_order(&all_words)?;
     let mut rest = &ranks[..];
-    let ranks: Vec<_> = columns.iter().filter_map(|column| rest.split_off(..column.words.iter().len())).collect();
+    let ranks: Vec<_> = columns
+        .iter()
+        .filter_map(|column| rest.split_off(..column.words.iter().len()))
+        .collect();
 
     let renumber = || {
         let mut tokens = Buffer::zeroed(pieces.iter().map(|piece| piece.tokens.len()).sum());
         let mut rest = &mut *tokens;
-        let slices: Vec<_> = pieces.iter().filter_map(|piece| rest.split_off_mut(..piece.tokens.len())).collect();
+        let slices: Vec<_> = pieces
+            .iter()
+            .filter_map(|piece| rest.split_off_mut(..piece.tokens.len()))
+            .collect();
         pieces.par_iter().zip(slices).for_each(|(piece, tokens)| {
-            for (token, &old) in tokens.iter_mut().zip(&columns[piece.shard].ids[piece.tokens.clone()]) {
+            for (token, &old) in tokens
+                .iter_mut()
+                .zip(&columns[piece.shard].ids[piece.tokens.clone()])
+            {
                 *token = ranks[piece.shard][(old & ID) as usize] | old & !ID;
             }
         });
-        tokens.iter_mut().zip(words.unwrap_or_default()).for_each(|(token, word)| *token |= word & !ID);
+        tokens
+            .iter_mut()
+            .zip(words.unwrap_or_default())
+            .for_each(|(token, word)| *token |= word & !ID);
         tokens.freeze()
     };
     let fold_all = || {
@@ -46,7 +67,14 @@ pub(super) fn merge_layer(name: &str, columns: &[&Column], pieces: &[Piece], wor
     let (tokens, folded) = rayon::join(renumber, fold_all);
     let (folded, folds) = folded?;
     let (written, folded) = (Vocabulary::new(written), Vocabulary::new(folded));
-    Ok(Layer { name: name.into(), tokens, written, folded, folds: folds.into(), counts: Default::default() })
+    Ok(Layer {
+        name: name.into(),
+        tokens,
+        written,
+        folded,
+        folds: folds.into(),
+        counts: Default::default(),
+    })
 }
 
 /// A further layer for a finished corpus whose stored tokens are `words`.
@@ -56,22 +84,52 @@ pub(crate) fn layer_from_values(
     words: &[u32],
 ) -> Result<Layer> {
     let mut column = Column::default();
-    column.ids = values.into_iter().map(|value| column.words.intern(value.as_ref())).collect();
+    column.ids = values
+        .into_iter()
+        .map(|value| column.words.intern(value.as_ref()))
+        .collect();
     if column.ids.len() != words.len() {
-        return Err(Error::LayerLength { layer: name.into(), found: column.ids.len(), expected: words.len() });
+        return Err(Error::LayerLength {
+            layer: name.into(),
+            found: column.ids.len(),
+            expected: words.len(),
+        });
     }
-    merge_layer(name, &[&column], &[Piece { shard: 0, tokens: 0..words.len(), segments: 0..0 }], Some(words))
+    merge_layer(
+        name,
+        &[&column],
+        &[Piece {
+            shard: 0,
+            tokens: 0..words.len(),
+            segments: 0..0,
+        }],
+        Some(words),
+    )
 }
 
 /// The distinct words in order, and the rank among them of each of `words`.
 fn number_in_order(words: &[&str]) -> Result<(Strings, Vec<u32>)> {
     if words.len() > ID as usize {
-        return Err(Error::TooLarge { what: "distinct words", limit: ID.into() });
+        return Err(Error::TooLarge {
+            what: "distinct words",
+            limit: ID.into(),
+        });
     }
     // The first eight bytes settle most comparisons without a visit to the strings.
-    let prefix = |word: &str| u64::from_be_bytes(std::array::from_fn(|i| word.as_bytes().get(i).copied().unwrap_or(0)));
-    let mut order: Vec<_> = words.iter().zip(0u32..).map(|(word, index)| (prefix(word), index)).collect();
-    order.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| words[a.1 as usize].cmp(words[b.1 as usize])));
+    let prefix = |word: &str| {
+        u64::from_be_bytes(std::array::from_fn(|i| {
+            word.as_bytes().get(i).copied().unwrap_or(0)
+        }))
+    };
+    let mut order: Vec<_> = words
+        .iter()
+        .zip(0u32..)
+        .map(|(word, index)| (prefix(word), index))
+        .collect();
+    order.par_sort_unstable_by(|a, b| {
+        a.0.cmp(&b.0)
+            .then_with(|| words[a.1 as usize].cmp(words[b.1 as usize]))
+    });
     let (mut distinct, mut ranks) = (Vec::new(), vec![0; words.len()]);
     for (_, index) in order {
         if distinct.last() != Some(&words[index as usize]) {

@@ -16,8 +16,8 @@ use rayon::prelude::*;
 use shard::{Column, Recipe, Shard};
 
 use crate::{
-    Corpus, Error, Language, Monitor, Result, Tokenizer, corpus::Structure, source::lines, strings::Strings,
-    tokenizer::UnicodeWords,
+    Corpus, Error, Language, Monitor, Result, Tokenizer, corpus::Structure, source::lines,
+    strings::Strings, tokenizer::UnicodeWords,
 };
 
 /// The most tokens, and the most segments, that one corpus holds.
@@ -42,7 +42,12 @@ pub struct Token<'a> {
 impl<'a> Token<'a> {
     /// A word with a space before it and nothing else.
     pub fn new(word: &'a str) -> Self {
-        Self { word, space_before: true, layers: &[], bytes: None }
+        Self {
+            word,
+            space_before: true,
+            layers: &[],
+            bytes: None,
+        }
     }
 }
 
@@ -127,8 +132,8 @@ impl CorpusBuilder {
         self
     }
 
-    /// Records which tokeniser made the ready-made tokens, if they come from another corpus. Queries and term
-    /// extraction go by it.
+    /// Records which tokeniser made the ready-made tokens, if they come from another corpus.
+    /// Queries and term extraction go by it.
     pub fn record_tokenizer(&mut self, name: &str) -> &mut Self {
         self.made_by = Some(name.into());
         self
@@ -147,8 +152,8 @@ impl CorpusBuilder {
         self
     }
 
-    /// Whether line breaks in the text that follows are line breaks of its source, as they are by default. Those
-    /// in a JSON string are not.
+    /// Whether line breaks in the text that follows are line breaks of its source, as they are by
+    /// default. Those in a JSON string are not.
     pub fn count_lines(&mut self, count: bool) -> &mut Self {
         self.flush();
         self.count_lines = count;
@@ -174,14 +179,15 @@ impl CorpusBuilder {
         self
     }
 
-    /// Says on which source line the next segment begins. By default it is the line after the last one's.
+    /// Says on which source line the next segment begins. By default it is the line after the last
+    /// one's.
     pub fn set_line(&mut self, line: usize) -> &mut Self {
         self.outline.next_line = line.try_into().unwrap_or(u32::MAX);
         self
     }
 
-    /// Adds one segment, even an empty one, and finds its sentences. A line break in it is a space, or nothing
-    /// between two CJK characters.
+    /// Adds one segment, even an empty one, and finds its sentences. A line break in it is a space,
+    /// or nothing between two CJK characters.
     pub fn push_text(&mut self, text: &str) -> &mut Self {
         self.push_text_at(text, 0)
     }
@@ -192,7 +198,10 @@ impl CorpusBuilder {
     }
 
     /// Adds one segment whose sentences are known.
-    pub fn push_sentences(&mut self, sentences: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
+    pub fn push_sentences(
+        &mut self,
+        sentences: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> &mut Self {
         let mut offset = 0;
         for sentence in sentences {
             self.enqueue(sentence.as_ref(), offset, Unit::Sentence);
@@ -201,15 +210,16 @@ impl CorpusBuilder {
         self.enqueue("", offset, Unit::LastSentence)
     }
 
-    /// Adds a segment for each paragraph. A blank line or an ideographic-space indent begins one. Source lines are
-    /// counted on from [`set_line`](Self::set_line).
+    /// Adds a segment for each paragraph. A blank line or an ideographic-space indent begins one.
+    /// Source lines are counted on from [`set_line`](Self::set_line).
     pub fn push_prose(&mut self, prose: &str) -> &mut Self {
         let first_line = self.outline.next_line.max(1) as usize;
         let mut open: Option<(usize, Range<usize>)> = None;
         for (number, (offset, line)) in lines(prose).chain([(0, "")]).enumerate() {
             let blank = line.trim().is_empty();
             if let Some((line, bytes)) = open.take_if(|_| blank || line.starts_with('\u{3000}')) {
-                self.set_line(line).push_text_at(&prose[bytes.clone()], bytes.start);
+                self.set_line(line)
+                    .push_text_at(&prose[bytes.clone()], bytes.start);
             }
             if !blank {
                 let number = first_line + if self.count_lines { number } else { 0 };
@@ -235,17 +245,20 @@ impl CorpusBuilder {
         self
     }
 
-    /// Says that the last `tokens` tokens of the open segment are written together as `form`, like `dalla` for `da`
-    /// and `la`. It is ignored if there are fewer, or if one of them is in a contraction already.
+    /// Says that the last `tokens` tokens of the open segment are written together as `form`, like
+    /// `dalla` for `da` and `la`. It is ignored if there are fewer, or if one of them is in a
+    /// contraction already.
     pub fn contract(&mut self, tokens: usize, form: &str) -> &mut Self {
         let free = self.tokens - self.contractions.last().map_or(0, |(last, _)| last.end);
         if (1..=free.min(self.open_tokens())).contains(&tokens) {
-            self.contractions.push((self.tokens - tokens..self.tokens, form.into()));
+            self.contractions
+                .push((self.tokens - tokens..self.tokens, form.into()));
         }
         self
     }
 
-    /// Ends a sentence at the last token. A segment in which this is never called has its sentences found for it.
+    /// Ends a sentence at the last token. A segment in which this is never called has its sentences
+    /// found for it.
     pub fn end_sentence(&mut self) -> &mut Self {
         self.shards[0].end_sentence();
         self.sentences_given = true;
@@ -271,9 +284,14 @@ impl CorpusBuilder {
         self.close_open_segment();
         self.flush();
         if self.tokens.max(self.outline.lines.len()) > MAX_TOKENS {
-            return Err(Error::TooLarge { what: "tokens or segments in one corpus", limit: MAX_TOKENS as u64 });
+            return Err(Error::TooLarge {
+                what: "tokens or segments in one corpus",
+                limit: MAX_TOKENS as u64,
+            });
         } else if self.layers.iter().any(|name| name == "word") {
-            return Err(Error::LayerName { layer: "word".into() });
+            return Err(Error::LayerName {
+                layer: "word".into(),
+            });
         }
         for shard in &mut self.shards {
             let len = shard.len();
@@ -283,21 +301,44 @@ impl CorpusBuilder {
         let words: Vec<_> = self.shards.iter().map(|shard| &shard.words).collect();
         let mut layers = vec![Arc::new(merge_layer("word", &words, &self.pieces, None)?)];
         for (layer, name) in self.layers.iter().enumerate() {
-            self.progress.report("numbering words", layer + 1, self.layers.len() + 1)?;
-            let columns: Vec<_> = self.shards.iter().map(|shard| &shard.layers[layer]).collect();
-            layers.push(Arc::new(merge_layer(name, &columns, &self.pieces, Some(&layers[0].tokens))?));
+            self.progress
+                .report("numbering words", layer + 1, self.layers.len() + 1)?;
+            let columns: Vec<_> = self
+                .shards
+                .iter()
+                .map(|shard| &shard.layers[layer])
+                .collect();
+            layers.push(Arc::new(merge_layer(
+                name,
+                &columns,
+                &self.pieces,
+                Some(&layers[0].tokens),
+            )?));
         }
-        Ok(Corpus { layers: layers.into(), structure: Arc::new(self.into_structure()?) })
+        Ok(Corpus {
+            layers: layers.into(),
+            structure: Arc::new(self.into_structure()?),
+        })
     }
 
     fn into_structure(mut self) -> Result<Structure> {
-        let (mut segments, mut line_breaks, mut offsets, mut at) = (vec![0], Vec::new(), Vec::new(), 0);
+        let (mut segments, mut line_breaks, mut offsets, mut at) =
+            (vec![0], Vec::new(), Vec::new(), 0);
         if self.shards.iter().any(|shard| !shard.offsets.is_empty()) {
-            self.shards.iter_mut().for_each(|shard| shard.offsets.resize(shard.len(), [0; 2]));
+            self.shards
+                .iter_mut()
+                .for_each(|shard| shard.offsets.resize(shard.len(), [0; 2]));
         }
-        for Piece { shard, tokens, segments: own_segments } in &self.pieces {
+        for Piece {
+            shard,
+            tokens,
+            segments: own_segments,
+        } in &self.pieces
+        {
             let shard = &self.shards[*shard];
-            let breaks = &shard.line_breaks[shard.line_breaks.partition_point(|&after| after < tokens.start)..];
+            let breaks = &shard.line_breaks[shard
+                .line_breaks
+                .partition_point(|&after| after < tokens.start)..];
             let breaks = breaks.iter().take_while(|&&after| after < tokens.end);
             line_breaks.extend(breaks.map(|after| at + (after - tokens.start) as u32));
             offsets.extend_from_slice(shard.offsets.get(tokens.clone()).unwrap_or_default());
@@ -306,8 +347,13 @@ impl CorpusBuilder {
                 segments.push(at);
             }
         }
-        self.outline.document_starts.push(self.outline.lines.len() as u32);
-        let contractions = self.contractions.iter().map(|(tokens, _)| [tokens.start as u32, tokens.end as u32]);
+        self.outline
+            .document_starts
+            .push(self.outline.lines.len() as u32);
+        let contractions = self
+            .contractions
+            .iter()
+            .map(|(tokens, _)| [tokens.start as u32, tokens.end as u32]);
         Ok(Structure {
             tokenizer: self.made_by.unwrap_or_else(|| self.tokenizer.name().into()),
             language: self.language,
@@ -319,7 +365,9 @@ impl CorpusBuilder {
             line_breaks: line_breaks.into(),
             offsets: offsets.into(),
             contractions: contractions.collect::<Vec<_>>().into(),
-            contracted_forms: Strings::new(self.contractions.iter().map(|(_, form)| form.as_str()))?,
+            contracted_forms: Strings::new(
+                self.contractions.iter().map(|(_, form)| form.as_str()),
+            )?,
             document_finder: Default::default(),
         })
     }
@@ -335,17 +383,24 @@ impl CorpusBuilder {
     }
 
     fn layer_number(&mut self, name: &str) -> usize {
-        self.layers.iter().position(|known| known == name).unwrap_or_else(|| {
-            self.layers.push(name.into());
-            self.layers.len() - 1
-        })
+        self.layers
+            .iter()
+            .position(|known| known == name)
+            .unwrap_or_else(|| {
+                self.layers.push(name.into());
+                self.layers.len() - 1
+            })
     }
 
     fn enqueue(&mut self, text: &str, offset: usize, kind: Unit) -> &mut Self {
         self.close_open_segment();
         let start = self.queued_text.len();
         self.queued_text.push_str(text);
-        self.queue.push(Queued { text: start..self.queued_text.len(), offset, kind });
+        self.queue.push(Queued {
+            text: start..self.queued_text.len(),
+            offset,
+            kind,
+        });
         if kind != Unit::Sentence {
             self.outline.add_segment();
             if self.queued_text.len() >= BATCH_BYTES {
@@ -365,7 +420,11 @@ impl CorpusBuilder {
     fn tokenize_queue(&mut self) {
         let tokenizer = self.tokenizer.clone();
         self.made_by.get_or_insert_with(|| tokenizer.name().into());
-        let layers: Vec<_> = tokenizer.layers().iter().map(|name| self.layer_number(name)).collect();
+        let layers: Vec<_> = tokenizer
+            .layers()
+            .iter()
+            .map(|name| self.layer_number(name))
+            .collect();
         let recipe = Recipe {
             tokenizer: &*tokenizer,
             layers: &layers,
@@ -377,11 +436,16 @@ impl CorpusBuilder {
         let mut limit = share;
         let shares: Vec<_> = (self.queue.split_inclusive(|item| {
             let full = item.kind != Unit::Sentence && item.text.end >= limit;
-            limit = if full { (item.text.end + 1).next_multiple_of(share) } else { limit };
+            limit = if full {
+                (item.text.end + 1).next_multiple_of(share)
+            } else {
+                limit
+            };
             full
         }))
         .collect();
-        self.shards.resize_with(self.shards.len().max(shares.len()), Shard::default);
+        self.shards
+            .resize_with(self.shards.len().max(shares.len()), Shard::default);
         let tokenize = |(shard, items): (&mut Shard, &[Queued])| {
             let before = (shard.len(), shard.segment_lens.len());
             for item in items {
@@ -393,7 +457,12 @@ impl CorpusBuilder {
             }
             before
         };
-        let starts: Vec<_> = self.shards.par_iter_mut().zip(shares).map(tokenize).collect();
+        let starts: Vec<_> = self
+            .shards
+            .par_iter_mut()
+            .zip(shares)
+            .map(tokenize)
+            .collect();
         for (shard, before) in starts.into_iter().enumerate() {
             self.tokens += self.shards[shard].len() - before.0;
             self.add_piece(shard, before);
@@ -402,11 +471,18 @@ impl CorpusBuilder {
         self.queued_text.clear();
     }
 
-    /// Notes that what a shard gained since it had so many tokens and segments comes next in the corpus.
+    /// Notes that what a shard gained since it had so many tokens and segments comes next in the
+    /// corpus.
     fn add_piece(&mut self, shard: usize, (tokens, segments): (usize, usize)) {
         let earlier = self.pieces.pop_if(|last| last.shard == shard);
-        let (tokens, segments) = earlier.map_or((tokens, segments), |piece| (piece.tokens.start, piece.segments.start));
+        let (tokens, segments) = earlier.map_or((tokens, segments), |piece| {
+            (piece.tokens.start, piece.segments.start)
+        });
         let own = &self.shards[shard];
-        self.pieces.push(Piece { shard, tokens: tokens..own.len(), segments: segments..own.segment_lens.len() });
+        self.pieces.push(Piece {
+            shard,
+            tokens: tokens..own.len(),
+            segments: segments..own.segment_lens.len(),
+        });
     }
 }

@@ -1,4 +1,5 @@
-//! Documents, attributes and source lines. They go by segment number, so they need not wait for the tokens.
+//! Documents, attributes and source lines. They go by segment number, so they need not wait for the
+//! tokens.
 
 use foldhash::HashMap;
 
@@ -54,12 +55,20 @@ impl Outline {
             None if value.is_empty() => return,
             None => {
                 self.by_name.insert(name.into(), self.attributes.len());
-                self.attributes.push(Runs { name: name.into(), runs: vec![(0, NO_VALUE)], ..Runs::default() });
+                self.attributes.push(Runs {
+                    name: name.into(),
+                    runs: vec![(0, NO_VALUE)],
+                    ..Runs::default()
+                });
                 self.attributes.len() - 1
             }
         };
         let attribute = &mut self.attributes[index];
-        let value = if value.is_empty() { NO_VALUE } else { attribute.values.intern(value) };
+        let value = if value.is_empty() {
+            NO_VALUE
+        } else {
+            attribute.values.intern(value)
+        };
         attribute.set(self.lines.len() as u32, value);
         if !std::mem::replace(&mut attribute.in_use, true) {
             self.in_use.push(index);
@@ -78,7 +87,9 @@ impl Outline {
     }
 
     pub fn attributes(&self) -> Result<Vec<Attribute>> {
-        let finish = |Runs { name, runs, values, .. }: &Runs| {
+        let finish = |Runs {
+                          name, runs, values, ..
+                      }: &Runs| {
             let (mut starts, runs): (Vec<_>, Vec<_>) = runs.iter().copied().unzip();
             starts.push(self.lines.len() as u32);
             Ok(Attribute {

@@ -58,7 +58,11 @@ impl Shard {
 
     pub fn push_word(&mut self, word: &str, space_before: bool) {
         self.push_flags(space_before);
-        self.number_word(self.len() - 1, word, self.words.words.prepare(word, word.len()));
+        self.number_word(
+            self.len() - 1,
+            word,
+            self.words.words.prepare(word, word.len()),
+        );
     }
 
     /// Adds a token that has no id yet.
@@ -80,13 +84,16 @@ impl Shard {
     /// Numbers the latest tokens, whose look-ups have been under way since they were found.
     fn number_waiting(&mut self, waiting: &[(&str, u64)]) {
         let tokens = self.len() - waiting.len()..;
-        tokens.zip(waiting).for_each(|(token, &(word, key))| self.number_word(token, word, key));
+        tokens
+            .zip(waiting)
+            .for_each(|(token, &(word, key))| self.number_word(token, word, key));
     }
 
     /// Gives the latest token its value on a layer.
     pub fn push_value(&mut self, layer: usize, value: &str) {
         let earlier = self.len() - 1;
-        self.layers.resize_with(self.layers.len().max(layer + 1), Column::default);
+        self.layers
+            .resize_with(self.layers.len().max(layer + 1), Column::default);
         let column = &mut self.layers[layer];
         column.ids.truncate(earlier);
         column.pad(earlier);
@@ -115,36 +122,63 @@ impl Shard {
         }
         self.segment_lens.push(tokens.len() as u32);
         self.segment_start = self.len();
-        while self.line_breaks.pop_if(|after| *after == self.segment_start).is_some() {}
+        while self
+            .line_breaks
+            .pop_if(|after| *after == self.segment_start)
+            .is_some()
+        {}
     }
 
     /// Adds the tokens of `text`, which stands at byte `offset` of its source, to the open segment.
     pub fn push_text(&mut self, text: &str, offset: usize, recipe: Recipe) {
         let unwrapped = text.contains('\n').then(|| Unwrapped::new(text));
-        let (text, lines) = unwrapped.as_ref().map_or((text, &[][..]), |it| (&it.text, &it.lines));
-        let in_source =
-            |at: usize, lines: &[Line]| offset + lines.last().map_or(at, |line| at - line.start + line.source);
+        let (text, lines) = unwrapped
+            .as_ref()
+            .map_or((text, &[][..]), |it| (&it.text, &it.lines));
+        let in_source = |at: usize, lines: &[Line]| {
+            offset
+                + lines
+                    .last()
+                    .map_or(at, |line| at - line.start + line.source)
+        };
         let first = self.len();
         let (mut end, mut line, mut waiting, mut count) = (0, 0, [("", 0); 32], 0);
         recipe.tokenizer.tokenize(text, &mut |bytes, values| {
             let Some(word) = text.get(bytes.clone()).filter(|word| !word.is_empty()) else {
                 return;
             };
-            while lines.get(line).is_some_and(|next| next.start <= bytes.start) {
+            while lines
+                .get(line)
+                .is_some_and(|next| next.start <= bytes.start)
+            {
                 line += 1;
                 self.break_line(recipe);
             }
-            let space_before = if self.len() == first { !word.starts_with(is_cjk) } else { bytes.start > end };
+            let space_before = if self.len() == first {
+                !word.starts_with(is_cjk)
+            } else {
+                bytes.start > end
+            };
             self.push_flags(space_before);
-            waiting[count] = (word, self.words.words.prepare(&text[bytes.start..], word.len()));
+            waiting[count] = (
+                word,
+                self.words.words.prepare(&text[bytes.start..], word.len()),
+            );
             count = (count + 1) % waiting.len();
             if count == 0 {
                 self.number_waiting(&waiting);
             }
-            recipe.layers.iter().zip(values).for_each(|(&layer, value)| self.push_value(layer, value));
+            recipe
+                .layers
+                .iter()
+                .zip(values)
+                .for_each(|(&layer, value)| self.push_value(layer, value));
             if recipe.keep_offsets {
                 let last_line = lines.partition_point(|next| next.start < bytes.end);
-                self.push_offsets(in_source(bytes.start, &lines[..line])..in_source(bytes.end, &lines[..last_line]));
+                self.push_offsets(
+                    in_source(bytes.start, &lines[..line])
+                        ..in_source(bytes.end, &lines[..last_line]),
+                );
             }
             end = bytes.end;
         });
@@ -176,13 +210,17 @@ impl Unwrapped {
     fn new(wrapped: &str) -> Self {
         let mut rest = wrapped.split('\n');
         let first = rest.next().unwrap_or_default();
-        let (mut text, mut lines, mut source) = (first.trim_end().to_owned(), Vec::new(), first.len() + 1);
+        let (mut text, mut lines, mut source) =
+            (first.trim_end().to_owned(), Vec::new(), first.len() + 1);
         for line in rest {
             let content = line.trim();
             if !(content.is_empty() || text.ends_with(is_cjk) && content.starts_with(is_cjk)) {
                 text.push(' ');
             }
-            lines.push(Line { start: text.len(), source: source + line.len() - line.trim_start().len() });
+            lines.push(Line {
+                start: text.len(),
+                source: source + line.len() - line.trim_start().len(),
+            });
             text.push_str(content);
             source += line.len() + 1;
         }

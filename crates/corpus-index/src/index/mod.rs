@@ -12,11 +12,12 @@ pub(crate) use sort::SuffixArray;
 
 use crate::{Position, Stream, View, WordId, array::prefetch};
 
-/// Suffixes are ordered by this many tokens at most, which bounds the length of listed repeats. Longer phrases are
-/// still found.
+/// Suffixes are ordered by this many tokens at most, which bounds the length of listed repeats.
+/// Longer phrases are still found.
 pub const MAX_DEPTH: usize = 255;
 
-/// A view's suffix array. Finding a phrase takes time logarithmic in the frequency of its first word.
+/// A view's suffix array. Finding a phrase takes time logarithmic in the frequency of its first
+/// word.
 ///
 /// ```
 /// # use lexometry_corpus_index::Corpus;
@@ -38,11 +39,17 @@ pub struct Index<'a> {
 
 impl<'a> Index<'a> {
     pub(crate) fn new(view: &'a View, array: &'a SuffixArray) -> Self {
-        Self { view, stream: view.stream(), suffixes: &array.suffixes, lcp: &array.lcp, buckets: &array.buckets }
+        Self {
+            view,
+            stream: view.stream(),
+            suffixes: &array.suffixes,
+            lcp: &array.lcp,
+            buckets: &array.buckets,
+        }
     }
 
-    /// Every position of the view, ordered by the ids from there to the end of its segment (or [`MAX_DEPTH`] of
-    /// them), and then by position.
+    /// Every position of the view, ordered by the ids from there to the end of its segment (or
+    /// [`MAX_DEPTH`] of them), and then by position.
     pub fn suffixes(&self) -> &'a [Position] {
         self.suffixes
     }
@@ -54,7 +61,10 @@ impl<'a> Index<'a> {
 
     /// The occurrences of a sequence of words, which are folded if the view is.
     pub fn phrase(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Occurrences<'a> {
-        let ids: Option<Vec<_>> = words.into_iter().map(|word| self.view.id(word.as_ref())).collect();
+        let ids: Option<Vec<_>> = words
+            .into_iter()
+            .map(|word| self.view.id(word.as_ref()))
+            .collect();
         self.find(&ids.unwrap_or_default())
     }
 
@@ -66,12 +76,22 @@ impl<'a> Index<'a> {
         }
         let whole = |&start: &Position| self.compare(start, &ids[1..]).is_eq();
         let positions: Vec<_> = self.suffixes[ranks].iter().copied().filter(whole).collect();
-        Occurrences { view: self.view, positions: positions.into(), lcp: &[], len: ids.len(), rank: 0 }
+        Occurrences {
+            view: self.view,
+            positions: positions.into(),
+            lcp: &[],
+            len: ids.len(),
+            rank: 0,
+        }
     }
 
-    /// Every n-gram with a length in `lens` (up to [`MAX_DEPTH`]) that occurs `min_frequency` times or more, in one
-    /// pass. They come in alphabetical order, so each follows its own prefixes.
-    pub fn repeats(&self, lens: std::ops::RangeInclusive<usize>, min_frequency: usize) -> Repeats<'a> {
+    /// Every n-gram with a length in `lens` (up to [`MAX_DEPTH`]) that occurs `min_frequency` times
+    /// or more, in one pass. They come in alphabetical order, so each follows its own prefixes.
+    pub fn repeats(
+        &self,
+        lens: std::ops::RangeInclusive<usize>,
+        min_frequency: usize,
+    ) -> Repeats<'a> {
         Repeats::new(*self, lens, min_frequency)
     }
 
@@ -87,9 +107,12 @@ impl<'a> Index<'a> {
     }
 
     fn ranks(&self, ids: &[WordId]) -> Range<usize> {
-        /// Most phrases are rare, and their last rank is found sooner by reading this many entries of `lcp`.
+        /// Most phrases are rare, and their last rank is found sooner by reading this many entries
+        /// of `lcp`.
         const NEARBY: usize = 256;
-        let Some((first, rest)) = ids.split_first() else { return 0..0 };
+        let Some((first, rest)) = ids.split_first() else {
+            return 0..0;
+        };
         let Some(&[low, high]) = self.buckets.get(first.index()..first.index() + 2) else {
             return 0..0;
         };
@@ -112,22 +135,35 @@ impl<'a> Index<'a> {
             return 0..0;
         }
         let nearby = &self.lcp[reached..beyond.min(reached + NEARBY)];
-        start..match nearby.iter().position(|&shared| usize::from(shared) < ids.len()) {
-            Some(more) => reached + more,
-            None => self.partition_point(reached + nearby.len()..beyond, |rank| {
-                self.compare(self.suffixes[rank], rest).is_eq()
-            }),
-        }
+        start
+            ..match nearby
+                .iter()
+                .position(|&shared| usize::from(shared) < ids.len())
+            {
+                Some(more) => reached + more,
+                None => self.partition_point(reached + nearby.len()..beyond, |rank| {
+                    self.compare(self.suffixes[rank], rest).is_eq()
+                }),
+            }
     }
 
-    /// Orders what follows the first token of `suffix` against `rest`, looking no further than `rest` goes.
+    /// Orders what follows the first token of `suffix` against `rest`, looking no further than
+    /// `rest` goes.
     #[inline]
     fn compare(&self, suffix: Position, rest: &[WordId]) -> Ordering {
-        self.stream.after(suffix).take(rest.len()).cmp(rest.iter().copied())
+        self.stream
+            .after(suffix)
+            .take(rest.len())
+            .cmp(rest.iter().copied())
     }
 
-    /// The first rank that is not `before`. Each probe waits for memory twice, so several are fetched at once.
-    fn partition_point(&self, mut ranks: Range<usize>, mut before: impl FnMut(usize) -> bool) -> usize {
+    /// The first rank that is not `before`. Each probe waits for memory twice, so several are
+    /// fetched at once.
+    fn partition_point(
+        &self,
+        mut ranks: Range<usize>,
+        mut before: impl FnMut(usize) -> bool,
+    ) -> usize {
         const PARTS: usize = 16;
         while !ranks.is_empty() {
             let Range { start, end } = ranks;

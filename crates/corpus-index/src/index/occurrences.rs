@@ -4,7 +4,8 @@ use std::{borrow::Cow, fmt};
 
 use crate::{DocumentCounter, Position, Span, View, WordId};
 
-/// The occurrences of one phrase, from [`Index::phrase`](crate::Index::phrase) or [`Repeats`](crate::Repeats).
+/// The occurrences of one phrase, from [`Index::phrase`](crate::Index::phrase) or
+/// [`Repeats`](crate::Repeats).
 ///
 /// ```
 /// # use lexometry_corpus_index::Corpus;
@@ -38,9 +39,19 @@ impl Neighbours {
     pub fn tally(neighbours: impl IntoIterator<Item = Option<WordId>>) -> Self {
         let mut edges = 0;
         let count_edge = |neighbour: &Option<WordId>| edges += u32::from(neighbour.is_none());
-        let mut ids: Vec<_> = neighbours.into_iter().inspect(count_edge).flatten().collect();
+        let mut ids: Vec<_> = neighbours
+            .into_iter()
+            .inspect(count_edge)
+            .flatten()
+            .collect();
         ids.sort_unstable();
-        Self { words: ids.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect(), edges }
+        Self {
+            words: ids
+                .chunk_by(|a, b| a == b)
+                .map(|run| (run[0], run.len() as u32))
+                .collect(),
+            edges,
+        }
     }
 }
 
@@ -63,8 +74,8 @@ impl<'a> Occurrences<'a> {
         &self.positions
     }
 
-    /// Where [`positions`](Self::positions) begin in [`Index::suffixes`](crate::Index::suffixes), for a phrase of up to
-    /// [`MAX_DEPTH`](super::MAX_DEPTH) tokens.
+    /// Where [`positions`](Self::positions) begin in [`Index::suffixes`](crate::Index::suffixes),
+    /// for a phrase of up to [`MAX_DEPTH`](super::MAX_DEPTH) tokens.
     #[inline]
     pub fn rank(&self) -> usize {
         self.rank
@@ -74,16 +85,22 @@ impl<'a> Occurrences<'a> {
     pub fn spans(&self) -> Vec<Span> {
         let mut starts = self.positions.to_vec();
         starts.sort_unstable();
-        starts.into_iter().map(|start| Span::at(start, self.len)).collect()
+        starts
+            .into_iter()
+            .map(|start| Span::at(start, self.len))
+            .collect()
     }
 
     /// One occurrence, from which to read the phrase; an empty span if there is none.
     #[inline]
     pub fn example(&self) -> Span {
-        self.positions.first().map_or_else(Span::default, |&start| Span::at(start, self.len))
+        self.positions
+            .first()
+            .map_or_else(Span::default, |&start| Span::at(start, self.len))
     }
 
-    /// The number of documents that hold the phrase. For many phrases, keep one [`DocumentCounter`].
+    /// The number of documents that hold the phrase. For many phrases, keep one
+    /// [`DocumentCounter`].
     pub fn document_frequency(&self) -> usize {
         DocumentCounter::new(self.view.corpus()).count(&self.positions)
     }
@@ -91,10 +108,15 @@ impl<'a> Occurrences<'a> {
     /// The tokens just before the phrase.
     pub fn left_neighbours(&self) -> Neighbours {
         let stream = self.view.stream();
-        Neighbours::tally(stream.visit(&self.positions, |&start| start).map(|&start| stream.before(start).next()))
+        Neighbours::tally(
+            stream
+                .visit(&self.positions, |&start| start)
+                .map(|&start| stream.before(start).next()),
+        )
     }
 
-    /// The tokens just after the phrase. Equal ones are adjacent in the index, so each is read only once.
+    /// The tokens just after the phrase. Equal ones are adjacent in the index, so each is read only
+    /// once.
     pub fn right_neighbours(&self) -> Neighbours {
         let stream = self.view.stream();
         let next = |start: Position| stream.after(start + (self.len as u32 - 1)).next();
@@ -102,7 +124,10 @@ impl<'a> Occurrences<'a> {
             return Neighbours::tally(self.positions.iter().map(|&start| next(start)));
         }
         let (mut neighbours, mut rank) = (Neighbours::default(), 0);
-        for run in self.lcp.chunk_by(|_, &shared| usize::from(shared) > self.len) {
+        for run in self
+            .lcp
+            .chunk_by(|_, &shared| usize::from(shared) > self.len)
+        {
             match next(self.positions[rank]) {
                 Some(id) => neighbours.words.push((id, run.len() as u32)),
                 None => neighbours.edges += run.len() as u32,
@@ -116,6 +141,9 @@ impl<'a> Occurrences<'a> {
 impl fmt::Debug for Occurrences<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let phrase = self.view.phrase(self.example());
-        f.debug_struct("Occurrences").field("phrase", &phrase).field("frequency", &self.frequency()).finish()
+        f.debug_struct("Occurrences")
+            .field("phrase", &phrase)
+            .field("frequency", &self.frequency())
+            .finish()
     }
 }

@@ -23,17 +23,35 @@ pub struct Repeats<'a> {
 impl<'a> Repeats<'a> {
     pub(super) fn new(index: Index<'a>, lens: RangeInclusive<usize>, min_frequency: usize) -> Self {
         let (min_len, max_len) = (*lens.start(), MAX_DEPTH.min(*lens.end()));
-        let ranks = 0..if min_len.max(1) <= max_len { index.suffixes.len() } else { 0 };
-        Self { index, min_len, max_len, min_frequency, ranks, prefix_ends: Vec::new() }
+        let ranks = 0..if min_len.max(1) <= max_len {
+            index.suffixes.len()
+        } else {
+            0
+        };
+        Self {
+            index,
+            min_len,
+            max_len,
+            min_frequency,
+            ranks,
+            prefix_ends: Vec::new(),
+        }
     }
 
-    /// Cuts a pass that has not begun into consecutive parts for threads, never between n-grams with the same first
-    /// word. The parts do not depend on the number of threads.
+    /// Cuts a pass that has not begun into consecutive parts for threads, never between n-grams
+    /// with the same first word. The parts do not depend on the number of threads.
     pub fn split(self) -> Vec<Self> {
         let buckets = self.index.buckets;
         let parts = word_ranges(buckets, SMALLEST_TASK).into_iter();
-        let ranks = parts.map(|words| buckets[words.start] as usize..self.ranks.end.min(buckets[words.end] as usize));
-        ranks.map(|ranks| Self { ranks, ..self.clone() }).collect()
+        let ranks = parts.map(|words| {
+            buckets[words.start] as usize..self.ranks.end.min(buckets[words.end] as usize)
+        });
+        ranks
+            .map(|ranks| Self {
+                ranks,
+                ..self.clone()
+            })
+            .collect()
     }
 }
 
@@ -42,17 +60,32 @@ impl<'a> Iterator for Repeats<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let Index { lcp, stream, suffixes, .. } = self.index;
+        let Index {
+            lcp,
+            stream,
+            suffixes,
+            ..
+        } = self.index;
         loop {
-            let (start, limit) = (self.ranks.start, self.prefix_ends.last().copied().unwrap_or(self.ranks.end));
+            let (start, limit) = (
+                self.ranks.start,
+                self.prefix_ends.last().copied().unwrap_or(self.ranks.end),
+            );
             if start >= limit {
                 self.prefix_ends.pop()?;
                 continue;
             }
             let len = self.prefix_ends.len() + 1;
-            let frequency = 1 + lcp[start + 1..limit].iter().take_while(|&&shared| usize::from(shared) >= len).count();
+            let frequency = 1 + lcp[start + 1..limit]
+                .iter()
+                .take_while(|&&shared| usize::from(shared) >= len)
+                .count();
             // A lone suffix may have ended with the prefix.
-            let exists = || frequency > 1 || len == 1 || !stream.ends_segment(suffixes[start] + (len as u32 - 2));
+            let exists = || {
+                frequency > 1
+                    || len == 1
+                    || !stream.ends_segment(suffixes[start] + (len as u32 - 2))
+            };
             let wanted = frequency >= self.min_frequency && exists();
             if wanted && len < self.max_len {
                 self.prefix_ends.push(start + frequency);

@@ -1,9 +1,9 @@
 //! Building the suffix array.
 //!
-//! Positions are counting-sorted by their first token. Each bucket is then sorted on integer keys that pack the next
-//! few ids above the position, so the text is read once a round instead of once a comparison, and only ties go on to
-//! another round. The common prefixes fall out of the keys. Stopping at [`MAX_DEPTH`] keeps the time linear on
-//! repetitive text.
+//! Positions are counting-sorted by their first token. Each bucket is then sorted on integer keys
+//! that pack the next few ids above the position, so the text is read once a round instead of once
+//! a comparison, and only ties go on to another round. The common prefixes fall out of the keys.
+//! Stopping at [`MAX_DEPTH`] keeps the time linear on repetitive text.
 
 use std::ops::Range;
 
@@ -34,10 +34,15 @@ impl SuffixArray {
         let (mut suffixes, mut lcp) = (Buffer::zeroed(view.len()), Buffer::zeroed(view.len()));
 
         // Folding on the fly would cost a second cache miss at every look at the text.
-        let decoded = (view.len() > view.corpus().len() / 4).then(|| view.stream().decode_all()).flatten();
+        let decoded = (view.len() > view.corpus().len() / 4)
+            .then(|| view.stream().decode_all())
+            .flatten();
         let stream = decoded.as_deref().map_or(view.stream(), Stream::decoded);
 
-        let share = view.len().div_ceil(rayon::current_num_threads().min(8)).max(SMALLEST_TASK);
+        let share = view
+            .len()
+            .div_ceil(rayon::current_num_threads().min(8))
+            .max(SMALLEST_TASK);
         let shares = word_ranges(&buckets, share);
         let slices = split(&mut suffixes, &buckets, &shares);
         shares
@@ -47,15 +52,25 @@ impl SuffixArray {
 
         let sorter = Sorter::new(view, stream);
         let tasks = word_ranges(&buckets, SMALLEST_TASK);
-        let slices = (split(&mut suffixes, &buckets, &tasks), split(&mut lcp, &buckets, &tasks));
-        (tasks, slices).into_par_iter().with_max_len(4).for_each_init(Vec::new, |keys, (words, (suffixes, lcp))| {
-            let first = buckets[words.start];
-            for ends in buckets[words.start..=words.end].windows(2) {
-                let bucket = (ends[0] - first) as usize..(ends[1] - first) as usize;
-                sorter.sort_bucket(&mut suffixes[bucket.clone()], &mut lcp[bucket], keys);
-            }
-        });
-        Self { suffixes: suffixes.freeze(), lcp: lcp.freeze(), buckets: buckets.into() }
+        let slices = (
+            split(&mut suffixes, &buckets, &tasks),
+            split(&mut lcp, &buckets, &tasks),
+        );
+        (tasks, slices)
+            .into_par_iter()
+            .with_max_len(4)
+            .for_each_init(Vec::new, |keys, (words, (suffixes, lcp))| {
+                let first = buckets[words.start];
+                for ends in buckets[words.start..=words.end].windows(2) {
+                    let bucket = (ends[0] - first) as usize..(ends[1] - first) as usize;
+                    sorter.sort_bucket(&mut suffixes[bucket.clone()], &mut lcp[bucket], keys);
+                }
+            });
+        Self {
+            suffixes: suffixes.freeze(),
+            lcp: lcp.freeze(),
+            buckets: buckets.into(),
+        }
     }
 }
 
@@ -65,22 +80,43 @@ pub(super) const SMALLEST_TASK: usize = 1 << 15;
 pub(super) fn word_ranges(buckets: &[u32], size: usize) -> Vec<Range<usize>> {
     let (words, mut start, mut ranges) = (buckets.len() - 1, 0, Vec::new());
     while start < words {
-        let end = buckets.partition_point(|&at| (at as usize) < buckets[start] as usize + size).min(words);
+        let end = buckets
+            .partition_point(|&at| (at as usize) < buckets[start] as usize + size)
+            .min(words);
         ranges.push(std::mem::replace(&mut start, end)..end);
     }
     ranges
 }
 
-fn split<'a, T>(mut rest: &'a mut [T], buckets: &[u32], ranges: &[Range<usize>]) -> Vec<&'a mut [T]> {
-    let lens = ranges.iter().map(|words| (buckets[words.end] - buckets[words.start]) as usize);
-    lens.map(|len| rest.split_off_mut(..len).expect("the buckets cover the array")).collect()
+fn split<'a, T>(
+    mut rest: &'a mut [T],
+    buckets: &[u32],
+    ranges: &[Range<usize>],
+) -> Vec<&'a mut [T]> {
+    let lens = ranges
+        .iter()
+        .map(|words| (buckets[words.end] - buckets[words.start]) as usize);
+    lens.map(|len| {
+        rest.split_off_mut(..len)
+            .expect("the buckets cover the array")
+    })
+    .collect()
 }
 
-/// Puts the positions of `words` in their buckets. Every thread reads all the text, and picks out its own words
-/// without a branch, since half the guesses would be wrong.
-fn scatter(spans: &[Span], stream: Stream, buckets: &[u32], words: Range<usize>, suffixes: &mut [Position]) {
+/// Puts the positions of `words` in their buckets. Every thread reads all the text, and picks out
+/// its own words without a branch, since half the guesses would be wrong.
+fn scatter(
+    spans: &[Span],
+    stream: Stream,
+    buckets: &[u32],
+    words: Range<usize>,
+    suffixes: &mut [Position],
+) {
     const BLOCK: usize = 1024;
-    let mut next: Vec<u32> = buckets[words.clone()].iter().map(|start| start - buckets[words.start]).collect();
+    let mut next: Vec<u32> = buckets[words.clone()]
+        .iter()
+        .map(|start| start - buckets[words.start])
+        .collect();
     let mut picked = [(0u32, Position(0)); BLOCK];
     for span in spans {
         for start in span.positions().step_by(BLOCK) {
@@ -102,7 +138,8 @@ fn scatter(spans: &[Span], stream: Stream, buckets: &[u32], words: Range<usize>,
     }
 }
 
-/// A key holds, from the top down, a few ids plus one (zero once the segment has ended) and the position.
+/// A key holds, from the top down, a few ids plus one (zero once the segment has ended) and the
+/// position.
 type Key = u128;
 const POSITION_BITS: u32 = u32::BITS;
 
@@ -134,29 +171,40 @@ impl<'a> Sorter<'a> {
             keys.clear();
             keys.extend(suffixes.iter().map(|position| Key::from(position.0)));
             self.refine(keys, lcp, 1);
-            suffixes.iter_mut().zip(keys).for_each(|(suffix, key)| *suffix = Position(*key as u32));
+            suffixes
+                .iter_mut()
+                .zip(keys)
+                .for_each(|(suffix, key)| *suffix = Position(*key as u32));
         }
     }
 
-    /// Sorts suffixes that share their first `depth` tokens, and fills in all of `lcp` but its first entry.
+    /// Sorts suffixes that share their first `depth` tokens, and fills in all of `lcp` but its
+    /// first entry.
     fn refine(&self, keys: &mut [Key], lcp: &mut [u8], depth: usize) {
         let ids = self.ids_per_key.min(MAX_DEPTH - depth);
         if keys.len() < self.shared_size {
             self.pack(keys, depth, ids);
             keys.sort_unstable();
         } else {
-            keys.par_chunks_mut(SMALLEST_TASK).for_each(|keys| self.pack(keys, depth, ids));
+            keys.par_chunks_mut(SMALLEST_TASK)
+                .for_each(|keys| self.pack(keys, depth, ids));
             keys.par_sort_unstable();
         }
         let mut tie_start = 0;
         for rank in 1..=keys.len() {
-            let shared = keys.get(rank).map_or(0, |&key| self.shared_ids(keys[rank - 1], key, ids));
+            let shared = keys
+                .get(rank)
+                .map_or(0, |&key| self.shared_ids(keys[rank - 1], key, ids));
             if let Some(lcp) = lcp.get_mut(rank) {
                 *lcp = (depth + shared) as u8;
             }
             if shared < ids {
                 if rank - tie_start > 1 && depth + ids < MAX_DEPTH {
-                    self.refine(&mut keys[tie_start..rank], &mut lcp[tie_start..rank], depth + ids);
+                    self.refine(
+                        &mut keys[tie_start..rank],
+                        &mut lcp[tie_start..rank],
+                        depth + ids,
+                    );
                 }
                 tie_start = rank;
             }

@@ -32,12 +32,15 @@ pub(super) fn read(file: &mut File) -> Result<()> {
             if sentence.words == 0 && sentence.multiword.is_none() {
                 sentence.set_attributes(file, &mut of_document);
             }
-            sentence.row(file, number, line).map_err(|problem| file.text.error(number, problem))?;
+            sentence
+                .row(file, number, line)
+                .map_err(|problem| file.text.error(number, problem))?;
         } else if sentence.words > 0 {
             file.builder.end_sentence().end_segment();
             for (key, _) in std::mem::take(&mut sentence).comments {
                 let inherited = of_document.iter().rfind(|(name, _)| *name == key);
-                file.builder.set_attribute(key, inherited.map_or("", |(_, value)| value));
+                file.builder
+                    .set_attribute(key, inherited.map_or("", |(_, value)| value));
             }
         }
     }
@@ -55,10 +58,18 @@ impl<'a> Sentence<'a> {
         let mut describing_document = false;
         for &(key, value) in &self.comments {
             describing_document = starts_document(key) || describing_document && key != "sent_id";
-            if !(starts_document(key) || key == "text" || key.starts_with("newpar") || value.is_empty()) {
+            if !(starts_document(key)
+                || key == "text"
+                || key.starts_with("newpar")
+                || value.is_empty())
+            {
                 let marked = key.strip_prefix("meta::").or(key.strip_prefix("newdoc "));
                 file.document().set_attribute(marked.unwrap_or(key), value);
-                of_document.extend(marked.or(describing_document.then_some(key)).map(|key| (key, value)));
+                of_document.extend(
+                    marked
+                        .or(describing_document.then_some(key))
+                        .map(|key| (key, value)),
+                );
             }
         }
     }
@@ -66,7 +77,10 @@ impl<'a> Sentence<'a> {
     fn row(&mut self, file: &mut File, number: usize, line: &'a str) -> Result<(), String> {
         let columns: Vec<_> = line.trim_end().split('\t').collect();
         let &[id, form, lemma, pos, xpos, feats, head, deprel, _, misc] = &columns[..] else {
-            return Err(format!("expected 10 columns separated by tabs, found {}", columns.len()));
+            return Err(format!(
+                "expected 10 columns separated by tabs, found {}",
+                columns.len()
+            ));
         };
         let space_after = !misc.split('|').any(|item| item == "SpaceAfter=No");
         let expected = self.words + 1;
@@ -75,14 +89,21 @@ impl<'a> Sentence<'a> {
         if let Some((word, node)) = id.split_once('.') {
             return parse(word).and(parse(node)).map(|_| ());
         }
-        let (first, last) = id.split_once('-').map_or((id, None), |(first, last)| (first, Some(last)));
+        let (first, last) = id
+            .split_once('-')
+            .map_or((id, None), |(first, last)| (first, Some(last)));
         if parse(first)? != expected {
             return Err(wrong_id());
         } else if form.is_empty() {
             return Err("the word is empty".into());
         } else if let Some(last) = last {
-            self.multiword =
-                Some(Multiword { first: expected, last: parse(last)?, form, spelled: String::new(), space_after });
+            self.multiword = Some(Multiword {
+                first: expected,
+                last: parse(last)?,
+                form,
+                spelled: String::new(),
+                space_after,
+            });
             return Ok(());
         }
 
@@ -90,9 +111,20 @@ impl<'a> Sentence<'a> {
         if self.words == 0 {
             builder.set_line(number);
         }
-        let layers =
-            &[("lemma", lemma), ("pos", pos), ("xpos", xpos), ("feats", feats), ("head", head), ("deprel", deprel)];
-        builder.push_token(Token { word: form, space_before: self.space_before, layers, bytes: None });
+        let layers = &[
+            ("lemma", lemma),
+            ("pos", pos),
+            ("xpos", xpos),
+            ("feats", feats),
+            ("head", head),
+            ("deprel", deprel),
+        ];
+        builder.push_token(Token {
+            word: form,
+            space_before: self.space_before,
+            layers,
+            bytes: None,
+        });
         (self.words, self.space_before) = (expected, space_after);
         if let Some(token) = &mut self.multiword {
             token.spelled.push_str(form);

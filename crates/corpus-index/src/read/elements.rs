@@ -1,4 +1,5 @@
-//! The open elements of an XML or VRT file, whose attributes become those of the segments inside them.
+//! The open elements of an XML or VRT file, whose attributes become those of the segments inside
+//! them.
 
 use super::File;
 
@@ -30,14 +31,28 @@ impl Elements {
     }
 
     pub fn open(&mut self, file: &mut File, name: &str, attributes: Vec<(String, String)>) {
-        let is_document = ["text", "doc", "document", "tei"].iter().any(|known| known.eq_ignore_ascii_case(name))
+        let is_document = ["text", "doc", "document", "tei"]
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(name))
             && !self.open.iter().any(|element| element.is_document);
         if is_document {
-            file.start_document(attributes.iter().find(|(key, _)| key == "id").map(|(_, id)| id.as_str()));
+            file.start_document(
+                attributes
+                    .iter()
+                    .find(|(key, _)| key == "id")
+                    .map(|(_, id)| id.as_str()),
+            );
             self.between_documents = false;
         }
-        let attributes = attributes.into_iter().map(|(key, value)| (format!("{name}.{key}"), value)).collect();
-        self.open.push(Element { name: name.into(), attributes, is_document });
+        let attributes = attributes
+            .into_iter()
+            .map(|(key, value)| (format!("{name}.{key}"), value))
+            .collect();
+        self.open.push(Element {
+            name: name.into(),
+            attributes,
+            is_document,
+        });
     }
 
     /// Closes the innermost element of this name. VRT's regions may overlap, so others stay open.
@@ -49,8 +64,11 @@ impl Elements {
 
     /// Gives the next segment its line and the attributes of the elements that are open now.
     pub fn start_segment(&mut self, file: &mut File, line: usize) {
-        let builder =
-            if std::mem::take(&mut self.between_documents) { file.start_document(None) } else { file.document() };
+        let builder = if std::mem::take(&mut self.between_documents) {
+            file.start_document(None)
+        } else {
+            file.document()
+        };
         for name in self.applied.drain(..) {
             builder.set_attribute(&name, "");
         }

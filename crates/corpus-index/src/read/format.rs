@@ -81,12 +81,19 @@ impl FromStr for BitextFormat {
         lookup(
             "bitext format",
             name,
-            &[("tmx", Self::Tmx), ("tsv", Self::Table), ("csv", Self::Table), ("bitext", Self::Bars)],
+            &[
+                ("tmx", Self::Tmx),
+                ("tsv", Self::Table),
+                ("csv", Self::Table),
+                ("bitext", Self::Bars),
+            ],
         )
     }
 }
 
 fn lookup<T: Copy>(what: &'static str, name: &str, known: &[(&str, T)]) -> Result<T, Error> {
     let found = known.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
-    found.map(|&(_, format)| format).ok_or_else(|| Error::unknown(what, name, known.iter().map(|(own, _)| own)))
+    found
+        .map(|&(_, format)| format)
+        .ok_or_else(|| Error::unknown(what, name, known.iter().map(|(own, _)| own)))
 }

@@ -17,11 +17,21 @@ pub(super) fn read(file: &mut File, format: Format, keep_blank_lines: bool) -> R
             continue;
         }
         if format == Format::Tagged
-            && let Some(token) = WhiteSpace.split(line).into_iter().find(|token| split_tag(token).is_none())
+            && let Some(token) = WhiteSpace
+                .split(line)
+                .into_iter()
+                .find(|token| split_tag(token).is_none())
         {
-            return Err(file.text.error(number, format!("`{token}` has no tag; expected `word/TAG` or `word(TAG)`")));
+            return Err(file.text.error(
+                number,
+                format!("`{token}` has no tag; expected `word/TAG` or `word(TAG)`"),
+            ));
         }
-        let builder = if std::mem::take(&mut after_blank) { file.start_document(None) } else { file.document() };
+        let builder = if std::mem::take(&mut after_blank) {
+            file.start_document(None)
+        } else {
+            file.document()
+        };
         builder.set_line(number).push_text_at(line, offset);
     }
     Ok(())
@@ -29,9 +39,13 @@ pub(super) fn read(file: &mut File, format: Format, keep_blank_lines: bool) -> R
 
 fn split_tag(token: &str) -> Option<(&str, &str)> {
     let filled = |(word, tag): &(&str, &str)| !word.is_empty() && !tag.is_empty();
-    let bracketed =
-        token.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).filter(|(_, tag)| !tag.contains('/'));
-    bracketed.filter(filled).or_else(|| token.rsplit_once('/').filter(filled))
+    let bracketed = token
+        .strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once('('))
+        .filter(|(_, tag)| !tag.contains('/'));
+    bracketed
+        .filter(filled)
+        .or_else(|| token.rsplit_once('/').filter(filled))
 }
 
 pub(super) struct Tagged;

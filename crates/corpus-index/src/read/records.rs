@@ -13,19 +13,31 @@ pub(super) fn read_jsonl(file: &mut File, field: &str) -> Result<()> {
         }
         let record: Map<String, Value> = serde_json::from_str(line).map_err(|error| {
             let cause = error.to_string().replace("line 1 ", "");
-            file.text.error(number, format!("expected a JSON object on one line: {cause}"))
+            file.text.error(
+                number,
+                format!("expected a JSON object on one line: {cause}"),
+            )
         })?;
         let mut fields = Vec::new();
         flatten("", record, &mut fields);
         let named = |name: &str| {
             let exact = fields.iter().position(|(key, _)| key == name);
-            exact.or_else(|| fields.iter().position(|(key, _)| key.eq_ignore_ascii_case(name)))
+            exact.or_else(|| {
+                fields
+                    .iter()
+                    .position(|(key, _)| key.eq_ignore_ascii_case(name))
+            })
         };
         let Some(text) = named(field) else {
             let known: Vec<_> = fields.iter().map(|(key, _)| key).collect();
-            return Err(file.text.error(number, format!("no field `{field}` among {known:?}; name the text field")));
+            return Err(file.text.error(
+                number,
+                format!("no field `{field}` among {known:?}; name the text field"),
+            ));
         };
-        let fields = fields.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+        let fields = fields
+            .iter()
+            .map(|(key, value)| (key.as_str(), value.as_str()));
         push_record(file, number, &fields.collect::<Vec<_>>(), text);
     }
     Ok(())
@@ -40,7 +52,11 @@ fn flatten(prefix: &str, object: Map<String, Value>, fields: &mut Vec<(String, S
             Value::Array(items) if items.iter().all(Value::is_string) => {
                 fields.push((
                     format!("{prefix}{key}"),
-                    items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n\n"),
+                    items
+                        .iter()
+                        .filter_map(Value::as_str)
+                        .collect::<Vec<_>>()
+                        .join("\n\n"),
                 ));
             }
             Value::Null => fields.push((format!("{prefix}{key}"), String::new())),
@@ -55,7 +71,11 @@ pub(super) fn read_table(file: &mut File, field: &str) -> Result<()> {
         let (header, rows) = table.header(&[field])?;
         let text = header.column(field).unwrap_or_default();
         for row in rows {
-            let fields: Vec<_> = header.cells().enumerate().map(|(column, name)| (name, row.get(column))).collect();
+            let fields: Vec<_> = header
+                .cells()
+                .enumerate()
+                .map(|(column, name)| (name, row.get(column)))
+                .collect();
             push_record(file, row.line, &fields, text);
         }
     }
@@ -63,9 +83,15 @@ pub(super) fn read_table(file: &mut File, field: &str) -> Result<()> {
 }
 
 fn push_record(file: &mut File, line: usize, fields: &[(&str, &str)], text: usize) {
-    let id = fields.iter().find(|(key, _)| key.eq_ignore_ascii_case("id"));
+    let id = fields
+        .iter()
+        .find(|(key, _)| key.eq_ignore_ascii_case("id"));
     let builder = file.start_document(id.map(|&(_, id)| id));
-    for (_, (key, value)) in fields.iter().enumerate().filter(|(index, (key, _))| *index != text && !key.is_empty()) {
+    for (_, (key, value)) in fields
+        .iter()
+        .enumerate()
+        .filter(|(index, (key, _))| *index != text && !key.is_empty())
+    {
         builder.set_attribute(key, value);
     }
     builder.set_line(line).push_prose(fields[text].1);

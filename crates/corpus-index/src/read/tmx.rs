@@ -17,30 +17,60 @@ struct Memory {
     units: Vec<(usize, Vec<(usize, String)>)>,
 }
 
-/// The pairs in the wanted languages, or in the file's only two, and the variants of them that the file has.
-pub(super) fn read(text: &Text, wanted: Option<[Language; 2]>) -> Result<(Vec<Pair<'static>>, Option<[Language; 2]>)> {
+/// The pairs in the wanted languages, or in the file's only two, and the variants of them that the
+/// file has.
+pub(super) fn read(
+    text: &Text,
+    wanted: Option<[Language; 2]>,
+) -> Result<(Vec<Pair<'static>>, Option<[Language; 2]>)> {
     let memory = parse(text)?;
     let wanted = match (wanted, &memory.languages[..]) {
         (wanted, []) => return Ok((Vec::new(), wanted)),
         (Some(wanted), _) => wanted,
         (None, [first, second]) => {
-            let second_is_source =
-                memory.source_language.as_ref().is_some_and(|it| it.covers(second) && !it.covers(first));
-            if second_is_source { [second, first] } else { [first, second] }.map(Language::clone)
+            let second_is_source = memory
+                .source_language
+                .as_ref()
+                .is_some_and(|it| it.covers(second) && !it.covers(first));
+            if second_is_source {
+                [second, first]
+            } else {
+                [first, second]
+            }
+            .map(Language::clone)
         }
         (None, all) => {
             let all: Vec<_> = all.iter().map(Language::tag).collect();
             return Err(text.error(1, format!("name two of its languages: {}", all.join(", "))));
         }
     };
-    let variants = [memory.variants(text, &wanted[0], &wanted[1])?, memory.variants(text, &wanted[1], &wanted[0])?];
+    let variants = [
+        memory.variants(text, &wanted[0], &wanted[1])?,
+        memory.variants(text, &wanted[1], &wanted[0])?,
+    ];
     let pairs = memory.units.into_iter().filter_map(|(line, texts)| {
-        let text_in =
-            |variant: &usize| texts.iter().find(|(language, _)| language == variant).map(|(_, text)| text.clone());
-        let sides = variants.each_ref().map(|variants| variants.iter().find_map(text_in));
-        sides.iter().any(Option::is_some).then(|| (line, sides.map(|side| side.unwrap_or_default().into())))
+        let text_in = |variant: &usize| {
+            texts
+                .iter()
+                .find(|(language, _)| language == variant)
+                .map(|(_, text)| text.clone())
+        };
+        let sides = variants
+            .each_ref()
+            .map(|variants| variants.iter().find_map(text_in));
+        sides
+            .iter()
+            .any(Option::is_some)
+            .then(|| (line, sides.map(|side| side.unwrap_or_default().into())))
     });
-    Ok((pairs.collect(), Some(variants.each_ref().map(|variants| memory.languages[variants[0]].clone()))))
+    Ok((
+        pairs.collect(),
+        Some(
+            variants
+                .each_ref()
+                .map(|variants| memory.languages[variants[0]].clone()),
+        ),
+    ))
 }
 
 fn parse(text: &Text) -> Result<Memory> {
@@ -50,20 +80,27 @@ fn parse(text: &Text) -> Result<Memory> {
         match event {
             Markup::Open(tag) => {
                 let language = |name: &str| -> Result<_> {
-                    let found = attributes(text, line, tag.attributes())?.into_iter().find(|(key, _)| key == name);
+                    let found = attributes(text, line, tag.attributes())?
+                        .into_iter()
+                        .find(|(key, _)| key == name);
                     Ok(found.unwrap_or_default().1.parse::<Language>())
                 };
                 match tag.local_name().into_inner() {
                     "tmx" => is_tmx = true,
                     other if !is_tmx => {
-                        return Err(text.error(line, format!("expected `<tmx>`, found `<{other}>`")));
+                        return Err(
+                            text.error(line, format!("expected `<tmx>`, found `<{other}>`"))
+                        );
                     }
                     "header" => memory.source_language = language("srclang")?.ok(),
                     "tu" => memory.units.push((line, Vec::new())),
                     "tuv" => {
-                        let language = memory.number(language("lang")?.map_err(|error| text.error(line, error))?);
-                        let unit =
-                            memory.units.last_mut().ok_or_else(|| text.error(line, "`<tuv>` outside a `<tu>`"))?;
+                        let language = memory
+                            .number(language("lang")?.map_err(|error| text.error(line, error))?);
+                        let unit = memory
+                            .units
+                            .last_mut()
+                            .ok_or_else(|| text.error(line, "`<tuv>` outside a `<tu>`"))?;
                         unit.1.push((language, String::new()));
                     }
                     "seg" => in_segment = true,
@@ -73,8 +110,14 @@ fn parse(text: &Text) -> Result<Memory> {
             Markup::Close("seg") => in_segment = false,
             Markup::Close(name) => code_depth -= usize::from(NATIVE_CODES.contains(&name)),
             Markup::Text(content) if in_segment && code_depth == 0 => {
-                let variant = memory.units.last_mut().and_then(|(_, texts)| texts.last_mut());
-                variant.ok_or_else(|| text.error(line, "`<seg>` outside a `<tuv>`"))?.1.push_str(&content);
+                let variant = memory
+                    .units
+                    .last_mut()
+                    .and_then(|(_, texts)| texts.last_mut());
+                variant
+                    .ok_or_else(|| text.error(line, "`<seg>` outside a `<tuv>`"))?
+                    .1
+                    .push_str(&content);
             }
             // A native line break parts the words beside it.
             Markup::Text(code) if in_segment && code.trim_start_matches('<').starts_with("br") => {
@@ -94,30 +137,49 @@ fn parse(text: &Text) -> Result<Memory> {
 
 impl Memory {
     fn number(&mut self, language: Language) -> usize {
-        self.languages.iter().position(|known| *known == language).unwrap_or_else(|| {
-            self.languages.push(language);
-            self.languages.len() - 1
-        })
+        self.languages
+            .iter()
+            .position(|known| *known == language)
+            .unwrap_or_else(|| {
+                self.languages.push(language);
+                self.languages.len() - 1
+            })
     }
 
-    /// The file's languages that stand for `wanted`, best first: itself, its only narrower variant, and failing
-    /// those a broader one. The `other` side's language is never one of them.
+    /// The file's languages that stand for `wanted`, best first: itself, its only narrower variant,
+    /// and failing those a broader one. The `other` side's language is never one of them.
     fn variants(&self, text: &Text, wanted: &Language, other: &Language) -> Result<Vec<usize>> {
         let those = |fits: &dyn Fn(&Language) -> bool| -> Vec<usize> {
             let free = |language: &Language| language != other || wanted == other;
-            (0..self.languages.len()).filter(|&n| fits(&self.languages[n]) && free(&self.languages[n])).collect()
+            (0..self.languages.len())
+                .filter(|&n| fits(&self.languages[n]) && free(&self.languages[n]))
+                .collect()
         };
-        let (exact, narrower) = (those(&|it| it == wanted), those(&|it| it != wanted && wanted.covers(it)));
-        let tags = |numbers: Vec<usize>| numbers.into_iter().map(|n| self.languages[n].to_string()).collect();
+        let (exact, narrower) = (
+            those(&|it| it == wanted),
+            those(&|it| it != wanted && wanted.covers(it)),
+        );
+        let tags = |numbers: Vec<usize>| {
+            numbers
+                .into_iter()
+                .map(|n| self.languages[n].to_string())
+                .collect()
+        };
         let (name, wanted_tag) = (text.name().into(), wanted.to_string());
         match (exact.len(), narrower.len()) {
             (0, 0) => match those(&|it| it.covers(wanted)) {
-                none if none.is_empty() => {
-                    Err(Error::MissingLanguage { name, wanted: wanted_tag, known: tags(those(&|_| true)) })
-                }
+                none if none.is_empty() => Err(Error::MissingLanguage {
+                    name,
+                    wanted: wanted_tag,
+                    known: tags(those(&|_| true)),
+                }),
                 broader => Ok(broader),
             },
-            (0, 2..) => Err(Error::AmbiguousLanguage { name, wanted: wanted_tag, variants: tags(narrower) }),
+            (0, 2..) => Err(Error::AmbiguousLanguage {
+                name,
+                wanted: wanted_tag,
+                variants: tags(narrower),
+            }),
             (_, 2..) => Ok(exact),
             _ => Ok([exact, narrower].concat()),
         }

@@ -14,14 +14,16 @@ use crate::{Result, Token};
 const MAX_COLUMNS: usize = 256;
 
 pub(super) fn read(file: &mut File, named_columns: Option<&[String]>) -> Result<()> {
-    let mut columns: Vec<String> = named_columns.map_or(["word", "pos", "lemma"].map(String::from).into(), Vec::from);
+    let mut columns: Vec<String> =
+        named_columns.map_or(["word", "pos", "lemma"].map(String::from).into(), Vec::from);
     let mut elements = Elements::default();
     let (mut in_segment, mut glued) = (false, false);
     for line in file.lines() {
         let (number, _, line) = line?;
         let trimmed = line.trim();
-        if let Some(declared) =
-            trimmed.strip_prefix("<!-- #vrt positional-attributes:").filter(|_| named_columns.is_none())
+        if let Some(declared) = trimmed
+            .strip_prefix("<!-- #vrt positional-attributes:")
+            .filter(|_| named_columns.is_none())
         {
             columns = declared
                 .trim_end_matches("-->")
@@ -40,27 +42,51 @@ pub(super) fn read(file: &mut File, named_columns: Option<&[String]>) -> Result<
                 in_segment = false;
             }
             if tag.starts_with('/') {
-                elements.close(name).ok_or_else(|| file.text.error(number, format!("`</{name}>` closes nothing")))?;
+                elements.close(name).ok_or_else(|| {
+                    file.text
+                        .error(number, format!("`</{name}>` closes nothing"))
+                })?;
             } else if elements.depth() == MAX_NESTING {
-                return Err(file.text.error(number, format!("more than {MAX_NESTING} elements are open")));
+                return Err(file
+                    .text
+                    .error(number, format!("more than {MAX_NESTING} elements are open")));
             } else {
-                elements.open(file, name, attributes(file.text, number, Attributes::html(content, name.len()))?);
+                elements.open(
+                    file,
+                    name,
+                    attributes(file.text, number, Attributes::html(content, name.len()))?,
+                );
             }
         } else if !trimmed.is_empty() {
             if !std::mem::replace(&mut in_segment, true) {
                 elements.start_segment(file, number);
             }
-            let values: Vec<_> =
-                line.trim_end().split('\t').map(|value| unescape(value).unwrap_or(Cow::from(value))).collect();
+            let values: Vec<_> = line
+                .trim_end()
+                .split('\t')
+                .map(|value| unescape(value).unwrap_or(Cow::from(value)))
+                .collect();
             if values.len() > MAX_COLUMNS {
-                return Err(file.text.error(number, format!("more than {MAX_COLUMNS} columns")));
+                return Err(file
+                    .text
+                    .error(number, format!("more than {MAX_COLUMNS} columns")));
             }
-            columns.extend((columns.len()..values.len()).map(|index| format!("column{}", index + 1)));
+            columns
+                .extend((columns.len()..values.len()).map(|index| format!("column{}", index + 1)));
             let word_column = columns.iter().position(|name| name == "word").unwrap_or(0);
-            let word = values.get(word_column).map(|word| word.trim()).filter(|word| !word.is_empty());
+            let word = values
+                .get(word_column)
+                .map(|word| word.trim())
+                .filter(|word| !word.is_empty());
             let word = word.ok_or_else(|| file.text.error(number, "the word is empty"))?;
-            let others = columns.iter().zip(&values).enumerate().filter(|&(index, _)| index != word_column);
-            let layers: Vec<_> = others.map(|(_, (name, value))| (name.as_str(), &**value)).collect();
+            let others = columns
+                .iter()
+                .zip(&values)
+                .enumerate()
+                .filter(|&(index, _)| index != word_column);
+            let layers: Vec<_> = others
+                .map(|(_, (name, value))| (name.as_str(), &**value))
+                .collect();
             file.builder.push_token(Token {
                 word,
                 space_before: !std::mem::take(&mut glued),
@@ -84,8 +110,15 @@ fn end_segment(file: &mut File, elements: &Elements) {
     file.builder.end_segment();
 }
 
-/// What stands between the angle brackets, if the line is a tag and not a token such as `<` or `<3`.
+/// What stands between the angle brackets, if the line is a tag and not a token such as `<` or
+/// `<3`.
 fn tag_content(line: &str) -> Option<&str> {
-    let content = line.strip_prefix('<')?.strip_suffix('>').filter(|content| !content.contains(">\t"))?;
-    content.trim_start_matches('/').starts_with(|c: char| c.is_alphabetic() || "_?!".contains(c)).then_some(content)
+    let content = line
+        .strip_prefix('<')?
+        .strip_suffix('>')
+        .filter(|content| !content.contains(">\t"))?;
+    content
+        .trim_start_matches('/')
+        .starts_with(|c: char| c.is_alphabetic() || "_?!".contains(c))
+        .then_some(content)
 }

@@ -6,7 +6,8 @@ use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 
 use super::{Tokenizer, keep_ascii_words};
 
-/// Japanese, Chinese, Thai, Khmer, Lao and Burmese words by ICU's built-in dictionaries, with no set-up.
+/// Japanese, Chinese, Thai, Khmer, Lao and Burmese words by ICU's built-in dictionaries, with no
+/// set-up.
 ///
 /// ```
 /// # use lexometry_corpus_index::{Tokenizer, tokenizer::Icu};
@@ -34,11 +35,17 @@ impl Tokenizer for Icu {
     }
 
     fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
-        // ICU cuts loanwords that its dictionary lacks into syllables, so a run of katakana is kept whole.
+        // ICU cuts loanwords that its dictionary lacks into syllables, so a run of katakana is kept
+        // whole.
         let is_katakana = |c| matches!(c, 'ァ'..='ヺ' | 'ー' | 'ｦ'..='ﾟ');
-        let in_katakana = |&at: &usize| text[..at].ends_with(is_katakana) && text[at..].starts_with(is_katakana);
+        let in_katakana =
+            |&at: &usize| text[..at].ends_with(is_katakana) && text[at..].starts_with(is_katakana);
         let mut start = 0;
         let ends = self.0.segment_str(text).filter(|at| !in_katakana(at));
-        keep_ascii_words(text, ends.map(|end| (std::mem::replace(&mut start, end)..end, [""; 0])), emit);
+        keep_ascii_words(
+            text,
+            ends.map(|end| (std::mem::replace(&mut start, end)..end, [""; 0])),
+            emit,
+        );
     }
 }

@@ -38,7 +38,11 @@ impl Tokenizer for Jieba {
     }
 
     fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
-        let pieces = self.0.tag(text, true).into_iter().map(|word| (word.byte_start..word.byte_end, [word.tag]));
+        let pieces = self
+            .0
+            .tag(text, true)
+            .into_iter()
+            .map(|word| (word.byte_start..word.byte_end, [word.tag]));
         keep_ascii_words(text, pieces, emit);
     }
 }

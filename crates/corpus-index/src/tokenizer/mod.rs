@@ -62,8 +62,9 @@ impl<T: Tokenizer + ?Sized> Tokenizer for Arc<T> {
     }
 }
 
-/// The best tokeniser of whole words that needs no set-up. Chinese gets jieba and other unspaced languages get ICU,
-/// as far as the `jieba` and `icu` features are on; everything else gets [`UnicodeWords`].
+/// The best tokeniser of whole words that needs no set-up. Chinese gets jieba and other unspaced
+/// languages get ICU, as far as the `jieba` and `icu` features are on; everything else gets
+/// [`UnicodeWords`].
 pub fn for_words(language: &Language) -> Arc<dyn Tokenizer> {
     match language.code() {
         #[cfg(feature = "jieba")]
@@ -74,7 +75,8 @@ pub fn for_words(language: &Language) -> Arc<dyn Tokenizer> {
     }
 }
 
-/// For text that is already split by spaces, tabs or ideographic spaces. A no-break space stays inside its token.
+/// For text that is already split by spaces, tabs or ideographic spaces. A no-break space stays
+/// inside its token.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct WhiteSpace;
 
@@ -98,8 +100,12 @@ impl Tokenizer for Characters {
     }
 
     fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
-        let graphemes = text.grapheme_indices(true).map(|(start, grapheme)| start..start + grapheme.len());
-        graphemes.filter_map(|bytes| visible(text, bytes)).for_each(|bytes| emit(bytes, &[]));
+        let graphemes = text
+            .grapheme_indices(true)
+            .map(|(start, grapheme)| start..start + grapheme.len());
+        graphemes
+            .filter_map(|bytes| visible(text, bytes))
+            .for_each(|bytes| emit(bytes, &[]));
     }
 }
 
@@ -113,18 +119,25 @@ pub(crate) fn for_each_field(text: &str, mut visit: impl FnMut(Range<usize>)) {
     }
 }
 
-/// Visits the runs between ASCII spaces. Their edges are found 64 bytes at a time, as a bit mask, which avoids a
-/// mispredicted branch at the end of every word.
+/// Visits the runs between ASCII spaces. Their edges are found 64 bytes at a time, as a bit mask,
+/// which avoids a mispredicted branch at the end of every word.
 #[inline]
 fn for_each_chunk(text: &str, mut visit: impl FnMut(Range<usize>)) {
     let (mut start, mut inside) = (0, false);
     for (block, bytes) in text.as_bytes().chunks(64).enumerate() {
         let mut padded = [b' '; 64];
         padded[..bytes.len()].copy_from_slice(bytes);
-        let flags = padded.map(|byte| u8::from(byte != b' ' && byte.wrapping_sub(b'\t') > b'\r' - b'\t'));
+        let flags =
+            padded.map(|byte| u8::from(byte != b' ' && byte.wrapping_sub(b'\t') > b'\r' - b'\t'));
         // The multiplication gathers the low bits of eight bytes into the top byte.
-        let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        let filled = flags.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight));
+        let gather =
+            |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let filled = flags
+            .as_chunks()
+            .0
+            .iter()
+            .rev()
+            .fold(0, |mask, eight| mask << 8 | gather(eight));
         let mut edges = filled ^ (filled << 1 | u64::from(inside));
         while edges != 0 {
             let at = block * 64 + edges.trailing_zeros() as usize;
@@ -146,7 +159,8 @@ fn visible(text: &str, bytes: Range<usize>) -> Option<Range<usize>> {
             || c.is_control()
             || matches!(
                 c,
-                '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}'
+                '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'
+                    ..='\u{202e}' | '\u{2060}' | '\u{feff}'
             )
     };
     let rest = text[bytes.clone()].trim_start_matches(blank);
@@ -154,8 +168,9 @@ fn visible(text: &str, bytes: Range<usize>) -> Option<Range<usize>> {
     (len > 0).then_some(start..start + len)
 }
 
-/// A word segmenter cuts `%s`, `e-mail` and `3.5` to pieces. This passes on its tokens, with each run that lies
-/// inside one ASCII token of the default tokeniser as that token, and with the longest piece's values.
+/// A word segmenter cuts `%s`, `e-mail` and `3.5` to pieces. This passes on its tokens, with each
+/// run that lies inside one ASCII token of the default tokeniser as that token, and with the
+/// longest piece's values.
 #[cfg(any(feature = "icu", feature = "jieba", feature = "vibrato"))]
 fn keep_ascii_words<const N: usize>(
     text: &str,
@@ -163,21 +178,29 @@ fn keep_ascii_words<const N: usize>(
     emit: &mut dyn FnMut(Range<usize>, &[&str]),
 ) {
     let (mut words, mut at) = (Vec::new(), 0);
-    for run in text.as_bytes().chunk_by(|a, b| a.is_ascii() == b.is_ascii()) {
+    for run in text
+        .as_bytes()
+        .chunk_by(|a, b| a.is_ascii() == b.is_ascii())
+    {
         if run.is_ascii() {
-            let mut note = |word: Range<usize>, _: &[&str]| words.push(at + word.start..at + word.end);
+            let mut note =
+                |word: Range<usize>, _: &[&str]| words.push(at + word.start..at + word.end);
             UnicodeWords::new().tokenize(&text[at..at + run.len()], &mut note);
         }
         at += run.len();
     }
     let mut words = words.into_iter().peekable();
-    let mut pieces = pieces.filter_map(|(bytes, values)| Some((visible(text, bytes)?, values))).peekable();
+    let mut pieces = pieces
+        .filter_map(|(bytes, values)| Some((visible(text, bytes)?, values)))
+        .peekable();
     while let Some((mut bytes, mut values)) = pieces.next() {
         let mut longest = bytes.len();
         let mut inside = Vec::new();
         // Pieces and words may overlap in any way, so gather both until they end together.
         loop {
-            inside.extend(std::iter::from_fn(|| words.next_if(|word| word.start < bytes.end)));
+            inside.extend(std::iter::from_fn(|| {
+                words.next_if(|word| word.start < bytes.end)
+            }));
             let Some((more, other)) =
                 pieces.next_if(|(next, _)| inside.last().is_some_and(|word| next.start < word.end))
             else {

@@ -7,8 +7,9 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::{Tokenizer, for_each_chunk, visible};
 use crate::{Language, is_cjk, text::placeholder_len};
 
-/// Unicode word boundaries (UAX #29), except that hyphenated words and placeholders stay whole, underscores at a
-/// word's edge split off, and so do elided words in languages that have them. Each Han character is a token.
+/// Unicode word boundaries (UAX #29), except that hyphenated words and placeholders stay whole,
+/// underscores at a word's edge split off, and so do elided words in languages that have them. Each
+/// Han character is a token.
 ///
 /// ```
 /// # use lexometry_corpus_index::{Language, Tokenizer, tokenizer::UnicodeWords};
@@ -32,8 +33,13 @@ impl UnicodeWords {
     /// The tokeniser that knows the elided words of French, Italian or Catalan.
     pub fn for_language(language: &Language) -> Self {
         let elided: &[_] = match language.code() {
-            "fr" => &["l", "d", "j", "m", "n", "s", "t", "c", "qu", "jusqu", "lorsqu", "puisqu", "quoiqu"],
-            "it" => &["l", "d", "c", "m", "s", "t", "v", "un", "all", "dall", "dell", "nell", "sull", "quell", "quest"],
+            "fr" => &[
+                "l", "d", "j", "m", "n", "s", "t", "c", "qu", "jusqu", "lorsqu", "puisqu", "quoiqu",
+            ],
+            "it" => &[
+                "l", "d", "c", "m", "s", "t", "v", "un", "all", "dall", "dell", "nell", "sull",
+                "quell", "quest",
+            ],
             "ca" => &["l", "d", "m", "n", "s", "t"],
             _ => &[],
         };
@@ -41,11 +47,17 @@ impl UnicodeWords {
     }
 
     /// Splits a run without ASCII spaces that is more than a plain word.
-    fn split_chunk(&self, text: &str, chunk: Range<usize>, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
+    fn split_chunk(
+        &self,
+        text: &str,
+        chunk: Range<usize>,
+        emit: &mut dyn FnMut(Range<usize>, &[&str]),
+    ) {
         let mut at = chunk.start;
         while at < chunk.end {
             let rest = &text[at..chunk.end];
-            let is_percentage = rest.starts_with('%') && text[..at].ends_with(|c: char| c.is_ascii_digit());
+            let is_percentage =
+                rest.starts_with('%') && text[..at].ends_with(|c: char| c.is_ascii_digit());
             if let Some(len) = placeholder_len(rest).filter(|_| !is_percentage) {
                 emit(at..at + len, &[]);
                 at += len;
@@ -67,33 +79,61 @@ impl UnicodeWords {
     }
 
     fn is_elided(&self, word: &str) -> bool {
-        self.elided.iter().any(|known| known.eq_ignore_ascii_case(word))
+        self.elided
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(word))
     }
 
-    fn split_edges(&self, text: &str, word: Range<usize>, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
+    fn split_edges(
+        &self,
+        text: &str,
+        word: Range<usize>,
+        emit: &mut dyn FnMut(Range<usize>, &[&str]),
+    ) {
         let start = word.end - text[word.clone()].trim_start_matches('_').len();
         let core = text[start..word.end].trim_end_matches('_');
         let is_elided = |(head, _): &(&str, &str)| self.is_elided(head);
-        let elision = if self.elided.is_empty() { None } else { core.split_once(['\'', '’']).filter(is_elided) };
+        let elision = if self.elided.is_empty() {
+            None
+        } else {
+            core.split_once(['\'', '’']).filter(is_elided)
+        };
         let end = start + core.len();
-        let cuts = [word.start, start, elision.map_or(start, |(_, rest)| end - rest.len()), end, word.end];
-        cuts.windows(2).filter(|ends| ends[0] < ends[1]).for_each(|ends| emit(ends[0]..ends[1], &[]));
+        let cuts = [
+            word.start,
+            start,
+            elision.map_or(start, |(_, rest)| end - rest.len()),
+            end,
+            word.end,
+        ];
+        cuts.windows(2)
+            .filter(|ends| ends[0] < ends[1])
+            .for_each(|ends| emit(ends[0]..ends[1], &[]));
     }
 }
 
 /// The length of the first word by UAX #29. The commonest cases need no tables.
 fn first_word(text: &str) -> usize {
     let bytes = text.as_bytes();
-    let plain = bytes.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    let plain = bytes
+        .iter()
+        .take_while(|byte| byte.is_ascii_alphanumeric())
+        .count();
     let is_common_han = |c: char| matches!(c, '\u{4e00}'..='\u{9fff}');
     match (plain, &bytes[plain..]) {
         (1.., []) => plain,
         (1.., [mark, rest @ ..])
-            if mark.is_ascii() && *mark != b'_' && (rest.is_empty() || !b".,;:'".contains(mark)) =>
+            if mark.is_ascii()
+                && *mark != b'_'
+                && (rest.is_empty() || !b".,;:'".contains(mark)) =>
         {
             plain
         }
-        (0, [mark, rest @ ..]) if mark.is_ascii() && *mark != b'_' && rest.first().is_none_or(u8::is_ascii) => 1,
+        (0, [mark, rest @ ..])
+            if mark.is_ascii() && *mark != b'_' && rest.first().is_none_or(u8::is_ascii) =>
+        {
+            1
+        }
         _ if text.chars().take(2).all(is_common_han) => '中'.len_utf8(),
         _ => text.split_word_bounds().next().map_or(text.len(), str::len),
     }
@@ -103,7 +143,8 @@ fn first_word(text: &str) -> usize {
 fn after_hyphen<'a>(word: &str, rest: &'a str) -> Option<&'a str> {
     let joins = |c: char| c.is_alphanumeric() && !is_cjk(c);
     let next = rest.strip_prefix(['-', '\u{2010}', '\u{2011}'])?;
-    (word.starts_with(|c| joins(c) || c == '_') && !word.ends_with('_') && next.starts_with(joins)).then_some(next)
+    (word.starts_with(|c| joins(c) || c == '_') && !word.ends_with('_') && next.starts_with(joins))
+        .then_some(next)
 }
 
 impl Tokenizer for UnicodeWords {
@@ -112,9 +153,14 @@ impl Tokenizer for UnicodeWords {
     }
 
     fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
-        for_each_chunk(text, |chunk| match text.as_bytes()[chunk.clone()].iter().all(u8::is_ascii_alphanumeric) {
-            true => emit(chunk, &[]),
-            false => self.split_chunk(text, chunk, emit),
+        for_each_chunk(text, |chunk| {
+            match text.as_bytes()[chunk.clone()]
+                .iter()
+                .all(u8::is_ascii_alphanumeric)
+            {
+                true => emit(chunk, &[]),
+                false => self.split_chunk(text, chunk, emit),
+            }
         });
     }
 }
@@ -128,9 +174,18 @@ mod tests {
     #[test]
     fn exceptions_to_unicode_boundaries() {
         let split = |text| UnicodeWords::new().split(text).join("|");
-        assert_eq!(split("_New_ file_name -- well-known -x"), "_|New|_|file_name|-|-|well-known|-|x");
-        assert_eq!(split("Copy %1$s to {name}: 50%off"), "Copy|%1$s|to|{name}|:|50|%|off");
-        assert_eq!(split("don't pay 3,000.50\u{a0}€。中文カタカナ"), "don't|pay|3,000.50|€|。|中|文|カタカナ");
+        assert_eq!(
+            split("_New_ file_name -- well-known -x"),
+            "_|New|_|file_name|-|-|well-known|-|x"
+        );
+        assert_eq!(
+            split("Copy %1$s to {name}: 50%off"),
+            "Copy|%1$s|to|{name}|:|50|%|off"
+        );
+        assert_eq!(
+            split("don't pay 3,000.50\u{a0}€。中文カタカナ"),
+            "don't|pay|3,000.50|€|。|中|文|カタカナ"
+        );
     }
 
     proptest! {

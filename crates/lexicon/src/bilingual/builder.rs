@@ -47,15 +47,22 @@ impl FromStr for LexiconMethod {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let methods = [("alignment", Self::Alignment), ("log-likelihood", Self::LogLikelihood), ("zhou", Self::Zhou)];
+        let methods = [
+            ("alignment", Self::Alignment),
+            ("log-likelihood", Self::LogLikelihood),
+            ("zhou", Self::Zhou),
+        ];
         named(name, &methods)
     }
 }
 
 /// The method with this name, in any letter case.
 pub(crate) fn named<T: Copy>(name: &str, methods: &[(&str, T)]) -> Result<T> {
-    let found = methods.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-    let unknown = || lexometry_corpus_index::Error::unknown("method", name, methods.iter().map(|it| it.0));
+    let found = methods
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(name));
+    let unknown =
+        || lexometry_corpus_index::Error::unknown("method", name, methods.iter().map(|it| it.0));
     Ok(found.ok_or_else(unknown)?.1)
 }
 
@@ -86,7 +93,15 @@ impl Default for LexiconBuilder {
         let (method, min_frequency, reading, monitor) = Default::default();
         // Counts over a whole corpus settle an iteration before single links do.
         let aligner = WordAligner::new().iterations(2);
-        Self { method, min_frequency, max_translations: 5, examples: 1, aligner, reading, monitor }
+        Self {
+            method,
+            min_frequency,
+            max_translations: 5,
+            examples: 1,
+            aligner,
+            reading,
+            monitor,
+        }
     }
 }
 
@@ -99,12 +114,18 @@ impl LexiconBuilder {
     /// In how many pairs a translation must be found: 2 by default. For [`LexiconMethod::Zhou`] it
     /// is how often the source word must occur: 3 by default.
     pub fn min_frequency(self, min_frequency: usize) -> Self {
-        Self { min_frequency: Some(min_frequency), ..self }
+        Self {
+            min_frequency: Some(min_frequency),
+            ..self
+        }
     }
 
     /// The most translations of one source: 5 by default.
     pub fn max_translations(self, max_translations: usize) -> Self {
-        Self { max_translations, ..self }
+        Self {
+            max_translations,
+            ..self
+        }
     }
 
     /// The most example pairs of one translation: 1 by default. Those of about ten words go first.
@@ -137,7 +158,10 @@ impl LexiconBuilder {
 
     /// Where to report progress.
     pub fn progress(self, progress: impl Into<Monitor>) -> Self {
-        Self { monitor: progress.into(), ..self }
+        Self {
+            monitor: progress.into(),
+            ..self
+        }
     }
 
     /// Learns the lexicon. Chinese or Japanese that is in characters is split into words first.
@@ -147,27 +171,50 @@ impl LexiconBuilder {
     /// method), or the work is cancelled.
     pub fn build(&self, bitext: &Bitext) -> Result<Lexicon> {
         if self.max_translations == 0 {
-            return Err(Error::Parameter { name: "max_translations", found: 0.0, expected: "1 or more" });
+            return Err(Error::Parameter {
+                name: "max_translations",
+                found: 0.0,
+                expected: "1 or more",
+            });
         }
         self.monitor.report("finding distinct pairs", 0, 1)?;
         let parallel = Parallel::new(bitext, &self.reading)?;
         let (candidates, untranslated) = if self.method == LexiconMethod::Zhou {
             let min_frequency = self.min_frequency.unwrap_or(3);
-            (candidates::by_zhou(&parallel, min_frequency, self.max_translations)?, Default::default())
+            (
+                candidates::by_zhou(&parallel, min_frequency, self.max_translations)?,
+                Default::default(),
+            )
         } else {
             let [source, target] = both(|side| parallel.sides[side].keywords());
             let (matches, untranslated) = self.matches(&parallel, [&source?[1], &target?[1]])?;
-            (candidates::from_matches(&parallel, &matches, self.min_frequency.unwrap_or(2)), untranslated)
+            (
+                candidates::from_matches(&parallel, &matches, self.min_frequency.unwrap_or(2)),
+                untranslated,
+            )
         };
         self.monitor.report("ranking translations", 0, 1)?;
-        let translations = self.rank(candidates).into_par_iter().map(|it| self.translation(&parallel, it));
-        Ok(Lexicon::new(translations.collect(), untranslated, super::languages(bitext)))
+        let translations = self
+            .rank(candidates)
+            .into_par_iter()
+            .map(|it| self.translation(&parallel, it));
+        Ok(Lexicon::new(
+            translations.collect(),
+            untranslated,
+            super::languages(bitext),
+        ))
     }
 
     /// The repaired matches with the terms that they form, and each side's untranslated words.
-    pub(crate) fn matches(&self, parallel: &Parallel, maximum: [&Units; 2]) -> Result<(Matches, [Vec<String>; 2])> {
+    pub(crate) fn matches(
+        &self,
+        parallel: &Parallel,
+        maximum: [&Units; 2],
+    ) -> Result<(Matches, [Vec<String>; 2])> {
         let mut matches = match self.method {
-            LexiconMethod::Alignment => matches::by_alignment(parallel, &self.aligner, &self.monitor)?,
+            LexiconMethod::Alignment => {
+                matches::by_alignment(parallel, &self.aligner, &self.monitor)?
+            }
             _ => matches::by_log_likelihood(parallel)?,
         };
         self.monitor.report("repairing matches", 0, 1)?;
@@ -180,8 +227,13 @@ impl LexiconBuilder {
     /// Puts the candidates in the lexicon's order, and keeps the best of each source.
     fn rank(&self, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
         candidates.par_sort_unstable_by(|a, b| {
-            let by_score = b.has_content.cmp(&a.has_content).then(b.score.total_cmp(&a.score));
-            by_score.then_with(|| (Reverse(a.pairs.len()), &a.texts).cmp(&(Reverse(b.pairs.len()), &b.texts)))
+            let by_score = b
+                .has_content
+                .cmp(&a.has_content)
+                .then(b.score.total_cmp(&a.score));
+            by_score.then_with(|| {
+                (Reverse(a.pairs.len()), &a.texts).cmp(&(Reverse(b.pairs.len()), &b.texts))
+            })
         });
         let mut counts: HashMap<String, usize> = HashMap::default();
         candidates.retain(|candidate| {
@@ -193,12 +245,30 @@ impl LexiconBuilder {
     }
 
     fn translation(&self, parallel: &Parallel, candidate: Candidate) -> Translation {
-        let Candidate { texts: [source, target], mut pairs, score, .. } = candidate;
+        let Candidate {
+            texts: [source, target],
+            mut pairs,
+            score,
+            ..
+        } = candidate;
         pairs.sort_by_key(|&pair| parallel.pair(pair)[0].len().abs_diff(EXAMPLE_LEN));
         let examples = pairs.iter().take(self.examples).map(|&pair| {
-            let [source, target] = parallel.sides.each_ref().map(|side| side.corpus().text(side.segments[pair]));
-            ExamplePair { row: parallel.rows[pair], source, target }
+            let [source, target] = parallel
+                .sides
+                .each_ref()
+                .map(|side| side.corpus().text(side.segments[pair]));
+            ExamplePair {
+                row: parallel.rows[pair],
+                source,
+                target,
+            }
         });
-        Translation { source, target, frequency: pairs.len(), score, examples: examples.collect() }
+        Translation {
+            source,
+            target,
+            frequency: pairs.len(),
+            score,
+            examples: examples.collect(),
+        }
     }
 }

@@ -37,10 +37,22 @@ pub(crate) struct Cooccurrence<'a> {
 
 impl<'a> Cooccurrence<'a> {
     pub fn new(units: [&'a Units; 2]) -> Result<Self> {
-        let longest = units.iter().flat_map(|units| &units.rows).map(Vec::len).max().unwrap_or(0);
+        let longest = units
+            .iter()
+            .flat_map(|units| &units.rows)
+            .map(Vec::len)
+            .max()
+            .unwrap_or(0);
         if longest > MAX_UNITS {
-            let (name, expected) = ("the length of a pair", "5000 words at most; align sentences first");
-            return Err(Error::Parameter { name, found: longest as f64, expected });
+            let (name, expected) = (
+                "the length of a pair",
+                "5000 words at most; align sentences first",
+            );
+            return Err(Error::Parameter {
+                name,
+                found: longest as f64,
+                expected,
+            });
         }
         let holders = both(|side| {
             let mut holders = vec![Vec::<(u32, u32)>::new(); units[side].texts.len()];
@@ -59,12 +71,17 @@ impl<'a> Cooccurrence<'a> {
 
     /// The pairs that hold a unit, in order.
     pub fn pairs(&self, side: usize, id: u32) -> impl ExactSizeIterator<Item = usize> {
-        self.holders[side][id as usize].iter().map(|&(pair, _)| pair as usize)
+        self.holders[side][id as usize]
+            .iter()
+            .map(|&(pair, _)| pair as usize)
     }
 
     /// How often a unit occurs.
     pub fn frequency(&self, side: usize, id: u32) -> usize {
-        self.holders[side][id as usize].iter().map(|&(_, count)| count as usize).sum()
+        self.holders[side][id as usize]
+            .iter()
+            .map(|&(_, count)| count as usize)
+            .sum()
     }
 
     /// Visits each source unit with its partners. They are summed in a dense array, one source at
@@ -81,14 +98,19 @@ impl<'a> Cooccurrence<'a> {
                     let seen = &mut seen[target.id as usize];
                     if *seen == UNSEEN {
                         seen.0 = partners.len();
-                        partners.push(Partner { id: target.id, ..Partner::default() });
+                        partners.push(Partner {
+                            id: target.id,
+                            ..Partner::default()
+                        });
                     }
                     let partner = &mut partners[seen.0];
                     partner.pairs += usize::from(std::mem::replace(&mut seen.1, pair) != pair);
                     partner.tokens += count as usize;
                 }
             }
-            partners.iter().for_each(|partner| seen[partner.id as usize] = UNSEEN);
+            partners
+                .iter()
+                .for_each(|partner| seen[partner.id as usize] = UNSEEN);
             visit(source as u32, partners)
         });
         visited.collect()
@@ -99,7 +121,10 @@ impl<'a> Cooccurrence<'a> {
         Scores(self.map(|source, partners| {
             let scored = partners.into_iter().map(|Partner { id, pairs, .. }| {
                 let marginals = [self.pairs(0, source).len(), self.pairs(1, id).len()];
-                (id, log_likelihood(pairs, marginals, self.units[0].rows.len()))
+                (
+                    id,
+                    log_likelihood(pairs, marginals, self.units[0].rows.len()),
+                )
             });
             let mut scored: Vec<_> = scored.filter(|&(_, score)| score > min_score).collect();
             scored.sort_unstable_by_key(|&(id, _)| id);
@@ -114,28 +139,38 @@ pub(crate) struct Scores(Vec<Vec<(u32, f64)>>);
 impl Scores {
     pub fn get(&self, [source, target]: [u32; 2]) -> Option<f64> {
         let row = &self.0[source as usize];
-        row.binary_search_by_key(&target, |&(id, _)| id).ok().map(|at| row[at].1)
+        row.binary_search_by_key(&target, |&(id, _)| id)
+            .ok()
+            .map(|at| row[at].1)
     }
 }
 
 /// Melamed's competitive linking within one pair with `lens` units a side: takes the places of the
 /// two units with the highest weight, strikes both out, and repeats. Of equal weights, the one
 /// nearest the diagonal goes first. Units that `weigh` gives nothing are never linked.
-pub(crate) fn compete<W: PartialOrd>(lens: [usize; 2], weigh: impl Fn([usize; 2]) -> Option<W>) -> Vec<[usize; 2]> {
+pub(crate) fn compete<W: PartialOrd>(
+    lens: [usize; 2],
+    weigh: impl Fn([usize; 2]) -> Option<W>,
+) -> Vec<[usize; 2]> {
     let places = (0..lens[0]).flat_map(|source| (0..lens[1]).map(move |target| [source, target]));
     let mut candidates: Vec<_> = places.filter_map(|at| Some((weigh(at)?, at))).collect();
-    let skew = |[source, target]: [usize; 2]| ((2 * source + 1) * lens[1]).abs_diff((2 * target + 1) * lens[0]);
+    let skew = |[source, target]: [usize; 2]| {
+        ((2 * source + 1) * lens[1]).abs_diff((2 * target + 1) * lens[0])
+    };
     candidates.sort_by(|a, b| {
         let by_weight = b.0.partial_cmp(&a.0).unwrap_or(std::cmp::Ordering::Equal);
         by_weight.then_with(|| skew(a.1).cmp(&skew(b.1)))
     });
     let mut taken = lens.map(|len| vec![false; len]);
-    let winners = candidates.into_iter().map(|(_, at)| at).filter(|&[source, target]| {
-        let is_free = !taken[0][source] && !taken[1][target];
-        if is_free {
-            (taken[0][source], taken[1][target]) = (true, true);
-        }
-        is_free
-    });
+    let winners = candidates
+        .into_iter()
+        .map(|(_, at)| at)
+        .filter(|&[source, target]| {
+            let is_free = !taken[0][source] && !taken[1][target];
+            if is_free {
+                (taken[0][source], taken[1][target]) = (true, true);
+            }
+            is_free
+        });
     winners.collect()
 }

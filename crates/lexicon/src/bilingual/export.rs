@@ -15,8 +15,20 @@ impl Lexicon {
     /// If writing fails.
     pub fn write_tsv(&self, mut out: impl Write) -> Result<()> {
         writeln!(out, "source\ttarget\tfrequency\tscore")?;
-        for Translation { source, target, frequency, score, .. } in self {
-            writeln!(out, "{}\t{}\t{frequency}\t{score}", tsv(source), tsv(target))?;
+        for Translation {
+            source,
+            target,
+            frequency,
+            score,
+            ..
+        } in self
+        {
+            writeln!(
+                out,
+                "{}\t{}\t{frequency}\t{score}",
+                tsv(source),
+                tsv(target)
+            )?;
         }
         Ok(out.flush()?)
     }
@@ -27,7 +39,10 @@ impl Lexicon {
     /// # Errors
     /// If the bitext did not name its languages, or writing fails.
     pub fn write_tbx(&self, mut out: impl Write) -> Result<()> {
-        let languages = self.languages.as_ref().ok_or(Error::NoLanguages { format: "TBX" })?;
+        let languages = self
+            .languages
+            .as_ref()
+            .ok_or(Error::NoLanguages { format: "TBX" })?;
         writeln!(
             out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<martif type=\"TBX\" xml:lang=\"{}\">\n\
@@ -35,11 +50,29 @@ impl Lexicon {
              </sourceDesc></fileDesc></martifHeader>\n<text><body>",
             languages[0]
         )?;
-        for (number, Translation { source, target, frequency, score, examples }) in (1..).zip(self) {
+        for (
+            number,
+            Translation {
+                source,
+                target,
+                frequency,
+                score,
+                examples,
+            },
+        ) in (1..).zip(self)
+        {
             writeln!(out, "<termEntry id=\"t{number}\">")?;
-            writeln!(out, "  <note>frequency {frequency}, score {score:.3}</note>")?;
+            writeln!(
+                out,
+                "  <note>frequency {frequency}, score {score:.3}</note>"
+            )?;
             for (side, term) in [source, target].into_iter().enumerate() {
-                write!(out, "  <langSet xml:lang=\"{}\"><tig><term>{}</term>", languages[side], xml(term))?;
+                write!(
+                    out,
+                    "  <langSet xml:lang=\"{}\"><tig><term>{}</term>",
+                    languages[side],
+                    xml(term)
+                )?;
                 for example in examples {
                     let context = xml([&example.source, &example.target][side]);
                     write!(out, "<descrip type=\"context\">{context}</descrip>")?;

@@ -23,12 +23,21 @@ pub(crate) type Match = [Span; 2];
 pub(crate) type Matches = Vec<Vec<Match>>;
 
 /// Matches from the word aligner's links.
-pub(super) fn by_alignment(parallel: &Parallel, aligner: &WordAligner, monitor: &Monitor) -> Result<Matches> {
-    let alignment = aligner.clone().progress(monitor.clone()).align(&parallel.lemmatized()?)?;
+pub(super) fn by_alignment(
+    parallel: &Parallel,
+    aligner: &WordAligner,
+    monitor: &Monitor,
+) -> Result<Matches> {
+    let alignment = aligner
+        .clone()
+        .progress(monitor.clone())
+        .align(&parallel.lemmatized()?)?;
     let matches = (0..parallel.len()).into_par_iter().map(|pair| {
         let ([source, target], mut links) = (parallel.pair(pair), alignment.links(pair).to_vec());
         links.sort_by(|a, b| b.probability.total_cmp(&a.probability));
-        let links = links.iter().map(|link| [source.start + link.source, target.start + link.target]);
+        let links = links
+            .iter()
+            .map(|link| [source.start + link.source, target.start + link.target]);
         join(&parallel.sides, links)
     });
     Ok(matches.collect())
@@ -38,11 +47,18 @@ pub(super) fn by_alignment(parallel: &Parallel, aligner: &WordAligner, monitor: 
 pub(super) fn by_log_likelihood(parallel: &Parallel) -> Result<Matches> {
     let words = both(|side| parallel.sides[side].words(|role| role != Role::Mark));
     let scores = Cooccurrence::new(words.each_ref())?.scores(MIN_SCORE);
-    let matches = words[0].rows.par_iter().zip(&words[1].rows).map(|(source, target)| {
-        let score = |[i, j]: [usize; 2]| scores.get([source[i].id, target[j].id]);
-        let winners = compete([source.len(), target.len()], score);
-        winners.into_iter().map(|[i, j]| [source[i].span, target[j].span]).collect()
-    });
+    let matches = words[0]
+        .rows
+        .par_iter()
+        .zip(&words[1].rows)
+        .map(|(source, target)| {
+            let score = |[i, j]: [usize; 2]| scores.get([source[i].id, target[j].id]);
+            let winners = compete([source.len(), target.len()], score);
+            winners
+                .into_iter()
+                .map(|[i, j]| [source[i].span, target[j].span])
+                .collect()
+        });
     Ok(matches.collect())
 }
 
@@ -74,7 +90,9 @@ fn join(sides: &[Side; 2], links: impl Iterator<Item = [Position; 2]>) -> Vec<Ma
 
 /// Which of a pair's matches holds a token.
 pub(super) fn owner(matches: &[Match], side: usize, at: Position) -> Option<usize> {
-    matches.iter().position(|spans| spans[side].range().contains(&at.index()))
+    matches
+        .iter()
+        .position(|spans| spans[side].range().contains(&at.index()))
 }
 
 pub(super) fn hull(first: Span, second: Span) -> Span {
@@ -83,15 +101,27 @@ pub(super) fn hull(first: Span, second: Span) -> Span {
 
 /// The texts of the matches on each side.
 pub(super) fn units(parallel: &Parallel, matches: &Matches) -> [Units; 2] {
-    both(|side| parallel.sides[side].units(matches.iter().map(|row| row.iter().map(|spans| spans[side]))))
+    both(|side| {
+        parallel.sides[side].units(
+            matches
+                .iter()
+                .map(|row| row.iter().map(|spans| spans[side])),
+        )
+    })
 }
 
 /// Adds a match for each maximum unit, of either language, whose words are matched to a compound
 /// on the other side and to nothing else.
 pub(super) fn add_terms(parallel: &Parallel, maximum: [&Units; 2], matches: &mut Matches) {
     matches.par_iter_mut().enumerate().for_each(|(pair, row)| {
-        let units = (0..2).flat_map(|side| maximum[side].rows[pair].iter().map(move |unit| (side, unit.span)));
-        let mut terms: Vec<_> = units.filter_map(|(side, unit)| term(&parallel.sides, row, side, unit)).collect();
+        let units = (0..2).flat_map(|side| {
+            maximum[side].rows[pair]
+                .iter()
+                .map(move |unit| (side, unit.span))
+        });
+        let mut terms: Vec<_> = units
+            .filter_map(|(side, unit)| term(&parallel.sides, row, side, unit))
+            .collect();
         terms.sort_unstable();
         terms.dedup();
         row.extend(terms);
@@ -112,7 +142,9 @@ fn term(sides: &[Side; 2], matches: &[Match], side: usize, unit: Span) -> Option
         let mut others = span.positions().filter(|&at| !is_part(at));
         span.len() <= MAX_LEN
             && [span.start, span.end - 1].map(role) == [Role::Content; 2]
-            && others.next().is_none_or(|at| role(at) == Role::Function && others.next().is_none())
+            && others
+                .next()
+                .is_none_or(|at| role(at) == Role::Function && others.next().is_none())
     };
     (is_whole(0) && is_whole(1)).then_some(term)
 }

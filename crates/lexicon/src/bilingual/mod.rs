@@ -77,12 +77,24 @@ impl Lexicon {
         LexiconBuilder::default()
     }
 
-    fn new(translations: Vec<Translation>, untranslated: [Vec<String>; 2], languages: Option<[Language; 2]>) -> Self {
+    fn new(
+        translations: Vec<Translation>,
+        untranslated: [Vec<String>; 2],
+        languages: Option<[Language; 2]>,
+    ) -> Self {
         let mut by_source: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (place, translation) in translations.iter().enumerate() {
-            by_source.entry(fold(&translation.source).into_owned()).or_default().push(place);
+            by_source
+                .entry(fold(&translation.source).into_owned())
+                .or_default()
+                .push(place);
         }
-        Self { translations, by_source, untranslated, languages }
+        Self {
+            translations,
+            by_source,
+            untranslated,
+            languages,
+        }
     }
 
     /// The translations of a word or term, in any letter case, best first.
@@ -135,5 +147,8 @@ impl<'a> IntoIterator for &'a Lexicon {
 
 /// The languages of the source and the target, if the bitext names both.
 pub(crate) fn languages(bitext: &Bitext) -> Option<[Language; 2]> {
-    Some([bitext.source().language()?.clone(), bitext.target().language()?.clone()])
+    Some([
+        bitext.source().language()?.clone(),
+        bitext.target().language()?.clone(),
+    ])
 }

@@ -20,7 +20,11 @@ pub(crate) struct Reading {
 
 impl Default for Reading {
     fn default() -> Self {
-        Self { keep_repeats: false, case: Case::Folded, filters: [None, None] }
+        Self {
+            keep_repeats: false,
+            case: Case::Folded,
+            filters: [None, None],
+        }
     }
 }
 
@@ -33,7 +37,8 @@ pub(crate) struct Parallel {
 
 impl Parallel {
     pub fn new(bitext: &Bitext, reading: &Reading) -> Result<Self> {
-        let [source, target] = both(|side| KeywordUnits::in_words([bitext.source(), bitext.target()][side]));
+        let [source, target] =
+            both(|side| KeywordUnits::in_words([bitext.source(), bitext.target()][side]));
         let bitext = Bitext::new(source?, target?)?;
         let rows = rows(&bitext, reading);
         let sides = both(|side| {
@@ -56,7 +61,9 @@ impl Parallel {
         let [source, target] = both(|side| {
             let (side, mut builder) = (&self.sides[side], CorpusBuilder::new());
             for segment in &side.segments {
-                segment.positions().for_each(|at| _ = builder.push_token(Token::new(side.lemma(at))));
+                segment
+                    .positions()
+                    .for_each(|at| _ = builder.push_token(Token::new(side.lemma(at))));
                 builder.end_sentence().end_segment();
             }
             builder.finish()
@@ -76,16 +83,22 @@ fn rows(bitext: &Bitext, reading: &Reading) -> Vec<usize> {
     let key = |views: &[View; 2], row: usize| -> Vec<u32> {
         let (source, target) = bitext.pair(row);
         let source = views[0].ids(source).map(|id| id.0 + 1);
-        source.chain([0]).chain(views[1].ids(target).map(|id| id.0)).collect()
+        source
+            .chain([0])
+            .chain(views[1].ids(target).map(|id| id.0))
+            .collect()
     };
     let is_translated = |&row: &usize| {
         let (source, target) = bitext.pair(row);
         let copied = source.positions().map(|at| words[0].word_at(at));
-        let is_copy = source.len() >= MIN_COPY_LEN && copied.eq(target.positions().map(|at| words[1].word_at(at)));
+        let is_copy = source.len() >= MIN_COPY_LEN
+            && copied.eq(target.positions().map(|at| words[1].word_at(at)));
         !source.is_empty() && !target.is_empty() && !is_copy
     };
     let rows = (0..bitext.len()).into_par_iter().filter(is_translated);
-    let mut keyed: Vec<_> = rows.map(|row| (key(&words, row), key(&written, row), row)).collect();
+    let mut keyed: Vec<_> = rows
+        .map(|row| (key(&words, row), key(&written, row), row))
+        .collect();
     keyed.par_sort_unstable();
     if !reading.keep_repeats {
         keyed.dedup_by(|later, first| later.0 == first.0);

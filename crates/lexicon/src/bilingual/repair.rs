@@ -36,20 +36,28 @@ pub(super) fn drop_untranslated(parallel: &Parallel, matches: &mut Matches) -> [
                 let usage = &mut usages[word.id as usize];
                 usage.is_content |= parallel.sides[side].has_content(word.span);
                 let owner = owner(&matches[pair], side, word.span.start);
-                usage.partners.push(owner.map(|owner| units[1 - side].rows[pair][owner].id));
+                usage
+                    .partners
+                    .push(owner.map(|owner| units[1 - side].rows[pair][owner].id));
             }
         }
         let tokens = words.rows.iter().map(Vec::len).sum();
         let found = usages.into_iter().zip(words.texts);
         let found = found.map(|(usage, word)| (Reverse(usage.partners.len()), word, usage));
-        let mut found: Vec<_> =
-            found.filter_map(|(count, word, usage)| usage.lacks_translation(tokens).then_some((count, word))).collect();
+        let mut found: Vec<_> = found
+            .filter_map(|(count, word, usage)| {
+                usage.lacks_translation(tokens).then_some((count, word))
+            })
+            .collect();
         found.sort_unstable();
         found.into_iter().map(|(_, word)| word).collect::<Vec<_>>()
     });
-    let sets = untranslated.each_ref().map(|words| words.iter().collect::<HashSet<_>>());
+    let sets = untranslated
+        .each_ref()
+        .map(|words| words.iter().collect::<HashSet<_>>());
     for (pair, row) in matches.iter_mut().enumerate() {
-        let text = |side: usize, at: usize| &units[side].texts[units[side].rows[pair][at].id as usize];
+        let text =
+            |side: usize, at: usize| &units[side].texts[units[side].rows[pair][at].id as usize];
         let mut keep = (0..).map(|at| (0..2).all(|side| !sets[side].contains(text(side, at))));
         row.retain(|_| keep.next() == Some(true));
     }
@@ -69,9 +77,15 @@ impl Usage {
         let share = |count: usize, of: usize| count as f64 / of as f64;
         self.partners.retain(Option::is_some);
         self.partners.sort_unstable();
-        let usual = self.partners.chunk_by(PartialEq::eq).map(<[_]>::len).max().unwrap_or(0);
-        let is_filler =
-            !self.is_content && share(frequency, tokens) >= VERY_FREQUENT && share(usual, frequency) < MIN_USUAL;
+        let usual = self
+            .partners
+            .chunk_by(PartialEq::eq)
+            .map(<[_]>::len)
+            .max()
+            .unwrap_or(0);
+        let is_filler = !self.is_content
+            && share(frequency, tokens) >= VERY_FREQUENT
+            && share(usual, frequency) < MIN_USUAL;
         frequency >= MIN_EVIDENCE[usize::from(self.is_content)]
             && (is_filler || share(self.partners.len(), frequency) < MIN_MATCHED)
     }
@@ -89,7 +103,10 @@ pub(super) fn widen(parallel: &Parallel, matches: &mut Matches) {
             break;
         }
         for (side, widenings) in widenings.into_iter().enumerate() {
-            for Widening { pair, at, position, .. } in widenings {
+            for Widening {
+                pair, at, position, ..
+            } in widenings
+            {
                 let row = &mut matches[pair];
                 if owner(row, side, position).is_none() && row[at][side].len() < MAX_LEN {
                     row[at][side] = hull(row[at][side], Span::at(position, 1));
@@ -119,7 +136,12 @@ struct Widening<'a> {
 
 /// The neighbours on one side that belong to their matches. A word between two matches comes first
 /// for the one that has it most often.
-fn widenings<'a>(parallel: &'a Parallel, matches: &Matches, units: &[Units; 2], side: usize) -> Vec<Widening<'a>> {
+fn widenings<'a>(
+    parallel: &'a Parallel,
+    matches: &Matches,
+    units: &[Units; 2],
+    side: usize,
+) -> Vec<Widening<'a>> {
     let (mut counts, mut widenings) = (Counts::default(), Vec::new());
     for (pair, row) in matches.iter().enumerate() {
         for (at, spans) in row.iter().enumerate() {
@@ -130,7 +152,13 @@ fn widenings<'a>(parallel: &'a Parallel, matches: &Matches, units: &[Units; 2], 
             for (neighbour, position) in neighbours.filter(|it| owner(row, side, it.1).is_none()) {
                 *counts.beside_match.entry((ids, neighbour)).or_default() += 1;
                 *counts.beside_span.entry((ids[0], neighbour)).or_default() += 1;
-                widenings.push(Widening { pair, at, position, ids, neighbour });
+                widenings.push(Widening {
+                    pair,
+                    at,
+                    position,
+                    ids,
+                    neighbour,
+                });
             }
         }
     }
@@ -140,18 +168,32 @@ fn widenings<'a>(parallel: &'a Parallel, matches: &Matches, units: &[Units; 2], 
 }
 
 /// The words that could widen a span: content words, and function words attached to its end.
-fn neighbours(side: &Side, pair: usize, span: Span) -> impl Iterator<Item = (Neighbour<'_>, Position)> {
+fn neighbours(
+    side: &Side,
+    pair: usize,
+    span: Span,
+) -> impl Iterator<Item = (Neighbour<'_>, Position)> {
     let before = (span.start > side.segments[pair].start).then(|| span.start - 1);
     let after = (span.end < side.segments[pair].end).then_some(span.end);
     before.into_iter().chain(after).filter_map(move |at| {
         let (role, is_before) = (side.role(at), at < span.start);
         let is_content = role == Role::Content;
         let is_ending = role == Role::Function && !is_before && side.is_attached(at);
-        (is_content || is_ending).then(|| (Neighbour { word: side.lemma(at), is_before, is_content }, at))
+        (is_content || is_ending).then(|| {
+            (
+                Neighbour {
+                    word: side.lemma(at),
+                    is_before,
+                    is_content,
+                },
+                at,
+            )
+        })
     })
 }
 
-/// How often each match, and each matched span of one side, occurs in all and beside each neighbour.
+/// How often each match, and each matched span of one side, occurs in all and beside each
+/// neighbour.
 #[derive(Default)]
 struct Counts<'a> {
     matches: HashMap<[u32; 2], u32>,
@@ -168,8 +210,10 @@ impl Counts<'_> {
             return beside >= 2 && share > 0.5;
         }
         // Adding one makes a span that has no other matches fail.
-        let elsewhere =
-            || f64::from(self.beside_span[&(span, neighbour)] - beside + 1) / f64::from(self.spans[&span] - total + 1);
+        let elsewhere = || {
+            f64::from(self.beside_span[&(span, neighbour)] - beside + 1)
+                / f64::from(self.spans[&span] - total + 1)
+        };
         beside >= 3 && share >= NEARLY_ALWAYS && elsewhere() < SELDOM
     }
 }

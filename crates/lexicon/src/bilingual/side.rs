@@ -1,7 +1,9 @@
 //! One language of a bitext: what each word can be, and how it is spelled in results.
 
 use foldhash::HashMap;
-use lexometry_corpus_index::{Case, Corpus, Position, SegmentId, Span, View, WordId, is_cjk, is_placeholder};
+use lexometry_corpus_index::{
+    Case, Corpus, Position, SegmentId, Span, View, WordId, is_cjk, is_placeholder,
+};
 use lexometry_termextract::{KeywordUnits, LanguageFilter};
 
 use crate::Result;
@@ -43,7 +45,12 @@ pub(crate) struct Side {
 
 impl Side {
     /// The given rows of a corpus that is in whole words. Without a filter, its language's is used.
-    pub fn new(corpus: &Corpus, rows: &[usize], case: Case, filter: Option<&LanguageFilter>) -> Self {
+    pub fn new(
+        corpus: &Corpus,
+        rows: &[usize],
+        case: Case,
+        filter: Option<&LanguageFilter>,
+    ) -> Self {
         let ids = rows.iter().map(|&row| SegmentId(row as u32));
         let view = corpus.view().case(case).select(ids.clone());
         let built_in = || LanguageFilter::for_language(corpus.language()?).ok();
@@ -51,10 +58,18 @@ impl Side {
         Self {
             segments: ids.map(|id| corpus.segment(id)).collect(),
             lemmas: view.layer("lemma").ok().map(|lemmas| {
-                let words = lemmas.vocabulary().iter().map(|(_, lemma)| view.id(lemma)).collect();
+                let words = lemmas
+                    .vocabulary()
+                    .iter()
+                    .map(|(_, lemma)| view.id(lemma))
+                    .collect();
                 (lemmas, words)
             }),
-            roles: view.vocabulary().iter().map(|(_, word)| role(word, &filter)).collect(),
+            roles: view
+                .vocabulary()
+                .iter()
+                .map(|(_, word)| role(word, &filter))
+                .collect(),
             forms: usual_forms(&view),
             view,
             filter,
@@ -80,7 +95,9 @@ impl Side {
             words[id.index()].map_or_else(|| lemmas.word(id), |word| &self.forms[word.index()])
         });
         let word = || &*self.forms[self.view.id_at(at).index()];
-        lemma.filter(|lemma| !["", "_"].contains(lemma)).unwrap_or_else(word)
+        lemma
+            .filter(|lemma| !["", "_"].contains(lemma))
+            .unwrap_or_else(word)
     }
 
     /// Whether a token is written with no space before it.
@@ -93,7 +110,11 @@ impl Side {
         text.clear();
         for at in span.positions() {
             let is_last = at + 1 == span.end;
-            let word = if is_last { self.lemma(at) } else { &self.forms[self.view.id_at(at).index()] };
+            let word = if is_last {
+                self.lemma(at)
+            } else {
+                &self.forms[self.view.id_at(at).index()]
+            };
             let spaced = at > span.start && !self.is_attached(at);
             if spaced && !text.ends_with(is_cjk) && !word.starts_with(is_cjk) {
                 text.push(' ');
@@ -115,17 +136,20 @@ impl Side {
             });
             Unit { id, span }
         };
-        let rows = rows.map(|spans| spans.into_iter().map(&mut unit).collect()).collect();
+        let rows = rows
+            .map(|spans| spans.into_iter().map(&mut unit).collect())
+            .collect();
         Units { rows, texts }
     }
 
     /// Each pair's single words whose role passes a test.
     pub fn words(&self, wanted: fn(Role) -> bool) -> Units {
-        self.units(
-            self.segments
-                .iter()
-                .map(|segment| segment.positions().filter(|&at| wanted(self.role(at))).map(|at| Span::at(at, 1))),
-        )
+        self.units(self.segments.iter().map(|segment| {
+            segment
+                .positions()
+                .filter(|&at| wanted(self.role(at)))
+                .map(|at| Span::at(at, 1))
+        }))
     }
 
     /// Each pair's minimum units, and its maximum units.
@@ -134,7 +158,10 @@ impl Side {
         Ok([minimum, maximum].map(|spans| {
             self.units(self.segments.iter().map(|segment| {
                 let rest = &spans[spans.partition_point(|span| span.start < segment.start)..];
-                let own = rest.iter().copied().take_while(|span| span.start < segment.end);
+                let own = rest
+                    .iter()
+                    .copied()
+                    .take_while(|span| span.start < segment.end);
                 own.filter(|&span| self.has_content(span))
             }))
         }))
@@ -159,17 +186,31 @@ fn usual_forms(view: &View) -> Vec<String> {
     const LOWER_CASE: u64 = 20;
     let written = view.case(Case::Written);
     if !view.is_folded() {
-        return written.vocabulary().iter().map(|(_, word)| word.to_owned()).collect();
+        return written
+            .vocabulary()
+            .iter()
+            .map(|(_, word)| word.to_owned())
+            .collect();
     }
     let (stream, mut votes) = (written.stream(), vec![0; written.vocabulary().len()]);
     for at in view.spans().iter().flat_map(|span| span.positions()) {
-        votes[stream.id(at).index()] += if stream.starts_sentence(at) { 1 } else { INSIDE_SENTENCE };
+        votes[stream.id(at).index()] += if stream.starts_sentence(at) {
+            1
+        } else {
+            INSIDE_SENTENCE
+        };
     }
     let mut best = vec![(0, WordId(0)); view.vocabulary().len()];
     for (id, word) in written.vocabulary().iter() {
-        let weight = if word.contains(char::is_uppercase) { 1 } else { LOWER_CASE };
+        let weight = if word.contains(char::is_uppercase) {
+            1
+        } else {
+            LOWER_CASE
+        };
         let best = &mut best[written.folded_id(id).index()];
         *best = (*best).max((votes[id.index()] * weight, id));
     }
-    best.into_iter().map(|(_, id)| written.word(id).to_owned()).collect()
+    best.into_iter()
+        .map(|(_, id)| written.word(id).to_owned())
+        .collect()
 }

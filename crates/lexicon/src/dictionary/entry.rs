@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A word with one pronunciation. It has the fields of the CKIP and Behavior dictionaries (Hsu, Chang and Su,
-/// §3.2); a source fills those that it has.
+/// A word with one pronunciation. It has the fields of the CKIP and Behavior dictionaries (Hsu,
+/// Chang and Su, §3.2); a source fills those that it has.
 ///
 /// ```
 /// use lexometry_lexicon::Entry;
@@ -56,18 +56,28 @@ pub struct Sense {
 impl Entry {
     /// An entry with only a headword.
     pub fn new(headword: impl Into<String>) -> Self {
-        Self { headword: headword.into(), ..Self::default() }
+        Self {
+            headword: headword.into(),
+            ..Self::default()
+        }
     }
 
     /// The headword, then the variants.
     pub fn spellings(&self) -> impl Iterator<Item = &str> + Clone {
-        std::iter::once(&self.headword).chain(&self.variants).map(String::as_str)
+        std::iter::once(&self.headword)
+            .chain(&self.variants)
+            .map(String::as_str)
     }
 
     /// The definitions, then the translations that are not part of one.
     pub fn glosses(&self) -> impl Iterator<Item = &str> {
         let definitions = self.senses.iter().map(|sense| sense.definition.as_str());
-        let is_new = |word: &&str| !self.senses.iter().any(|sense| sense.definition.contains(word));
+        let is_new = |word: &&str| {
+            !self
+                .senses
+                .iter()
+                .any(|sense| sense.definition.contains(word))
+        };
         definitions.chain(self.translations.iter().map(String::as_str).filter(is_new))
     }
 }
@@ -75,6 +85,9 @@ impl Entry {
 impl Sense {
     /// A sense with only a definition.
     pub fn new(definition: impl Into<String>) -> Self {
-        Self { definition: definition.into(), ..Self::default() }
+        Self {
+            definition: definition.into(),
+            ..Self::default()
+        }
     }
 }

@@ -31,8 +31,8 @@ use crate::{Error, Result};
 /// The most headwords and variants in one dictionary.
 const MAX_SPELLINGS: usize = u32::MAX as usize;
 
-/// Entries, indexed by their headwords and variants. Spellings and queries are folded like a corpus's words. It is
-/// immutable and cheap to clone.
+/// Entries, indexed by their headwords and variants. Spellings and queries are folded like a
+/// corpus's words. It is immutable and cheap to clone.
 ///
 /// ```
 /// use lexometry_corpus_index::Text;
@@ -51,7 +51,8 @@ pub struct Dictionary {
 
 struct Index {
     entries: Vec<Entry>,
-    /// From a folded spelling to its run of `postings`: the start in the high half, the length in the low.
+    /// From a folded spelling to its run of `postings`: the start in the high half, the length in
+    /// the low.
     spellings: Map<Vec<u8>>,
     /// Numbers of entries.
     postings: Vec<u32>,
@@ -66,7 +67,10 @@ impl Dictionary {
     /// If a headword is blank, or there are more than 2³² − 1 spellings.
     pub fn new(entries: impl IntoIterator<Item = Entry>) -> Result<Self> {
         let entries: Vec<Entry> = entries.into_iter().collect();
-        if let Some(blank) = entries.iter().position(|entry| entry.headword.trim().is_empty()) {
+        if let Some(blank) = entries
+            .iter()
+            .position(|entry| entry.headword.trim().is_empty())
+        {
             return Err(Error::BlankHeadword { entry: blank + 1 });
         }
         let mut keys: Vec<_> = (entries.par_iter().enumerate())
@@ -80,7 +84,10 @@ impl Dictionary {
         keys.dedup();
         let runs = keys.chunk_by(|a, b| a.0 == b.0).scan(0, |start, run| {
             let len = run.len() as u64;
-            Some((run[0].0.as_bytes(), std::mem::replace(start, *start + len) << 32 | len))
+            Some((
+                run[0].0.as_bytes(),
+                std::mem::replace(start, *start + len) << 32 | len,
+            ))
         });
         let spellings = Map::from_iter(runs).expect("the keys are sorted and distinct");
         let postings = keys.iter().map(|&(_, entry)| entry).collect();
@@ -89,8 +96,17 @@ impl Dictionary {
 
     fn from_parts(entries: Vec<Entry>, spellings: Map<Vec<u8>>, postings: Vec<u32>) -> Self {
         let (in_spellings, in_glosses, variants) = Default::default();
-        let index = Index { entries, spellings, postings, in_spellings, in_glosses };
-        Self { index: Arc::new(index), variants }
+        let index = Index {
+            entries,
+            spellings,
+            postings,
+            in_spellings,
+            in_glosses,
+        };
+        Self {
+            index: Arc::new(index),
+            variants,
+        }
     }
 
     /// One dictionary with the entries and the variant tables of several, in order.
@@ -102,17 +118,25 @@ impl Dictionary {
         if parts.len() == 1 {
             return Ok(parts.remove(0));
         }
-        let variants = parts.iter().flat_map(|part| part.variants.pairs()).collect();
-        let entries = parts.into_iter().flat_map(|part| match Arc::try_unwrap(part.index) {
-            Ok(index) => index.entries,
-            Err(shared) => shared.entries.clone(),
-        });
+        let variants = parts
+            .iter()
+            .flat_map(|part| part.variants.pairs())
+            .collect();
+        let entries = parts
+            .into_iter()
+            .flat_map(|part| match Arc::try_unwrap(part.index) {
+                Ok(index) => index.entries,
+                Err(shared) => shared.entries.clone(),
+            });
         Ok(Self::new(entries)?.with_variants(&variants))
     }
 
     /// Lets [`lookup`](Self::lookup) and the tokenisers see through these variants too.
     pub fn with_variants(self, table: &VariantTable) -> Self {
-        Self { variants: self.variants.pairs().chain(table.pairs()).collect(), ..self }
+        Self {
+            variants: self.variants.pairs().chain(table.pairs()).collect(),
+            ..self
+        }
     }
 
     /// Every entry, in the order given.
@@ -130,30 +154,46 @@ impl Dictionary {
         self.entries().is_empty()
     }
 
-    /// The distinct headwords and variants as written, in order: the word list that a segmenter or the new-word
-    /// finder takes.
+    /// The distinct headwords and variants as written, in order: the word list that a segmenter or
+    /// the new-word finder takes.
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.entries().iter().flat_map(Entry::spellings).collect::<BTreeSet<_>>().into_iter()
+        self.entries()
+            .iter()
+            .flat_map(Entry::spellings)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
     }
 
     /// Each headword and variant with each of its translations, as the aligners take them.
     pub fn word_pairs(&self) -> WordPairs {
-        self.pairs().map(|(word, translation)| WordPair::new(word, translation)).collect()
+        self.pairs()
+            .map(|(word, translation)| WordPair::new(word, translation))
+            .collect()
     }
 
-    /// The same pairs, turned round if that fits two texts better: a Chinese-English dictionary also serves a
-    /// translation from English into Chinese.
+    /// The same pairs, turned round if that fits two texts better: a Chinese-English dictionary
+    /// also serves a translation from English into Chinese.
     pub fn word_pairs_for(&self, source: &Corpus, target: &Corpus) -> WordPairs {
         let (source, target) = (source.view(), target.view());
-        let lead = |word| i64::from(source.id(word).is_some()) - i64::from(target.id(word).is_some());
-        let fit: i64 = self.pairs().map(|(word, translation)| lead(word) - lead(translation)).sum();
-        if fit >= 0 { self.word_pairs() } else { self.pairs().map(|(a, b)| (b, a)).collect() }
+        let lead =
+            |word| i64::from(source.id(word).is_some()) - i64::from(target.id(word).is_some());
+        let fit: i64 = self
+            .pairs()
+            .map(|(word, translation)| lead(word) - lead(translation))
+            .sum();
+        if fit >= 0 {
+            self.word_pairs()
+        } else {
+            self.pairs().map(|(a, b)| (b, a)).collect()
+        }
     }
 
     fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.entries()
-            .iter()
-            .flat_map(|entry| entry.spellings().flat_map(|word| entry.translations.iter().map(move |it| (word, &**it))))
+        self.entries().iter().flat_map(|entry| {
+            entry
+                .spellings()
+                .flat_map(|word| entry.translations.iter().map(move |it| (word, &**it)))
+        })
     }
 }
 
@@ -161,16 +201,24 @@ impl Index {
     /// The numbers of the entries that a value of `spellings` stands for.
     fn run(&self, value: u64) -> &[u32] {
         let (start, len) = ((value >> 32) as usize, value as u32 as usize);
-        self.postings.get(start..start.saturating_add(len)).unwrap_or_default()
+        self.postings
+            .get(start..start.saturating_add(len))
+            .unwrap_or_default()
     }
 }
 
 impl fmt::Debug for Dictionary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Dictionary").field("entries", &self.len()).finish_non_exhaustive()
+        f.debug_struct("Dictionary")
+            .field("entries", &self.len())
+            .finish_non_exhaustive()
     }
 }
 
 fn too_large(what: &'static str, limit: usize) -> Error {
-    lexometry_corpus_index::Error::TooLarge { what, limit: limit as u64 }.into()
+    lexometry_corpus_index::Error::TooLarge {
+        what,
+        limit: limit as u64,
+    }
+    .into()
 }

@@ -27,10 +27,13 @@ impl Dictionary {
         entries
     }
 
-    /// The entries that have `word` as headword or variant, or do so after replacements from the variant table.
+    /// The entries that have `word` as headword or variant, or do so after replacements from the
+    /// variant table.
     pub fn lookup(&self, word: &str) -> Vec<&Entry> {
         let (word, mut runs) = (fold(word), Vec::new());
-        self.listed_prefixes(&word, |len, run| runs.extend((len == word.len()).then_some(run)));
+        self.listed_prefixes(&word, |len, run| {
+            runs.extend((len == word.len()).then_some(run))
+        });
         self.entries_of(runs)
     }
 
@@ -39,8 +42,8 @@ impl Dictionary {
         self.accepted_by(Str::new(&fold(prefix)).starts_with())
     }
 
-    /// The entries with a spelling that fits `pattern`, in which `?` is one character and `*` any run of them. A
-    /// backslash makes the next character literal.
+    /// The entries with a spelling that fits `pattern`, in which `?` is one character and `*` any
+    /// run of them. A backslash makes the next character literal.
     ///
     /// # Errors
     /// If the pattern is longer than 127 bytes.
@@ -48,28 +51,49 @@ impl Dictionary {
         Ok(self.accepted_by(Wildcard::parse(pattern)?))
     }
 
-    /// The entries with a spelling within `edits` insertions, deletions or replacements of characters from `word`,
-    /// each with its distance, nearest first.
+    /// The entries with a spelling within `edits` insertions, deletions or replacements of
+    /// characters from `word`, each with its distance, nearest first.
     ///
     /// # Errors
     /// If `edits` is above 2, or the word has more than 256 characters.
     pub fn near(&self, word: &str, edits: usize) -> Result<Vec<(&Entry, usize)>> {
-        let refuse = |name, found, expected| Error::Parameter { name, found: found as f64, expected };
-        let builder = EDITS.get(edits).ok_or_else(|| refuse("the edit distance", edits, "0, 1 or 2"))?;
+        let refuse = |name, found, expected| Error::Parameter {
+            name,
+            found: found as f64,
+            expected,
+        };
+        let builder = EDITS
+            .get(edits)
+            .ok_or_else(|| refuse("the edit distance", edits, "0, 1 or 2"))?;
         let word = fold(word);
         if word.chars().count() > MAX_FUZZY_LEN {
-            return Err(refuse("the word's length", word.chars().count(), "at most 256"));
+            return Err(refuse(
+                "the word's length",
+                word.chars().count(),
+                "at most 256",
+            ));
         }
         let automaton = builder.build_dfa(&word);
-        let (mut stream, mut found) = (self.index.spellings.search(&automaton).into_stream(), vec![]);
+        let (mut stream, mut found) = (
+            self.index.spellings.search(&automaton).into_stream(),
+            vec![],
+        );
         while let Some((spelling, run)) = stream.next() {
             let distance = usize::from(automaton.eval(spelling).to_u8());
-            found.extend(self.index.run(run).iter().map(|&entry| (entry as usize, distance)));
+            found.extend(
+                self.index
+                    .run(run)
+                    .iter()
+                    .map(|&entry| (entry as usize, distance)),
+            );
         }
         found.sort_unstable();
         found.dedup_by_key(|(entry, _)| *entry);
         found.sort_by_key(|&(_, distance)| distance);
-        Ok(found.into_iter().map(|(entry, distance)| (&self.entries()[entry], distance)).collect())
+        Ok(found
+            .into_iter()
+            .map(|(entry, distance)| (&self.entries()[entry], distance))
+            .collect())
     }
 
     /// The entries with `part` inside a spelling. The first call builds a suffix array.
@@ -81,7 +105,8 @@ impl Dictionary {
         self.found_in(self.index.in_spellings.get_or_init(build), part)
     }
 
-    /// The entries with `part` inside a definition or translation. The first call builds a suffix array.
+    /// The entries with `part` inside a definition or translation. The first call builds a suffix
+    /// array.
     ///
     /// # Errors
     /// If the glosses come to 4 GiB.
@@ -96,16 +121,30 @@ impl Dictionary {
     }
 
     fn accepted_by(&self, automaton: impl Automaton) -> Vec<&Entry> {
-        self.entries_of(self.index.spellings.search(automaton).into_stream().into_values())
+        self.entries_of(
+            self.index
+                .spellings
+                .search(automaton)
+                .into_stream()
+                .into_values(),
+        )
     }
 
     fn entries_of(&self, runs: impl IntoIterator<Item = u64>) -> Vec<&Entry> {
-        self.numbered(runs.into_iter().flat_map(|run| self.index.run(run)).copied().collect())
+        self.numbered(
+            runs.into_iter()
+                .flat_map(|run| self.index.run(run))
+                .copied()
+                .collect(),
+        )
     }
 
     fn numbered(&self, mut numbers: Vec<u32>) -> Vec<&Entry> {
         numbers.sort_unstable();
         numbers.dedup();
-        numbers.into_iter().map(|number| &self.entries()[number as usize]).collect()
+        numbers
+            .into_iter()
+            .map(|number| &self.entries()[number as usize])
+            .collect()
     }
 }

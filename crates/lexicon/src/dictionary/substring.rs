@@ -26,7 +26,10 @@ impl Substrings {
             }
             ends.push(joined.len());
         }
-        (joined.len() <= Self::MAX_BYTES).then(|| Self { table: SuffixTable::new(joined), ends })
+        (joined.len() <= Self::MAX_BYTES).then(|| Self {
+            table: SuffixTable::new(joined),
+            ends,
+        })
     }
 
     /// The entry of each occurrence of `part`.
@@ -35,6 +38,10 @@ impl Substrings {
             return Vec::new();
         }
         let owner = |&at: &u32| self.ends.partition_point(|&end| end <= at as usize) as u32;
-        self.table.positions(&fold(part)).iter().map(owner).collect()
+        self.table
+            .positions(&fold(part))
+            .iter()
+            .map(owner)
+            .collect()
     }
 }

@@ -6,8 +6,9 @@ use lexometry_corpus_index::{Tokenizer, fold, tokenizer::UnicodeWords};
 
 use super::Dictionary;
 
-/// Splits unspaced text into a dictionary's words. It joins adjacent tokens of the default tokeniser, so numbers and
-/// Latin words are never cut, and a character that begins no listed word stands alone.
+/// Splits unspaced text into a dictionary's words. It joins adjacent tokens of the default
+/// tokeniser, so numbers and Latin words are never cut, and a character that begins no listed word
+/// stands alone.
 ///
 /// ```
 /// use lexometry_corpus_index::Tokenizer;
@@ -33,21 +34,32 @@ enum Method {
     },
 }
 
-/// Times a word's squared length, a cost so small that it only breaks ties, in favour of even lengths.
+/// Times a word's squared length, a cost so small that it only breaks ties, in favour of even
+/// lengths.
 const UNEVENNESS: f64 = 1e-6;
 
 impl Dictionary {
     /// The tokeniser that takes the longest listed word at each step, from the left.
     pub fn longest_match(&self) -> DictionaryTokenizer {
-        DictionaryTokenizer { dictionary: self.clone(), method: Method::LongestMatch }
+        DictionaryTokenizer {
+            dictionary: self.clone(),
+            method: Method::LongestMatch,
+        }
     }
 
-    /// The tokeniser that takes the likeliest sequence of words, each counting as its frequency plus one. Without
-    /// frequencies that is the fewest words; of equals, the most even lengths, then the longest last words.
+    /// The tokeniser that takes the likeliest sequence of words, each counting as its frequency
+    /// plus one. Without frequencies that is the fewest words; of equals, the most even lengths,
+    /// then the longest last words.
     pub fn best_path(&self) -> DictionaryTokenizer {
-        let counts = self.entries().iter().map(|entry| entry.frequency.unwrap_or(0) as f64 + 1.0);
+        let counts = self
+            .entries()
+            .iter()
+            .map(|entry| entry.frequency.unwrap_or(0) as f64 + 1.0);
         let log_total = (counts.sum::<f64>() + 1.0).ln();
-        DictionaryTokenizer { dictionary: self.clone(), method: Method::BestPath { log_total } }
+        DictionaryTokenizer {
+            dictionary: self.clone(),
+            method: Method::BestPath { log_total },
+        }
     }
 }
 
@@ -63,7 +75,10 @@ impl Tokenizer for DictionaryTokenizer {
         let mut pieces = Vec::new();
         UnicodeWords::new().tokenize(text, &mut |bytes, _| pieces.push(bytes));
         for adjacent in pieces.chunk_by(|left, right| left.end == right.start) {
-            let run = Run::new(&self.dictionary, adjacent.iter().map(|bytes| &text[bytes.clone()]));
+            let run = Run::new(
+                &self.dictionary,
+                adjacent.iter().map(|bytes| &text[bytes.clone()]),
+            );
             let mut take = |start: usize, end: usize| {
                 emit(adjacent[start].start..adjacent[end - 1].end, &[]);
             };
@@ -90,22 +105,28 @@ impl<'a> Run<'a> {
             folded.push_str(&fold(piece));
             edges.push(folded.len());
         }
-        Self { dictionary, folded, edges }
+        Self {
+            dictionary,
+            folded,
+            edges,
+        }
     }
 
     fn len(&self) -> usize {
         self.edges.len() - 1
     }
 
-    /// Offers the end and the entries of each word that may begin with piece `start`, that piece alone among them.
+    /// Offers the end and the entries of each word that may begin with piece `start`, that piece
+    /// alone among them.
     fn words(&self, start: usize, mut offer: impl FnMut(usize, &[u32])) {
         offer(start + 1, &[]);
         let (from, later) = (self.edges[start], &self.edges[start + 1..]);
-        self.dictionary.listed_prefixes(&self.folded[from..], |len, run| {
-            if let Ok(more) = later[..later.len().min(len)].binary_search(&(from + len)) {
-                offer(start + 1 + more, self.dictionary.index.run(run));
-            }
-        });
+        self.dictionary
+            .listed_prefixes(&self.folded[from..], |len, run| {
+                if let Ok(more) = later[..later.len().min(len)].binary_search(&(from + len)) {
+                    offer(start + 1 + more, self.dictionary.index.run(run));
+                }
+            });
     }
 
     fn longest_match(&self, take: &mut impl FnMut(usize, usize)) {
@@ -124,7 +145,11 @@ impl<'a> Run<'a> {
         for start in (0..self.len()).rev() {
             let mut choice = (f64::INFINITY, start + 1);
             self.words(start, |end, entries| {
-                let count: f64 = entries.iter().filter_map(frequency).map(|it| it as f64).sum();
+                let count: f64 = entries
+                    .iter()
+                    .filter_map(frequency)
+                    .map(|it| it as f64)
+                    .sum();
                 let own = log_total - count.ln_1p() + UNEVENNESS * ((end - start) as f64).powi(2);
                 if own + best[end].0 < choice.0 - UNEVENNESS / 2.0 {
                     choice = (own + best[end].0, end);

@@ -5,8 +5,8 @@ use lexometry_corpus_index::fold;
 
 use crate::Result;
 
-/// A pattern under Baeza-Yates and Gonnet's shift-and: a state has a bit for each number of steps that may have
-/// been matched, and a step is a byte or a `?`.
+/// A pattern under Baeza-Yates and Gonnet's shift-and: a state has a bit for each number of steps
+/// that may have been matched, and a step is a byte or a `?`.
 pub(super) struct Wildcard {
     /// For each byte, the steps that it matches.
     advance: [u128; 256],
@@ -19,11 +19,19 @@ impl Wildcard {
     const MAX_STEPS: usize = u128::BITS as usize - 1;
 
     pub fn parse(pattern: &str) -> Result<Self> {
-        let mut wildcard = Self { advance: [0; 256], stay: [0; 256], steps: 0 };
+        let mut wildcard = Self {
+            advance: [0; 256],
+            stay: [0; 256],
+            steps: 0,
+        };
         let (mut chars, mut literal) = (pattern.chars(), String::new());
         while let Some(c) = chars.next() {
             if !matches!(c, '*' | '?') {
-                literal.push(if c == '\\' { chars.next().unwrap_or(c) } else { c });
+                literal.push(if c == '\\' {
+                    chars.next().unwrap_or(c)
+                } else {
+                    c
+                });
                 continue;
             }
             wildcard.literal(&std::mem::take(&mut literal))?;
@@ -39,12 +47,17 @@ impl Wildcard {
     }
 
     fn literal(&mut self, text: &str) -> Result<()> {
-        fold(text).bytes().try_for_each(|wanted| self.step(|byte| byte == wanted))
+        fold(text)
+            .bytes()
+            .try_for_each(|wanted| self.step(|byte| byte == wanted))
     }
 
     fn step(&mut self, fits: impl Fn(u8) -> bool) -> Result<()> {
         if self.steps == Self::MAX_STEPS {
-            return Err(super::too_large("bytes in a wildcard pattern", Self::MAX_STEPS));
+            return Err(super::too_large(
+                "bytes in a wildcard pattern",
+                Self::MAX_STEPS,
+            ));
         }
         mark(&mut self.advance, self.steps, fits);
         self.steps += 1;
@@ -57,7 +70,9 @@ impl Wildcard {
 }
 
 fn mark(masks: &mut [u128; 256], bit: usize, fits: impl Fn(u8) -> bool) {
-    (0..=u8::MAX).zip(masks).for_each(|(byte, mask)| *mask |= u128::from(fits(byte)) << bit);
+    (0..=u8::MAX)
+        .zip(masks)
+        .for_each(|(byte, mask)| *mask |= u128::from(fits(byte)) << bit);
 }
 
 fn continues_character(byte: u8) -> bool {

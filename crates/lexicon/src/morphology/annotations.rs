@@ -8,7 +8,8 @@ use lexometry_rulesel::Confusion;
 use super::{LabelledWords, Word, labelled::Labelled};
 use crate::Result;
 
-/// The labels that each of several annotators gave (Huang, Ku and Chen §4). Not all need label every word.
+/// The labels that each of several annotators gave (Huang, Ku and Chen §4). Not all need label
+/// every word.
 ///
 /// ```
 /// use lexometry_corpus_index::Text;
@@ -24,9 +25,15 @@ use crate::Result;
 pub struct Annotations(Vec<(String, LabelledWords)>);
 
 impl Annotations {
-    /// Collects each annotator's name and labels. Of two labels that one gave to a word, the last counts.
+    /// Collects each annotator's name and labels. Of two labels that one gave to a word, the last
+    /// counts.
     pub fn new(annotators: impl IntoIterator<Item = (impl Into<String>, LabelledWords)>) -> Self {
-        Self(annotators.into_iter().map(|(name, labels)| (name.into(), labels)).collect())
+        Self(
+            annotators
+                .into_iter()
+                .map(|(name, labels)| (name.into(), labels))
+                .collect(),
+        )
     }
 
     /// Reads a UTF-8 table from a path or a [`Source`]; see [`parse`](Self::parse).
@@ -37,53 +44,90 @@ impl Annotations {
         Self::parse(&source.into().decode(Default::default())?)
     }
 
-    /// Parses TSV or CSV with a column `word` and a named column for each annotator. An empty cell is no vote.
+    /// Parses TSV or CSV with a column `word` and a named column for each annotator. An empty cell
+    /// is no vote.
     ///
     /// # Errors
-    /// If there is no such header, it has not 2 to 100 annotators, or a word is not two Han characters.
+    /// If there is no such header, it has not 2 to 100 annotators, or a word is not two Han
+    /// characters.
     pub fn parse(text: &Text) -> Result<Self> {
         let table = Table::parse(text)?;
         let (header, rows) = table.header(&["word"])?;
         let word = header.column("word").unwrap_or_default();
-        let names: Vec<_> = header.cells().enumerate().filter(|&(at, name)| at != word && !name.is_empty()).collect();
+        let names: Vec<_> = header
+            .cells()
+            .enumerate()
+            .filter(|&(at, name)| at != word && !name.is_empty())
+            .collect();
         if !(2..=100).contains(&names.len()) {
-            return Err(text.error(header.line, "expected a column for each of 2 to 100 annotators").into());
+            return Err(text
+                .error(
+                    header.line,
+                    "expected a column for each of 2 to 100 annotators",
+                )
+                .into());
         }
         let annotators = names.into_iter().map(|(column, name)| {
-            let votes = rows.iter().filter(|row| !row.get(column).trim_matches('"').is_empty()).map(|row| {
-                Labelled::new(row.get(word), row.get(column)).map_err(|problem| text.error(row.line, problem))
-            });
-            Ok((name.into(), LabelledWords::distinct(votes.collect::<Result<_, _>>()?)))
+            let votes = rows
+                .iter()
+                .filter(|row| !row.get(column).trim_matches('"').is_empty())
+                .map(|row| {
+                    Labelled::new(row.get(word), row.get(column))
+                        .map_err(|problem| text.error(row.line, problem))
+                });
+            Ok((
+                name.into(),
+                LabelledWords::distinct(votes.collect::<Result<_, _>>()?),
+            ))
         });
         Ok(Self(annotators.collect::<Result<_>>()?))
     }
 
-    /// Cohen's kappa for each two annotators, over the words that both labelled. A pair with none is left out.
+    /// Cohen's kappa for each two annotators, over the words that both labelled. A pair with none
+    /// is left out.
     pub fn kappas(&self) -> Vec<(&str, &str, f64)> {
-        let pairs = (1..).zip(&self.0).flat_map(|(next, one)| self.0[next..].iter().map(move |other| (one, other)));
+        let pairs = (1..)
+            .zip(&self.0)
+            .flat_map(|(next, one)| self.0[next..].iter().map(move |other| (one, other)));
         let compared = pairs.map(|(one, other)| (&*one.0, &*other.0, compare(&one.1, &other.1)));
-        compared.filter(|(.., both)| both.total() > 0).map(|(one, other, both)| (one, other, both.kappa())).collect()
+        compared
+            .filter(|(.., both)| both.total() > 0)
+            .map(|(one, other, both)| (one, other, both.kappa()))
+            .collect()
     }
 
     /// The mean of those kappas, if there are any.
     pub fn mean_kappa(&self) -> Option<f64> {
         let kappas = self.kappas();
-        (!kappas.is_empty()).then(|| kappas.iter().map(|pair| pair.2).sum::<f64>() / kappas.len() as f64)
+        (!kappas.is_empty())
+            .then(|| kappas.iter().map(|pair| pair.2).sum::<f64>() / kappas.len() as f64)
     }
 
-    /// Each word with the label that got more votes than any other, in the order of their characters.
+    /// Each word with the label that got more votes than any other, in the order of their
+    /// characters.
     pub fn majority(&self) -> LabelledWords {
-        LabelledWords(self.leaders().filter(|best| best.len() == 1).map(|best| best[0].clone()).collect())
+        LabelledWords(
+            self.leaders()
+                .filter(|best| best.len() == 1)
+                .map(|best| best[0].clone())
+                .collect(),
+        )
     }
 
     /// The words on which the vote is tied, and which so need an expert.
     pub fn ties(&self) -> Vec<&str> {
-        self.leaders().filter(|best| best.len() > 1).map(|best| best[0].text.as_str()).collect()
+        self.leaders()
+            .filter(|best| best.len() > 1)
+            .map(|best| best[0].text.as_str())
+            .collect()
     }
 
     /// Each annotator against the true labels, over the words that both have: the paper's Table 3.
     pub fn against(&self, truth: &LabelledWords) -> Vec<(&str, Confusion)> {
-        self.0.iter().map(|(name, labels)| (name.as_str(), compare(truth, labels))).collect()
+        self.0
+            .iter()
+            .map(|(name, labels)| (name.as_str(), compare(truth, labels)))
+            .collect()
     }
 
     /// For each word, the labels with the most votes.
@@ -96,7 +140,10 @@ impl Annotations {
             votes.sort_by_key(|vote| &vote.label);
             let camps = || votes.chunk_by(|a, b| a.label == b.label);
             let most = camps().map(<[_]>::len).max();
-            camps().filter(|camp| Some(camp.len()) == most).map(|camp| camp[0]).collect()
+            camps()
+                .filter(|camp| Some(camp.len()) == most)
+                .map(|camp| camp[0])
+                .collect()
         })
     }
 }
@@ -107,5 +154,9 @@ fn by_word(labels: &LabelledWords) -> BTreeMap<Word, &Labelled> {
 
 fn compare(truth: &LabelledWords, other: &LabelledWords) -> Confusion {
     let other = by_word(other);
-    Confusion::new(by_word(truth).into_iter().filter_map(|(word, row)| Some((&row.label, &other.get(&word)?.label))))
+    Confusion::new(
+        by_word(truth)
+            .into_iter()
+            .filter_map(|(word, row)| Some((&row.label, &other.get(&word)?.label))),
+    )
 }

@@ -18,8 +18,9 @@ const PARTS_OF_SPEECH: [&[&str]; 9] = [
     &["歎", "嘆", "叹", "e", "int", "interjection"],
 ];
 
-/// The paper's feature vector *f* for one character (§5.2). Its parts of speech are adjective, noun, verb, adverb,
-/// auxiliary, conjunction, pronoun, preposition and interjection, in that order.
+/// The paper's feature vector *f* for one character (§5.2). Its parts of speech are adjective,
+/// noun, verb, adverb, auxiliary, conjunction, pronoun, preposition and interjection, in that
+/// order.
 ///
 /// ```
 /// use lexometry_corpus_index::Text;
@@ -35,8 +36,8 @@ const PARTS_OF_SPEECH: [&[&str]; 9] = [
 pub struct CharacterCounts {
     /// For each part of speech, the number of senses.
     pub senses: [u16; 9],
-    /// For each part of speech, the examples in which the character comes first and those in which it comes last,
-    /// among examples of two, then three, then four characters.
+    /// For each part of speech, the examples in which the character comes first and those in which
+    /// it comes last, among examples of two, then three, then four characters.
     pub examples: [[u16; 6]; 9],
 }
 
@@ -44,12 +45,23 @@ impl CharacterCounts {
     /// The number of counts.
     pub(super) const LEN: usize = 9 + 9 * 6;
 
-    /// *f*ₚ: the counts under one pronunciation, in pinyin (`hǎo` or `hao3`) or bopomofo. They are zero if the
-    /// dictionary lacks it.
+    /// *f*ₚ: the counts under one pronunciation, in pinyin (`hǎo` or `hao3`) or bopomofo. They are
+    /// zero if the dictionary lacks it.
     pub fn pronounced(dictionary: &Dictionary, character: char, pronunciation: &str) -> Self {
         let wanted = Syllable::parse(pronunciation.trim());
-        let fits = |entry: &&Entry| entry.readings.iter().any(|it| Syllable::parse(it) == wanted);
-        Self::of(character, dictionary.get(&character.to_string()).into_iter().filter(fits))
+        let fits = |entry: &&Entry| {
+            entry
+                .readings
+                .iter()
+                .any(|it| Syllable::parse(it) == wanted)
+        };
+        Self::of(
+            character,
+            dictionary
+                .get(&character.to_string())
+                .into_iter()
+                .filter(fits),
+        )
     }
 
     /// *f*ᵤₚ: the sums over all of a character's pronunciations.
@@ -61,7 +73,9 @@ impl CharacterCounts {
         let mut counts = Self::default();
         let add = |count: &mut u16, yes: bool| *count = count.saturating_add(yes.into());
         for sense in entries.into_iter().flat_map(|entry| &entry.senses) {
-            let Some(part) = part_of_speech(sense) else { continue };
+            let Some(part) = part_of_speech(sense) else {
+                continue;
+            };
             add(&mut counts.senses[part], true);
             for example in &sense.examples {
                 if let len @ 2..=4 = example.chars().count() {
@@ -76,12 +90,20 @@ impl CharacterCounts {
 
     /// The counts in the order of the paper's equation 1.
     pub(super) fn values(&self) -> impl Iterator<Item = f32> {
-        self.senses.iter().chain(self.examples.as_flattened()).map(|&count| count.into())
+        self.senses
+            .iter()
+            .chain(self.examples.as_flattened())
+            .map(|&count| count.into())
     }
 }
 
 /// The place of a sense's part of speech among the nine.
 pub(super) fn part_of_speech(sense: &Sense) -> Option<usize> {
-    let tag = sense.part_of_speech.as_deref()?.trim_end_matches(['詞', '词', '.']);
-    PARTS_OF_SPEECH.iter().position(|names| names.iter().any(|name| name.eq_ignore_ascii_case(tag)))
+    let tag = sense
+        .part_of_speech
+        .as_deref()?
+        .trim_end_matches(['詞', '词', '.']);
+    PARTS_OF_SPEECH
+        .iter()
+        .position(|names| names.iter().any(|name| name.eq_ignore_ascii_case(tag)))
 }

@@ -30,8 +30,12 @@ impl LabelledWords {
     ///
     /// # Errors
     /// If a word is not two Han characters, or its label is blank.
-    pub fn new<W: AsRef<str>, L: AsRef<str>>(pairs: impl IntoIterator<Item = (W, L)>) -> Result<Self> {
-        let rows = pairs.into_iter().map(|(word, label)| Labelled::new(word.as_ref(), label.as_ref()));
+    pub fn new<W: AsRef<str>, L: AsRef<str>>(
+        pairs: impl IntoIterator<Item = (W, L)>,
+    ) -> Result<Self> {
+        let rows = pairs
+            .into_iter()
+            .map(|(word, label)| Labelled::new(word.as_ref(), label.as_ref()));
         Ok(Self::distinct(rows.collect::<Result<_>>()?))
     }
 
@@ -43,8 +47,8 @@ impl LabelledWords {
         Self::parse(&source.into().decode(Default::default())?)
     }
 
-    /// Parses TSV or CSV. A header names the columns `word` and `type` (or `label`); with none, they are the first
-    /// two.
+    /// Parses TSV or CSV. A header names the columns `word` and `type` (or `label`); with none,
+    /// they are the first two.
     ///
     /// # Errors
     /// Names the line of a word that is not two Han characters, or that has no label.
@@ -57,11 +61,16 @@ impl LabelledWords {
         let header = table.find_header(|row| row.column("word").is_some() && row.width() > 1)?;
         let column = |name| header.and_then(|(header, _)| header.column(name));
         let word = column("word").unwrap_or(0);
-        let label = column("type").or(column("label")).unwrap_or(usize::from(word == 0));
+        let label = column("type")
+            .or(column("label"))
+            .unwrap_or(usize::from(word == 0));
         let rows = header
             .map_or(table.rows(), |(_, rows)| rows)
             .iter()
-            .map(|row| Labelled::new(row.get(word), row.get(label)).map_err(|problem| text.error(row.line, problem)));
+            .map(|row| {
+                Labelled::new(row.get(word), row.get(label))
+                    .map_err(|problem| text.error(row.line, problem))
+            });
         Ok(Self::distinct(rows.collect::<Result<_, _>>()?))
     }
 
@@ -73,7 +82,9 @@ impl LabelledWords {
 
     /// Each word and its label, in the order given.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
-        self.0.iter().map(|row| (row.text.as_str(), row.label.as_str()))
+        self.0
+            .iter()
+            .map(|row| (row.text.as_str(), row.label.as_str()))
     }
 
     /// The number of words.
@@ -97,7 +108,9 @@ impl Labelled {
             label => Ok(Self {
                 text: text.into(),
                 word,
-                label: super::MorphologicalType::from_name(label).map_or(label, |known| known.name()).into(),
+                label: super::MorphologicalType::from_name(label)
+                    .map_or(label, |known| known.name())
+                    .into(),
             }),
         }
     }

@@ -1,4 +1,5 @@
-//! How a Chinese two-character word is built, told from dictionary knowledge (Huang, Ku and Chen 2010).
+//! How a Chinese two-character word is built, told from dictionary knowledge (Huang, Ku and Chen
+//! 2010).
 
 mod annotations;
 mod counts;
@@ -32,7 +33,9 @@ type Word = [char; 2];
 fn as_word(text: &str) -> Option<Word> {
     let mut chars = text.chars();
     match (chars.next(), chars.next(), chars.next()) {
-        (Some(first), Some(second), None) if is_han(first) && is_han(second) => Some([first, second]),
+        (Some(first), Some(second), None) if is_han(first) && is_han(second) => {
+            Some([first, second])
+        }
         _ => None,
     }
 }
@@ -43,6 +46,8 @@ fn parse_word(text: &str) -> Result<Word> {
     match as_word(&fold(text.trim())) {
         Some([first, '々']) => Ok([first, first]),
         Some(word) => Ok(word),
-        None => Err(Error::NotTwoCharacters { word: text.chars().take(SHOWN).collect() }),
+        None => Err(Error::NotTwoCharacters {
+            word: text.chars().take(SHOWN).collect(),
+        }),
     }
 }

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    MorphologicalType, features::Describer, knowledge::Spoken, learners::Fitted, parse_word, syllable::Syllable,
+    MorphologicalType, features::Describer, knowledge::Spoken, learners::Fitted, parse_word,
+    syllable::Syllable,
 };
 use crate::{Error, Result};
 
@@ -15,8 +16,8 @@ const MODEL: Kind = Kind::new("morphology model", 1);
 /// How many words share one matrix product.
 const BATCH: usize = 256;
 
-/// Tells how two-character words are built, listed or not. It holds all that it needs of its dictionary, and is
-/// cheap to clone.
+/// Tells how two-character words are built, listed or not. It holds all that it needs of its
+/// dictionary, and is cheap to clone.
 ///
 /// ```
 /// use lexometry_corpus_index::Text;
@@ -70,8 +71,15 @@ pub(super) struct Types(pub Vec<String>);
 impl Types {
     /// The place of the type of the first rule that fits a word and whose type is among these.
     pub fn by_rule(&self, spoken: &Spoken) -> Option<usize> {
-        MorphologicalType::rules(spoken.word, spoken.syllables.as_ref().map(|[_, second]| second))
-            .find_map(|found| self.0.iter().position(|name| MorphologicalType::from_name(name) == Some(found)))
+        MorphologicalType::rules(
+            spoken.word,
+            spoken.syllables.as_ref().map(|[_, second]| second),
+        )
+        .find_map(|found| {
+            self.0
+                .iter()
+                .position(|name| MorphologicalType::from_name(name) == Some(found))
+        })
     }
 }
 
@@ -89,43 +97,75 @@ impl MorphologyModel {
         self.classify_batch(&[(word, None)]).remove(0)
     }
 
-    /// Classifies a word under a pronunciation of your choice, such as `hao4 xue2`, in pinyin or bopomofo.
+    /// Classifies a word under a pronunciation of your choice, such as `hao4 xue2`, in pinyin or
+    /// bopomofo.
     ///
     /// # Errors
-    /// If the word is not two Han characters, or the pronunciation not two syllables with a space between them.
+    /// If the word is not two Han characters, or the pronunciation not two syllables with a space
+    /// between them.
     pub fn classify_pronounced(&self, word: &str, pronunciation: &str) -> Result<Analysis> {
-        let syllables = Syllable::parse_two(pronunciation)
-            .ok_or_else(|| Error::NotTwoSyllables { pronunciation: pronunciation.into() })?;
+        let syllables =
+            Syllable::parse_two(pronunciation).ok_or_else(|| Error::NotTwoSyllables {
+                pronunciation: pronunciation.into(),
+            })?;
         self.classify_batch(&[(word, Some(syllables))]).remove(0)
     }
 
     /// Classifies words in parallel. One that is not two Han characters gets an error in its place.
-    pub fn classify_all(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Result<Analysis>> {
+    pub fn classify_all(
+        &self,
+        words: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Vec<Result<Analysis>> {
         let words: Vec<_> = words.into_iter().collect();
         let words: Vec<_> = words.iter().map(|word| (word.as_ref(), None)).collect();
-        words.par_chunks(BATCH).flat_map_iter(|batch| self.classify_batch(batch)).collect()
+        words
+            .par_chunks(BATCH)
+            .flat_map_iter(|batch| self.classify_batch(batch))
+            .collect()
     }
 
     fn classify_batch(&self, words: &[(&str, Option<[Syllable; 2]>)]) -> Vec<Result<Analysis>> {
-        let Classifier { types, learned, fitted } = &*self.classifier;
+        let Classifier {
+            types,
+            learned,
+            fitted,
+        } = &*self.classifier;
         let recognise = |(text, syllables): &(&str, Option<_>)| {
-            Ok(self.describer.knowledge.recognise(parse_word(text)?, syllables.clone()))
+            Ok(self
+                .describer
+                .knowledge
+                .recognise(parse_word(text)?, syllables.clone()))
         };
         let spoken: Vec<Result<Spoken>> = words.iter().map(recognise).collect();
-        let features = self.describer.describe(&spoken.iter().flatten().collect::<Vec<_>>());
+        let features = self
+            .describer
+            .describe(&spoken.iter().flatten().collect::<Vec<_>>());
         let (predicted, mut row) = (fitted.probabilities(features.view()), 0);
         let analyse = |(spoken, (text, _)): (Result<Spoken>, &(&str, _))| {
             let rule = types.by_rule(&spoken?);
             let probability = |(place, name)| match rule {
                 Some(decided) => f32::from(place == decided),
-                None => learned.binary_search(name).map_or(0.0, |class| predicted[[row, class]]),
+                None => learned
+                    .binary_search(name)
+                    .map_or(0.0, |class| predicted[[row, class]]),
             };
             let probabilities: Vec<f32> = types.0.iter().enumerate().map(probability).collect();
-            let best =
-                (1..types.0.len()).fold(0, |best, at| if probabilities[at] > probabilities[best] { at } else { best });
+            let best = (1..types.0.len()).fold(0, |best, at| {
+                if probabilities[at] > probabilities[best] {
+                    at
+                } else {
+                    best
+                }
+            });
             row += 1;
             let (word, label) = (text.trim().into(), types.0[best].clone());
-            Ok(Analysis { word, label, probability: probabilities[best], probabilities, by_rule: rule.is_some() })
+            Ok(Analysis {
+                word,
+                label,
+                probability: probabilities[best],
+                probabilities,
+                by_rule: rule.is_some(),
+            })
         };
         spoken.into_iter().zip(words).map(analyse).collect()
     }
@@ -135,7 +175,10 @@ impl MorphologyModel {
     /// # Errors
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Ok(Writer::new(MODEL).value("knowledge", &*self.describer).value("classifier", &*self.classifier).save(path)?)
+        Ok(Writer::new(MODEL)
+            .value("knowledge", &*self.describer)
+            .value("classifier", &*self.classifier)
+            .save(path)?)
     }
 
     /// Opens a saved model.
@@ -146,16 +189,27 @@ impl MorphologyModel {
         let archive = Archive::open(path, MODEL)?;
         let (describer, classifier): (Describer, Classifier) =
             (archive.value("knowledge")?, archive.value("classifier")?);
-        let Classifier { types, learned, fitted } = &classifier;
+        let Classifier {
+            types,
+            learned,
+            fitted,
+        } = &classifier;
         let is_whole = describer.knowledge.is_sound()
             && fitted.fits(describer.len(), learned.len())
             && !learned.is_empty()
             && learned.is_sorted()
-            && learned.iter().all(|name| types.0.binary_search(name).is_ok());
+            && learned
+                .iter()
+                .all(|name| types.0.binary_search(name).is_ok());
         if !is_whole {
-            return Err(archive.damaged("the parts of the model do not fit together").into());
+            return Err(archive
+                .damaged("the parts of the model do not fit together")
+                .into());
         }
-        Ok(Self { describer: Arc::new(describer), classifier: Arc::new(classifier) })
+        Ok(Self {
+            describer: Arc::new(describer),
+            classifier: Arc::new(classifier),
+        })
     }
 }
 

@@ -16,8 +16,15 @@ pub(super) struct Syllable {
 impl Syllable {
     /// Reads pinyin with a tone mark or number, or bopomofo.
     pub fn parse(text: &str) -> Self {
-        let unmarked = if text.contains(|c| matches!(c, 'ㄅ'..='ㄯ')) { 1 } else { NEUTRAL };
-        let mut syllable = Self { sound: String::new(), tone: unmarked };
+        let unmarked = if text.contains(|c| matches!(c, 'ㄅ'..='ㄯ')) {
+            1
+        } else {
+            NEUTRAL
+        };
+        let mut syllable = Self {
+            sound: String::new(),
+            tone: unmarked,
+        };
         for c in text.nfd().flat_map(char::to_lowercase) {
             match c {
                 '1' | '\u{304}' | 'ˉ' => syllable.tone = 1,
@@ -52,9 +59,17 @@ mod tests {
 
     #[test]
     fn notations_agree() {
-        for (marked, numbered) in [("hǎo", "Hao3"), ("lǜ", "lu:4"), ("nǚ", "nv3"), ("zi", "zi5")] {
+        for (marked, numbered) in [
+            ("hǎo", "Hao3"),
+            ("lǜ", "lu:4"),
+            ("nǚ", "nv3"),
+            ("zi", "zi5"),
+        ] {
             assert_eq!(Syllable::parse(marked), Syllable::parse(numbered));
         }
-        assert_eq!(["ㄕㄨ", "ㄏㄠˋ", "˙ㄗ"].map(|it| Syllable::parse(it).tone), [1, 4, 5]);
+        assert_eq!(
+            ["ㄕㄨ", "ㄏㄠˋ", "˙ㄗ"].map(|it| Syllable::parse(it).tone),
+            [1, 4, 5]
+        );
     }
 }

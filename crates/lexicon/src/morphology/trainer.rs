@@ -6,7 +6,8 @@ use lexometry_corpus_index::Monitor;
 use lexometry_rulesel::{Confusion, CrossValidation, Labels};
 
 use super::{
-    Analysis, LabelledWords, MorphologicalType, MorphologyFeatures, MorphologyLearner, MorphologyModel,
+    Analysis, LabelledWords, MorphologicalType, MorphologyFeatures, MorphologyLearner,
+    MorphologyModel,
     features::Describer,
     knowledge::Knowledge,
     labelled::Labelled,
@@ -48,7 +49,13 @@ pub struct HeldOut {
 impl Default for MorphologyTrainer {
     fn default() -> Self {
         let (features, learner, monitor) = Default::default();
-        Self { features, learner, pronunciations: true, all_types: false, monitor }
+        Self {
+            features,
+            learner,
+            pronunciations: true,
+            all_types: false,
+            monitor,
+        }
     }
 }
 
@@ -70,31 +77,38 @@ impl MorphologyTrainer {
 
     /// Whether features may depend on how a word is pronounced; they do by default.
     pub fn pronunciations(self, pronunciations: bool) -> Self {
-        Self { pronunciations, ..self }
+        Self {
+            pronunciations,
+            ..self
+        }
     }
 
-    /// Adds the paper's eight types to the labels, so that every rule applies even if no training word has its
-    /// type; off by default.
+    /// Adds the paper's eight types to the labels, so that every rule applies even if no training
+    /// word has its type; off by default.
     pub fn all_types(self, all_types: bool) -> Self {
         Self { all_types, ..self }
     }
 
     /// Reports progress to a monitor, which can also cancel the work.
     pub fn progress(self, monitor: impl Into<Monitor>) -> Self {
-        Self { monitor: monitor.into(), ..self }
+        Self {
+            monitor: monitor.into(),
+            ..self
+        }
     }
 
     /// Trains on the words that no rule decides, as the paper does.
     ///
     /// # Errors
-    /// If the dictionary describes no characters; those words have fewer than 2 labels, or all have more than 64;
-    /// the SVM is given more than 40,000 words; or the work is cancelled.
+    /// If the dictionary describes no characters; those words have fewer than 2 labels, or all have
+    /// more than 64; the SVM is given more than 40,000 words; or the work is cancelled.
     pub fn train(&self, dictionary: &Dictionary, words: &LabelledWords) -> Result<MorphologyModel> {
         let types = self.types(words)?;
         self.fit(&self.describer(dictionary)?, &types, words.0.iter())
     }
 
-    /// Classifies each fold of the words by a model trained on the others. The paper uses four folds.
+    /// Classifies each fold of the words by a model trained on the others. The paper uses four
+    /// folds.
     ///
     /// # Errors
     /// As for [`train`](Self::train), or if the number of folds is out of range.
@@ -109,21 +123,38 @@ impl MorphologyTrainer {
         let (folds, describer) = (folds.folds(&truth)?, self.describer(dictionary)?);
         let mut found = Vec::new();
         for fold in folds {
-            let model = self.fit(&describer, &types, fold.train.iter().map(|&row| &words.0[row]))?;
+            let model = self.fit(
+                &describer,
+                &types,
+                fold.train.iter().map(|&row| &words.0[row]),
+            )?;
             let analyses = model.classify_all(fold.test.iter().map(|&row| &words.0[row].text));
             found.extend(fold.test.into_iter().zip(analyses));
         }
         found.sort_by_key(|&(row, _)| row);
-        let analyses = found.into_iter().map(|(_, analysis)| analysis).collect::<Result<Vec<_>>>()?;
+        let analyses = found
+            .into_iter()
+            .map(|(_, analysis)| analysis)
+            .collect::<Result<Vec<_>>>()?;
         let confusion = Confusion::new(truth.iter().zip(analyses.iter().map(|it| &it.label)));
-        Ok(HeldOut { analyses, confusion })
+        Ok(HeldOut {
+            analyses,
+            confusion,
+        })
     }
 
     fn types(&self, words: &LabelledWords) -> Result<Types> {
-        let mut names = Labels::new(words.iter().map(|(_, label)| label)).classes().to_vec();
+        let mut names = Labels::new(words.iter().map(|(_, label)| label))
+            .classes()
+            .to_vec();
         check_types(names.len())?;
-        let named: Vec<_> = names.iter().filter_map(|name| MorphologicalType::from_name(name)).collect();
-        let missing = MorphologicalType::ALL.into_iter().filter(|it| self.all_types && !named.contains(it));
+        let named: Vec<_> = names
+            .iter()
+            .filter_map(|name| MorphologicalType::from_name(name))
+            .collect();
+        let missing = MorphologicalType::ALL
+            .into_iter()
+            .filter(|it| self.all_types && !named.contains(it));
         names.extend(missing.map(|it| it.to_string()));
         names.sort_unstable();
         Ok(Types(names))
@@ -131,7 +162,11 @@ impl MorphologyTrainer {
 
     fn describer(&self, dictionary: &Dictionary) -> Result<Arc<Describer>> {
         let knowledge = Knowledge::gather(dictionary, self.features, &self.monitor)?;
-        Ok(Arc::new(Describer { features: self.features, pronunciations: self.pronunciations, knowledge }))
+        Ok(Arc::new(Describer {
+            features: self.features,
+            pronunciations: self.pronunciations,
+            knowledge,
+        }))
     }
 
     fn fit<'a>(
@@ -140,16 +175,31 @@ impl MorphologyTrainer {
         types: &Types,
         rows: impl Iterator<Item = &'a Labelled>,
     ) -> Result<MorphologyModel> {
-        let recognised = rows.map(|row| (describer.knowledge.recognise(row.word, None), &row.label));
-        let (words, labels): (Vec<_>, Vec<_>) = recognised.filter(|(word, _)| types.by_rule(word).is_none()).unzip();
+        let recognised =
+            rows.map(|row| (describer.knowledge.recognise(row.word, None), &row.label));
+        let (words, labels): (Vec<_>, Vec<_>) = recognised
+            .filter(|(word, _)| types.by_rule(word).is_none())
+            .unzip();
         let labels = Labels::new(labels);
         check_types(labels.classes().len())?;
         let features = describer.describe(&words.iter().collect::<Vec<_>>());
         let are_counts = self.features == MorphologyFeatures::Paper;
-        let examples = Examples { features: features.view(), groups: describer.groups(), are_counts, labels: &labels };
+        let examples = Examples {
+            features: features.view(),
+            groups: describer.groups(),
+            are_counts,
+            labels: &labels,
+        };
         let fitted = Fitted::new(self.learner, &examples, &self.monitor)?;
-        let classifier = Classifier { types: types.clone(), learned: labels.classes().to_vec(), fitted };
-        Ok(MorphologyModel { describer: describer.clone(), classifier: Arc::new(classifier) })
+        let classifier = Classifier {
+            types: types.clone(),
+            learned: labels.classes().to_vec(),
+            fitted,
+        };
+        Ok(MorphologyModel {
+            describer: describer.clone(),
+            classifier: Arc::new(classifier),
+        })
     }
 }
 
@@ -157,5 +207,9 @@ fn check_types(count: usize) -> Result<()> {
     if (2..=MAX_TYPES).contains(&count) {
         return Ok(());
     }
-    Err(Error::Parameter { name: "the number of types to learn", found: count as f64, expected: "from 2 to 64" })
+    Err(Error::Parameter {
+        name: "the number of types to learn",
+        found: count as f64,
+        expected: "from 2 to 64",
+    })
 }

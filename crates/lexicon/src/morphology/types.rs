@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::{Word, syllable::Syllable};
 
-/// How the two characters of a word relate (Huang, Ku and Chen §3, after Cheng and Tian). Models take any labels;
-/// those that name one of these types bring its rule into force.
+/// How the two characters of a word relate (Huang, Ku and Chen §3, after Cheng and Tian). Models
+/// take any labels; those that name one of these types bring its rule into force.
 ///
 /// ```
 /// use lexometry_lexicon::MorphologicalType;
@@ -29,8 +29,8 @@ pub enum MorphologicalType {
     Negation,
     /// 肯定: by rule, a word that begins with 有.
     Confirmation,
-    /// Single morphemes, loans, abbreviations and function words. By rule, a word with the prefix 阿, the suffix 仔
-    /// or 們, or the suffix 子 or 兒 unless that is known to keep its tone, as in 父子.
+    /// Single morphemes, loans, abbreviations and function words. By rule, a word with the prefix
+    /// 阿, the suffix 仔 or 們, or the suffix 子 or 兒 unless that is known to keep its tone, as in 父子.
     Others,
 }
 
@@ -72,17 +72,23 @@ impl MorphologicalType {
         Self::rules(super::parse_word(word).ok()?, None).next()
     }
 
-    /// The types of the rules that fit a word whose second syllable may be known, the strongest first.
-    pub(super) fn rules([first, second]: Word, ending: Option<&Syllable>) -> impl Iterator<Item = Self> {
-        let has_suffix =
-            "仔們们".contains(second) || "子兒儿".contains(second) && ending.is_none_or(Syllable::is_neutral);
+    /// The types of the rules that fit a word whose second syllable may be known, the strongest
+    /// first.
+    pub(super) fn rules(
+        [first, second]: Word,
+        ending: Option<&Syllable>,
+    ) -> impl Iterator<Item = Self> {
+        let has_suffix = "仔們们".contains(second)
+            || "子兒儿".contains(second) && ending.is_none_or(Syllable::is_neutral);
         let rules = [
             (Self::Parallel, first == second),
             (Self::Negation, "不非否無无".contains(first)),
             (Self::Confirmation, first == '有'),
             (Self::Others, first == '阿' || has_suffix),
         ];
-        rules.into_iter().filter_map(|(found, fits)| fits.then_some(found))
+        rules
+            .into_iter()
+            .filter_map(|(found, fits)| fits.then_some(found))
     }
 }
 

@@ -10,7 +10,8 @@ use petgraph::{
 };
 
 use super::{
-    Cluster, Keyword, KeywordGraph, KeywordLink, KeywordLinker, Removal, RemovedLink, Thesaurus, groups::group,
+    Cluster, Keyword, KeywordGraph, KeywordLink, KeywordLinker, Removal, RemovedLink, Thesaurus,
+    groups::group,
 };
 use crate::{Error, Result, bilingual};
 
@@ -38,7 +39,10 @@ impl FromStr for ThesaurusMethod {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        bilingual::named(name, &[("relative", Self::Relative), ("fixed", Self::Fixed)])
+        bilingual::named(
+            name,
+            &[("relative", Self::Relative), ("fixed", Self::Fixed)],
+        )
     }
 }
 
@@ -71,7 +75,14 @@ pub struct ThesaurusBuilder {
 impl Default for ThesaurusBuilder {
     fn default() -> Self {
         let (method, linker) = Default::default();
-        Self { method, protect_from: 4, core_from: 1, cut_below: 10, min_affinity: 0.07, linker }
+        Self {
+            method,
+            protect_from: 4,
+            core_from: 1,
+            cut_below: 10,
+            min_affinity: 0.07,
+            linker,
+        }
     }
 }
 
@@ -83,7 +94,10 @@ impl ThesaurusBuilder {
 
     /// The frequency from which no cut removes a link (N<sub>α</sub>): 4 by default.
     pub fn protect_from(self, protect_from: u32) -> Self {
-        Self { protect_from, ..self }
+        Self {
+            protect_from,
+            ..self
+        }
     }
 
     /// The total frequency from which a keyword is a core (N<sub>β</sub>): 1 by default.
@@ -101,7 +115,10 @@ impl ThesaurusBuilder {
     /// by default. A link weighs the square root of its frequency, so that a very frequent keyword
     /// keeps its rare synonyms. More gives smaller and purer clusters.
     pub fn min_affinity(self, min_affinity: f64) -> Self {
-        Self { min_affinity, ..self }
+        Self {
+            min_affinity,
+            ..self
+        }
     }
 
     /// How [`build`](Self::build) finds links, and where it reports progress.
@@ -128,7 +145,10 @@ impl ThesaurusBuilder {
     ///
     /// # Errors
     /// As for [`cluster`](Self::cluster).
-    pub fn cluster_links(&self, links: impl IntoIterator<Item = impl Into<KeywordLink>>) -> Result<Thesaurus> {
+    pub fn cluster_links(
+        &self,
+        links: impl IntoIterator<Item = impl Into<KeywordLink>>,
+    ) -> Result<Thesaurus> {
         self.cluster(&KeywordGraph::new(links))
     }
 
@@ -162,17 +182,29 @@ impl ThesaurusBuilder {
             if label == labels[edge.target().index()] {
                 kept[label].push(link);
             } else {
-                let reason = if is_inside(edge.id()) { Removal::LightCut } else { Removal::LowAffinity };
+                let reason = if is_inside(edge.id()) {
+                    Removal::LightCut
+                } else {
+                    Removal::LowAffinity
+                };
                 removed.push(RemovedLink { link, reason });
             }
         }
-        Ok(Thesaurus::new(kept.into_iter().filter_map(Cluster::new).collect(), removed, keywords.languages.clone()))
+        Ok(Thesaurus::new(
+            kept.into_iter().filter_map(Cluster::new).collect(),
+            removed,
+            keywords.languages.clone(),
+        ))
     }
 
     fn check(&self) -> Result<()> {
         match self.min_affinity {
             0.01..=1.0 => Ok(()),
-            found => Err(Error::Parameter { name: "min_affinity", found, expected: "between 0.01 and 1" }),
+            found => Err(Error::Parameter {
+                name: "min_affinity",
+                found,
+                expected: "between 0.01 and 1",
+            }),
         }
     }
 
@@ -182,28 +214,48 @@ impl ThesaurusBuilder {
         }
         // The square root in fixed point, so that sums are exact in any order.
         let damped = |frequency: u32| (u64::from(frequency) << 16).isqrt() as u32;
-        let links = graph
-            .raw_edges()
-            .iter()
-            .map(|edge| ([edge.source(), edge.target()].map(NodeIndex::index), damped(edge.weight)));
-        group(graph.node_count(), &links.collect::<Vec<_>>(), self.min_affinity)
+        let links = graph.raw_edges().iter().map(|edge| {
+            (
+                [edge.source(), edge.target()].map(NodeIndex::index),
+                damped(edge.weight),
+            )
+        });
+        group(
+            graph.node_count(),
+            &links.collect::<Vec<_>>(),
+            self.min_affinity,
+        )
     }
 
     /// For each edge, whether no cut may remove it.
-    fn protected(&self, graph: &UnGraph<Keyword, u32>, is_inside: impl Fn(EdgeIndex) -> bool) -> Vec<bool> {
+    fn protected(
+        &self,
+        graph: &UnGraph<Keyword, u32>,
+        is_inside: impl Fn(EdgeIndex) -> bool,
+    ) -> Vec<bool> {
         let mut protected: Vec<bool> = (graph.edge_references())
             .map(|edge| {
                 let [source, target] = [edge.source(), edge.target()].map(|node| &graph[node]);
                 let is_only = source.frequency.min(target.frequency) == u64::from(*edge.weight());
-                *edge.weight() >= self.protect_from || is_only || fold(&source.text) == fold(&target.text)
+                *edge.weight() >= self.protect_from
+                    || is_only
+                    || fold(&source.text) == fold(&target.text)
             })
             .collect();
         if self.method == ThesaurusMethod::Relative {
             for node in graph.node_indices() {
                 // Of equally strong links, the one that means most to the keyword at its other end.
-                let strength =
-                    |edge: &EdgeReference<u32>| (*edge.weight(), Reverse((graph[edge.target()].frequency, edge.id())));
-                if let Some(strongest) = graph.edges(node).filter(|edge| is_inside(edge.id())).max_by_key(strength) {
+                let strength = |edge: &EdgeReference<u32>| {
+                    (
+                        *edge.weight(),
+                        Reverse((graph[edge.target()].frequency, edge.id())),
+                    )
+                };
+                if let Some(strongest) = graph
+                    .edges(node)
+                    .filter(|edge| is_inside(edge.id()))
+                    .max_by_key(strength)
+                {
                     protected[strongest.id().index()] = true;
                 }
             }

@@ -47,7 +47,10 @@ impl Cluster {
 
     /// The sum of its links' frequencies.
     pub fn frequency(&self) -> u64 {
-        self.links.iter().map(|link| u64::from(link.frequency)).sum()
+        self.links
+            .iter()
+            .map(|link| u64::from(link.frequency))
+            .sum()
     }
 
     pub(super) fn keywords(&self, side: usize) -> Vec<&str> {

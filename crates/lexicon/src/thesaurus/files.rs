@@ -25,12 +25,24 @@ impl Thesaurus {
     /// # Errors
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let saved = |link: &KeywordLink| -> SavedLink { (link.source.clone(), link.target.clone(), link.frequency) };
-        let clusters: Vec<Vec<_>> =
-            self.clusters.iter().map(|cluster| cluster.links().iter().map(saved).collect()).collect();
-        let removed: Vec<_> = self.removed.iter().map(|it| (saved(&it.link), it.reason as u8)).collect();
+        let saved = |link: &KeywordLink| -> SavedLink {
+            (link.source.clone(), link.target.clone(), link.frequency)
+        };
+        let clusters: Vec<Vec<_>> = self
+            .clusters
+            .iter()
+            .map(|cluster| cluster.links().iter().map(saved).collect())
+            .collect();
+        let removed: Vec<_> = self
+            .removed
+            .iter()
+            .map(|it| (saved(&it.link), it.reason as u8))
+            .collect();
         let writer = Writer::new(KIND).value("languages", &self.languages);
-        Ok(writer.value("clusters", &clusters).value("removed", &removed).save(path)?)
+        Ok(writer
+            .value("clusters", &clusters)
+            .value("removed", &removed)
+            .save(path)?)
     }
 
     /// Opens a saved thesaurus.
@@ -39,17 +51,36 @@ impl Thesaurus {
     /// If the file cannot be read, is not a thesaurus, or is damaged.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let archive = Archive::open(path, KIND)?;
-        let link = |(source, target, frequency): SavedLink| KeywordLink { source, target, frequency };
-        let clusters = archive.value::<Vec<Vec<SavedLink>>>("clusters")?.into_iter().map(|links| {
-            Cluster::new(links.into_iter().map(link).collect()).ok_or_else(|| archive.damaged("a cluster has no links"))
-        });
-        let removed = archive.value::<Vec<(SavedLink, u8)>>("removed")?.into_iter().map(|(saved, reason)| {
-            let reason =
-                REASONS.get(usize::from(reason)).ok_or_else(|| archive.damaged("a removed link has no known reason"));
-            reason.map(|&reason| RemovedLink { link: link(saved), reason })
-        });
+        let link = |(source, target, frequency): SavedLink| KeywordLink {
+            source,
+            target,
+            frequency,
+        };
+        let clusters = archive
+            .value::<Vec<Vec<SavedLink>>>("clusters")?
+            .into_iter()
+            .map(|links| {
+                Cluster::new(links.into_iter().map(link).collect())
+                    .ok_or_else(|| archive.damaged("a cluster has no links"))
+            });
+        let removed = archive
+            .value::<Vec<(SavedLink, u8)>>("removed")?
+            .into_iter()
+            .map(|(saved, reason)| {
+                let reason = REASONS
+                    .get(usize::from(reason))
+                    .ok_or_else(|| archive.damaged("a removed link has no known reason"));
+                reason.map(|&reason| RemovedLink {
+                    link: link(saved),
+                    reason,
+                })
+            });
         let languages: Option<[Language; 2]> = archive.value("languages")?;
-        Ok(Self::new(clusters.collect::<Result<_, _>>()?, removed.collect::<Result<_, _>>()?, languages))
+        Ok(Self::new(
+            clusters.collect::<Result<_, _>>()?,
+            removed.collect::<Result<_, _>>()?,
+            languages,
+        ))
     }
 
     /// Writes SKOS in Turtle, with a concept for each cluster. The most frequent keyword of each
@@ -59,11 +90,20 @@ impl Thesaurus {
     /// # Errors
     /// If the languages are not known, or writing fails.
     pub fn write_skos(&self, mut out: impl Write) -> Result<()> {
-        let languages = self.languages.as_ref().ok_or(Error::NoLanguages { format: "SKOS" })?;
-        writeln!(out, "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n")?;
+        let languages = self
+            .languages
+            .as_ref()
+            .ok_or(Error::NoLanguages { format: "SKOS" })?;
+        writeln!(
+            out,
+            "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n"
+        )?;
         writeln!(out, "<#scheme> a skos:ConceptScheme .")?;
         for (number, cluster) in (1..).zip(&self.clusters) {
-            write!(out, "\n<#c{number}> a skos:Concept ;\n  skos:inScheme <#scheme>")?;
+            write!(
+                out,
+                "\n<#c{number}> a skos:Concept ;\n  skos:inScheme <#scheme>"
+            )?;
             let mut labels = Vec::new();
             for (side, language) in languages.iter().enumerate() {
                 for keyword in cluster.keywords(side) {
@@ -112,7 +152,12 @@ fn write_dot(clusters: &[Cluster], mut out: impl Write) -> Result<()> {
                 nodes.insert((side, keyword), node);
             }
         }
-        for KeywordLink { source, target, frequency } in cluster.links() {
+        for KeywordLink {
+            source,
+            target,
+            frequency,
+        } in cluster.links()
+        {
             let (source, target) = (&nodes[&(0, source.as_str())], &nodes[&(1, target.as_str())]);
             writeln!(out, "  {source} -- {target} [label={frequency}];")?;
         }

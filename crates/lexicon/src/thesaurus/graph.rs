@@ -39,7 +39,11 @@ pub struct KeywordGraph {
 impl KeywordGraph {
     /// The graph of these links, or of a [`Lexicon`](crate::Lexicon)'s translations.
     pub fn new(links: impl IntoIterator<Item = impl Into<KeywordLink>>) -> Self {
-        let mut links: Vec<KeywordLink> = links.into_iter().map(Into::into).filter(|link| link.frequency > 0).collect();
+        let mut links: Vec<KeywordLink> = links
+            .into_iter()
+            .map(Into::into)
+            .filter(|link| link.frequency > 0)
+            .collect();
         links.par_sort_unstable();
         links.dedup_by(|again, first| {
             let is_same = again.keywords() == first.keywords();
@@ -51,23 +55,40 @@ impl KeywordGraph {
         let mut graph = UnGraph::default();
         let mut ends = vec![[NodeIndex::end(); 2]; links.len()];
         for side in [0, 1] {
-            let mut texts: Vec<_> = links.iter().map(|link| link.keywords()[side]).zip(0..).collect();
+            let mut texts: Vec<_> = links
+                .iter()
+                .map(|link| link.keywords()[side])
+                .zip(0..)
+                .collect();
             texts.par_sort_unstable();
             for same in texts.chunk_by(|a, b| a.0 == b.0) {
-                let frequency = same.iter().map(|&(_, link): &(_, usize)| u64::from(links[link].frequency)).sum();
-                let node = graph.add_node(Keyword { text: same[0].0.into(), is_source: side == 0, frequency });
+                let frequency = same
+                    .iter()
+                    .map(|&(_, link): &(_, usize)| u64::from(links[link].frequency))
+                    .sum();
+                let node = graph.add_node(Keyword {
+                    text: same[0].0.into(),
+                    is_source: side == 0,
+                    frequency,
+                });
                 same.iter().for_each(|&(_, link)| ends[link][side] = node);
             }
         }
         for (link, [source, target]) in links.iter().zip(ends) {
             graph.add_edge(source, target, link.frequency);
         }
-        Self { graph, languages: None }
+        Self {
+            graph,
+            languages: None,
+        }
     }
 
     /// Names the languages of the keywords, which SKOS output needs.
     pub fn with_languages(self, source: Language, target: Language) -> Self {
-        Self { languages: Some([source, target]), ..self }
+        Self {
+            languages: Some([source, target]),
+            ..self
+        }
     }
 
     /// The graph, for petgraph's algorithms. Each edge leads from its source keyword.
@@ -77,6 +98,10 @@ impl KeywordGraph {
 
     pub(super) fn link(&self, edge: EdgeIndex) -> KeywordLink {
         let edge = &self.graph.raw_edges()[edge.index()];
-        KeywordLink::new(&self.graph[edge.source()].text, &self.graph[edge.target()].text, edge.weight)
+        KeywordLink::new(
+            &self.graph[edge.source()].text,
+            &self.graph[edge.target()].text,
+            edge.weight,
+        )
     }
 }

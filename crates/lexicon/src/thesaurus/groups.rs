@@ -25,11 +25,22 @@ struct Group {
 /// Groups only grow, so a queued affinity can only be too high unless two bundles have merged. It
 /// is therefore checked when it comes up, and not each time that a group changes.
 pub(super) fn group(nodes: usize, links: &[([usize; 2], u32)], min_affinity: f64) -> Vec<usize> {
-    let mut groups: Vec<_> = (0..nodes).map(|_| Group { capacity: 0, bundles: HashMap::default() }).collect();
+    let mut groups: Vec<_> = (0..nodes)
+        .map(|_| Group {
+            capacity: 0,
+            bundles: HashMap::default(),
+        })
+        .collect();
     for (first, &([a, b], capacity)) in links.iter().enumerate() {
         for (own, other) in [(a, b), (b, a)] {
             groups[own].capacity += u64::from(capacity);
-            groups[own].bundles.insert(other, Bundle { capacity: capacity.into(), first });
+            groups[own].bundles.insert(
+                other,
+                Bundle {
+                    capacity: capacity.into(),
+                    first,
+                },
+            );
         }
     }
     let entry = |groups: &[Group], [a, b]: [usize; 2]| {
@@ -38,7 +49,10 @@ pub(super) fn group(nodes: usize, links: &[([usize; 2], u32)], min_affinity: f64
         // Positive floats are in the same order as their bits.
         (affinity >= min_affinity).then_some((affinity.to_bits(), Reverse(bundle.first)))
     };
-    let mut queue: BinaryHeap<_> = links.iter().filter_map(|&(ends, _)| entry(&groups, ends)).collect();
+    let mut queue: BinaryHeap<_> = links
+        .iter()
+        .filter_map(|&(ends, _)| entry(&groups, ends))
+        .collect();
     let mut sets = UnionFind::new(nodes);
     // Where the group of each set's root is kept: it stays with the part that has more neighbours.
     let mut homes: Vec<usize> = (0..nodes).collect();
@@ -57,7 +71,11 @@ pub(super) fn group(nodes: usize, links: &[([usize; 2], u32)], min_affinity: f64
         sets.union(guest, host);
         homes[sets.find_mut(host)] = host;
         let merged = absorb(&mut groups, guest, host);
-        queue.extend(merged.into_iter().filter_map(|other| entry(&groups, [host, other])));
+        queue.extend(
+            merged
+                .into_iter()
+                .filter_map(|other| entry(&groups, [host, other])),
+        );
     }
     sets.into_labeling()
 }
@@ -76,7 +94,10 @@ fn absorb(groups: &mut [Group], guest: usize, host: usize) -> Vec<usize> {
             continue;
         }
         if let Some(own) = groups[host].bundles.get(&other) {
-            bundle = Bundle { capacity: bundle.capacity + own.capacity, first: bundle.first.min(own.first) };
+            bundle = Bundle {
+                capacity: bundle.capacity + own.capacity,
+                first: bundle.first.min(own.first),
+            };
             shared.push(other);
         }
         groups[host].bundles.insert(other, bundle);
@@ -98,25 +119,43 @@ mod tests {
     fn slowly(nodes: usize, links: &[([usize; 2], u32)], min_affinity: f64) -> Vec<usize> {
         let mut labels: Vec<usize> = (0..nodes).collect();
         loop {
-            let labelled = links.iter().map(|&(ends, capacity)| (ends.map(|end| labels[end]), u64::from(capacity)));
+            let labelled = links
+                .iter()
+                .map(|&(ends, capacity)| (ends.map(|end| labels[end]), u64::from(capacity)));
             let total = |label| {
-                labelled.clone().flat_map(|(ends, capacity)| ends.map(|end| capacity * u64::from(end == label))).sum()
+                labelled
+                    .clone()
+                    .flat_map(|(ends, capacity)| ends.map(|end| capacity * u64::from(end == label)))
+                    .sum()
             };
-            let joins = labelled.clone().filter(|([a, b], _)| a != b).map(|([a, b], _)| {
-                let between = labelled.clone().filter(|&(ends, _)| ends == [a, b] || ends == [b, a]);
-                (affinity(between.map(|link| link.1).sum(), [total(a), total(b)]), a, b)
-            });
+            let joins = labelled
+                .clone()
+                .filter(|([a, b], _)| a != b)
+                .map(|([a, b], _)| {
+                    let between = labelled
+                        .clone()
+                        .filter(|&(ends, _)| ends == [a, b] || ends == [b, a]);
+                    (
+                        affinity(between.map(|link| link.1).sum(), [total(a), total(b)]),
+                        a,
+                        b,
+                    )
+                });
             match joins.rev().max_by(|x, y| x.0.total_cmp(&y.0)) {
-                Some((best, a, b)) if best >= min_affinity => {
-                    labels.iter_mut().filter(|label| **label == a).for_each(|label| *label = b)
-                }
+                Some((best, a, b)) if best >= min_affinity => labels
+                    .iter_mut()
+                    .filter(|label| **label == a)
+                    .for_each(|label| *label = b),
                 _ => return labels,
             }
         }
     }
 
     fn first_members(labels: &[usize]) -> Vec<Option<usize>> {
-        labels.iter().map(|label| labels.iter().position(|other| other == label)).collect()
+        labels
+            .iter()
+            .map(|label| labels.iter().position(|other| other == label))
+            .collect()
     }
 
     proptest! {

@@ -28,7 +28,11 @@ pub struct KeywordLink {
 impl KeywordLink {
     /// A link that was found `frequency` times.
     pub fn new(source: impl Into<String>, target: impl Into<String>, frequency: u32) -> Self {
-        Self { source: source.into(), target: target.into(), frequency }
+        Self {
+            source: source.into(),
+            target: target.into(),
+            frequency,
+        }
     }
 
     /// Reads a UTF-8 table, TSV or CSV, with the columns `source`, `target` and `frequency`.
@@ -44,13 +48,22 @@ impl KeywordLink {
         let table = Table::parse(text)?;
         let link = |(line, [source, target, frequency]): (usize, [&str; 3])| {
             let problem = match frequency.parse() {
-                _ if source.is_empty() || target.is_empty() => "expected a source keyword and a target keyword".into(),
+                _ if source.is_empty() || target.is_empty() => {
+                    "expected a source keyword and a target keyword".into()
+                }
                 Ok(frequency @ 1..) => return Ok(Self::new(source, target, frequency)),
-                _ => format!("expected a frequency from 1 to {}, found `{frequency}`", u32::MAX),
+                _ => format!(
+                    "expected a frequency from 1 to {}, found `{frequency}`",
+                    u32::MAX
+                ),
             };
             Err(text.error(line, problem).into())
         };
-        table.select(["source", "target", "frequency"])?.into_iter().map(link).collect()
+        table
+            .select(["source", "target", "frequency"])?
+            .into_iter()
+            .map(link)
+            .collect()
     }
 
     pub(super) fn keywords(&self) -> [&str; 2] {

@@ -48,10 +48,19 @@ impl Thesaurus {
         ThesaurusBuilder::default()
     }
 
-    fn new(mut clusters: Vec<Cluster>, mut removed: Vec<RemovedLink>, languages: Option<[Language; 2]>) -> Self {
+    fn new(
+        mut clusters: Vec<Cluster>,
+        mut removed: Vec<RemovedLink>,
+        languages: Option<[Language; 2]>,
+    ) -> Self {
         clusters.sort_by_cached_key(|cluster| Reverse(cluster.frequency()));
         removed.sort_by_key(|removed| Reverse(removed.link.frequency));
-        Self { clusters, removed, languages, index: OnceLock::new() }
+        Self {
+            clusters,
+            removed,
+            languages,
+            index: OnceLock::new(),
+        }
     }
 
     /// The clusters: the most frequent first, then by their alphabetically first source keywords.
@@ -72,6 +81,7 @@ impl Thesaurus {
 
 impl PartialEq for Thesaurus {
     fn eq(&self, other: &Self) -> bool {
-        (&self.clusters, &self.removed, &self.languages) == (&other.clusters, &other.removed, &other.languages)
+        (&self.clusters, &self.removed, &self.languages)
+            == (&other.clusters, &other.removed, &other.languages)
     }
 }

@@ -25,7 +25,9 @@ impl Thesaurus {
     /// The cluster of a keyword of either language, in any letter case. Where several clusters
     /// have that spelling, it is the most frequent one.
     pub fn lookup(&self, keyword: &str) -> Option<&Cluster> {
-        self.index().get(&normal(keyword)).map(|&(cluster, _)| &self.clusters[cluster])
+        self.index()
+            .get(&normal(keyword))
+            .map(|&(cluster, _)| &self.clusters[cluster])
     }
 
     /// Finds the longest keywords in a query of either language, from left to right, and gives the
@@ -44,8 +46,14 @@ impl Thesaurus {
     pub fn expand(&self, query: &str) -> Vec<Expansion<'_>> {
         let query = normal(query);
         let is_letter = |c: char| c.is_alphanumeric() && !is_cjk(c);
-        let is_edge = |&at: &usize| !(query[..at].ends_with(is_letter) && query[at..].starts_with(is_letter));
-        let edges: Vec<_> = query.char_indices().map(|(at, _)| at).chain([query.len()]).filter(is_edge).collect();
+        let is_edge =
+            |&at: &usize| !(query[..at].ends_with(is_letter) && query[at..].starts_with(is_letter));
+        let edges: Vec<_> = query
+            .char_indices()
+            .map(|(at, _)| at)
+            .chain([query.len()])
+            .filter(is_edge)
+            .collect();
         let (mut found, mut done) = (Vec::new(), 0);
         for (number, &start) in edges.iter().enumerate() {
             let prefixes = edges[number + 1..].iter().map(|&end| &query[start..end]);
@@ -62,13 +70,22 @@ impl Thesaurus {
     /// The last keyword among ever longer strings.
     fn longest<'q>(&self, prefixes: impl Iterator<Item = &'q str>) -> Option<Expansion<'_>> {
         let next_keywords = prefixes.map_while(|prefix| {
-            let next = self.index().range::<str, _>((Bound::Included(prefix), Bound::Unbounded)).next()?;
+            let next = self
+                .index()
+                .range::<str, _>((Bound::Included(prefix), Bound::Unbounded))
+                .next()?;
             next.0.starts_with(prefix).then_some((prefix, next))
         });
-        let (_, (keyword, &(cluster, side))) = next_keywords.filter(|(prefix, next)| prefix == next.0).last()?;
+        let (_, (keyword, &(cluster, side))) = next_keywords
+            .filter(|(prefix, next)| prefix == next.0)
+            .last()?;
         let mut synonyms = self.clusters[cluster].keywords(side);
         synonyms.retain(|synonym| normal(synonym) != *keyword);
-        Some(Expansion { keyword, synonyms, translations: self.clusters[cluster].keywords(1 - side) })
+        Some(Expansion {
+            keyword,
+            synonyms,
+            translations: self.clusters[cluster].keywords(1 - side),
+        })
     }
 
     /// Built on first use, since writing a thesaurus out needs none.
@@ -76,7 +93,11 @@ impl Thesaurus {
         self.index.get_or_init(|| {
             let mut index = Index::new();
             for (number, cluster) in self.clusters.iter().enumerate() {
-                for (side, keyword) in cluster.links().iter().flat_map(|link| link.keywords().into_iter().enumerate()) {
+                for (side, keyword) in cluster
+                    .links()
+                    .iter()
+                    .flat_map(|link| link.keywords().into_iter().enumerate())
+                {
                     index.entry(normal(keyword)).or_insert((number, side));
                 }
             }

@@ -38,14 +38,20 @@ pub(super) fn minimise(
             (lower <= value + SUFFICIENT * length * slope).then_some((step, lower, gradient))
         };
         let lengths = (0..MAX_HALVINGS).map(|halvings| 0.5f64.powi(halvings));
-        let Some((step, lower, new_gradient)) = lengths.filter_map(attempt).next() else { break };
+        let Some((step, lower, new_gradient)) = lengths.filter_map(attempt).next() else {
+            break;
+        };
         point += &step;
         let change = &new_gradient - &gradient;
         let curvature = step.dot(&change);
         if value - lower <= TOLERANCE * value.abs() || curvature <= 0.0 {
             break;
         }
-        history.push_front(Past { step, change, curvature });
+        history.push_front(Past {
+            step,
+            change,
+            curvature,
+        });
         history.truncate(MEMORY);
         (value, gradient) = (lower, new_gradient);
     }

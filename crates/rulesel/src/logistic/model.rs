@@ -48,13 +48,18 @@ impl LogisticModel {
     /// The vectors have another number of features.
     pub fn probabilities(&self, vectors: &Vectors) -> Result<Array2<f64>> {
         check_size("features", self.dimensions(), vectors.dimensions())?;
-        let weights = self.weights.as_slice().expect("the weights are stored by row");
+        let weights = self
+            .weights
+            .as_slice()
+            .expect("the weights are stored by row");
         let mut probabilities = Array2::zeros((0, self.classes.len()));
         let mut scores = vec![0.0; self.classes.len()];
         for row in &vectors.rows {
             score(weights, row, &mut scores);
             softmax(&mut scores);
-            probabilities.push(Axis(0), ArrayView1::from(&scores)).expect("the rows are equally long");
+            probabilities
+                .push(Axis(0), ArrayView1::from(&scores))
+                .expect("the rows are equally long");
         }
         Ok(probabilities)
     }
@@ -65,7 +70,12 @@ impl LogisticModel {
     /// The vectors have another number of features.
     pub fn predict(&self, vectors: &Vectors) -> Result<Vec<&str>> {
         let likeliest = |row: ArrayView1<f64>| self.classes[first_max(&row.to_vec())].as_str();
-        Ok(self.probabilities(vectors)?.rows().into_iter().map(likeliest).collect())
+        Ok(self
+            .probabilities(vectors)?
+            .rows()
+            .into_iter()
+            .map(likeliest)
+            .collect())
     }
 
     /// Saves the model to a file of its own.
@@ -91,7 +101,10 @@ pub(super) fn score(weights: &[f64], row: &[(usize, f64)], scores: &mut [f64]) {
     let classes = scores.len();
     scores.copy_from_slice(&weights[weights.len() - classes..]);
     for &(column, value) in row {
-        for (score, weight) in scores.iter_mut().zip(&weights[column * classes..][..classes]) {
+        for (score, weight) in scores
+            .iter_mut()
+            .zip(&weights[column * classes..][..classes])
+        {
             *score += value * weight;
         }
     }
@@ -100,7 +113,9 @@ pub(super) fn score(weights: &[f64], row: &[(usize, f64)], scores: &mut [f64]) {
 /// Turns scores into probabilities, and returns the logarithm of the sum of their exponentials.
 pub(super) fn softmax(scores: &mut [f64]) -> f64 {
     let max = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    scores.iter_mut().for_each(|score| *score = (*score - max).exp());
+    scores
+        .iter_mut()
+        .for_each(|score| *score = (*score - max).exp());
     let sum: f64 = scores.iter().sum();
     scores.iter_mut().for_each(|score| *score /= sum);
     max + sum.ln()
@@ -115,7 +130,10 @@ struct Layout {
 
 impl From<LogisticModel> for Layout {
     fn from(model: LogisticModel) -> Self {
-        Self { classes: model.classes, weights: model.weights.into_iter().collect() }
+        Self {
+            classes: model.classes,
+            weights: model.weights.into_iter().collect(),
+        }
     }
 }
 
@@ -124,8 +142,14 @@ impl TryFrom<Layout> for LogisticModel {
 
     fn try_from(Layout { classes, weights }: Layout) -> Result<Self, Self::Error> {
         let rows = weights.len().checked_div(classes.len()).unwrap_or(0);
-        let sound = rows > 0 && classes.is_sorted() && weights.iter().all(|&w| check_number(0, w).is_ok());
-        let weights = Array2::from_shape_vec((rows, classes.len()), weights).ok().filter(|_| sound);
-        Ok(Self { weights: weights.ok_or("the model's weights do not fit its classes")?, classes })
+        let sound =
+            rows > 0 && classes.is_sorted() && weights.iter().all(|&w| check_number(0, w).is_ok());
+        let weights = Array2::from_shape_vec((rows, classes.len()), weights)
+            .ok()
+            .filter(|_| sound);
+        Ok(Self {
+            weights: weights.ok_or("the model's weights do not fit its classes")?,
+            classes,
+        })
     }
 }

@@ -29,7 +29,10 @@ impl Vectors {
     /// # Errors
     /// A value is NaN, or lies beyond ±10¹⁰⁰.
     pub fn dense<T: Copy + Into<f64>>(matrix: &ArrayRef2<T>) -> Result<Self> {
-        let rows = matrix.rows().into_iter().map(|row| row.into_iter().copied().enumerate());
+        let rows = matrix
+            .rows()
+            .into_iter()
+            .map(|row| row.into_iter().copied().enumerate());
         Self::sparse(matrix.ncols(), rows)
     }
 
@@ -41,9 +44,15 @@ impl Vectors {
         dimensions: usize,
         rows: impl IntoIterator<Item = impl IntoIterator<Item = (usize, T)>>,
     ) -> Result<Self> {
-        let mut vectors = Self { dimensions, rows: Vec::new() };
+        let mut vectors = Self {
+            dimensions,
+            rows: Vec::new(),
+        };
         for (row, given) in rows.into_iter().enumerate() {
-            let mut cells: Vec<_> = given.into_iter().map(|(column, x)| (column, x.into())).collect();
+            let mut cells: Vec<_> = given
+                .into_iter()
+                .map(|(column, x)| (column, x.into()))
+                .collect();
             for &(column, value) in &cells {
                 check_index("column", column, dimensions)?;
                 check_number(row, value)?;
@@ -51,7 +60,9 @@ impl Vectors {
             cells.sort_by_key(|cell| cell.0);
             let sum = |same: &[(usize, f64)]| (same[0].0, same.iter().map(|cell| cell.1).sum());
             let sums = cells.chunk_by(|a, b| a.0 == b.0).map(sum);
-            vectors.rows.push(sums.filter(|cell| cell.1 != 0.0).collect());
+            vectors
+                .rows
+                .push(sums.filter(|cell| cell.1 != 0.0).collect());
         }
         Ok(vectors)
     }
@@ -76,7 +87,10 @@ impl Vectors {
     /// # Errors
     /// One of the rows does not exist.
     pub fn rows(&self, rows: &[usize]) -> Result<Self> {
-        Ok(Self { dimensions: self.dimensions, rows: pick("row", &self.rows, rows)? })
+        Ok(Self {
+            dimensions: self.dimensions,
+            rows: pick("row", &self.rows, rows)?,
+        })
     }
 
     /// The mean and the variance of each column.
@@ -84,7 +98,10 @@ impl Vectors {
         let rows = self.len() as f64;
         let mut moments = vec![(0.0, 0.0); self.dimensions];
         let mut zeros = vec![rows; self.dimensions];
-        self.rows.iter().flatten().for_each(|&(column, value)| moments[column].0 += value / rows);
+        self.rows
+            .iter()
+            .flatten()
+            .for_each(|&(column, value)| moments[column].0 += value / rows);
         for &(column, value) in self.rows.iter().flatten() {
             moments[column].1 += (value - moments[column].0).powi(2) / rows;
             zeros[column] -= 1.0;

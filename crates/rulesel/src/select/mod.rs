@@ -45,17 +45,26 @@ impl ForwardSelection {
 
     /// Stops when this many are chosen.
     pub fn top(self, top: usize) -> Self {
-        Self { top: Some(top), ..self }
+        Self {
+            top: Some(top),
+            ..self
+        }
     }
 
     /// Stops before the first step that would lower the score.
     pub fn stop_at_loss(self, stop_at_loss: bool) -> Self {
-        Self { stop_at_loss, ..self }
+        Self {
+            stop_at_loss,
+            ..self
+        }
     }
 
     /// Reports progress to a monitor, which can also cancel the work.
     pub fn progress(self, monitor: impl Into<Monitor>) -> Self {
-        Self { monitor: monitor.into(), ..self }
+        Self {
+            monitor: monitor.into(),
+            ..self
+        }
     }
 
     /// Ranks the candidates from 0 to `candidates` − 1 by any score; higher is better.
@@ -65,9 +74,17 @@ impl ForwardSelection {
     ///
     /// # Errors
     /// A score is not finite, or the work is cancelled.
-    pub fn rank(&self, candidates: usize, score: impl Fn(&[usize]) -> f64 + Sync) -> Result<Ranking> {
+    pub fn rank(
+        &self,
+        candidates: usize,
+        score: impl Fn(&[usize]) -> f64 + Sync,
+    ) -> Result<Ranking> {
         let checked = |chosen: Vec<usize>, score: f64| {
-            if score.is_finite() { Ok(score) } else { Err(Error::Score { chosen }) }
+            if score.is_finite() {
+                Ok(score)
+            } else {
+                Err(Error::Score { chosen })
+            }
         };
         let (mut chosen, mut left) = (Vec::new(), Vec::from_iter(0..candidates));
         self.run(candidates, checked(Vec::new(), score(&[]))?, || {
@@ -95,7 +112,12 @@ impl ForwardSelection {
     }
 
     /// Takes steps, each a candidate and the score with it, until it is time to stop.
-    fn run(&self, candidates: usize, baseline: f64, mut next: impl FnMut() -> Result<(usize, f64)>) -> Result<Ranking> {
+    fn run(
+        &self,
+        candidates: usize,
+        baseline: f64,
+        mut next: impl FnMut() -> Result<(usize, f64)>,
+    ) -> Result<Ranking> {
         let wanted = self.top.map_or(candidates, |top| top.min(candidates));
         let (mut steps, mut previous) = (Vec::new(), baseline);
         while steps.len() < wanted {
@@ -108,6 +130,10 @@ impl ForwardSelection {
             steps.push(step);
             previous = score;
         }
-        Ok(Ranking { baseline, held_out_baseline: None, steps })
+        Ok(Ranking {
+            baseline,
+            held_out_baseline: None,
+            steps,
+        })
     }
 }

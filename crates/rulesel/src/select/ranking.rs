@@ -69,7 +69,12 @@ impl Ranking {
     /// The fewest first steps that reach the highest training score.
     pub fn best(&self) -> &[Step] {
         let scores = self.steps.iter().map(|step| step.score);
-        &self.steps[..first_max(&[self.baseline].into_iter().chain(scores).collect::<Vec<_>>())]
+        &self.steps[..first_max(
+            &[self.baseline]
+                .into_iter()
+                .chain(scores)
+                .collect::<Vec<_>>(),
+        )]
     }
 
     /// Adds the curve of another scoring function, which gets each start of the order in turn.
@@ -89,7 +94,9 @@ impl Ranking {
 
     fn with_curve(mut self, mut scores: impl Iterator<Item = f64>) -> Self {
         self.held_out_baseline = scores.next();
-        self.steps.iter_mut().for_each(|step| step.held_out = scores.next());
+        self.steps
+            .iter_mut()
+            .for_each(|step| step.held_out = scores.next());
         self
     }
 }
@@ -102,7 +109,13 @@ impl Step {
             0.0.. => Verdict::Useful,
             _ => Verdict::Harmful,
         };
-        Self { candidate, gain, score, held_out: None, verdict }
+        Self {
+            candidate,
+            gain,
+            score,
+            held_out: None,
+            verdict,
+        }
     }
 }
 

@@ -49,7 +49,10 @@ impl RuleSet {
     ///
     /// # Errors
     /// A rule fires on an item that does not exist.
-    pub fn flagging(wanted: &[bool], rules: impl IntoIterator<Item = impl IntoIterator<Item = usize>>) -> Result<Self> {
+    pub fn flagging(
+        wanted: &[bool],
+        rules: impl IntoIterator<Item = impl IntoIterator<Item = usize>>,
+    ) -> Result<Self> {
         let mut set = Self::empty(wanted.len(), 0);
         for items in rules {
             set.push(items, |item| [wanted[item], !wanted[item]])?;
@@ -58,8 +61,8 @@ impl RuleSet {
     }
 
     /// An ordered list of rules, each an answer and the items to which it gives it. Items on which
-    /// no rule fires keep their `defaults`. The score is the number of items whose answer is `gold`:
-    /// those right by default, plus those that rules correct, less those that they spoil.
+    /// no rule fires keep their `defaults`. The score is the number of items whose answer is
+    /// `gold`: those right by default, plus those that rules correct, less those that they spoil.
     ///
     /// # Errors
     /// `gold` and `defaults` differ in length, or a rule fires on an item that does not exist.
@@ -85,13 +88,24 @@ impl RuleSet {
     }
 
     fn empty(items: usize, right: usize) -> Self {
-        Self { items, rules: Vec::new(), right, weights: [1.0; 2] }
+        Self {
+            items,
+            rules: Vec::new(),
+            right,
+            weights: [1.0; 2],
+        }
     }
 
-    fn push(&mut self, items: impl IntoIterator<Item = usize>, outcomes: impl Fn(usize) -> [bool; 2]) -> Result<()> {
+    fn push(
+        &mut self,
+        items: impl IntoIterator<Item = usize>,
+        outcomes: impl Fn(usize) -> [bool; 2],
+    ) -> Result<()> {
         let mut items: Vec<usize> = items.into_iter().collect();
         items.sort_unstable();
-        items.last().map_or(Ok(()), |&last| check_index("item", last, self.items))?;
+        items
+            .last()
+            .map_or(Ok(()), |&last| check_index("item", last, self.items))?;
         let block = |items: &[usize]| {
             let mut firing = Firing::default();
             for &item in items {
@@ -102,7 +116,12 @@ impl RuleSet {
             }
             (items[0] / BLOCK, firing)
         };
-        self.rules.push(items.chunk_by(|a, b| a / BLOCK == b / BLOCK).map(block).collect());
+        self.rules.push(
+            items
+                .chunk_by(|a, b| a / BLOCK == b / BLOCK)
+                .map(block)
+                .collect(),
+        );
         Ok(())
     }
 
@@ -114,7 +133,10 @@ impl RuleSet {
     pub fn weights(self, success: f64, failure: f64) -> Result<Self> {
         check_weight("the weight of a success", success)?;
         check_weight("the weight of a failure", failure)?;
-        Ok(Self { weights: [success, failure], ..self })
+        Ok(Self {
+            weights: [success, failure],
+            ..self
+        })
     }
 
     /// The number of rules.
@@ -195,14 +217,27 @@ impl<'a> Greedy<'a> {
                 tallies[rule].count(firing, u64::MAX, 1);
             }
         }
-        let keys: Vec<i64> = tallies.iter().map(|&tally| descending(set.worth(tally))).collect();
+        let keys: Vec<i64> = tallies
+            .iter()
+            .map(|&tally| descending(set.worth(tally)))
+            .collect();
         let queue = keys.iter().copied().zip(0..).collect();
-        Self { set, blocks, tallies, queue, keys, totals: Tally::default() }
+        Self {
+            set,
+            blocks,
+            tallies,
+            queue,
+            keys,
+            totals: Tally::default(),
+        }
     }
 
     /// Takes the best of the rules that are left, and gives the score with it.
     pub fn choose(&mut self) -> (usize, f64) {
-        let (_, chosen) = self.queue.pop_first().expect("no more steps are taken than there are rules");
+        let (_, chosen) = self
+            .queue
+            .pop_first()
+            .expect("no more steps are taken than there are rules");
         let mut changed = Vec::new();
         let mut is_changed = vec![false; self.set.len()];
         for &(block, firing) in &self.set.rules[chosen] {

@@ -33,26 +33,53 @@ pub fn write_conllu(corpus: &Corpus, writer: impl Write) -> Result<()> {
     for (number, sentence) in (1..).zip(corpus.sentences()) {
         let here = corpus.document_at(sentence.start);
         if document.replace(here) != Some(here) {
-            writeln!(out, "# newdoc id = {}", escape::tsv(corpus.document_name(here)))?;
+            writeln!(
+                out,
+                "# newdoc id = {}",
+                escape::tsv(corpus.document_name(here))
+            )?;
         }
-        writeln!(out, "# sent_id = {number}\n# text = {}", escape::tsv(&corpus.text(sentence)))?;
+        writeln!(
+            out,
+            "# sent_id = {number}\n# text = {}",
+            escape::tsv(&corpus.text(sentence))
+        )?;
         let misc = |next| {
-            if next < sentence.end && !words.stream().space_before(next) { "SpaceAfter=No" } else { "_" }
+            if next < sentence.end && !words.stream().space_before(next) {
+                "SpaceAfter=No"
+            } else {
+                "_"
+            }
         };
         let mut contracted_until = sentence.start;
         for (id, position) in (1..).zip(sentence.positions()) {
             if let Some((span, form)) = contractions.next_if(|(span, _)| span.start == position) {
                 let (last, form) = (id + span.len() - 1, escape::tsv(form));
-                writeln!(out, "{id}-{last}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{}", misc(span.end))?;
+                writeln!(
+                    out,
+                    "{id}-{last}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{}",
+                    misc(span.end)
+                )?;
                 contracted_until = span.end;
             }
             write!(out, "{id}")?;
             for layer in &layers {
-                let value = layer.as_ref().map(|layer| layer.word_at(position)).filter(|value| !value.is_empty());
+                let value = layer
+                    .as_ref()
+                    .map(|layer| layer.word_at(position))
+                    .filter(|value| !value.is_empty());
                 out.write_all(b"\t")?;
                 out.write_all(escape::tsv(value.unwrap_or("_")).as_bytes())?;
             }
-            writeln!(out, "\t_\t{}", if position < contracted_until { "_" } else { misc(position + 1) })?;
+            writeln!(
+                out,
+                "\t_\t{}",
+                if position < contracted_until {
+                    "_"
+                } else {
+                    misc(position + 1)
+                }
+            )?;
         }
         writeln!(out)?;
     }
@@ -65,9 +92,16 @@ pub fn write_conllu(corpus: &Corpus, writer: impl Write) -> Result<()> {
 /// # Errors
 /// The corpus has no `pos` layer, the text has another number of words, or writing fails.
 pub fn rewrite_conllu(original: &str, corpus: &Corpus, writer: impl Write) -> Result<()> {
-    let is_word = |line: &str| line.split_once('\t').is_some_and(|(id, _)| id.trim().parse::<usize>().is_ok());
+    let is_word = |line: &str| {
+        line.split_once('\t')
+            .is_some_and(|(id, _)| id.trim().parse::<usize>().is_ok())
+    };
     let lines = || original.split_inclusive(['\n', '\r']);
-    check_size("words in the CoNLL-U text", corpus.len(), lines().filter(|line| is_word(line)).count())?;
+    check_size(
+        "words in the CoNLL-U text",
+        corpus.len(),
+        lines().filter(|line| is_word(line)).count(),
+    )?;
     let (view, mut out) = (tag_view(corpus)?, BufWriter::new(writer));
     let mut tags = (0..).map(|position| escape::tsv(view.word_at(Position(position))));
     for line in lines() {

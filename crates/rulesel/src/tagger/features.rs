@@ -68,7 +68,10 @@ pub(super) const CONTEXT_FEATURES: usize = lin::FEATURES.len() + 4;
 
 /// The name of each feature.
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    lin::FEATURES.iter().map(|feature| feature.0).chain(MORE_FEATURES.iter().map(|feature| feature.0))
+    lin::FEATURES
+        .iter()
+        .map(|feature| feature.0)
+        .chain(MORE_FEATURES.iter().map(|feature| feature.0))
 }
 
 /// What is known of a written word before its context is seen.
@@ -84,9 +87,13 @@ impl Entry {
         let folded = fold(word);
         let (any_case, guess) = (lexicon.folded(&folded), lexicon.guess(word));
         let counts = lexicon.written(word).or(any_case);
-        let usual = |counts: Option<&Counts>| counts.map_or("", |counts| lexicon.name(counts.usual()));
+        let usual =
+            |counts: Option<&Counts>| counts.map_or("", |counts| lexicon.name(counts.usual()));
         let length = folded.chars().count();
-        let stems = (MIN_STEM..length).rev().take(MAX_SUFFIX).map(|len| beginning(&folded, len));
+        let stems = (MIN_STEM..length)
+            .rev()
+            .take(MAX_SUFFIX)
+            .map(|len| beginning(&folded, len));
         let stem = folded
             .rsplit('-')
             .take(1)
@@ -95,7 +102,10 @@ impl Entry {
             .find_map(|stem| lexicon.folded(stem));
 
         let tag = LinFeatures::new().tag(usual(counts.or(Some(guess))), symbols);
-        let token = Token { word: symbols.add(&folded), tag };
+        let token = Token {
+            word: symbols.add(&folded),
+            tag,
+        };
         let mut category = |name: &str| Value::Category(symbols.add(name));
         // In the order of `Fact`.
         let facts = [
@@ -140,7 +150,8 @@ impl<'a> Sentence<'a> {
         self.entries.clear();
         self.entries.extend(entries);
         self.tokens.clear();
-        self.tokens.extend(self.entries.iter().map(|entry| entry.token));
+        self.tokens
+            .extend(self.entries.iter().map(|entry| entry.token));
     }
 
     /// The value of a feature, by its place in [`names`], for the token at `place`.

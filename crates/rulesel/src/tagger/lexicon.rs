@@ -28,7 +28,8 @@ impl Counts {
             Some(known) => known.1 = known.1.saturating_add(count),
             None => self.0.push((tag, count)),
         }
-        self.0.sort_unstable_by_key(|&(tag, count)| (Reverse(count), tag));
+        self.0
+            .sort_unstable_by_key(|&(tag, count)| (Reverse(count), tag));
     }
 
     pub fn total(&self) -> u64 {
@@ -73,16 +74,22 @@ pub struct TagLexicon {
 }
 
 impl TagLexicon {
-    /// Counts the words of a corpus by their `pos` tags. Tokens tagged `_` or not at all are skipped.
+    /// Counts the words of a corpus by their `pos` tags. Tokens tagged `_` or not at all are
+    /// skipped.
     ///
     /// # Errors
     /// The corpus has no `pos` layer, or no tagged token.
     pub fn train(corpus: &Corpus) -> Result<Self> {
-        Self::from_positions(corpus, 0..corpus.len())?.ok_or(Error::Empty { what: "tagged words" })
+        Self::from_positions(corpus, 0..corpus.len())?.ok_or(Error::Empty {
+            what: "tagged words",
+        })
     }
 
     /// The lexicon of some tokens, if any of them is tagged. Tags are numbered as in the corpus.
-    pub(super) fn from_positions(corpus: &Corpus, positions: impl Iterator<Item = usize>) -> Result<Option<Self>> {
+    pub(super) fn from_positions(
+        corpus: &Corpus,
+        positions: impl Iterator<Item = usize>,
+    ) -> Result<Option<Self>> {
         let (words, tags) = (corpus.view().case(Case::Written), tag_view(corpus)?);
         let mut counts = vec![Counts::default(); words.vocabulary().len()];
         for position in positions.map(|position| Position(position as u32)) {
@@ -90,16 +97,29 @@ impl TagLexicon {
                 counts[words.id_at(position).index()].add(tags.id_at(position).0, 1);
             }
         }
-        let written = words.vocabulary().iter().map(|(_, word)| word.to_owned()).zip(counts);
+        let written = words
+            .vocabulary()
+            .iter()
+            .map(|(_, word)| word.to_owned())
+            .zip(counts);
         let written = written.filter(|(_, counts)| !counts.0.is_empty()).collect();
-        let tags = tags.vocabulary().iter().map(|(_, tag)| tag.to_owned()).collect();
+        let tags = tags
+            .vocabulary()
+            .iter()
+            .map(|(_, tag)| tag.to_owned())
+            .collect();
         Ok(Layout { tags, written }.try_into().ok())
     }
 
     /// The tags of a word in any case, with their counts, commonest first.
     pub fn counts(&self, word: &str) -> Vec<(&str, u32)> {
-        let counts = self.folded(&fold(word)).into_iter().flat_map(|counts| &counts.0);
-        counts.map(|&(tag, count)| (self.name(tag), count)).collect()
+        let counts = self
+            .folded(&fold(word))
+            .into_iter()
+            .flat_map(|counts| &counts.0);
+        counts
+            .map(|&(tag, count)| (self.name(tag), count))
+            .collect()
     }
 
     /// The most frequent tag of a word, or a guess if it is unknown.
@@ -113,8 +133,15 @@ impl TagLexicon {
     /// The layer cannot be added.
     pub fn tag(&self, corpus: &Corpus) -> Result<Corpus> {
         let words = corpus.view().case(Case::Written);
-        let usual: Vec<&str> = words.vocabulary().iter().map(|(_, word)| self.usual_tag(word)).collect();
-        let tags = corpus.segments().flat_map(|segment| words.ids(segment)).map(|id| usual[id.index()]);
+        let usual: Vec<&str> = words
+            .vocabulary()
+            .iter()
+            .map(|(_, word)| self.usual_tag(word))
+            .collect();
+        let tags = corpus
+            .segments()
+            .flat_map(|segment| words.ids(segment))
+            .map(|id| usual[id.index()]);
         Ok(corpus.with_layer(TAG_LAYER, tags)?)
     }
 
@@ -136,7 +163,10 @@ impl TagLexicon {
 
     /// An unknown word without its known clitic, such as *n't* or *'s*; otherwise the word itself.
     pub(super) fn host<'a>(&self, word: &'a str) -> &'a str {
-        let Some(apostrophe) = word.rfind(['\'', '’']).filter(|_| self.known(word).is_none()) else {
+        let Some(apostrophe) = word
+            .rfind(['\'', '’'])
+            .filter(|_| self.known(word).is_none())
+        else {
             return word;
         };
         let known = |part| self.known(part).is_some();
@@ -150,8 +180,15 @@ impl TagLexicon {
 
     /// The tags of the words that are spelt most like `word`.
     pub(super) fn guess(&self, word: &str) -> &Counts {
-        let attested = |key: String| self.endings.get(&key).filter(|counts| counts.total() >= MIN_WORDS);
-        ending_keys(word).map_while(attested).last().unwrap_or(&self.anything)
+        let attested = |key: String| {
+            self.endings
+                .get(&key)
+                .filter(|counts| counts.total() >= MIN_WORDS)
+        };
+        ending_keys(word)
+            .map_while(attested)
+            .last()
+            .unwrap_or(&self.anything)
     }
 }
 
@@ -175,7 +212,10 @@ struct Layout {
 
 impl From<TagLexicon> for Layout {
     fn from(lexicon: TagLexicon) -> Self {
-        Self { tags: lexicon.tags, written: lexicon.written.into_iter().collect() }
+        Self {
+            tags: lexicon.tags,
+            written: lexicon.written.into_iter().collect(),
+        }
     }
 }
 
@@ -183,8 +223,9 @@ impl TryFrom<Layout> for TagLexicon {
     type Error = &'static str;
 
     fn try_from(Layout { tags, written }: Layout) -> Result<Self, Self::Error> {
-        let sound =
-            |counts: &Counts| !counts.0.is_empty() && counts.0.iter().all(|count| (count.0 as usize) < tags.len());
+        let sound = |counts: &Counts| {
+            !counts.0.is_empty() && counts.0.iter().all(|count| (count.0 as usize) < tags.len())
+        };
         if written.is_empty() || !written.values().all(sound) {
             return Err("the lexicon is empty or has unknown tags");
         }
@@ -192,13 +233,22 @@ impl TryFrom<Layout> for TagLexicon {
         let mut anything = Counts::default();
         for (word, counts) in &written {
             for &(tag, count) in &counts.0 {
-                folded.entry(fold(word).into_owned()).or_default().add(tag, count);
+                folded
+                    .entry(fold(word).into_owned())
+                    .or_default()
+                    .add(tag, count);
                 anything.add(tag, 1);
                 if counts.total() <= RARE {
                     ending_keys(word).for_each(|key| endings.entry(key).or_default().add(tag, 1));
                 }
             }
         }
-        Ok(Self { tags, written: written.into_iter().collect(), folded, endings, anything })
+        Ok(Self {
+            tags,
+            written: written.into_iter().collect(),
+            folded,
+            endings,
+            anything,
+        })
     }
 }

@@ -66,11 +66,14 @@ impl Lin {
         let at = |offset: isize| sentence.get(place.wrapping_add_signed(offset));
         match self {
             Self::Word(offset) => Value::Category(at(offset).map_or(NOTHING, |token| token.word)),
-            Self::Tag(offset) => Value::Category(at(offset).map_or(NOTHING, |token| token.tag.code)),
+            Self::Tag(offset) => {
+                Value::Category(at(offset).map_or(NOTHING, |token| token.tag.code))
+            }
             Self::Edge(..0) => Value::Number(place as f64),
             Self::Edge(_) => Value::Number((sentence.len() - 1 - place) as f64),
             Self::Nearest(part, direction) => {
-                let mut tokens = (1..=HORIZON as isize).map_while(|distance| at(distance * direction));
+                let mut tokens =
+                    (1..=HORIZON as isize).map_while(|distance| at(distance * direction));
                 let found = tokens.position(|token| token.tag.part == Some(part));
                 Value::Number(found.map_or(f64::NAN, |passed| passed as f64 + 1.0))
             }
@@ -108,12 +111,18 @@ impl LinFeatures {
 
     /// Sets the tags of verbs.
     pub fn verbs(self, tags: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { verbs: Some(tags.into_iter().map(Into::into).collect()), ..self }
+        Self {
+            verbs: Some(tags.into_iter().map(Into::into).collect()),
+            ..self
+        }
     }
 
     /// Sets the tags of nouns.
     pub fn nouns(self, tags: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { nouns: Some(tags.into_iter().map(Into::into).collect()), ..self }
+        Self {
+            nouns: Some(tags.into_iter().map(Into::into).collect()),
+            ..self
+        }
     }
 
     /// A row for the token at each position.
@@ -123,9 +132,20 @@ impl LinFeatures {
     pub fn table(&self, corpus: &Corpus, positions: &[Position]) -> Result<Table> {
         let (words, tags) = (corpus.view(), super::tag_view(corpus)?);
         let mut symbols = symbols();
-        let word_codes: Vec<u32> = words.vocabulary().iter().map(|(_, word)| symbols.add(word)).collect();
-        let tag_codes: Vec<Tag> = tags.vocabulary().iter().map(|(_, tag)| self.tag(tag, &mut symbols)).collect();
-        let token = |at| Token { word: word_codes[words.id_at(at).index()], tag: tag_codes[tags.id_at(at).index()] };
+        let word_codes: Vec<u32> = words
+            .vocabulary()
+            .iter()
+            .map(|(_, word)| symbols.add(word))
+            .collect();
+        let tag_codes: Vec<Tag> = tags
+            .vocabulary()
+            .iter()
+            .map(|(_, tag)| self.tag(tag, &mut symbols))
+            .collect();
+        let token = |at| Token {
+            word: word_codes[words.id_at(at).index()],
+            tag: tag_codes[tags.id_at(at).index()],
+        };
         let tokens: Vec<Token> = (0..corpus.len() as u32).map(Position).map(token).collect();
         let mut rows = Vec::new();
         for &position in positions {
@@ -134,8 +154,18 @@ impl LinFeatures {
             let place = position.index() - sentence.start;
             rows.push(FEATURES.map(|(_, feature)| feature.value(&tokens[sentence.clone()], place)));
         }
-        let blank = [Token { word: NOTHING, tag: Tag { code: NOTHING, part: None } }];
-        table(FEATURES.map(|(name, feature)| (name, feature.value(&blank, 0))), &rows, &symbols)
+        let blank = [Token {
+            word: NOTHING,
+            tag: Tag {
+                code: NOTHING,
+                part: None,
+            },
+        }];
+        table(
+            FEATURES.map(|(name, feature)| (name, feature.value(&blank, 0))),
+            &rows,
+            &symbols,
+        )
     }
 
     pub(super) fn tag(&self, name: &str, symbols: &mut Symbols) -> Tag {
@@ -144,7 +174,10 @@ impl LinFeatures {
             None => name.starts_with(initials) && !name.eq_ignore_ascii_case("NUM"),
         };
         let verb = is(&self.verbs, ['V', 'v']).then_some(Part::Verb);
-        Tag { code: symbols.add(name), part: verb.or(is(&self.nouns, ['N', 'n']).then_some(Part::Noun)) }
+        Tag {
+            code: symbols.add(name),
+            part: verb.or(is(&self.nouns, ['N', 'n']).then_some(Part::Noun)),
+        }
     }
 }
 
@@ -154,14 +187,17 @@ pub(super) fn table<const N: usize>(
     rows: &[[Value; N]],
     symbols: &Symbols,
 ) -> Result<Table> {
-    columns.into_iter().enumerate().try_fold(Table::new(), |table, (n, (name, kind))| {
-        let values = rows.iter().map(|row| match row[n] {
-            Value::Category(code) => (symbols.name(code), f64::NAN),
-            Value::Number(number) => ("", number),
-        });
-        match kind {
-            Value::Category(_) => table.categorical(name, values.map(|value| value.0)),
-            Value::Number(_) => table.numeric(name, values.map(|value| value.1)),
-        }
-    })
+    columns
+        .into_iter()
+        .enumerate()
+        .try_fold(Table::new(), |table, (n, (name, kind))| {
+            let values = rows.iter().map(|row| match row[n] {
+                Value::Category(code) => (symbols.name(code), f64::NAN),
+                Value::Number(number) => ("", number),
+            });
+            match kind {
+                Value::Category(_) => table.categorical(name, values.map(|value| value.0)),
+                Value::Number(_) => table.numeric(name, values.map(|value| value.1)),
+            }
+        })
 }

@@ -88,9 +88,16 @@ impl TryFrom<Layout> for Tagger {
     type Error = &'static str;
 
     fn try_from(tagger: Layout) -> Result<Self, Self::Error> {
-        let known = |tree: &Tree| tree.features().eq(features::names().take(tree.features().count()));
+        let known = |tree: &Tree| {
+            tree.features()
+                .eq(features::names().take(tree.features().count()))
+        };
         let sound = tagger.trees().all(known);
-        if sound { Ok(Self(tagger)) } else { Err("a tree asks about unknown features") }
+        if sound {
+            Ok(Self(tagger))
+        } else {
+            Err("a tree asks about unknown features")
+        }
     }
 }
 
@@ -135,7 +142,12 @@ impl Tagger {
 
     /// What decides the tag of `word`.
     pub fn explain(&self, word: &str) -> Decider<'_> {
-        let Layout { lexicon, own, shared, unknown } = &self.0;
+        let Layout {
+            lexicon,
+            own,
+            shared,
+            unknown,
+        } = &self.0;
         let word = lexicon.host(word);
         let folded = fold(word);
         let decider = match Group::of(&folded, lexicon, own.contains_key(&*folded)) {
@@ -154,14 +166,24 @@ impl Tagger {
     pub fn tag(&self, corpus: &Corpus) -> Result<Corpus> {
         let words = corpus.view().case(Case::Written);
         let mut symbols = lin::symbols();
-        self.0.lexicon.tags.iter().for_each(|tag| _ = symbols.add(tag));
-        let describe = |(_, word)| Entry::new(self.0.lexicon.host(word), &self.0.lexicon, &mut symbols);
+        self.0
+            .lexicon
+            .tags
+            .iter()
+            .for_each(|tag| _ = symbols.add(tag));
+        let describe =
+            |(_, word)| Entry::new(self.0.lexicon.host(word), &self.0.lexicon, &mut symbols);
         let entries: Vec<Entry> = words.vocabulary().iter().map(describe).collect();
-        let bound: HashMap<*const Tree, Bound> =
-            self.0.trees().map(|tree| (tree as *const Tree, Bound::new(tree, &mut symbols))).collect();
+        let bound: HashMap<*const Tree, Bound> = self
+            .0
+            .trees()
+            .map(|tree| (tree as *const Tree, Bound::new(tree, &mut symbols)))
+            .collect();
         let tree_of = |(_, word)| match self.explain(word) {
             Decider::Fixed(_) => None,
-            Decider::Own(tree) | Decider::Shared(tree) | Decider::Unknown(tree) => bound.get(&(tree as *const Tree)),
+            Decider::Own(tree) | Decider::Shared(tree) | Decider::Unknown(tree) => {
+                bound.get(&(tree as *const Tree))
+            }
         };
         let trees: Vec<Option<&Bound>> = words.vocabulary().iter().map(tree_of).collect();
 
@@ -171,7 +193,8 @@ impl Tagger {
                 sentence.start(words.ids(span).map(|id| &entries[id.index()]));
                 for (place, id) in words.ids(span).enumerate() {
                     if let Some(Bound { router, tags }) = trees[id.index()] {
-                        sentence.tokens[place].tag = tags[router.leaf(|feature| sentence.value(feature, place))];
+                        sentence.tokens[place].tag =
+                            tags[router.leaf(|feature| sentence.value(feature, place))];
                     }
                 }
                 tags.extend(sentence.tokens.iter().map(|token| token.tag.code));
@@ -180,7 +203,10 @@ impl Tagger {
         };
         let sentences: Vec<Span> = corpus.sentences().collect();
         let tags: Vec<Vec<u32>> = sentences.par_chunks(BATCH).map(tag_batch).collect();
-        Ok(corpus.with_layer(TAG_LAYER, tags.iter().flatten().map(|&tag| symbols.name(tag)))?)
+        Ok(corpus.with_layer(
+            TAG_LAYER,
+            tags.iter().flatten().map(|&tag| symbols.name(tag)),
+        )?)
     }
 
     /// Saves the tagger to a file.
@@ -202,7 +228,13 @@ impl Tagger {
 
 impl Bound {
     fn new(tree: &Tree, symbols: &mut Symbols) -> Self {
-        let tags: Vec<Tag> = tree.answers().map(|tag| LinFeatures::new().tag(tag, symbols)).collect();
-        Self { router: tree.router(|_, name| symbols.code(name)), tags }
+        let tags: Vec<Tag> = tree
+            .answers()
+            .map(|tag| LinFeatures::new().tag(tag, symbols))
+            .collect();
+        Self {
+            router: tree.router(|_, name| symbols.code(name)),
+            tags,
+        }
     }
 }

@@ -19,10 +19,18 @@ pub(super) fn shape(word: &str) -> &'static str {
 
 /// The last `len` characters, or all if there are fewer.
 pub(super) fn ending(word: &str, len: usize) -> &str {
-    &word[word.char_indices().rev().take(len).last().map_or(word.len(), |(start, _)| start)..]
+    &word[word
+        .char_indices()
+        .rev()
+        .take(len)
+        .last()
+        .map_or(word.len(), |(start, _)| start)..]
 }
 
 /// The first `len` characters, or all if there are fewer.
 pub(super) fn beginning(word: &str, len: usize) -> &str {
-    &word[..word.char_indices().nth(len).map_or(word.len(), |(end, _)| end)]
+    &word[..word
+        .char_indices()
+        .nth(len)
+        .map_or(word.len(), |(end, _)| end)]
 }

@@ -56,14 +56,21 @@ struct Examples<'a> {
 impl Default for TaggerTrainer {
     fn default() -> Self {
         let cart = Cart::new().criterion(Criterion::Entropy).caution(3.0);
-        Self { min_frequency: 100, cart, monitor: Monitor::default() }
+        Self {
+            min_frequency: 100,
+            cart,
+            monitor: Monitor::default(),
+        }
     }
 }
 
 impl TaggerTrainer {
     /// Gives an ambiguous word a tree of its own if it occurs this often; 100 by default.
     pub fn min_frequency(self, min_frequency: u32) -> Self {
-        Self { min_frequency, ..self }
+        Self {
+            min_frequency,
+            ..self
+        }
     }
 
     /// Sets how the trees are learned; by default with entropy and a caution of 3.
@@ -73,7 +80,10 @@ impl TaggerTrainer {
 
     /// Reports progress to a monitor, which can also cancel the work.
     pub fn progress(self, monitor: impl Into<Monitor>) -> Self {
-        Self { monitor: monitor.into(), ..self }
+        Self {
+            monitor: monitor.into(),
+            ..self
+        }
     }
 
     /// Learns the `pos` tags of a corpus. Tokens tagged `_` or not at all are only context.
@@ -83,31 +93,57 @@ impl TaggerTrainer {
     /// cancelled.
     pub fn train(&self, corpus: &Corpus) -> Result<Tagger> {
         let lexicon = TagLexicon::train(corpus)?;
-        let (folded, words, tags) = (corpus.view(), corpus.view().case(Case::Written), tag_view(corpus)?);
+        let (folded, words, tags) = (
+            corpus.view(),
+            corpus.view().case(Case::Written),
+            tag_view(corpus)?,
+        );
         let mut symbols = lin::symbols();
-        let codes: Vec<_> = lexicon.tags.iter().map(|tag| LinFeatures::new().tag(tag, &mut symbols)).collect();
+        let codes: Vec<_> = lexicon
+            .tags
+            .iter()
+            .map(|tag| LinFeatures::new().tag(tag, &mut symbols))
+            .collect();
         let mut examples = BTreeMap::<Group, Examples>::new();
 
         // A lexicon that has seen the very token makes it look easy. Without the token's own part
         // of the corpus, it meets unknown words and new uses of words as often as new text will.
         let sentences: Vec<Span> = corpus.sentences().collect();
-        for (done, part) in sentences.chunks(sentences.len().div_ceil(PARTS)).enumerate() {
+        for (done, part) in sentences
+            .chunks(sentences.len().div_ceil(PARTS))
+            .enumerate()
+        {
             self.monitor.report("describing words", done, PARTS)?;
             let inside = part[0].start.index()..part[part.len() - 1].end.index();
-            let others = TagLexicon::from_positions(corpus, (0..inside.start).chain(inside.end..corpus.len()))?;
+            let others = TagLexicon::from_positions(
+                corpus,
+                (0..inside.start).chain(inside.end..corpus.len()),
+            )?;
             let others = others.as_ref().unwrap_or(&lexicon);
             let mut entries = vec![None; words.vocabulary().len()];
             for id in part.iter().flat_map(|&span| words.ids(span)) {
-                entries[id.index()].get_or_insert_with(|| Entry::new(words.word(id), others, &mut symbols));
+                entries[id.index()]
+                    .get_or_insert_with(|| Entry::new(words.word(id), others, &mut symbols));
             }
             let mut sentence = Sentence::default();
             for &span in part {
-                sentence.start(words.ids(span).filter_map(|id| entries[id.index()].as_ref()));
-                for (place, at) in span.positions().enumerate().filter(|&(_, at)| is_tag(tags.word_at(at))) {
+                sentence.start(
+                    words
+                        .ids(span)
+                        .filter_map(|id| entries[id.index()].as_ref()),
+                );
+                for (place, at) in span
+                    .positions()
+                    .enumerate()
+                    .filter(|&(_, at)| is_tag(tags.word_at(at)))
+                {
                     let word = folded.word_at(at);
-                    if let Some(group) = Group::of(word, others, self.deserves_tree(word, &lexicon)) {
+                    if let Some(group) = Group::of(word, others, self.deserves_tree(word, &lexicon))
+                    {
                         let examples = examples.entry(group).or_default();
-                        examples.rows.push(std::array::from_fn(|feature| sentence.value(feature, place)));
+                        examples.rows.push(std::array::from_fn(|feature| {
+                            sentence.value(feature, place)
+                        }));
                         examples.tags.push(tags.word_at(at));
                     }
                     sentence.tokens[place].tag = codes[tags.id_at(at).index()];
@@ -118,20 +154,47 @@ impl TaggerTrainer {
     }
 
     fn deserves_tree(&self, word: &str, lexicon: &TagLexicon) -> bool {
-        lexicon.folded(word).is_some_and(|counts| counts.0.len() > 1 && counts.total() >= self.min_frequency.into())
+        lexicon
+            .folded(word)
+            .is_some_and(|counts| counts.0.len() > 1 && counts.total() >= self.min_frequency.into())
     }
 
-    fn grow(&self, lexicon: TagLexicon, examples: BTreeMap<Group, Examples>, symbols: &Symbols) -> Result<Tagger> {
+    fn grow(
+        &self,
+        lexicon: TagLexicon,
+        examples: BTreeMap<Group, Examples>,
+        symbols: &Symbols,
+    ) -> Result<Tagger> {
         let (done, total) = (std::sync::atomic::AtomicUsize::new(0), examples.len());
         let learn = |(group, Examples { rows, tags })| {
-            self.monitor.report("growing trees", done.fetch_add(1, std::sync::atomic::Ordering::Relaxed), total)?;
-            let width = if matches!(group, Group::Own(_)) { CONTEXT_FEATURES } else { FEATURES };
+            self.monitor.report(
+                "growing trees",
+                done.fetch_add(1, std::sync::atomic::Ordering::Relaxed),
+                total,
+            )?;
+            let width = if matches!(group, Group::Own(_)) {
+                CONTEXT_FEATURES
+            } else {
+                FEATURES
+            };
             let columns = features::names().zip(rows[0]).take(width);
-            Ok((group, self.cart.classify(&lin::table(columns, &rows, symbols)?, &Labels::new(tags))?))
+            Ok((
+                group,
+                self.cart
+                    .classify(&lin::table(columns, &rows, symbols)?, &Labels::new(tags))?,
+            ))
         };
-        let trees: Vec<(Group, Tree)> =
-            Vec::from_iter(examples).into_par_iter().with_max_len(1).map(learn).collect::<Result<_>>()?;
-        let mut tagger = Layout { lexicon, own: BTreeMap::new(), shared: None, unknown: None };
+        let trees: Vec<(Group, Tree)> = Vec::from_iter(examples)
+            .into_par_iter()
+            .with_max_len(1)
+            .map(learn)
+            .collect::<Result<_>>()?;
+        let mut tagger = Layout {
+            lexicon,
+            own: BTreeMap::new(),
+            shared: None,
+            unknown: None,
+        };
         for (group, tree) in trees {
             match group {
                 Group::Own(word) => tagger.own.insert(word.to_owned(), tree),

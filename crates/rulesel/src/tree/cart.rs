@@ -15,7 +15,8 @@ use crate::{
     error::{check_number, check_size, check_weight, require},
 };
 
-/// How mixed a node's classes are. Regression always uses the variance. See [`Cart`] for an example.
+/// How mixed a node's classes are. Regression always uses the variance. See [`Cart`] for an
+/// example.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Criterion {
     /// 1 − Σ *p*².
@@ -111,17 +112,21 @@ impl Cart {
     }
 
     /// Sets how wary to be of questions that were picked from very many, such as large sets of rare
-    /// words, which fit the training rows by chance; 2 by default, and 0 for Breiman's own procedure.
+    /// words, which fit the training rows by chance; 2 by default, and 0 for Breiman's own
+    /// procedure.
     ///
-    /// A question's gain is lowered by `caution` × ln *q* times the node's impurity per row, where *q*
-    /// is the number of its feature's thresholds, or of sets of as many of its categories.
+    /// A question's gain is lowered by `caution` × ln *q* times the node's impurity per row, where
+    /// *q* is the number of its feature's thresholds, or of sets of as many of its categories.
     pub fn caution(self, caution: f64) -> Self {
         Self { caution, ..self }
     }
 
     /// Reports progress to a monitor, which can also cancel the work.
     pub fn progress(self, monitor: impl Into<Monitor>) -> Self {
-        Self { monitor: monitor.into(), ..self }
+        Self {
+            monitor: monitor.into(),
+            ..self
+        }
     }
 
     /// Learns to tell each row's label.
@@ -131,8 +136,16 @@ impl Cart {
     /// is out of range; or the work is cancelled.
     pub fn classify(&self, table: &Table, labels: &Labels) -> Result<Tree<Classes>> {
         labels.check(table.len())?;
-        let targets = Targets::Classes { codes: &labels.codes, classes: labels.classes.len() };
-        self.learn(table, targets, &labels.codes, Classes(labels.classes.clone()))
+        let targets = Targets::Classes {
+            codes: &labels.codes,
+            classes: labels.classes.len(),
+        };
+        self.learn(
+            table,
+            targets,
+            &labels.codes,
+            Classes(labels.classes.clone()),
+        )
     }
 
     /// Learns to tell each row's number.
@@ -142,10 +155,21 @@ impl Cart {
     /// is out of range; or the work is cancelled.
     pub fn regress(&self, table: &Table, numbers: &[f64]) -> Result<Tree<Numbers>> {
         check_numbers(table, numbers)?;
-        self.learn(table, Targets::Numbers(numbers), &vec![0; numbers.len()], Numbers)
+        self.learn(
+            table,
+            Targets::Numbers(numbers),
+            &vec![0; numbers.len()],
+            Numbers,
+        )
     }
 
-    fn learn<O: Outcome>(&self, table: &Table, targets: Targets, strata: &[u32], outcome: O) -> Result<Tree<O>> {
+    fn learn<O: Outcome>(
+        &self,
+        table: &Table,
+        targets: Targets,
+        strata: &[u32],
+        outcome: O,
+    ) -> Result<Tree<O>> {
         require(self.min_leaf > 0, "min_leaf", 0.0, "at least 1")?;
         check_weight("caution", self.caution)?;
         let whole = || self.grow(table, targets, &Vec::from_iter(0..table.len()));
@@ -157,8 +181,11 @@ impl Cart {
             }
             Pruning::CrossValidation(_) if table.len() == 1 => whole()?,
             Pruning::CrossValidation(folds) => {
-                let folds = CrossValidation::new(folds.min(table.len())).seed(self.seed).stratify(strata)?;
-                let (nodes, price) = rayon::join(whole, || self.best_price(table, targets, folds.collect()));
+                let folds = CrossValidation::new(folds.min(table.len()))
+                    .seed(self.seed)
+                    .stratify(strata)?;
+                let (nodes, price) =
+                    rayon::join(whole, || self.best_price(table, targets, folds.collect()));
                 prune(&nodes?, price?)
             }
         };
@@ -167,15 +194,23 @@ impl Cart {
 
     fn best_price(&self, table: &Table, targets: Targets, folds: Vec<Fold>) -> Result<f64> {
         let value = |row, feature: usize| table.columns[feature].1.value(row);
-        let test =
-            |fold: Fold| Ok(trials(&self.grow(table, targets, &fold.train)?, targets, fold.test.into_iter(), value));
+        let test = |fold: Fold| {
+            Ok(trials(
+                &self.grow(table, targets, &fold.train)?,
+                targets,
+                fold.test.into_iter(),
+                value,
+            ))
+        };
         let trials: Vec<_> = folds.into_par_iter().map(test).collect::<Result<_>>()?;
         Ok(best_price(trials.into_iter().flatten().collect()))
     }
 
     fn grow(&self, table: &Table, targets: Targets, rows: &[usize]) -> Result<Vec<Node<u32>>> {
         match (targets, self.criterion) {
-            (Targets::Classes { .. }, Criterion::Entropy) => grow::<Entropy>(self, table, targets, rows),
+            (Targets::Classes { .. }, Criterion::Entropy) => {
+                grow::<Entropy>(self, table, targets, rows)
+            }
             _ => grow::<Squares>(self, table, targets, rows),
         }
     }
@@ -184,6 +219,13 @@ impl Cart {
 /// Checks that `numbers` can be the targets of the rows of `table`.
 pub(super) fn check_numbers(table: &Table, numbers: &[f64]) -> Result<()> {
     check_size("numbers", table.len(), numbers.len())?;
-    numbers.iter().enumerate().try_for_each(|(row, &number)| check_number(row, number))?;
-    if numbers.is_empty() { Err(Error::Empty { what: "rows" }) } else { Ok(()) }
+    numbers
+        .iter()
+        .enumerate()
+        .try_for_each(|(row, &number)| check_number(row, number))?;
+    if numbers.is_empty() {
+        Err(Error::Empty { what: "rows" })
+    } else {
+        Ok(())
+    }
 }

@@ -27,7 +27,12 @@ struct Grower<'a> {
 }
 
 /// Grows a tree on some distinct `rows` of `table`.
-pub(super) fn grow<M: Measure>(cart: &Cart, table: &Table, targets: Targets, rows: &[usize]) -> Result<Vec<Node<u32>>> {
+pub(super) fn grow<M: Measure>(
+    cart: &Cart,
+    table: &Table,
+    targets: Targets,
+    rows: &[usize],
+) -> Result<Vec<Node<u32>>> {
     let mut grower = Grower::new(table, rows);
     let mut sample = Sample::new(table.len());
     let codes = table.columns.iter().map(|column| column.1.codes()).max();
@@ -43,7 +48,10 @@ pub(super) fn grow<M: Measure>(cart: &Cart, table: &Table, targets: Targets, row
         }
         if let Some(split) = &node.split {
             let middle = grower.partition(split, range.clone(), depth + 1 < cart.max_depth);
-            pending.extend([(range.start..middle, depth + 1), (middle..range.end, depth + 1)]);
+            pending.extend([
+                (range.start..middle, depth + 1),
+                (middle..range.end, depth + 1),
+            ]);
         } else {
             settled += range.len();
         }
@@ -58,7 +66,11 @@ impl<'a> Grower<'a> {
         rows.iter().for_each(|&row| included[row] = true);
         let sorted = table.columns.iter().map(|column| match &*column.1 {
             Column::Continuous { sorted, .. } if rows.len() == table.len() => sorted.clone(),
-            Column::Continuous { sorted, .. } => sorted.iter().copied().filter(|x| included[x.row as usize]).collect(),
+            Column::Continuous { sorted, .. } => sorted
+                .iter()
+                .copied()
+                .filter(|x| included[x.row as usize])
+                .collect(),
             _ => Vec::new(),
         });
         Self {
@@ -81,16 +93,27 @@ impl<'a> Grower<'a> {
     ) -> Option<Split<u32>> {
         search.record = f64::NEG_INFINITY;
         let rows = &self.rows[range.clone()];
-        let improvements = self.table.columns.iter().enumerate().filter_map(|(feature, column)| {
-            let test = match &*column.1 {
-                Column::Categorical { codes, .. } => search.categorical::<M>(sample, rows, codes),
-                Column::Discrete { levels, codes } => search.discrete::<M>(sample, rows, codes, levels),
-                Column::Continuous { numbers, .. } => {
-                    search.continuous::<M>(sample, &self.sorted[feature][range.clone()], numbers)
-                }
-            }?;
-            Some(Split { feature, test, yes })
-        });
+        let improvements = self
+            .table
+            .columns
+            .iter()
+            .enumerate()
+            .filter_map(|(feature, column)| {
+                let test = match &*column.1 {
+                    Column::Categorical { codes, .. } => {
+                        search.categorical::<M>(sample, rows, codes)
+                    }
+                    Column::Discrete { levels, codes } => {
+                        search.discrete::<M>(sample, rows, codes, levels)
+                    }
+                    Column::Continuous { numbers, .. } => search.continuous::<M>(
+                        sample,
+                        &self.sorted[feature][range.clone()],
+                        numbers,
+                    ),
+                }?;
+                Some(Split { feature, test, yes })
+            });
         improvements.last()
     }
 
@@ -102,10 +125,21 @@ impl<'a> Grower<'a> {
             self.answers[row] = split.test.passes(column.value(row));
         }
         let answers = &self.answers[..];
-        for sorted in self.sorted.iter_mut().filter(|sorted| searched && !sorted.is_empty()) {
-            partition(&mut sorted[range.clone()], &mut self.spare_ranked, |entry| answers[entry.row as usize]);
+        for sorted in self
+            .sorted
+            .iter_mut()
+            .filter(|sorted| searched && !sorted.is_empty())
+        {
+            partition(
+                &mut sorted[range.clone()],
+                &mut self.spare_ranked,
+                |entry| answers[entry.row as usize],
+            );
         }
-        range.start + partition(&mut self.rows[range], &mut self.spare_rows, |row| answers[row as usize])
+        range.start
+            + partition(&mut self.rows[range], &mut self.spare_rows, |row| {
+                answers[row as usize]
+            })
     }
 }
 

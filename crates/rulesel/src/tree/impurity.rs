@@ -42,7 +42,10 @@ pub(super) struct Sample {
 
 impl Sample {
     pub fn new(rows: usize) -> Self {
-        Self { cells: vec![(0, 0.0); rows], ..Self::default() }
+        Self {
+            cells: vec![(0, 0.0); rows],
+            ..Self::default()
+        }
     }
 
     /// Turns to the node that has these `rows`, and returns it as a leaf.
@@ -55,8 +58,14 @@ impl Sample {
             Targets::Classes { codes, classes } => {
                 self.slots.clear();
                 self.slots.resize(classes, 0);
-                members.clone().for_each(|row| self.slots[codes[row] as usize] += 1);
-                counts.extend((0..).zip(self.slots.iter().copied()).filter(|count| count.1 > 0));
+                members
+                    .clone()
+                    .for_each(|row| self.slots[codes[row] as usize] += 1);
+                counts.extend(
+                    (0..)
+                        .zip(self.slots.iter().copied())
+                        .filter(|count| count.1 > 0),
+                );
                 counts.sort_by_key(|count| std::cmp::Reverse(count.1));
                 for (slot, &(class, count)) in (0..).zip(&counts) {
                     self.slots[class as usize] = slot;
@@ -73,19 +82,32 @@ impl Sample {
             Targets::Numbers(numbers) => {
                 // Amounts are centred, so that a large mean costs no precision.
                 let first = numbers[rows[0] as usize];
-                let mean = first + members.clone().map(|row| numbers[row] - first).sum::<f64>() / squares;
-                members.clone().for_each(|row| self.cells[row] = (0, numbers[row] - mean));
-                self.sums.push(members.clone().map(|row| self.cells[row].1).sum());
+                let mean =
+                    first + members.clone().map(|row| numbers[row] - first).sum::<f64>() / squares;
+                members
+                    .clone()
+                    .for_each(|row| self.cells[row] = (0, numbers[row] - mean));
+                self.sums
+                    .push(members.clone().map(|row| self.cells[row].1).sum());
                 squares = members.map(|row| self.cells[row].1.powi(2)).sum();
                 mean
             }
         };
         self.impurity = (M::ceiling(squares) - self.purity::<M>()).max(0.0);
-        Node { rows: rows.len() as u32, answer, impurity: self.impurity, counts, split: None }
+        Node {
+            rows: rows.len() as u32,
+            answer,
+            impurity: self.impurity,
+            counts,
+            split: None,
+        }
     }
 
     pub fn purity<M: Measure>(&self) -> f64 {
-        M::purity(self.sums.iter().map(|&sum| M::term(sum)).sum(), self.rows as f64)
+        M::purity(
+            self.sums.iter().map(|&sum| M::term(sum)).sum(),
+            self.rows as f64,
+        )
     }
 }
 
@@ -101,7 +123,8 @@ pub(super) trait Measure {
     /// The purity of two sides, from the terms of each, when so many of all the rows have crossed.
     #[inline]
     fn purity_of_sides(terms: [f64; 2], crossed: usize, rows: usize) -> f64 {
-        Self::purity(terms[0], (crossed as u32).into()) + Self::purity(terms[1], ((rows - crossed) as u32).into())
+        Self::purity(terms[0], (crossed as u32).into())
+            + Self::purity(terms[1], ((rows - crossed) as u32).into())
     }
 }
 
@@ -127,8 +150,12 @@ pub(super) struct Entropy;
 
 impl Measure for Entropy {
     fn term(count: f64) -> f64 {
-        static SMALL: LazyLock<Vec<f64>> = LazyLock::new(|| (0..4096).map(f64::from).map(n_ln_n).collect());
-        SMALL.get(count as usize).copied().unwrap_or_else(|| n_ln_n(count))
+        static SMALL: LazyLock<Vec<f64>> =
+            LazyLock::new(|| (0..4096).map(f64::from).map(n_ln_n).collect());
+        SMALL
+            .get(count as usize)
+            .copied()
+            .unwrap_or_else(|| n_ln_n(count))
     }
 
     fn purity(terms: f64, rows: f64) -> f64 {

@@ -111,24 +111,48 @@ impl<O: Outcome> TryFrom<Layout<O>> for Tree<O> {
     type Error = &'static str;
 
     fn try_from(tree: Layout<O>) -> Result<Self, Self::Error> {
-        let sound = node::is_sound(&tree.nodes, tree.features.len(), tree.outcome.classes().map(<[_]>::len));
-        if sound { Ok(Self(tree)) } else { Err("the nodes do not form a tree") }
+        let sound = node::is_sound(
+            &tree.nodes,
+            tree.features.len(),
+            tree.outcome.classes().map(<[_]>::len),
+        );
+        if sound {
+            Ok(Self(tree))
+        } else {
+            Err("the nodes do not form a tree")
+        }
     }
 }
 
 impl<O: Outcome> Tree<O> {
     /// Names the categories of nodes that were grown on `table`.
     fn new(table: &Table, nodes: Vec<Node<u32>>, outcome: O) -> Self {
-        let name = |feature: usize, &code: &u32| Some(table.columns[feature].1.categories()[code as usize].clone());
-        let named = |Node { rows, answer, impurity, counts, split }: Node<u32>| Node {
+        let name = |feature: usize, &code: &u32| {
+            Some(table.columns[feature].1.categories()[code as usize].clone())
+        };
+        let named = |Node {
+                         rows,
+                         answer,
+                         impurity,
+                         counts,
+                         split,
+                     }: Node<u32>| Node {
             rows,
             answer,
             impurity,
             counts,
             split: split.map(|split| split.translate(name)),
         };
-        let features = table.columns.iter().map(|column| column.0.clone()).collect();
-        Self(Layout { features, nodes: nodes.into_iter().map(named).collect(), outcome })
+        let features = table
+            .columns
+            .iter()
+            .map(|column| column.0.clone())
+            .collect();
+        Self(Layout {
+            features,
+            nodes: nodes.into_iter().map(named).collect(),
+            outcome,
+        })
     }
 
     /// The answer for each row.
@@ -148,7 +172,10 @@ impl<O: Outcome> Tree<O> {
     pub fn explain(&self, table: &Table, row: usize) -> Result<Rule> {
         check_index("row", row, table.len())?;
         let (router, columns) = self.bind(table)?;
-        Ok(self.rule(router.leaf(|feature| columns[feature].value(row)), &self.parents()))
+        Ok(self.rule(
+            router.leaf(|feature| columns[feature].value(row)),
+            &self.parents(),
+        ))
     }
 
     /// The number of leaves.
@@ -159,13 +186,22 @@ impl<O: Outcome> Tree<O> {
     /// Each feature's share of the impurity that the questions remove, highest first. All are 0 if
     /// they remove none.
     pub fn importances(&self) -> Vec<(&str, f64)> {
-        let Layout { features, nodes, .. } = &self.0;
+        let Layout {
+            features, nodes, ..
+        } = &self.0;
         let mut shares: Vec<_> = features.iter().map(|name| (&**name, 0.0)).collect();
-        for (node, split) in nodes.iter().filter_map(|node| Some((node, node.split.as_ref()?))) {
+        for (node, split) in nodes
+            .iter()
+            .filter_map(|node| Some((node, node.split.as_ref()?)))
+        {
             let after = nodes[split.yes].impurity + nodes[split.yes + 1].impurity;
             shares[split.feature].1 += (node.impurity - after).max(0.0);
         }
-        let total = shares.iter().map(|share| share.1).sum::<f64>().max(f64::MIN_POSITIVE);
+        let total = shares
+            .iter()
+            .map(|share| share.1)
+            .sum::<f64>()
+            .max(f64::MIN_POSITIVE);
         shares.iter_mut().for_each(|share| share.1 /= total);
         shares.sort_by(|a, b| b.1.total_cmp(&a.1));
         shares
@@ -203,31 +239,66 @@ impl<O: Outcome> Tree<O> {
 
     /// The splits in terms of the `code` of each feature's categories.
     pub(crate) fn router(&self, code: impl Fn(usize, &String) -> Option<u32>) -> Router {
-        Router(self.0.nodes.iter().map(|node| Some(node.split.as_ref()?.translate(&code))).collect())
+        Router(
+            self.0
+                .nodes
+                .iter()
+                .map(|node| Some(node.split.as_ref()?.translate(&code)))
+                .collect(),
+        )
     }
 
     /// The splits in terms of the codes of `table`, and its column for each feature.
     fn bind<'a>(&self, table: &'a Table) -> Result<(Router, Vec<&'a Column>)> {
-        static UNUSED: Column = Column::Continuous { numbers: Vec::new(), sorted: Vec::new() };
-        let find = |name: &Arc<str>| table.columns.iter().find(|column| column.0 == *name).map(|column| &*column.1);
+        static UNUSED: Column = Column::Continuous {
+            numbers: Vec::new(),
+            sorted: Vec::new(),
+        };
+        let find = |name: &Arc<str>| {
+            table
+                .columns
+                .iter()
+                .find(|column| column.0 == *name)
+                .map(|column| &*column.1)
+        };
         let columns: Vec<Option<&Column>> = self.0.features.iter().map(find).collect();
         for split in self.0.nodes.iter().filter_map(|node| node.split.as_ref()) {
             let kind = match (&split.test, columns[split.feature]) {
                 (Test::OneOf(_), Some(Column::Categorical { .. })) => continue,
-                (Test::AtMost { .. }, Some(Column::Discrete { .. } | Column::Continuous { .. })) => continue,
+                (
+                    Test::AtMost { .. },
+                    Some(Column::Discrete { .. } | Column::Continuous { .. }),
+                ) => continue,
                 (Test::OneOf(_), _) => "categorical",
                 (Test::AtMost { .. }, _) => "numeric",
             };
-            return Err(Error::MissingColumn { name: self.0.features[split.feature].to_string(), kind });
+            return Err(Error::MissingColumn {
+                name: self.0.features[split.feature].to_string(),
+                kind,
+            });
         }
-        let columns: Vec<&Column> = columns.iter().map(|column| column.unwrap_or(&UNUSED)).collect();
-        let code = |feature: usize, name: &String| Some(place(columns[feature].categories(), name)? as u32);
+        let columns: Vec<&Column> = columns
+            .iter()
+            .map(|column| column.unwrap_or(&UNUSED))
+            .collect();
+        let code = |feature: usize, name: &String| {
+            Some(place(columns[feature].categories(), name)? as u32)
+        };
         Ok((self.router(code), columns))
     }
 
     fn prune_for(&self, table: &Table, targets: Targets) -> Result<Self> {
         let (Router(splits), columns) = self.bind(table)?;
-        let coded = |(&Node { rows, answer, impurity, ref counts, .. }, split): (&Node<String>, _)| Node {
+        let coded = |(
+            &Node {
+                rows,
+                answer,
+                impurity,
+                ref counts,
+                ..
+            },
+            split,
+        ): (&Node<String>, _)| Node {
             rows,
             answer,
             impurity,
@@ -235,9 +306,15 @@ impl<O: Outcome> Tree<O> {
             split,
         };
         let nodes: Vec<_> = self.0.nodes.iter().zip(splits).map(coded).collect();
-        let trials = prune::trials(&nodes, targets, 0..table.len(), |row, feature| columns[feature].value(row));
+        let trials = prune::trials(&nodes, targets, 0..table.len(), |row, feature| {
+            columns[feature].value(row)
+        });
         let nodes = prune::prune(&self.0.nodes, prune::best_price(trials));
-        Ok(Self(Layout { features: self.0.features.clone(), nodes, outcome: self.0.outcome.clone() }))
+        Ok(Self(Layout {
+            features: self.0.features.clone(),
+            nodes,
+            outcome: self.0.outcome.clone(),
+        }))
     }
 }
 
@@ -246,13 +323,20 @@ impl Tree<Classes> {
     /// rows of a validation set right.
     ///
     /// # Errors
-    /// There are no rows or not one label for each, or the table lacks a column that is asked about.
+    /// There are no rows or not one label for each, or the table lacks a column that is asked
+    /// about.
     pub fn prune(&self, table: &Table, labels: &Labels) -> Result<Self> {
         labels.check(table.len())?;
         let classes = &self.0.outcome.0;
         let code = |name| place(classes, name).unwrap_or(classes.len()) as u32;
         let codes: Vec<u32> = labels.iter().map(code).collect();
-        self.prune_for(table, Targets::Classes { codes: &codes, classes: classes.len() + 1 })
+        self.prune_for(
+            table,
+            Targets::Classes {
+                codes: &codes,
+                classes: classes.len() + 1,
+            },
+        )
     }
 }
 

@@ -34,13 +34,19 @@ pub(crate) enum Test<C> {
     /// Is the category one of these? They are sorted.
     OneOf(Vec<C>),
     /// Is the number at most the threshold? A missing one gets the answer `missing`.
-    AtMost { threshold: f64, missing: bool, missing_seen: bool },
+    AtMost {
+        threshold: f64,
+        missing: bool,
+        missing_seen: bool,
+    },
 }
 
 impl<C> Node<C> {
     /// The training rows that its answer gets wrong or, in regression, their squared error.
     pub fn cost(&self) -> f64 {
-        self.counts.first().map_or(self.impurity, |right| f64::from(self.rows) - f64::from(right.1))
+        self.counts.first().map_or(self.impurity, |right| {
+            f64::from(self.rows) - f64::from(right.1)
+        })
     }
 }
 
@@ -49,26 +55,45 @@ impl Test<u32> {
     pub fn passes(&self, value: Value) -> bool {
         match (self, value) {
             (Self::OneOf(set), Value::Category(code)) => set.binary_search(&code).is_ok(),
-            (&Self::AtMost { threshold, missing, .. }, Value::Number(number)) => {
-                (number <= threshold) | (missing & number.is_nan())
-            }
+            (
+                &Self::AtMost {
+                    threshold, missing, ..
+                },
+                Value::Number(number),
+            ) => (number <= threshold) | (missing & number.is_nan()),
             _ => false,
         }
     }
 }
 
 impl<C> Split<C> {
-    /// The same split, with each category replaced by what `translate` gives for the feature and it.
+    /// The same split, with each category replaced by what `translate` gives for the feature and
+    /// it.
     pub fn translate<D: Ord>(&self, translate: impl Fn(usize, &C) -> Option<D>) -> Split<D> {
         let test = match self.test {
             Test::OneOf(ref set) => {
-                let mut set: Vec<D> = set.iter().filter_map(|c| translate(self.feature, c)).collect();
+                let mut set: Vec<D> = set
+                    .iter()
+                    .filter_map(|c| translate(self.feature, c))
+                    .collect();
                 set.sort_unstable();
                 Test::OneOf(set)
             }
-            Test::AtMost { threshold, missing, missing_seen } => Test::AtMost { threshold, missing, missing_seen },
+            Test::AtMost {
+                threshold,
+                missing,
+                missing_seen,
+            } => Test::AtMost {
+                threshold,
+                missing,
+                missing_seen,
+            },
         };
-        Split { feature: self.feature, test, yes: self.yes }
+        Split {
+            feature: self.feature,
+            test,
+            yes: self.yes,
+        }
     }
 }
 

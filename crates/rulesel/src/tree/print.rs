@@ -46,9 +46,17 @@ impl<O: Outcome> fmt::Display for Tree<O> {
             if depth > MAX_INDENT {
                 write!(f, "[{depth}] ")?;
             }
-            writeln!(f, "{branch}{} ({})", self.heading(node), self.evidence(node))?;
+            writeln!(
+                f,
+                "{branch}{} ({})",
+                self.heading(node),
+                self.evidence(node)
+            )?;
             if let Some(split) = &self.0.nodes[node].split {
-                pending.extend([(split.yes + 1, depth + 1, "no: "), (split.yes, depth + 1, "yes: ")]);
+                pending.extend([
+                    (split.yes + 1, depth + 1, "no: "),
+                    (split.yes, depth + 1, "yes: "),
+                ]);
             }
         }
         Ok(())
@@ -72,10 +80,18 @@ impl<O: Outcome> Tree<O> {
         writeln!(writer, "digraph tree {{")?;
         for (n, node) in self.0.nodes.iter().enumerate() {
             let label = escape::dot(&format!("{}\n{}", self.heading(n), self.evidence(n)));
-            let shape = if node.split.is_some() { "ellipse" } else { "box" };
+            let shape = if node.split.is_some() {
+                "ellipse"
+            } else {
+                "box"
+            };
             writeln!(writer, "  {n} [label={label}, shape={shape}];")?;
             if let Some(Split { yes, .. }) = node.split {
-                writeln!(writer, "  {n} -> {yes} [label=yes];\n  {n} -> {} [label=no];", yes + 1)?;
+                writeln!(
+                    writer,
+                    "  {n} -> {yes} [label=yes];\n  {n} -> {} [label=no];",
+                    yes + 1
+                )?;
             }
         }
         writeln!(writer, "}}")?;
@@ -84,8 +100,16 @@ impl<O: Outcome> Tree<O> {
 
     /// For each node but the root, the split that leads to it and its parent.
     pub(super) fn parents(&self) -> Vec<Option<(&Split<String>, usize)>> {
-        let splits = self.0.nodes.iter().enumerate().filter_map(|(n, node)| Some((node.split.as_ref()?, n)));
-        [None].into_iter().chain(splits.flat_map(|parent| [Some(parent); 2])).collect()
+        let splits = self
+            .0
+            .nodes
+            .iter()
+            .enumerate()
+            .filter_map(|(n, node)| Some((node.split.as_ref()?, n)));
+        [None]
+            .into_iter()
+            .chain(splits.flat_map(|parent| [Some(parent); 2]))
+            .collect()
     }
 
     pub(super) fn rule(&self, leaf: usize, parents: &[Option<(&Split<String>, usize)>]) -> Rule {
@@ -95,7 +119,11 @@ impl<O: Outcome> Tree<O> {
             node = parent;
         }
         conditions.reverse();
-        Rule { conditions, answer: self.heading(leaf), evidence: self.evidence(leaf) }
+        Rule {
+            conditions,
+            answer: self.heading(leaf),
+            evidence: self.evidence(leaf),
+        }
     }
 
     /// A node's question, or a leaf's answer.
@@ -110,7 +138,9 @@ impl<O: Outcome> Tree<O> {
 
     fn evidence(&self, node: usize) -> String {
         let node = &self.0.nodes[node];
-        let Some(classes) = self.0.outcome.classes() else { return format!("n = {}", node.rows) };
+        let Some(classes) = self.0.outcome.classes() else {
+            return format!("n = {}", node.rows);
+        };
         let count = |&(class, count): &(u32, u32)| format!("{} {count}", classes[class as usize]);
         node.counts.iter().map(count).collect::<Vec<_>>().join(", ")
     }
@@ -122,18 +152,37 @@ impl<O: Outcome> Tree<O> {
         match split.test {
             Test::OneOf(ref set) => {
                 let name = |name: &String| {
-                    if name.is_empty() { "missing".into() } else { escape::quoted(name) }
+                    if name.is_empty() {
+                        "missing".into()
+                    } else {
+                        escape::quoted(name)
+                    }
                 };
                 let names: Vec<String> = set.iter().map(name).collect();
                 let one_of = if names.len() > 1 { "one of " } else { "" };
                 format!("{feature} is {}{one_of}{}", not(!answer), names.join(", "))
             }
-            Test::AtMost { threshold: f64::MAX.., missing: false, .. } => {
+            Test::AtMost {
+                threshold: f64::MAX..,
+                missing: false,
+                ..
+            } => {
                 format!("{feature} is {}missing", not(answer))
             }
-            Test::AtMost { threshold, missing, missing_seen } => {
-                let or_missing = if missing_seen && missing == answer { " or missing" } else { "" };
-                format!("{feature} {} {threshold}{or_missing}", if answer { "≤" } else { ">" })
+            Test::AtMost {
+                threshold,
+                missing,
+                missing_seen,
+            } => {
+                let or_missing = if missing_seen && missing == answer {
+                    " or missing"
+                } else {
+                    ""
+                };
+                format!(
+                    "{feature} {} {threshold}{or_missing}",
+                    if answer { "≤" } else { ">" }
+                )
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Cost-complexity pruning (Breiman et al. 1984).
 //!
-//! At a price for each leaf, the best subtree is the smallest that minimises its mean cost on
-//! the training rows, which is its error rate or its mean squared error, plus the price of its leaves.
+//! At a price for each leaf, the best subtree is the smallest that minimises its mean cost on the
+//! training rows, which is its error rate or its mean squared error, plus the price of its leaves.
 
 use std::collections::{BinaryHeap, VecDeque};
 
@@ -14,12 +14,24 @@ pub(super) fn prices<C>(nodes: &[Node<C>]) -> Vec<f64> {
     // they can only go together. A group is (the bits of its gain per split, its splits).
     let mut groups: Vec<BinaryHeap<(u64, u32)>> = vec![BinaryHeap::new(); nodes.len()];
     let mut prices = vec![0.0; nodes.len()];
-    let splits = || nodes.iter().enumerate().filter_map(|(n, node)| Some((n, node.split.as_ref()?.yes)));
+    let splits = || {
+        nodes
+            .iter()
+            .enumerate()
+            .filter_map(|(n, node)| Some((n, node.split.as_ref()?.yes)))
+    };
     for (n, yes) in splits().rev() {
         let mut below = std::mem::take(&mut groups[yes]);
         below.append(&mut std::mem::take(&mut groups[yes + 1]));
         let gain = nodes[n].cost() - nodes[yes].cost() - nodes[yes + 1].cost();
-        let (mut price, mut size) = (if gain > 0.0 { gain / f64::from(nodes[0].rows) } else { 0.0 }, 1);
+        let (mut price, mut size) = (
+            if gain > 0.0 {
+                gain / f64::from(nodes[0].rows)
+            } else {
+                0.0
+            },
+            1,
+        );
         while let Some(&(bits, more)) = below.peek().filter(|group| group.0 > price.to_bits()) {
             size += more;
             price += (f64::from_bits(bits) - price) * f64::from(more) / f64::from(size);
@@ -65,12 +77,16 @@ pub(super) fn trials(
     rows: impl Iterator<Item = usize>,
     value: impl Fn(usize, usize) -> Value,
 ) -> Vec<Trial> {
-    let mut trials: Vec<_> = prices(nodes).into_iter().map(|price| Trial { price, saving: 0.0 }).collect();
+    let mut trials: Vec<_> = prices(nodes)
+        .into_iter()
+        .map(|price| Trial { price, saving: 0.0 })
+        .collect();
     for row in rows {
         let mut node = 0;
         while let Some(split) = &nodes[node].split {
             let child = split.child(|feature| value(row, feature));
-            trials[node].saving += targets.cost(row, &nodes[node]) - targets.cost(row, &nodes[child]);
+            trials[node].saving +=
+                targets.cost(row, &nodes[node]) - targets.cost(row, &nodes[child]);
             node = child;
         }
     }
@@ -86,7 +102,10 @@ pub(super) fn best_price(mut trials: Vec<Trial>) -> f64 {
         saving += trial.saving;
         let next = trials.get(n + 1).map_or(0.0, |next| next.price);
         if next < trial.price && saving > record {
-            (best, record) = (f64::midpoint(trial.price, next).min(trial.price.next_down()), saving);
+            (best, record) = (
+                f64::midpoint(trial.price, next).min(trial.price.next_down()),
+                saving,
+            );
         }
     }
     best

@@ -29,24 +29,36 @@ impl Scan {
         sorted: &[Ranked],
         min_leaf: usize,
     ) -> (f64, u32) {
-        self.terms.resize(self.terms.len().max(sample.rows), [0.0; 2]);
+        self.terms
+            .resize(self.terms.len().max(sample.rows), [0.0; 2]);
         let (early, late) = self.terms.split_at_mut(first.len());
         let mut all = [0.0; 2];
         if let Some(few) = all.get_mut(..sample.sums.len()) {
             few.copy_from_slice(&sample.sums);
             // One or two sums stay in registers.
             let (mut a, mut b) = (0.0, 0.0);
-            for (terms, entry) in early.iter_mut().zip(first).chain(late.iter_mut().zip(sorted)) {
+            for (terms, entry) in early
+                .iter_mut()
+                .zip(first)
+                .chain(late.iter_mut().zip(sorted))
+            {
                 let (slot, amount) = sample.cells[entry.row as usize];
                 let second = amount * f64::from(slot);
                 (a, b) = (a + (amount - second), b + second);
-                *terms = [M::term(a) + M::term(b), M::term(all[0] - a) + M::term(all[1] - b)];
+                *terms = [
+                    M::term(a) + M::term(b),
+                    M::term(all[0] - a) + M::term(all[1] - b),
+                ];
             }
         } else {
             self.sums.clear();
             self.sums.resize(sample.sums.len(), 0.0);
             let (mut near, mut far) = (0.0, sample.sums.iter().map(|&sum| M::term(sum)).sum());
-            for (terms, entry) in early.iter_mut().zip(first).chain(late.iter_mut().zip(sorted)) {
+            for (terms, entry) in early
+                .iter_mut()
+                .zip(first)
+                .chain(late.iter_mut().zip(sorted))
+            {
                 let (slot, amount) = sample.cells[entry.row as usize];
                 let sum = &mut self.sums[slot as usize];
                 let rest = sample.sums[slot as usize] - *sum;
@@ -62,7 +74,11 @@ impl Scan {
 
     /// How many of the sorted rows come before the first threshold that has this purity.
     pub fn rows_below(&self, purity: f64) -> usize {
-        self.purities.iter().take_while(|&&other| other != purity).count() + 1
+        self.purities
+            .iter()
+            .take_while(|&&other| other != purity)
+            .count()
+            + 1
     }
 }
 
@@ -78,14 +94,21 @@ fn purities<M: Measure>(
 ) -> (f64, u32) {
     let (rows, min_leaf) = ((ahead + sorted.len()) as u32, min_leaf as u32);
     let (mut crossed, mut thresholds) = (ahead as u32, 0);
-    for ((purity, &terms), (this, next)) in
-        purities.iter_mut().zip(terms).zip(sorted.iter().zip(sorted.get(1..).unwrap_or_default()))
+    for ((purity, &terms), (this, next)) in purities
+        .iter_mut()
+        .zip(terms)
+        .zip(sorted.iter().zip(sorted.get(1..).unwrap_or_default()))
     {
         crossed += 1;
-        let both = M::purity(terms[0], crossed.into()) + M::purity(terms[1], (rows - crossed).into());
-        let allowed = (this.rank != next.rank) & (crossed >= min_leaf) & (rows - crossed >= min_leaf);
+        let both =
+            M::purity(terms[0], crossed.into()) + M::purity(terms[1], (rows - crossed).into());
+        let allowed =
+            (this.rank != next.rank) & (crossed >= min_leaf) & (rows - crossed >= min_leaf);
         *purity = if allowed { both } else { f64::NEG_INFINITY };
         thresholds += u32::from(this.rank != next.rank);
     }
-    (purities.iter().copied().fold(f64::NEG_INFINITY, f64::max), thresholds)
+    (
+        purities.iter().copied().fold(f64::NEG_INFINITY, f64::max),
+        thresholds,
+    )
 }

@@ -40,19 +40,39 @@ pub(super) struct Search {
 impl Search {
     /// A search among columns of at most so many codes.
     pub fn new(codes: usize, min_leaf: usize, caution: f64) -> Self {
-        Self { min_leaf, caution, places: vec![0; codes], ln_factorials: vec![0.0], ..Self::default() }
+        Self {
+            min_leaf,
+            caution,
+            places: vec![0; codes],
+            ln_factorials: vec![0.0],
+            ..Self::default()
+        }
     }
 
     /// The best threshold of a continuous column, if it beats the record. `sorted` holds the
     /// node's rows.
-    pub fn continuous<M: Measure>(&mut self, sample: &Sample, sorted: &[Ranked], numbers: &[f64]) -> Option<Test<u32>> {
-        let missing = sorted.iter().rev().take_while(|entry| entry.rank == MISSING).count();
+    pub fn continuous<M: Measure>(
+        &mut self,
+        sample: &Sample,
+        sorted: &[Ranked],
+        numbers: &[f64],
+    ) -> Option<Test<u32>> {
+        let missing = sorted
+            .iter()
+            .rev()
+            .take_while(|entry| entry.rank == MISSING)
+            .count();
         let (known, missing) = sorted.split_at(sorted.len() - missing);
         let mut best = None;
         let arrangements = [(&missing[..0], sorted), (missing, known)];
-        for (first, rest) in arrangements.into_iter().take(if missing.is_empty() { 1 } else { 2 }) {
+        for (first, rest) in arrangements
+            .into_iter()
+            .take(if missing.is_empty() { 1 } else { 2 })
+        {
             let (purity, thresholds) = self.scan.run::<M>(sample, first, rest, self.min_leaf);
-            if purity > self.record && self.beats(purity - self.price(sample) * f64::from(thresholds).ln()) {
+            if purity > self.record
+                && self.beats(purity - self.price(sample) * f64::from(thresholds).ln())
+            {
                 let below = self.scan.rows_below(purity);
                 let between = [below - 1, below].map(|place| numbers[rest[place].row as usize]);
                 let missing_below = (!missing.is_empty()).then_some(!first.is_empty());
@@ -75,13 +95,26 @@ impl Search {
         let has_missing = levels[self.order.last()?.0 as usize].is_nan();
         let charge = self.price(sample) * ((self.present.len() - 1) as f64).ln();
         let mut best = None;
-        for missing_first in [false, true].into_iter().take(if has_missing { 2 } else { 1 }) {
+        for missing_first in [false, true]
+            .into_iter()
+            .take(if has_missing { 2 } else { 1 })
+        {
             self.order.rotate_right(usize::from(missing_first));
             // The missing alone against the rest was tried when they came last.
-            let charge = |_: &[f64], taken| if missing_first && taken == 1 { f64::INFINITY } else { charge };
+            let charge = |_: &[f64], taken| {
+                if missing_first && taken == 1 {
+                    f64::INFINITY
+                } else {
+                    charge
+                }
+            };
             if let Some((taken, crossed)) = self.sweep::<M>(sample, charge) {
                 let between = [taken - 1, taken].map(|place| levels[self.order[place].0 as usize]);
-                best = Some(threshold(between, has_missing.then_some(missing_first), 2 * crossed > sample.rows));
+                best = Some(threshold(
+                    between,
+                    has_missing.then_some(missing_first),
+                    2 * crossed > sample.rows,
+                ));
             }
         }
         best
@@ -91,24 +124,42 @@ impl Search {
     ///
     /// For two classes and for regression, the best set is a start of the categories in order of
     /// their mean (Breiman et al. 1984). With more classes, the orders of the commonest are tried.
-    pub fn categorical<M: Measure>(&mut self, sample: &Sample, rows: &[u32], codes: &[u32]) -> Option<Test<u32>> {
+    pub fn categorical<M: Measure>(
+        &mut self,
+        sample: &Sample,
+        rows: &[u32],
+        codes: &[u32],
+    ) -> Option<Test<u32>> {
         self.count(sample, rows, codes);
         let (slots, categories) = (sample.sums.len(), self.present.len());
         for n in self.ln_factorials.len()..=categories {
-            self.ln_factorials.push(self.ln_factorials[n - 1] + (n as f64).ln());
+            self.ln_factorials
+                .push(self.ln_factorials[n - 1] + (n as f64).ln());
         }
         let (price, prior) = (self.price(sample), PRIOR_ROWS * self.caution);
         let mut best = None;
-        for slot in 0..if slots > 2 && categories > 2 { MAX_ORDERS.min(slots) } else { 1 } {
+        for slot in 0..if slots > 2 && categories > 2 {
+            MAX_ORDERS.min(slots)
+        } else {
+            1
+        } {
             // The prior draws rare categories to the middle, away from the sets at either end.
             let mean = sample.sums[slot] / sample.rows as f64;
             self.sort(|sums, (_, rows)| (sums[slot] - mean * rows as f64) / (rows as f64 + prior));
-            let charge = |ln: &[f64], taken| price * (ln[categories] - ln[taken] - ln[categories - taken]);
+            let charge =
+                |ln: &[f64], taken| price * (ln[categories] - ln[taken] - ln[categories - taken]);
             if let Some((taken, crossed)) = self.sweep::<M>(sample, charge) {
                 // The question names the side with fewer categories; unseen ones go with the other.
                 let (first, second) = self.order.split_at(taken);
-                let named = if (taken, crossed) <= (second.len(), sample.rows - crossed) { first } else { second };
-                let mut set: Vec<u32> = named.iter().map(|&(_, place)| self.present[place].0).collect();
+                let named = if (taken, crossed) <= (second.len(), sample.rows - crossed) {
+                    first
+                } else {
+                    second
+                };
+                let mut set: Vec<u32> = named
+                    .iter()
+                    .map(|&(_, place)| self.present[place].0)
+                    .collect();
                 set.sort_unstable();
                 best = Some(Test::OneOf(set));
             }
@@ -128,12 +179,20 @@ impl Search {
         beats
     }
 
-    /// Fills `present` and `histogram`. Most of the time goes here. Fetching the codes, placing them
-    /// and adding up are separate loops, so that the cache misses of the first overlap.
+    /// Fills `present` and `histogram`. Most of the time goes here. Fetching the codes, placing
+    /// them and adding up are separate loops, so that the cache misses of the first overlap.
     fn count(&mut self, sample: &Sample, rows: &[u32], codes: &[u32]) {
-        let Self { present, places, histogram, row_places, .. } = self;
+        let Self {
+            present,
+            places,
+            histogram,
+            row_places,
+            ..
+        } = self;
         let (places, slots) = (&mut places[..], sample.sums.len());
-        present.drain(..).for_each(|(code, _)| places[code as usize] = 0);
+        present
+            .drain(..)
+            .for_each(|(code, _)| places[code as usize] = 0);
         row_places.clear();
         row_places.extend(rows.iter().map(|&row| codes[row as usize]));
         for code in row_places.iter_mut() {
@@ -163,15 +222,25 @@ impl Search {
 
     /// Fills `order`, by a `key` of each code's sums and its entry in `present`.
     fn sort(&mut self, key: impl Fn(&[f64], (u32, usize)) -> f64) {
-        let sums = self.histogram.chunks(self.histogram.len() / self.present.len());
+        let sums = self
+            .histogram
+            .chunks(self.histogram.len() / self.present.len());
         self.order.clear();
-        self.order.extend(sums.zip(&self.present).map(|(sums, &entry)| key(sums, entry)).zip(0..));
+        self.order.extend(
+            sums.zip(&self.present)
+                .map(|(sums, &entry)| key(sums, entry))
+                .zip(0..),
+        );
         self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     }
 
     /// How many codes of `order`, and so how many rows, make the first side that beats the record
     /// by most. `charge` gets the logarithms of the factorials and that number of codes.
-    fn sweep<M: Measure>(&mut self, sample: &Sample, charge: impl Fn(&[f64], usize) -> f64) -> Option<(usize, usize)> {
+    fn sweep<M: Measure>(
+        &mut self,
+        sample: &Sample,
+        charge: impl Fn(&[f64], usize) -> f64,
+    ) -> Option<(usize, usize)> {
         let slots = sample.sums.len();
         self.side_sums.clear();
         self.side_sums.resize(slots, 0.0);
@@ -184,7 +253,8 @@ impl Search {
                 terms = [terms[0] + M::term(*sum), terms[1] + M::term(all - *sum)];
             }
             crossed += self.present[place].1;
-            let score = M::purity_of_sides(terms, crossed, sample.rows) - charge(&self.ln_factorials, taken);
+            let score = M::purity_of_sides(terms, crossed, sample.rows)
+                - charge(&self.ln_factorials, taken);
             if score > self.record && crossed.min(sample.rows - crossed) >= self.min_leaf {
                 (best, self.record) = (Some((taken, crossed)), score);
             }
@@ -202,5 +272,9 @@ fn threshold([low, high]: [f64; 2], missing_below: Option<bool>, most_below: boo
         false if low <= middle && middle < high => middle,
         false => low,
     };
-    Test::AtMost { threshold, missing: missing_below.unwrap_or(most_below), missing_seen: missing_below.is_some() }
+    Test::AtMost {
+        threshold,
+        missing: missing_below.unwrap_or(most_below),
+        missing_seen: missing_below.is_some(),
+    }
 }

@@ -10,7 +10,9 @@ mod train;
 use std::ops::Range;
 
 pub use adjust::{Adjusted, Adjustment};
-use lexometry_corpus_index::{Corpus, CorpusBuilder, Tokenizer, View, is_han, tokenizer::UnicodeWords};
+use lexometry_corpus_index::{
+    Corpus, CorpusBuilder, Tokenizer, View, is_han, tokenizer::UnicodeWords,
+};
 pub use new_words::{NewWord, NewWordFinder};
 pub use pairs::PairGrouper;
 pub use segmenter::Segmenter;
@@ -28,7 +30,15 @@ pub fn insert_spaces(tokenizer: &dyn Tokenizer, text: &str) -> String {
     let (mut spaced, mut done) = (String::with_capacity(text.len() * 4 / 3), 0);
     tokenizer.tokenize(text, &mut |token, _| {
         if let Some((between, word)) = text.get(done..token.start).zip(text.get(token.clone())) {
-            spaced.extend([between, if done == 0 || between.contains(char::is_whitespace) { "" } else { " " }, word]);
+            spaced.extend([
+                between,
+                if done == 0 || between.contains(char::is_whitespace) {
+                    ""
+                } else {
+                    " "
+                },
+                word,
+            ]);
             done = token.end;
         }
     });
@@ -40,13 +50,15 @@ fn han_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
     std::iter::from_fn(move || {
         let start = end + text[end..].find(is_han)?;
-        end = text[start..].find(|c| !is_han(c)).map_or(text.len(), |len| start + len);
+        end = text[start..]
+            .find(|c| !is_han(c))
+            .map_or(text.len(), |len| start + len);
         Some(start..end)
     })
 }
 
-/// The view's runs of Han characters as a corpus, a run a segment and a character a token. Punctuation, numbers and
-/// Latin words thereby count as edges. Spaces between characters do not.
+/// The view's runs of Han characters as a corpus, a run a segment and a character a token.
+/// Punctuation, numbers and Latin words thereby count as edges. Spaces between characters do not.
 fn han_corpus(view: &View) -> Result<Corpus> {
     let mut builder = CorpusBuilder::new();
     builder.set_tokenizer(EachCharacter);
@@ -65,12 +77,14 @@ impl Tokenizer for EachCharacter {
     }
 
     fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
-        text.char_indices().for_each(|(start, c)| emit(start..start + c.len_utf8(), &[]));
+        text.char_indices()
+            .for_each(|(start, c)| emit(start..start + c.len_utf8(), &[]));
     }
 }
 
-/// Tokenises like [`UnicodeWords`], except that `split` cuts each run of Han characters into words, whose lengths in
-/// bytes it gives. A number keeps its `%`, 万 or 亿, and a doubled dash or ellipsis is one token.
+/// Tokenises like [`UnicodeWords`], except that `split` cuts each run of Han characters into words,
+/// whose lengths in bytes it gives. A number keeps its `%`, 万 or 亿, and a doubled dash or ellipsis
+/// is one token.
 fn tokenize_runs(
     text: &str,
     emit: &mut dyn FnMut(Range<usize>, &[&str]),
@@ -82,7 +96,8 @@ fn tokenize_runs(
             let token = done + token.start..done + token.end;
             let (before, word) = (&text[last.clone()], &text[token.clone()]);
             let is_unit = ["%", "％", "‰"].contains(&word) && before.ends_with(char::is_numeric);
-            if last.end == token.start && (is_unit || word == before && ["—", "…"].contains(&word)) {
+            if last.end == token.start && (is_unit || word == before && ["—", "…"].contains(&word))
+            {
                 last.end = token.end;
             } else if let finished = std::mem::replace(&mut last, token)
                 && !finished.is_empty()
@@ -91,7 +106,10 @@ fn tokenize_runs(
             }
         });
         if last.end == run.start && text[last.clone()].ends_with(char::is_numeric) {
-            last.end = run.end - text[run.clone()].trim_start_matches(['万', '亿', '萬', '億']).len();
+            last.end = run.end
+                - text[run.clone()]
+                    .trim_start_matches(['万', '亿', '萬', '億'])
+                    .len();
             run.start = last.end;
         }
         if !last.is_empty() {

@@ -35,7 +35,8 @@ pub struct NewWord {
     pub word: String,
     /// How often it was cut as a word; under Tung and Lee's method, how often the string occurs.
     pub frequency: usize,
-    /// Higher for likelier words; under Tung and Lee's method, the lower of its normalised entropies.
+    /// Higher for likelier words; under Tung and Lee's method, the lower of its normalised
+    /// entropies.
     pub score: f64,
 }
 
@@ -48,23 +49,37 @@ impl Default for NewWordFinder {
 impl NewWordFinder {
     /// A finder of words seen twice or more.
     pub fn new() -> Self {
-        Self { known: HashSet::default(), min_frequency: 2, min_entropy: None }
+        Self {
+            known: HashSet::default(),
+            min_frequency: 2,
+            min_entropy: None,
+        }
     }
 
     /// Leaves these words out, and lets them guide the segmentation.
     pub fn known_words(mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.known.extend(words.into_iter().map(|word| word.as_ref().trim().to_owned()));
+        self.known.extend(
+            words
+                .into_iter()
+                .map(|word| word.as_ref().trim().to_owned()),
+        );
         self
     }
 
     /// Keeps only words seen this often or more.
     pub fn min_frequency(self, min_frequency: usize) -> Self {
-        Self { min_frequency: min_frequency.max(1), ..self }
+        Self {
+            min_frequency: min_frequency.max(1),
+            ..self
+        }
     }
 
     /// Takes every string whose normalised entropy, from 0 to 1, reaches this on both sides.
     pub fn min_entropy(self, min_entropy: f64) -> Self {
-        Self { min_entropy: Some(min_entropy), ..self }
+        Self {
+            min_entropy: Some(min_entropy),
+            ..self
+        }
     }
 
     /// The new words of a corpus or view, best first; ties go by frequency and then alphabetically.
@@ -79,7 +94,9 @@ impl NewWordFinder {
             check("min_entropy", min_entropy, 0.0..=1.0)?;
             let view = han_corpus(&view)?.view().case(Case::Written);
             let strings = Branching::of_all(&view, 2..=MAX_LEN, self.min_frequency);
-            let scored = strings.iter().map(|it| (it, it.left.normalised.min(it.right.normalised)));
+            let scored = strings
+                .iter()
+                .map(|it| (it, it.left.normalised.min(it.right.normalised)));
             scored
                 .filter(|&(_, score)| score >= min_entropy as f32)
                 .map(|(it, score)| word(&view, it, it.frequency, score))
@@ -87,14 +104,23 @@ impl NewWordFinder {
         } else {
             let learned = SegmenterTrainer::new().words(&self.known).learn(&view)?;
             let strings = learned.lattice.strings.iter().zip(learned.counts);
-            let found = strings.filter(|(it, count)| it.example.len() > 1 && *count as usize >= self.min_frequency);
+            let found = strings.filter(|(it, count)| {
+                it.example.len() > 1 && *count as usize >= self.min_frequency
+            });
             // Frequent, short, and cut as a word wherever it occurs.
-            let score =
-                |it: &Branching, count: f32| count.ln() + count / it.frequency as f32 - (it.example.len() - 2) as f32;
-            found.map(|(it, count)| word(&learned.view, it, count, score(it, count as f32))).collect()
+            let score = |it: &Branching, count: f32| {
+                count.ln() + count / it.frequency as f32 - (it.example.len() - 2) as f32
+            };
+            found
+                .map(|(it, count)| word(&learned.view, it, count, score(it, count as f32)))
+                .collect()
         };
         words.retain(|new| !self.known.contains(&new.word));
-        words.sort_by(|a, b| b.score.total_cmp(&a.score).then(b.frequency.cmp(&a.frequency)));
+        words.sort_by(|a, b| {
+            b.score
+                .total_cmp(&a.score)
+                .then(b.frequency.cmp(&a.frequency))
+        });
         Ok(words)
     }
 }

@@ -9,7 +9,8 @@ use lexometry_corpus_index::{Case, Tokenizer, View};
 use super::{han_corpus, tokenize_runs};
 use crate::Result;
 
-/// Groups adjacent characters into two-character words, the most strongly associated pair first, down to a threshold.
+/// Groups adjacent characters into two-character words, the most strongly associated pair first,
+/// down to a threshold.
 ///
 /// ```
 /// # use lexometry_corpus_index::Tokenizer;
@@ -30,14 +31,20 @@ impl PairGrouper {
             .min_frequency(1)
             .measure(Measure::Pmi)
             .find(han_corpus(&view.into())?.view().case(Case::Written))?;
-        Ok(Self::from_scores(
-            pairs.iter().filter_map(|it| Some(([it.first.chars().next()?, it.second.chars().next()?], it.score))),
-        ))
+        Ok(Self::from_scores(pairs.iter().filter_map(|it| {
+            Some((
+                [it.first.chars().next()?, it.second.chars().next()?],
+                it.score,
+            ))
+        })))
     }
 
     /// Takes your own scores.
     pub fn from_scores(scores: impl IntoIterator<Item = ([char; 2], f64)>) -> Self {
-        Self { scores: scores.into_iter().collect(), threshold: 2.5 }
+        Self {
+            scores: scores.into_iter().collect(),
+            threshold: 2.5,
+        }
     }
 
     /// The score below which characters are not grouped; 2.5 by default.
@@ -58,7 +65,9 @@ impl Tokenizer for PairGrouper {
                 .windows(2)
                 .enumerate()
                 .filter_map(|(at, pair)| Some((at, *self.scores.get(&[pair[0], pair[1]])?)));
-            let mut pairs: Vec<_> = pairs.filter(|&(_, score)| score >= self.threshold).collect();
+            let mut pairs: Vec<_> = pairs
+                .filter(|&(_, score)| score >= self.threshold)
+                .collect();
             pairs.sort_by(|a, b| b.1.total_cmp(&a.1));
             // The bytes of the word that begins at each character; none at the second of a pair.
             let mut lens: Vec<_> = chars.iter().map(|c| c.len_utf8()).collect();

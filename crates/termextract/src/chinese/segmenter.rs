@@ -24,8 +24,8 @@ impl Model {
     pub const LONGEST_WORD: usize = 32;
 }
 
-/// Splits Chinese into the words that it learned from raw text. Numbers, Latin words and punctuation are tokens of
-/// their own. It is cheap to clone.
+/// Splits Chinese into the words that it learned from raw text. Numbers, Latin words and
+/// punctuation are tokens of their own. It is cheap to clone.
 ///
 /// ```
 /// # use lexometry_corpus_index::{Corpus, Tokenizer};
@@ -40,7 +40,8 @@ pub struct Segmenter(Arc<Trie>);
 
 struct Trie {
     model: Model,
-    /// From a node and a character to the next node, and the score of the word that ends there. The root is 0.
+    /// From a node and a character to the next node, and the score of the word that ends there. The
+    /// root is 0.
     edges: HashMap<(u32, char), (u32, f32)>,
 }
 
@@ -52,15 +53,23 @@ impl Segmenter {
 
     /// Saves the segmenter.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Ok(Writer::new(SEGMENTER).value("model", &self.0.model).save(path)?)
+        Ok(Writer::new(SEGMENTER)
+            .value("model", &self.0.model)
+            .save(path)?)
     }
 
     /// Opens a saved segmenter.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let archive = Archive::open(path, SEGMENTER)?;
         let model: Model = archive.value("model")?;
-        if !model.words.iter().all(|(word, score)| score.is_finite() && word.chars().count() <= Model::LONGEST_WORD) {
-            return Err(archive.damaged("a word or its score is out of range").into());
+        if !model
+            .words
+            .iter()
+            .all(|(word, score)| score.is_finite() && word.chars().count() <= Model::LONGEST_WORD)
+        {
+            return Err(archive
+                .damaged("a word or its score is out of range")
+                .into());
         }
         Ok(Self::from_model(model))
     }
@@ -73,7 +82,11 @@ impl Segmenter {
                 let fresh = edges.len() as u32 + 1;
                 let edge = edges.entry((node, c)).or_insert((fresh, f32::NEG_INFINITY));
                 node = edge.0;
-                edge.1 = if chars.peek().is_none() { *score } else { edge.1 };
+                edge.1 = if chars.peek().is_none() {
+                    *score
+                } else {
+                    edge.1
+                };
             }
         }
         Self(Arc::new(Trie { model, edges }))
@@ -94,10 +107,12 @@ impl Tokenizer for Segmenter {
             chars.extend(run.chars());
             let words = |start: usize, offer: &mut dyn FnMut(usize, f32)| {
                 offer(1, UNKNOWN);
-                let path = chars[start..]
-                    .iter()
-                    .scan(0, |node, &c| self.0.edges.get(&(*node, c)).inspect(|edge| *node = edge.0));
-                (1..).zip(path).for_each(|(len, &(_, score))| offer(len, score));
+                let path = chars[start..].iter().scan(0, |node, &c| {
+                    self.0.edges.get(&(*node, c)).inspect(|edge| *node = edge.0)
+                });
+                (1..)
+                    .zip(path)
+                    .for_each(|(len, &(_, score))| offer(len, score));
             };
             best_path(chars.len(), &mut best, words, |start, len| {
                 word(chars[start..start + len].iter().map(|c| c.len_utf8()).sum())
@@ -108,6 +123,8 @@ impl Tokenizer for Segmenter {
 
 impl fmt::Debug for Segmenter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Segmenter").field("words", &self.0.model.words.len()).finish()
+        f.debug_struct("Segmenter")
+            .field("words", &self.0.model.words.len())
+            .finish()
     }
 }

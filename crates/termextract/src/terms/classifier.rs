@@ -24,8 +24,9 @@ const TERM: &str = "term";
 /// Single words and phrases each have their own weights, and phrases a bias.
 const MEASURES: usize = 2 * Features::COUNT + 1;
 
-/// Tells terms from other candidates by logistic regression on frequency, mutual information, the first and last
-/// tags where there are tags, and all that the default ranker looks at. Use it as a [`Ranking`](crate::Ranking).
+/// Tells terms from other candidates by logistic regression on frequency, mutual information, the
+/// first and last tags where there are tags, and all that the default ranker looks at. Use it as a
+/// [`Ranking`](crate::Ranking).
 ///
 /// ```
 /// # use lexometry_corpus_index::Corpus;
@@ -49,20 +50,28 @@ struct Layout {
 }
 
 impl TermClassifier {
-    /// Learns from texts, each with the list of its terms. The extractor's options choose the candidates, and those
-    /// that a list lacks are the counter-examples.
+    /// Learns from texts, each with the list of its terms. The extractor's options choose the
+    /// candidates, and those that a list lacks are the counter-examples.
     pub fn train<V: Into<View>, T: IntoIterator<Item: AsRef<str>>>(
         extractor: &TermExtractor,
         texts: impl IntoIterator<Item = (V, T)>,
     ) -> Result<Self> {
         let reference = extractor.reference.as_deref();
         let texts = texts.into_iter().map(|(view, terms)| {
-            Ok((extractor.words(view.into())?, terms.into_iter().map(|term| key(term.as_ref())).collect()))
+            Ok((
+                extractor.words(view.into())?,
+                terms.into_iter().map(|term| key(term.as_ref())).collect(),
+            ))
         });
         let texts: Vec<(_, HashSet<_>)> = texts.collect::<Result<_>>()?;
-        let tag_views: Vec<_> = texts.iter().filter_map(|(words, _)| tag_view(&words.view)).collect();
-        let mut tags: Vec<String> =
-            tag_views.iter().flat_map(|view| view.vocabulary().iter().map(|(_, tag)| tag.into())).collect();
+        let tag_views: Vec<_> = texts
+            .iter()
+            .filter_map(|(words, _)| tag_view(&words.view))
+            .collect();
+        let mut tags: Vec<String> = tag_views
+            .iter()
+            .flat_map(|view| view.vocabulary().iter().map(|(_, tag)| tag.into()))
+            .collect();
         tags.sort_unstable();
         tags.dedup();
 
@@ -71,22 +80,39 @@ impl TermClassifier {
             let candidates = Candidates::new(extractor, words)?;
             let encode = encoder(&candidates, reference, &tags);
             let is_term = |candidate| {
-                candidates.spans(candidate).take(1).any(|span| terms.contains(&key(&words.view.phrase(span))))
+                candidates
+                    .spans(candidate)
+                    .take(1)
+                    .any(|span| terms.contains(&key(&words.view.phrase(span))))
             };
             examples.extend(candidates.map(|candidate| (encode(candidate), is_term(candidate)))?);
         }
         let terms = examples.iter().filter(|(_, is_term)| *is_term).count();
         if terms == 0 || terms == examples.len() {
-            return Err(Error::NothingToLearn { terms, candidates: examples.len() });
+            return Err(Error::NothingToLearn {
+                terms,
+                candidates: examples.len(),
+            });
         }
-        let labels = Labels::new(examples.iter().map(|(_, is_term)| if *is_term { TERM } else { "other" }));
-        let vectors = Vectors::sparse(MEASURES + 2 * tags.len(), examples.into_iter().map(|(row, _)| row))?;
+        let labels = Labels::new(
+            examples
+                .iter()
+                .map(|(_, is_term)| if *is_term { TERM } else { "other" }),
+        );
+        let vectors = Vectors::sparse(
+            MEASURES + 2 * tags.len(),
+            examples.into_iter().map(|(row, _)| row),
+        )?;
         let learner = LogisticRegression::new()
             .standardise(true)
             .l2(10.0)
             .max_iterations(200)
             .progress(extractor.progress.clone());
-        Ok(Self(Layout { has_reference: reference.is_some(), model: learner.fit(&vectors, &labels)?, tags }))
+        Ok(Self(Layout {
+            has_reference: reference.is_some(),
+            model: learner.fit(&vectors, &labels)?,
+            tags,
+        }))
     }
 
     /// Saves the classifier. The reference is not part of it.
@@ -98,8 +124,12 @@ impl TermClassifier {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let archive = Archive::open(path, CLASSIFIER)?;
         let layout: Layout = archive.value("model")?;
-        if layout.model.classes() != ["other", TERM] || layout.model.dimensions() != MEASURES + 2 * layout.tags.len() {
-            return Err(archive.damaged("its weights do not fit its features").into());
+        if layout.model.classes() != ["other", TERM]
+            || layout.model.dimensions() != MEASURES + 2 * layout.tags.len()
+        {
+            return Err(archive
+                .damaged("its weights do not fit its features")
+                .into());
         }
         Ok(Self(layout))
     }
@@ -110,14 +140,25 @@ impl TermClassifier {
         reference: Option<&FrequencyList>,
     ) -> Result<Vec<(f32, Candidate)>> {
         const BATCH: usize = 1 << 14;
-        let Layout { has_reference, tags, model } = &self.0;
+        let Layout {
+            has_reference,
+            tags,
+            model,
+        } = &self.0;
         if *has_reference != reference.is_some() {
-            return Err(Error::Reference { trained_with: *has_reference });
+            return Err(Error::Reference {
+                trained_with: *has_reference,
+            });
         }
-        let (encode, mut scored) =
-            (encoder(candidates, reference, tags), candidates.map(|candidate| (0.0, candidate))?);
+        let (encode, mut scored) = (
+            encoder(candidates, reference, tags),
+            candidates.map(|candidate| (0.0, candidate))?,
+        );
         for batch in scored.chunks_mut(BATCH) {
-            let vectors = Vectors::sparse(model.dimensions(), batch.iter().map(|&(_, candidate)| encode(candidate)))?;
+            let vectors = Vectors::sparse(
+                model.dimensions(),
+                batch.iter().map(|&(_, candidate)| encode(candidate)),
+            )?;
             batch
                 .iter_mut()
                 .zip(model.probabilities(&vectors)?.column(1))
@@ -142,10 +183,19 @@ fn encoder<'a>(
     reference: Option<&FrequencyList>,
     tags: &'a [String],
 ) -> impl Fn(Candidate) -> Vec<(usize, f32)> + Sync + use<'a> {
-    let (evidence, tag_view) = (Evidence::new(candidates, reference), tag_view(&candidates.words.view));
+    let (evidence, tag_view) = (
+        Evidence::new(candidates, reference),
+        tag_view(&candidates.words.view),
+    );
     move |candidate| {
-        let first = if candidate.len > 1 { Features::COUNT } else { 0 };
-        let mut row: Vec<_> = (first..).zip(evidence.features(candidate).values()).collect();
+        let first = if candidate.len > 1 {
+            Features::COUNT
+        } else {
+            0
+        };
+        let mut row: Vec<_> = (first..)
+            .zip(evidence.features(candidate).values())
+            .collect();
         row.push((MEASURES - 1, f32::from(candidate.len > 1)));
         if let Some((view, span)) = tag_view.as_ref().zip(candidates.spans(candidate).next()) {
             for (side, at) in [span.start, span.end - 1].into_iter().enumerate() {

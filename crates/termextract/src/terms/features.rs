@@ -11,8 +11,9 @@ use crate::roles::Role;
 
 macro_rules! features {
     ($($(#[$doc:meta])* $name:ident,)*) => {
-        /// The evidence for one candidate. Fields named as in [`Profile`] are means over its content words, those
-        /// with `first_` and `last_` are those words' own, and those with `has_` are flags.
+        /// The evidence for one candidate. Fields named as in [`Profile`] are means over its
+        /// content words, those with `first_` and `last_` are those words' own, and those with
+        /// `has_` are flags.
         #[derive(Clone, Copy, Debug)]
         pub(super) struct Features {
             $($(#[$doc])* pub $name: f32,)*
@@ -36,7 +37,8 @@ features! {
     word_frequency,
     /// The pointwise mutual information of its words, in bits for each beyond the first.
     mutual_information,
-    /// The shares of its occurrences with no content word just before, and just after; and after a determiner.
+    /// The shares of its occurrences with no content word just before, and just after; and after a
+    /// determiner.
     free_left,
     free_right,
     introduced,
@@ -72,8 +74,17 @@ pub(super) struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     pub fn new(candidates: &'a Candidates, reference: Option<&FrequencyList>) -> Self {
-        let tokens = candidates.sentences.iter().map(|sentence| sentence.len() as f64).sum::<f64>().max(1.0);
-        Self { candidates, profiles: profiles(candidates, reference, tokens), log_tokens: tokens.ln() as f32 }
+        let tokens = candidates
+            .sentences
+            .iter()
+            .map(|sentence| sentence.len() as f64)
+            .sum::<f64>()
+            .max(1.0);
+        Self {
+            candidates,
+            profiles: profiles(candidates, reference, tokens),
+            log_tokens: tokens.ln() as f32,
+        }
     }
 
     #[inline]
@@ -82,30 +93,46 @@ impl<'a> Evidence<'a> {
         let (mut frequency, mut free_left, mut free_right, mut introduced, mut example) =
             (0u32, 0u32, 0u32, 0u32, Span::default());
         for span in self.candidates.spans(candidate) {
-            let [before, after] = [stream.before(span.start).next(), stream.after(span.end - 1).next()]
-                .map(|id| id.map(|id| words.role(id)));
+            let [before, after] = [
+                stream.before(span.start).next(),
+                stream.after(span.end - 1).next(),
+            ]
+            .map(|id| id.map(|id| words.role(id)));
             free_left += u32::from(!before.is_some_and(Role::is_content));
             free_right += u32::from(!after.is_some_and(Role::is_content));
             introduced += u32::from(before.is_some_and(|role| role.is(Role::INTRODUCER)));
             (frequency, example) = (frequency + 1, span);
         }
-        let all = stream.ids(example).map(|id| (&self.profiles[id.index()], words.role(id)));
+        let all = stream
+            .ids(example)
+            .map(|id| (&self.profiles[id.index()], words.role(id)));
         let content = all
             .clone()
             .filter(|(_, role)| !role.is(Role::NON_STARTER) || !role.is(Role::NON_ENDER))
             .map(|(word, _)| word);
-        let (len, content_len, share) =
-            (f32::from(candidate.len), content.clone().count() as f32, |count| count as f32 / frequency as f32);
+        let (len, content_len, share) = (
+            f32::from(candidate.len),
+            content.clone().count() as f32,
+            |count| count as f32 / frequency as f32,
+        );
         let mean = |of: fn(&Profile) -> f32| content.clone().map(of).sum::<f32>() / content_len;
         let most = |of: fn(&Profile) -> f32| content.clone().map(of).fold(f32::MIN, f32::max);
-        let [first, last] = [example.start, example.end - 1].map(|at| &self.profiles[stream.id(at).index()]);
+        let [first, last] =
+            [example.start, example.end - 1].map(|at| &self.profiles[stream.id(at).index()]);
         let log_frequency = (frequency as f32).ln();
-        let by_chance = all.map(|(word, _)| word.frequency - self.log_tokens).sum::<f32>() + self.log_tokens;
+        let by_chance = all
+            .map(|(word, _)| word.frequency - self.log_tokens)
+            .sum::<f32>()
+            + self.log_tokens;
         Features {
             len,
             frequency: log_frequency,
             word_frequency: mean(|word| word.frequency),
-            mutual_information: if len > 1.0 { (log_frequency - by_chance) / (len - 1.0) / 2f32.ln() } else { 0.0 },
+            mutual_information: if len > 1.0 {
+                (log_frequency - by_chance) / (len - 1.0) / 2f32.ln()
+            } else {
+                0.0
+            },
             free_left: share(free_left),
             free_right: share(free_right),
             introduced: share(introduced),

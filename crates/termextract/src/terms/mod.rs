@@ -24,9 +24,10 @@ pub const MAX_TERM_LEN: usize = 16;
 
 /// Finds and ranks the terms of a text, both single words and phrases.
 ///
-/// Candidates begin and end with a content word, and have only linking words such as *of* between those. In text
-/// with tags of a known set they must also be noun phrases. A sentence that is repeated counts once. Chinese and
-/// Japanese that are still in characters are split into words first.
+/// Candidates begin and end with a content word, and have only linking words such as *of* between
+/// those. In text with tags of a known set they must also be noun phrases. A sentence that is
+/// repeated counts once. Chinese and Japanese that are still in characters are split into words
+/// first.
 ///
 /// ```
 /// # use lexometry_association::FrequencyList;
@@ -72,7 +73,8 @@ impl Default for TermExtractor {
 }
 
 impl TermExtractor {
-    /// An extractor of terms of one to four words, however rare: about half of all terms occur once.
+    /// An extractor of terms of one to four words, however rare: about half of all terms occur
+    /// once.
     pub fn new() -> Self {
         let (ranking, progress) = Default::default();
         Self {
@@ -88,15 +90,21 @@ impl TermExtractor {
         }
     }
 
-    /// The filter. By default it is the built-in one of the language that the corpus records or, failing that,
-    /// seems to be in.
+    /// The filter. By default it is the built-in one of the language that the corpus records or,
+    /// failing that, seems to be in.
     pub fn filter(self, filter: LanguageFilter) -> Self {
-        Self { filter: Some(filter), ..self }
+        Self {
+            filter: Some(filter),
+            ..self
+        }
     }
 
     /// The word frequencies of general language, to compare with.
     pub fn reference(self, reference: FrequencyList) -> Self {
-        Self { reference: Some(Arc::new(reference.folded())), ..self }
+        Self {
+            reference: Some(Arc::new(reference.folded())),
+            ..self
+        }
     }
 
     /// A corpus of general language to compare with, which is split into words as the text will be.
@@ -107,7 +115,10 @@ impl TermExtractor {
 
     /// Takes as candidates all matches of a pattern, such as `[pos="ADJ"]* [pos="NOUN"]+`.
     pub fn pattern(self, pattern: Query) -> Self {
-        Self { pattern: Some(pattern), ..self }
+        Self {
+            pattern: Some(pattern),
+            ..self
+        }
     }
 
     /// How candidates are scored.
@@ -117,7 +128,10 @@ impl TermExtractor {
 
     /// Keeps only terms seen this often or more.
     pub fn min_frequency(self, min_frequency: usize) -> Self {
-        Self { min_frequency: min_frequency.max(1), ..self }
+        Self {
+            min_frequency: min_frequency.max(1),
+            ..self
+        }
     }
 
     /// The fewest words in a term.
@@ -137,7 +151,10 @@ impl TermExtractor {
 
     /// Reports progress, and may cancel the work.
     pub fn progress(self, progress: impl Into<Monitor>) -> Self {
-        Self { progress: progress.into(), ..self }
+        Self {
+            progress: progress.into(),
+            ..self
+        }
     }
 
     /// The terms of a corpus or view, best first. Ties are alphabetical.
@@ -146,7 +163,9 @@ impl TermExtractor {
         let candidates = Candidates::new(self, &words)?;
         let mut scored = self.ranking.score(self, &candidates)?;
         let total = scored.len();
-        let order = |a: &(f32, Candidate), b: &(f32, Candidate)| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1));
+        let order = |a: &(f32, Candidate), b: &(f32, Candidate)| {
+            b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1))
+        };
         if self.top < total {
             scored.select_nth_unstable_by(self.top, order);
             scored.truncate(self.top);
@@ -157,16 +176,34 @@ impl TermExtractor {
             let mut spans: Vec<_> = candidates.spans(candidate).collect();
             spans.sort_unstable();
             let text = usual_form(&spans);
-            spans.iter_mut().for_each(|span| *span = words.original(*span));
-            Term { text, frequency: spans.len(), score: score.into(), spans }
+            spans
+                .iter_mut()
+                .for_each(|span| *span = words.original(*span));
+            Term {
+                text,
+                frequency: spans.len(),
+                score: score.into(),
+                spans,
+            }
         };
-        Ok(Ranked { rows: scored.into_par_iter().with_min_len(1 << 9).map(term).collect(), total })
+        Ok(Ranked {
+            rows: scored
+                .into_par_iter()
+                .with_min_len(1 << 9)
+                .map(term)
+                .collect(),
+            total,
+        })
     }
 
     fn words(&self, view: View) -> Result<Words> {
         check("max_len", self.max_len as f64, 1.0..=MAX_TERM_LEN as f64)?;
         check("min_len", self.min_len as f64, 1.0..=self.max_len as f64)?;
-        if self.reference.as_ref().is_some_and(|reference| reference.total() == 0) {
+        if self
+            .reference
+            .as_ref()
+            .is_some_and(|reference| reference.total() == 0)
+        {
             return Err(lexometry_association::Error::EmptyReference.into());
         }
         Words::new(view, self.filter.as_ref())

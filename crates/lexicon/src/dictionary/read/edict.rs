@@ -1,4 +1,5 @@
-//! Breen's EDICT and its offspring CC-CEDICT: a line of spellings, `[readings]` and `/glosses/` for each entry.
+//! Breen's EDICT and its offspring CC-CEDICT: a line of spellings, `[readings]` and `/glosses/` for
+//! each entry.
 
 use lexometry_corpus_index::{Text, is_cjk};
 use rayon::prelude::*;
@@ -14,7 +15,8 @@ const MAX_TRANSLATION_WORDS: usize = 4;
 /// The headword of the line in which EDICT describes itself.
 const EDICT_TITLE: &str = "？？？";
 /// EDICT's parts of speech, as far as a hyphen or digit.
-const PARTS_OF_SPEECH: &str = "adj adv aux conj cop ctr exp int n num pn pref prt suf unc v vi vk vn vr vs vt vz";
+const PARTS_OF_SPEECH: &str =
+    "adj adv aux conj cop ctr exp int n num pn pref prt suf unc v vi vk vn vr vs vt vz";
 /// EDICT's fields, which EDICT2 writes in braces.
 const DOMAINS: &str = "anat archit astron baseb biochem biol bot Buddh bus chem Christn comp econ elec engr finc \
     food geol geom gramm law ling logic MA mahj math med mil music pharm phil physics Shinto shogi sports stat sumo zool";
@@ -36,16 +38,27 @@ impl<'a> Line<'a> {
     fn parse(line: &'a str) -> Option<Self> {
         let (head, glosses) = line.split_once(" /")?;
         // Old EDICT files have a few entries with no gloss at all.
-        let glosses = if glosses.is_empty() { glosses } else { glosses.strip_suffix('/')? };
+        let glosses = if glosses.is_empty() {
+            glosses
+        } else {
+            glosses.strip_suffix('/')?
+        };
         let (spellings, readings) = match head.split_once(" [") {
             Some((spellings, rest)) => (spellings, rest.trim_end().strip_suffix(']')?),
             None => (head, ""),
         };
-        Some(Self { spellings: spellings.trim(), readings: readings.trim_matches(['[', ']']), glosses })
+        Some(Self {
+            spellings: spellings.trim(),
+            readings: readings.trim_matches(['[', ']']),
+            glosses,
+        })
     }
 
     fn glosses(&self) -> impl Iterator<Item = &'a str> {
-        self.glosses.split('/').map(str::trim).filter(|gloss| !gloss.is_empty())
+        self.glosses
+            .split('/')
+            .map(str::trim)
+            .filter(|gloss| !gloss.is_empty())
     }
 }
 
@@ -53,19 +66,34 @@ impl Dialect {
     /// The dialect of the first entry among a file's top lines.
     pub fn of(top: &[&str]) -> Option<Self> {
         let mut lines = top.iter().filter_map(|line| Line::parse(line));
-        let first = lines.find(|line| !line.glosses.is_empty() && !line.spellings.contains('\t'))?;
-        Some(if first.spellings.contains(' ') { Self::Cedict } else { Self::Edict })
+        let first =
+            lines.find(|line| !line.glosses.is_empty() && !line.spellings.contains('\t'))?;
+        Some(if first.spellings.contains(' ') {
+            Self::Cedict
+        } else {
+            Self::Edict
+        })
     }
 
     pub fn entries(self, text: &Text) -> Result<Vec<Entry>> {
         let (entry, expected): (fn(Line) -> Option<Entry>, _) = match self {
-            Self::Cedict => (cedict_entry, "a CC-CEDICT entry, `traditional simplified [pinyin] /gloss/`"),
+            Self::Cedict => (
+                cedict_entry,
+                "a CC-CEDICT entry, `traditional simplified [pinyin] /gloss/`",
+            ),
             Self::Edict => (edict_entry, "an EDICT entry, `word [reading] /gloss/`"),
         };
-        let lines: Vec<_> = filled_lines(text).filter(|(_, line)| !line.starts_with(EDICT_TITLE)).collect();
-        let entries: Vec<_> = lines.par_iter().map(|(_, line)| entry(Line::parse(line)?)).collect();
+        let lines: Vec<_> = filled_lines(text)
+            .filter(|(_, line)| !line.starts_with(EDICT_TITLE))
+            .collect();
+        let entries: Vec<_> = lines
+            .par_iter()
+            .map(|(_, line)| entry(Line::parse(line)?))
+            .collect();
         match entries.iter().position(Option::is_none) {
-            Some(bad) => Err(text.error(lines[bad].0, format_args!("expected {expected}")).into()),
+            Some(bad) => Err(text
+                .error(lines[bad].0, format_args!("expected {expected}"))
+                .into()),
             None => Ok(entries.into_iter().flatten().collect()),
         }
     }
@@ -74,7 +102,9 @@ impl Dialect {
 fn cedict_entry(line: Line) -> Option<Entry> {
     let (traditional, simplified) = line.spellings.split_once(' ')?;
     let mut entry = Entry::new(traditional);
-    entry.variants.extend((simplified.trim() != traditional).then(|| simplified.trim().into()));
+    entry
+        .variants
+        .extend((simplified.trim() != traditional).then(|| simplified.trim().into()));
     entry.readings = split_list(line.readings, &[]);
     for gloss in line.glosses() {
         if gloss.starts_with("CL:") {
@@ -95,9 +125,15 @@ fn edict_entry(line: Line) -> Option<Entry> {
     for gloss in line.glosses().filter(|gloss| !gloss.starts_with("EntL")) {
         let (tags, gloss) = split_tags(gloss);
         let mut new_sense = entry.senses.is_empty();
-        let mut part_of_speech = entry.senses.last().and_then(|last| last.part_of_speech.clone());
+        let mut part_of_speech = entry
+            .senses
+            .last()
+            .and_then(|last| last.part_of_speech.clone());
         for (tag, in_braces) in tags {
-            let stem = tag.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+            let stem = tag
+                .split(|c: char| !c.is_ascii_alphabetic())
+                .next()
+                .unwrap_or_default();
             if tag.bytes().all(|byte| byte.is_ascii_digit()) {
                 new_sense = true;
             } else if in_braces || DOMAINS.split(' ').any(|domain| domain == tag) {
@@ -111,11 +147,17 @@ fn edict_entry(line: Line) -> Option<Entry> {
         match entry.senses.last_mut() {
             _ if gloss.is_empty() => {}
             Some(sense) if !new_sense => sense.definition.extend(["; ", gloss]),
-            _ => entry.senses.push(Sense { part_of_speech, ..Sense::new(gloss) }),
+            _ => entry.senses.push(Sense {
+                part_of_speech,
+                ..Sense::new(gloss)
+            }),
         }
         extend_distinct(&mut entry.translations, translations(gloss));
     }
-    entry.part_of_speech = entry.senses.first().and_then(|first| first.part_of_speech.clone());
+    entry.part_of_speech = entry
+        .senses
+        .first()
+        .and_then(|first| first.part_of_speech.clone());
     if entry.features.iter().any(|tag| tag == "uk") {
         // "Usually written in kana": the reading is a spelling too.
         extend_distinct(&mut entry.variants, entry.readings.clone());
@@ -123,10 +165,13 @@ fn edict_entry(line: Line) -> Option<Entry> {
     Some(entry)
 }
 
-/// Splits `(n,vs) (1) {comp} gloss` into its tags, each with whether it is in braces, and the gloss.
+/// Splits `(n,vs) (1) {comp} gloss` into its tags, each with whether it is in braces, and the
+/// gloss.
 fn split_tags(mut gloss: &str) -> (Vec<(&str, bool)>, &str) {
     let mut tags = Vec::new();
-    while let Some((tag, rest)) = gloss.strip_prefix(['(', '{']).and_then(|it| it.split_once([')', '}']))
+    while let Some((tag, rest)) = gloss
+        .strip_prefix(['(', '{'])
+        .and_then(|it| it.split_once([')', '}']))
         && !tag.is_empty()
         && !tag.contains(' ')
         && (rest.is_empty() || rest.starts_with(' '))
@@ -137,17 +182,27 @@ fn split_tags(mut gloss: &str) -> (Vec<(&str, bool)>, &str) {
     (tags, gloss)
 }
 
-/// The equivalents in a gloss: `(coll.) to rout; to smash` has `rout` and `smash`. A cross-reference has none.
+/// The equivalents in a gloss: `(coll.) to rout; to smash` has `rout` and `smash`. A
+/// cross-reference has none.
 fn translations(gloss: &str) -> Vec<String> {
     let equivalent = |phrase: &str| {
         let mut words: Vec<_> = phrase.split_whitespace().collect();
-        if let ["to" | "a" | "an" | "the" | "surname" | "fig." | "lit.", _, ..] = words[..] {
+        if let [
+            "to" | "a" | "an" | "the" | "surname" | "fig." | "lit.",
+            _,
+            ..,
+        ] = words[..]
+        {
             words.remove(0);
         }
         let is_reference = phrase.contains(|c| c == '[' || is_cjk(c));
-        (!is_reference && (1..=MAX_TRANSLATION_WORDS).contains(&words.len())).then(|| words.join(" "))
+        (!is_reference && (1..=MAX_TRANSLATION_WORDS).contains(&words.len()))
+            .then(|| words.join(" "))
     };
-    without_notes(gloss).split(';').filter_map(equivalent).collect()
+    without_notes(gloss)
+        .split(';')
+        .filter_map(equivalent)
+        .collect()
 }
 
 /// Text without what stands in parentheses.

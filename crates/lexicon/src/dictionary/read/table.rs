@@ -33,40 +33,50 @@ impl Column {
     /// The column of this name, whatever its letter case and spacing, in the singular or plural.
     fn named(name: &str) -> Option<Self> {
         let name = name.to_lowercase().replace([' ', '_', '-', '"'], "");
-        Some(match name.strip_suffix('s').filter(|_| name != "pos" && name != "gloss").unwrap_or(&name) {
-            "headword" | "word" | "term" | "entry" | "source" | "traditional" => Self::Headword,
-            "variant" | "simplified" => Self::Variants,
-            "reading" | "pronunciation" | "pinyin" | "bopomofo" => Self::Readings,
-            "partofspeech" | "pos" | "category" => Self::PartOfSpeech,
-            "domain" => Self::Domain,
-            "frequency" | "freq" | "count" => Self::Frequency,
-            "feature" | "semanticfeature" => Self::Features,
-            "radical" => Self::Radical,
-            "definition" | "sense" | "gloss" | "glosse" => Self::Definition,
-            "example" => Self::Examples,
-            "translation" => Self::Translations,
-            "target" => Self::Target,
-            "synonym" => Self::Synonyms,
-            _ => return None,
-        })
+        Some(
+            match name
+                .strip_suffix('s')
+                .filter(|_| name != "pos" && name != "gloss")
+                .unwrap_or(&name)
+            {
+                "headword" | "word" | "term" | "entry" | "source" | "traditional" => Self::Headword,
+                "variant" | "simplified" => Self::Variants,
+                "reading" | "pronunciation" | "pinyin" | "bopomofo" => Self::Readings,
+                "partofspeech" | "pos" | "category" => Self::PartOfSpeech,
+                "domain" => Self::Domain,
+                "frequency" | "freq" | "count" => Self::Frequency,
+                "feature" | "semanticfeature" => Self::Features,
+                "radical" => Self::Radical,
+                "definition" | "sense" | "gloss" | "glosse" => Self::Definition,
+                "example" => Self::Examples,
+                "translation" => Self::Translations,
+                "target" => Self::Target,
+                "synonym" => Self::Synonyms,
+                _ => return None,
+            },
+        )
     }
 }
 
 /// Whether a text is a table: by its name, by a tab, or by separators in most of its top lines.
 pub(super) fn is_table(text: &Text, top: &[&str]) -> bool {
     let with = |separators: &[char]| top.iter().filter(|line| line.contains(separators)).count();
-    matches!(&*text.extension(), "csv" | "tsv") || with(&['\t']) > 0 || 2 * with(&[',', ';']) > top.len()
+    matches!(&*text.extension(), "csv" | "tsv")
+        || with(&['\t']) > 0
+        || 2 * with(&[',', ';']) > top.len()
 }
 
 pub(super) fn entries(text: &Text) -> Result<Vec<Entry>> {
     let table = Table::parse(text)?;
     let columns_of = |row: &Row| row.cells().map(Column::named).collect::<Vec<_>>();
-    // `word` and `source` are also words, so a header needs more than one such name, or no other cell.
+    // `word` and `source` are also words, so a header needs more than one such name, or no other
+    // cell.
     let is_header = |row: &Row| {
         let (columns, is_first) = (columns_of(row), row.line == table.rows()[0].line);
         let alone = is_first && table.rows().iter().all(|row| row.width() == 1);
         row.column("headword").is_some()
-            || columns.contains(&Some(Column::Headword)) && (alone || columns.iter().flatten().count() > 1)
+            || columns.contains(&Some(Column::Headword))
+                && (alone || columns.iter().flatten().count() > 1)
     };
     let header = table.optional_header(is_header)?;
     // Some programs quote TSV, which shows in the header.
@@ -75,23 +85,38 @@ pub(super) fn entries(text: &Text) -> Result<Vec<Entry>> {
         Some((header, rows)) => (columns_of(header), rows),
         None => (unnamed_columns(text, table.rows())?, table.rows()),
     };
-    rows.iter().map(|row| entry(text, &columns, row, is_quoted)).collect()
+    rows.iter()
+        .map(|row| entry(text, &columns, row, is_quoted))
+        .collect()
 }
 
-/// The columns of a table with no header: a word, then its frequency, or its translation and perhaps a number.
+/// The columns of a table with no header: a word, then its frequency, or its translation and
+/// perhaps a number.
 fn unnamed_columns(text: &Text, rows: &[Row]) -> Result<Vec<Option<Column>>> {
-    let is_unsplit_header = |row: &&Row| row.get(0).split([',', ';']).filter_map(Column::named).count() > 1;
+    let is_unsplit_header = |row: &&Row| {
+        row.get(0)
+            .split([',', ';'])
+            .filter_map(Column::named)
+            .count()
+            > 1
+    };
     if let Some(row) = rows.first().filter(is_unsplit_header) {
-        return Err(text.error(row.line, "this header has no tabs; name a CSV file .csv").into());
+        return Err(text
+            .error(row.line, "this header has no tabs; name a CSV file .csv")
+            .into());
     }
     let has_number = |row: &Row, column| row.get(column).parse::<f64>().is_ok();
     if 2 * rows.iter().filter(|row| has_number(row, 1)).count() > rows.len() {
         return Ok(vec![Some(Column::Headword), Some(Column::Frequency)]);
     }
-    match rows.iter().find(|row| row.width() > 2 && !has_number(row, 2)) {
+    match rows
+        .iter()
+        .find(|row| row.width() > 2 && !has_number(row, 2))
+    {
         None => Ok(vec![Some(Column::Headword), Some(Column::Target)]),
         Some(row) => {
-            let problem = "more than two columns need a header that names them, `headword` among them";
+            let problem =
+                "more than two columns need a header that names them, `headword` among them";
             Err(text.error(row.line, problem).into())
         }
     }
@@ -99,8 +124,17 @@ fn unnamed_columns(text: &Text, rows: &[Row]) -> Result<Vec<Option<Column>>> {
 
 fn entry(text: &Text, columns: &[Option<Column>], row: &Row, is_quoted: bool) -> Result<Entry> {
     let (mut entry, mut sense) = (Entry::default(), Sense::default());
-    let cells = row.cells().map(|cell| if is_quoted { cell.trim_matches('"') } else { cell });
-    let filled = columns.iter().zip(cells).filter(|(_, cell)| !cell.is_empty());
+    let cells = row.cells().map(|cell| {
+        if is_quoted {
+            cell.trim_matches('"')
+        } else {
+            cell
+        }
+    });
+    let filled = columns
+        .iter()
+        .zip(cells)
+        .filter(|(_, cell)| !cell.is_empty());
     for (column, cell) in filled.filter_map(|(column, cell)| Some(((*column)?, cell))) {
         let list = || split_list(cell, &[';', '；', '|']);
         match column {
@@ -112,45 +146,74 @@ fn entry(text: &Text, columns: &[Option<Column>], row: &Row, is_quoted: bool) ->
             Column::PartOfSpeech => entry.part_of_speech = Some(cell.into()),
             Column::Domain => entry.domain = Some(cell.into()),
             Column::Frequency => {
-                let problem = format_args!("`{cell}` is not a frequency; write a whole number in plain digits");
-                entry.frequency = Some(frequency(cell).ok_or_else(|| text.error(row.line, problem))?);
+                let problem = format_args!(
+                    "`{cell}` is not a frequency; write a whole number in plain digits"
+                );
+                entry.frequency =
+                    Some(frequency(cell).ok_or_else(|| text.error(row.line, problem))?);
             }
             Column::Features => entry.features.extend(list()),
             Column::Radical => entry.radical = cell.chars().next(),
-            Column::Definition => sense.definition.extend([if sense.definition.is_empty() { "" } else { "; " }, cell]),
+            Column::Definition => sense.definition.extend([
+                if sense.definition.is_empty() {
+                    ""
+                } else {
+                    "; "
+                },
+                cell,
+            ]),
             Column::Examples => sense.examples.extend(list()),
             Column::Translations => entry.translations.extend(list()),
             Column::Target => entry.translations.push(cell.into()),
-            Column::Synonyms => entry.synonyms.extend(split_list(cell, &[';', '；', '|', '，', '、'])),
+            Column::Synonyms => entry
+                .synonyms
+                .extend(split_list(cell, &[';', '；', '|', '，', '、'])),
         }
     }
     if entry.headword.is_empty() {
         return Err(text.error(row.line, "the headword is missing").into());
     }
     if sense != Sense::default() {
-        entry.senses.push(Sense { part_of_speech: entry.part_of_speech.clone(), ..sense });
+        entry.senses.push(Sense {
+            part_of_speech: entry.part_of_speech.clone(),
+            ..sense
+        });
     }
     Ok(entry)
 }
 
-/// A whole number, perhaps as `12.0` or `1.2e3`. `1.000` could be one or a thousand, and is refused.
+/// A whole number, perhaps as `12.0` or `1.2e3`. `1.000` could be one or a thousand, and is
+/// refused.
 fn frequency(cell: &str) -> Option<u64> {
     let is_float = cell.ends_with(".0") || cell.contains(['e', 'E']);
-    let float = cell.parse::<f64>().ok().filter(|it| is_float && *it >= 0.0 && it.fract() == 0.0);
+    let float = cell
+        .parse::<f64>()
+        .ok()
+        .filter(|it| is_float && *it >= 0.0 && it.fract() == 0.0);
     cell.parse().ok().or(float.map(|it| it as u64))
 }
 
-/// A word a line. If most lines read `word frequency` or `word frequency tag`, as jieba's do, those are kept.
+/// A word a line. If most lines read `word frequency` or `word frequency tag`, as jieba's do, those
+/// are kept.
 pub(super) fn word_list(text: &Text) -> Vec<Entry> {
     let counted = |line: &str| {
         let mut fields = line.split_whitespace();
         let (word, frequency) = (fields.next()?, Some(fields.next()?.parse().ok()?));
         let part_of_speech = fields.next().map(String::from);
-        fields.next().is_none().then(|| Entry { frequency, part_of_speech, ..Entry::new(word) })
+        fields.next().is_none().then(|| Entry {
+            frequency,
+            part_of_speech,
+            ..Entry::new(word)
+        })
     };
-    let lines: Vec<_> = filled_lines(text).map(|(_, line)| (line, counted(line))).collect();
+    let lines: Vec<_> = filled_lines(text)
+        .map(|(_, line)| (line, counted(line)))
+        .collect();
     let has_counts = 2 * lines.iter().filter(|(_, entry)| entry.is_some()).count() > lines.len();
-    let entry =
-        |(line, counted): (&str, Option<Entry>)| counted.filter(|_| has_counts).unwrap_or_else(|| Entry::new(line));
+    let entry = |(line, counted): (&str, Option<Entry>)| {
+        counted
+            .filter(|_| has_counts)
+            .unwrap_or_else(|| Entry::new(line))
+    };
     lines.into_iter().map(entry).collect()
 }

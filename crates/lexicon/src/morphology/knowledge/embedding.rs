@@ -25,13 +25,27 @@ const ROUNDS: usize = 3;
 pub(super) fn embed(entries: &Entries, characters: &mut BTreeMap<char, Character>) {
     let rows = Rows::new(entries);
     let own = || entries.characters.iter().map(|(&c, own)| (c, own));
-    let in_words = || entries.words.iter().flat_map(|(word, own)| word.map(|c| (c, own)));
-    let chinese =
-        |(c, own)| definitions(Vec::as_slice(own)).flat_map(str::chars).filter(|&it| is_han(it)).map(move |it| (c, it));
-    let english = |(c, own)| glosses(Vec::as_slice(own)).flat_map(content_words).map(move |it| (c, it));
-    let partners = |&[first, second]: &[char; 2]| [(first, (second, true)), (second, (first, false))];
-    // A character is described by its own definitions, in Chinese and in English; by the characters that it forms
-    // words with; and by the definitions of those words.
+    let in_words = || {
+        entries
+            .words
+            .iter()
+            .flat_map(|(word, own)| word.map(|c| (c, own)))
+    };
+    let chinese = |(c, own)| {
+        definitions(Vec::as_slice(own))
+            .flat_map(str::chars)
+            .filter(|&it| is_han(it))
+            .map(move |it| (c, it))
+    };
+    let english = |(c, own)| {
+        glosses(Vec::as_slice(own))
+            .flat_map(content_words)
+            .map(move |it| (c, it))
+    };
+    let partners =
+        |&[first, second]: &[char; 2]| [(first, (second, true)), (second, (first, false))];
+    // A character is described by its own definitions, in Chinese and in English; by the characters
+    // that it forms words with; and by the definitions of those words.
     let counters: [&(dyn Fn() -> CsMat<f32> + Sync); SPACES] = [
         &|| rows.count(own().flat_map(chinese).chain(own().map(|(c, _)| (c, c)))),
         &|| rows.count(own().flat_map(english)),
@@ -58,7 +72,8 @@ pub(super) fn embed(entries: &Entries, characters: &mut BTreeMap<char, Character
 /// The characters, as the rows of matrices.
 struct Rows {
     numbers: HashMap<char, usize>,
-    /// Grows with the words that a character forms, so that the many rare characters do not choose the directions.
+    /// Grows with the words that a character forms, so that the many rare characters do not choose
+    /// the directions.
     importance: Vec<f32>,
 }
 
@@ -66,8 +81,16 @@ impl Rows {
     fn new(entries: &Entries) -> Self {
         let numbers: HashMap<_, _> = entries.characters.keys().copied().zip(0..).collect();
         let mut words = vec![1.0f32; numbers.len()];
-        entries.words.keys().flatten().filter_map(|c| numbers.get(c)).for_each(|&row| words[row] += 1.0);
-        Self { numbers, importance: words.into_iter().map(f32::ln_1p).collect() }
+        entries
+            .words
+            .keys()
+            .flatten()
+            .filter_map(|c| numbers.get(c))
+            .for_each(|&row| words[row] += 1.0);
+        Self {
+            numbers,
+            importance: words.into_iter().map(f32::ln_1p).collect(),
+        }
     }
 
     /// How often each character is seen with each context.
@@ -81,27 +104,44 @@ impl Rows {
             }
         }
         let ones = vec![1.0; rows.len()];
-        TriMat::from_triplets((self.numbers.len(), numbers.len().max(1)), rows, columns, ones).to_csr()
+        TriMat::from_triplets(
+            (self.numbers.len(), numbers.len().max(1)),
+            rows,
+            columns,
+            ones,
+        )
+        .to_csr()
     }
 
-    /// Turns counts into log tf-idf weights, and makes each row as long as its character is important.
+    /// Turns counts into log tf-idf weights, and makes each row as long as its character is
+    /// important.
     fn weigh(&self, mut counts: CsMat<f32>) -> CsMat<f32> {
         let mut spread = vec![0.0f32; counts.cols()];
-        counts.indices().iter().for_each(|&column| spread[column] += 1.0);
-        let rarity: Vec<f32> = spread.iter().map(|rows| ((counts.rows() + 1) as f32 / rows).ln()).collect();
+        counts
+            .indices()
+            .iter()
+            .for_each(|&column| spread[column] += 1.0);
+        let rarity: Vec<f32> = spread
+            .iter()
+            .map(|rows| ((counts.rows() + 1) as f32 / rows).ln())
+            .collect();
         for (mut row, importance) in counts.outer_iterator_mut().zip(&self.importance) {
-            row.iter_mut().for_each(|(column, count)| *count = count.ln_1p() * rarity[column]);
+            row.iter_mut()
+                .for_each(|(column, count)| *count = count.ln_1p() * rarity[column]);
             let scale = importance / row.l2_norm().max(f32::MIN_POSITIVE);
             row.map_inplace(|weight| weight * scale);
         }
         counts
     }
 
-    /// A unit vector for each character: its row of U√Σ in the truncated singular value decomposition of a matrix
-    /// A, found by randomised subspace iteration (Halko, Martinsson and Tropp 2011). `times` multiplies by AAᵀ.
+    /// A unit vector for each character: its row of U√Σ in the truncated singular value
+    /// decomposition of a matrix A, found by randomised subspace iteration (Halko, Martinsson and
+    /// Tropp 2011). `times` multiplies by AAᵀ.
     fn reduce(&self, len: usize, times: impl Fn(&Array2<f32>) -> Array2<f32>) -> Array2<f32> {
         let mut random = ChaCha8Rng::seed_from_u64(0);
-        let mut basis = Array2::from_shape_simple_fn((self.numbers.len(), len), || random.random_range(-1.0..1.0));
+        let mut basis = Array2::from_shape_simple_fn((self.numbers.len(), len), || {
+            random.random_range(-1.0..1.0)
+        });
         let mut eigenvalues = Vec::new();
         for _ in 0..ROUNDS {
             (basis, eigenvalues) = orthonormalise(&times(&basis));
@@ -114,7 +154,8 @@ impl Rows {
     }
 }
 
-/// Modified Gram-Schmidt on the columns, with the length that each had left. A dependent column becomes zero.
+/// Modified Gram-Schmidt on the columns, with the length that each had left. A dependent column
+/// becomes zero.
 fn orthonormalise(matrix: &Array2<f32>) -> (Array2<f32>, Vec<f32>) {
     const ROUNDING: f32 = 1e-4;
     let (mut columns, mut lengths) = (matrix.t().as_standard_layout().into_owned(), Vec::new());
@@ -127,7 +168,11 @@ fn orthonormalise(matrix: &Array2<f32>) -> (Array2<f32>, Vec<f32>) {
             column.scaled_add(-overlap, &other);
         }
         let length = column.dot(&column).sqrt();
-        column *= if length > ROUNDING * before { length.recip() } else { 0.0 };
+        column *= if length > ROUNDING * before {
+            length.recip()
+        } else {
+            0.0
+        };
         lengths.push(length);
     }
     (columns.t().as_standard_layout().into_owned(), lengths)
@@ -139,10 +184,16 @@ mod tests {
 
     #[test]
     fn reduction_keeps_the_strong_directions_and_drops_the_weak() {
-        let rows = Rows { numbers: "甲乙丙".chars().zip(0..).collect(), importance: Vec::new() };
+        let rows = Rows {
+            numbers: "甲乙丙".chars().zip(0..).collect(),
+            importance: Vec::new(),
+        };
         let matrix = ndarray::array![[9.0, 0.0, 0.1], [9.0, 0.0, -0.1], [0.0, 5.0, 0.0]];
         let vectors = rows.reduce(2, |basis| matrix.dot(&matrix.t().dot(basis)));
         let cosines = vectors.dot(&vectors.t());
-        assert!(cosines[[0, 1]] > 0.999 && cosines[[0, 2]].abs() < 0.05, "{cosines}");
+        assert!(
+            cosines[[0, 1]] > 0.999 && cosines[[0, 2]].abs() < 0.05,
+            "{cosines}"
+        );
     }
 }

@@ -1,5 +1,5 @@
-//! What a dictionary knows of characters and two-character words, boiled down to numbers. A model carries it, and
-//! so needs no dictionary once it is trained.
+//! What a dictionary knows of characters and two-character words, boiled down to numbers. A model
+//! carries it, and so needs no dictionary once it is trained.
 
 mod character;
 mod embedding;
@@ -46,26 +46,47 @@ pub(super) struct Spoken {
 
 impl Knowledge {
     /// Gathers as much as `features` need.
-    pub fn gather(dictionary: &Dictionary, features: MorphologyFeatures, monitor: &Monitor) -> Result<Self> {
+    pub fn gather(
+        dictionary: &Dictionary,
+        features: MorphologyFeatures,
+        monitor: &Monitor,
+    ) -> Result<Self> {
         const STAGE: &str = "studying the dictionary";
         monitor.report(STAGE, 0, 2)?;
         let entries = Entries::of(dictionary);
-        let characters = entries.characters.par_iter().map(|(&c, own)| (c, Character::new(c, own)));
+        let characters = entries
+            .characters
+            .par_iter()
+            .map(|(&c, own)| (c, Character::new(c, own)));
         let mut characters: BTreeMap<_, _> = characters.collect();
         if features == MorphologyFeatures::Paper {
-            if characters.values().all(|character| character.total.senses == [0; 9]) {
-                return Err(Error::NoCharacters { with: "parts of speech, as moedict has" });
+            if characters
+                .values()
+                .all(|character| character.total.senses == [0; 9])
+            {
+                return Err(Error::NoCharacters {
+                    with: "parts of speech, as moedict has",
+                });
             }
         } else if characters.is_empty() {
-            return Err(Error::NoCharacters { with: "definitions, as moedict and CC-CEDICT have" });
+            return Err(Error::NoCharacters {
+                with: "definitions, as moedict and CC-CEDICT have",
+            });
         } else {
             embedding::embed(&entries, &mut characters);
         }
         monitor.report(STAGE, 1, 2)?;
         let script = Script::new(dictionary, &entries);
-        let mut knowledge = Self { script, characters, words: BTreeMap::new(), unknown: Character::default() };
-        let listings =
-            entries.words.par_iter().map(|(&word, own)| (word, Listing::new(word, own, &entries, &knowledge)));
+        let mut knowledge = Self {
+            script,
+            characters,
+            words: BTreeMap::new(),
+            unknown: Character::default(),
+        };
+        let listings = entries
+            .words
+            .par_iter()
+            .map(|(&word, own)| (word, Listing::new(word, own, &entries, &knowledge)));
         knowledge.words = listings.collect();
         knowledge.learn_habits();
         Ok(knowledge)
@@ -92,13 +113,23 @@ impl Knowledge {
 
     /// The word as the dictionary writes it, and as it pronounces it unless that is given.
     pub fn recognise(&self, word: Word, syllables: Option<[Syllable; 2]>) -> Spoken {
-        let word = if self.words.contains_key(&word) { word } else { self.script.traditional(word) };
-        Spoken { word, syllables: syllables.or_else(|| self.listing(word)?.syllables.clone()) }
+        let word = if self.words.contains_key(&word) {
+            word
+        } else {
+            self.script.traditional(word)
+        };
+        Spoken {
+            word,
+            syllables: syllables.or_else(|| self.listing(word)?.syllables.clone()),
+        }
     }
 
     /// Whether every number is finite.
     pub fn is_sound(&self) -> bool {
-        let mut numbers = self.characters.values().flat_map(|it| it.meanings.iter().chain([&it.profile]).flatten());
+        let mut numbers = self
+            .characters
+            .values()
+            .flat_map(|it| it.meanings.iter().chain([&it.profile]).flatten());
         numbers.all(|number| number.abs() <= 2.0)
     }
 }
@@ -119,17 +150,27 @@ impl<'a> Entries<'a> {
     }
 }
 
-/// The definitions that are written in Chinese, each as far as its first full stop, which leaves out quotations.
+/// The definitions that are written in Chinese, each as far as its first full stop, which leaves
+/// out quotations.
 fn definitions<'a>(entries: &[&'a Entry]) -> impl Iterator<Item = &'a str> {
     let all = entries.iter().flat_map(|entry| entry.glosses());
-    all.filter(|it| is_chinese(it)).filter_map(|it| it.split('。').next())
+    all.filter(|it| is_chinese(it))
+        .filter_map(|it| it.split('。').next())
 }
 
 /// The definitions that are not, and so presumably are in English, without those of names.
 fn glosses<'a>(entries: &[&'a Entry]) -> impl Iterator<Item = &'a str> {
-    let is_name = |entry: &Entry| entry.readings.first().is_some_and(|it| it.starts_with(char::is_uppercase));
+    let is_name = |entry: &Entry| {
+        entry
+            .readings
+            .first()
+            .is_some_and(|it| it.starts_with(char::is_uppercase))
+    };
     let only_names = entries.iter().all(|entry| is_name(entry));
-    let all = entries.iter().filter(move |entry| only_names || !is_name(entry)).flat_map(|entry| entry.glosses());
+    let all = entries
+        .iter()
+        .filter(move |entry| only_names || !is_name(entry))
+        .flat_map(|entry| entry.glosses());
     all.filter(|it| !is_chinese(it))
 }
 

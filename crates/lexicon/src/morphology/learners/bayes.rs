@@ -19,10 +19,15 @@ impl NaiveBayes {
         let (classes, sizes) = examples.classes();
         let mut counts = Array2::<f32>::ones((sizes.len(), examples.features.ncols()));
         for (row, class) in examples.features.rows().into_iter().zip(classes) {
-            counts.row_mut(class).zip_mut_with(&row, |count, value| *count += occurrences(*value));
+            counts
+                .row_mut(class)
+                .zip_mut_with(&row, |count, value| *count += occurrences(*value));
         }
         let likelihoods = (&counts / &counts.sum_axis(Axis(1)).insert_axis(Axis(1))).ln();
-        Self { likelihoods: Matrix(likelihoods), priors: Matrix(Array1::from(sizes).ln().insert_axis(Axis(0))) }
+        Self {
+            likelihoods: Matrix(likelihoods),
+            priors: Matrix(Array1::from(sizes).ln().insert_axis(Axis(0))),
+        }
     }
 
     pub fn probabilities(&self, features: ArrayView2<f32>) -> Array2<f32> {
@@ -48,9 +53,18 @@ mod tests {
 
     #[test]
     fn the_posterior_is_the_one_worked_by_hand() {
-        let (features, labels) = (array![[2.0f32, 0.0], [1.0, 0.0], [0.0, 2.0]].exp_m1(), Labels::new(["a", "a", "b"]));
-        let examples = Examples { features: features.view(), groups: &[], are_counts: true, labels: &labels };
-        let found = NaiveBayes::fit(&examples).probabilities(array![[1.0f32, 1.0]].exp_m1().view())[[0, 0]];
+        let (features, labels) = (
+            array![[2.0f32, 0.0], [1.0, 0.0], [0.0, 2.0]].exp_m1(),
+            Labels::new(["a", "a", "b"]),
+        );
+        let examples = Examples {
+            features: features.view(),
+            groups: &[],
+            are_counts: true,
+            labels: &labels,
+        };
+        let found =
+            NaiveBayes::fit(&examples).probabilities(array![[1.0f32, 1.0]].exp_m1().view())[[0, 0]];
         let (a, b) = (2.0 * 0.8 * 0.2, 0.25 * 0.75);
         assert!((found - a / (a + b)).abs() < 1e-6);
     }

@@ -16,13 +16,15 @@ pub(super) fn kernel(rows: ArrayView2<f32>, columns: ArrayView2<f32>) -> Array2<
     let squares = |points: ArrayView2<f32>| points.map_axis(Axis(1), |point| point.dot(&point));
     let (mut cells, across) = (rows.dot(&columns.t()), squares(columns));
     for (mut row, own) in cells.rows_mut().into_iter().zip(squares(rows)) {
-        row.zip_mut_with(&across, |cell, other| *cell = (2.0 * *cell - own - other).min(0.0).exp());
+        row.zip_mut_with(&across, |cell, other| {
+            *cell = (2.0 * *cell - own - other).min(0.0).exp()
+        });
     }
     cells
 }
 
-/// The kernel between all pairs of examples. Sixteen bits a cell are precise enough, and halve the memory that the
-/// solver streams through.
+/// The kernel between all pairs of examples. Sixteen bits a cell are precise enough, and halve the
+/// memory that the solver streams through.
 pub(super) struct Gram {
     len: usize,
     cells: Vec<u16>,
@@ -35,17 +37,21 @@ impl Gram {
         let len = points.nrows();
         let blocks: Vec<_> = points.axis_chunks_iter(Axis(0), BLOCK).collect();
         let mut cells = vec![0; len * len];
-        cells.par_chunks_mut(BLOCK * len).zip(blocks).for_each(|(cells, block)| {
-            cells
-                .iter_mut()
-                .zip(kernel(block, points))
-                .for_each(|(cell, value)| *cell = (value * Self::ONE + 0.5) as u16);
-        });
+        cells
+            .par_chunks_mut(BLOCK * len)
+            .zip(blocks)
+            .for_each(|(cells, block)| {
+                cells
+                    .iter_mut()
+                    .zip(kernel(block, points))
+                    .for_each(|(cell, value)| *cell = (value * Self::ONE + 0.5) as u16);
+            });
         Self { len, cells }
     }
 
-    /// Solves the machine with squared hinge loss and no bias, by dual coordinate descent (Hsieh et al. 2008).
-    /// `costs` has the price of each example's loss, negated for the negative class and zero to leave it out.
+    /// Solves the machine with squared hinge loss and no bias, by dual coordinate descent (Hsieh et
+    /// al. 2008). `costs` has the price of each example's loss, negated for the negative class and
+    /// zero to leave it out.
     ///
     /// Returns each example's coefficient and its decision value.
     pub fn solve(&self, costs: &[f32]) -> (Array1<f32>, Array1<f32>) {
@@ -63,7 +69,11 @@ impl Gram {
                 if step.abs() * (1.0 + softness) > TOLERANCE {
                     settled = false;
                     coefficients[at] += sign * step;
-                    add_row(&mut decisions, &self.cells[at * self.len..][..self.len], sign * step / Self::ONE);
+                    add_row(
+                        &mut decisions,
+                        &self.cells[at * self.len..][..self.len],
+                        sign * step / Self::ONE,
+                    );
                 }
             }
             if settled {
@@ -76,7 +86,9 @@ impl Gram {
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn add_row(sums: &mut [f32], row: &[u16], factor: f32) {
-    sums.iter_mut().zip(row).for_each(|(sum, &cell)| *sum += factor * f32::from(cell));
+    sums.iter_mut()
+        .zip(row)
+        .for_each(|(sum, &cell)| *sum += factor * f32::from(cell));
 }
 
 #[cfg(test)]

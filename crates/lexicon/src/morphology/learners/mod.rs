@@ -26,14 +26,16 @@ use crate::{Error, Result};
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum MorphologyLearner {
-    /// `svm`: a support vector machine with a Gaussian kernel for each type against the rest, with rare types
-    /// weighted up. Training takes time and memory in the square of the number of words: two bytes for each pair.
+    /// `svm`: a support vector machine with a Gaussian kernel for each type against the rest, with
+    /// rare types weighted up. Training takes time and memory in the square of the number of words:
+    /// two bytes for each pair.
     #[default]
     Svm,
-    /// `crf`: a conditional random field over the two characters, whose labels are a type's prefix and suffix.
-    /// Rare types are weighted up, though less.
+    /// `crf`: a conditional random field over the two characters, whose labels are a type's prefix
+    /// and suffix. Rare types are weighted up, though less.
     Crf,
-    /// `naive-bayes`: multinomial naive Bayes with add-one smoothing, on ln(1 + value) of each feature.
+    /// `naive-bayes`: multinomial naive Bayes with add-one smoothing, on ln(1 + value) of each
+    /// feature.
     NaiveBayes,
 }
 
@@ -45,7 +47,12 @@ impl FromStr for MorphologyLearner {
             "svm" => Ok(Self::Svm),
             "crf" => Ok(Self::Crf),
             "naive-bayes" | "bayes" => Ok(Self::NaiveBayes),
-            _ => Err(lexometry_corpus_index::Error::unknown("learner", name, ["svm", "crf", "naive-bayes"]).into()),
+            _ => Err(lexometry_corpus_index::Error::unknown(
+                "learner",
+                name,
+                ["svm", "crf", "naive-bayes"],
+            )
+            .into()),
         }
     }
 }
@@ -64,7 +71,11 @@ impl Examples<'_> {
     /// The number of each example's class, and the size of each class.
     fn classes(&self) -> (Vec<usize>, Vec<f32>) {
         let names = self.labels.classes();
-        let codes: Vec<_> = self.labels.iter().map(|label| names.partition_point(|it| **it < *label)).collect();
+        let codes: Vec<_> = self
+            .labels
+            .iter()
+            .map(|label| names.partition_point(|it| **it < *label))
+            .collect();
         let mut sizes = vec![0.0; names.len()];
         codes.iter().for_each(|&class| sizes[class] += 1.0);
         (codes, sizes)
@@ -96,7 +107,8 @@ impl Fitted {
         }
     }
 
-    /// Whether it takes so many features and gives so many classes, as one from a file must be checked to.
+    /// Whether it takes so many features and gives so many classes, as one from a file must be
+    /// checked to.
     pub fn fits(&self, features: usize, classes: usize) -> bool {
         match self {
             Self::Svm(svm) => svm.fits(features, classes),
@@ -121,7 +133,10 @@ impl TryFrom<(usize, Vec<f32>)> for Matrix {
     type Error = &'static str;
 
     fn try_from((columns, cells): (usize, Vec<f32>)) -> Result<Self, Self::Error> {
-        let rows = cells.len().checked_div(columns).filter(|_| cells.iter().all(|it| it.is_finite()));
+        let rows = cells
+            .len()
+            .checked_div(columns)
+            .filter(|_| cells.iter().all(|it| it.is_finite()));
         let matrix = rows.and_then(|rows| Array2::from_shape_vec((rows, columns), cells).ok());
         matrix.map(Self).ok_or("not a matrix of finite numbers")
     }

@@ -23,7 +23,8 @@ pub(in crate::morphology) struct Svm {
     scaling: Scaling,
     /// A row for each support vector, already scaled.
     support: Matrix,
-    /// A row for each support vector and a column for each class. They give the scores that softmax takes.
+    /// A row for each support vector and a column for each class. They give the scores that softmax
+    /// takes.
     coefficients: Matrix,
 }
 
@@ -49,20 +50,34 @@ impl Svm {
         let (coefficients, _) = solve_all(&gram, &classes, sizes.len(), &costs);
 
         monitor.report(STAGE, 2, 3)?;
-        let folds = CrossValidation::new(CALIBRATION_FOLDS.min(classes.len())).folds(examples.labels)?;
+        let folds =
+            CrossValidation::new(CALIBRATION_FOLDS.min(classes.len())).folds(examples.labels)?;
         let held_out = &folds[0].test;
         held_out.iter().for_each(|&row| costs[row] = 0.0);
-        let decisions = solve_all(&gram, &classes, sizes.len(), &costs).1.select(Axis(0), held_out);
+        let decisions = solve_all(&gram, &classes, sizes.len(), &costs)
+            .1
+            .select(Axis(0), held_out);
         let sharpness = sharpness(&decisions, held_out.iter().map(|&row| classes[row]));
 
-        let used: Vec<_> =
-            (0..classes.len()).filter(|&row| coefficients.row(row).iter().any(|&it| it != 0.0)).collect();
-        let (support, coefficients) = (points.select(Axis(0), &used), coefficients.select(Axis(0), &used));
-        Ok(Self { scaling, support: Matrix(support), coefficients: Matrix(coefficients * sharpness) })
+        let used: Vec<_> = (0..classes.len())
+            .filter(|&row| coefficients.row(row).iter().any(|&it| it != 0.0))
+            .collect();
+        let (support, coefficients) = (
+            points.select(Axis(0), &used),
+            coefficients.select(Axis(0), &used),
+        );
+        Ok(Self {
+            scaling,
+            support: Matrix(support),
+            coefficients: Matrix(coefficients * sharpness),
+        })
     }
 
     pub fn probabilities(&self, features: ArrayView2<f32>) -> Array2<f32> {
-        softmax(kernel(self.scaling.apply(features).view(), self.support.0.view()).dot(&self.coefficients.0))
+        softmax(
+            kernel(self.scaling.apply(features).view(), self.support.0.view())
+                .dot(&self.coefficients.0),
+        )
     }
 
     pub fn fits(&self, features: usize, classes: usize) -> bool {
@@ -73,30 +88,51 @@ impl Svm {
 }
 
 /// The coefficients and decision values of every class's machine, with a column for each class.
-fn solve_all(gram: &Gram, classes: &[usize], count: usize, costs: &[f32]) -> (Array2<f32>, Array2<f32>) {
+fn solve_all(
+    gram: &Gram,
+    classes: &[usize],
+    count: usize,
+    costs: &[f32],
+) -> (Array2<f32>, Array2<f32>) {
     let solve = |wanted| {
-        let signed = classes.iter().zip(costs).map(|(&class, &cost)| if class == wanted { cost } else { -cost });
+        let signed = classes
+            .iter()
+            .zip(costs)
+            .map(|(&class, &cost)| if class == wanted { cost } else { -cost });
         gram.solve(&signed.collect::<Vec<_>>())
     };
-    let (coefficients, decisions) = (0..count).into_par_iter().with_max_len(1).map(solve).unzip();
-    let join =
-        |columns: Vec<Array1<f32>>| Array2::from_shape_fn((classes.len(), count), |(row, class)| columns[class][row]);
+    let (coefficients, decisions) = (0..count)
+        .into_par_iter()
+        .with_max_len(1)
+        .map(solve)
+        .unzip();
+    let join = |columns: Vec<Array1<f32>>| {
+        Array2::from_shape_fn((classes.len(), count), |(row, class)| columns[class][row])
+    };
     (join(coefficients), join(decisions))
 }
 
-/// The factor on decision values under which softmax best predicts held-out classes: temperature scaling (Guo et
-/// al. 2017), searched from 1 to 8.
+/// The factor on decision values under which softmax best predicts held-out classes: temperature
+/// scaling (Guo et al. 2017), searched from 1 to 8.
 fn sharpness(decisions: &Array2<f32>, classes: impl Iterator<Item = usize> + Clone) -> f32 {
     let loss = |factor: f32| {
         let probabilities = softmax(decisions * factor);
-        classes.clone().enumerate().map(|(row, class)| -probabilities[[row, class]].ln()).sum::<f32>()
+        classes
+            .clone()
+            .enumerate()
+            .map(|(row, class)| -probabilities[[row, class]].ln())
+            .sum::<f32>()
     };
-    let factors = (10..=80u8).map(|tenths| f32::from(tenths) / 10.0).map(|factor| (factor, loss(factor)));
-    factors.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |(factor, _)| factor)
+    let factors = (10..=80u8)
+        .map(|tenths| f32::from(tenths) / 10.0)
+        .map(|factor| (factor, loss(factor)));
+    factors
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .map_or(1.0, |(factor, _)| factor)
 }
 
-/// Takes counts to their logarithms, and gives each group of features the share of a total variance of 1 that its weight
-/// asks for.
+/// Takes counts to their logarithms, and gives each group of features the share of a total variance
+/// of 1 that its weight asks for.
 #[derive(Serialize, Deserialize)]
 struct Scaling {
     are_counts: bool,
@@ -107,14 +143,21 @@ struct Scaling {
 impl Scaling {
     fn new(examples: &Examples) -> Self {
         let ones = Matrix(Array2::ones((1, examples.features.ncols())));
-        let mut scaling = Self { are_counts: examples.are_counts, factors: ones };
+        let mut scaling = Self {
+            are_counts: examples.are_counts,
+            factors: ones,
+        };
         let variances = scaling.apply(examples.features).var_axis(Axis(0), 0.0);
         let total: f32 = examples.groups.iter().map(|group| group.weight).sum();
         let mut start = 0;
         for group in examples.groups {
             let columns = start..start + group.len;
             let variance = variances.slice(s![columns.clone()]).sum();
-            let factor = if variance > 1e-6 { (group.weight / total / variance).sqrt() } else { 0.0 };
+            let factor = if variance > 1e-6 {
+                (group.weight / total / variance).sqrt()
+            } else {
+                0.0
+            };
             start = columns.end;
             scaling.factors.0.slice_mut(s![0, columns]).fill(factor);
         }
@@ -122,6 +165,12 @@ impl Scaling {
     }
 
     fn apply(&self, features: ArrayView2<f32>) -> Array2<f32> {
-        features.mapv(|value| if self.are_counts { value.ln_1p() } else { value }) * &self.factors.0
+        features.mapv(|value| {
+            if self.are_counts {
+                value.ln_1p()
+            } else {
+                value
+            }
+        }) * &self.factors.0
     }
 }
