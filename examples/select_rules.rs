@@ -7,7 +7,7 @@ use cli::{Cell, Context, OutputArgs, ReadArgs, Result, ensure, row};
 use lexometry::{
     concordance::Query,
     corpus_index::{Case, Corpus, Format, Position, Text},
-    rulesel::{ForwardSelection, Ranking, RuleSet, TagLexicon},
+    rulesel::{ForwardSelection, Selection, RuleSet, TagLexicon},
 };
 
 /// Finds which rules improve on giving each word its most frequent tag.
@@ -172,7 +172,7 @@ fn apply(rules: &[Rule], file: &Text, lexicon: &TagLexicon, gold: &Corpus) -> Re
     Ok(RuleSet::ordered(&tags(gold)?, &tags(&usual)?, firings)?)
 }
 
-fn summarise(ranking: &Ranking, tokens: usize) {
+fn summarise(ranking: &Selection, tokens: usize) {
     let (best, percent) = (ranking.best(), |right: f64| 100.0 * right / tokens as f64);
     let (before, after) = (
         ranking.baseline,

@@ -5,8 +5,8 @@ use std::{io::Write, path::PathBuf, process::ExitCode};
 use clap::{ArgGroup, Parser, ValueEnum};
 use cli::{ReadArgs, Result};
 use lexometry::{
-    corpus_index::{Case, Corpus, Encoding, Format, Source},
-    rulesel::{Confusion, Decider, Tagger, rewrite_conllu, write_conllu},
+    corpus_index::{Encoding, Format, Source},
+    rulesel::{Decider, Tagger, rewrite_conllu, write_conllu},
 };
 
 /// Prints INPUT as CoNLL-U with predicted UPOS, or the tree of one word.
@@ -64,8 +64,7 @@ fn main() -> ExitCode {
         match (&args.explain, &args.input) {
             (Some(word), _) => explain(&tagger, word, args.tree, &mut out)?,
             (None, Some(path)) if args.evaluate => {
-                let gold = reader.read([path])?;
-                write!(out, "{}", compare(&gold, &tagger.tag(&gold)?)?)?;
+                write!(out, "{}", tagger.evaluate(&reader.read([path])?)?)?;
             }
             (None, Some(path)) if is_one_conllu_file(path, args.read.from) => {
                 let text = args.read.text(path)?;
@@ -114,11 +113,3 @@ fn explain(tagger: &Tagger, word: &str, format: TreeFormat, mut out: impl Write)
     Ok(())
 }
 
-fn compare(gold: &Corpus, predicted: &Corpus) -> Result<Confusion> {
-    let tags = |corpus: &Corpus| corpus.view().case(Case::Written).layer("pos");
-    let (gold, predicted) = (tags(gold)?, tags(predicted)?);
-    let positions = gold.segments().flat_map(|segment| segment.positions());
-    Ok(Confusion::new(
-        positions.map(|at| (gold.word_at(at), predicted.word_at(at))),
-    ))
-}

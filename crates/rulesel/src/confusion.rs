@@ -2,9 +2,10 @@
 
 use std::{collections::BTreeMap, fmt};
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::symbols::encode;
+use crate::symbols::Symbols;
 
 /// How often each gold class was given each label. A ratio of nothing to nothing is 0.
 ///
@@ -44,14 +45,17 @@ pub struct ClassScores {
 impl Confusion {
     /// Counts `(gold, predicted)` pairs.
     pub fn new<G: AsRef<str>, P: AsRef<str>>(pairs: impl IntoIterator<Item = (G, P)>) -> Self {
-        let (gold, predicted): (Vec<G>, Vec<P>) = pairs.into_iter().unzip();
-        let ((golds, gold), (predictions, predicted)) = (encode(gold), encode(predicted));
-        let mut pairs: Vec<(u32, u32)> = gold.into_iter().zip(predicted).collect();
-        pairs.sort_unstable();
-        let mut counts = BTreeMap::<_, BTreeMap<_, _>>::new();
-        for cell in pairs.chunk_by(|a, b| a == b) {
-            let row = counts.entry(golds[cell[0].0 as usize].clone()).or_default();
-            row.insert(predictions[cell[0].1 as usize].clone(), cell.len());
+        // Counting codes copies each name once, and not once for each pair.
+        let mut symbols = Symbols::default();
+        let mut cells = HashMap::<(u32, u32), usize>::default();
+        for (gold, predicted) in pairs {
+            let cell = (symbols.add(gold.as_ref()), symbols.add(predicted.as_ref()));
+            *cells.entry(cell).or_default() += 1;
+        }
+        let mut counts = BTreeMap::<String, BTreeMap<String, usize>>::new();
+        for ((gold, predicted), count) in cells {
+            let row = counts.entry(symbols.name(gold).into()).or_default();
+            row.insert(symbols.name(predicted).into(), count);
         }
         Self { counts }
     }
@@ -85,29 +89,23 @@ impl Confusion {
 
     /// The scores of each class that was gold or predicted, in alphabetical order.
     pub fn scores(&self) -> Vec<ClassScores> {
-        let mut totals = BTreeMap::<&str, [usize; 2]>::new();
+        let mut classes = BTreeMap::<&str, ClassScores>::new();
         for (gold, row) in &self.counts {
             for (predicted, &count) in row {
-                for (side, class) in [gold, predicted].into_iter().enumerate() {
-                    let total = &mut totals.entry(class).or_default()[side];
-                    *total = total.saturating_add(count);
-                }
+                let class = classes.entry(gold).or_default();
+                class.gold = class.gold.saturating_add(count);
+                let class = classes.entry(predicted).or_default();
+                class.predicted = class.predicted.saturating_add(count);
             }
         }
-        let scores = |(class, [gold, predicted]): (&str, [usize; 2])| {
-            let right = self.count(class, class) as f64;
-            let (precision, recall) = (ratio(right, predicted as f64), ratio(right, gold as f64));
-            let f1 = ratio(2.0 * right, gold as f64 + predicted as f64);
-            ClassScores {
-                class: class.into(),
-                gold,
-                predicted,
-                precision,
-                recall,
-                f1,
-            }
-        };
-        totals.into_iter().map(scores).collect()
+        for (&name, class) in &mut classes {
+            let right = self.count(name, name) as f64;
+            class.class = name.into();
+            class.precision = ratio(right, class.predicted as f64);
+            class.recall = ratio(right, class.gold as f64);
+            class.f1 = ratio(2.0 * right, class.gold as f64 + class.predicted as f64);
+        }
+        classes.into_values().collect()
     }
 
     /// The mean F1 of those classes.
@@ -141,18 +139,11 @@ impl fmt::Display for Confusion {
         // Names come last on their lines, where their width on the screen does not matter.
         let scores = self.scores();
         writeln!(f, "precision  recall     F1     gold  class")?;
-        for ClassScores {
-            class,
-            gold,
-            precision,
-            recall,
-            f1,
-            ..
-        } in &scores
-        {
+        for row in &scores {
             writeln!(
                 f,
-                "{precision:9.3}  {recall:6.3}  {f1:5.3}  {gold:7}  {class}"
+                "{:9.3}  {:6.3}  {:5.3}  {:7}  {}",
+                row.precision, row.recall, row.f1, row.gold, row.class
             )?;
         }
         let (accuracy, macro_f1, kappa) = (self.accuracy(), self.macro_f1(), self.kappa());

@@ -70,6 +70,7 @@ impl CrossValidation {
         )?;
         let mut rows: Vec<usize> = (0..strata.len()).collect();
         rows.shuffle(&mut ChaCha8Rng::seed_from_u64(self.seed));
+        // Dealing the rows out stratum by stratum gives each fold its share of each.
         rows.sort_by_key(|&row| strata[row]);
         let mut fold_of = vec![0; rows.len()];
         rows.iter()

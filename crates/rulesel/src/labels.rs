@@ -85,5 +85,11 @@ impl Labels {
 
 /// The place of the first of the greatest `values`.
 pub(crate) fn first_max<T: PartialOrd>(values: &[T]) -> usize {
-    (1..values.len()).fold(0, |best, i| if values[i] > values[best] { i } else { best })
+    let mut best = 0;
+    for (place, value) in values.iter().enumerate() {
+        if *value > values[best] {
+            best = place;
+        }
+    }
+    best
 }

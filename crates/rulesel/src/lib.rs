@@ -43,7 +43,7 @@ pub use folds::{CrossValidation, Fold};
 pub use labels::Labels;
 pub use logistic::{ClassWeights, LogisticModel, LogisticRegression, Vectors};
 pub use ndarray;
-pub use select::{ForwardSelection, Ranking, RuleSet, Step, Verdict};
+pub use select::{ForwardSelection, RuleSet, Selection, Step, Verdict};
 pub use table::Table;
 pub use tagger::{
     Decider, LinFeatures, TagLexicon, Tagger, TaggerTrainer, rewrite_conllu, write_conllu,

@@ -44,13 +44,13 @@ pub(crate) enum Column {
     /// Each row's number, and the rows in order of those, with the missing last.
     Continuous {
         numbers: Vec<f64>,
-        sorted: Vec<Ranked>,
+        sorted: Vec<RankedRow>,
     },
 }
 
 /// A row, and how many distinct numbers of its column are lower than its own.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Ranked {
+pub(crate) struct RankedRow {
     pub row: u32,
     pub rank: u32,
 }
@@ -73,17 +73,15 @@ impl Table {
     /// # Errors
     /// There are 2³² − 1 rows or more.
     pub fn from_array<T: Copy + Into<f64>>(matrix: &ArrayRef2<T>) -> Result<Self> {
-        let empty = Self {
+        let mut table = Self {
             rows: Some(matrix.nrows()),
             ..Self::new()
         };
-        matrix
-            .columns()
-            .into_iter()
-            .enumerate()
-            .try_fold(empty, |table, (n, column)| {
-                table.numeric(&format!("x{n}"), column.iter().map(|&number| number.into()))
-            })
+        for (place, column) in matrix.columns().into_iter().enumerate() {
+            let numbers = column.iter().map(|&number| number.into());
+            table = table.numeric(&format!("x{place}"), numbers)?;
+        }
+        Ok(table)
     }
 
     /// Adds a column of categories, about which a tree asks whether they are in some set.
@@ -108,6 +106,11 @@ impl Table {
         self.with(name, numbers.len(), Column::numeric(numbers))
     }
 
+    pub(crate) fn column(&self, name: &str) -> Option<&Column> {
+        let (_, column) = self.columns.iter().find(|(known, _)| **known == *name)?;
+        Some(column)
+    }
+
     fn with(mut self, name: &str, rows: usize, column: Column) -> Result<Self> {
         require(
             rows < MISSING as usize,
@@ -116,7 +119,7 @@ impl Table {
             "below 4294967295",
         )?;
         check_size("values in the column", *self.rows.get_or_insert(rows), rows)?;
-        if self.names().any(|known| known == name) {
+        if self.column(name).is_some() {
             return Err(Error::DuplicateColumn { name: name.into() });
         }
         self.columns.push((name.into(), Arc::new(column)));
@@ -178,29 +181,36 @@ impl Table {
 }
 
 impl Column {
+    /// A discrete column if the numbers are few, and otherwise a continuous one.
     fn numeric(numbers: Vec<f64>) -> Self {
-        let (missing, mut known): (Vec<_>, Vec<_>) =
-            numbers.iter().copied().zip(0..).partition(|x| x.0.is_nan());
-        known.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (missing, mut known): (Vec<_>, Vec<_>) = numbers
+            .iter()
+            .copied()
+            .zip(0..)
+            .partition(|(number, _)| number.is_nan());
+        known.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        // Each run of equal numbers with its rank. The missing come last, even if there are none.
         let ties = known
-            .chunk_by(|a, b| a.0 == b.0)
+            .chunk_by(|(a, _), (b, _)| a == b)
             .zip(0..)
             .chain([(&missing[..], MISSING)]);
-        if ties.clone().count() <= MAX_LEVELS.min(numbers.len() / MIN_ROWS_PER_LEVEL) {
-            let (mut levels, mut codes) = (Vec::new(), vec![0; numbers.len()]);
-            for (tie, _) in ties {
-                tie.iter()
-                    .for_each(|&(_, row)| codes[row as usize] = levels.len() as u32);
-                levels.extend(tie.first().map(|first| first.0));
+        let max_levels = MAX_LEVELS.min(numbers.len() / MIN_ROWS_PER_LEVEL);
+        if ties.clone().count() > max_levels {
+            let mut sorted = Vec::with_capacity(numbers.len());
+            for (tie, rank) in ties {
+                sorted.extend(tie.iter().map(|&(_, row)| RankedRow { row, rank }));
             }
-            return Self::Discrete { levels, codes };
+            return Self::Continuous { numbers, sorted };
         }
-        let sorted =
-            ties.flat_map(|(tie, rank)| tie.iter().map(move |&(_, row)| Ranked { row, rank }));
-        Self::Continuous {
-            sorted: sorted.collect(),
-            numbers,
+        let mut levels = Vec::new();
+        let mut codes = vec![0; numbers.len()];
+        for (tie, _) in ties {
+            for &(_, row) in tie {
+                codes[row as usize] = levels.len() as u32;
+            }
+            levels.extend(tie.first().map(|&(number, _)| number));
         }
+        Self::Discrete { levels, codes }
     }
 
     #[inline]

@@ -32,30 +32,55 @@ pub(super) fn minimise(
         monitor.report("fitting", iteration, max_iterations)?;
         let direction = direction(&gradient, &history);
         let slope = direction.dot(&gradient);
-        let attempt = |length: f64| {
-            let step = &direction * length;
-            let (lower, gradient) = function(&(&point + &step));
-            (lower <= value + SUFFICIENT * length * slope).then_some((step, lower, gradient))
-        };
-        let lengths = (0..MAX_HALVINGS).map(|halvings| 0.5f64.powi(halvings));
-        let Some((step, lower, new_gradient)) = lengths.filter_map(attempt).next() else {
+        let Some(next) = line_search(&function, &point, value, &direction, slope) else {
             break;
         };
-        point += &step;
-        let change = &new_gradient - &gradient;
-        let curvature = step.dot(&change);
-        if value - lower <= TOLERANCE * value.abs() || curvature <= 0.0 {
+        point += &next.step;
+        let change = &next.gradient - &gradient;
+        let curvature = next.step.dot(&change);
+        if value - next.value <= TOLERANCE * value.abs() || curvature <= 0.0 {
             break;
         }
         history.push_front(Past {
-            step,
+            step: next.step,
             change,
             curvature,
         });
         history.truncate(MEMORY);
-        (value, gradient) = (lower, new_gradient);
+        value = next.value;
+        gradient = next.gradient;
     }
     Ok(point)
+}
+
+/// A step, with the value and the gradient at its end.
+struct Descent {
+    step: Vector,
+    value: f64,
+    gradient: Vector,
+}
+
+/// Halves the step along `direction` until it lowers the function enough from its `value` at `point`.
+fn line_search(
+    function: impl Fn(&Vector) -> (f64, Vector),
+    point: &Vector,
+    value: f64,
+    direction: &Vector,
+    slope: f64,
+) -> Option<Descent> {
+    for halvings in 0..MAX_HALVINGS {
+        let length = 0.5f64.powi(halvings);
+        let step = direction * length;
+        let (lower, gradient) = function(&(point + &step));
+        if lower <= value + SUFFICIENT * length * slope {
+            return Some(Descent {
+                step,
+                value: lower,
+                gradient,
+            });
+        }
+    }
+    None
 }
 
 /// A past step, the change of the gradient over it, and their dot product.
@@ -65,7 +90,7 @@ struct Past {
     curvature: f64,
 }
 
-/// The Newton step that the `history`, newest first, suggests.
+/// The Newton step that the `history`, newest first, suggests: Nocedal's two-loop recursion.
 fn direction(gradient: &Vector, history: &VecDeque<Past>) -> Vector {
     let mut direction = -gradient;
     let mut shares = Vec::new();

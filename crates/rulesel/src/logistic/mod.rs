@@ -2,13 +2,12 @@
 
 mod lbfgs;
 mod model;
+mod problem;
 mod vectors;
 
 use lexometry_corpus_index::Monitor;
-use ndarray::{Array1, Array2, ArrayView1, Axis, s};
-use rayon::prelude::*;
 
-use self::model::{score, softmax};
+use self::problem::Problem;
 pub use self::{model::LogisticModel, vectors::Vectors};
 use crate::{
     Labels, Result,
@@ -17,10 +16,6 @@ use crate::{
 
 /// The most weights, features times classes, that a model may have.
 const MAX_WEIGHTS: usize = 1 << 25;
-/// The rows are summed in at most this many fixed chunks, whatever the number of threads.
-const CHUNKS: usize = 16;
-/// The fewest rows that are worth a chunk.
-const MIN_CHUNK: usize = 512;
 
 /// How much an example of each class counts; see [`LogisticRegression`] for an example.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -167,139 +162,5 @@ impl LogisticRegression {
                 weights.clone()
             }
         })
-    }
-}
-
-/// The function that is minimised.
-///
-/// The search sees centred features, scaled so that the function is about equally curved along
-/// each. That changes only the number of iterations, and keeps the data sparse.
-struct Problem<'a> {
-    vectors: &'a Vectors,
-    labels: &'a Labels,
-    class_weights: Vec<f64>,
-    /// For each row of the weights: its feature's mean, its scale and its penalty, each as a
-    /// column.
-    means: Array2<f64>,
-    scales: Array2<f64>,
-    penalties: Array2<f64>,
-}
-
-impl<'a> Problem<'a> {
-    fn new(options: &LogisticRegression, vectors: &'a Vectors, labels: &'a Labels) -> Result<Self> {
-        let class_weights = options.weights_of_classes(labels)?;
-        let total: f64 = labels
-            .codes
-            .iter()
-            .map(|&class| class_weights[class as usize])
-            .sum();
-        // The loss curves by p(1 - p) for each example, which is about this near a good fit.
-        let curvature = 0.1 * total / class_weights.len() as f64;
-        let scale = |curvature: f64| {
-            if curvature > 0.0 {
-                curvature.sqrt().recip()
-            } else {
-                0.0
-            }
-        };
-        let features = vectors.moments().into_iter().map(|(mean, variance)| {
-            let penalty = options.l2 * if options.standardise { variance } else { 1.0 };
-            let constant = variance <= (1e-9 * mean).powi(2);
-            [
-                mean,
-                if constant {
-                    0.0
-                } else {
-                    scale(curvature * variance + penalty)
-                },
-                penalty,
-            ]
-        });
-        let rows = Array2::from(
-            features
-                .chain([[0.0, scale(curvature), 0.0]])
-                .collect::<Vec<_>>(),
-        );
-        let [means, scales, penalties] = [0, 1, 2].map(|n| rows.slice(s![.., n..=n]).to_owned());
-        Ok(Self {
-            vectors,
-            labels,
-            class_weights,
-            means,
-            scales,
-            penalties,
-        })
-    }
-
-    /// The model's weights at a point of the search.
-    fn weights(&self, point: &Array1<f64>) -> Array2<f64> {
-        let mut weights = self.matrix(point.to_vec()) * &self.scales;
-        let shift = (&weights * &self.means).sum_axis(Axis(0));
-        weights
-            .row_mut(self.vectors.dimensions())
-            .scaled_add(-1.0, &shift);
-        weights
-    }
-
-    fn matrix(&self, cells: Vec<f64>) -> Array2<f64> {
-        let shape = (self.scales.nrows(), self.class_weights.len());
-        Array2::from_shape_vec(shape, cells).expect("there is a cell for each feature and class")
-    }
-
-    /// The value and the gradient at a point of the search.
-    fn evaluate(&self, point: &Array1<f64>) -> (f64, Array1<f64>) {
-        let weights = self.weights(point);
-        let mut gradient = &weights * &self.penalties;
-        let mut value = (&gradient * &weights).sum() / 2.0;
-        let weights: Vec<f64> = weights.into_iter().collect();
-        let chunk = self.vectors.len().div_ceil(CHUNKS).max(MIN_CHUNK);
-        let chunks = self
-            .vectors
-            .rows
-            .par_chunks(chunk)
-            .zip(self.labels.codes.par_chunks(chunk));
-        // With the number of classes as a constant, the innermost loops are unrolled.
-        let losses = chunks.map(|(rows, classes)| match self.class_weights.len() {
-            2 => self.loss(&weights, rows, classes, &mut [0.0; 2]),
-            many => self.loss(&weights, rows, classes, &mut vec![0.0; many]),
-        });
-        for (loss, slopes) in losses.collect::<Vec<_>>() {
-            value += loss;
-            gradient += &self.matrix(slopes);
-        }
-        let biases = gradient.row(self.vectors.dimensions()).to_owned();
-        let gradient = (gradient - &self.means * &ArrayView1::from(&biases)) * &self.scales;
-        (value, gradient.into_iter().collect())
-    }
-
-    /// The loss of some rows, and its gradient with respect to the flattened weights. `errors` has
-    /// room for a number for each class.
-    #[inline(always)]
-    fn loss(
-        &self,
-        weights: &[f64],
-        rows: &[Vec<(usize, f64)>],
-        classes: &[u32],
-        errors: &mut [f64],
-    ) -> (f64, Vec<f64>) {
-        let (mut loss, mut gradient) = (0.0, vec![0.0; weights.len()]);
-
-        for (row, class) in rows.iter().zip(classes.iter().map(|&class| class as usize)) {
-            score(weights, row, errors);
-            let (own, importance) = (errors[class], self.class_weights[class]);
-            loss += importance * (softmax(errors) - own);
-            errors[class] -= 1.0;
-            errors.iter_mut().for_each(|error| *error *= importance);
-            let mut add = |&(column, value): &(usize, f64)| {
-                let slopes = &mut gradient[column * errors.len()..][..errors.len()];
-                slopes
-                    .iter_mut()
-                    .zip(&*errors)
-                    .for_each(|(slope, error)| *slope += value * error);
-            };
-            row.iter().for_each(&mut add);
-            add(&(self.vectors.dimensions(), 1.0));
-        }
-        (loss, gradient)
     }
 }

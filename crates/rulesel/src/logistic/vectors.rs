@@ -94,21 +94,28 @@ impl Vectors {
     }
 
     /// The mean and the variance of each column.
-    pub(super) fn moments(&self) -> Vec<(f64, f64)> {
+    pub(super) fn moments(&self) -> Vec<Moments> {
         let rows = self.len() as f64;
-        let mut moments = vec![(0.0, 0.0); self.dimensions];
-        let mut zeros = vec![rows; self.dimensions];
-        self.rows
-            .iter()
-            .flatten()
-            .for_each(|&(column, value)| moments[column].0 += value / rows);
+        let mut moments = vec![Moments::default(); self.dimensions];
         for &(column, value) in self.rows.iter().flatten() {
-            moments[column].1 += (value - moments[column].0).powi(2) / rows;
+            moments[column].mean += value / rows;
+        }
+        let mut zeros = vec![rows; self.dimensions];
+        for &(column, value) in self.rows.iter().flatten() {
+            moments[column].variance += (value - moments[column].mean).powi(2) / rows;
             zeros[column] -= 1.0;
         }
-        for ((mean, variance), zeros) in moments.iter_mut().zip(zeros) {
-            *variance += mean.powi(2) * zeros / rows;
+        // The zeros, which are not stored, differ from the mean too.
+        for (column, zeros) in moments.iter_mut().zip(zeros) {
+            column.variance += column.mean.powi(2) * zeros / rows;
         }
         moments
     }
+}
+
+/// The centre and the spread of one column.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Moments {
+    pub mean: f64,
+    pub variance: f64,
 }

@@ -1,15 +1,16 @@
 //! Sequential forward selection (Hsu, Chang and Su, §2.5.1).
 
-mod ranking;
+mod greedy;
 mod rules;
+mod selection;
 
 use lexometry_corpus_index::Monitor;
 use rayon::prelude::*;
 
-use self::rules::Greedy;
+use self::greedy::Greedy;
 pub use self::{
-    ranking::{Ranking, Step, Verdict},
     rules::RuleSet,
+    selection::{Selection, Step, Verdict},
 };
 use crate::{Error, Result, labels::first_max};
 
@@ -25,9 +26,9 @@ use crate::{Error, Result, labels::first_max};
 /// let letters = |chosen: &[usize]| {
 ///     ('a'..='z').filter(|&letter| chosen.iter().any(|&w| words[w].contains(letter))).count() as f64
 /// };
-/// let ranking = ForwardSelection::new().top(2).rank(words.len(), letters)?;
-/// assert_eq!(ranking.order(), [2, 0]);
-/// assert_eq!(ranking.steps[1].score, 7.0);
+/// let selection = ForwardSelection::new().top(2).rank(words.len(), letters)?;
+/// assert_eq!(selection.order(), [2, 0]);
+/// assert_eq!(selection.steps[1].score, 7.0);
 /// # Ok::<(), lexometry_rulesel::Error>(())
 /// ```
 #[derive(Debug, Clone, Default)]
@@ -78,7 +79,7 @@ impl ForwardSelection {
         &self,
         candidates: usize,
         score: impl Fn(&[usize]) -> f64 + Sync,
-    ) -> Result<Ranking> {
+    ) -> Result<Selection> {
         let checked = |chosen: Vec<usize>, score: f64| {
             if score.is_finite() {
                 Ok(score)
@@ -106,7 +107,7 @@ impl ForwardSelection {
     ///
     /// # Errors
     /// The work is cancelled.
-    pub fn rank_rules(&self, rules: &RuleSet) -> Result<Ranking> {
+    pub fn rank_rules(&self, rules: &RuleSet) -> Result<Selection> {
         let mut greedy = Greedy::new(rules);
         self.run(rules.len(), rules.baseline(), || Ok(greedy.choose()))
     }
@@ -117,7 +118,7 @@ impl ForwardSelection {
         candidates: usize,
         baseline: f64,
         mut next: impl FnMut() -> Result<(usize, f64)>,
-    ) -> Result<Ranking> {
+    ) -> Result<Selection> {
         let wanted = self.top.map_or(candidates, |top| top.min(candidates));
         let (mut steps, mut previous) = (Vec::new(), baseline);
         while steps.len() < wanted {
@@ -130,7 +131,7 @@ impl ForwardSelection {
             steps.push(step);
             previous = score;
         }
-        Ok(Ranking {
+        Ok(Selection {
             baseline,
             held_out_baseline: None,
             steps,

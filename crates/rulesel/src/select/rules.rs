@@ -1,7 +1,5 @@
 //! Rules as sparse bit sets of the items on which they fire.
 
-use std::collections::BTreeSet;
-
 use crate::{
     Result,
     error::{check_index, check_size, check_weight},
@@ -9,7 +7,7 @@ use crate::{
 };
 
 /// The items in a block of bits.
-const BLOCK: usize = u64::BITS as usize;
+pub(super) const BLOCK: usize = u64::BITS as usize;
 
 /// Rules, each known by the items on which it fires. The first rule that fires on an item decides
 /// it, and that is a success, a failure or neither.
@@ -25,20 +23,21 @@ const BLOCK: usize = u64::BITS as usize;
 /// ```
 #[derive(Debug, Clone)]
 pub struct RuleSet {
-    items: usize,
+    pub(super) items: usize,
     /// The blocks in which each rule fires, in order.
-    rules: Vec<Vec<(usize, Firing)>>,
+    pub(super) rules: Vec<Vec<(usize, Firing)>>,
     /// The items that are right with no rule.
     right: usize,
-    /// What a success adds, and what a failure takes away.
-    weights: [f64; 2],
+    success_weight: f64,
+    failure_weight: f64,
 }
 
 /// The items of one block on which a rule fires, and those of them that are successes and failures.
 #[derive(Debug, Clone, Copy, Default)]
-struct Firing {
-    items: u64,
-    outcomes: [u64; 2],
+pub(super) struct Firing {
+    pub items: u64,
+    pub successes: u64,
+    pub failures: u64,
 }
 
 impl RuleSet {
@@ -55,7 +54,7 @@ impl RuleSet {
     ) -> Result<Self> {
         let mut set = Self::empty(wanted.len(), 0);
         for items in rules {
-            set.push(items, |item| [wanted[item], !wanted[item]])?;
+            set.push(items, |item| wanted[item], |item| !wanted[item])?;
         }
         Ok(set)
     }
@@ -73,16 +72,19 @@ impl RuleSet {
     ) -> Result<Self> {
         check_size("defaults", gold.len(), defaults.len())?;
         let mut answers = Symbols::default();
-        let items: Vec<(u32, bool)> = (gold.iter().map(AsRef::as_ref).zip(defaults))
-            .map(|(gold, default)| (answers.add(gold), gold == default.as_ref()))
-            .collect();
-        let mut set = Self::empty(items.len(), items.iter().filter(|item| item.1).count());
-        for (answer, fired) in rules {
+        let mut expected = Vec::new();
+        let mut was_right = Vec::new();
+        for (gold, default) in gold.iter().zip(defaults) {
+            expected.push(answers.add(gold.as_ref()));
+            was_right.push(gold.as_ref() == default.as_ref());
+        }
+        let right = was_right.iter().filter(|&&right| right).count();
+        let mut set = Self::empty(gold.len(), right);
+        for (answer, items) in rules {
             let answer = answers.add(answer.as_ref());
-            set.push(fired, |item| {
-                let (right, was_right) = (items[item].0 == answer, items[item].1);
-                [right & !was_right, was_right & !right]
-            })?;
+            let corrects = |item: usize| !was_right[item] & (expected[item] == answer);
+            let spoils = |item: usize| was_right[item] & (expected[item] != answer);
+            set.push(items, corrects, spoils)?;
         }
         Ok(set)
     }
@@ -92,36 +94,35 @@ impl RuleSet {
             items,
             rules: Vec::new(),
             right,
-            weights: [1.0; 2],
+            success_weight: 1.0,
+            failure_weight: 1.0,
         }
     }
 
+    /// Adds a rule that fires on these items.
     fn push(
         &mut self,
         items: impl IntoIterator<Item = usize>,
-        outcomes: impl Fn(usize) -> [bool; 2],
+        succeeds: impl Fn(usize) -> bool,
+        fails: impl Fn(usize) -> bool,
     ) -> Result<()> {
         let mut items: Vec<usize> = items.into_iter().collect();
         items.sort_unstable();
-        items
-            .last()
-            .map_or(Ok(()), |&last| check_index("item", last, self.items))?;
-        let block = |items: &[usize]| {
+        if let Some(&last) = items.last() {
+            check_index("item", last, self.items)?;
+        }
+        let mut firings = Vec::new();
+        for block in items.chunk_by(|a, b| a / BLOCK == b / BLOCK) {
             let mut firing = Firing::default();
-            for &item in items {
-                firing.items |= 1 << (item % BLOCK);
-                for (bits, outcome) in firing.outcomes.iter_mut().zip(outcomes(item)) {
-                    *bits |= u64::from(outcome) << (item % BLOCK);
-                }
+            for &item in block {
+                let bit = item % BLOCK;
+                firing.items |= 1 << bit;
+                firing.successes |= u64::from(succeeds(item)) << bit;
+                firing.failures |= u64::from(fails(item)) << bit;
             }
-            (items[0] / BLOCK, firing)
-        };
-        self.rules.push(
-            items
-                .chunk_by(|a, b| a / BLOCK == b / BLOCK)
-                .map(block)
-                .collect(),
-        );
+            firings.push((block[0] / BLOCK, firing));
+        }
+        self.rules.push(firings);
         Ok(())
     }
 
@@ -134,7 +135,8 @@ impl RuleSet {
         check_weight("the weight of a success", success)?;
         check_weight("the weight of a failure", failure)?;
         Ok(Self {
-            weights: [success, failure],
+            success_weight: success,
+            failure_weight: failure,
             ..self
         })
     }
@@ -160,11 +162,12 @@ impl RuleSet {
     /// The score of each start of `order`, from the empty one.
     pub(super) fn curve(&self, order: &[usize]) -> Result<Vec<f64>> {
         let mut decided = vec![0; self.items.div_ceil(BLOCK)];
-        let (mut curve, mut totals) = (vec![self.baseline()], Tally::default());
+        let mut curve = vec![self.baseline()];
+        let mut totals = Outcomes::default();
         for &rule in order {
             check_index("rule", rule, self.len())?;
             for &(block, firing) in &self.rules[rule] {
-                totals.count(firing, !decided[block], 1);
+                totals.add(firing, !decided[block]);
                 decided[block] |= firing.items;
             }
             curve.push(self.baseline() + self.worth(totals));
@@ -176,97 +179,30 @@ impl RuleSet {
         self.right as f64
     }
 
-    fn worth(&self, Tally([successes, failures]): Tally) -> f64 {
-        successes as f64 * self.weights[0] - failures as f64 * self.weights[1]
+    /// What these outcomes add to the score.
+    pub(super) fn worth(&self, outcomes: Outcomes) -> f64 {
+        outcomes.successes as f64 * self.success_weight
+            - outcomes.failures as f64 * self.failure_weight
     }
 }
 
 /// Numbers of successes and failures. They are integers so that long runs gather no rounding.
 #[derive(Debug, Clone, Copy, Default)]
-struct Tally([i64; 2]);
-
-impl Tally {
-    /// Adds (`sign` 1) or removes (-1) the outcomes of a rule on some `items` of a block.
-    fn count(&mut self, firing: Firing, items: u64, sign: i64) {
-        for (total, outcome) in self.0.iter_mut().zip(firing.outcomes) {
-            *total += sign * i64::from((outcome & items).count_ones());
-        }
-    }
+pub(super) struct Outcomes {
+    successes: i64,
+    failures: i64,
 }
 
-/// A forward selection of rules that is under way.
-pub(super) struct Greedy<'a> {
-    set: &'a RuleSet,
-    /// For each block, the items that are decided and the rules that succeed or fail there.
-    blocks: Vec<(u64, Vec<(usize, Firing)>)>,
-    /// Each rule's outcomes on the undecided items.
-    tallies: Vec<Tally>,
-    /// The rules that are left, best first, and the key under which each is there.
-    queue: BTreeSet<(i64, usize)>,
-    keys: Vec<i64>,
-    totals: Tally,
-}
-
-impl<'a> Greedy<'a> {
-    pub fn new(set: &'a RuleSet) -> Self {
-        let mut blocks = vec![(0, Vec::new()); set.items.div_ceil(BLOCK)];
-        let mut tallies = vec![Tally::default(); set.len()];
-        for (rule, firings) in set.rules.iter().enumerate() {
-            for &(block, firing) in firings.iter().filter(|firing| firing.1.outcomes != [0; 2]) {
-                blocks[block].1.push((rule, firing));
-                tallies[rule].count(firing, u64::MAX, 1);
-            }
-        }
-        let keys: Vec<i64> = tallies
-            .iter()
-            .map(|&tally| descending(set.worth(tally)))
-            .collect();
-        let queue = keys.iter().copied().zip(0..).collect();
-        Self {
-            set,
-            blocks,
-            tallies,
-            queue,
-            keys,
-            totals: Tally::default(),
-        }
+impl Outcomes {
+    /// Adds those of a rule on some `items` of a block.
+    pub fn add(&mut self, firing: Firing, items: u64) {
+        self.successes += i64::from((firing.successes & items).count_ones());
+        self.failures += i64::from((firing.failures & items).count_ones());
     }
 
-    /// Takes the best of the rules that are left, and gives the score with it.
-    pub fn choose(&mut self) -> (usize, f64) {
-        let (_, chosen) = self
-            .queue
-            .pop_first()
-            .expect("no more steps are taken than there are rules");
-        let mut changed = Vec::new();
-        let mut is_changed = vec![false; self.set.len()];
-        for &(block, firing) in &self.set.rules[chosen] {
-            let (decided, rivals) = &mut self.blocks[block];
-            let new = firing.items & !*decided;
-            if new == 0 {
-                continue;
-            }
-            *decided |= new;
-            self.totals.count(firing, new, 1);
-            for &(rule, firing) in rivals.iter().filter(|rival| rival.1.items & new != 0) {
-                self.tallies[rule].count(firing, new, -1);
-                if !std::mem::replace(&mut is_changed[rule], true) {
-                    changed.push(rule);
-                }
-            }
-        }
-        for rule in changed {
-            if self.queue.remove(&(self.keys[rule], rule)) {
-                self.keys[rule] = descending(self.set.worth(self.tallies[rule]));
-                self.queue.insert((self.keys[rule], rule));
-            }
-        }
-        (chosen, self.set.baseline() + self.set.worth(self.totals))
+    /// Takes them away again.
+    pub fn remove(&mut self, firing: Firing, items: u64) {
+        self.successes -= i64::from((firing.successes & items).count_ones());
+        self.failures -= i64::from((firing.failures & items).count_ones());
     }
-}
-
-/// An integer that sorts as `-gain` does.
-fn descending(gain: f64) -> i64 {
-    let magnitude = gain.abs().to_bits() as i64;
-    if gain > 0.0 { -magnitude } else { magnitude }
 }

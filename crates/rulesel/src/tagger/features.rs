@@ -90,16 +90,7 @@ impl Entry {
         let usual =
             |counts: Option<&Counts>| counts.map_or("", |counts| lexicon.name(counts.usual()));
         let length = folded.chars().count();
-        let stems = (MIN_STEM..length)
-            .rev()
-            .take(MAX_SUFFIX)
-            .map(|len| beginning(&folded, len));
-        let stem = folded
-            .rsplit('-')
-            .take(1)
-            .chain(stems)
-            .filter(|&stem| stem != folded)
-            .find_map(|stem| lexicon.folded(stem));
+        let stem = known_stem(&folded, lexicon);
 
         let tag = LinFeatures::new().tag(usual(counts.or(Some(guess))), symbols);
         let token = Token {
@@ -128,10 +119,25 @@ impl Entry {
     }
 }
 
+/// The tags of a word's last part after a hyphen, or else of its longest known beginning.
+fn known_stem<'a>(folded: &str, lexicon: &'a TagLexicon) -> Option<&'a Counts> {
+    if let Some((_, last_part)) = folded.rsplit_once('-')
+        && let Some(counts) = lexicon.folded(last_part)
+    {
+        return Some(counts);
+    }
+    let mut lens = (MIN_STEM..folded.chars().count()).rev().take(MAX_SUFFIX);
+    lens.find_map(|len| lexicon.folded(beginning(folded, len)))
+}
+
+/// A word's tags, but for the very rare ones, as one name such as `NOUN/VERB`.
 fn possible_tags(counts: &Counts, lexicon: &TagLexicon) -> String {
     let least = MIN_SHARE * counts.total() as f64;
-    let likely = counts.0.iter().filter(|count| f64::from(count.1) >= least);
-    let mut tags: Vec<&str> = likely.map(|count| lexicon.name(count.0)).collect();
+    let likely = counts
+        .0
+        .iter()
+        .filter(|&&(_, count)| f64::from(count) >= least);
+    let mut tags: Vec<&str> = likely.map(|&(tag, _)| lexicon.name(tag)).collect();
     tags.sort_unstable();
     tags.join("/")
 }

@@ -19,7 +19,7 @@ const MIN_WORDS: u64 = 3;
 const UNTAGGED: &str = "_";
 
 /// Tags with their counts, commonest first.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct Counts(pub Vec<(u32, u32)>);
 
 impl Counts {
@@ -97,16 +97,16 @@ impl TagLexicon {
                 counts[words.id_at(position).index()].add(tags.id_at(position).0, 1);
             }
         }
-        let written = words
-            .vocabulary()
-            .iter()
-            .map(|(_, word)| word.to_owned())
-            .zip(counts);
-        let written = written.filter(|(_, counts)| !counts.0.is_empty()).collect();
+        let mut written = BTreeMap::new();
+        for ((_, word), Counts(counts)) in words.vocabulary().iter().zip(counts) {
+            if !counts.is_empty() {
+                written.insert(word.to_owned(), counts);
+            }
+        }
         let tags = tags
             .vocabulary()
             .iter()
-            .map(|(_, tag)| tag.to_owned())
+            .map(|(_, tag)| tag.into())
             .collect();
         Ok(Layout { tags, written }.try_into().ok())
     }
@@ -145,6 +145,21 @@ impl TagLexicon {
         Ok(corpus.with_layer(TAG_LAYER, tags)?)
     }
 
+    /// Adds a written word, and what it says about its other cases and about unknown words.
+    fn add(&mut self, word: String, counts: Counts) {
+        let any_case = self.folded.entry(fold(&word).into_owned()).or_default();
+        for &(tag, count) in &counts.0 {
+            any_case.add(tag, count);
+            self.anything.add(tag, 1);
+            if counts.total() <= RARE {
+                for key in ending_keys(&word) {
+                    self.endings.entry(key).or_default().add(tag, 1);
+                }
+            }
+        }
+        self.written.insert(word, counts);
+    }
+
     pub(super) fn name(&self, tag: u32) -> &str {
         &self.tags[tag as usize]
     }
@@ -170,11 +185,16 @@ impl TagLexicon {
             return word;
         };
         let known = |part| self.known(part).is_some();
-        let early = word.split_at(word.floor_char_boundary(apostrophe.saturating_sub(1)));
-        match word.split_at(apostrophe) {
-            _ if known(early.0) && known(early.1) => early.0,
-            (host, clitic) if !host.is_empty() && known(clitic) => host,
-            _ => word,
+        // The clitic may begin one letter before its apostrophe, as n't does.
+        let (host, clitic) = word.split_at(word.floor_char_boundary(apostrophe.saturating_sub(1)));
+        if known(host) && known(clitic) {
+            return host;
+        }
+        let (host, clitic) = word.split_at(apostrophe);
+        if !host.is_empty() && known(clitic) {
+            host
+        } else {
+            word
         }
     }
 
@@ -207,14 +227,19 @@ fn ending_keys(word: &str) -> impl Iterator<Item = String> {
 #[derive(Serialize, Deserialize)]
 struct Layout {
     tags: Vec<String>,
-    written: BTreeMap<String, Counts>,
+    /// Each word's tags, by their places in `tags`, with their counts, commonest first.
+    written: BTreeMap<String, Vec<(u32, u32)>>,
 }
 
 impl From<TagLexicon> for Layout {
     fn from(lexicon: TagLexicon) -> Self {
         Self {
             tags: lexicon.tags,
-            written: lexicon.written.into_iter().collect(),
+            written: lexicon
+                .written
+                .into_iter()
+                .map(|(word, Counts(counts))| (word, counts))
+                .collect(),
         }
     }
 }
@@ -223,32 +248,23 @@ impl TryFrom<Layout> for TagLexicon {
     type Error = &'static str;
 
     fn try_from(Layout { tags, written }: Layout) -> Result<Self, Self::Error> {
-        let sound = |counts: &Counts| {
-            !counts.0.is_empty() && counts.0.iter().all(|count| (count.0 as usize) < tags.len())
+        let is_sound = |counts: &Vec<(u32, u32)>| {
+            !counts.is_empty() && counts.iter().all(|&(tag, _)| (tag as usize) < tags.len())
         };
-        if written.is_empty() || !written.values().all(sound) {
+        if written.is_empty() || !written.values().all(is_sound) {
             return Err("the lexicon is empty or has unknown tags");
         }
-        let (mut folded, mut endings) = <(HashMap<_, Counts>, HashMap<_, Counts>)>::default();
-        let mut anything = Counts::default();
-        for (word, counts) in &written {
-            for &(tag, count) in &counts.0 {
-                folded
-                    .entry(fold(word).into_owned())
-                    .or_default()
-                    .add(tag, count);
-                anything.add(tag, 1);
-                if counts.total() <= RARE {
-                    ending_keys(word).for_each(|key| endings.entry(key).or_default().add(tag, 1));
-                }
-            }
-        }
-        Ok(Self {
+        let mut lexicon = Self {
             tags,
-            written: written.into_iter().collect(),
-            folded,
-            endings,
-            anything,
-        })
+            written: HashMap::default(),
+            folded: HashMap::default(),
+            endings: HashMap::default(),
+            anything: Counts::default(),
+        };
+        lexicon.written.reserve(written.len());
+        for (word, counts) in written {
+            lexicon.add(word, Counts(counts));
+        }
+        Ok(lexicon)
     }
 }

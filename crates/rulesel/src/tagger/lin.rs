@@ -154,6 +154,7 @@ impl LinFeatures {
             let place = position.index() - sentence.start;
             rows.push(FEATURES.map(|(_, feature)| feature.value(&tokens[sentence.clone()], place)));
         }
+        // Any sentence shows which features are categories and which are numbers.
         let blank = [Token {
             word: NOTHING,
             tag: Tag {
@@ -187,17 +188,21 @@ pub(super) fn table<const N: usize>(
     rows: &[[Value; N]],
     symbols: &Symbols,
 ) -> Result<Table> {
-    columns
-        .into_iter()
-        .enumerate()
-        .try_fold(Table::new(), |table, (n, (name, kind))| {
-            let values = rows.iter().map(|row| match row[n] {
-                Value::Category(code) => (symbols.name(code), f64::NAN),
-                Value::Number(number) => ("", number),
-            });
-            match kind {
-                Value::Category(_) => table.categorical(name, values.map(|value| value.0)),
-                Value::Number(_) => table.numeric(name, values.map(|value| value.1)),
-            }
-        })
+    let category = |value| match value {
+        Value::Category(code) => symbols.name(code),
+        Value::Number(_) => "",
+    };
+    let number = |value| match value {
+        Value::Category(_) => f64::NAN,
+        Value::Number(number) => number,
+    };
+    let mut table = Table::new();
+    for (column, (name, kind)) in columns.into_iter().enumerate() {
+        let values = rows.iter().map(|row| row[column]);
+        table = match kind {
+            Value::Category(_) => table.categorical(name, values.map(category))?,
+            Value::Number(_) => table.numeric(name, values.map(number))?,
+        };
+    }
+    Ok(table)
 }

@@ -1,21 +1,18 @@
 //! A part-of-speech tagger made of decision trees.
 
+mod apply;
 mod conllu;
+mod examples;
 mod features;
 mod lexicon;
 mod lin;
+mod saved;
 mod spelling;
 mod train;
 
-use std::{collections::BTreeMap, path::Path};
+use std::collections::BTreeMap;
 
-use foldhash::HashMap;
-use lexometry_corpus_index::{
-    Case, Corpus, Span, View,
-    envelope::{Archive, Kind, Writer},
-    fold,
-};
-use rayon::prelude::*;
+use lexometry_corpus_index::{Case, Corpus, View, fold};
 use serde::{Deserialize, Serialize};
 
 pub use self::{
@@ -24,22 +21,23 @@ pub use self::{
     lin::LinFeatures,
     train::TaggerTrainer,
 };
-use self::{
-    features::{Entry, Sentence},
-    lin::Tag,
-    train::Group,
-};
-use crate::{Result, Tree, symbols::Symbols, tree::Router};
+use crate::{Confusion, Result, Tree};
 
-const KIND: Kind = Kind::new("tagger", 1);
+/// A word that has had one tag this often is taken to have no other.
+const SETTLED: u64 = 10;
 /// The layer that tags are read from and written to.
 const TAG_LAYER: &str = "pos";
-/// How many sentences a thread tags at a time.
-const BATCH: usize = 256;
 
 /// The tags of a corpus, as written.
 fn tag_view(corpus: &Corpus) -> Result<View> {
     Ok(corpus.view().layer(TAG_LAYER)?.case(Case::Written))
+}
+
+/// The tag of each token in turn.
+fn each_tag(tags: &View) -> impl Iterator<Item = &str> {
+    tags.segments()
+        .flat_map(|segment| tags.ids(segment))
+        .map(|id| tags.word(id))
 }
 
 /// Tags each sentence from left to right with decision trees.
@@ -65,40 +63,14 @@ fn tag_view(corpus: &Corpus) -> Result<View> {
 /// # Ok::<(), lexometry_rulesel::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Layout")]
-pub struct Tagger(Layout);
-
-/// A tagger that may not have been checked yet. A tree is absent if it had no examples.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-struct Layout {
+#[serde(try_from = "saved::Layout", into = "saved::Layout")]
+pub struct Tagger {
     lexicon: TagLexicon,
     /// By folded word.
     own: BTreeMap<String, Tree>,
+    /// These two are absent if they had no examples.
     shared: Option<Tree>,
     unknown: Option<Tree>,
-}
-
-impl Layout {
-    fn trees(&self) -> impl Iterator<Item = &Tree> {
-        self.own.values().chain(&self.shared).chain(&self.unknown)
-    }
-}
-
-impl TryFrom<Layout> for Tagger {
-    type Error = &'static str;
-
-    fn try_from(tagger: Layout) -> Result<Self, Self::Error> {
-        let known = |tree: &Tree| {
-            tree.features()
-                .eq(features::names().take(tree.features().count()))
-        };
-        let sound = tagger.trees().all(known);
-        if sound {
-            Ok(Self(tagger))
-        } else {
-            Err("a tree asks about unknown features")
-        }
-    }
 }
 
 /// What decides a word's tag; see [`Tagger`] for an example.
@@ -112,13 +84,6 @@ pub enum Decider<'a> {
     Shared(&'a Tree),
     /// The tree of unknown words.
     Unknown(&'a Tree),
-}
-
-/// A tree that is ready to tag one corpus.
-struct Bound {
-    router: Router,
-    /// The tag of each node.
-    tags: Vec<Tag>,
 }
 
 impl Tagger {
@@ -137,26 +102,17 @@ impl Tagger {
 
     /// The training counts of each word.
     pub fn lexicon(&self) -> &TagLexicon {
-        &self.0.lexicon
+        &self.lexicon
     }
 
     /// What decides the tag of `word`.
     pub fn explain(&self, word: &str) -> Decider<'_> {
-        let Layout {
-            lexicon,
-            own,
-            shared,
-            unknown,
-        } = &self.0;
-        let word = lexicon.host(word);
-        let folded = fold(word);
-        let decider = match Group::of(&folded, lexicon, own.contains_key(&*folded)) {
-            Some(Group::Own(word)) => own.get(word).map(Decider::Own),
-            Some(Group::Shared) => shared.as_ref().map(Decider::Shared),
-            Some(Group::Unknown) => unknown.as_ref().map(Decider::Unknown),
-            None => None,
-        };
-        decider.unwrap_or_else(|| Decider::Fixed(lexicon.usual_tag(word)))
+        match self.tree_of(word) {
+            Some((Group::Own(_), tree)) => Decider::Own(tree),
+            Some((Group::Shared, tree)) => Decider::Shared(tree),
+            Some((Group::Unknown, tree)) => Decider::Unknown(tree),
+            None => Decider::Fixed(self.lexicon.usual_tag(self.lexicon.host(word))),
+        }
     }
 
     /// The corpus with a `pos` layer of predicted tags. Any tags that it had are not looked at.
@@ -164,77 +120,57 @@ impl Tagger {
     /// # Errors
     /// The layer cannot be added.
     pub fn tag(&self, corpus: &Corpus) -> Result<Corpus> {
-        let words = corpus.view().case(Case::Written);
-        let mut symbols = lin::symbols();
-        self.0
-            .lexicon
-            .tags
-            .iter()
-            .for_each(|tag| _ = symbols.add(tag));
-        let describe =
-            |(_, word)| Entry::new(self.0.lexicon.host(word), &self.0.lexicon, &mut symbols);
-        let entries: Vec<Entry> = words.vocabulary().iter().map(describe).collect();
-        let bound: HashMap<*const Tree, Bound> = self
-            .0
-            .trees()
-            .map(|tree| (tree as *const Tree, Bound::new(tree, &mut symbols)))
-            .collect();
-        let tree_of = |(_, word)| match self.explain(word) {
-            Decider::Fixed(_) => None,
-            Decider::Own(tree) | Decider::Shared(tree) | Decider::Unknown(tree) => {
-                bound.get(&(tree as *const Tree))
-            }
-        };
-        let trees: Vec<Option<&Bound>> = words.vocabulary().iter().map(tree_of).collect();
-
-        let tag_batch = |spans: &[Span]| {
-            let (mut sentence, mut tags) = (Sentence::default(), Vec::new());
-            for &span in spans {
-                sentence.start(words.ids(span).map(|id| &entries[id.index()]));
-                for (place, id) in words.ids(span).enumerate() {
-                    if let Some(Bound { router, tags }) = trees[id.index()] {
-                        sentence.tokens[place].tag =
-                            tags[router.leaf(|feature| sentence.value(feature, place))];
-                    }
-                }
-                tags.extend(sentence.tokens.iter().map(|token| token.tag.code));
-            }
-            tags
-        };
-        let sentences: Vec<Span> = corpus.sentences().collect();
-        let tags: Vec<Vec<u32>> = sentences.par_chunks(BATCH).map(tag_batch).collect();
-        Ok(corpus.with_layer(
-            TAG_LAYER,
-            tags.iter().flatten().map(|&tag| symbols.name(tag)),
-        )?)
+        apply::tag(self, corpus)
     }
 
-    /// Saves the tagger to a file.
+    /// Tags a treebank, and compares the result with its own `pos` tags, token by token.
     ///
     /// # Errors
-    /// The file cannot be written.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Ok(Writer::new(KIND).value("tagger", self).save(path)?)
+    /// The treebank has no `pos` layer.
+    pub fn evaluate(&self, treebank: &Corpus) -> Result<Confusion> {
+        let gold = tag_view(treebank)?;
+        let predicted = tag_view(&self.tag(treebank)?)?;
+        Ok(Confusion::new(each_tag(&gold).zip(each_tag(&predicted))))
     }
 
-    /// Opens a saved tagger.
-    ///
-    /// # Errors
-    /// The file cannot be read, holds something else, or is damaged.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Archive::open(path, KIND)?.value("tagger")?)
+    /// The tree that decides a written word's tag, if any does.
+    fn tree_of(&self, word: &str) -> Option<(Group<'_>, &Tree)> {
+        let folded = fold(self.lexicon.host(word));
+        if let Some((word, tree)) = self.own.get_key_value(&*folded) {
+            return Some((Group::Own(word), tree));
+        }
+        let group = Group::common(&folded, &self.lexicon)?;
+        let tree = if group == Group::Shared {
+            &self.shared
+        } else {
+            &self.unknown
+        };
+        Some((group, tree.as_ref()?))
+    }
+
+    fn trees(&self) -> impl Iterator<Item = (Group<'_>, &Tree)> {
+        let own = self.own.iter().map(|(word, tree)| (Group::Own(word), tree));
+        let shared = self.shared.iter().map(|tree| (Group::Shared, tree));
+        let unknown = self.unknown.iter().map(|tree| (Group::Unknown, tree));
+        own.chain(shared).chain(unknown)
     }
 }
 
-impl Bound {
-    fn new(tree: &Tree, symbols: &mut Symbols) -> Self {
-        let tags: Vec<Tag> = tree
-            .answers()
-            .map(|tag| LinFeatures::new().tag(tag, symbols))
-            .collect();
-        Self {
-            router: tree.router(|_, name| symbols.code(name)),
-            tags,
+/// Which tree decides a word's tag.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Group<'a> {
+    Shared,
+    Unknown,
+    Own(&'a str),
+}
+
+impl Group<'_> {
+    /// The group of a folded word that has no tree of its own; `None` if its tag is settled.
+    fn common(word: &str, lexicon: &TagLexicon) -> Option<Self> {
+        match lexicon.folded(word) {
+            None => Some(Self::Unknown),
+            Some(counts) if counts.0.len() == 1 && counts.total() >= SETTLED => None,
+            Some(_) => Some(Self::Shared),
         }
     }
 }

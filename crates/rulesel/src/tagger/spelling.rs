@@ -19,18 +19,12 @@ pub(super) fn shape(word: &str) -> &'static str {
 
 /// The last `len` characters, or all if there are fewer.
 pub(super) fn ending(word: &str, len: usize) -> &str {
-    &word[word
-        .char_indices()
-        .rev()
-        .take(len)
-        .last()
-        .map_or(word.len(), |(start, _)| start)..]
+    let first = word.char_indices().rev().take(len).last();
+    first.map_or("", |(start, _)| &word[start..])
 }
 
 /// The first `len` characters, or all if there are fewer.
 pub(super) fn beginning(word: &str, len: usize) -> &str {
-    &word[..word
-        .char_indices()
-        .nth(len)
-        .map_or(word.len(), |(end, _)| end)]
+    let next = word.char_indices().nth(len);
+    next.map_or(word, |(end, _)| &word[..end])
 }

@@ -1,22 +1,23 @@
 //! Training the tagger.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    sync::atomic::{AtomicUsize, Ordering},
+};
 
 use lexometry_corpus_index::{Case, Corpus, Monitor, Span};
 use rayon::prelude::*;
 
 use super::{
-    Layout, LinFeatures, TagLexicon, Tagger,
-    features::{self, CONTEXT_FEATURES, Entry, FEATURES, Sentence},
-    lexicon::is_tag,
+    Group, TagLexicon, Tagger,
+    examples::{Collector, Examples, Treebank},
+    features::{self, CONTEXT_FEATURES, FEATURES},
     lin, tag_view,
 };
-use crate::{Cart, Criterion, Labels, Result, Tree, symbols::Symbols, table::Value};
+use crate::{Cart, Criterion, Labels, Result, Tree, symbols::Symbols};
 
 /// Into how many parts the corpus is cut, each to be described by the lexicon of the others.
 const PARTS: usize = 10;
-/// A word that has had one tag this often is taken to have no other.
-const SETTLED: u64 = 10;
 
 /// The options of training a [`Tagger`]; see there for an example.
 #[derive(Debug, Clone)]
@@ -24,33 +25,6 @@ pub struct TaggerTrainer {
     min_frequency: u32,
     cart: Cart,
     monitor: Monitor,
-}
-
-/// Which tree decides a word's tag.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Group<'a> {
-    Shared,
-    Unknown,
-    Own(&'a str),
-}
-
-impl<'a> Group<'a> {
-    /// The group of a folded word; `None` if its tag is settled.
-    pub fn of(word: &'a str, lexicon: &TagLexicon, has_own_tree: bool) -> Option<Self> {
-        match lexicon.folded(word) {
-            _ if has_own_tree => Some(Self::Own(word)),
-            None => Some(Self::Unknown),
-            Some(counts) if counts.0.len() == 1 && counts.total() >= SETTLED => None,
-            Some(_) => Some(Self::Shared),
-        }
-    }
-}
-
-/// The examples of one tree.
-#[derive(Default)]
-struct Examples<'a> {
-    rows: Vec<[Value; FEATURES]>,
-    tags: Vec<&'a str>,
 }
 
 impl Default for TaggerTrainer {
@@ -92,116 +66,63 @@ impl TaggerTrainer {
     /// The corpus has no `pos` layer or no tagged token, an option is out of range, or the work is
     /// cancelled.
     pub fn train(&self, corpus: &Corpus) -> Result<Tagger> {
-        let lexicon = TagLexicon::train(corpus)?;
-        let (folded, words, tags) = (
-            corpus.view(),
-            corpus.view().case(Case::Written),
-            tag_view(corpus)?,
-        );
-        let mut symbols = lin::symbols();
-        let codes: Vec<_> = lexicon
-            .tags
-            .iter()
-            .map(|tag| LinFeatures::new().tag(tag, &mut symbols))
-            .collect();
-        let mut examples = BTreeMap::<Group, Examples>::new();
+        let treebank = Treebank {
+            lexicon: TagLexicon::train(corpus)?,
+            written: corpus.view().case(Case::Written),
+            folded: corpus.view(),
+            tags: tag_view(corpus)?,
+        };
+        let mut collector = Collector::new(&treebank, self.min_frequency.into());
 
         // A lexicon that has seen the very token makes it look easy. Without the token's own part
         // of the corpus, it meets unknown words and new uses of words as often as new text will.
         let sentences: Vec<Span> = corpus.sentences().collect();
-        for (done, part) in sentences
-            .chunks(sentences.len().div_ceil(PARTS))
-            .enumerate()
-        {
+        let parts = sentences.chunks(sentences.len().div_ceil(PARTS));
+        for (done, part) in parts.enumerate() {
             self.monitor.report("describing words", done, PARTS)?;
-            let inside = part[0].start.index()..part[part.len() - 1].end.index();
-            let others = TagLexicon::from_positions(
-                corpus,
-                (0..inside.start).chain(inside.end..corpus.len()),
-            )?;
-            let others = others.as_ref().unwrap_or(&lexicon);
-            let mut entries = vec![None; words.vocabulary().len()];
-            for id in part.iter().flat_map(|&span| words.ids(span)) {
-                entries[id.index()]
-                    .get_or_insert_with(|| Entry::new(words.word(id), others, &mut symbols));
-            }
-            let mut sentence = Sentence::default();
-            for &span in part {
-                sentence.start(
-                    words
-                        .ids(span)
-                        .filter_map(|id| entries[id.index()].as_ref()),
-                );
-                for (place, at) in span
-                    .positions()
-                    .enumerate()
-                    .filter(|&(_, at)| is_tag(tags.word_at(at)))
-                {
-                    let word = folded.word_at(at);
-                    if let Some(group) = Group::of(word, others, self.deserves_tree(word, &lexicon))
-                    {
-                        let examples = examples.entry(group).or_default();
-                        examples.rows.push(std::array::from_fn(|feature| {
-                            sentence.value(feature, place)
-                        }));
-                        examples.tags.push(tags.word_at(at));
-                    }
-                    sentence.tokens[place].tag = codes[tags.id_at(at).index()];
-                }
-            }
+            let before = 0..part[0].start.index();
+            let after = part[part.len() - 1].end.index()..corpus.len();
+            let others = TagLexicon::from_positions(corpus, before.chain(after))?;
+            collector.add(part, others.as_ref().unwrap_or(&treebank.lexicon));
         }
-        self.grow(lexicon.clone(), examples, &symbols)
-    }
 
-    fn deserves_tree(&self, word: &str, lexicon: &TagLexicon) -> bool {
-        lexicon
-            .folded(word)
-            .is_some_and(|counts| counts.0.len() > 1 && counts.total() >= self.min_frequency.into())
-    }
-
-    fn grow(
-        &self,
-        lexicon: TagLexicon,
-        examples: BTreeMap<Group, Examples>,
-        symbols: &Symbols,
-    ) -> Result<Tagger> {
-        let (done, total) = (std::sync::atomic::AtomicUsize::new(0), examples.len());
-        let learn = |(group, Examples { rows, tags })| {
-            self.monitor.report(
-                "growing trees",
-                done.fetch_add(1, std::sync::atomic::Ordering::Relaxed),
-                total,
-            )?;
-            let width = if matches!(group, Group::Own(_)) {
-                CONTEXT_FEATURES
-            } else {
-                FEATURES
-            };
-            let columns = features::names().zip(rows[0]).take(width);
-            Ok((
-                group,
-                self.cart
-                    .classify(&lin::table(columns, &rows, symbols)?, &Labels::new(tags))?,
-            ))
-        };
-        let trees: Vec<(Group, Tree)> = Vec::from_iter(examples)
-            .into_par_iter()
-            .with_max_len(1)
-            .map(learn)
-            .collect::<Result<_>>()?;
-        let mut tagger = Layout {
-            lexicon,
+        let mut tagger = Tagger {
+            lexicon: treebank.lexicon.clone(),
             own: BTreeMap::new(),
             shared: None,
             unknown: None,
         };
-        for (group, tree) in trees {
+        for (group, tree) in self.grow(collector.examples, &collector.symbols)? {
             match group {
                 Group::Own(word) => tagger.own.insert(word.to_owned(), tree),
                 Group::Shared => tagger.shared.replace(tree),
                 Group::Unknown => tagger.unknown.replace(tree),
             };
         }
-        Ok(Tagger(tagger))
+        Ok(tagger)
+    }
+
+    /// Grows the tree of each group, in parallel.
+    fn grow<'a>(
+        &self,
+        examples: BTreeMap<Group<'a>, Examples>,
+        symbols: &Symbols,
+    ) -> Result<Vec<(Group<'a>, Tree)>> {
+        let total = examples.len();
+        let started = AtomicUsize::new(0);
+        let learn = |(group, Examples { rows, tags })| {
+            let done = started.fetch_add(1, Ordering::Relaxed);
+            self.monitor.report("growing trees", done, total)?;
+            let width = match group {
+                Group::Own(_) => CONTEXT_FEATURES,
+                Group::Shared | Group::Unknown => FEATURES,
+            };
+            let columns = features::names().zip(rows[0]).take(width);
+            let table = lin::table(columns, &rows, symbols)?;
+            Ok((group, self.cart.classify(&table, &Labels::new(tags))?))
+        };
+        // The two common trees take most of the time, so each tree is a job of its own.
+        let jobs = Vec::from_iter(examples).into_par_iter().with_max_len(1);
+        jobs.map(learn).collect()
     }
 }

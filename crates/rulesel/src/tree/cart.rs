@@ -189,7 +189,7 @@ impl Cart {
                 prune(&nodes?, price?)
             }
         };
-        Ok(Tree::new(table, nodes, outcome))
+        Ok(Tree::new(table, &nodes, outcome))
     }
 
     fn best_price(&self, table: &Table, targets: Targets, folds: Vec<Fold>) -> Result<f64> {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Result, Table,
-    table::{Column, Ranked},
+    table::{Column, RankedRow},
 };
 
 /// A node's rows are a range of `rows`, and the same range of each list in `sorted`. Splitting it
@@ -19,11 +19,11 @@ struct Grower<'a> {
     table: &'a Table,
     rows: Vec<u32>,
     /// For each column, the rows in its order; empty unless it is continuous.
-    sorted: Vec<Vec<Ranked>>,
+    sorted: Vec<Vec<RankedRow>>,
     /// By row of the table, the answer to the latest question.
     answers: Vec<bool>,
     spare_rows: Vec<u32>,
-    spare_ranked: Vec<Ranked>,
+    spare_ranked: Vec<RankedRow>,
 }
 
 /// Grows a tree on some distinct `rows` of `table`.
@@ -43,6 +43,7 @@ pub(super) fn grow<M: Measure>(
         cart.monitor.report("growing a tree", settled, rows.len())?;
         let mut node = sample.focus::<M>(targets, &grower.rows[range.clone()]);
         if depth < cart.max_depth && range.len() / 2 >= cart.min_leaf && node.impurity > 0.0 {
+            // The children will come after this node and all that are waiting.
             let yes = nodes.len() + 1 + pending.len();
             node.split = grower.best_split::<M>(&mut search, &sample, range.clone(), yes);
         }
@@ -79,7 +80,7 @@ impl<'a> Grower<'a> {
             sorted: sorted.collect(),
             answers: included,
             spare_rows: vec![0; rows.len()],
-            spare_ranked: vec![Ranked::default(); rows.len()],
+            spare_ranked: vec![RankedRow::default(); rows.len()],
         }
     }
 
@@ -93,28 +94,24 @@ impl<'a> Grower<'a> {
     ) -> Option<Split<u32>> {
         search.record = f64::NEG_INFINITY;
         let rows = &self.rows[range.clone()];
-        let improvements = self
-            .table
-            .columns
-            .iter()
-            .enumerate()
-            .filter_map(|(feature, column)| {
-                let test = match &*column.1 {
-                    Column::Categorical { codes, .. } => {
-                        search.categorical::<M>(sample, rows, codes)
-                    }
-                    Column::Discrete { levels, codes } => {
-                        search.discrete::<M>(sample, rows, codes, levels)
-                    }
-                    Column::Continuous { numbers, .. } => search.continuous::<M>(
-                        sample,
-                        &self.sorted[feature][range.clone()],
-                        numbers,
-                    ),
-                }?;
-                Some(Split { feature, test, yes })
-            });
-        improvements.last()
+        let mut best = None;
+        for (feature, (_, column)) in self.table.columns.iter().enumerate() {
+            // A search gives a test only if it beats those of the columns before.
+            let better = match &**column {
+                Column::Categorical { codes, .. } => search.categorical::<M>(sample, rows, codes),
+                Column::Discrete { levels, codes } => {
+                    search.discrete::<M>(sample, rows, codes, levels)
+                }
+                Column::Continuous { numbers, .. } => {
+                    let sorted = &self.sorted[feature][range.clone()];
+                    search.continuous::<M>(sample, sorted, numbers)
+                }
+            };
+            if let Some(test) = better {
+                best = Some(Split { feature, test, yes });
+            }
+        }
+        best
     }
 
     /// Puts the rows that answer yes first, and returns where the others begin. The sorted lists
@@ -125,21 +122,14 @@ impl<'a> Grower<'a> {
             self.answers[row] = split.test.passes(column.value(row));
         }
         let answers = &self.answers[..];
-        for sorted in self
-            .sorted
-            .iter_mut()
-            .filter(|sorted| searched && !sorted.is_empty())
-        {
-            partition(
-                &mut sorted[range.clone()],
-                &mut self.spare_ranked,
-                |entry| answers[entry.row as usize],
-            );
+        if searched {
+            let passes = |entry: RankedRow| answers[entry.row as usize];
+            for sorted in self.sorted.iter_mut().filter(|sorted| !sorted.is_empty()) {
+                partition(&mut sorted[range.clone()], &mut self.spare_ranked, passes);
+            }
         }
-        range.start
-            + partition(&mut self.rows[range], &mut self.spare_rows, |row| {
-                answers[row as usize]
-            })
+        let rows = &mut self.rows[range.clone()];
+        range.start + partition(rows, &mut self.spare_rows, |row| answers[row as usize])
     }
 }
 

@@ -50,48 +50,16 @@ impl Sample {
 
     /// Turns to the node that has these `rows`, and returns it as a leaf.
     pub fn focus<M: Measure>(&mut self, targets: Targets, rows: &[u32]) -> Node<u32> {
-        let members = rows.iter().map(|&row| row as usize);
-        let (mut counts, mut squares) = (Vec::new(), rows.len() as f64);
         self.rows = rows.len();
         self.sums.clear();
-        let answer = match targets {
+        let mut counts = Vec::new();
+        let (answer, squares) = match targets {
             Targets::Classes { codes, classes } => {
-                self.slots.clear();
-                self.slots.resize(classes, 0);
-                members
-                    .clone()
-                    .for_each(|row| self.slots[codes[row] as usize] += 1);
-                counts.extend(
-                    (0..)
-                        .zip(self.slots.iter().copied())
-                        .filter(|count| count.1 > 0),
-                );
-                counts.sort_by_key(|count| std::cmp::Reverse(count.1));
-                for (slot, &(class, count)) in (0..).zip(&counts) {
-                    self.slots[class as usize] = slot;
-                    self.sums.push(count.into());
-                }
-                self.classes.clear();
-                self.classes.extend(members.map(|row| {
-                    let slot = self.slots[codes[row] as usize];
-                    self.cells[row] = (slot, 1.0);
-                    slot as u16
-                }));
-                counts[0].0.into()
+                counts = self.focus_on_classes(codes, classes, rows);
+                let (commonest, _) = counts[0];
+                (commonest.into(), rows.len() as f64)
             }
-            Targets::Numbers(numbers) => {
-                // Amounts are centred, so that a large mean costs no precision.
-                let first = numbers[rows[0] as usize];
-                let mean =
-                    first + members.clone().map(|row| numbers[row] - first).sum::<f64>() / squares;
-                members
-                    .clone()
-                    .for_each(|row| self.cells[row] = (0, numbers[row] - mean));
-                self.sums
-                    .push(members.clone().map(|row| self.cells[row].1).sum());
-                squares = members.map(|row| self.cells[row].1.powi(2)).sum();
-                mean
-            }
+            Targets::Numbers(numbers) => self.focus_on_numbers(numbers, rows),
         };
         self.impurity = (M::ceiling(squares) - self.purity::<M>()).max(0.0);
         Node {
@@ -101,6 +69,48 @@ impl Sample {
             counts,
             split: None,
         }
+    }
+
+    /// Gives each class among the rows a slot. Returns those classes and their counts, commonest first.
+    fn focus_on_classes(&mut self, codes: &[u32], classes: usize, rows: &[u32]) -> Vec<(u32, u32)> {
+        // `slots` first holds the count of each class, and then its slot.
+        self.slots.clear();
+        self.slots.resize(classes, 0);
+        for &row in rows {
+            self.slots[codes[row as usize] as usize] += 1;
+        }
+        let all = (0..).zip(self.slots.iter().copied());
+        let mut counts: Vec<(u32, u32)> = all.filter(|&(_, count)| count > 0).collect();
+        counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        for (slot, &(class, count)) in (0..).zip(&counts) {
+            self.slots[class as usize] = slot;
+            self.sums.push(count.into());
+        }
+        self.classes.clear();
+        self.classes.extend(rows.iter().map(|&row| {
+            let slot = self.slots[codes[row as usize] as usize];
+            self.cells[row as usize] = (slot, 1.0);
+            slot as u16
+        }));
+        counts
+    }
+
+    /// Puts the rows' numbers in the only slot. Returns their mean and their squared error.
+    fn focus_on_numbers(&mut self, numbers: &[f64], rows: &[u32]) -> (f64, f64) {
+        // Amounts are centred, so that a large mean costs no precision.
+        let values = rows.iter().map(|&row| numbers[row as usize]);
+        let first = numbers[rows[0] as usize];
+        let mean = first + values.map(|value| value - first).sum::<f64>() / rows.len() as f64;
+        let mut sum = 0.0;
+        let mut squares = 0.0;
+        for &row in rows {
+            let amount = numbers[row as usize] - mean;
+            self.cells[row as usize] = (0, amount);
+            sum += amount;
+            squares += amount.powi(2);
+        }
+        self.sums.push(sum);
+        (mean, squares)
     }
 
     pub fn purity<M: Measure>(&self) -> f64 {
@@ -150,8 +160,10 @@ pub(super) struct Entropy;
 
 impl Measure for Entropy {
     fn term(count: f64) -> f64 {
+        /// The counts whose logarithms are looked up, which nearly all are.
+        const TABULATED: u32 = 4096;
         static SMALL: LazyLock<Vec<f64>> =
-            LazyLock::new(|| (0..4096).map(f64::from).map(n_ln_n).collect());
+            LazyLock::new(|| (0..TABULATED).map(f64::from).map(n_ln_n).collect());
         SMALL
             .get(count as usize)
             .copied()

@@ -4,19 +4,21 @@ mod cart;
 mod grow;
 mod impurity;
 mod node;
+mod outcome;
 mod print;
 mod prune;
+mod saved;
 mod scan;
 mod search;
 
-use std::{fmt::Debug, path::Path, sync::Arc};
+use std::sync::Arc;
 
-use lexometry_corpus_index::envelope::{Archive, Kind, Writer};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::node::Router;
 pub use self::{
     cart::{Cart, Criterion, Pruning},
+    outcome::{Classes, Numbers, Outcome},
     print::Rule,
 };
 use self::{
@@ -24,59 +26,6 @@ use self::{
     node::{Node, Test},
 };
 use crate::{Error, Labels, Result, Table, error::check_index, symbols::place, table::Column};
-
-/// What a [`Tree`] predicts: [`Classes`] or [`Numbers`].
-pub trait Outcome: Clone + Debug + Serialize + DeserializeOwned {
-    /// A prediction: `&str` or `f64`.
-    type Answer<'a>: Debug + Clone
-    where
-        Self: 'a;
-
-    #[doc(hidden)]
-    const KIND: Kind;
-
-    #[doc(hidden)]
-    fn answer(&self, stored: f64) -> Self::Answer<'_>;
-
-    #[doc(hidden)]
-    fn classes(&self) -> Option<&[String]>;
-}
-
-/// The outcome of a classification [`Tree`].
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Classes(Arc<[String]>);
-
-impl Outcome for Classes {
-    type Answer<'a> = &'a str;
-
-    const KIND: Kind = Kind::new("classification tree", 1);
-
-    fn answer(&self, class: f64) -> &str {
-        &self.0[class as usize]
-    }
-
-    fn classes(&self) -> Option<&[String]> {
-        Some(&self.0)
-    }
-}
-
-/// The outcome of a regression [`Tree`].
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Numbers;
-
-impl Outcome for Numbers {
-    type Answer<'a> = f64;
-
-    const KIND: Kind = Kind::new("regression tree", 1);
-
-    fn answer(&self, mean: f64) -> f64 {
-        mean
-    }
-
-    fn classes(&self) -> Option<&[String]> {
-        None
-    }
-}
 
 /// Yes-or-no questions that lead to an answer. It prints as those questions, with the counts of
 /// the training rows at each. Nothing recurses, so it may be of any depth.
@@ -96,63 +45,32 @@ impl Outcome for Numbers {
 /// # Ok::<(), lexometry_rulesel::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Layout<O>", bound = "O: Outcome")]
-pub struct Tree<O = Classes>(Layout<O>);
-
-/// A tree that may not have been checked yet.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-struct Layout<O> {
+#[serde(
+    try_from = "saved::Layout<O::Saved>",
+    into = "saved::Layout<O::Saved>",
+    bound = "O: Outcome"
+)]
+pub struct Tree<O = Classes> {
     features: Vec<Arc<str>>,
     nodes: Vec<Node<String>>,
     outcome: O,
 }
 
-impl<O: Outcome> TryFrom<Layout<O>> for Tree<O> {
-    type Error = &'static str;
-
-    fn try_from(tree: Layout<O>) -> Result<Self, Self::Error> {
-        let sound = node::is_sound(
-            &tree.nodes,
-            tree.features.len(),
-            tree.outcome.classes().map(<[_]>::len),
-        );
-        if sound {
-            Ok(Self(tree))
-        } else {
-            Err("the nodes do not form a tree")
-        }
-    }
-}
-
 impl<O: Outcome> Tree<O> {
     /// Names the categories of nodes that were grown on `table`.
-    fn new(table: &Table, nodes: Vec<Node<u32>>, outcome: O) -> Self {
+    fn new(table: &Table, nodes: &[Node<u32>], outcome: O) -> Self {
         let name = |feature: usize, &code: &u32| {
-            Some(table.columns[feature].1.categories()[code as usize].clone())
+            let (_, column) = &table.columns[feature];
+            Some(column.categories()[code as usize].clone())
         };
-        let named = |Node {
-                         rows,
-                         answer,
-                         impurity,
-                         counts,
-                         split,
-                     }: Node<u32>| Node {
-            rows,
-            answer,
-            impurity,
-            counts,
-            split: split.map(|split| split.translate(name)),
+        let named = |node: &Node<u32>| {
+            node.with_split(node.split.as_ref().map(|split| split.translate(name)))
         };
-        let features = table
-            .columns
-            .iter()
-            .map(|column| column.0.clone())
-            .collect();
-        Self(Layout {
-            features,
-            nodes: nodes.into_iter().map(named).collect(),
+        Self {
+            features: table.columns.iter().map(|(name, _)| name.clone()).collect(),
+            nodes: nodes.iter().map(named).collect(),
             outcome,
-        })
+        }
     }
 
     /// The answer for each row.
@@ -180,68 +98,44 @@ impl<O: Outcome> Tree<O> {
 
     /// The number of leaves.
     pub fn leaves(&self) -> usize {
-        self.0.nodes.len().div_ceil(2)
+        self.nodes.len().div_ceil(2)
     }
 
     /// Each feature's share of the impurity that the questions remove, highest first. All are 0 if
     /// they remove none.
     pub fn importances(&self) -> Vec<(&str, f64)> {
-        let Layout {
-            features, nodes, ..
-        } = &self.0;
-        let mut shares: Vec<_> = features.iter().map(|name| (&**name, 0.0)).collect();
-        for (node, split) in nodes
-            .iter()
-            .filter_map(|node| Some((node, node.split.as_ref()?)))
-        {
-            let after = nodes[split.yes].impurity + nodes[split.yes + 1].impurity;
-            shares[split.feature].1 += (node.impurity - after).max(0.0);
+        let mut removed = vec![0.0; self.features.len()];
+        for node in &self.nodes {
+            if let Some(split) = &node.split {
+                let after = self.nodes[split.yes].impurity + self.nodes[split.yes + 1].impurity;
+                removed[split.feature] += (node.impurity - after).max(0.0);
+            }
         }
-        let total = shares
-            .iter()
-            .map(|share| share.1)
-            .sum::<f64>()
-            .max(f64::MIN_POSITIVE);
-        shares.iter_mut().for_each(|share| share.1 /= total);
-        shares.sort_by(|a, b| b.1.total_cmp(&a.1));
-        shares
-    }
-
-    /// Saves the tree to a file of its own.
-    ///
-    /// # Errors
-    /// The file cannot be written.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Ok(Writer::new(O::KIND).value("tree", self).save(path)?)
-    }
-
-    /// Opens a saved tree.
-    ///
-    /// # Errors
-    /// The file cannot be read, holds something else, or is damaged.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Archive::open(path, O::KIND)?.value("tree")?)
+        let total = removed.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        let shares = removed.iter().map(|removed| removed / total);
+        let mut importances: Vec<_> = self.features().zip(shares).collect();
+        importances.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        importances
     }
 
     /// The names of the features, in the order of the training table.
     pub(crate) fn features(&self) -> impl Iterator<Item = &str> {
-        self.0.features.iter().map(|name| &**name)
+        self.features.iter().map(|name| &**name)
     }
 
     /// The answer of each node.
     pub(crate) fn answers(&self) -> impl Iterator<Item = O::Answer<'_>> {
-        (0..self.0.nodes.len()).map(|node| self.answer(node))
+        (0..self.nodes.len()).map(|node| self.answer(node))
     }
 
     fn answer(&self, node: usize) -> O::Answer<'_> {
-        self.0.outcome.answer(self.0.nodes[node].answer)
+        self.outcome.answer(self.nodes[node].answer)
     }
 
     /// The splits in terms of the `code` of each feature's categories.
     pub(crate) fn router(&self, code: impl Fn(usize, &String) -> Option<u32>) -> Router {
         Router(
-            self.0
-                .nodes
+            self.nodes
                 .iter()
                 .map(|node| Some(node.split.as_ref()?.translate(&code)))
                 .collect(),
@@ -250,34 +144,27 @@ impl<O: Outcome> Tree<O> {
 
     /// The splits in terms of the codes of `table`, and its column for each feature.
     fn bind<'a>(&self, table: &'a Table) -> Result<(Router, Vec<&'a Column>)> {
+        /// Stands in for a feature that the table lacks and no split asks about.
         static UNUSED: Column = Column::Continuous {
             numbers: Vec::new(),
             sorted: Vec::new(),
         };
-        let find = |name: &Arc<str>| {
-            table
-                .columns
-                .iter()
-                .find(|column| column.0 == *name)
-                .map(|column| &*column.1)
-        };
-        let columns: Vec<Option<&Column>> = self.0.features.iter().map(find).collect();
-        for split in self.0.nodes.iter().filter_map(|node| node.split.as_ref()) {
-            let kind = match (&split.test, columns[split.feature]) {
-                (Test::OneOf(_), Some(Column::Categorical { .. })) => continue,
-                (
-                    Test::AtMost { .. },
-                    Some(Column::Discrete { .. } | Column::Continuous { .. }),
-                ) => continue,
-                (Test::OneOf(_), _) => "categorical",
-                (Test::AtMost { .. }, _) => "numeric",
-            };
-            return Err(Error::MissingColumn {
-                name: self.0.features[split.feature].to_string(),
-                kind,
-            });
+        let found: Vec<Option<&Column>> = self.features().map(|name| table.column(name)).collect();
+        for split in self.nodes.iter().filter_map(|node| node.split.as_ref()) {
+            let needs_categories = matches!(split.test, Test::OneOf(_));
+            let has_categories =
+                found[split.feature].map(|column| matches!(column, Column::Categorical { .. }));
+            if has_categories != Some(needs_categories) {
+                let name = self.features[split.feature].to_string();
+                let kind = if needs_categories {
+                    "categorical"
+                } else {
+                    "numeric"
+                };
+                return Err(Error::MissingColumn { name, kind });
+            }
         }
-        let columns: Vec<&Column> = columns
+        let columns: Vec<&Column> = found
             .iter()
             .map(|column| column.unwrap_or(&UNUSED))
             .collect();
@@ -287,34 +174,22 @@ impl<O: Outcome> Tree<O> {
         Ok((self.router(code), columns))
     }
 
+    /// The subtree at the price that does best on a validation set.
     fn prune_for(&self, table: &Table, targets: Targets) -> Result<Self> {
         let (Router(splits), columns) = self.bind(table)?;
-        let coded = |(
-            &Node {
-                rows,
-                answer,
-                impurity,
-                ref counts,
-                ..
-            },
-            split,
-        ): (&Node<String>, _)| Node {
-            rows,
-            answer,
-            impurity,
-            counts: counts.clone(),
-            split,
-        };
-        let nodes: Vec<_> = self.0.nodes.iter().zip(splits).map(coded).collect();
-        let trials = prune::trials(&nodes, targets, 0..table.len(), |row, feature| {
-            columns[feature].value(row)
-        });
-        let nodes = prune::prune(&self.0.nodes, prune::best_price(trials));
-        Ok(Self(Layout {
-            features: self.0.features.clone(),
-            nodes,
-            outcome: self.0.outcome.clone(),
-        }))
+        let coded: Vec<Node<u32>> = self
+            .nodes
+            .iter()
+            .zip(splits)
+            .map(|(node, split)| node.with_split(split))
+            .collect();
+        let value = |row, feature: usize| columns[feature].value(row);
+        let trials = prune::trials(&coded, targets, 0..table.len(), value);
+        Ok(Self {
+            features: self.features.clone(),
+            nodes: prune::prune(&self.nodes, prune::best_price(trials)),
+            outcome: self.outcome.clone(),
+        })
     }
 }
 
@@ -327,7 +202,8 @@ impl Tree<Classes> {
     /// about.
     pub fn prune(&self, table: &Table, labels: &Labels) -> Result<Self> {
         labels.check(table.len())?;
-        let classes = &self.0.outcome.0;
+        let classes = &self.outcome.0;
+        // A class that the tree never saw gets a code of its own, and so is always an error.
         let code = |name| place(classes, name).unwrap_or(classes.len()) as u32;
         let codes: Vec<u32> = labels.iter().map(code).collect();
         self.prune_for(

@@ -1,14 +1,12 @@
 //! The nodes of a tree, and the way of an example through them.
 
-use serde::{Deserialize, Serialize};
-
 use crate::table::Value;
 
 /// A node. The root is the first, and children come after their parent.
 ///
 /// `C` is a category: its name in a finished tree, and its code in a table while the tree is grown
 /// or applied.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Node<C> {
     /// How many training rows reach it.
     pub rows: u32,
@@ -21,7 +19,7 @@ pub(crate) struct Node<C> {
     pub split: Option<Split<C>>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Split<C> {
     pub feature: usize,
     pub test: Test<C>,
@@ -29,7 +27,7 @@ pub(crate) struct Split<C> {
     pub yes: usize,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Test<C> {
     /// Is the category one of these? They are sorted.
     OneOf(Vec<C>),
@@ -42,6 +40,17 @@ pub(crate) enum Test<C> {
 }
 
 impl<C> Node<C> {
+    /// The same node with another split.
+    pub fn with_split<D>(&self, split: Option<Split<D>>) -> Node<D> {
+        Node {
+            rows: self.rows,
+            answer: self.answer,
+            impurity: self.impurity,
+            counts: self.counts.clone(),
+            split,
+        }
+    }
+
     /// The training rows that its answer gets wrong or, in regression, their squared error.
     pub fn cost(&self) -> f64 {
         self.counts.first().map_or(self.impurity, |right| {
@@ -122,15 +131,23 @@ impl Router {
 pub(super) fn is_sound<C>(nodes: &[Node<C>], features: usize, classes: Option<usize>) -> bool {
     // Children are allotted in the order of their parents, so each node has exactly one.
     let mut next_child = 1;
-    let sound = nodes.iter().enumerate().all(|(n, node)| {
-        let known = |class: usize| class < classes.unwrap_or(0);
-        let placed = node.split.as_ref().is_none_or(|split| {
+    let is_class = |class: usize| class < classes.unwrap_or(0);
+    for (place, node) in nodes.iter().enumerate() {
+        if let Some(split) = &node.split {
+            if split.feature >= features || split.yes != next_child || split.yes <= place {
+                return false;
+            }
             next_child += 2;
-            split.feature < features && split.yes == next_child - 2 && split.yes > n
-        });
-        placed
-            && (classes.is_none() || known(node.answer as usize))
-            && node.counts.iter().all(|count| known(count.0 as usize))
-    });
-    sound && next_child == nodes.len()
+        }
+        let answer_is_known = classes.is_none() || is_class(node.answer as usize);
+        if !answer_is_known
+            || !node
+                .counts
+                .iter()
+                .all(|&(class, _)| is_class(class as usize))
+        {
+            return false;
+        }
+    }
+    next_child == nodes.len()
 }

@@ -52,7 +52,7 @@ impl<O: Outcome> fmt::Display for Tree<O> {
                 self.heading(node),
                 self.evidence(node)
             )?;
-            if let Some(split) = &self.0.nodes[node].split {
+            if let Some(split) = &self.nodes[node].split {
                 pending.extend([
                     (split.yes + 1, depth + 1, "no: "),
                     (split.yes, depth + 1, "yes: "),
@@ -67,7 +67,7 @@ impl<O: Outcome> Tree<O> {
     /// A rule for each leaf, the shortest first.
     pub fn rules(&self) -> impl Iterator<Item = Rule> {
         let parents = self.parents();
-        let leaves = (0..self.0.nodes.len()).filter(|&node| self.0.nodes[node].split.is_none());
+        let leaves = (0..self.nodes.len()).filter(|&node| self.nodes[node].split.is_none());
         leaves.map(move |leaf| self.rule(leaf, &parents))
     }
 
@@ -78,7 +78,7 @@ impl<O: Outcome> Tree<O> {
     pub fn write_dot(&self, writer: impl Write) -> Result<()> {
         let mut writer = BufWriter::new(writer);
         writeln!(writer, "digraph tree {{")?;
-        for (n, node) in self.0.nodes.iter().enumerate() {
+        for (n, node) in self.nodes.iter().enumerate() {
             let label = escape::dot(&format!("{}\n{}", self.heading(n), self.evidence(n)));
             let shape = if node.split.is_some() {
                 "ellipse"
@@ -100,16 +100,14 @@ impl<O: Outcome> Tree<O> {
 
     /// For each node but the root, the split that leads to it and its parent.
     pub(super) fn parents(&self) -> Vec<Option<(&Split<String>, usize)>> {
-        let splits = self
-            .0
-            .nodes
-            .iter()
-            .enumerate()
-            .filter_map(|(n, node)| Some((node.split.as_ref()?, n)));
-        [None]
-            .into_iter()
-            .chain(splits.flat_map(|parent| [Some(parent); 2]))
-            .collect()
+        let mut parents = vec![None; self.nodes.len()];
+        for (parent, node) in self.nodes.iter().enumerate() {
+            if let Some(split) = &node.split {
+                parents[split.yes] = Some((split, parent));
+                parents[split.yes + 1] = Some((split, parent));
+            }
+        }
+        parents
     }
 
     pub(super) fn rule(&self, leaf: usize, parents: &[Option<(&Split<String>, usize)>]) -> Rule {
@@ -128,8 +126,8 @@ impl<O: Outcome> Tree<O> {
 
     /// A node's question, or a leaf's answer.
     fn heading(&self, node: usize) -> String {
-        let node = &self.0.nodes[node];
-        match (&node.split, self.0.outcome.classes()) {
+        let node = &self.nodes[node];
+        match (&node.split, self.outcome.classes()) {
             (Some(split), _) => self.condition(split, true) + "?",
             (None, Some(classes)) => classes[node.answer as usize].clone(),
             (None, None) => node.answer.to_string(),
@@ -137,8 +135,8 @@ impl<O: Outcome> Tree<O> {
     }
 
     fn evidence(&self, node: usize) -> String {
-        let node = &self.0.nodes[node];
-        let Some(classes) = self.0.outcome.classes() else {
+        let node = &self.nodes[node];
+        let Some(classes) = self.outcome.classes() else {
             return format!("n = {}", node.rows);
         };
         let count = |&(class, count): &(u32, u32)| format!("{} {count}", classes[class as usize]);
@@ -147,43 +145,42 @@ impl<O: Outcome> Tree<O> {
 
     /// What holds of the examples that give this `answer` to a split.
     fn condition(&self, split: &Split<String>, answer: bool) -> String {
-        let feature = &self.0.features[split.feature];
-        let not = |negated| if negated { "not " } else { "" };
+        let feature = &self.features[split.feature];
         match split.test {
             Test::OneOf(ref set) => {
-                let name = |name: &String| {
-                    if name.is_empty() {
-                        "missing".into()
-                    } else {
-                        escape::quoted(name)
-                    }
-                };
-                let names: Vec<String> = set.iter().map(name).collect();
-                let one_of = if names.len() > 1 { "one of " } else { "" };
-                format!("{feature} is {}{one_of}{}", not(!answer), names.join(", "))
+                let verb = if answer { "is" } else { "is not" };
+                format!("{feature} {verb} {}", categories(set))
             }
+            // Every number is within this threshold, so it only parts them from the missing.
             Test::AtMost {
                 threshold: f64::MAX..,
                 missing: false,
                 ..
             } => {
-                format!("{feature} is {}missing", not(answer))
+                let verb = if answer { "is not" } else { "is" };
+                format!("{feature} {verb} missing")
             }
             Test::AtMost {
                 threshold,
                 missing,
                 missing_seen,
             } => {
-                let or_missing = if missing_seen && missing == answer {
-                    " or missing"
-                } else {
-                    ""
-                };
-                format!(
-                    "{feature} {} {threshold}{or_missing}",
-                    if answer { "≤" } else { ">" }
-                )
+                let relation = if answer { "≤" } else { ">" };
+                let with_missing = missing_seen && missing == answer;
+                let or_missing = if with_missing { " or missing" } else { "" };
+                format!("{feature} {relation} {threshold}{or_missing}")
             }
         }
     }
+}
+
+/// A set of categories, in words.
+fn categories(set: &[String]) -> String {
+    let name = |category: &String| match category.as_str() {
+        "" => "missing".into(),
+        name => escape::quoted(name),
+    };
+    let names: Vec<String> = set.iter().map(name).collect();
+    let one_of = if names.len() > 1 { "one of " } else { "" };
+    format!("{one_of}{}", names.join(", "))
 }

@@ -10,42 +10,53 @@ use crate::table::Value;
 
 /// For each node, the price from which its split is pruned; 0 for a leaf.
 pub(super) fn prices<C>(nodes: &[Node<C>]) -> Vec<f64> {
-    // Bottom up, a split absorbs the groups of splits below it that pay better than it does, since
-    // they can only go together. A group is (the bits of its gain per split, its splits).
-    let mut groups: Vec<BinaryHeap<(u64, u32)>> = vec![BinaryHeap::new(); nodes.len()];
-    let mut prices = vec![0.0; nodes.len()];
     let splits = || {
-        nodes
-            .iter()
-            .enumerate()
-            .filter_map(|(n, node)| Some((n, node.split.as_ref()?.yes)))
+        let numbered = nodes.iter().enumerate();
+        numbered.filter_map(|(parent, node)| Some((parent, node.split.as_ref()?.yes)))
     };
-    for (n, yes) in splits().rev() {
+    let rows = f64::from(nodes[0].rows);
+    let mut prices = vec![0.0; nodes.len()];
+
+    // Bottom up, a split absorbs the groups of splits below it that pay better than it does, since
+    // they can only go together.
+    let mut groups: Vec<BinaryHeap<SplitGroup>> = vec![BinaryHeap::new(); nodes.len()];
+    for (parent, yes) in splits().rev() {
         let mut below = std::mem::take(&mut groups[yes]);
         below.append(&mut std::mem::take(&mut groups[yes + 1]));
-        let gain = nodes[n].cost() - nodes[yes].cost() - nodes[yes + 1].cost();
-        let (mut price, mut size) = (
-            if gain > 0.0 {
-                gain / f64::from(nodes[0].rows)
-            } else {
-                0.0
-            },
-            1,
-        );
-        while let Some(&(bits, more)) = below.peek().filter(|group| group.0 > price.to_bits()) {
-            size += more;
-            price += (f64::from_bits(bits) - price) * f64::from(more) / f64::from(size);
+        let gain = nodes[parent].cost() - nodes[yes].cost() - nodes[yes + 1].cost();
+        let mut price = if gain > 0.0 { gain / rows } else { 0.0 };
+        let mut size = 1;
+        while let Some(&best) = below.peek()
+            && best.price_bits > price.to_bits()
+        {
+            size += best.size;
+            let excess = f64::from_bits(best.price_bits) - price;
+            price += excess * f64::from(best.size) / f64::from(size);
             below.pop();
         }
-        below.push((price.to_bits(), size));
-        (prices[n], groups[n]) = (price, below);
+        below.push(SplitGroup {
+            price_bits: price.to_bits(),
+            size,
+        });
+        prices[parent] = price;
+        groups[parent] = below;
     }
-    for (n, yes) in splits() {
+
+    // Top down, no split outlasts its parent.
+    for (parent, yes) in splits() {
         for child in [yes, yes + 1] {
-            prices[child] = prices[child].min(prices[n]);
+            prices[child] = prices[child].min(prices[parent]);
         }
     }
     prices
+}
+
+/// Splits that are pruned together.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct SplitGroup {
+    /// Their gain for each split. It is never negative, so its bits sort as it does.
+    price_bits: u64,
+    size: u32,
 }
 
 /// The best subtree at this price.
@@ -97,15 +108,16 @@ pub(super) fn trials(
 /// The highest price at which the splits that are kept save the most.
 pub(super) fn best_price(mut trials: Vec<Trial>) -> f64 {
     trials.sort_by(|a, b| b.price.total_cmp(&a.price));
-    let (mut best, mut record, mut saving) = (f64::INFINITY, 0.0, 0.0);
-    for (n, trial) in trials.iter().enumerate() {
+    let mut best = f64::INFINITY;
+    let mut record = 0.0;
+    let mut saving = 0.0;
+    for (place, trial) in trials.iter().enumerate() {
         saving += trial.saving;
-        let next = trials.get(n + 1).map_or(0.0, |next| next.price);
+        let next = trials.get(place + 1).map_or(0.0, |next| next.price);
+        // A price can fall only between splits whose own prices differ.
         if next < trial.price && saving > record {
-            (best, record) = (
-                f64::midpoint(trial.price, next).min(trial.price.next_down()),
-                saving,
-            );
+            best = f64::midpoint(trial.price, next).min(trial.price.next_down());
+            record = saving;
         }
     }
     best

@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 
 use super::impurity::{Measure, Sample};
-use crate::table::Ranked;
+use crate::table::RankedRow;
 
 /// Moves sorted rows one by one from the second side of a split to the first.
 ///
@@ -25,48 +25,21 @@ impl Scan {
     pub fn run<M: Measure>(
         &mut self,
         sample: &Sample,
-        first: &[Ranked],
-        sorted: &[Ranked],
+        first: &[RankedRow],
+        sorted: &[RankedRow],
         min_leaf: usize,
     ) -> (f64, u32) {
         self.terms
             .resize(self.terms.len().max(sample.rows), [0.0; 2]);
         let (early, late) = self.terms.split_at_mut(first.len());
-        let mut all = [0.0; 2];
-        if let Some(few) = all.get_mut(..sample.sums.len()) {
-            few.copy_from_slice(&sample.sums);
-            // One or two sums stay in registers.
-            let (mut a, mut b) = (0.0, 0.0);
-            for (terms, entry) in early
-                .iter_mut()
-                .zip(first)
-                .chain(late.iter_mut().zip(sorted))
-            {
-                let (slot, amount) = sample.cells[entry.row as usize];
-                let second = amount * f64::from(slot);
-                (a, b) = (a + (amount - second), b + second);
-                *terms = [
-                    M::term(a) + M::term(b),
-                    M::term(all[0] - a) + M::term(all[1] - b),
-                ];
-            }
+        let steps = early
+            .iter_mut()
+            .zip(first)
+            .chain(late.iter_mut().zip(sorted));
+        if sample.sums.len() <= 2 {
+            terms_of_two_slots::<M>(sample, steps);
         } else {
-            self.sums.clear();
-            self.sums.resize(sample.sums.len(), 0.0);
-            let (mut near, mut far) = (0.0, sample.sums.iter().map(|&sum| M::term(sum)).sum());
-            for (terms, entry) in early
-                .iter_mut()
-                .zip(first)
-                .chain(late.iter_mut().zip(sorted))
-            {
-                let (slot, amount) = sample.cells[entry.row as usize];
-                let sum = &mut self.sums[slot as usize];
-                let rest = sample.sums[slot as usize] - *sum;
-                near += M::term(*sum + amount) - M::term(*sum);
-                far += M::term(rest - amount) - M::term(rest);
-                *sum += amount;
-                *terms = [near, far];
-            }
+            terms_of_many_slots::<M>(sample, steps, &mut self.sums);
         }
         self.purities.resize(sorted.len().saturating_sub(1), 0.0);
         purities::<M>(&mut self.purities, late, sorted, first.len(), min_leaf)
@@ -82,26 +55,67 @@ impl Scan {
     }
 }
 
+/// Sets the terms of both sides after each row in turn has crossed. The two sums stay in registers.
+#[inline]
+fn terms_of_two_slots<'a, M: Measure>(
+    sample: &Sample,
+    steps: impl Iterator<Item = (&'a mut [f64; 2], &'a RankedRow)>,
+) {
+    let mut all = [0.0; 2];
+    all[..sample.sums.len()].copy_from_slice(&sample.sums);
+    let mut crossed = [0.0; 2];
+    for (terms, entry) in steps {
+        let (slot, amount) = sample.cells[entry.row as usize];
+        // The slot is 0 or 1 and unpredictable, so multiplying by it beats a branch.
+        let in_second = amount * f64::from(slot);
+        crossed = [crossed[0] + (amount - in_second), crossed[1] + in_second];
+        *terms = [
+            M::term(crossed[0]) + M::term(crossed[1]),
+            M::term(all[0] - crossed[0]) + M::term(all[1] - crossed[1]),
+        ];
+    }
+}
+
+/// The same for any number of slots. A row changes the term of one slot on each side.
+#[inline]
+fn terms_of_many_slots<'a, M: Measure>(
+    sample: &Sample,
+    steps: impl Iterator<Item = (&'a mut [f64; 2], &'a RankedRow)>,
+    crossed: &mut Vec<f64>,
+) {
+    crossed.clear();
+    crossed.resize(sample.sums.len(), 0.0);
+    let mut first_side = 0.0;
+    let mut second_side: f64 = sample.sums.iter().map(|&sum| M::term(sum)).sum();
+    for (terms, entry) in steps {
+        let (slot, amount) = sample.cells[entry.row as usize];
+        let sum = &mut crossed[slot as usize];
+        let rest = sample.sums[slot as usize] - *sum;
+        first_side += M::term(*sum + amount) - M::term(*sum);
+        second_side += M::term(rest - amount) - M::term(rest);
+        *sum += amount;
+        *terms = [first_side, second_side];
+    }
+}
+
 /// Fills `purities`, and returns their maximum and the number of thresholds. So many rows are
 /// `ahead` of the sorted ones.
 #[multiversion(targets("x86_64+avx2"))]
 fn purities<M: Measure>(
     purities: &mut [f64],
     terms: &[[f64; 2]],
-    sorted: &[Ranked],
+    sorted: &[RankedRow],
     ahead: usize,
     min_leaf: usize,
 ) -> (f64, u32) {
     let (rows, min_leaf) = ((ahead + sorted.len()) as u32, min_leaf as u32);
     let (mut crossed, mut thresholds) = (ahead as u32, 0);
-    for ((purity, &terms), (this, next)) in purities
-        .iter_mut()
-        .zip(terms)
-        .zip(sorted.iter().zip(sorted.get(1..).unwrap_or_default()))
-    {
+    let neighbours = sorted.iter().zip(sorted.get(1..).unwrap_or_default());
+    for ((purity, &terms), (this, next)) in purities.iter_mut().zip(terms).zip(neighbours) {
         crossed += 1;
         let both =
             M::purity(terms[0], crossed.into()) + M::purity(terms[1], (rows - crossed).into());
+        // No threshold parts equal numbers. `&` keeps the loop free of branches.
         let allowed =
             (this.rank != next.rank) & (crossed >= min_leaf) & (rows - crossed >= min_leaf);
         *purity = if allowed { both } else { f64::NEG_INFINITY };

@@ -5,7 +5,7 @@ use super::{
     node::Test,
     scan::Scan,
 };
-use crate::table::{MISSING, Ranked};
+use crate::table::{MISSING, RankedRow};
 
 /// With more than two classes, categories are ordered by each of this many of the commonest.
 const MAX_ORDERS: usize = 4;
@@ -24,8 +24,7 @@ pub(super) struct Search {
     pub record: f64,
     scan: Scan,
     side_sums: Vec<f64>,
-    /// The codes in the node, each with its number of rows.
-    present: Vec<(u32, usize)>,
+    present: Vec<Present>,
     /// One more than each code's place in `present`, or 0.
     places: Vec<u32>,
     /// The place in `present` of each of the node's rows.
@@ -35,6 +34,13 @@ pub(super) struct Search {
     /// Places in `present`, with the keys by which they are sorted.
     order: Vec<(f64, usize)>,
     ln_factorials: Vec<f64>,
+}
+
+/// A code that some rows of the node have.
+#[derive(Clone, Copy)]
+struct Present {
+    code: u32,
+    rows: usize,
 }
 
 impl Search {
@@ -54,7 +60,7 @@ impl Search {
     pub fn continuous<M: Measure>(
         &mut self,
         sample: &Sample,
-        sorted: &[Ranked],
+        sorted: &[RankedRow],
         numbers: &[f64],
     ) -> Option<Test<u32>> {
         let missing = sorted
@@ -64,11 +70,10 @@ impl Search {
             .count();
         let (known, missing) = sorted.split_at(sorted.len() - missing);
         let mut best = None;
+        // The missing go last, as they are sorted; and if there are any, they are tried first too.
         let arrangements = [(&missing[..0], sorted), (missing, known)];
-        for (first, rest) in arrangements
-            .into_iter()
-            .take(if missing.is_empty() { 1 } else { 2 })
-        {
+        let tried = if missing.is_empty() { 1 } else { 2 };
+        for &(first, rest) in &arrangements[..tried] {
             let (purity, thresholds) = self.scan.run::<M>(sample, first, rest, self.min_leaf);
             if purity > self.record
                 && self.beats(purity - self.price(sample) * f64::from(thresholds).ln())
@@ -91,14 +96,16 @@ impl Search {
         levels: &[f64],
     ) -> Option<Test<u32>> {
         self.count(sample, rows, codes);
-        self.sort(|_, (code, _)| code.into());
+        self.sort(|_, present| present.code.into());
         let has_missing = levels[self.order.last()?.0 as usize].is_nan();
         let charge = self.price(sample) * ((self.present.len() - 1) as f64).ln();
         let mut best = None;
-        for missing_first in [false, true]
-            .into_iter()
-            .take(if has_missing { 2 } else { 1 })
-        {
+        let arrangements: &[bool] = if has_missing {
+            &[false, true]
+        } else {
+            &[false]
+        };
+        for &missing_first in arrangements {
             self.order.rotate_right(usize::from(missing_first));
             // The missing alone against the rest was tried when they came last.
             let charge = |_: &[f64], taken| {
@@ -138,33 +145,38 @@ impl Search {
         }
         let (price, prior) = (self.price(sample), PRIOR_ROWS * self.caution);
         let mut best = None;
-        for slot in 0..if slots > 2 && categories > 2 {
+        let orders = if slots > 2 && categories > 2 {
             MAX_ORDERS.min(slots)
         } else {
             1
-        } {
+        };
+        for slot in 0..orders {
             // The prior draws rare categories to the middle, away from the sets at either end.
             let mean = sample.sums[slot] / sample.rows as f64;
-            self.sort(|sums, (_, rows)| (sums[slot] - mean * rows as f64) / (rows as f64 + prior));
+            self.sort(|sums, Present { rows, .. }| {
+                (sums[slot] - mean * rows as f64) / (rows as f64 + prior)
+            });
+            // The number of sets of that size is a binomial coefficient.
             let charge =
                 |ln: &[f64], taken| price * (ln[categories] - ln[taken] - ln[categories - taken]);
             if let Some((taken, crossed)) = self.sweep::<M>(sample, charge) {
-                // The question names the side with fewer categories; unseen ones go with the other.
-                let (first, second) = self.order.split_at(taken);
-                let named = if (taken, crossed) <= (second.len(), sample.rows - crossed) {
-                    first
-                } else {
-                    second
-                };
-                let mut set: Vec<u32> = named
-                    .iter()
-                    .map(|&(_, place)| self.present[place].0)
-                    .collect();
-                set.sort_unstable();
-                best = Some(Test::OneOf(set));
+                best = Some(self.named_set(taken, crossed, sample.rows));
             }
         }
         best
+    }
+
+    /// The question that parts the first `taken` codes of `order`, which have `crossed` of all `rows`, from the rest. It names the side with fewer categories; unseen ones go with the other.
+    fn named_set(&self, taken: usize, crossed: usize, rows: usize) -> Test<u32> {
+        let (first, second) = self.order.split_at(taken);
+        let first_is_smaller = (taken, crossed) <= (second.len(), rows - crossed);
+        let named = if first_is_smaller { first } else { second };
+        let mut set: Vec<u32> = named
+            .iter()
+            .map(|&(_, place)| self.present[place].code)
+            .collect();
+        set.sort_unstable();
+        Test::OneOf(set)
     }
 
     /// What a question is charged for each nat of choice that went into it.
@@ -182,46 +194,52 @@ impl Search {
     /// Fills `present` and `histogram`. Most of the time goes here. Fetching the codes, placing
     /// them and adding up are separate loops, so that the cache misses of the first overlap.
     fn count(&mut self, sample: &Sample, rows: &[u32], codes: &[u32]) {
-        let Self {
-            present,
-            places,
-            histogram,
-            row_places,
-            ..
-        } = self;
-        let (places, slots) = (&mut places[..], sample.sums.len());
-        present
-            .drain(..)
-            .for_each(|(code, _)| places[code as usize] = 0);
-        row_places.clear();
-        row_places.extend(rows.iter().map(|&row| codes[row as usize]));
-        for code in row_places.iter_mut() {
-            let place = &mut places[*code as usize];
-            if *place == 0 {
-                present.push((*code, 0));
-                *place = present.len() as u32;
-            }
-            *code = *place - 1;
-        }
-        histogram.clear();
-        histogram.resize(present.len() * slots, 0.0);
+        self.row_places.clear();
+        self.row_places
+            .extend(rows.iter().map(|&row| codes[row as usize]));
+        self.place_codes();
+
+        let slots = sample.sums.len();
+        self.histogram.clear();
+        self.histogram.resize(self.present.len() * slots, 0.0);
+        let histogram = &mut self.histogram[..];
         if sample.classes.is_empty() {
-            for (&place, &row) in row_places.iter().zip(rows) {
-                present[place as usize].1 += 1;
-                histogram[place as usize] += sample.cells[row as usize].1;
+            for (&place, &row) in self.row_places.iter().zip(rows) {
+                let (_, amount) = sample.cells[row as usize];
+                self.present[place as usize].rows += 1;
+                histogram[place as usize] += amount;
             }
         } else {
-            for (&place, &slot) in row_places.iter().zip(&sample.classes) {
+            for (&place, &slot) in self.row_places.iter().zip(&sample.classes) {
                 histogram[place as usize * slots + usize::from(slot)] += 1.0;
             }
-            for ((_, rows), counts) in present.iter_mut().zip(histogram.chunks(slots)) {
-                *rows = counts.iter().sum::<f64>() as usize;
+            for (present, counts) in self.present.iter_mut().zip(histogram.chunks(slots)) {
+                present.rows = counts.iter().sum::<f64>() as usize;
             }
         }
     }
 
+    /// Lists the codes of `row_places` in `present`, and replaces each by its place there.
+    fn place_codes(&mut self) {
+        let places = &mut self.places[..];
+        for old in self.present.drain(..) {
+            places[old.code as usize] = 0;
+        }
+        for code in &mut self.row_places {
+            let place = &mut places[*code as usize];
+            if *place == 0 {
+                self.present.push(Present {
+                    code: *code,
+                    rows: 0,
+                });
+                *place = self.present.len() as u32;
+            }
+            *code = *place - 1;
+        }
+    }
+
     /// Fills `order`, by a `key` of each code's sums and its entry in `present`.
-    fn sort(&mut self, key: impl Fn(&[f64], (u32, usize)) -> f64) {
+    fn sort(&mut self, key: impl Fn(&[f64], Present) -> f64) {
         let sums = self
             .histogram
             .chunks(self.histogram.len() / self.present.len());
@@ -252,7 +270,7 @@ impl Search {
                 *sum += amount;
                 terms = [terms[0] + M::term(*sum), terms[1] + M::term(all - *sum)];
             }
-            crossed += self.present[place].1;
+            crossed += self.present[place].rows;
             let score = M::purity_of_sides(terms, crossed, sample.rows)
                 - charge(&self.ln_factorials, taken);
             if score > self.record && crossed.min(sample.rows - crossed) >= self.min_leaf {

@@ -17,14 +17,14 @@ const ROUNDING: f64 = 1e-12;
 ///
 /// let train = RuleSet::flagging(&[true, true, false], [vec![2], vec![0], vec![0, 1]])?;
 /// let test = RuleSet::flagging(&[true, false], [vec![], vec![1], vec![0]])?;
-/// let ranking = ForwardSelection::new().rank_rules(&train)?.with_held_out_rules(&test)?;
-/// let verdicts: Vec<_> = ranking.steps.iter().map(|step| step.verdict).collect();
+/// let selection = ForwardSelection::new().rank_rules(&train)?.with_held_out_rules(&test)?;
+/// let verdicts: Vec<_> = selection.steps.iter().map(|step| step.verdict).collect();
 /// assert_eq!(verdicts, [Verdict::Useful, Verdict::Redundant, Verdict::Harmful]);
-/// assert_eq!(ranking.best()[0].held_out, Some(1.0));
+/// assert_eq!(selection.best()[0].held_out, Some(1.0));
 /// # Ok::<(), lexometry_rulesel::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Ranking {
+pub struct Selection {
     /// The score with no candidate.
     pub baseline: f64,
     /// The same on held-out data, if there is any.
@@ -33,7 +33,7 @@ pub struct Ranking {
     pub steps: Vec<Step>,
 }
 
-/// The choice of one candidate; see [`Ranking`] for an example.
+/// The choice of one candidate; see [`Selection`] for an example.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     /// Its number.
@@ -48,7 +48,7 @@ pub struct Step {
     pub verdict: Verdict,
 }
 
-/// The three regions of Hsu, Chang and Su's Figure 16; see [`Ranking`] for an example.
+/// The three regions of Hsu, Chang and Su's Figure 16; see [`Selection`] for an example.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
@@ -60,7 +60,7 @@ pub enum Verdict {
     Harmful,
 }
 
-impl Ranking {
+impl Selection {
     /// The candidates, in order.
     pub fn order(&self) -> Vec<usize> {
         self.steps.iter().map(|step| step.candidate).collect()
@@ -68,13 +68,9 @@ impl Ranking {
 
     /// The fewest first steps that reach the highest training score.
     pub fn best(&self) -> &[Step] {
-        let scores = self.steps.iter().map(|step| step.score);
-        &self.steps[..first_max(
-            &[self.baseline]
-                .into_iter()
-                .chain(scores)
-                .collect::<Vec<_>>(),
-        )]
+        let mut curve = vec![self.baseline];
+        curve.extend(self.steps.iter().map(|step| step.score));
+        &self.steps[..first_max(&curve)]
     }
 
     /// Adds the curve of another scoring function, which gets each start of the order in turn.
@@ -104,10 +100,12 @@ impl Ranking {
 impl Step {
     pub(super) fn new(candidate: usize, before: f64, score: f64) -> Self {
         let gain = score - before;
-        let verdict = match gain {
-            _ if gain.abs() <= ROUNDING * score.abs() => Verdict::Redundant,
-            0.0.. => Verdict::Useful,
-            _ => Verdict::Harmful,
+        let verdict = if gain.abs() <= ROUNDING * score.abs() {
+            Verdict::Redundant
+        } else if gain >= 0.0 {
+            Verdict::Useful
+        } else {
+            Verdict::Harmful
         };
         Self {
             candidate,
