@@ -43,26 +43,37 @@ impl Agreement {
 
     /// Scores the cells of a table, each of which is given once.
     pub(crate) fn from_counts<C: Ord, G: Ord>(cells: impl Iterator<Item = (C, G, u64)>) -> Self {
-        let (mut clusters, mut golds, mut joint) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
+        let mut clusters = BTreeMap::<C, Margin>::new();
+        let mut golds = BTreeMap::<G, u64>::new();
+        let mut joint = Vec::new();
         for (cluster, gold, count) in cells {
-            let (size, commonest) = clusters.entry(cluster).or_insert((0, 0));
-            (*size, *commonest) = (*size + count, count.max(*commonest));
-            *golds.entry(gold).or_insert(0) += count;
+            let cluster = clusters.entry(cluster).or_default();
+            cluster.size += count;
+            cluster.largest_cell = cluster.largest_cell.max(count);
+            *golds.entry(gold).or_default() += count;
             joint.push(count);
         }
         let total = joint.iter().sum::<u64>().max(1) as f64;
         let bits = |count: u64| count as f64 / total * (total / count as f64).log2();
-        let cluster_entropy: f64 = clusters.values().map(|cluster| bits(cluster.0)).sum();
+        let cluster_entropy: f64 = clusters.values().map(|cluster| bits(cluster.size)).sum();
         let gold_entropy: f64 = golds.into_values().map(bits).sum();
-        let shared =
-            (cluster_entropy + gold_entropy - joint.into_iter().map(bits).sum::<f64>()).max(0.0);
+        let joint_entropy: f64 = joint.into_iter().map(bits).sum();
+        let shared = (cluster_entropy + gold_entropy - joint_entropy).max(0.0);
         let share_of = |entropy: f64| if entropy > 0.0 { shared / entropy } else { 1.0 };
+        let right: u64 = clusters.values().map(|cluster| cluster.largest_cell).sum();
         Self {
-            many_to_one: clusters.values().map(|cluster| cluster.1).sum::<u64>() as f64 / total,
+            many_to_one: right as f64 / total,
             homogeneity: share_of(gold_entropy),
             completeness: share_of(cluster_entropy),
             v_measure: share_of((cluster_entropy + gold_entropy) / 2.0),
             mutual_information: shared,
         }
     }
+}
+
+/// One cluster's items, and those of them that have its commonest gold class.
+#[derive(Default)]
+struct Margin {
+    size: u64,
+    largest_cell: u64,
 }

@@ -7,7 +7,7 @@ use crate::{
     brown::{Brown, MAX_CLASSES},
     error::{check_clusters, check_range},
     groups::renumber,
-    text::Text,
+    text::RankedText,
 };
 
 /// The most occurrences that spelling may count as.
@@ -117,53 +117,52 @@ impl WordClusterer {
     /// An option is out of range, there are fewer words than classes, there are too many words
     /// for a hierarchy, or the work is cancelled.
     pub fn cluster(&self, view: impl Into<View>) -> Result<WordClasses> {
-        let Self {
-            classes,
-            spelling,
-            passes,
-            ref monitor,
-            ..
-        } = *self;
-        let max_classes = if self.method == Method::Brown {
-            MAX_CLASSES
-        } else {
-            u32::MAX as usize
+        let max_classes = match self.method {
+            Method::Brown => MAX_CLASSES,
+            _ => u32::MAX as usize,
         };
-        check_range("classes", classes, 1, max_classes)?;
-        check_range("spelling", spelling as usize, 0, MAX_SPELLING)?;
+        check_range("classes", self.classes, 1, max_classes)?;
+        check_range("spelling", self.spelling as usize, 0, MAX_SPELLING)?;
         let view = view.into();
-        let text = Text::new(&view)?;
+        let text = RankedText::new(&view)?;
         let words = text.frequent(self.min_frequency);
-        check_clusters(classes, words)?;
+        check_clusters(self.classes, words)?;
 
-        let points = || self.contexts.points(&text, words);
-        let k_means = |start| -> Result<Vec<u32>> {
-            let k_means = KMeans::new(classes)
-                .start(start)
-                .seed(self.seed)
-                .progress(monitor.clone());
-            let mut labels = k_means.cluster(&points()?)?.labels;
-            renumber(&mut labels, classes);
-            Ok(labels)
+        match self.method {
+            Method::Brown => self.brown(&text, words),
+            Method::KMeans => self.k_means(&text, words, Start::PlusPlus),
+            Method::Lbg => self.k_means(&text, words, Start::Splitting),
+            Method::Hierarchy(linkage) => self.hierarchy(&text, words, linkage),
+        }
+    }
+
+    fn brown(&self, text: &RankedText, words: usize) -> Result<WordClasses> {
+        let brown = Brown {
+            classes: self.classes,
+            spelling: self.spelling,
+            passes: self.passes,
+            monitor: &self.monitor,
         };
-        let with_tree = |(labels, tree)| (labels, Some(tree));
-        let (labels, tree) = match self.method {
-            Method::Brown => with_tree(
-                Brown {
-                    classes,
-                    spelling,
-                    passes,
-                    monitor,
-                }
-                .cluster(&text, words)?,
-            ),
-            Method::KMeans => (k_means(Start::PlusPlus)?, None),
-            Method::Lbg => (k_means(Start::Splitting)?, None),
-            Method::Hierarchy(linkage) => {
-                let hierarchy = Hierarchy::new().linkage(linkage).progress(monitor.clone());
-                with_tree(hierarchy.cluster(&points()?)?.top(classes)?)
-            }
-        };
-        Ok(WordClasses::new(&text.words, &labels, tree))
+        let (labels, tree) = brown.cluster(text, words)?;
+        Ok(WordClasses::new(&text.words, &labels, Some(tree)))
+    }
+
+    fn k_means(&self, text: &RankedText, words: usize, start: Start) -> Result<WordClasses> {
+        let k_means = KMeans::new(self.classes)
+            .start(start)
+            .seed(self.seed)
+            .progress(self.monitor.clone());
+        let mut labels = k_means.cluster(&self.contexts.points(text, words)?)?.labels;
+        renumber(&mut labels, self.classes);
+        Ok(WordClasses::new(&text.words, &labels, None))
+    }
+
+    fn hierarchy(&self, text: &RankedText, words: usize, linkage: Linkage) -> Result<WordClasses> {
+        let hierarchy = Hierarchy::new()
+            .linkage(linkage)
+            .progress(self.monitor.clone());
+        let whole = hierarchy.cluster(&self.contexts.points(text, words)?)?;
+        let (labels, tree) = whole.top(self.classes)?;
+        Ok(WordClasses::new(&text.words, &labels, Some(tree)))
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     Points, Result,
     error::check_range,
     points::dot,
-    text::{EDGE, Text},
+    text::{EDGE, RankedText},
 };
 
 /// The widest window, on each side.
@@ -128,7 +128,7 @@ impl Contexts {
     /// There are no context words, or the window is not from 1 to 1,000.
     pub fn build(&self, view: impl Into<View>) -> Result<ContextVectors> {
         let view = view.into();
-        let text = Text::new(&view)?;
+        let text = RankedText::new(&view)?;
         let count = text.frequent(self.min_frequency).min(self.top);
         let points = self.points(&text, count)?;
         let words = text.words[..count]
@@ -139,7 +139,7 @@ impl Contexts {
     }
 
     /// The vectors of the first `words` words of `text`.
-    pub(crate) fn points(&self, text: &Text, words: usize) -> Result<Points> {
+    pub(crate) fn points(&self, text: &RankedText, words: usize) -> Result<Points> {
         check_range("context_words", self.context_words, 1, usize::MAX)?;
         let contexts = self.context_words.min(text.words.len()) as u32;
         // How far to look on each side, and the first column of the right side.
@@ -152,18 +152,19 @@ impl Contexts {
         check_range("window", left.max(right), 1, MAX_WINDOW)?;
         let dimensions = (right_start + contexts) as usize;
         let mut rows = text.tally(words, dimensions, |position, tally| {
-            let (before, after) = (&text.tokens[..position], &text.tokens[position + 1..]);
-            let inside = |&&word: &&u32| word != EDGE;
-            let common = |&&word: &&u32| word < contexts;
-            let before = before
-                .iter()
-                .rev()
-                .take(left)
-                .take_while(inside)
-                .filter(common);
-            before.for_each(|&word| tally.add(word, 1));
-            let after = after.iter().take(right).take_while(inside).filter(common);
-            after.for_each(|&word| tally.add(right_start + word, 1));
+            let mut count = |word: u32, first_column: u32| {
+                if word < contexts {
+                    tally.add(first_column + word, 1);
+                }
+            };
+            let before = text.tokens[..position].iter().rev().take(left);
+            for &word in before.take_while(|&&word| word != EDGE) {
+                count(word, 0);
+            }
+            let after = text.tokens[position + 1..].iter().take(right);
+            for &word in after.take_while(|&&word| word != EDGE) {
+                count(word, right_start);
+            }
         });
         rows.par_iter_mut().for_each(|row| row.sort_unstable());
         let points = self.weigh(&rows, dimensions)?;
@@ -174,27 +175,26 @@ impl Contexts {
         })
     }
 
+    /// Turns rows of `(column, count)` pairs into points.
     fn weigh(&self, rows: &[Vec<(u32, u32)>], dimensions: usize) -> Result<Points> {
-        let mut columns = vec![0; dimensions];
-        rows.iter()
-            .flatten()
-            .for_each(|&(column, n)| columns[column as usize] += u64::from(n));
-        let (total, columns) = (columns.iter().sum::<u64>(), &columns);
+        let mut column_totals = vec![0; dimensions];
+        for &(column, count) in rows.iter().flatten() {
+            column_totals[column as usize] += u64::from(count);
+        }
+        let total: u64 = column_totals.iter().sum();
+        let weight = |column: usize, count: u32, row_total: u64| match self.weighting {
+            Weighting::Count => count.into(),
+            Weighting::Log => f64::from(count).ln_1p(),
+            Weighting::PositivePmi => {
+                let table = Contingency::new(count.into(), row_total, column_totals[column], total)
+                    .expect("the margins are sums of the cells");
+                Measure::Pmi.of(table).max(0.0)
+            }
+        };
         let weighed = rows.iter().map(|row| {
-            let word: u64 = row.iter().map(|cell| u64::from(cell.1)).sum();
+            let row_total: u64 = row.iter().map(|&(_, count)| u64::from(count)).sum();
             row.iter().map(move |&(column, count)| {
-                let weight = match self.weighting {
-                    Weighting::Count => count.into(),
-                    Weighting::Log => f64::from(count).ln_1p(),
-                    Weighting::PositivePmi => {
-                        let table =
-                            Contingency::new(count.into(), word, columns[column as usize], total);
-                        Measure::Pmi
-                            .of(table.expect("the margins are sums of the cells"))
-                            .max(0.0)
-                    }
-                };
-                (column as usize, weight)
+                (column as usize, weight(column as usize, count, row_total))
             })
         });
         Points::new(dimensions, weighed)

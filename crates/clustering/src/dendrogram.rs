@@ -67,6 +67,10 @@ impl Dendrogram {
         self.merges.get(node.checked_sub(self.leaves)?)
     }
 
+    fn height(&self, node: usize) -> f64 {
+        self.merge(node).map_or(0.0, |merge| merge.height)
+    }
+
     /// The number of leaves.
     pub fn leaves(&self) -> usize {
         self.leaves
@@ -96,13 +100,14 @@ impl Dendrogram {
         )
     }
 
+    /// Each leaf's cluster once so many merges are made.
     fn labels_after(&self, merges: usize) -> Vec<u32> {
+        // From the top down, each node hands its label to its children.
         let mut labels: Vec<u32> = (0..(self.leaves + merges) as u32).collect();
-        for (i, merge) in self.merges[..merges].iter().enumerate().rev() {
-            merge
-                .children
-                .iter()
-                .for_each(|&child| labels[child] = labels[self.leaves + i]);
+        for (step, merge) in self.merges[..merges].iter().enumerate().rev() {
+            for child in merge.children {
+                labels[child] = labels[self.leaves + step];
+            }
         }
         labels.truncate(self.leaves);
         renumber(&mut labels, self.leaves + merges);
@@ -143,36 +148,28 @@ impl Dendrogram {
     /// # Errors
     /// There is not one name for each leaf, or writing fails.
     pub fn write_newick(&self, names: &[impl AsRef<str>], mut writer: impl Write) -> Result<()> {
+        /// What is still to be written. A stack of these copes with trees of any depth.
         enum Item {
             Node(usize),
             Text(String),
         }
         check_size("names", self.leaves, names.len())?;
         let mut text = String::new();
-        let mut pending = vec![Item::Node(self.leaves + self.merges.len() - 1)];
+        let root = self.leaves + self.merges.len() - 1;
+        let mut pending = vec![Item::Node(root)];
         while let Some(item) = pending.pop() {
             match item {
                 Item::Text(part) => text += &part,
-                Item::Node(node) => match self.merge(node) {
-                    Some(&Merge {
-                        children: [first, second],
-                        height,
-                        ..
-                    }) => {
-                        let length =
-                            |child| (height - self.merge(child).map_or(0.0, |m| m.height)) as f32;
-                        text.push('(');
-                        pending.extend([
-                            Item::Text(format!(":{})", length(second))),
-                            Item::Node(second),
-                        ]);
-                        pending.extend([
-                            Item::Text(format!(":{},", length(first))),
-                            Item::Node(first),
-                        ]);
-                    }
-                    None => text += &quoted(names[node].as_ref()),
-                },
+                Item::Node(leaf) if leaf < self.leaves => text += &quoted(names[leaf].as_ref()),
+                Item::Node(node) => {
+                    let [first, second] = self.merges[node - self.leaves].children;
+                    let length = |child| (self.height(node) - self.height(child)) as f32;
+                    text.push('(');
+                    pending.push(Item::Text(format!(":{})", length(second))));
+                    pending.push(Item::Node(second));
+                    pending.push(Item::Text(format!(":{},", length(first))));
+                    pending.push(Item::Node(first));
+                }
             }
         }
         Ok(writeln!(writer, "{text};")?)

@@ -1,14 +1,19 @@
 //! Bottom-up hierarchical clustering.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use lexometry_corpus_index::Monitor;
 use rayon::prelude::*;
 
 use crate::{
     Dendrogram, Error, Metric, Points, Result,
     error::check_clusters,
-    points::square,
+    points::{Row, square},
     tile::{Tile, WIDTH},
 };
+
+/// 2 GiB.
+const DEFAULT_BUDGET: usize = 2 << 30;
 
 /// How the distance between two clusters follows from those between their points.
 ///
@@ -64,7 +69,7 @@ impl Default for Hierarchy {
         Self {
             linkage,
             metric,
-            memory_budget: 2 << 30,
+            memory_budget: DEFAULT_BUDGET,
             monitor,
         }
     }
@@ -148,39 +153,38 @@ impl Hierarchy {
         }
         let rows: Vec<_> = points.rows.iter().map(|row| (row, square(row))).collect();
         let mut distances = vec![0.0; pairs];
+        // kodama's condensed matrix: a line for each point, each one shorter than the last.
         let mut rest = &mut distances[..];
         let mut lines: Vec<_> = (0..count)
             .rev()
             .filter_map(|len| rest.split_off_mut(..len))
             .collect();
-        let blocks = lines
-            .par_chunks_mut(WIDTH)
-            .zip(rows.par_chunks(WIDTH))
-            .enumerate();
-        let done = std::sync::atomic::AtomicUsize::new(0);
-        blocks
-            .with_max_len(1)
-            .try_for_each(|(block, (lines, own))| {
-                let first = block * WIDTH;
-                let tile = Tile::<f64>::new(
-                    points.dimensions(),
-                    own.iter().map(|row| row.0.iter().copied()),
-                );
-                for (gap, &(row, square)) in rows[first + 1..].iter().enumerate() {
-                    let dots = tile.dots(row);
-                    for (lane, line) in lines.iter_mut().enumerate().take(gap + 1) {
-                        let error = metric.error(dots[lane], square + own[lane].1);
-                        line[gap - lane] = if metric == Metric::Cosine {
-                            error
-                        } else {
-                            error.sqrt()
-                        } as f32;
-                    }
-                }
-                let done = done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) + 1;
-                self.monitor
-                    .report("measuring distances", done, count.div_ceil(WIDTH))
-            })?;
+        let blocks = lines.par_chunks_mut(WIDTH).enumerate().with_max_len(1);
+        let finished = AtomicUsize::new(0);
+        blocks.try_for_each(|(block, lines)| {
+            fill_lines(lines, &rows[block * WIDTH..], points.dimensions(), metric);
+            let done = finished.fetch_add(1, Ordering::Relaxed) + 1;
+            self.monitor
+                .report("measuring distances", done, count.div_ceil(WIDTH))
+        })?;
         Ok(distances)
+    }
+}
+
+/// Fills a line for each of the first `points` with its distances to all after it. Points come with their squared lengths.
+fn fill_lines(lines: &mut [&mut [f32]], points: &[(&Row, f64)], dimensions: usize, metric: Metric) {
+    let own = &points[..lines.len()];
+    let tile = Tile::<f64>::new(dimensions, own.iter().map(|(row, _)| row.iter().copied()));
+    for (later, &(row, square)) in points.iter().enumerate().skip(1) {
+        let dots = tile.dots(row);
+        for (lane, line) in lines.iter_mut().enumerate().take(later) {
+            let (_, own_square) = own[lane];
+            let error = metric.error(dots[lane], square + own_square);
+            let distance = match metric {
+                Metric::Euclidean => error.sqrt(),
+                Metric::Cosine => error,
+            };
+            line[later - lane - 1] = distance as f32;
+        }
     }
 }

@@ -149,13 +149,17 @@ impl Points {
     /// The points moved so that each column without zeros has a mean of zero, and the old place of
     /// the new origin. Distances come from dot products, which lose precision far from the origin.
     pub(crate) fn centred(&self) -> (Self, Vec<f32>) {
-        let mut columns = vec![(0, 0.0); self.dimensions];
+        let mut counts = vec![0; self.dimensions];
+        let mut sums = vec![0.0; self.dimensions];
         for &(column, value) in self.rows.iter().flatten() {
-            let (count, sum) = &mut columns[column as usize];
-            (*count, *sum) = (*count + 1, *sum + f64::from(value));
+            counts[column as usize] += 1;
+            sums[column as usize] += f64::from(value);
         }
-        let mean = |&(n, sum): &(usize, f64)| if n == self.len() { sum / n as f64 } else { 0.0 };
-        let origin: Vec<f32> = columns.iter().map(|column| mean(column) as f32).collect();
+        // A column with zeros stays where it is, so that the points stay sparse.
+        let mut origin = vec![0.0; self.dimensions];
+        for column in (0..self.dimensions).filter(|&column| counts[column] == self.len()) {
+            origin[column] = (sums[column] / self.len() as f64) as f32;
+        }
         let mut rows = Groups::empty();
         for row in self.rows.iter() {
             rows.push(

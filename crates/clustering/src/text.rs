@@ -8,11 +8,14 @@ use rayon::prelude::*;
 
 use crate::{Result, error::check_range, groups::Groups};
 
-/// Stands in [`Text::tokens`] before and after each segment.
+/// Stands in [`RankedText::tokens`] before and after each segment.
 pub(crate) const EDGE: u32 = u32::MAX;
 
+/// Into how many jobs the counting is cut at least.
+const MIN_JOBS: usize = 256;
+
 /// The text of a view. A word is known by its rank: the commonest is 0, and ties are alphabetical.
-pub(crate) struct Text<'a> {
+pub(crate) struct RankedText<'a> {
     /// Each word that occurs, and its frequency.
     pub words: Vec<(&'a str, u32)>,
     pub tokens: Vec<u32>,
@@ -20,7 +23,7 @@ pub(crate) struct Text<'a> {
     positions: Groups<u32>,
 }
 
-impl<'a> Text<'a> {
+impl<'a> RankedText<'a> {
     pub fn new(view: &'a View) -> Result<Self> {
         let frequencies = view.frequencies();
         let mut ids: Vec<WordId> = (0..frequencies.len() as u32).map(WordId).collect();
@@ -76,7 +79,7 @@ impl<'a> Text<'a> {
         // The first few words hold half the text, so jobs must be short for threads to share them.
         let jobs = (0..words as u32)
             .into_par_iter()
-            .with_max_len(words / 256 + 1);
+            .with_max_len(words / MIN_JOBS + 1);
         jobs.map_init(|| Tally::new(keys), row).collect()
     }
 }

@@ -6,7 +6,7 @@
 
 use std::sync::LazyLock;
 
-use super::bigrams::{Bigrams, LEFT, RIGHT};
+use super::bigrams::{Bigrams, LEFT, RIGHT, opposite};
 
 /// *n* ln *n* for the small counts that make up nearly all of the table.
 static SMALL: LazyLock<Vec<f64>> = LazyLock::new(|| (0..1 << 16).map(n_ln_n).collect());
@@ -44,29 +44,42 @@ impl Counts {
             totals,
             small: &SMALL,
         };
-        let mut members: Vec<usize> = (0..bigrams.words()).collect();
-        members.sort_by_key(|&word| class_of[word]);
+        counts.count_words(bigrams, class_of);
+        counts.mirror_fixed_contexts();
         for side in [LEFT, RIGHT] {
-            for &word in &members {
-                let class = class_of[word] as usize;
+            for class in 0..size {
+                let row = counts.row(side, class);
+                counts.totals[side][class] = row.iter().map(|&count| u64::from(count)).sum();
+            }
+        }
+        counts
+    }
+
+    /// Fills the rows of the classes of words.
+    fn count_words(&mut self, bigrams: &Bigrams, class_of: &[u32]) {
+        // Taking the words class by class keeps one row in the cache.
+        let mut words: Vec<usize> = (0..bigrams.words()).collect();
+        words.sort_by_key(|&word| class_of[word]);
+        for side in [LEFT, RIGHT] {
+            for &word in &words {
+                let row = &mut self.cells[side][class_of[word] as usize * self.size..];
                 for &(context, count) in &bigrams.contexts[side][word] {
-                    counts.cells[side][class * size + class_of[context as usize] as usize] += count;
+                    row[class_of[context as usize] as usize] += count;
                 }
             }
         }
-        for (fixed, class) in (classes + 1..size).flat_map(|f| (0..=classes).map(move |c| (f, c))) {
-            for side in [LEFT, RIGHT] {
-                counts.cells[side][fixed * size + class] =
-                    counts.get(1 - side, class, fixed) as u32;
+    }
+
+    /// Fixed contexts have no lists of neighbours, so their rows are read off their columns.
+    fn mirror_fixed_contexts(&mut self) {
+        for fixed in self.classes + 1..self.size {
+            for class in 0..=self.classes {
+                for side in [LEFT, RIGHT] {
+                    let count = self.get(opposite(side), class, fixed);
+                    self.cells[side][fixed * self.size + class] = count as u32;
+                }
             }
         }
-        let totals = |side| {
-            (0..size)
-                .map(|c| counts.row(side, c).iter().map(|&n| u64::from(n)).sum())
-                .collect()
-        };
-        counts.totals = [totals(LEFT), totals(RIGHT)];
-        counts
     }
 
     /// How often `class` has each class on that `side`.
@@ -81,7 +94,7 @@ impl Counts {
 
     /// Changes how often `class` has `context` on that `side`.
     pub fn add(&mut self, side: usize, class: usize, context: usize, change: i64) {
-        for (side, class, context) in [(side, class, context), (1 - side, context, class)] {
+        for (side, class, context) in [(side, class, context), (opposite(side), context, class)] {
             let cell = &mut self.cells[side][class * self.size + context];
             *cell = cell.wrapping_add(change as u32);
             self.totals[side][class] = self.totals[side][class].wrapping_add_signed(change);

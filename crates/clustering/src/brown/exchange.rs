@@ -9,7 +9,7 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::{
-    bigrams::{Bigrams, LEFT, RIGHT},
+    bigrams::{Bigrams, LEFT, RIGHT, opposite},
     counts::Counts,
 };
 
@@ -18,7 +18,10 @@ use super::{
 const CACHED: usize = 2;
 /// A gain below this is rounding.
 const MIN_GAIN: f64 = 1e-4;
-/// The most words in a batch.
+/// A common word's move changes much, so a batch is at most this fraction of the words before it.
+const BATCH_DIVISOR: usize = 16;
+/// The fewest and the most words in a batch.
+const MIN_BATCH: usize = 8;
 const MAX_BATCH: usize = 1024;
 
 /// A classification that is being improved.
@@ -46,7 +49,8 @@ struct Scratch {
     scores: Vec<f32>,
     /// What the margins cost each class for a word with these totals. Words come by frequency, so
     /// the next word usually has the same.
-    margins: ([u64; 2], Vec<f32>),
+    margin_totals: [u64; 2],
+    margin_scores: Vec<f32>,
 }
 
 impl<'a> Exchange<'a> {
@@ -57,10 +61,13 @@ impl<'a> Exchange<'a> {
         class_of.extend((classes as u32 + 1..).take(bigrams.fixed));
         let counts = Counts::new(bigrams, &class_of, classes);
         let growths = [LEFT, RIGHT].map(|side| {
-            std::array::from_fn(|less| {
-                let cells = (0..counts.size).flat_map(|c| &counts.row(1 - side, c)[..classes]);
+            std::array::from_fn(|place| {
+                let more = place as u64 + 1;
+                let contexts = 0..counts.size;
+                let cells =
+                    contexts.flat_map(|context| &counts.row(opposite(side), context)[..classes]);
                 cells
-                    .map(|&n| counts.growth(n.into(), less as u64 + 1) as f32)
+                    .map(|&count| counts.growth(count.into(), more) as f32)
                     .collect()
             })
         });
@@ -77,8 +84,8 @@ impl<'a> Exchange<'a> {
         let mut profile = self.scratch().profile;
         let (mut start, mut total) = (words.start, 0.0);
         while start < words.end {
-            // A common word's move changes much, so the first batches are small.
-            let end = words.end.min(start + (start / 16).clamp(8, MAX_BATCH));
+            let batch = (start / BATCH_DIVISOR).clamp(MIN_BATCH, MAX_BATCH);
+            let end = words.end.min(start + batch);
             let proposals: Vec<_> = (start..end)
                 .into_par_iter()
                 .map_init(
@@ -112,10 +119,12 @@ impl<'a> Exchange<'a> {
         Scratch {
             profile,
             scores: Vec::new(),
-            margins: ([0; 2], Vec::new()),
+            margin_totals: [0; 2],
+            margin_scores: Vec::new(),
         }
     }
 
+    /// Fills `profile` with the classes that `word` meets.
     fn describe(&self, word: usize, profile: &mut Profile) {
         profile.repeats = 0;
         profile.totals = [0; 2];
@@ -147,83 +156,99 @@ impl<'a> Exchange<'a> {
     }
 
     /// Scores what each class would gain from a second copy of the word.
-    fn score(
-        &self,
-        Scratch {
-            profile,
-            scores,
-            margins,
-        }: &mut Scratch,
-    ) {
-        let (counts, classes) = (&self.counts, self.counts.classes);
-        if margins.0 != profile.totals {
+    fn score(&self, scratch: &mut Scratch) {
+        self.score_margins(scratch);
+        self.score_cells(&scratch.profile, &mut scratch.scores);
+        self.correct_diagonal(&scratch.profile, &mut scratch.scores);
+    }
+
+    /// Starts each class's score at what its two margins would cost.
+    fn score_margins(&self, scratch: &mut Scratch) {
+        let counts = &self.counts;
+        let totals = scratch.profile.totals;
+        if scratch.margin_totals != totals {
             let cost =
-                |side: usize, c: usize| counts.growth(counts.totals[side][c], profile.totals[side]);
-            let costs = (0..classes).map(|c| -(cost(LEFT, c) + cost(RIGHT, c)) as f32);
-            *margins = (profile.totals, costs.collect());
+                |side: usize, class: usize| counts.growth(counts.totals[side][class], totals[side]);
+            let score = |class| -(cost(LEFT, class) + cost(RIGHT, class)) as f32;
+            scratch.margin_scores = (0..counts.classes).map(score).collect();
+            scratch.margin_totals = totals;
         }
-        scores.clone_from(&margins.1);
+        scratch.scores.clone_from(&scratch.margin_scores);
+    }
+
+    /// Adds what each class's cells with the word's contexts would gain.
+    fn score_cells(&self, profile: &Profile, scores: &mut [f32]) {
+        let counts = &self.counts;
         for (side, contexts) in profile.contexts.iter().enumerate() {
-            for (context, count) in contexts.iter() {
-                if let Some(growths) = self.growths[side].get(count as usize - 1) {
-                    add_row(scores, &growths[context as usize * classes..][..classes]);
+            for (context, more) in contexts.iter() {
+                let context = context as usize;
+                if let Some(growths) = self.growths[side].get(more as usize - 1) {
+                    add_row(
+                        scores,
+                        &growths[context * counts.classes..][..counts.classes],
+                    );
                 } else {
-                    for (score, &n) in scores
-                        .iter_mut()
-                        .zip(counts.row(1 - side, context as usize))
-                    {
-                        *score += counts.growth(n.into(), count.into()) as f32;
+                    let cells = counts.row(opposite(side), context);
+                    for (score, &count) in scores.iter_mut().zip(cells) {
+                        *score += counts.growth(count.into(), more.into()) as f32;
                     }
                 }
             }
         }
-        // A class's cell with itself takes the contexts of both sides, and the repeats, together.
-        let mut join_diagonal = |class: usize| {
+    }
+
+    /// A class's cell with itself takes the contexts of both sides, and the repeats, together.
+    fn correct_diagonal(&self, profile: &Profile, scores: &mut [f32]) {
+        let counts = &self.counts;
+        let mut correct = |class: usize| {
             let [left, right] = profile.meetings(class);
             let growth = |more| counts.growth(counts.get(RIGHT, class, class), more);
-            scores[class] +=
-                (growth(left + right + profile.repeats) - growth(left) - growth(right)) as f32;
+            let together = growth(left + right + profile.repeats);
+            scores[class] += (together - growth(left) - growth(right)) as f32;
         };
         if profile.repeats > 0 {
-            (0..classes).for_each(join_diagonal);
-        } else {
-            let met = profile.contexts[LEFT]
-                .iter()
-                .map(|(class, _)| class as usize);
-            met.filter(|&c| c < classes && profile.meetings(c)[RIGHT] > 0)
-                .for_each(&mut join_diagonal);
+            (0..counts.classes).for_each(correct);
+            return;
+        }
+        // Without repeats, only a class that is met on both sides needs it.
+        for (class, _) in profile.contexts[LEFT].iter() {
+            if (class as usize) < counts.classes && profile.contexts[RIGHT].get(class) > 0 {
+                correct(class as usize);
+            }
         }
     }
 
     /// The exact gain of moving a word between two classes.
     fn gain(&self, profile: &Profile, from: usize, to: usize) -> f64 {
         let counts = &self.counts;
-        let change = |n: u64, more: u64, less: u64| counts.h(n + more - less) - counts.h(n);
-        let ([from_left, from_right], [to_left, to_right]) =
-            (profile.meetings(from), profile.meetings(to));
+        let change =
+            |count: u64, more: u64, less: u64| counts.h(count + more - less) - counts.h(count);
+        let transfer =
+            |old: u64, new: u64, moved: u64| change(old, 0, moved) + change(new, moved, 0);
+
+        // The four cells between the two classes change through both sides at once.
+        let [from_left, from_right] = profile.meetings(from);
+        let [to_left, to_right] = profile.meetings(to);
+        let cell = |first, second| counts.get(RIGHT, first, second);
         let mut gain = change(
-            counts.get(RIGHT, from, from),
+            cell(from, from),
             0,
             from_left + from_right + profile.repeats,
-        ) + change(
-            counts.get(RIGHT, to, to),
-            to_left + to_right + profile.repeats,
-            0,
-        ) + change(counts.get(RIGHT, from, to), from_left, to_right)
-            + change(counts.get(RIGHT, to, from), from_right, to_left);
+        ) + change(cell(to, to), to_left + to_right + profile.repeats, 0)
+            + change(cell(from, to), from_left, to_right)
+            + change(cell(to, from), from_right, to_left);
+
+        // Everywhere else, counts simply move from one row to the other.
         for (side, contexts) in profile.contexts.iter().enumerate() {
-            let transfer = |old: u64, new: u64, n: u64| change(old, 0, n) + change(new, n, 0);
             let (old, new) = (counts.row(side, from), counts.row(side, to));
-            for (context, count) in contexts.iter().map(|(c, n)| (c as usize, u64::from(n))) {
+            for (context, moved) in contexts.iter() {
+                let context = context as usize;
                 if context != from && context != to {
-                    gain += transfer(old[context].into(), new[context].into(), count);
+                    gain += transfer(old[context].into(), new[context].into(), moved.into());
                 }
             }
-            gain -= transfer(
-                counts.totals[side][from],
-                counts.totals[side][to],
-                profile.totals[side],
-            );
+            let totals = &counts.totals[side];
+            gain -= transfer(totals[from], totals[to], profile.totals[side]);
         }
         gain
     }
@@ -238,15 +263,16 @@ impl<'a> Exchange<'a> {
         }
     }
 
+    /// Changes one cell, and what is cached about it on both sides.
     fn add(&mut self, side: usize, class: usize, context: usize, change: i64) {
         self.counts.add(side, class, context, change);
-        let (n, classes) = (self.counts.get(side, class, context), self.counts.classes);
-        for (side, class, context) in [(side, class, context), (1 - side, context, class)] {
-            for (more, growths) in (1..)
-                .zip(&mut self.growths[side])
-                .filter(|_| class < classes)
-            {
-                growths[context * classes + class] = self.counts.growth(n, more) as f32;
+        let count = self.counts.get(side, class, context);
+        let classes = self.counts.classes;
+        for (side, class, context) in [(side, class, context), (opposite(side), context, class)] {
+            if class < classes {
+                for (more, growths) in (1..).zip(&mut self.growths[side]) {
+                    growths[context * classes + class] = self.counts.growth(count, more) as f32;
+                }
             }
         }
     }

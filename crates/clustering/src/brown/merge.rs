@@ -7,6 +7,11 @@ use super::{
     counts::Counts,
 };
 
+/// Later rows are longer, so threads share the first losses evenly only in jobs of this few rows.
+const MAX_ROWS_TO_FILL: usize = 8;
+/// The fewest rows whose update is worth handing to another thread.
+const MIN_ROWS_TO_UPDATE: usize = 32;
+
 /// Yields merges until one class is left.
 pub(super) struct Merger {
     counts: Counts,
@@ -19,8 +24,14 @@ struct Row {
     class: usize,
     /// Infinite for classes that are gone.
     losses: Vec<f64>,
-    /// The least of them, and its class.
-    best: (f64, usize),
+    best: Partner,
+}
+
+/// The class with which a merge loses least.
+#[derive(Clone, Copy)]
+struct Partner {
+    class: usize,
+    loss: f64,
 }
 
 /// Class `gone` joins the lower-numbered class `kept`.
@@ -45,7 +56,7 @@ impl Merger {
         };
         let rows = (0..counts.classes)
             .into_par_iter()
-            .with_max_len(8)
+            .with_max_len(MAX_ROWS_TO_FILL)
             .map(row)
             .collect();
         Self { counts, rows }
@@ -63,51 +74,62 @@ impl Merger {
             }
         }
     }
-}
 
-impl Iterator for Merger {
-    type Item = Merge;
-
-    fn next(&mut self) -> Option<Merge> {
-        let cheapest = |&a: &usize, &b: &usize| self.rows[a].best.0.total_cmp(&self.rows[b].best.0);
-        let row = self.rows.remove((1..self.rows.len()).min_by(cheapest)?);
-        let (gone, (loss, kept)) = (row.class, row.best);
-
-        let others = self
-            .rows
-            .iter()
-            .map(|row| row.class)
-            .filter(|&class| class != kept);
-        let pools =
-            [LEFT, RIGHT].map(|side| Pool::new(&self.counts, side, [kept, gone], others.clone()));
-        self.join_counts(kept, gone);
-        let (counts, contexts) = (&self.counts, Contexts::new(&self.counts, kept));
+    /// Brings all rows up to date after a merge.
+    fn update_losses(&mut self, kept: usize, gone: usize, pools: &[Pool; 2]) {
+        let counts = &self.counts;
+        let contexts = Contexts::new(counts, kept);
+        // Gives the loss of the row's class with the merged one.
         let update = |row: &mut Row| {
-            let loss = if row.class == kept {
-                f64::INFINITY
-            } else {
-                contexts.loss(counts, row.class)
-            };
-            if row.class != kept {
-                pools.iter().for_each(|pool| pool.lower(counts, row));
+            if row.class == kept {
+                return (kept, f64::INFINITY);
+            }
+            let loss = contexts.loss(counts, row.class);
+            for pool in pools {
+                pool.lower(counts, row);
             }
             if row.class > kept {
                 row.replace([(kept, loss), (gone, f64::INFINITY)]);
             }
             (row.class, loss)
         };
-        let losses: Vec<_> = self
-            .rows
-            .par_iter_mut()
-            .with_min_len(32)
-            .map(update)
-            .collect();
-        let row = self.rows.iter_mut().find(|row| row.class == kept)?;
-        for &(class, loss) in losses.iter().take_while(|loss| loss.0 < kept) {
+        let rows = self.rows.par_iter_mut().with_min_len(MIN_ROWS_TO_UPDATE);
+        let losses: Vec<_> = rows.map(update).collect();
+
+        // The losses with lower-numbered classes belong in the merged class's own row.
+        let lower = self.rows.partition_point(|row| row.class < kept);
+        let row = &mut self.rows[lower];
+        for &(class, loss) in &losses[..lower] {
             row.losses[class] = loss;
         }
         row.best = least(&row.losses);
-        Some(Merge { kept, gone, loss })
+    }
+}
+
+impl Iterator for Merger {
+    type Item = Merge;
+
+    fn next(&mut self) -> Option<Merge> {
+        // The first row has no class below it.
+        let loss_of = |row: &usize| self.rows[*row].best.loss;
+        let cheapest = (1..self.rows.len()).min_by(|a, b| loss_of(a).total_cmp(&loss_of(b)))?;
+        let Row {
+            class: gone, best, ..
+        } = self.rows.remove(cheapest);
+        let kept = best.class;
+
+        // The pools must see the counts as they were before the merge.
+        let classes = self.rows.iter().map(|row| row.class);
+        let others = classes.filter(|&class| class != kept);
+        let pools =
+            [LEFT, RIGHT].map(|side| Pool::new(&self.counts, side, [kept, gone], others.clone()));
+        self.join_counts(kept, gone);
+        self.update_losses(kept, gone, &pools);
+        Some(Merge {
+            kept,
+            gone,
+            loss: best.loss,
+        })
     }
 }
 
@@ -115,9 +137,11 @@ impl Row {
     /// Sets the losses of those classes that are in this row.
     fn replace(&mut self, changes: [(usize, f64); 2]) {
         let mut stale = false;
-        for (class, loss) in changes.into_iter().filter(|change| change.0 < self.class) {
-            stale |= self.best.1 == class || loss < self.best.0;
-            self.losses[class] = loss;
+        for (class, loss) in changes {
+            if class < self.class {
+                stale |= self.best.class == class || loss < self.best.loss;
+                self.losses[class] = loss;
+            }
         }
         if stale {
             self.best = least(&self.losses);
@@ -125,11 +149,18 @@ impl Row {
     }
 }
 
-/// The first of the least losses, and its place.
-fn least(losses: &[f64]) -> (f64, usize) {
-    let lesser =
-        |best: (f64, usize), (&loss, class)| if loss < best.0 { (loss, class) } else { best };
-    losses.iter().zip(0..).fold((f64::INFINITY, 0), lesser)
+/// The first of the least losses.
+fn least(losses: &[f64]) -> Partner {
+    let mut best = Partner {
+        class: 0,
+        loss: f64::INFINITY,
+    };
+    for (class, &loss) in losses.iter().enumerate() {
+        if loss < best.loss {
+            best = Partner { class, loss };
+        }
+    }
+    best
 }
 
 /// The contexts that one class has, so that its losses cost no time for those it lacks.
@@ -224,18 +255,19 @@ impl Pool {
         else {
             return;
         };
-        let Neighbour {
-            counts: [a, b],
-            gain,
-            ..
-        } = self.either[place];
-        let others = if b > 0 { &self.either } else { &self.rarer };
+        let own = self.either[place];
+        let has_rarer = own.counts[1] > 0;
+        let others = if has_rarer { &self.either } else { &self.rarer };
         for other in others.iter().take_while(|other| other.class < row.class) {
-            let (a, b) = (a + other.counts[0], b + other.counts[1]);
+            let commoner = own.counts[0] + other.counts[0];
+            let rarer = own.counts[1] + other.counts[1];
             let loss = &mut row.losses[other.class];
-            *loss -= table.growth(a, b) - table.h(b) - gain - other.gain;
-            if *loss < row.best.0 {
-                row.best = (*loss, other.class);
+            *loss -= table.growth(commoner, rarer) - table.h(rarer) - own.gain - other.gain;
+            if *loss < row.best.loss {
+                row.best = Partner {
+                    class: other.class,
+                    loss: *loss,
+                };
             }
         }
     }

@@ -15,7 +15,7 @@ use self::{
     exchange::Exchange,
     merge::Merger,
 };
-use crate::{Dendrogram, Result, groups::renumber, text::Text};
+use crate::{Dendrogram, Result, groups::renumber, text::RankedText};
 
 /// The most classes that can be asked for. Memory grows with their square.
 pub(crate) const MAX_CLASSES: usize = 4096;
@@ -39,12 +39,13 @@ impl Brown<'_> {
     ///
     /// The commonest words found more classes than are wanted, and the other words join them.
     /// Greedy merging brings their number down, and exchange passes then refine them.
-    pub fn cluster(&self, text: &Text, words: usize) -> Result<(Vec<u32>, Dendrogram)> {
+    pub fn cluster(&self, text: &RankedText, words: usize) -> Result<(Vec<u32>, Dendrogram)> {
         let mut bigrams = Bigrams::new(text, words);
         if self.spelling > 0 {
             bigrams.add_spelling(text, self.spelling);
         }
-        let founders = words.min(self.classes + (2 * self.classes).clamp(MIN_SURPLUS, MAX_SURPLUS));
+        let surplus = (2 * self.classes).clamp(MIN_SURPLUS, MAX_SURPLUS);
+        let founders = words.min(self.classes + surplus);
         let labels: Vec<u32> = (0..founders as u32).collect();
         let mut fine = Exchange::new(&bigrams, &labels, founders);
         self.monitor.report("placing words", 0, 2)?;
@@ -73,6 +74,7 @@ impl Brown<'_> {
             self.monitor.report("merging classes", done + 1, surplus)?;
             merged_into[merge.gone] = merge.kept;
         }
+        // A class joins a lower-numbered one, whose own chain of merges is followed by then.
         for class in 0..merged_into.len() {
             merged_into[class] = merged_into[merged_into[class]];
         }
@@ -83,6 +85,7 @@ impl Brown<'_> {
         Ok(())
     }
 
+    /// Exchanges words until that gains next to nothing, and gives their labels.
     fn refine(&self, mut exchange: Exchange, words: usize) -> Result<Vec<u32>> {
         let pairs = exchange.counts.totals[RIGHT].iter().sum::<u64>() as f64;
         for done in 0..self.passes {
@@ -135,7 +138,7 @@ mod tests {
     /// With spelling cues, and with the rarest word left without a class.
     pub fn bigrams(segments: &[String]) -> Bigrams {
         let view = Corpus::from_segments(segments).unwrap().view();
-        let text = Text::new(&view).unwrap();
+        let text = RankedText::new(&view).unwrap();
         let mut bigrams = Bigrams::new(&text, text.words.len().max(2) - 1);
         bigrams.add_spelling(&text, 1);
         bigrams

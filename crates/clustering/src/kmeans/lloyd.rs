@@ -2,7 +2,7 @@
 //! points.
 
 use lexometry_corpus_index::Monitor;
-use ndarray::{Array2, ArrayView1, Axis};
+use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 use rayon::prelude::*;
 
 use super::Clusters;
@@ -22,6 +22,14 @@ pub(super) struct Space<'a> {
     metric: Metric,
     /// Each point, and its squared length.
     pub points: Vec<(&'a Row, f64)>,
+}
+
+/// The best centroid that has been found for a point.
+#[derive(Clone, Copy)]
+struct Nearest {
+    cluster: u32,
+    /// |c|²/2 − x·c, which orders the centroids c as their distance from the point x does.
+    cost: f32,
 }
 
 impl<'a> Space<'a> {
@@ -120,66 +128,70 @@ impl<'a> Space<'a> {
 
     /// Each point's nearest centroid. A centroid that is nobody's moves to a point of its own.
     fn assign(&self, centroids: &mut Array2<f32>) -> Vec<u32> {
-        // The cost |c|²/2 - x·c orders the centroids as their distance from x does.
-        let mut nearest = vec![(f32::INFINITY, 0); self.points.len()];
-        for (first, block) in (0..)
-            .step_by(WIDTH)
-            .zip(centroids.axis_chunks_iter(Axis(0), WIDTH))
-        {
-            let cells = block
-                .rows()
-                .into_iter()
-                .map(|row| (0..).zip(row.into_iter().copied()));
-            let tile = Tile::<f32>::new(self.dimensions, cells);
-            let mut offsets = [f32::INFINITY; WIDTH];
-            for (offset, row) in offsets.iter_mut().zip(block.rows()) {
-                *offset = if self.metric == Metric::Cosine {
-                    0.0
-                } else {
-                    row.dot(&row) / 2.0
-                };
-            }
-            nearest
-                .par_iter_mut()
-                .zip(&self.points)
-                .with_min_len(MIN_JOB)
-                .for_each(|(best, point)| {
-                    let dots = tile.dots(point.0);
-                    let costs: [f32; WIDTH] =
-                        std::array::from_fn(|lane| offsets[lane] - dots[lane]);
-                    let least = costs.into_iter().fold(best.0, f32::min);
-                    if least < best.0 {
-                        let lane = costs
-                            .iter()
-                            .position(|&cost| cost == least)
-                            .unwrap_or_default();
-                        *best = (least, first + lane as u32);
-                    }
-                });
+        let none = Nearest {
+            cluster: 0,
+            cost: f32::INFINITY,
+        };
+        let mut nearest = vec![none; self.points.len()];
+        for (block, rows) in centroids.axis_chunks_iter(Axis(0), WIDTH).enumerate() {
+            self.try_centroids(rows, (block * WIDTH) as u32, &mut nearest);
         }
         self.fill_empty(&mut nearest, centroids);
-        nearest.into_iter().map(|(_, cluster)| cluster).collect()
+        nearest.iter().map(|best| best.cluster).collect()
+    }
+
+    /// Lets a tile of centroids, which are numbered from `first`, take the points that they suit better.
+    fn try_centroids(&self, centroids: ArrayView2<f32>, first: u32, nearest: &mut [Nearest]) {
+        let rows = centroids.rows().into_iter();
+        let cells = rows.map(|row| (0..).zip(row.into_iter().copied()));
+        let tile = Tile::<f32>::new(self.dimensions, cells);
+        // Lanes without a centroid keep an infinite cost.
+        let mut offsets = [f32::INFINITY; WIDTH];
+        for (offset, centroid) in offsets.iter_mut().zip(centroids.rows()) {
+            *offset = match self.metric {
+                Metric::Euclidean => centroid.dot(&centroid) / 2.0,
+                Metric::Cosine => 0.0,
+            };
+        }
+        let jobs = nearest.par_iter_mut().zip(&self.points);
+        jobs.with_min_len(MIN_JOB).for_each(|(best, (point, _))| {
+            let dots = tile.dots(point);
+            let costs: [f32; WIDTH] = std::array::from_fn(|lane| offsets[lane] - dots[lane]);
+            // The minimum is found without branches; its lane is seldom needed.
+            let cost = costs.into_iter().fold(best.cost, f32::min);
+            if cost < best.cost {
+                let lane = costs.iter().position(|&other| other == cost);
+                let cluster = first + lane.unwrap_or_default() as u32;
+                *best = Nearest { cluster, cost };
+            }
+        });
     }
 
     /// Gives each empty cluster the worst-served point that another cluster can spare.
-    fn fill_empty(&self, nearest: &mut [(f32, u32)], centroids: &mut Array2<f32>) {
+    fn fill_empty(&self, nearest: &mut [Nearest], centroids: &mut Array2<f32>) {
         let mut sizes = vec![0; centroids.nrows()];
-        nearest
-            .iter()
-            .for_each(|&(_, cluster)| sizes[cluster as usize] += 1);
-        let mut empty: Vec<usize> = (0..sizes.len()).rev().filter(|&c| sizes[c] == 0).collect();
+        for best in nearest.iter() {
+            sizes[best.cluster as usize] += 1;
+        }
+        let mut empty: Vec<usize> = (0..sizes.len())
+            .rev()
+            .filter(|&cluster| sizes[cluster] == 0)
+            .collect();
         if empty.is_empty() {
             return;
         }
-        let error = |point: usize| self.points[point].1 + 2.0 * f64::from(nearest[point].0);
+        let error = |point: usize| {
+            let (_, square) = self.points[point];
+            square + 2.0 * f64::from(nearest[point].cost)
+        };
         let mut worst: Vec<usize> = (0..nearest.len()).collect();
         worst.sort_by(|&a, &b| error(b).total_cmp(&error(a)));
         for point in worst {
-            let donor = &mut sizes[nearest[point].1 as usize];
+            let donor = &mut sizes[nearest[point].cluster as usize];
             if *donor > 1 {
                 let Some(cluster) = empty.pop() else { break };
                 *donor -= 1;
-                nearest[point].1 = cluster as u32;
+                nearest[point].cluster = cluster as u32;
                 centroids.row_mut(cluster).assign(&self.at(&[point]).row(0));
             }
         }

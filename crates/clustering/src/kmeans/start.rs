@@ -6,7 +6,7 @@ use rand::{RngExt, distr::weighted::WeightedIndex, seq::index};
 use rand_chacha::ChaCha8Rng;
 
 use super::lloyd::Space;
-use crate::{Result, groups::Groups};
+use crate::Result;
 
 /// How far a split centroid moves each way, as a share of the way to one of its points.
 const SHIFT: f32 = 0.05;
@@ -42,38 +42,22 @@ pub(super) fn splitting(
     rng: &mut ChaCha8Rng,
     monitor: &Monitor,
 ) -> Result<Array2<f32>> {
-    let mut cells = vec![Cell::new(space, (0..space.points.len() as u32).collect())];
-    while cells.len() < clusters {
-        monitor.report("splitting clusters", cells.len(), clusters)?;
-        let divisible = (0..cells.len()).filter(|&cell| cells[cell].members.len() > 1);
-        let Some(worst) = divisible.max_by(|&a, &b| cells[a].error.total_cmp(&cells[b].error))
-        else {
-            break;
-        };
-        let Cell {
-            members,
-            mean,
-            errors,
-            ..
-        } = cells.swap_remove(worst);
-        let inside = space.select(&members);
-        let shift = (inside.at(&[draw(&errors, rng)]) - &mean) * array![[SHIFT], [-SHIFT]];
-        let halves = inside.lloyd(
-            space.project(shift + mean),
-            SPLIT_ITERATIONS,
-            &Monitor::default(),
-        )?;
-        let halves = Groups::new(2, halves.labels.into_iter().zip(members));
-        cells.extend(halves.iter().map(|half| Cell::new(space, half.to_vec())));
+    let everything = (0..space.points.len() as u32).collect();
+    let mut found = vec![Cluster::new(space, everything)];
+    while found.len() < clusters {
+        monitor.report("splitting clusters", found.len(), clusters)?;
+        let divisible = (0..found.len()).filter(|&cluster| found[cluster].members.len() > 1);
+        let worst = divisible.max_by(|&a, &b| found[a].error.total_cmp(&found[b].error));
+        let Some(worst) = worst else { break };
+        let halves = found.swap_remove(worst).split(space, rng)?;
+        found.extend(halves);
     }
-    Ok(Array2::from_shape_fn(
-        (clusters, space.dimensions),
-        |(cell, x)| cells[cell].mean[[0, x]],
-    ))
+    let mean = |(cluster, column): (usize, usize)| found[cluster].mean[[0, column]];
+    Ok(Array2::from_shape_fn((clusters, space.dimensions), mean))
 }
 
 /// A cluster that may yet be split.
-struct Cell {
+struct Cluster {
     members: Vec<u32>,
     /// A matrix of one row.
     mean: Array2<f32>,
@@ -82,7 +66,7 @@ struct Cell {
     error: f64,
 }
 
-impl Cell {
+impl Cluster {
     fn new(space: &Space, members: Vec<u32>) -> Self {
         let inside = space.select(&members);
         let mean = inside.means(&vec![0; members.len()], 1);
@@ -93,6 +77,19 @@ impl Cell {
             error: errors.iter().sum(),
             errors,
         }
+    }
+
+    /// Moves the mean a little towards and away from one member, and lets the two halves settle.
+    fn split(self, space: &Space, rng: &mut ChaCha8Rng) -> Result<[Self; 2]> {
+        let inside = space.select(&self.members);
+        let direction = inside.at(&[draw(&self.errors, rng)]) - &self.mean;
+        let start = space.project(direction * array![[SHIFT], [-SHIFT]] + self.mean);
+        let settled = inside.lloyd(start, SPLIT_ITERATIONS, &Monitor::default())?;
+        let mut halves = [Vec::new(), Vec::new()];
+        for (half, member) in settled.labels.into_iter().zip(self.members) {
+            halves[half as usize].push(member);
+        }
+        Ok(halves.map(|members| Self::new(space, members)))
     }
 }
 

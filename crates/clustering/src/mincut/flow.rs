@@ -91,10 +91,11 @@ impl Flow {
                     continue;
                 }
                 if self.sink[to as usize] {
-                    let entry = |&(_, from): &(u32, u32)| {
+                    // The way back to the source, as arcs with the nodes that they leave.
+                    let back = |&(_, from): &(u32, u32)| {
                         self.entries[from as usize].filter(|_| from != source)
                     };
-                    let path = std::iter::successors(Some((arc, node)), entry).map(|step| step.0);
+                    let path = std::iter::successors(Some((arc, node)), back).map(|(arc, _)| arc);
                     sent += augment(&mut self.spare, path, wanted - sent);
                     limit = limit.min(2 * next);
                 } else if self.entries[to as usize].is_none() {

@@ -75,4 +75,21 @@ impl<G: UndirectedGraph> Input<G> {
         let crosses = |[a, b]: [u32; 2]| labels[a as usize] != labels[b as usize];
         (0..self.ends.len()).filter(move |&edge| crosses(self.ends[edge]))
     }
+
+    /// The graph's own names for the edges with these numbers.
+    pub fn edge_ids(&self, edges: impl IntoIterator<Item = usize>) -> Vec<G::EdgeId> {
+        edges
+            .into_iter()
+            .map(|edge| self.edges[edge].id())
+            .collect()
+    }
+
+    /// The nodes that are on the first node's `side`, and the others.
+    pub fn sides(&self, side: &[bool]) -> [Vec<G::NodeId>; 2] {
+        let mut sides = [Vec::new(), Vec::new()];
+        for (&node, &inside) in self.nodes.iter().zip(side) {
+            sides[usize::from(inside != side[0])].push(node);
+        }
+        sides
+    }
 }

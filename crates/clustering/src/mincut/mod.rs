@@ -8,8 +8,6 @@ mod search;
 mod split;
 mod weight;
 
-use petgraph::visit::EdgeRef;
-
 use self::{input::Input, network::Network};
 pub use self::{
     input::UndirectedGraph,
@@ -67,36 +65,26 @@ pub fn mincut<G: UndirectedGraph, W: Weight>(
     let input = Input::new(graph);
     let weights = input.weights(weight)?;
     let every_node = vec![true; input.nodes.len()];
-    let mut cap = weights
-        .iter()
-        .fold(W::Total::default(), |a, &b| if b > a { b } else { a });
+    let heavier = |a, &b| if b > a { b } else { a };
+    let mut cap = weights.iter().fold(W::Total::default(), heavier);
+    // Units are a share of the cap. A cut that is tiny beside it is sought again in finer ones.
     loop {
-        let network = Network::new(
-            input.nodes.len(),
-            &input.ends,
-            &weight::units(&weights, cap)?,
-        );
+        let units = weight::units(&weights, cap)?;
+        let network = Network::new(input.nodes.len(), &input.ends, &units);
         let Some(side) = search::lightest_cut(&network, &every_node, u64::MAX) else {
             return Ok(None);
         };
         let crossing: Vec<usize> = input.crossing(&side).collect();
         let weight: W::Total = crossing.iter().map(|&edge| weights[edge]).sum();
-        if let Some(finer) = weight.finer_cap(cap) {
-            cap = finer;
-            continue;
+        match weight.finer_cap(cap) {
+            Some(finer) => cap = finer,
+            None => {
+                return Ok(Some(Cut {
+                    weight,
+                    sides: input.sides(&side),
+                    edges: input.edge_ids(crossing),
+                }));
+            }
         }
-        let mut sides = [Vec::new(), Vec::new()];
-        for (&node, &inside) in input.nodes.iter().zip(&side) {
-            sides[usize::from(inside != side[0])].push(node);
-        }
-        let edges = crossing
-            .iter()
-            .map(|&edge| input.edges[edge].id())
-            .collect();
-        return Ok(Some(Cut {
-            weight,
-            sides,
-            edges,
-        }));
     }
 }

@@ -1,6 +1,8 @@
 //! Recursive splitting along light cuts.
 
-use petgraph::{unionfind::UnionFind, visit::EdgeRef};
+use std::fmt;
+
+use petgraph::unionfind::UnionFind;
 
 use super::{
     Total, UndirectedGraph, Weight,
@@ -82,19 +84,19 @@ impl<G: UndirectedGraph> Splitter<G> {
         threshold: W,
         weight: impl FnMut(G::EdgeRef) -> W,
     ) -> Result<Partition<G::NodeId, G::EdgeId>> {
-        let Input {
-            nodes, edges, ends, ..
-        } = &self.input;
+        let Input { nodes, ends, .. } = &self.input;
         let threshold = threshold.widen().ok_or(Error::Threshold)?;
         let weights = self.input.weights(weight)?;
         let bound = threshold.units(threshold, weights.len());
 
-        let protected = ends.iter().zip(&self.protected).filter(|edge| *edge.1);
-        let (blocks, count) = components(nodes.len(), protected.map(|edge| *edge.0));
+        // Protected edges cannot be cut, so their ends become one node.
+        let protected = (0..ends.len()).filter(|&edge| self.protected[edge]);
+        let (blocks, count) = components(nodes.len(), protected.map(|edge| ends[edge]));
         let network = Network::new(nodes.len(), ends, &units(&weights, threshold)?);
         let network = network.contract(&blocks, count);
         let parts = split(network, &any_by_label(&self.core, &blocks, count), bound);
 
+        // The clusters are what the edges that carry something still connect within each part.
         let part = |node: u32| parts[blocks[node as usize] as usize];
         let links = |&edge: &usize| self.protected[edge] || weights[edge] > W::Total::default();
         let kept = (0..ends.len()).filter(links).map(|edge| ends[edge]);
@@ -104,12 +106,17 @@ impl<G: UndirectedGraph> Splitter<G> {
         for (&node, &label) in nodes.iter().zip(&labels) {
             clusters[label as usize].push(node);
         }
-        let removed = self
-            .input
-            .crossing(&labels)
-            .map(|edge| edges[edge].id())
-            .collect();
+        let removed = self.input.edge_ids(self.input.crossing(&labels));
         Ok(Partition { clusters, removed })
+    }
+}
+
+impl<G: UndirectedGraph> fmt::Debug for Splitter<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Splitter")
+            .field("protected", &self.protected)
+            .field("core", &self.core)
+            .finish_non_exhaustive()
     }
 }
 

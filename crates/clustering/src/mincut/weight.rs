@@ -73,11 +73,14 @@ impl Total for f64 {
         let magnitude = f64::from_bits(cap.to_bits() & EXPONENT).max(f64::MIN_POSITIVE);
         let scale = MAX_UNITS / 2 / edges.next_power_of_two() as u64;
         let units = (self.min(cap) / magnitude * scale as f64).ceil() as u64;
+        // No weight is rounded away to nothing.
         units.max(u64::from(self.min(cap) > 0.0))
     }
 
     fn finer_cap(self, cap: f64) -> Option<f64> {
-        (self > 0.0 && self < cap / 1024.0).then_some(2.0 * self)
+        /// A cut that is this many times lighter than the cap has lost ten bits of its precision.
+        const TOO_LIGHT: f64 = 1024.0;
+        (self > 0.0 && self < cap / TOO_LIGHT).then_some(2.0 * self)
     }
 }
 
