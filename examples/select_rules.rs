@@ -7,7 +7,7 @@ use cli::{Cell, Context, OutputArgs, ReadArgs, Result, ensure, row};
 use lexometry::{
     concordance::Query,
     corpus_index::{Case, Corpus, Format, Position, Text},
-    rulesel::{ForwardSelection, Selection, RuleSet, TagLexicon},
+    rulesel::{ForwardSelection, RuleSet, Selection, TagLexicon},
 };
 
 /// Finds which rules improve on giving each word its most frequent tag.

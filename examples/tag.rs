@@ -112,4 +112,3 @@ fn explain(tagger: &Tagger, word: &str, format: TreeFormat, mut out: impl Write)
     }
     Ok(())
 }
-

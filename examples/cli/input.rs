@@ -10,7 +10,7 @@ use clap::{Args, ValueEnum};
 use lexometry::corpus_index::{
     Bitext, BitextFormat, BitextReader, Case, Corpus, Encoding, Format, Language, Reader, Source,
     Text, Tokenizer, View,
-    tokenizer::{Characters, Icu, Jieba, UnicodeWords, Vibrato, WhiteSpace, for_words},
+    tokenizer::{Characters, Icu, Jieba, UnicodeWords, Vibrato, WhiteSpace},
 };
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -62,6 +62,15 @@ pub struct ReadArgs {
     pub case_sensitive: bool,
 }
 
+/// A file, or standard input for `-`.
+pub fn source(path: &Path) -> Source<'static> {
+    if path == "-" {
+        Source::reader("stdin", std::io::stdin())
+    } else {
+        Source::path(path)
+    }
+}
+
 fn pair<T: std::str::FromStr<Err: std::error::Error + Send + Sync + 'static>>(
     both: &str,
 ) -> Result<(T, T)> {
@@ -96,7 +105,7 @@ impl ReadArgs {
 
     /// A file's text.
     pub fn text(&self, path: &Path) -> Result<Text> {
-        Ok(Source::path(path).decode(self.encoding.unwrap_or_default())?)
+        Ok(source(path).decode(self.encoding.unwrap_or_default())?)
     }
 
     /// The reader for text in `language`, which splits Chinese and Japanese into words.
@@ -132,16 +141,13 @@ impl ReadArgs {
             return Ok(corpus);
         };
         let corpus = corpus.with_language(language.clone());
-        if corpus.tokenizer() != UnicodeWords::NAME || corpus.layers().len() > 1 {
+        if !corpus.is_raw() {
             return Ok(corpus);
         }
-        let words = self
-            .tokenizer(Some(language))?
-            .unwrap_or_else(|| for_words(language));
-        Ok(if words.name() == UnicodeWords::NAME {
-            corpus
-        } else {
-            corpus.retokenize(words)?
+        Ok(match self.tokenizer(Some(language))? {
+            Some(chosen) if chosen.name() == UnicodeWords::NAME => corpus,
+            Some(chosen) => corpus.retokenize(chosen)?,
+            None => corpus.in_words()?,
         })
     }
 
@@ -230,7 +236,7 @@ impl CorpusArgs {
             // SAFETY: by asking for --map, the user promises an intact file that stays as it is.
             ([path], true) => unsafe { Corpus::map(path) }?,
             (_, true) => bail!("--map takes one saved index"),
-            (paths, false) => reader.read(paths)?,
+            (paths, false) => reader.read(paths.iter().map(|path| source(path)))?,
         })
     }
 
@@ -241,17 +247,8 @@ impl CorpusArgs {
 
     /// Any corpus as `--where`, `--layer` and `--case-sensitive` see it.
     pub fn view_of(&self, corpus: &Corpus) -> Result<View> {
-        let split = self.conditions.iter().map(|it| {
-            it.split_once('=')
-                .with_context(|| format!("`{it}` is not KEY=VALUE"))
-        });
-        let mut conditions = split.collect::<Result<Vec<_>>>()?;
-        conditions.sort_unstable();
-        let mut view = corpus.view().case(self.read.case()).layer(&self.layer)?;
-        for same_key in conditions.chunk_by(|a, b| a.0 == b.0) {
-            view = view.with_attribute(same_key[0].0, same_key.iter().map(|(_, value)| value))?;
-        }
-        Ok(view)
+        let view = corpus.view().case(self.read.case()).layer(&self.layer)?;
+        Ok(view.subcorpus(&self.conditions)?)
     }
 }
 
@@ -275,8 +272,8 @@ impl BitextArgs {
     /// The bitext, through a reader of the program's choice.
     pub fn bitext_by(&self, reader: BitextReader) -> Result<Bitext> {
         match &self.paths[..] {
-            [both] => Ok(reader.read(both)?),
-            [source, target] => Ok(reader.read_pair(source, target)?),
+            [both] => Ok(reader.read(source(both))?),
+            [first, second] => Ok(reader.read_pair(source(first), source(second))?),
             _ => bail!("a bitext is one file or two"),
         }
     }

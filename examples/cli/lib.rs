@@ -17,9 +17,10 @@ use std::{
 pub use anyhow::{Context, Result, bail, ensure};
 pub use dictionary::{dictionary, word_pairs};
 use indicatif::{ProgressBar, ProgressStyle};
-pub use input::{BitextArgs, CorpusArgs, ReadArgs, word_list};
-use lexometry::corpus_index::{Monitor, envelope::replace_file};
-pub use output::{Align, Cell, OutputArgs, OutputFormat, pad};
+pub use input::{BitextArgs, CorpusArgs, ReadArgs, source, word_list};
+pub use lexometry::base::{Align, Cell, TableFormat, row};
+use lexometry::base::{Monitor, replace_file};
+pub use output::OutputArgs;
 pub use scoring::{Reference, ScoreArgs, reference};
 
 /// Parses the arguments and runs a program. A failure is one message and a non-zero exit; a closed

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use cli::{Align, Cell, OutputFormat, Result};
+use cli::{Align, Cell, Result, TableFormat};
 use lexometry::corpus_index::escape::xml;
 
 pub struct Chapter {
@@ -63,7 +63,7 @@ pub fn write_text(chapters: &[Chapter], mut out: impl Write) -> Result<()> {
                 section.title.replace(char::is_control, " "),
                 section.program
             )?;
-            OutputFormat::Table.write(&mut out, section.columns, section.rows.iter())?;
+            TableFormat::Table.write(&mut out, section.columns, section.rows.iter())?;
             writeln!(out)?;
         }
     }

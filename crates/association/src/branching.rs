@@ -6,7 +6,7 @@ use lexometry_corpus_index::{Neighbours, Occurrences, Repeats, Span, View};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::tally::Tally;
+use crate::Tally;
 
 /// How varied the tokens on one side of a string are. Each segment edge counts as a neighbour
 /// unlike any other.

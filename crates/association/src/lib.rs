@@ -35,8 +35,7 @@ mod ngrams;
 mod options;
 mod pairs;
 mod ranking;
-mod stop_words;
-mod tally;
+
 mod tasks;
 mod window_counts;
 
@@ -47,12 +46,9 @@ pub use dispersion::{Dispersion, Parts};
 pub use error::{Error, Result};
 pub use frequency_list::FrequencyList;
 pub use keywords::{Keyword, Keywords};
+pub use lexometry_base::{Ranked, Tally};
+pub use lexometry_language::StopWords;
 pub use measure::{Measure, Score, SimpleMaths};
 pub use ngrams::{Ngram, NgramList, Ngrams};
 pub use options::MAX_WINDOW;
 pub use pairs::{Pair, PairList, Pairs};
-pub use ranking::Ranked;
-pub use stop_words::StopWords;
-// Shared with the crates above this one, but no part of the API.
-#[doc(hidden)]
-pub use tally::Tally;

@@ -5,11 +5,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{
-    Contingency, MAX_WINDOW, Ranked, Result,
+    Contingency, MAX_WINDOW, Ranked, Result, Tally,
     error::check,
     options::{Options, Verdict, shared_options},
     ranking::{Best, Rank},
-    tally::Tally,
     tasks::for_each_task,
 };
 

@@ -1,37 +1,10 @@
 //! Keeping the best rows without holding or sorting the rest.
+//!
+//! Rows that show repulsion come after all others, whatever the measure says of them. Ties are
+//! alphabetical.
 
-use std::ops::Deref;
-
+use lexometry_base::Ranked;
 use rayon::prelude::*;
-
-/// The best rows of a result, in order, and how many there were in all. It is used as a slice.
-///
-/// Rows that show repulsion come after all others, whatever the measure says of them. Ties are
-/// alphabetical.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Ranked<T> {
-    /// The rows that `top` allows.
-    pub rows: Vec<T>,
-    /// The number of rows before `top` cut the list.
-    pub total: usize,
-}
-
-impl<T> Deref for Ranked<T> {
-    type Target = [T];
-
-    fn deref(&self) -> &[T] {
-        &self.rows
-    }
-}
-
-impl<T> IntoIterator for Ranked<T> {
-    type Item = T;
-    type IntoIter = std::vec::IntoIter<T>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.rows.into_iter()
-    }
-}
 
 /// A score as an integer that is smaller for better rows. The last bit of the score makes room for
 /// repulsion.

@@ -2,9 +2,10 @@
 
 use std::{fmt, ops::Range};
 
+use lexometry_base::array::Array;
+
 use crate::{
     SegmentId,
-    array::Array,
     strings::{Strings, range_of},
 };
 

@@ -2,7 +2,9 @@
 
 use std::{io::Write, path::Path};
 
-use crate::{BitextReader, Corpus, Error, Language, Result, SegmentId, Span, escape};
+use lexometry_formats::pairs;
+
+use crate::{BitextReader, Corpus, Error, Language, Result, SegmentId, Span};
 
 /// Two corpora whose segments correspond one to one. A segment may be empty, so rows stay in step.
 ///
@@ -22,13 +24,13 @@ pub struct Bitext {
 impl Bitext {
     /// Pairs two corpora that have equally many segments.
     pub fn new(source: Corpus, target: Corpus) -> Result<Self> {
-        match (source.segment_count(), target.segment_count()) {
-            (source_len, target_len) if source_len != target_len => Err(Error::UnequalSides {
-                source_len,
-                target_len,
-            }),
-            _ => Ok(Self { source, target }),
+        let (source_len, target_len) = (source.segment_count(), target.segment_count());
+        if source_len != target_len {
+            return Err(Error::parameter(format!(
+                "the sides do not correspond: the source has {source_len} segments and the target {target_len}"
+            )));
         }
+        Ok(Self { source, target })
     }
 
     /// Reads a `.tmx`, `.tsv`, `.csv` or `.bitext` file with a default [`BitextReader`].
@@ -91,46 +93,18 @@ impl Bitext {
     }
 
     /// Writes a header and then a pair a line, without quoting.
-    pub fn write_tsv(&self, mut out: impl Write) -> Result<()> {
-        writeln!(out, "source\ttarget")?;
-        for (source, target) in (0..self.len()).map(|row| self.text(row)) {
-            writeln!(out, "{}\t{}", escape::tsv(&source), escape::tsv(&target))?;
-        }
-        Ok(out.flush()?)
+    pub fn write_tsv(&self, out: impl Write) -> Result<()> {
+        pairs::write_tsv(out, (0..self.len()).map(|row| self.text(row)))
     }
 
     /// Writes TMX 1.4b.
     ///
     /// # Errors
     /// If either side has no [language](Corpus::language).
-    pub fn write_tmx(&self, mut out: impl Write) -> Result<()> {
-        let (from, to) = self
-            .source
-            .language()
-            .zip(self.target.language())
-            .ok_or(Error::NoLanguages)?;
-        let version = env!("CARGO_PKG_VERSION");
-        writeln!(
-            out,
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<tmx version=\"1.4\">"
-        )?;
-        writeln!(
-            out,
-            "<header creationtool=\"Lexometry\" creationtoolversion=\"{version}\" segtype=\"sentence\" o-tmf=\"none\" \
-             adminlang=\"en\" srclang=\"{from}\" datatype=\"plaintext\"/>\n<body>"
-        )?;
-        for (source, target) in (0..self.len()).map(|row| self.text(row)) {
-            writeln!(out, "<tu>")?;
-            for (language, text) in [(from, source), (to, target)] {
-                writeln!(
-                    out,
-                    "  <tuv xml:lang=\"{language}\"><seg>{}</seg></tuv>",
-                    escape::xml(&text)
-                )?;
-            }
-            writeln!(out, "</tu>")?;
-        }
-        writeln!(out, "</body>\n</tmx>")?;
-        Ok(out.flush()?)
+    pub fn write_tmx(&self, out: impl Write) -> Result<()> {
+        let (Some(from), Some(to)) = (self.source.language(), self.target.language()) else {
+            return Err(Error::parameter("TMX needs the two languages to be named"));
+        };
+        pairs::write_tmx(out, [from, to], (0..self.len()).map(|row| self.text(row)))
     }
 }

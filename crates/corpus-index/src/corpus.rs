@@ -7,15 +7,15 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use lexometry_base::array::Array;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Attribute, Case, CorpusBuilder, DocumentId, Error, Language, Position, Reader, Result,
     SegmentId, Span, Stream, View,
-    array::Array,
     build::layer_from_values,
     documents::DocumentFinder,
-    layer::Layer,
+    layer::{Layer, WORD_IS_TAKEN},
     strings::{Strings, range_of},
 };
 
@@ -64,6 +64,7 @@ pub(crate) struct Structure {
 
 /// Where a span stands in the source.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Location {
     /// The document's name.
     pub document: String,
@@ -149,7 +150,7 @@ impl Corpus {
         values: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Self> {
         if name == self.layers[0].name {
-            return Err(Error::LayerName { layer: name.into() });
+            return Err(Error::parameter(WORD_IS_TAKEN));
         }
         let layer = Arc::new(layer_from_values(name, values, &self.layers[0].tokens)?);
         let layers = self

@@ -5,7 +5,7 @@ use crate::{Corpus, DocumentId, Position, strings::range_of};
 const BLOCK_BITS: u32 = 8;
 
 /// Narrows the search for a position's document to those that begin in its block of tokens.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct DocumentFinder {
     /// The first token of each document.
     starts: Vec<u32>,
@@ -46,6 +46,7 @@ impl DocumentFinder {
 /// assert_eq!(DocumentCounter::new(&corpus).count(&[Position(0), Position(1), Position(2)]), 2);
 /// # Ok::<(), lexometry_corpus_index::Error>(())
 /// ```
+#[derive(Debug)]
 pub struct DocumentCounter<'a> {
     finder: &'a DocumentFinder,
     /// For each document, the last count that met it.

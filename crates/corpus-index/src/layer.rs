@@ -2,13 +2,10 @@
 
 use std::sync::OnceLock;
 
+use lexometry_base::array::{Array, Buffer, prefetch};
 use rayon::prelude::*;
 
-use crate::{
-    Position, Span, Vocabulary, Window, WordId,
-    array::{Array, Buffer, prefetch},
-    index::SuffixArray,
-};
+use crate::{Position, Span, Vocabulary, Window, WordId, index::SuffixArray};
 
 // A stored token is its written form's id with three flags on top, so one load serves a whole step
 // of a scan.
@@ -17,10 +14,12 @@ pub(crate) const ENDS_SENTENCE: u32 = 1 << 30;
 pub(crate) const SPACE_BEFORE: u32 = 1 << 29;
 pub(crate) const ID: u32 = SPACE_BEFORE - 1;
 
+pub(crate) const WORD_IS_TAKEN: &str = "the layer name `word` is taken; choose another";
+
 /// Which form of each token a view sees.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Case {
-    /// The form that [`fold`](crate::fold) gives: `The` and `the` are one word.
+    /// The form that [`fold`](lexometry_language::fold) gives: `The` and `the` are one word.
     #[default]
     Folded,
     /// The form as it was written.
@@ -42,6 +41,8 @@ pub(crate) struct Layer {
 #[derive(Default)]
 pub(crate) struct Counts {
     pub frequencies: OnceLock<Vec<u32>>,
+    /// For a folded view, the written id that stands for each word.
+    pub spellings: OnceLock<Vec<u32>>,
     pub suffixes: OnceLock<SuffixArray>,
 }
 
@@ -79,6 +80,14 @@ impl Layer {
 pub struct Stream<'a> {
     tokens: &'a [u32],
     folds: Option<&'a [u32]>,
+}
+
+impl std::fmt::Debug for Stream<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Stream")
+            .field("len", &self.tokens.len())
+            .finish()
+    }
 }
 
 impl<'a> Stream<'a> {

@@ -24,44 +24,43 @@
 //! Each layer takes four bytes a token and each suffix array five. A corpus holds up to
 //! [`MAX_TOKENS`] tokens.
 
-mod array;
 mod attribute;
 mod bitext;
 mod build;
 mod corpus;
 mod documents;
-pub mod envelope;
-mod error;
-pub mod escape;
 mod ids;
 mod index;
-mod language;
 mod layer;
-mod progress;
+mod once;
 mod read;
 mod saved;
-mod source;
+mod spelling;
 mod strings;
-pub mod table;
-mod text;
-pub mod tokenizer;
 mod view;
 mod vocabulary;
+mod words;
 
 pub use attribute::Attribute;
 pub use bitext::Bitext;
-pub use build::{CorpusBuilder, MAX_TOKENS, Token};
+pub use build::{CorpusBuilder, MAX_TOKENS};
 pub use corpus::{Corpus, Location};
 pub use documents::DocumentCounter;
-pub use error::{Error, Result};
 pub use ids::{DocumentId, Position, SegmentId, Span, Window, WordId};
 pub use index::{Index, MAX_DEPTH, Neighbours, Occurrences, Repeats};
-pub use language::Language;
 pub use layer::{Case, Stream};
-pub use progress::{Cancelled, Monitor, Progress};
-pub use read::{BitextFormat, BitextReader, Format, Reader};
-pub use source::{Encoding, Source, Text};
-pub use text::{fold, is_cjk, is_han, is_placeholder, is_punctuation};
-pub use tokenizer::Tokenizer;
+pub use lexometry_base::{Encoding, Error, ErrorKind, Monitor, Progress, Result, Source, Text};
+pub use lexometry_formats::{BitextFormat, Format, Token};
+pub use lexometry_language::{Language, Tokenizer, tokenizer};
+pub use read::{BitextReader, Reader};
+
+// Import these from lexometry_base and lexometry_language: they are about to go from here.
+pub use lexometry_base::{Cancelled, escape, table};
+pub use lexometry_language::{fold, is_cjk, is_han, is_placeholder, is_punctuation};
+#[doc(hidden)]
+pub mod envelope {
+    pub use lexometry_base::{envelope::*, replace_file};
+}
+
 pub use view::View;
 pub use vocabulary::Vocabulary;

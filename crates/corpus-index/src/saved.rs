@@ -5,6 +5,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use lexometry_base::envelope::{Archive, Kind, Writer};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +13,6 @@ use crate::{
     Attribute, Case, Corpus, Language, MAX_DEPTH, Position, Result, Vocabulary,
     attribute::NO_VALUE,
     corpus::Structure,
-    envelope::{Archive, Kind, Writer},
     index::SuffixArray,
     layer::{ENDS_SEGMENT, ENDS_SENTENCE, ID, Layer},
     strings::{Strings, are_bounds},

@@ -1,6 +1,8 @@
 //! Many strings in two flat arrays, which can lie in a mapped file.
 
-use crate::{Error, Result, array::Array};
+use lexometry_base::array::Array;
+
+use crate::{Error, Result};
 
 #[derive(Clone)]
 pub(crate) struct Strings {
@@ -11,10 +13,7 @@ pub(crate) struct Strings {
 
 impl Strings {
     pub fn new<'a>(strings: impl IntoIterator<Item = &'a str>) -> Result<Self> {
-        let too_large = |_| Error::TooLarge {
-            what: "bytes of distinct words or names",
-            limit: u32::MAX.into(),
-        };
+        let too_large = |_| Error::limit("bytes of distinct words or names", u32::MAX);
         let (mut bytes, mut starts) = (Vec::new(), vec![0]);
         for string in strings {
             bytes.extend_from_slice(string.as_bytes());

@@ -1,19 +1,16 @@
 //! A corpus with a choice of segments, layer and case.
 
-use std::{
-    borrow::Cow,
-    fmt,
-    ops::Range,
-    sync::{Arc, OnceLock},
-};
+use std::{borrow::Cow, collections::BTreeMap, fmt, ops::Range, sync::Arc};
 
+use lexometry_language::{fold, is_cjk};
 use rayon::prelude::*;
 
 use crate::{
-    Case, Corpus, Error, Index, Position, Result, SegmentId, Span, Stream, Vocabulary, WordId,
-    fold,
+    Case, Corpus, Error, Index, Language, Position, Result, SegmentId, Span, Stream, Vocabulary,
+    WordId,
     index::SuffixArray,
     layer::{Counts, Layer},
+    once,
 };
 
 /// What algorithms work on: a corpus with a choice of segments, layer and case. `&Corpus` converts
@@ -166,6 +163,45 @@ impl View {
         Ok(self.select(runs.flat_map(|(run, _)| (run.start.0..run.end.0).map(SegmentId))))
     }
 
+    /// The subcorpus that meets conditions written `KEY=VALUE`. Conditions on one key are
+    /// alternatives, and those on different keys must all hold.
+    ///
+    /// ```
+    /// # use lexometry_corpus_index::CorpusBuilder;
+    /// let mut builder = CorpusBuilder::new();
+    /// for (year, text) in [("1990", "one"), ("2000", "two"), ("2010", "three")] {
+    ///     builder.set_attribute("year", year).push_text(text);
+    /// }
+    /// assert_eq!(builder.finish()?.view().subcorpus(["year=1990", "year=2010"])?.len(), 2);
+    /// # Ok::<(), lexometry_corpus_index::Error>(())
+    /// ```
+    pub fn subcorpus(&self, conditions: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+        let mut values_by_key = BTreeMap::<String, Vec<String>>::new();
+        for condition in conditions {
+            let condition = condition.as_ref();
+            let Some((key, value)) = condition.split_once('=') else {
+                return Err(Error::syntax(format!("`{condition}` is not KEY=VALUE")));
+            };
+            values_by_key
+                .entry(key.into())
+                .or_default()
+                .push(value.into());
+        }
+        values_by_key
+            .iter()
+            .try_fold(self.clone(), |view, (key, values)| {
+                view.with_attribute(key, values)
+            })
+    }
+
+    /// The same view of this corpus [with another language](Corpus::with_language).
+    pub fn with_language(&self, language: Language) -> Self {
+        Self {
+            corpus: self.corpus.with_language(language),
+            ..self.clone()
+        }
+    }
+
     /// The rest of the corpus, on the same layer and in the same case.
     pub fn complement(&self) -> Self {
         let runs = &self.selection.segments;
@@ -191,6 +227,14 @@ impl View {
     /// The name of the view's layer.
     pub fn layer_name(&self) -> &str {
         &self.own_layer().name
+    }
+
+    /// The same segments on the layer of the words.
+    pub fn words(&self) -> Self {
+        Self {
+            layer: 0,
+            ..self.clone()
+        }
     }
 
     /// Whether the view sees folded forms.
@@ -332,7 +376,7 @@ impl View {
         let mut phrase = String::new();
         for position in span.positions() {
             let word = self.word_at(position);
-            let in_cjk = phrase.ends_with(crate::is_cjk) || word.starts_with(crate::is_cjk);
+            let in_cjk = phrase.ends_with(is_cjk) || word.starts_with(is_cjk);
             let joined = self.layer == 0 && in_cjk && !self.stream().space_before(position);
             phrase.extend([
                 if position == span.start || joined {
@@ -354,7 +398,7 @@ impl View {
 
     /// How often each id occurs in the view's segments. It is counted on first use.
     pub fn frequencies(&self) -> &[u32] {
-        cached::<Vec<u32>>(&self.counts().frequencies, || {
+        once::racing::<Vec<u32>>(&self.counts().frequencies, || {
             match self.counts().suffixes.get() {
                 Some(suffixes) => suffixes
                     .buckets
@@ -370,11 +414,23 @@ impl View {
     }
 
     /// The view's suffix array. It is built on first use, unless it came with a saved corpus.
+    /// Threads that ask meanwhile wait for it.
     pub fn index(&self) -> Index<'_> {
-        Index::new(
-            self,
-            cached(&self.counts().suffixes, || SuffixArray::build(self)),
-        )
+        /// Below this many tokens, starting threads takes longer than sorting twice.
+        const LARGE: usize = 1 << 14;
+        let (cell, build) = (&self.counts().suffixes, || SuffixArray::build(self));
+        let suffixes = if self.len() < LARGE {
+            once::racing(cell, build)
+        } else {
+            once::exactly_once(cell, build)
+        };
+        Index::new(self, suffixes)
+    }
+
+    /// Each word of the vocabulary with its frequency in the view's segments, which may be zero.
+    pub fn word_counts(&self) -> impl ExactSizeIterator<Item = (&str, u32)> + Clone {
+        let words = self.vocabulary().iter().map(|(_, word)| word);
+        words.zip(self.frequencies().iter().copied())
     }
 
     fn fold_counts(&self, written: &[u32]) -> Vec<u32> {
@@ -413,11 +469,11 @@ impl View {
     }
 
     #[inline]
-    fn own_layer(&self) -> &Layer {
+    pub(crate) fn own_layer(&self) -> &Layer {
         &self.corpus.layers[self.layer]
     }
 
-    fn counts(&self) -> &Counts {
+    pub(crate) fn counts(&self) -> &Counts {
         let whole = self.len() == self.corpus.len();
         &(if whole {
             &self.own_layer().counts
@@ -425,15 +481,6 @@ impl View {
             &self.selection.counts[self.layer]
         })[self.case as usize]
     }
-}
-
-/// Like `get_or_init`, but holds no lock while `make` runs. A rayon worker that waits inside `make`
-/// may steal a task that asks for the same value, and would wait for itself.
-fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
-    cell.get().unwrap_or_else(|| {
-        let value = make();
-        cell.get_or_init(|| value)
-    })
 }
 
 impl fmt::Debug for View {

@@ -2,11 +2,11 @@
 
 use std::{cmp::Ordering, fmt, sync::OnceLock};
 
+use lexometry_base::array::Array;
 use memchr::memmem;
 
 use crate::{
     WordId,
-    array::Array,
     strings::{Strings, range_of},
 };
 

@@ -1,6 +1,6 @@
 //! Reading and writing bitexts.
 
-use lexometry_corpus_index::{Bitext, BitextReader, Error, Language, Result, Source};
+use lexometry_corpus_index::{Bitext, BitextReader, Language, Result, Source};
 
 fn read(name: &str, bytes: &[u8], source: &str, target: &str) -> Result<Bitext> {
     BitextReader::new()
@@ -83,10 +83,10 @@ fn tables_give_the_same_pairs_however_they_are_saved() {
         rows(read("a.tsv", b"a\tb\nsource\ttarget", "en", "fr")),
         ["a=b", "source=target"]
     );
-    assert!(matches!(
-        read("a.tsv", b"a\tb\nc\td\te", "en", "fr"),
-        Err(Error::Malformed { line: 2, .. })
-    ));
+    assert!(
+        read("a.tsv", b"a\tb\nc\td\te", "en", "fr")
+            .is_err_and(|error| error.place().line == Some(2))
+    );
 }
 
 #[test]
@@ -98,11 +98,9 @@ fn two_files_stay_in_step() {
         )
     };
     assert_eq!(rows(pair("a\n\nc\n\n\n", "x\ny\nz")), ["a=x", "=y", "c=z"]);
-    assert!(matches!(
-        pair("a\nb", "x"),
-        Err(Error::UnequalSides {
-            source_len: 2,
-            target_len: 1
-        })
-    ));
+    assert!(pair("a\nb", "x").is_err_and(|error| {
+        error
+            .to_string()
+            .contains("has 2 segments and the target 1")
+    }));
 }

@@ -8,7 +8,7 @@ use std::{
 };
 
 use lexometry_corpus_index::{
-    Case, Corpus, DocumentId, Error, Format, Position, Reader, Result, SegmentId, Source, Span,
+    Case, Corpus, DocumentId, ErrorKind, Format, Position, Reader, Result, SegmentId, Source, Span,
     tokenizer::Characters,
 };
 
@@ -188,7 +188,9 @@ fn a_malformed_row_is_an_error_with_its_place() {
         ("a.vrt", "<s>\na\n</p>", 3),
     ] {
         assert!(
-            matches!(read(name, text), Err(Error::Malformed { line: found, .. }) if found == line),
+            read(name, text).is_err_and(
+                |error| (error.kind(), error.place().line) == (ErrorKind::Syntax, Some(line))
+            ),
             "{text}"
         );
     }
@@ -316,10 +318,11 @@ fn folders_are_sorted_and_name_their_files() {
         fs::create_dir_all(root.path().join(path).parent().unwrap()).unwrap();
         fs::write(root.path().join(path), bytes).unwrap();
     }
-    assert!(matches!(
-        Corpus::read(root.path()),
-        Err(Error::Undecodable { line: 2, .. })
-    ));
+    assert!(
+        Corpus::read(root.path()).is_err_and(
+            |error| (error.kind(), error.place().line) == (ErrorKind::Decoding, Some(2))
+        )
+    );
     let skipped = Arc::new(Mutex::new(Vec::new()));
     let list = skipped.clone();
     let corpus = Reader::new()
@@ -335,7 +338,7 @@ fn folders_are_sorted_and_name_their_files() {
     let cancelled = Reader::new()
         .progress(|_: &str, _: usize, _: usize| ControlFlow::Break(()))
         .read([root.path()]);
-    assert!(matches!(cancelled, Err(Error::Cancelled(_))));
+    assert!(cancelled.is_err_and(|error| error.kind() == ErrorKind::Cancelled));
 }
 
 #[test]
@@ -351,7 +354,7 @@ fn encodings_come_from_a_label_or_a_mark() {
             ["中文"]
         );
     }
-    assert!(matches!(read("a.txt", "a\0b"), Err(Error::Binary { .. })));
+    assert!(read("a.txt", "a\0b").is_err_and(|error| error.to_string().contains("not text")));
 }
 
 #[test]
@@ -375,12 +378,9 @@ fn derived_corpora_keep_their_outline() {
     assert_eq!(merged.locate(Span::at(Position(3), 1)).line, 3);
     let letters = corpus.retokenize(Characters).unwrap();
     assert_eq!((letters.len(), segments(&letters)), (19, segments(&corpus)));
-    assert!(matches!(
-        corpus.with_layer("pos", ["V"]),
-        Err(Error::LayerLength {
-            found: 1,
-            expected: 5,
-            ..
-        })
-    ));
+    assert!(
+        corpus
+            .with_layer("pos", ["V"])
+            .is_err_and(|error| error.to_string().contains("expected 5 values"))
+    );
 }

@@ -2,10 +2,11 @@
 
 use std::{fs, io};
 
-use lexometry_corpus_index::{
-    Corpus, Error, Language, Reader, Source, Span,
-    envelope::{Kind, Writer, replace_file},
+use lexometry_base::{
+    envelope::{Kind, Writer},
+    replace_file,
 };
+use lexometry_corpus_index::{Corpus, ErrorKind, Language, Reader, Result, Source, Span};
 
 const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/corpus-1.lxm");
 
@@ -91,13 +92,10 @@ fn spoilt_files_get_an_error_that_says_how() {
             .unwrap()
     };
     for at in (8..good.len()).step_by(13) {
-        assert!(matches!(open(&good[..at]), Err(Error::Truncated { .. })));
+        assert!(is_refused(open(&good[..at]), "cut short"));
         let mut bytes = good.clone();
         bytes[at] ^= 1;
-        assert!(
-            matches!(open(&bytes), Err(Error::Damaged { .. })),
-            "byte {at}"
-        );
+        assert!(is_refused(open(&bytes), "is damaged"), "byte {at}");
     }
     let suffixes: Vec<u8> = sample()
         .view()
@@ -113,21 +111,13 @@ fn spoilt_files_get_an_error_that_says_how() {
             .unwrap(),
     );
     swapped[at..at + 8].rotate_left(4);
-    assert!(matches!(open(&swapped), Err(Error::Damaged { .. })));
-    assert!(matches!(
-        open(b"just some text"),
-        Err(Error::Foreign { .. })
-    ));
+    assert!(is_refused(open(&swapped), "is damaged"));
+    assert!(is_refused(open(b"just some text"), "not a file saved"));
 
     Writer::new(Kind::new("corpus", 99)).save(&path).unwrap();
-    assert!(matches!(
-        Corpus::open(&path),
-        Err(Error::Newer { found: 99, .. })
-    ));
+    assert!(is_refused(Corpus::open(&path), "format 99, newer"));
     Writer::new(Kind::new("tagger", 1)).save(&path).unwrap();
-    assert!(
-        matches!(Corpus::open(&path), Err(Error::WrongKind { found, .. }) if found == "tagger")
-    );
+    assert!(is_refused(Corpus::open(&path), "holds a saved tagger"));
 }
 
 #[test]
@@ -147,4 +137,10 @@ fn a_failed_save_leaves_the_old_file_whole() {
         ),
         (b"old".to_vec(), 1)
     );
+}
+
+fn is_refused(opened: Result<Corpus>, reason: &str) -> bool {
+    opened.is_err_and(|error| {
+        error.kind() == ErrorKind::Damaged && error.to_string().contains(reason)
+    })
 }

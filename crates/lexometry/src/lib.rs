@@ -17,7 +17,7 @@
 //! for collocate in Collocates::new().top(10).of(&corpus, hits.spans())?.iter() {
 //!     println!("{} {:.1}", collocate.word, collocate.score);
 //! }
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! # Ok::<(), lexometry::Error>(())
 //! ```
 //!
 //! In place of `&corpus`, any tool takes a [`View`](prelude::View): a subcorpus, a layer such as
@@ -33,7 +33,7 @@
 //! for term in TermExtractor::new().top(100).extract(&Corpus::read("手册.txt")?)? {
 //!     println!("{} {}", term.text, term.frequency);
 //! }
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! # Ok::<(), lexometry::Error>(())
 //! ```
 //!
 //! # From two translated documents to a lexicon and a thesaurus
@@ -50,24 +50,28 @@
 //! println!("{:?}", lexicon.best("clipboard").map(|translation| &translation.target));
 //! let thesaurus = Thesaurus::builder().build(&bitext)?;
 //! println!("{:?}", thesaurus.lookup("folder").map(|cluster| cluster.sources()));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! # Ok::<(), lexometry::Error>(())
 //! ```
 //!
 //! If you have a translation memory already, start from [`Bitext::read`](prelude::Bitext::read).
 //!
 //! # Features
 //!
-//! Each module but [`corpus_index`] is a feature of the same name, and all are on by default. The
-//! word segmenters are off by default: `jieba` (Chinese), `icu` (Japanese and Thai, with no set-up)
-//! and `vibrato` (Japanese, with a MeCab dictionary). Turn on `jieba` and `icu` if you work with
-//! those languages.
+//! [`base`], [`language`], [`formats`] and [`corpus_index`] are always there. Each other module is
+//! a feature of the same name, and all are on by default. So are the word segmenters `jieba`
+//! (Chinese) and `icu` (Japanese, Thai and its neighbours); `vibrato` (Japanese, with a MeCab
+//! dictionary) is off. No feature changes a result: without a segmenter, a call that needs its
+//! words is an error that names it.
 //!
 //! # What holds everywhere
 //!
 //! - Results are the same on every run and for any number of threads. Work runs on the caller's
 //!   rayon pool.
 //! - Long work has a `progress` option, which can also cancel it. The library never prints.
-//! - Bad input is an error that names its place. Each module has one `Error` type.
+//! - Bad input is an error that names its place. There is one [`Error`] type, with a
+//!   [`kind`](Error::kind) to match on.
+//! - Every list of results is [`Tabular`](base::Tabular): it can be written as TSV, CSV or JSON
+//!   Lines.
 
 #[cfg(feature = "alignment")]
 #[doc(inline)]
@@ -75,6 +79,9 @@ pub use lexometry_alignment as alignment;
 #[cfg(feature = "association")]
 #[doc(inline)]
 pub use lexometry_association as association;
+#[doc(inline)]
+pub use lexometry_base as base;
+pub use lexometry_base::{Error, ErrorKind, Result};
 #[cfg(feature = "clustering")]
 #[doc(inline)]
 pub use lexometry_clustering as clustering;
@@ -83,6 +90,10 @@ pub use lexometry_clustering as clustering;
 pub use lexometry_concordance as concordance;
 #[doc(inline)]
 pub use lexometry_corpus_index as corpus_index;
+#[doc(inline)]
+pub use lexometry_formats as formats;
+#[doc(inline)]
+pub use lexometry_language as language;
 #[cfg(feature = "lexicon")]
 #[doc(inline)]
 pub use lexometry_lexicon as lexicon;
@@ -98,9 +109,8 @@ pub mod prelude {
     #[cfg(feature = "alignment")]
     pub use crate::alignment::{SentenceAligner, WordAligner};
     #[cfg(feature = "association")]
-    pub use crate::association::{
-        Collocates, FrequencyList, Keywords, Measure, Ngrams, Pairs, StopWords,
-    };
+    pub use crate::association::{Collocates, FrequencyList, Keywords, Measure, Ngrams, Pairs};
+    pub use crate::base::Tabular;
     #[cfg(feature = "clustering")]
     pub use crate::clustering::WordClusterer;
     #[cfg(feature = "concordance")]
@@ -109,6 +119,7 @@ pub mod prelude {
         Bitext, BitextReader, Case, Corpus, CorpusBuilder, Format, Language, Reader, Source,
         Tokenizer, View,
     };
+    pub use crate::language::StopWords;
     #[cfg(feature = "lexicon")]
     pub use crate::lexicon::{Dictionary, Lexicon, Thesaurus};
     #[cfg(feature = "termextract")]

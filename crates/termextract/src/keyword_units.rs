@@ -3,7 +3,7 @@
 use lexometry_concordance::Strategy;
 use lexometry_corpus_index::{Corpus, Span, View};
 
-use crate::{LanguageFilter, Result, filter::language_of, tagset::Tagset, words::Words};
+use crate::{LanguageFilter, Result, tagset::Tagset, words::Words};
 
 /// Kageura, Tsuji and Aizawa's minimum and maximum units, each as spans in corpus order that do not
 /// overlap.
@@ -43,11 +43,7 @@ impl KeywordUnits {
     /// The corpus as units are found in it: with its language guessed if it records none, and with
     /// Chinese or Japanese characters joined into words. Its segments stay the same.
     pub fn in_words(corpus: &Corpus) -> Result<Corpus> {
-        let corpus = corpus.with_language(language_of(&corpus.view()));
-        Ok(Words::new(corpus.view(), Some(&LanguageFilter::default()))?
-            .view
-            .corpus()
-            .clone())
+        Ok(corpus.in_words()?)
     }
 
     fn of(words: &Words) -> Result<Self> {

@@ -20,23 +20,23 @@
 
 mod chinese;
 mod error;
-mod filter;
+
 mod keyword_units;
-mod roles;
+
 mod tagset;
 mod templates;
 mod terms;
 mod units;
 mod words;
-mod written;
 
 pub use chinese::{
     Adjusted, Adjustment, NewWord, NewWordFinder, PairGrouper, Segmenter, SegmenterTrainer,
     insert_spaces,
 };
 pub use error::{Error, Result};
-pub use filter::LanguageFilter;
 pub use keyword_units::KeywordUnits;
+pub use lexometry_language::LanguageFilter;
+use lexometry_language::Role;
 pub use templates::{Template, TemplateExtractor};
 pub use terms::{MAX_TERM_LEN, Ranking, Term, TermClassifier, TermExtractor};
 pub use units::{Subsumption, Unit, UnitExtractor, UnitOrder};

@@ -7,7 +7,7 @@ use lexometry_association::Branching;
 use lexometry_corpus_index::{Case, Position, Span, Stream, View, WordId, is_punctuation};
 use rayon::prelude::*;
 
-use crate::{Result, error::check, written::usual_forms};
+use crate::{Result, error::check};
 
 /// The longest fixed part that begins a template.
 const MAX_OPENING: usize = 8;
@@ -133,7 +133,8 @@ impl TemplateExtractor {
             kept
         });
         // A template may be a whole sentence, so it keeps its capital.
-        let usual_form = usual_forms(&view.case(Case::Written));
+        let written = view.case(Case::Written);
+        let usual_form = |spans: &[Span]| written.phrase_spelling(spans);
         let template = |instances: Vec<Instance>| {
             let part = |part: usize| {
                 usual_form(

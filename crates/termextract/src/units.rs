@@ -10,9 +10,7 @@ use lexometry_corpus_index::{
 };
 use rayon::prelude::*;
 
-use crate::{
-    LanguageFilter, Result, error::check, roles::Role, words::Words, written::usual_forms,
-};
+use crate::{LanguageFilter, Result, Role, error::check, words::Words};
 
 /// Finds the multi-word units that recur, pass a [`LanguageFilter`], and stand in varied contexts.
 ///
@@ -171,7 +169,7 @@ impl UnitExtractor {
         let mut units: Vec<_> = candidates
             .filter(|unit| unit.left_entropy.min(unit.right_entropy) >= self.min_entropy)
             .collect();
-        for phrase in &words.filter.phrases {
+        for phrase in words.filter.phrases() {
             let spans: Vec<_> = Query::literal(phrase)?.find(view)?.spans().collect();
             if let Some(first) = spans.first().filter(|first| first.len() > 1) {
                 units.retain(|unit| !unit.spans[..1].contains(first));
@@ -188,7 +186,7 @@ impl UnitExtractor {
         if self.order == UnitOrder::SizeAndEntropy {
             units.sort_by(|a, b| b.len.cmp(&a.len).then(b.entropy().total_cmp(&a.entropy())));
         }
-        let usual_form = usual_forms(view);
+        let usual_form = |spans: &[Span]| view.phrase_spelling(spans);
         units.par_iter_mut().for_each(|unit| {
             unit.text = usual_form(&unit.spans);
             unit.spans
@@ -265,7 +263,7 @@ fn is_well_formed(words: &Words, found: &Occurrences) -> bool {
             .is_some();
         match words
             .filter
-            .brackets
+            .brackets()
             .iter()
             .find(|pair| !just_closed && pair.iter().any(|own| Some(&**own) == mark.as_deref()))
         {

@@ -1,14 +1,10 @@
 //! A view as the extractors need it: in whole words, each with its role.
 
-use std::sync::Arc;
-
-use lexometry_corpus_index::{
-    Case, Corpus, Language, Position, Span, Tokenizer, View, WordId, is_cjk,
-    tokenizer::{self, UnicodeWords},
-};
+use lexometry_corpus_index::{Corpus, Position, Span, View, WordId};
+use lexometry_language::{LanguageFilter, Role, is_cjk};
 use rayon::prelude::*;
 
-use crate::{LanguageFilter, Result, SegmenterTrainer, filter::language_of, roles::Role};
+use crate::Result;
 
 pub(crate) struct Words {
     pub view: View,
@@ -22,25 +18,15 @@ pub(crate) struct Words {
 impl Words {
     /// Without a filter, the one of the view's language is used.
     pub fn new(view: View, filter: Option<&LanguageFilter>) -> Result<Self> {
-        let language = language_of(&view.layer("word")?);
-        let filter = filter
-            .cloned()
-            .map_or_else(|| LanguageFilter::for_language(&language), Ok)?;
-        let corpus = view.corpus().clone();
-        let (view, origins) = if let Some(tokenizer) = better_tokenizer(&view, &language)? {
-            let words = corpus.retokenize(tokenizer)?;
-            let case = if view.is_folded() {
-                Case::Folded
-            } else {
-                Case::Written
-            };
-            (
-                words.view().case(case).select(view.segment_ids()),
-                Some(origins(&corpus, &words)),
-            )
-        } else {
-            (view, None)
+        let given = view.corpus().clone();
+        let view = view.in_words()?;
+        let filter = match filter {
+            Some(filter) => filter.clone(),
+            None => LanguageFilter::for_language(&view.language())?,
         };
+        let words = view.corpus();
+        let is_copy = words.len() != given.len() || words.tokenizer() != given.tokenizer();
+        let origins = is_copy.then(|| origins(&given, words));
         let ids = (0..view.vocabulary().len() as u32)
             .into_par_iter()
             .with_min_len(1 << 11);
@@ -75,29 +61,6 @@ impl Words {
                 && !word.starts_with(is_cjk)
                 && word.contains(|c: char| c.is_ascii_digit())
     }
-}
-
-/// Raw text that was read without heed to its language has its Chinese or Japanese in characters,
-/// and its elided words attached.
-fn better_tokenizer(view: &View, language: &Language) -> Result<Option<Arc<dyn Tokenizer>>> {
-    if view.corpus().tokenizer() != UnicodeWords::NAME || view.corpus().layers().len() > 1 {
-        return Ok(None);
-    }
-    let best = tokenizer::for_words(language);
-    let has_elision = |apostrophe: &str| {
-        view.vocabulary()
-            .containing(apostrophe.as_bytes())
-            .any(|id| best.split(view.word(id)).len() > 1)
-    };
-    Ok(match language.code() {
-        "zh" | "ja" if best.name() == UnicodeWords::NAME => {
-            Some(Arc::new(SegmenterTrainer::new().train(view)?))
-        }
-        _ if best.name() != UnicodeWords::NAME || has_elision("'") || has_elision("’") => {
-            Some(best)
-        }
-        _ => None,
-    })
 }
 
 /// Both corpora spell the same characters, so tokens correspond by how many bytes precede them in

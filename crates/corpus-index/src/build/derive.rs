@@ -1,7 +1,7 @@
 //! New corpora from old ones, which keep their documents, attributes and source lines.
 
-use super::{CorpusBuilder, Token};
-use crate::{Case, Corpus, DocumentId, Position, Result, SegmentId, Span, Tokenizer};
+use super::CorpusBuilder;
+use crate::{Case, Corpus, DocumentId, Position, Result, SegmentId, Span, Token, Tokenizer};
 
 impl Corpus {
     /// These corpora one after another, rebuilt from their stored tokens. This is how a collection

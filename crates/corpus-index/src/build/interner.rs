@@ -8,8 +8,7 @@ use std::hash::BuildHasher;
 
 use bytemuck::{Pod, Zeroable};
 use foldhash::fast::RandomState;
-
-use crate::array::{Buffer, prefetch};
+use lexometry_base::array::{Buffer, prefetch};
 
 pub(super) struct Interner {
     /// Open addressing with linear probing, at most half full. The length is a power of two.

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use lexometry_base::{array::Buffer, check};
+use lexometry_language::fold;
 use rayon::prelude::*;
 
 use super::shard::Column;
 use crate::{
-    Error, Result, Vocabulary,
-    array::Buffer,
-    fold,
+    Result, Vocabulary,
     layer::{ID, Layer},
     strings::Strings,
 };
@@ -88,13 +88,7 @@ pub(crate) fn layer_from_values(
         .into_iter()
         .map(|value| column.words.intern(value.as_ref()))
         .collect();
-    if column.ids.len() != words.len() {
-        return Err(Error::LayerLength {
-            layer: name.into(),
-            found: column.ids.len(),
-            expected: words.len(),
-        });
-    }
+    check::size("values, one for each token", words.len(), column.ids.len())?;
     merge_layer(
         name,
         &[&column],
@@ -109,12 +103,7 @@ pub(crate) fn layer_from_values(
 
 /// The distinct words in order, and the rank among them of each of `words`.
 fn number_in_order(words: &[&str]) -> Result<(Strings, Vec<u32>)> {
-    if words.len() > ID as usize {
-        return Err(Error::TooLarge {
-            what: "distinct words",
-            limit: ID.into(),
-        });
-    }
+    check::limit("distinct words", words.len(), ID as usize)?;
     // The first eight bytes settle most comparisons without a visit to the strings.
     let prefix = |word: &str| {
         u64::from_be_bytes(std::array::from_fn(|i| {

@@ -4,8 +4,8 @@ mod derive;
 mod interner;
 mod merge;
 mod outline;
-mod sentences;
 mod shard;
+mod sink;
 
 use std::{ops::Range, sync::Arc};
 
@@ -16,8 +16,8 @@ use rayon::prelude::*;
 use shard::{Column, Recipe, Shard};
 
 use crate::{
-    Corpus, Error, Language, Monitor, Result, Tokenizer, corpus::Structure, source::lines,
-    strings::Strings, tokenizer::UnicodeWords,
+    Corpus, Error, Language, Monitor, Result, Token, Tokenizer, corpus::Structure,
+    layer::WORD_IS_TAKEN, strings::Strings, tokenizer::UnicodeWords,
 };
 
 /// The most tokens, and the most segments, that one corpus holds.
@@ -25,31 +25,6 @@ pub const MAX_TOKENS: usize = u32::MAX as usize - 1024;
 
 const BATCH_BYTES: usize = 16 << 20;
 const SMALLEST_SHARE: usize = 32 << 10;
-
-/// A token that the caller has made. It is never split, merged or dropped.
-#[derive(Clone, Debug)]
-pub struct Token<'a> {
-    /// The written form.
-    pub word: &'a str,
-    /// Whether white space precedes it.
-    pub space_before: bool,
-    /// Its value on each further layer, by the layer's name. On other layers it gets `_`.
-    pub layers: &'a [(&'a str, &'a str)],
-    /// Its bytes in the caller's source, which [`Corpus::locate`] gives back.
-    pub bytes: Option<Range<usize>>,
-}
-
-impl<'a> Token<'a> {
-    /// A word with a space before it and nothing else.
-    pub fn new(word: &'a str) -> Self {
-        Self {
-            word,
-            space_before: true,
-            layers: &[],
-            bytes: None,
-        }
-    }
-}
 
 /// Builds a [`Corpus`] from your own strings or tokens.
 ///
@@ -95,6 +70,14 @@ enum Unit {
     Segment,
     Sentence,
     LastSentence,
+}
+
+impl std::fmt::Debug for CorpusBuilder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("CorpusBuilder")
+            .field("language", &self.language)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Default for CorpusBuilder {
@@ -214,18 +197,7 @@ impl CorpusBuilder {
     /// Source lines are counted on from [`set_line`](Self::set_line).
     pub fn push_prose(&mut self, prose: &str) -> &mut Self {
         let first_line = self.outline.next_line.max(1) as usize;
-        let mut open: Option<(usize, Range<usize>)> = None;
-        for (number, (offset, line)) in lines(prose).chain([(0, "")]).enumerate() {
-            let blank = line.trim().is_empty();
-            if let Some((line, bytes)) = open.take_if(|_| blank || line.starts_with('\u{3000}')) {
-                self.set_line(line)
-                    .push_text_at(&prose[bytes.clone()], bytes.start);
-            }
-            if !blank {
-                let number = first_line + if self.count_lines { number } else { 0 };
-                open.get_or_insert((number, offset..offset)).1.end = offset + line.len();
-            }
-        }
+        lexometry_formats::read_prose(prose, first_line, self.count_lines, self);
         self
     }
 
@@ -283,15 +255,10 @@ impl CorpusBuilder {
     pub fn finish(mut self) -> Result<Corpus> {
         self.close_open_segment();
         self.flush();
-        if self.tokens.max(self.outline.lines.len()) > MAX_TOKENS {
-            return Err(Error::TooLarge {
-                what: "tokens or segments in one corpus",
-                limit: MAX_TOKENS as u64,
-            });
-        } else if self.layers.iter().any(|name| name == "word") {
-            return Err(Error::LayerName {
-                layer: "word".into(),
-            });
+        let largest = self.tokens.max(self.outline.lines.len());
+        lexometry_base::check::limit("tokens or segments in one corpus", largest, MAX_TOKENS)?;
+        if self.layers.iter().any(|name| name == "word") {
+            return Err(Error::parameter(WORD_IS_TAKEN));
         }
         for shard in &mut self.shards {
             let len = shard.len();

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use super::{
-    interner::Interner,
-    sentences::{Role, mark_sentences},
+use lexometry_language::{
+    is_cjk,
+    sentences::{self, Cue},
 };
+
+use super::interner::Interner;
 use crate::{
-    Tokenizer, is_cjk,
-    layer::{ENDS_SEGMENT, ENDS_SENTENCE, SPACE_BEFORE},
+    Tokenizer,
+    layer::{ENDS_SEGMENT, ENDS_SENTENCE, ID, SPACE_BEFORE},
 };
 
 /// The value of a token that came without one for a layer.
@@ -38,7 +40,7 @@ pub(super) struct Shard {
     pub line_breaks: Vec<usize>,
     pub offsets: Vec<[u64; 2]>,
     pub segment_start: usize,
-    roles: Vec<Role>,
+    cues: Vec<Cue>,
 }
 
 /// How to turn text into tokens.
@@ -75,8 +77,8 @@ impl Shard {
     #[inline]
     fn number_word(&mut self, token: usize, word: &str, key: u64) {
         let id = self.words.words.number(word, key);
-        if id as usize == self.roles.len() {
-            self.roles.push(Role::of(word));
+        if id as usize == self.cues.len() {
+            self.cues.push(Cue::of(word));
         }
         self.words.ids[token] |= id;
     }
@@ -115,7 +117,8 @@ impl Shard {
     pub fn end_segment(&mut self, find_sentences: bool) {
         let tokens = &mut self.words.ids[self.segment_start..];
         if find_sentences {
-            mark_sentences(tokens, &self.roles);
+            let cue = |&token: &u32| (self.cues[(token & ID) as usize], token & SPACE_BEFORE != 0);
+            sentences::find_ends(tokens, cue, |token| *token |= ENDS_SENTENCE);
         }
         if let Some(last) = tokens.last_mut() {
             *last |= ENDS_SEGMENT | ENDS_SENTENCE;

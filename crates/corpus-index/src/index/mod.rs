@@ -10,7 +10,9 @@ pub use occurrences::{Neighbours, Occurrences};
 pub use repeats::Repeats;
 pub(crate) use sort::SuffixArray;
 
-use crate::{Position, Stream, View, WordId, array::prefetch};
+use lexometry_base::array::prefetch;
+
+use crate::{Position, Stream, View, WordId};
 
 /// Suffixes are ordered by this many tokens at most, which bounds the length of listed repeats.
 /// Longer phrases are still found.
@@ -35,6 +37,12 @@ pub struct Index<'a> {
     suffixes: &'a [Position],
     lcp: &'a [u8],
     pub(crate) buckets: &'a [u32],
+}
+
+impl std::fmt::Debug for Index<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Index").field(self.view).finish()
+    }
 }
 
 impl<'a> Index<'a> {

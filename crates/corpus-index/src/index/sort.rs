@@ -7,13 +7,11 @@
 
 use std::ops::Range;
 
+use lexometry_base::array::{Array, Buffer, prefetch};
 use rayon::prelude::*;
 
 use super::MAX_DEPTH;
-use crate::{
-    Position, Span, Stream, View,
-    array::{Array, Buffer, prefetch},
-};
+use crate::{Position, Span, Stream, View};
 
 pub(crate) struct SuffixArray {
     /// Every position of the view, ordered by the rest of its segment, and then by position.

@@ -1,24 +1,15 @@
-//! Reading corpora from files. The readers use only the public [`CorpusBuilder`].
+//! Reading files into a corpus: the readers of `lexometry_formats`, joined to the builder.
 
-mod conllu;
-mod elements;
-mod format;
-mod lines;
-mod markup;
 mod pairs;
-mod records;
-mod tmx;
-mod vrt;
-mod xml;
 
-use std::{fmt, path::Path, sync::Arc};
+use std::{fmt, sync::Arc};
 
-pub use format::{BitextFormat, Format};
+use lexometry_formats::{DocumentOptions, InputFile, Tagged, read_documents};
 pub use pairs::BitextReader;
-use walkdir::WalkDir;
 
 use crate::{
-    Corpus, CorpusBuilder, Encoding, Error, Language, Monitor, Result, Source, Text, Tokenizer,
+    Corpus, CorpusBuilder, Encoding, Error, ErrorKind, Format, Language, Monitor, Result, Source,
+    Text, Tokenizer,
     tokenizer::{self, UnicodeWords, WhiteSpace},
 };
 
@@ -40,13 +31,10 @@ pub struct Reader {
     language: Option<Language>,
     tokenizer: Option<Arc<dyn Tokenizer>>,
     whole_words: bool,
-    text_field: Option<String>,
-    columns: Option<Vec<String>>,
+
     keep_offsets: bool,
     on_skip: Option<SkipHandler>,
-    progress: Monitor,
-    /// A side of a bitext, in which a blank line is an empty segment.
-    line_for_line: bool,
+    options: DocumentOptions,
 }
 
 impl Reader {
@@ -95,20 +83,16 @@ impl Reader {
     }
 
     /// The JSONL field or CSV column that holds the text; `text` by default.
-    pub fn text_field(self, name: impl Into<String>) -> Self {
-        Self {
-            text_field: Some(name.into()),
-            ..self
-        }
+    pub fn text_field(mut self, name: impl Into<String>) -> Self {
+        self.options.text_field = Some(name.into());
+        self
     }
 
     /// The names of a VRT file's columns; by default those that it declares, or else `word`, `pos`
     /// and `lemma`.
-    pub fn columns(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self {
-            columns: Some(names.into_iter().map(Into::into).collect()),
-            ..self
-        }
+    pub fn columns(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.options.columns = Some(names.into_iter().map(Into::into).collect());
+        self
     }
 
     /// Keeps each token's bytes for [`Corpus::locate`]. They count in the file as UTF-8 for prose
@@ -130,11 +114,9 @@ impl Reader {
     }
 
     /// Reports each file, and may cancel the reading.
-    pub fn progress(self, progress: impl Into<Monitor>) -> Self {
-        Self {
-            progress: progress.into(),
-            ..self
-        }
+    pub fn progress(mut self, progress: impl Into<Monitor>) -> Self {
+        self.options.progress = progress.into();
+        self
     }
 
     /// Reads paths or [`Source`]s in order. A folder is read in sorted order, without hidden files,
@@ -146,110 +128,93 @@ impl Reader {
         &self,
         sources: impl IntoIterator<Item = impl Into<Source<'a>>>,
     ) -> Result<Corpus> {
-        let mut files = Vec::new();
-        for source in sources.into_iter().map(Into::into) {
-            match source.file().filter(|path| path.is_dir()) {
-                Some(folder) => list_folder(folder, &mut files)?,
-                None => files.push((source, Vec::new())),
-            }
+        let files = InputFile::list(sources.into_iter().map(Into::into))?;
+        if let [only] = &files[..]
+            && let Some(path) = only.saved_corpus()
+        {
+            return Corpus::open(path);
         }
-        let (mut builder, total) = (self.builder(), files.len());
-        let mut current = None;
-        for (done, (source, attributes)) in files.into_iter().enumerate() {
-            self.progress.report("reading", done, total)?;
-            if let Some(path) = source.file().filter(|path| {
-                path.extension()
-                    .is_some_and(|it| it.eq_ignore_ascii_case("lxm"))
-            }) {
-                match Corpus::open(path)? {
-                    corpus if total == 1 => return Ok(corpus),
-                    corpus => builder.push_corpus(&corpus),
-                };
+        let mut builder = self.bare_builder();
+        let mut last_format = None;
+        let total = files.len();
+        for (done, file) in files.into_iter().enumerate() {
+            self.options.progress.report("reading", done, total)?;
+            if let Some(path) = file.saved_corpus() {
+                builder.push_corpus(&Corpus::open(path)?);
                 continue;
             }
-            match (source.decode(self.encoding), &self.on_skip) {
-                (
-                    Err(error @ (Error::Undecodable { .. } | Error::Binary { .. })),
-                    Some(on_skip),
-                ) => on_skip(&error),
-                (text, _) => self.read_text(&text?, &attributes, &mut builder, &mut current)?,
+            let Some(text) = self.decode(file.source)? else {
+                continue;
+            };
+            let format = self.format_of(&text);
+            // Setting a tokeniser ends the builder's batch of text, so files of one format share
+            // it.
+            if last_format.replace(format) != Some(format) {
+                self.prepare(&mut builder, format)?;
             }
+            read_documents(&text, format, &file.attributes, &self.options, &mut builder)?;
         }
         builder.finish()
     }
 
     /// A builder with this reader's language, tokeniser and options, for text that is not in files.
-    pub fn builder(&self) -> CorpusBuilder {
+    ///
+    /// # Errors
+    /// If whole words need a cargo feature that is off.
+    pub fn builder(&self) -> Result<CorpusBuilder> {
+        let mut builder = self.bare_builder();
+        self.prepare(&mut builder, self.format.unwrap_or_default())?;
+        Ok(builder)
+    }
+
+    fn bare_builder(&self) -> CorpusBuilder {
         let mut builder = CorpusBuilder::new();
         builder
             .keep_offsets(self.keep_offsets)
-            .set_progress(self.progress.clone());
-        builder.set_tokenizer(self.tokenizer_for(self.format.unwrap_or_default()));
+            .set_progress(self.options.progress.clone());
         if let Some(language) = &self.language {
             builder.set_language(language.clone());
         }
         builder
     }
 
-    fn tokenizer_for(&self, format: Format) -> Arc<dyn Tokenizer> {
-        match (format, &self.tokenizer, &self.language) {
+    /// Sets the builder up for text in `format`.
+    fn prepare(&self, builder: &mut CorpusBuilder, format: Format) -> Result<()> {
+        let tokenizer: Arc<dyn Tokenizer> = match (format, &self.tokenizer, &self.language) {
+            (Format::Conllu | Format::Vrt, ..) => return Ok(()),
             (Format::Tokens, ..) => Arc::new(WhiteSpace),
-            (Format::Tagged, ..) => Arc::new(lines::Tagged),
+            (Format::Tagged, ..) => Arc::new(Tagged),
             (_, Some(chosen), _) => chosen.clone(),
-            (_, None, Some(language)) if self.whole_words => tokenizer::for_words(language),
-            (_, None, language) => Arc::new(
-                language
-                    .as_ref()
-                    .map(UnicodeWords::for_language)
-                    .unwrap_or_default(),
-            ),
+            (_, None, Some(language)) if self.whole_words => tokenizer::for_words(language)?,
+            (_, None, Some(language)) => Arc::new(UnicodeWords::for_language(language)),
+            (_, None, None) => Arc::new(UnicodeWords::new()),
+        };
+        builder
+            .set_tokenizer(tokenizer)
+            .count_lines(format != Format::Jsonl);
+        Ok(())
+    }
+
+    /// A file's text, unless it is passed over.
+    fn decode(&self, source: Source) -> Result<Option<Text>> {
+        match (source.decode(self.encoding), &self.on_skip) {
+            (Err(error), Some(on_skip)) if error.kind() == ErrorKind::Decoding => {
+                on_skip(&error);
+                Ok(None)
+            }
+            (text, _) => text.map(Some),
         }
     }
 
-    /// `current` is the format that the builder is set for. Setting it again would end its batch of
-    /// text.
-    fn read_text(
-        &self,
-        text: &Text,
-        attributes: &[(&str, String)],
-        builder: &mut CorpusBuilder,
-        current: &mut Option<Format>,
-    ) -> Result<()> {
-        let unnamed = if self.line_for_line {
+    fn format_of(&self, text: &Text) -> Format {
+        let unnamed = if self.options.line_for_line {
             Format::Lines
         } else {
             Format::Text
         };
-        let format = self
-            .format
+        self.format
             .or_else(|| Format::from_extension(&text.extension()))
-            .unwrap_or(unnamed);
-        if current.replace(format) != Some(format) {
-            builder
-                .set_tokenizer(self.tokenizer_for(format))
-                .count_lines(format != Format::Jsonl);
-        }
-        let mut file = File {
-            text,
-            builder,
-            attributes,
-            documents: 0,
-            progress: &self.progress,
-        };
-        let field = self.text_field.as_deref().unwrap_or("text");
-        match format {
-            Format::Text => _ = file.document().push_prose(text.raw()),
-            Format::Lines | Format::Tokens | Format::Tagged => {
-                lines::read(&mut file, format, self.line_for_line)?
-            }
-            Format::Conllu => conllu::read(&mut file)?,
-            Format::Vrt => vrt::read(&mut file, self.columns.as_deref())?,
-            Format::Xml => xml::read(&mut file)?,
-            Format::Jsonl => records::read_jsonl(&mut file, field)?,
-            Format::Csv => records::read_table(&mut file, field)?,
-        }
-        file.document();
-        Ok(())
+            .unwrap_or(unnamed)
     }
 }
 
@@ -260,99 +225,5 @@ impl fmt::Debug for Reader {
             .field("format", &self.format)
             .field("language", &self.language)
             .finish_non_exhaustive()
-    }
-}
-
-fn list_folder(root: &Path, files: &mut Vec<(Source, Vec<(&str, String)>)>) -> Result<()> {
-    let own_name = root
-        .canonicalize()
-        .map_err(Error::io(root))?
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned();
-    let shown = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
-    };
-    for entry in WalkDir::new(root)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(shown)
-    {
-        let entry = entry
-            .map_err(|error| Error::io(error.path().unwrap_or(root).to_owned())(error.into()))?;
-        // An index that was saved beside its sources would count them all twice.
-        if entry.file_type().is_file()
-            && entry
-                .path()
-                .extension()
-                .is_none_or(|extension| extension != "lxm")
-        {
-            let folders = entry
-                .path()
-                .parent()
-                .and_then(|parent| parent.strip_prefix(root).ok());
-            let mut folders = folders
-                .into_iter()
-                .flatten()
-                .map(|name| name.to_string_lossy().into_owned());
-            let folder = folders.next().unwrap_or_else(|| own_name.clone());
-            let attributes = vec![
-                ("folder", folder),
-                ("subfolder", folders.collect::<Vec<_>>().join("/")),
-            ];
-            files.push((Source::path(entry.path()), attributes));
-        }
-    }
-    Ok(())
-}
-
-/// One file on its way into the builder.
-struct File<'a> {
-    text: &'a Text,
-    builder: &'a mut CorpusBuilder,
-    attributes: &'a [(&'a str, String)],
-    documents: usize,
-    progress: &'a Monitor,
-}
-
-impl<'a> File<'a> {
-    /// Begins a document, named by its own id or else after the file.
-    fn start_document(&mut self, id: Option<&str>) -> &mut CorpusBuilder {
-        self.documents += 1;
-        match (id.filter(|id| !id.is_empty()), self.documents) {
-            (Some(id), _) => self.builder.start_document(id),
-            (None, 1) => self.builder.start_document(self.text.name()),
-            (None, number) => self
-                .builder
-                .start_document(&format!("{}#{number}", self.text.name())),
-        };
-        for (name, value) in self.attributes {
-            self.builder.set_attribute(name, value);
-        }
-        self.builder.set_attribute("file", self.text.name())
-    }
-
-    /// The builder, inside a document of this file.
-    fn document(&mut self) -> &mut CorpusBuilder {
-        if self.documents == 0 {
-            self.start_document(None)
-        } else {
-            self.builder
-        }
-    }
-
-    /// Each line's number, byte offset and text, with a progress report now and then.
-    fn lines(&self) -> impl Iterator<Item = Result<(usize, usize, &'a str)>> + use<'a> {
-        let (raw, progress) = (self.text.raw(), self.progress);
-        (1..)
-            .zip(crate::source::lines(raw))
-            .map(move |(number, (offset, line))| {
-                if number % (1 << 14) == 0 {
-                    progress.report("reading", offset, raw.len())?;
-                }
-                Ok((number, offset, line))
-            })
     }
 }

@@ -1,15 +1,11 @@
 //! Reading bitexts.
 
-use std::borrow::Cow;
+use lexometry_formats::pairs::{PairOptions, TextPair, read_pairs};
 
-use super::{BitextFormat, Format, Reader, tmx};
+use super::Reader;
 use crate::{
-    Bitext, Corpus, Encoding, Language, Monitor, Result, Source, Text, Tokenizer,
-    table::{Row, Table},
+    Bitext, BitextFormat, Corpus, Encoding, Format, Language, Monitor, Result, Source, Tokenizer,
 };
-
-/// A pair's line and its two sides.
-pub(super) type Pair<'a> = (usize, [Cow<'a, str>; 2]);
 
 /// Reads a [`Bitext`] from one file or two. Where the languages are known, unspaced ones are split
 /// into words by [`for_words`](crate::tokenizer::for_words).
@@ -37,11 +33,8 @@ impl Default for BitextReader {
 impl BitextReader {
     /// A reader of UTF-8 that tells a file's layout by its extension.
     pub fn new() -> Self {
-        let side = Reader {
-            whole_words: true,
-            line_for_line: true,
-            ..Reader::new()
-        };
+        let mut side = Reader::new().whole_words(true);
+        side.options.line_for_line = true;
         Self {
             sides: [side.clone(), side],
             layout: None,
@@ -129,33 +122,20 @@ impl BitextReader {
     /// `target`; a table without one has two columns.
     pub fn read<'a>(&self, source: impl Into<Source<'a>>) -> Result<Bitext> {
         let text = source.into().decode(self.sides[0].encoding)?;
-        let unknown = |_| {
-            text.error(1, "a bitext in one file is .tmx, .tsv, .csv or .bitext; name its layout, or give two files")
+        let Some(layout) = self.layout.or_else(|| text.extension().parse().ok()) else {
+            let problem = "a bitext in one file is .tmx, .tsv, .csv or .bitext; name its layout, \
+                           or give two files";
+            return Err(text.error(1, problem));
         };
-        match self
-            .layout
-            .map_or_else(|| text.extension().parse().map_err(unknown), Ok)?
-        {
-            BitextFormat::Tmx => {
-                let (pairs, languages) = tmx::read(&text, self.known_languages())?;
-                self.with_languages(languages).build(text.name(), pairs)
-            }
-            BitextFormat::Table => self.read_table(&text),
-            BitextFormat::Bars => {
-                let filled = text.lines().filter(|(_, line)| !line.trim().is_empty());
-                let pairs =
-                    filled.map(
-                        |(number, line)| match line.split("|||").collect::<Vec<_>>()[..] {
-                            [source, target] => Ok((number, [source.into(), target.into()])),
-                            _ => Err(text.error(number, "expected `source ||| target`")),
-                        },
-                    );
-                let format = self.sides[0].format.unwrap_or(Format::Tokens);
-                self.clone()
-                    .format(format)
-                    .build(text.name(), pairs.collect::<Result<Vec<_>>>()?)
-            }
+        let found = read_pairs(&text, layout, &self.options())?;
+        let mut reader = self.clone();
+        if let Some([source, target]) = found.languages {
+            reader = reader.languages(source, target);
         }
+        if layout == BitextFormat::Bars {
+            reader = reader.format(self.sides[0].format.unwrap_or(Format::Tokens));
+        }
+        reader.build(text.name(), &found.pairs)
     }
 
     /// Reads two files or folders whose segments correspond. Unless the format says otherwise each
@@ -167,14 +147,7 @@ impl BitextReader {
     ) -> Result<Bitext> {
         let sides = [self.sides[0].read([source])?, self.sides[1].read([target])?];
         // One file often has more blank lines at its end than the other.
-        let filled = |side: &Corpus| {
-            side.segments()
-                .enumerate()
-                .filter(|(_, it)| !it.is_empty())
-                .last()
-                .map_or(0, |(n, _)| n + 1)
-        };
-        let rows = filled(&sides[0]).max(filled(&sides[1]));
+        let rows = filled_segments(&sides[0]).max(filled_segments(&sides[1]));
         let [source, target] = sides.map(|side| {
             if side.segment_count() > rows {
                 side.first_segments(rows)
@@ -191,110 +164,47 @@ impl BitextReader {
         pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
     ) -> Result<Bitext> {
         let pairs: Vec<_> = pairs.into_iter().collect();
-        self.build(
-            "pairs",
-            (1..)
-                .zip(
-                    pairs
-                        .iter()
-                        .map(|(source, target)| [source.as_ref().into(), target.as_ref().into()]),
-                )
-                .collect(),
-        )
-    }
-
-    fn known_languages(&self) -> Option<[Language; 2]> {
-        Some([
-            self.sides[0].language.clone()?,
-            self.sides[1].language.clone()?,
-        ])
-    }
-
-    fn with_languages(&self, languages: Option<[Language; 2]>) -> Self {
-        languages.map_or(self.clone(), |[source, target]| {
-            self.clone().languages(source, target)
-        })
-    }
-
-    fn read_table(&self, text: &Text) -> Result<Bitext> {
-        let table = Table::parse(text)?;
-        let languages = self.known_languages().or_else(|| {
-            table
-                .rows()
-                .iter()
-                .find(|row| row.width() > 1)
-                .and_then(two_languages)
+        let numbered = (1..).zip(&pairs).map(|(line, (source, target))| {
+            TextPair::new(line, [source.as_ref(), target.as_ref()])
         });
-        let columns_of = |row: &Row| match &self.columns {
-            Some([source, target]) => Some([row.column(source)?, row.column(target)?]),
-            None => (row
-                .column("source")
-                .zip(row.column("target"))
-                .map(<[usize; 2]>::from))
-            .or_else(|| language_columns(row, languages.as_ref()?)),
-        };
-        let header = match &self.columns {
-            Some([source, target]) => Some(table.header(&[source, target])?),
-            None => table.optional_header(|row| columns_of(row).is_some())?,
-        };
-        let (columns, rows) = header.map_or(([0, 1], table.rows()), |(header, rows)| {
-            (columns_of(header).unwrap_or([0, 1]), rows)
-        });
-        let misfit = |row: &&Row| row.cells().len() < 2 || header.is_none() && row.width() > 2;
-        if let Some(row) = rows.iter().find(misfit) {
-            let problem = format!(
-                "expected two columns, or a header that names them; found {}",
-                row.width()
-            );
-            return Err(text.error(row.line, problem));
-        }
-        let pairs = rows
-            .iter()
-            .map(|row| (row.line, columns.map(|column| row.get(column).into())));
-        self.with_languages(languages)
-            .build(text.name(), pairs.collect())
+        self.build("pairs", &numbered.collect::<Vec<_>>())
     }
 
-    fn build(&self, name: &str, pairs: Vec<Pair>) -> Result<Bitext> {
-        let side = |side: usize| {
-            let mut builder = self.sides[side].builder();
+    fn options(&self) -> PairOptions {
+        let [source, target] = self.sides.each_ref().map(|side| side.language.clone());
+        let mut options = PairOptions::default();
+        options.languages = source.zip(target).map(Into::into);
+        options.columns = self.columns.clone();
+        options
+    }
+
+    fn build(&self, name: &str, pairs: &[TextPair]) -> Result<Bitext> {
+        const PAIRS_BETWEEN_REPORTS: usize = 1 << 14;
+        let build_side = |side: usize| {
+            let reader = &self.sides[side];
+            let mut builder = reader.builder()?;
             builder.start_document(name);
-            for (done, (line, sides)) in pairs.iter().enumerate() {
-                if done % (1 << 14) == 0 {
-                    self.sides[side].progress.report(
-                        "reading",
-                        side * pairs.len() + done,
-                        2 * pairs.len(),
-                    )?;
+            for (row, pair) in pairs.iter().enumerate() {
+                if row % PAIRS_BETWEEN_REPORTS == 0 {
+                    let done = side * pairs.len() + row;
+                    reader
+                        .options
+                        .progress
+                        .report("reading", done, 2 * pairs.len())?;
                 }
-                builder.set_line(*line).push_text(&sides[side]);
+                builder.set_line(pair.line).push_text(&pair.sides[side]);
             }
             builder.finish()
         };
-        Bitext::new(side(0)?, side(1)?)
+        Bitext::new(build_side(0)?, build_side(1)?)
     }
 }
 
-/// The languages of a row such as `en`, `ja`.
-fn two_languages(row: &Row) -> Option<[Language; 2]> {
-    let known = |cell: &str| {
-        cell.parse::<Language>()
-            .ok()
-            .filter(|it| isolang::Language::from_639_1(it.code()).is_some())
-    };
-    Some([known(row.get(0))?, known(row.get(1))?])
-        .filter(|[source, target]| source != target && row.width() == 2)
-}
-
-fn language_columns(row: &Row, languages: &[Language; 2]) -> Option<[usize; 2]> {
-    let column = |wanted: &Language| {
-        let fits = |cell: &str| {
-            cell.parse()
-                .is_ok_and(|found: Language| wanted.covers(&found) || found.covers(wanted))
-        };
-        row.column(wanted.tag())
-            .or_else(|| row.cells().position(fits))
-    };
-    Some([column(&languages[0])?, column(&languages[1])?])
-        .filter(|[source, target]| source != target)
+/// The number of segments up to the last one that has a token.
+fn filled_segments(side: &Corpus) -> usize {
+    let filled = side
+        .segments()
+        .enumerate()
+        .filter(|(_, segment)| !segment.is_empty());
+    filled.last().map_or(0, |(number, _)| number + 1)
 }

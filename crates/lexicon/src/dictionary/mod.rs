@@ -216,9 +216,5 @@ impl fmt::Debug for Dictionary {
 }
 
 fn too_large(what: &'static str, limit: usize) -> Error {
-    lexometry_corpus_index::Error::TooLarge {
-        what,
-        limit: limit as u64,
-    }
-    .into()
+    lexometry_corpus_index::Error::limit(what, limit).into()
 }

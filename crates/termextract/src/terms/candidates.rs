@@ -8,7 +8,7 @@ use lexometry_corpus_index::{Position, Span, Stream};
 use rayon::prelude::*;
 
 use super::TermExtractor;
-use crate::{Result, roles::Role, tagset::Tagset, words::Words};
+use crate::{Result, Role, tagset::Tagset, words::Words};
 
 /// A phrase, as a run of the suffix array. Candidates sort alphabetically.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,7 +7,7 @@ use super::{
     candidates::{Candidate, Candidates},
     profile::{Profile, profiles},
 };
-use crate::roles::Role;
+use crate::Role;
 
 macro_rules! features {
     ($($(#[$doc:meta])* $name:ident,)*) => {

@@ -17,7 +17,7 @@ pub use ranking::Ranking;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::{LanguageFilter, Result, error::check, words::Words, written::usual_forms};
+use crate::{LanguageFilter, Result, error::check, words::Words};
 
 /// The most words in a term.
 pub const MAX_TERM_LEN: usize = 16;
@@ -171,7 +171,7 @@ impl TermExtractor {
             scored.truncate(self.top);
         }
         scored.par_sort_unstable_by(order);
-        let usual_form = usual_forms(&words.view);
+        let usual_form = |spans: &[Span]| words.view.phrase_spelling(spans);
         let term = |(score, candidate): (f32, Candidate)| {
             let mut spans: Vec<_> = candidates.spans(candidate).collect();
             spans.sort_unstable();

@@ -7,7 +7,7 @@ use lexometry_corpus_index::{Case, Position, WordId, fold, is_cjk};
 use rayon::prelude::*;
 
 use super::candidates::Candidates;
-use crate::roles::Role;
+use crate::Role;
 
 /// The rate of a word that the reference lacks.
 const RAREST: f64 = 30e-9;

@@ -6,11 +6,11 @@ mod table;
 
 use std::{io::Read, path::Path};
 
-use lexometry_corpus_index::{Encoding, Error as ReadError, Source, Text};
+use lexometry_corpus_index::{Encoding, Source, Text};
 
 use self::edict::Dialect;
 use super::Dictionary;
-use crate::{Error, Result};
+use crate::Result;
 
 /// How many filled lines are looked at to tell the format.
 const TOP_LINES: usize = 20;
@@ -31,15 +31,10 @@ impl Dictionary {
     /// As for [`read`](Self::read).
     pub fn read_encoded(path: impl AsRef<Path>, encoding: Encoding) -> Result<Self> {
         let path = path.as_ref();
-        let may_be_saved = path
-            .metadata()
-            .is_ok_and(|file| file.is_file() && file.len() > 0);
-        match may_be_saved.then(|| Self::open(path)) {
-            None | Some(Err(Error::Corpus(ReadError::Foreign { .. }))) => {
-                Self::parse(&Source::path(path).decode(encoding)?)
-            }
-            Some(saved) => saved,
+        if lexometry_base::envelope::is_saved(path) {
+            return Self::open(path);
         }
+        Self::parse(&Source::path(path).decode(encoding)?)
     }
 
     /// Reads UTF-8 text from a stream. `name` appears in messages, and its extension counts as a

@@ -1,0 +1,33 @@
+//! The plumbing that every crate of Lexometry shares. It knows nothing of languages or corpora.
+//!
+//! | For | Use |
+//! |---|---|
+//! | Failures, and checks of parameters | [`Error`], [`check`], [`names!`] |
+//! | Progress and cancelling | [`Progress`], [`Monitor`] |
+//! | Reading text and tables | [`Source`], [`Text`], [`table`] |
+//! | Lists of results, and writing them | [`Ranked`], [`Tabular`], [`escape`], [`replace_file`] |
+//! | Saved indexes and models | [`envelope`] |
+//! | Flat storage | [`Rows`], [`Tally`], [`mod@array`] |
+
+pub mod array;
+pub mod check;
+pub mod envelope;
+mod error;
+pub mod escape;
+mod files;
+mod names;
+mod output;
+mod progress;
+mod rows;
+mod source;
+pub mod table;
+mod tally;
+
+pub use error::{Error, ErrorKind, Place, Result};
+pub use files::replace_file;
+pub use names::parse_name;
+pub use output::{Align, Cell, Ranked, Record, TableFormat, Tabular};
+pub use progress::{Cancelled, Monitor, Progress};
+pub use rows::Rows;
+pub use source::{Encoding, Source, Text, lines};
+pub use tally::Tally;

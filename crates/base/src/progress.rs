@@ -1,0 +1,61 @@
+//! Progress reports from long work, and cancelling it.
+
+use std::{fmt, ops::ControlFlow, sync::Arc};
+
+/// Hears how far long work has come, from any thread, and may stop it. Closures of this shape
+/// implement it.
+pub trait Progress: Send + Sync {
+    /// `done` of the `total` steps of `stage` are finished. `Break` cancels the work.
+    fn report(&self, stage: &str, done: usize, total: usize) -> ControlFlow<()>;
+}
+
+impl<F: Fn(&str, usize, usize) -> ControlFlow<()> + Send + Sync> Progress for F {
+    fn report(&self, stage: &str, done: usize, total: usize) -> ControlFlow<()> {
+        self(stage, done, total)
+    }
+}
+
+/// The error of work that its [`Progress`] stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the work was cancelled")]
+pub struct Cancelled;
+
+impl From<Cancelled> for crate::Error {
+    fn from(cancelled: Cancelled) -> Self {
+        Self::new(crate::ErrorKind::Cancelled, cancelled)
+    }
+}
+
+/// A shared handle on a [`Progress`], which is what `progress` options hold. The default hears
+/// nothing.
+///
+/// ```
+/// # use std::ops::ControlFlow;
+/// # use lexometry_base::{Cancelled, Monitor};
+/// let monitor = Monitor::from(|_: &str, _: usize, _: usize| ControlFlow::Break(()));
+/// assert_eq!(monitor.report("reading", 1, 2), Err(Cancelled));
+/// ```
+#[derive(Clone, Default)]
+pub struct Monitor(Option<Arc<dyn Progress>>);
+
+impl Monitor {
+    /// Passes a report on, and fails if the work is to stop.
+    pub fn report(&self, stage: &str, done: usize, total: usize) -> Result<(), Cancelled> {
+        match &self.0 {
+            Some(progress) if progress.report(stage, done, total).is_break() => Err(Cancelled),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<P: Progress + 'static> From<P> for Monitor {
+    fn from(progress: P) -> Self {
+        Self(Some(Arc::new(progress)))
+    }
+}
+
+impl fmt::Debug for Monitor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Monitor").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,71 @@
+//! The formats with a segment a line.
+
+use std::ops::Range;
+
+use lexometry_base::Result;
+use lexometry_language::tokenizer::{Tokenizer, WhiteSpace, for_each_field};
+
+use super::File;
+use crate::Format;
+
+pub(super) fn read(file: &mut File, format: Format, keep_blank_lines: bool) -> Result<()> {
+    let mut after_blank = false;
+    for line in file.lines() {
+        let (number, offset, line) = line?;
+        if line.trim_start().is_empty() && !keep_blank_lines {
+            after_blank = true;
+            continue;
+        }
+        if format == Format::Tagged
+            && let Some(token) = WhiteSpace
+                .split(line)
+                .into_iter()
+                .find(|token| split_tag(token).is_none())
+        {
+            return Err(file.text.error(
+                number,
+                format!("`{token}` has no tag; expected `word/TAG` or `word(TAG)`"),
+            ));
+        }
+        let sink = if std::mem::take(&mut after_blank) {
+            file.start_document(None)
+        } else {
+            file.document()
+        };
+        sink.set_line(number);
+        sink.push_text(line, offset);
+    }
+    Ok(())
+}
+
+fn split_tag(token: &str) -> Option<(&str, &str)> {
+    let filled = |(word, tag): &(&str, &str)| !word.is_empty() && !tag.is_empty();
+    let bracketed = token
+        .strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once('('))
+        .filter(|(_, tag)| !tag.contains('/'));
+    bracketed
+        .filter(filled)
+        .or_else(|| token.rsplit_once('/').filter(filled))
+}
+
+/// The tokeniser for the lines of [`Format::Tagged`].
+#[derive(Clone, Copy, Debug)]
+pub struct Tagged;
+
+impl Tokenizer for Tagged {
+    fn name(&self) -> &str {
+        "tagged"
+    }
+
+    fn layers(&self) -> &[&str] {
+        &["pos"]
+    }
+
+    fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
+        for_each_field(text, |chunk| match split_tag(&text[chunk.clone()]) {
+            Some((word, tag)) => emit(chunk.start..chunk.start + word.len(), &[tag]),
+            None => emit(chunk, &[]),
+        });
+    }
+}

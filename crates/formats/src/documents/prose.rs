@@ -1,0 +1,29 @@
+//! Plain prose.
+
+use std::ops::Range;
+
+use lexometry_base::lines;
+
+use crate::Sink;
+
+/// Reports a segment for each paragraph. A blank line or an ideographic-space indent begins one.
+///
+/// The prose begins on `first_line` of its source. With `count_lines` its line breaks are those of
+/// the source, which those in a JSON string are not.
+pub fn read_prose(prose: &str, first_line: usize, count_lines: bool, sink: &mut dyn Sink) {
+    let mut paragraph: Option<(usize, Range<usize>)> = None;
+    // A blank line at the end closes the last paragraph.
+    for (number, (offset, line)) in lines(prose).chain([(0, "")]).enumerate() {
+        let is_blank = line.trim().is_empty();
+        if let Some((line, bytes)) = paragraph.take_if(|_| is_blank || line.starts_with('\u{3000}'))
+        {
+            sink.set_line(line);
+            sink.push_text(&prose[bytes.clone()], bytes.start);
+        }
+        if !is_blank {
+            let source_line = first_line + if count_lines { number } else { 0 };
+            let (_, bytes) = paragraph.get_or_insert((source_line, offset..offset));
+            bytes.end = offset + line.len();
+        }
+    }
+}

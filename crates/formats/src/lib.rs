@@ -1,0 +1,18 @@
+//! The file formats of corpora and bitexts. Readers report what they find to a [`Sink`], and know
+//! nothing of the index.
+//!
+//! Most users want `lexometry_corpus_index::Reader`, which joins these readers to the builder of a
+//! corpus.
+
+mod documents;
+mod folder;
+mod format;
+mod markup;
+pub mod pairs;
+mod sink;
+
+pub use documents::{DocumentOptions, Tagged, read_documents, read_prose};
+pub use folder::InputFile;
+pub use format::{BitextFormat, Format};
+pub use lexometry_base::{Error, ErrorKind, Result};
+pub use sink::{Sink, Token};

@@ -1,0 +1,214 @@
+//! Language filters: the word lists that say where a unit may begin and end.
+
+use foldhash::HashMap;
+use lexometry_base::{Encoding, Source, Text};
+
+use crate::{Error, Language, Result, Role, StopWords, WordKind, fold, is_hiragana};
+
+pub(crate) const BUILT_IN: [(Language, &str); 8] = [
+    (Language::ENGLISH, include_str!("../filters/en.txt")),
+    (Language::FRENCH, include_str!("../filters/fr.txt")),
+    (Language::GERMAN, include_str!("../filters/de.txt")),
+    (Language::DUTCH, include_str!("../filters/nl.txt")),
+    (Language::SPANISH, include_str!("../filters/es.txt")),
+    (Language::SWEDISH, include_str!("../filters/sv.txt")),
+    (Language::CHINESE, include_str!("../filters/zh.txt")),
+    (Language::JAPANESE, include_str!("../filters/ja.txt")),
+];
+
+const WORD_LISTS: [(&str, Role); 9] = [
+    ("non_starter", Role::NON_STARTER),
+    ("non_ender", Role::NON_ENDER),
+    ("function", Role::FUNCTION),
+    ("prohibited", Role::PROHIBITED.with(Role::FUNCTION)),
+    ("ignored", Role::IGNORED.with(Role::FUNCTION)),
+    ("linking", Role::LINKING.with(Role::FUNCTION)),
+    ("introducer", Role::INTRODUCER),
+    ("follower", Role::FOLLOWER),
+    ("general", Role::GENERAL),
+];
+
+/// Merkel and Andersson's language filter, as an editable text. Each line is a label, a colon and
+/// words; a label may be repeated, and `#` begins a comment line.
+///
+/// | Label | Its words |
+/// |---|---|
+/// | `non_starter`, `non_ender` | cannot begin, or end, a unit |
+/// | `function` | can do neither; `<hiragana>` stands for every word written in hiragana alone |
+/// | `prohibited` | cannot be in a unit at all |
+/// | `ignored` | are skipped when a unit's neighbours are looked up |
+/// | `punctuation` | are the marks that cannot be in a unit; without this label, all marks but brackets |
+/// | `brackets` | are pairs of marks that must be balanced inside a unit |
+/// | `phrase` | are one general phrase, which is a unit wherever it occurs |
+/// | `linking` | may stand inside a term, like *of* |
+/// | `introducer` | often come before a noun: determiners and prepositions |
+/// | `follower` | often come after a noun: postpositions and case particles |
+/// | `general` | belong to no domain, which counts against terms when there is no reference |
+/// | `stop_words` | are language codes, whose [`StopWords`] become `function` words |
+/// | `include` | are language codes, whose built-in filters are added |
+///
+/// ```
+/// # use lexometry_base::Text;
+/// # use lexometry_language::LanguageFilter;
+/// let filter = LanguageFilter::parse(&Text::new("my filter", "include: en\nnon_starter: click choose"))?;
+/// assert!(filter.is_content_word("toolbar") && !filter.is_content_word("Click") && !filter.is_content_word("the"));
+/// # Ok::<(), lexometry_language::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct LanguageFilter {
+    words: HashMap<Box<str>, Role>,
+    lists_punctuation: bool,
+    brackets: Vec<[String; 2]>,
+    phrases: Vec<String>,
+}
+
+impl LanguageFilter {
+    /// The built-in filter for English, French, German, Dutch, Spanish, Swedish, Chinese or
+    /// Japanese. Other languages get one made of their stop words.
+    pub fn for_language(language: &Language) -> Result<Self> {
+        Self::parse(&Text::new("built-in filter", Self::built_in_text(language)))
+    }
+
+    /// The text of [`for_language`](Self::for_language), to edit.
+    pub fn built_in_text(language: &Language) -> String {
+        let found = BUILT_IN.iter().find(|(own, _)| own.covers(language));
+        found.map_or_else(
+            || format!("stop_words: {}\n", language.code()),
+            |(_, text)| (*text).into(),
+        )
+    }
+
+    /// Reads a filter from a UTF-8 file.
+    pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
+        Self::parse(&source.into().decode(Encoding::default())?)
+    }
+
+    /// Like [`read`](Self::read), for text that is decoded already.
+    pub fn parse(text: &Text) -> Result<Self> {
+        let mut filter = Self::default();
+        filter.add(text)?;
+        Ok(filter)
+    }
+
+    /// Whether a word may both begin and end a unit.
+    pub fn is_content_word(&self, word: &str) -> bool {
+        self.role(word).is_content()
+    }
+
+    /// What a token is, where the function words are those that cannot both begin and end a unit.
+    pub fn kind(&self, word: &str) -> WordKind {
+        WordKind::of(word, || !self.is_content_word(word))
+    }
+
+    /// The pairs of marks that must be balanced inside a unit, folded.
+    pub fn brackets(&self) -> &[[String; 2]] {
+        &self.brackets
+    }
+
+    /// The general phrases, which are units wherever they occur.
+    pub fn phrases(&self) -> &[String] {
+        &self.phrases
+    }
+
+    fn add(&mut self, text: &Text) -> Result<()> {
+        for (number, line) in text.lines() {
+            let line = line.trim();
+            if !line.is_empty() && !line.starts_with('#') {
+                self.add_line(line)
+                    .map_err(|error| text.error(number, error))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_line(&mut self, line: &str) -> Result<()> {
+        let Some((label, rest)) = line.split_once([':', '：']) else {
+            return Err(Error::syntax(
+                "expected a label and a colon, such as `non_starter:`",
+            ));
+        };
+        let label = label.trim().to_lowercase().replace(['-', ' '], "_");
+        let words = rest.split_whitespace();
+        if let Some(&(_, role)) = WORD_LISTS.iter().find(|(known, _)| *known == label) {
+            self.give(role, words);
+            return Ok(());
+        }
+        match label.as_str() {
+            "phrase" if rest.trim().is_empty() => {}
+            "phrase" => self.phrases.push(rest.trim().into()),
+            "punctuation" => {
+                self.lists_punctuation = true;
+                self.give(Role::PROHIBITED, words);
+            }
+            "brackets" => {
+                let marks: Vec<String> = words.map(|mark| fold(mark).into()).collect();
+                let (pairs, []) = marks.as_chunks::<2>() else {
+                    return Err(Error::syntax("brackets come in pairs"));
+                };
+                self.brackets.extend_from_slice(pairs);
+            }
+            "stop_words" => {
+                for code in words {
+                    self.give(
+                        Role::FUNCTION,
+                        StopWords::for_language(&code.parse()?)?.iter(),
+                    );
+                }
+            }
+            "include" => {
+                for code in words {
+                    self.add(&Text::new(
+                        "built-in filter",
+                        Self::built_in_text(&code.parse()?),
+                    ))?;
+                }
+            }
+            _ => {
+                let others = ["punctuation", "brackets", "phrase", "stop_words", "include"];
+                let known = WORD_LISTS.iter().map(|&(name, _)| name).chain(others);
+                return Err(Error::unknown("label", &label, known));
+            }
+        }
+        Ok(())
+    }
+
+    fn give<'a>(&mut self, role: Role, words: impl Iterator<Item = &'a str>) {
+        for word in words {
+            let own = self.words.entry(fold(word).into()).or_default();
+            *own = own.with(role);
+        }
+    }
+
+    /// The roles that the lists give a word, and those that follow from its shape.
+    pub fn role(&self, word: &str) -> Role {
+        let word = &*fold(word);
+        let listed = |word: &str| self.words.get(word).copied();
+        let by_list = listed(word)
+            .or_else(|| listed(word.strip_suffix('\'')?))
+            .or_else(|| {
+                word.chars()
+                    .all(is_hiragana)
+                    .then(|| listed("<hiragana>"))?
+            });
+        let by_shape = match WordKind::of(word, || false) {
+            WordKind::Mark if crate::is_placeholder(word) => Role::FUNCTION.with(Role::PROHIBITED),
+            WordKind::Mark if self.allows_mark(word) => Role::FUNCTION.with(Role::PUNCTUATION),
+            WordKind::Mark => Role::FUNCTION
+                .with(Role::PUNCTUATION)
+                .with(Role::PROHIBITED),
+            WordKind::Number => Role::FUNCTION,
+            WordKind::Content | WordKind::Function => Role::default(),
+        };
+        by_list.unwrap_or_default().with(by_shape)
+    }
+
+    /// Where marks are listed, the list has the last word. Otherwise only brackets are allowed.
+    fn allows_mark(&self, mark: &str) -> bool {
+        self.lists_punctuation
+            || self
+                .brackets
+                .iter()
+                .flatten()
+                .any(|bracket| bracket == mark)
+    }
+}

@@ -1,0 +1,115 @@
+//! Language tags.
+
+use std::{borrow::Cow, fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// A BCP 47 language tag, with its script and region if it has them. Parsing evens out letter case,
+/// `_` for `-`, and three-letter codes that have a two-letter form.
+///
+/// ```
+/// # use lexometry_language::Language;
+/// let taiwan: Language = "ZH_tw".parse()?;
+/// assert_eq!((taiwan.tag(), taiwan.code()), ("zh-TW", "zh"));
+/// assert!(Language::CHINESE.covers(&taiwan) && !taiwan.covers(&Language::CHINESE));
+/// # Ok::<(), lexometry_language::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Language(Cow<'static, str>);
+
+macro_rules! languages {
+    ($($name:ident $code:literal)*) => {
+        impl Language {
+            $(#[doc = concat!("`", $code, "`")] pub const $name: Self = Self(Cow::Borrowed($code));)*
+        }
+    };
+}
+
+languages!(CHINESE "zh" DUTCH "nl" ENGLISH "en" FRENCH "fr" GERMAN "de" ITALIAN "it" JAPANESE "ja" RUSSIAN "ru"
+    SPANISH "es" SWEDISH "sv");
+
+impl Language {
+    /// The whole tag, such as `zh-Hant-TW`.
+    pub fn tag(&self) -> &str {
+        &self.0
+    }
+
+    /// The language alone, such as `zh`.
+    pub fn code(&self) -> &str {
+        self.0.split('-').next().unwrap_or_default()
+    }
+
+    /// Whether the language has a two-letter code in ISO 639-1.
+    pub fn is_major(&self) -> bool {
+        isolang::Language::from_639_1(self.code()).is_some()
+    }
+
+    /// Whether `other` is this language or a narrower variant of it.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.code() == other.code()
+            && self
+                .0
+                .split('-')
+                .all(|part| other.0.split('-').any(|own| own == part))
+    }
+}
+
+impl FromStr for Language {
+    type Err = Error;
+
+    fn from_str(tag: &str) -> Result<Self, Error> {
+        let invalid = || {
+            Error::parameter(format!(
+                "`{tag}` is not a language code such as `en`, `zh-TW` or `sr-Latn`"
+            ))
+        };
+        let lower = tag.trim().to_ascii_lowercase();
+        let mut parts = lower.split(['-', '_']);
+        let code = parts.next().unwrap_or_default();
+        if !(2..=3).contains(&code.len()) || !code.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+            return Err(invalid());
+        }
+        let mut even = isolang::Language::from_639_3(code)
+            .and_then(|it| it.to_639_1())
+            .unwrap_or(code)
+            .to_owned();
+        for part in parts {
+            if !(1..=8).contains(&part.len())
+                || !part.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            {
+                return Err(invalid());
+            }
+            // Regions are written in capitals, and scripts with an initial one.
+            let (capitals, rest) = part.split_at(match part.len() {
+                2 => 2,
+                4 => 1,
+                _ => 0,
+            });
+            even.extend(["-", &capitals.to_ascii_uppercase(), rest]);
+        }
+        Ok(Self(even.into()))
+    }
+}
+
+impl TryFrom<String> for Language {
+    type Error = Error;
+
+    fn try_from(tag: String) -> Result<Self, Error> {
+        tag.parse()
+    }
+}
+
+impl From<Language> for String {
+    fn from(language: Language) -> Self {
+        language.0.into_owned()
+    }
+}
+
+impl fmt::Display for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}

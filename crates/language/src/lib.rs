@@ -1,0 +1,33 @@
+//! All that Lexometry knows about languages: how text is cut into words and sentences, which forms
+//! count as one word, and which words carry no content.
+//!
+//! ```
+//! use lexometry_language::{Language, StopWords, Tokenizer, tokenizer};
+//!
+//! let words = tokenizer::for_words(&Language::FRENCH)?.split("L'eau de la rivière");
+//! let stop_words = StopWords::for_language(&Language::FRENCH)?;
+//! let content: Vec<_> = words.into_iter().filter(|word| !stop_words.contains(word)).collect();
+//! assert_eq!(content, ["eau", "rivière"]);
+//! # Ok::<(), lexometry_language::Error>(())
+//! ```
+
+mod best_path;
+mod filter;
+mod identify;
+mod language;
+mod placeholder;
+mod roles;
+pub mod sentences;
+mod stop_words;
+mod text;
+pub mod tokenizer;
+
+pub use best_path::BestPath;
+pub use filter::LanguageFilter;
+pub use language::Language;
+pub use lexometry_base::{Error, ErrorKind, Result};
+pub use placeholder::is_placeholder;
+pub use roles::{Role, WordKind};
+pub use stop_words::StopWords;
+pub use text::{fold, is_cjk, is_han, is_hiragana, is_katakana, is_punctuation};
+pub use tokenizer::Tokenizer;

@@ -1,0 +1,74 @@
+//! What a word can be in a phrase.
+
+use crate::{is_placeholder, is_punctuation};
+
+/// What a token is, by its shape and a list of function words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WordKind {
+    /// A word with a meaning of its own.
+    Content,
+    /// An article, a preposition, a pronoun or the like.
+    Function,
+    /// Digits with no letter.
+    Number,
+    /// Punctuation, a symbol or a placeholder.
+    Mark,
+}
+
+impl WordKind {
+    pub(crate) fn of(word: &str, is_listed: impl FnOnce() -> bool) -> Self {
+        if is_punctuation(word) || is_placeholder(word) {
+            Self::Mark
+        } else if !word.contains(char::is_alphabetic) {
+            Self::Number
+        } else if is_listed() {
+            Self::Function
+        } else {
+            Self::Content
+        }
+    }
+}
+
+/// The set of roles that a [`LanguageFilter`](crate::LanguageFilter) gives a word.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Role(u16);
+
+impl Role {
+    /// Cannot begin a unit.
+    pub const NON_STARTER: Self = Self(1);
+    /// Cannot end a unit.
+    pub const NON_ENDER: Self = Self(1 << 1);
+    /// Can neither begin nor end one.
+    pub const FUNCTION: Self = Self::NON_STARTER.with(Self::NON_ENDER);
+    /// Cannot be in a unit at all.
+    pub const PROHIBITED: Self = Self(1 << 2);
+    /// Is skipped when a unit's neighbours are looked up.
+    pub const IGNORED: Self = Self(1 << 3);
+    /// Has no letter and no digit.
+    pub const PUNCTUATION: Self = Self(1 << 4);
+    /// May stand inside a term, like *of*.
+    pub const LINKING: Self = Self(1 << 5);
+    /// Often comes before a noun.
+    pub const INTRODUCER: Self = Self(1 << 6);
+    /// Belongs to no domain.
+    pub const GENERAL: Self = Self(1 << 7);
+    /// Often comes after a noun.
+    pub const FOLLOWER: Self = Self(1 << 8);
+
+    /// The roles of both sets.
+    pub const fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Whether it has any of these roles.
+    #[inline]
+    pub const fn is(self, any: Self) -> bool {
+        self.0 & any.0 != 0
+    }
+
+    /// Whether the word may both begin and end a unit.
+    #[inline]
+    pub const fn is_content(self) -> bool {
+        !self.is(Self::FUNCTION)
+    }
+}

@@ -1,0 +1,211 @@
+//! The default tokeniser.
+
+use std::ops::Range;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{Tokenizer, for_each_chunk, visible};
+use crate::{Language, is_cjk, placeholder::placeholder_len};
+
+/// Unicode word boundaries (UAX #29), except that hyphenated words and placeholders stay whole,
+/// underscores at a word's edge split off, and so do elided words in languages that have them. Each
+/// Han character is a token.
+///
+/// ```
+/// # use lexometry_language::{Language, Tokenizer, tokenizer::UnicodeWords};
+/// let french = UnicodeWords::for_language(&Language::FRENCH);
+/// assert_eq!(french.split("l'arc-en-ciel d'aujourd'hui"), ["l'", "arc-en-ciel", "d'", "aujourd'hui"]);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct UnicodeWords {
+    elided: &'static [&'static str],
+}
+
+impl UnicodeWords {
+    /// The name that corpora record for this tokeniser.
+    pub const NAME: &str = "unicode";
+
+    /// The tokeniser for no language in particular.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The tokeniser that knows the elided words of French, Italian or Catalan.
+    pub fn for_language(language: &Language) -> Self {
+        let elided: &[_] = match language.code() {
+            "fr" => &[
+                "l", "d", "j", "m", "n", "s", "t", "c", "qu", "jusqu", "lorsqu", "puisqu", "quoiqu",
+            ],
+            "it" => &[
+                "l", "d", "c", "m", "s", "t", "v", "un", "all", "dall", "dell", "nell", "sull",
+                "quell", "quest",
+            ],
+            "ca" => &["l", "d", "m", "n", "s", "t"],
+            _ => &[],
+        };
+        Self { elided }
+    }
+
+    /// Splits a run without ASCII spaces that is more than a plain word.
+    fn split_chunk(
+        &self,
+        text: &str,
+        chunk: Range<usize>,
+        emit: &mut dyn FnMut(Range<usize>, &[&str]),
+    ) {
+        let mut at = chunk.start;
+        while at < chunk.end {
+            let rest = &text[at..chunk.end];
+            let is_percentage =
+                rest.starts_with('%') && text[..at].ends_with(|c: char| c.is_ascii_digit());
+            if let Some(len) = placeholder_len(rest).filter(|_| !is_percentage) {
+                emit(at..at + len, &[]);
+                at += len;
+                continue;
+            }
+            let mut len = first_word(rest);
+            // Some texts have a space after an elided word: `d' abord`.
+            if self.is_elided(&rest[..len]) && ["'", "’"].contains(&&rest[len..]) {
+                len = rest.len();
+            }
+            while let Some(next) = after_hyphen(&rest[..len], &rest[len..]) {
+                len = rest.len() - next.len() + first_word(next);
+            }
+            if let Some(word) = visible(text, at..at + len) {
+                self.split_edges(text, word, emit);
+            }
+            at += len;
+        }
+    }
+
+    fn is_elided(&self, word: &str) -> bool {
+        self.elided
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(word))
+    }
+
+    fn split_edges(
+        &self,
+        text: &str,
+        word: Range<usize>,
+        emit: &mut dyn FnMut(Range<usize>, &[&str]),
+    ) {
+        let start = word.end - text[word.clone()].trim_start_matches('_').len();
+        let core = text[start..word.end].trim_end_matches('_');
+        let is_elided = |(head, _): &(&str, &str)| self.is_elided(head);
+        let elision = if self.elided.is_empty() {
+            None
+        } else {
+            core.split_once(['\'', '’']).filter(is_elided)
+        };
+        let end = start + core.len();
+        let cuts = [
+            word.start,
+            start,
+            elision.map_or(start, |(_, rest)| end - rest.len()),
+            end,
+            word.end,
+        ];
+        cuts.windows(2)
+            .filter(|ends| ends[0] < ends[1])
+            .for_each(|ends| emit(ends[0]..ends[1], &[]));
+    }
+}
+
+/// The length of the first word by UAX #29. The commonest cases need no tables.
+fn first_word(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let plain = bytes
+        .iter()
+        .take_while(|byte| byte.is_ascii_alphanumeric())
+        .count();
+    let is_common_han = |c: char| matches!(c, '\u{4e00}'..='\u{9fff}');
+    match (plain, &bytes[plain..]) {
+        (1.., []) => plain,
+        (1.., [mark, rest @ ..])
+            if mark.is_ascii()
+                && *mark != b'_'
+                && (rest.is_empty() || !b".,;:'".contains(mark)) =>
+        {
+            plain
+        }
+        (0, [mark, rest @ ..])
+            if mark.is_ascii() && *mark != b'_' && rest.first().is_none_or(u8::is_ascii) =>
+        {
+            1
+        }
+        _ if text.chars().take(2).all(is_common_han) => '中'.len_utf8(),
+        _ => text.split_word_bounds().next().map_or(text.len(), str::len),
+    }
+}
+
+/// What follows the hyphen that begins `rest`, if that hyphen joins two words.
+fn after_hyphen<'a>(word: &str, rest: &'a str) -> Option<&'a str> {
+    let joins = |c: char| c.is_alphanumeric() && !is_cjk(c);
+    let next = rest.strip_prefix(['-', '\u{2010}', '\u{2011}'])?;
+    (word.starts_with(|c| joins(c) || c == '_') && !word.ends_with('_') && next.starts_with(joins))
+        .then_some(next)
+}
+
+impl Tokenizer for UnicodeWords {
+    fn name(&self) -> &str {
+        Self::NAME
+    }
+
+    fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
+        for_each_chunk(text, |chunk| {
+            match text.as_bytes()[chunk.clone()]
+                .iter()
+                .all(u8::is_ascii_alphanumeric)
+            {
+                true => emit(chunk, &[]),
+                false => self.split_chunk(text, chunk, emit),
+            }
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    #[test]
+    fn exceptions_to_unicode_boundaries() {
+        let split = |text| UnicodeWords::new().split(text).join("|");
+        assert_eq!(
+            split("_New_ file_name -- well-known -x"),
+            "_|New|_|file_name|-|-|well-known|-|x"
+        );
+        assert_eq!(
+            split("Copy %1$s to {name}: 50%off"),
+            "Copy|%1$s|to|{name}|:|50|%|off"
+        );
+        assert_eq!(
+            split("don't pay 3,000.50\u{a0}€。中文カタカナ"),
+            "don't|pay|3,000.50|€|。|中|文|カタカナ"
+        );
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 2000, ..Default::default() })]
+
+        #[test]
+        fn shortcuts_agree_with_the_standard(text in "[ab1_.,;:'\"(é中文\u{301}カ-]{1,6}") {
+            prop_assert_eq!(first_word(&text), text.split_word_bounds().next().unwrap().len());
+        }
+
+        #[test]
+        fn chunks_are_the_runs_between_spaces(text in "[a \t中]{0,140}") {
+            let mut chunks = Vec::new();
+            for_each_chunk(&text, |chunk| chunks.push(&text[chunk]));
+            prop_assert_eq!(chunks, text.split_ascii_whitespace().collect::<Vec<_>>());
+        }
+
+        #[test]
+        fn no_visible_character_is_lost(text in "[ald1_.%{}'é中 -]{0,20}") {
+            prop_assert_eq!(UnicodeWords::for_language(&Language::FRENCH).split(&text).concat(), text.replace(' ', ""));
+        }
+    }
+}
