@@ -20,9 +20,6 @@ pub enum Error {
     /// Reading, writing or building text failed, or the work was cancelled.
     #[error(transparent)]
     Corpus(#[from] corpus::Error),
-    /// A collocation or a chunk rule is not a valid query.
-    #[error(transparent)]
-    Query(#[from] lexometry_concordance::Error),
     /// An option is out of its range.
     #[error("{name} is {found}, but must be {expected}")]
     Parameter {

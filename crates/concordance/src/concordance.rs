@@ -1,18 +1,35 @@
 //! A query's hits, and what can be done with them.
 
-use lexometry_corpus_index::{Bitext, Corpus, Span, View, Window};
+use lexometry_base::{Align, Cell, Tabular, check, row};
+use lexometry_corpus_index::{Corpus, Span, View, Window};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use serde::Serialize;
 
-use crate::{Context, Fuzzy, Key, Line, Query, Result, key::BoundKey, sort::sorted};
+use crate::{
+    Context, Fuzzy, Hit, Key, Line, Lines, Query, Result,
+    engine::{self, Found},
+    key::BoundKey,
+    sort::sorted,
+};
 
-/// One match.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Hit {
-    /// Its tokens.
-    pub span: Span,
-    /// Its distance from a fuzzy query; zero for other queries.
-    pub distance: u32,
+impl Query {
+    /// Every hit in a corpus or view, in corpus order. The time is linear in the length of a
+    /// segment.
+    ///
+    /// # Errors
+    /// If the query names a layer that the corpus lacks, or is past a limit.
+    pub fn find(&self, view: impl Into<View>) -> Result<Concordance> {
+        let view = view.into();
+        let Found { hits, fuzzy } = engine::find(self, &view)?;
+        Ok(Concordance {
+            view,
+            hits,
+            fuzzy,
+            context: Context::default(),
+            translation: None,
+        })
+    }
 }
 
 /// The hits of a [`Query`], at first in corpus order. It holds twelve bytes a hit, and no text.
@@ -37,16 +54,6 @@ pub struct Concordance {
 }
 
 impl Concordance {
-    pub(crate) fn new(view: View, hits: Vec<Hit>, fuzzy: Option<(Fuzzy, Vec<String>)>) -> Self {
-        Self {
-            view,
-            hits,
-            context: Context::default(),
-            fuzzy,
-            translation: None,
-        }
-    }
-
     /// The view that was searched.
     pub fn view(&self) -> &View {
         &self.view
@@ -73,29 +80,22 @@ impl Concordance {
     }
 
     /// A line for each hit.
-    pub fn lines(&self) -> impl ExactSizeIterator<Item = Line<'_>> {
+    pub fn lines(&self) -> Lines<'_> {
         self.page(0, usize::MAX)
     }
 
+    /// The same as [`lines`](Self::lines), under the name that every list of results has.
+    pub fn iter(&self) -> Lines<'_> {
+        self.lines()
+    }
+
     /// The lines of one page, counted from zero. Past the end there are none.
-    pub fn page(
-        &self,
-        page: usize,
-        lines_per_page: usize,
-    ) -> impl ExactSizeIterator<Item = Line<'_>> {
-        let hits = self
+    pub fn page(&self, page: usize, lines_per_page: usize) -> Lines<'_> {
+        let rest = self
             .hits
-            .chunks(lines_per_page.max(1))
-            .nth(page)
-            .filter(|_| lines_per_page > 0)
+            .get(page.saturating_mul(lines_per_page)..)
             .unwrap_or_default();
-        self.view
-            .stream()
-            .visit(hits, |hit| hit.span.start)
-            .map(|&hit| Line {
-                concordance: self,
-                hit,
-            })
+        Lines::new(self, &rest[..lines_per_page.min(rest.len())])
     }
 
     /// Sets how much of the context lines show.
@@ -105,10 +105,16 @@ impl Concordance {
 
     /// Lets each line show its [translation](Line::translation): the same segment of the other side
     /// of a bitext.
-    pub fn translated_by(self, other_side: &Corpus) -> Result<Self> {
-        Bitext::new(self.view.corpus().clone(), other_side.clone())?;
+    pub fn translated_by(self, other_side: impl Into<View>) -> Result<Self> {
+        let other_side = other_side.into().corpus().clone();
+        let segments = self.view.corpus().segment_count();
+        check::size(
+            "segments in the translation",
+            segments,
+            other_side.segment_count(),
+        )?;
         Ok(Self {
-            translation: Some(other_side.clone()),
+            translation: Some(other_side),
             ..self
         })
     }
@@ -175,5 +181,45 @@ impl Concordance {
                 == (any_inside(Span::new(wide.start, span.start))
                     || any_inside(Span::new(span.end, wide.end)))
         }))
+    }
+}
+
+impl<'a> IntoIterator for &'a Concordance {
+    type Item = Line<'a>;
+    type IntoIter = Lines<'a>;
+
+    fn into_iter(self) -> Lines<'a> {
+        self.lines()
+    }
+}
+
+impl Serialize for Concordance {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self)
+    }
+}
+
+/// The columns are `document`, `left`, `match` and `right`, and then `distance` for a fuzzy query
+/// and `translation` where there is one.
+impl Tabular for Concordance {
+    fn columns(&self) -> Vec<&str> {
+        let mut columns = vec!["document", "left", "match", "right"];
+        columns.extend(self.fuzzy.as_ref().map(|_| "distance"));
+        columns.extend(self.translation.as_ref().map(|_| "translation"));
+        columns
+    }
+
+    fn table_rows(&self) -> impl Iterator<Item = impl AsRef<[Cell<'_>]>> {
+        self.lines().map(|line| {
+            let left = Cell::Text(line.left().into(), Align::Right);
+            let mut cells = Vec::from(row![line.document(), left, line.keyword(), line.right()]);
+            cells.extend(self.fuzzy.as_ref().map(|_| line.hit.distance.into()));
+            cells.extend(line.translation().map(Cell::from));
+            cells
+        })
+    }
+
+    fn total_rows(&self) -> usize {
+        self.len()
     }
 }

@@ -1,8 +1,9 @@
 //! Weighted edit distance, after Wagner and Fischer.
 
+use lexometry_base::check;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, MAX_DISTANCE, Result};
+use crate::{MAX_DISTANCE, Result};
 
 /// How far a hit may be from a fuzzy query, and what each edit costs.
 ///
@@ -82,16 +83,9 @@ impl Fuzzy {
     }
 
     pub(crate) fn check(self) -> Result<()> {
-        if [self.insertion, self.deletion, self.replacement].contains(&0) {
-            Err(Error::ZeroWeight)
-        } else if self.edits() > MAX_DISTANCE {
-            Err(Error::TooLarge {
-                what: "edits",
-                limit: MAX_DISTANCE,
-            })
-        } else {
-            Ok(())
-        }
+        let cheapest = self.insertion.min(self.deletion).min(self.replacement);
+        check::that(cheapest > 0, "a fuzzy weight", cheapest, "1 or more")?;
+        check::limit("edits in a fuzzy query", self.edits(), MAX_DISTANCE)
     }
 
     /// The most edits that a hit can have.

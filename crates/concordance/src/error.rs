@@ -1,45 +1,33 @@
-//! What can be wrong with a query.
+//! The errors that queries have in common.
 
+use std::fmt::Display;
+
+use lexometry_base::Error;
 use unicode_width::UnicodeWidthStr;
 
-/// A result with this crate's [`Error`].
-pub type Result<T, E = Error> = std::result::Result<T, E>;
-
-/// A query that cannot be run, and why.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message shows what its fields mean")]
-pub enum Error {
-    /// `at` is a byte offset in `query`. The message shows the query with a caret under that place.
-    #[error("{problem}\n{}", caret(query, *at))]
-    Syntax {
-        query: String,
-        at: usize,
-        problem: String,
-    },
-    #[error("the query is empty")]
-    Empty,
-    #[error("the query is too large: the limit is {limit} {what}")]
-    TooLarge { what: &'static str, limit: usize },
-    #[error("a repetition of at least {min} cannot be at most {max}")]
-    Repetition { min: usize, max: usize },
-    #[error("each fuzzy weight must be 1 or more")]
-    ZeroWeight,
-    #[error("a fuzzy query cannot be part of a longer one")]
-    NestedFuzzy,
-    #[error(
-        "`{found}` is not a key; use left, right, match, document, distance or an offset such as -1, then :LAYER if needed"
-    )]
-    Key { found: String },
-    #[error(transparent)]
-    Corpus(#[from] lexometry_corpus_index::Error),
+/// What is wrong at one byte of a text that may be part of a longer query.
+pub(crate) struct Fault {
+    pub at: usize,
+    pub problem: String,
 }
 
-fn caret(query: &str, at: usize) -> String {
-    let shown = |text: &str| text.replace(char::is_control, " ");
-    format!(
-        "  {}\n  {}^",
-        shown(query),
-        " ".repeat(shown(query.get(..at).unwrap_or(query)).width())
-    )
+impl Fault {
+    pub fn new(at: usize, problem: impl Display) -> Self {
+        Self {
+            at,
+            problem: problem.to_string(),
+        }
+    }
+
+    /// The error, which shows the query with a caret under the place.
+    pub fn in_query(self, query: &str) -> Error {
+        let shown = |text: &str| text.replace(char::is_control, " ");
+        let indent = " ".repeat(shown(query.get(..self.at).unwrap_or(query)).width());
+        let message = format!("{}\n  {}\n  {indent}^", self.problem, shown(query));
+        Error::syntax(message).at_offset(self.at)
+    }
+}
+
+pub(crate) fn reversed_bounds(min: usize, max: usize) -> String {
+    format!("a repetition of at least {min} cannot be at most {max}")
 }

@@ -3,12 +3,14 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
+use lexometry_base::{Cell, Ranked, Record, row};
 use serde::{Deserialize, Serialize};
 
 use crate::{Concordance, Hit, Key, Result, key::BoundKey};
 
 /// How many hits share their values of some keys.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Frequency {
     /// The value of each key; empty where an offset lies outside the segment.
     pub values: Vec<String>,
@@ -18,6 +20,7 @@ pub struct Frequency {
 
 /// How many hits lie in the segments that have one value of an attribute.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct AttributeFrequency {
     /// The value; empty for segments that have none.
     pub value: String,
@@ -27,6 +30,22 @@ pub struct AttributeFrequency {
     pub tokens: usize,
     /// Hits per million of those tokens.
     pub per_million: f64,
+}
+
+impl Record for Frequency {
+    const COLUMNS: &[&str] = &["values", "frequency"];
+
+    fn cells(&self) -> impl AsRef<[Cell<'_>]> {
+        row![self.values.join(" "), self.frequency]
+    }
+}
+
+impl Record for AttributeFrequency {
+    const COLUMNS: &[&str] = &["value", "frequency", "tokens", "per_million"];
+
+    fn cells(&self) -> impl AsRef<[Cell<'_>]> {
+        row![&self.value, self.frequency, self.tokens, self.per_million]
+    }
 }
 
 impl Concordance {
@@ -40,7 +59,7 @@ impl Concordance {
     /// assert_eq!((table[0].values.concat(), table[0].frequency), ("無奇不有".into(), 2));
     /// # Ok::<(), lexometry_concordance::Error>(())
     /// ```
-    pub fn frequencies(&self, keys: impl IntoIterator<Item = Key>) -> Result<Vec<Frequency>> {
+    pub fn frequencies(&self, keys: impl IntoIterator<Item = Key>) -> Result<Ranked<Frequency>> {
         let keys = BoundKey::all(keys, self.view())?;
         let (mut groups, mut symbols) = (HashMap::<Vec<u32>, (Hit, usize)>::default(), Vec::new());
         for &hit in self
@@ -66,44 +85,41 @@ impl Concordance {
         table.sort_unstable_by(|a, b| {
             (Reverse(a.frequency), &a.values).cmp(&(Reverse(b.frequency), &b.values))
         });
-        Ok(table)
+        Ok(table.into())
     }
 
     /// Counts the hits under each value of an attribute that the view has, with their rates,
     /// commonest first.
-    pub fn frequencies_by_attribute(&self, name: &str) -> Result<Vec<AttributeFrequency>> {
-        let (corpus, mut counts) = (
-            self.view().corpus(),
-            HashMap::<&str, (usize, usize)>::default(),
-        );
+    pub fn frequencies_by_attribute(&self, name: &str) -> Result<Ranked<AttributeFrequency>> {
+        #[derive(Default)]
+        struct Count {
+            hits: usize,
+            tokens: usize,
+        }
+        let corpus = self.view().corpus();
         let attribute = corpus.attribute(name)?;
+        let value_of = |segment| attribute.value(segment).unwrap_or_default();
+        let mut counts = HashMap::<&str, Count>::default();
         for segment in self.view().segment_ids() {
-            counts
-                .entry(attribute.value(segment).unwrap_or_default())
-                .or_default()
-                .1 += corpus.segment(segment).len();
+            counts.entry(value_of(segment)).or_default().tokens += corpus.segment(segment).len();
         }
         for span in self.spans() {
             counts
-                .entry(
-                    attribute
-                        .value(corpus.segment_at(span.start))
-                        .unwrap_or_default(),
-                )
+                .entry(value_of(corpus.segment_at(span.start)))
                 .or_default()
-                .0 += 1;
+                .hits += 1;
         }
         let mut counts: Vec<_> = counts
             .into_iter()
-            .filter(|&(_, (_, tokens))| tokens > 0)
+            .filter(|(_, count)| count.tokens > 0)
             .collect();
-        counts.sort_unstable_by_key(|&(value, (frequency, _))| (Reverse(frequency), value));
-        let row = |(value, (frequency, tokens)): (&str, (usize, usize))| AttributeFrequency {
+        counts.sort_unstable_by_key(|(value, count)| (Reverse(count.hits), *value));
+        let row = |(value, Count { hits, tokens }): (&str, Count)| AttributeFrequency {
             value: value.into(),
-            frequency,
+            frequency: hits,
             tokens,
-            per_million: frequency as f64 * 1e6 / tokens as f64,
+            per_million: hits as f64 * 1e6 / tokens as f64,
         };
-        Ok(counts.into_iter().map(row).collect())
+        Ok(counts.into_iter().map(row).collect::<Vec<_>>().into())
     }
 }

@@ -62,11 +62,12 @@ impl FromStr for Key {
             "match" => Self::Match,
             "document" => Self::Document,
             "distance" => Self::Distance,
-            offset => Self::Offset(
-                offset
-                    .parse()
-                    .map_err(|_| Error::Key { found: text.into() })?,
-            ),
+            offset => Self::Offset(offset.parse().map_err(|_| {
+                Error::parameter(format!(
+                    "`{text}` is not a key; use left, right, match, document, distance or an \
+                     offset such as -1, then :LAYER if needed"
+                ))
+            })?),
         };
         Ok(layer.map_or(key.clone(), |layer| key.on(layer)))
     }

@@ -21,17 +21,19 @@ mod edits;
 mod engine;
 mod error;
 mod frequency;
+mod hit;
 mod key;
 mod line;
 mod query;
 mod sort;
 
-pub use concordance::{Concordance, Hit};
+pub use concordance::Concordance;
 pub use edits::{Edit, Fuzzy};
-pub use error::{Error, Result};
 pub use frequency::{AttributeFrequency, Frequency};
+pub use hit::Hit;
 pub use key::Key;
-pub use line::{Context, Line};
+pub use lexometry_base::{Error, ErrorKind, Result};
+pub use line::{Context, Line, Lines};
 pub use query::{
     Condition, MAX_DISTANCE, MAX_NESTING, MAX_QUERY_BYTES, MAX_TOKEN_PATTERNS, Query, Strategy,
 };

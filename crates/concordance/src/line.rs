@@ -150,6 +150,46 @@ impl<'a> Line<'a> {
     }
 }
 
+/// Some of a concordance's lines, in order.
+#[derive(Clone, Debug)]
+pub struct Lines<'a> {
+    concordance: &'a Concordance,
+    hits: std::slice::Iter<'a, Hit>,
+    stream: Stream<'a>,
+}
+
+impl<'a> Lines<'a> {
+    pub(crate) fn new(concordance: &'a Concordance, hits: &'a [Hit]) -> Self {
+        Self {
+            concordance,
+            hits: hits.iter(),
+            stream: concordance.view().stream(),
+        }
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        // Sorted hits lie all over the corpus, so the text of a later one is fetched meanwhile.
+        const AHEAD: usize = 16;
+        if let Some(upcoming) = self.hits.as_slice().get(AHEAD) {
+            self.stream.prefetch(upcoming.span.start);
+        }
+        self.hits.next().map(|&hit| Line {
+            concordance: self.concordance,
+            hit,
+        })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.hits.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Lines<'_> {}
+
 impl fmt::Display for Line<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let left = self.left();

@@ -1,6 +1,6 @@
 //! The worked examples of Hsu, Chang and Su, and what users meet at the edges.
 
-use lexometry_concordance::{Context, Edit, Error, Fuzzy, Key, Query, Result};
+use lexometry_concordance::{Context, Edit, ErrorKind, Fuzzy, Key, Query, Result};
 use lexometry_corpus_index::{Bitext, Corpus, Format, Reader, Source};
 use unicode_width::UnicodeWidthStr;
 
@@ -151,8 +151,7 @@ fn errors_point_at_their_place() {
     ] {
         let error = Query::cql(query).unwrap_err();
         assert!(
-            matches!(error, Error::Syntax { at, .. } if at == place)
-                && error.to_string().contains(message),
+            error.place().offset == Some(place) && error.to_string().contains(message),
             "{error}"
         );
     }
@@ -172,12 +171,12 @@ fn errors_point_at_their_place() {
         "(".repeat(5000),
         "'a' ".repeat(50_000),
     ] {
-        assert!(matches!(find(&huge), Error::TooLarge { .. }));
+        assert_eq!(find(&huge).kind(), ErrorKind::Limit);
     }
-    assert!(matches!(
-        Query::fuzzy("a", Fuzzy::new(17)),
-        Err(Error::TooLarge { .. })
-    ));
+    assert_eq!(
+        Query::fuzzy("a", Fuzzy::new(17)).unwrap_err().kind(),
+        ErrorKind::Limit
+    );
 }
 
 #[test]

@@ -27,8 +27,6 @@ pub enum Error {
     #[error(transparent)]
     Corpus(#[from] lexometry_corpus_index::Error),
     #[error(transparent)]
-    Query(#[from] lexometry_concordance::Error),
-    #[error(transparent)]
     Association(#[from] lexometry_association::Error),
     #[error(transparent)]
     Learning(#[from] lexometry_rulesel::Error),

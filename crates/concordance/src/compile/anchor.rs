@@ -20,6 +20,12 @@ pub(crate) struct Anchor<'a> {
 
 /// Reading this many tokens in a pass costs about as much as visiting one place.
 const TOKENS_PER_PLACE: usize = 16;
+/// So does running the matcher over this many tokens beyond a place.
+const MATCHED_TOKENS_PER_PLACE: usize = 4;
+/// A gap of any length ends with its segment, after about this many tokens.
+const USUAL_SEGMENT: usize = 40;
+/// A set with more than this part of the vocabulary is found sooner by a pass than word by word.
+const LISTED_PART: usize = 8;
 
 impl<'a> Anchor<'a> {
     pub fn listed(listed: Vec<Occurrences<'a>>) -> Self {
@@ -48,6 +54,12 @@ impl<'a> Anchor<'a> {
             })
     }
 
+    /// The places that need no pass over the text, in no order.
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
+        let listed = self.listed.iter().map(Occurrences::positions);
+        listed.chain(self.given.iter().copied()).flatten().copied()
+    }
+
     fn followed_by(self, tokens: usize) -> Self {
         Self {
             after: self.after.saturating_add(tokens),
@@ -67,29 +79,34 @@ impl Compiler {
             Pattern::Repeat(_, 0, _) => None,
             // The place is the one in the last repetition.
             Pattern::Repeat(inner, ..) => self.anchor(inner),
-            Pattern::Sequence(parts) => {
-                let (mut anchors, mut phrase, mut after) = (Vec::new(), Vec::new(), 0);
-                for part in parts.iter().rev() {
-                    anchors.extend(self.anchor(part).map(|anchor| anchor.followed_by(after)));
-                    match if let Pattern::Token(test) = part {
-                        self.only_word(test)
-                    } else {
-                        None
-                    } {
-                        Some(word) => phrase.insert(0, word),
-                        None => phrase.clear(),
-                    }
-                    if phrase.len() > 1 {
-                        anchors.push(
-                            Anchor::listed(vec![self.sources[0].index().find(&phrase)])
-                                .followed_by(after),
-                        );
-                    }
-                    after = after.saturating_add(part.max_len());
-                }
-                self.cheapest(anchors)
-            }
+            Pattern::Sequence(parts) => self.anchor_of_sequence(parts),
         }
+    }
+
+    /// The cheapest among the anchors of the parts, and the phrases that runs of single words make.
+    fn anchor_of_sequence<'a>(&'a self, parts: &'a [Pattern]) -> Option<Anchor<'a>> {
+        let mut anchors = Vec::new();
+        let mut phrase = Vec::new();
+        let mut tokens_after = 0;
+        for part in parts.iter().rev() {
+            anchors.extend(
+                self.anchor(part)
+                    .map(|anchor| anchor.followed_by(tokens_after)),
+            );
+            if let Pattern::Token(test) = part
+                && let Some(word) = self.only_word(test)
+            {
+                phrase.insert(0, word);
+            } else {
+                phrase.clear();
+            }
+            if phrase.len() > 1 {
+                let found = self.sources[0].index().find(&phrase);
+                anchors.push(Anchor::listed(vec![found]).followed_by(tokens_after));
+            }
+            tokens_after = tokens_after.saturating_add(part.max_len());
+        }
+        self.cheapest(anchors)
     }
 
     pub(super) fn cheapest<'a>(
@@ -98,7 +115,8 @@ impl Compiler {
     ) -> Option<Anchor<'a>> {
         let pass = self.sources[0].len() / TOKENS_PER_PLACE;
         anchors.into_iter().min_by_key(|anchor| {
-            anchor.places * (1 + anchor.after.min(40) / 4) + anchor.scanned.len() * pass
+            let visits_per_place = 1 + anchor.after.min(USUAL_SEGMENT) / MATCHED_TOKENS_PER_PLACE;
+            anchor.places * visits_per_place + anchor.scanned.len() * pass
         })
     }
 
@@ -107,7 +125,7 @@ impl Compiler {
         match test {
             Test::In(source, set) => {
                 let view = &self.sources[*source];
-                if Self::is_indexed(*source) && set.count_ones(..) <= set.len() / 8 + 1 {
+                if Self::is_indexed(*source) && set.count_ones(..) <= set.len() / LISTED_PART + 1 {
                     let mut words: Vec<_> = set
                         .ones()
                         .map(|id| view.folded_id(WordId(id as u32)))

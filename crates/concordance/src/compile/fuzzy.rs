@@ -6,11 +6,13 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use fst::IntoStreamer;
 use levenshtein_automata::LevenshteinAutomatonBuilder;
-use lexometry_corpus_index::{View, WordId, is_cjk};
+use lexometry_base::check;
+use lexometry_corpus_index::{View, WordId};
+use lexometry_language::is_cjk;
 use rayon::prelude::*;
 
 use super::{Compiler, Test, anchor::Anchor};
-use crate::{Error, Fuzzy, Result};
+use crate::{Fuzzy, Result};
 
 const MAX_TOKENS: usize = 100;
 const MAX_CHARACTERS: usize = 1000;
@@ -31,26 +33,25 @@ pub(crate) struct FuzzyWord {
 impl Compiler {
     pub fn fuzzy_pattern(&self, text: &str, fuzzy: Fuzzy) -> Result<FuzzyPattern> {
         let (view, text) = (self.own_view(), text.trim());
-        let mut words = self.split(text);
-        if words.len() > MAX_TOKENS {
-            return Err(Error::TooLarge {
-                what: "tokens in a fuzzy query",
-                limit: MAX_TOKENS,
-            });
-        } else if text.chars().count() > MAX_CHARACTERS {
-            return Err(Error::TooLarge {
-                what: "characters in a fuzzy query",
-                limit: MAX_CHARACTERS,
-            });
-        }
+        let mut words: Vec<_> = self
+            .tokens(text)
+            .into_iter()
+            .map(|token| &text[token])
+            .collect();
+        check::limit("tokens in a fuzzy query", words.len(), MAX_TOKENS)?;
+        check::limit(
+            "characters in a fuzzy query",
+            text.chars().count(),
+            MAX_CHARACTERS,
+        )?;
         // Unspaced text takes the words that a segmented corpus has for it.
         if Self::is_indexed(self.own)
             && words
                 .iter()
                 .any(|word| word.contains(is_cjk) && view.id(word).is_none())
-            && let Some(spelling) = self.spellings(text)?.into_iter().min_by_key(Vec::len)
+            && let Some(cut) = self.cuts(text)?.into_iter().min_by_key(Vec::len)
         {
-            words = spelling.into_iter().map(|(id, _)| view.word(id)).collect();
+            words = cut.into_iter().map(|piece| view.word(piece.id)).collect();
         }
         let word = |word: &&str| {
             let text = view.form(word).into_owned();
@@ -112,28 +113,35 @@ impl Compiler {
         let frequencies: Vec<Vec<_>> = (0..=ids.len())
             .map(|end| (0..end).map(|start| find(start, end).frequency()).collect())
             .collect();
-        // For each prefix of the query, the fewest occurrences and the cuts that give them.
-        let mut best: Vec<Option<(usize, Vec<usize>)>> = vec![None; ids.len() + 1];
-        best[0] = Some((0, vec![0]));
-        for _ in 0..parts {
-            let extend = |(end, frequencies): (usize, &Vec<usize>)| {
-                let choices = best.iter().zip(frequencies).filter_map(|(before, count)| {
-                    before.as_ref().map(|(sum, cuts)| (sum + count, cuts))
-                });
-                choices
-                    .min()
-                    .map(|(sum, cuts)| (sum, [&cuts[..], &[end]].concat()))
-            };
-            best = frequencies.iter().enumerate().map(extend).collect();
-        }
+        let cuts = cheapest_cuts(&frequencies, parts)?;
         Some(Anchor::listed(
-            best.pop()??
-                .1
-                .windows(2)
-                .map(|ends| find(ends[0], ends[1]))
-                .collect(),
+            cuts.windows(2).map(|ends| find(ends[0], ends[1])).collect(),
         ))
     }
+}
+
+/// The edges of `parts` adjacent phrases that cover a query at the lowest cost in all, where the
+/// phrase from `start` to `end` costs `costs[end][start]`.
+fn cheapest_cuts(costs: &[Vec<usize>], parts: usize) -> Option<Vec<usize>> {
+    // For each prefix of the query, its lowest cost in the parts so far, and the edges that give
+    // it.
+    let mut best: Vec<Option<(usize, Vec<usize>)>> = vec![None; costs.len()];
+    best[0] = Some((0, vec![0]));
+    for _ in 0..parts {
+        let with_one_more = |end: usize| {
+            let choices = best
+                .iter()
+                .zip(&costs[end])
+                .filter_map(|(prefix, last_cost)| {
+                    let (cost, edges) = prefix.as_ref()?;
+                    Some((cost + last_cost, edges))
+                });
+            let (cost, edges) = choices.min()?;
+            Some((cost, [&edges[..], &[end]].concat()))
+        };
+        best = (0..costs.len()).map(with_one_more).collect();
+    }
+    best.pop()?.map(|(_, edges)| edges)
 }
 
 /// Schulz and Mihov's automata, which take too long to prepare for more than two edits.

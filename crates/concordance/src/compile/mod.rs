@@ -3,14 +3,17 @@
 
 pub(crate) mod anchor;
 pub(crate) mod fuzzy;
+mod literal;
 mod plain;
 mod test;
 
+use lexometry_base::check;
 use lexometry_corpus_index::{Case, View, WordId};
 pub(crate) use test::Test;
 
 use crate::{
     Error, MAX_NESTING, MAX_TOKEN_PATTERNS, Result,
+    error::reversed_bounds,
     query::{Logic, Node, word_pattern::WordPattern},
 };
 
@@ -50,6 +53,10 @@ impl Pattern {
                 inner.max_len().saturating_mul(max.unwrap_or(usize::MAX))
             }
         }
+    }
+
+    fn any_token() -> Self {
+        Self::Token(Test::all(Vec::new()))
     }
 
     fn sequence(mut parts: Vec<Self>) -> Self {
@@ -100,12 +107,8 @@ impl Compiler {
 
     pub fn pattern(&self, node: &Node) -> Result<Pattern> {
         let pattern = self.node(node, 0)?;
-        if pattern.size() > MAX_TOKEN_PATTERNS {
-            return Err(Error::TooLarge {
-                what: "token patterns, with repetitions written out",
-                limit: MAX_TOKEN_PATTERNS,
-            });
-        }
+        let what = "token patterns in a query, with repetitions written out";
+        check::limit(what, pattern.size(), MAX_TOKEN_PATTERNS)?;
         Ok(pattern)
     }
 
@@ -120,10 +123,14 @@ impl Compiler {
         match *node {
             Node::Token(ref condition) => self.test(&condition.0, depth).map(Pattern::Token),
             Node::Plain(ref symbols) => self.plain(symbols),
-            Node::Fuzzy(..) => Err(Error::NestedFuzzy),
+            Node::Fuzzy(..) => Err(Error::parameter(
+                "a fuzzy query cannot be part of a longer one",
+            )),
             Node::Sequence(ref nodes) => all(nodes).map(Pattern::sequence),
             Node::Alternatives(ref nodes) => all(nodes).map(Pattern::alternatives),
-            Node::Repeat(_, min, Some(max)) if min > max => Err(Error::Repetition { min, max }),
+            Node::Repeat(_, min, Some(max)) if min > max => {
+                Err(Error::parameter(reversed_bounds(min, max)))
+            }
             Node::Repeat(ref inner, min, max) => Ok(Pattern::Repeat(
                 Box::new(self.node(inner, depth)?),
                 min,
@@ -177,10 +184,7 @@ impl Compiler {
 fn deeper(depth: usize) -> Result<usize> {
     // One pair of parentheses can hold a repetition of alternative sequences.
     if depth > 4 * MAX_NESTING {
-        return Err(Error::TooLarge {
-            what: "levels of nesting",
-            limit: MAX_NESTING,
-        });
+        return Err(Error::limit("levels of nesting in a query", MAX_NESTING));
     }
     Ok(depth + 1)
 }

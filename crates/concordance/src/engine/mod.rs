@@ -3,154 +3,67 @@
 
 mod automaton;
 mod fuzzy;
+mod mask;
+mod matcher;
+mod places;
+mod states;
+mod text;
 
 use automaton::Automaton;
-use fixedbitset::FixedBitSet;
-use lexometry_corpus_index::{Position, Span, Stream, View};
-use rayon::prelude::*;
+use lexometry_corpus_index::View;
+use matcher::Matcher;
+use places::search;
+use text::Text;
 
 use crate::{
-    Concordance, Hit, Query, Result,
-    compile::{Compiler, anchor::Anchor},
+    Fuzzy, Hit, Query, Result, Strategy,
+    compile::{Compiler, Pattern},
     query::Node,
 };
 
-const BITS: usize = usize::BITS as usize;
-
-/// What a matcher reads.
-struct Text<'a> {
-    /// One for each of the compiler's sources.
-    streams: Vec<Stream<'a>>,
-    /// Any of them.
-    boundaries: Stream<'a>,
-    within_sentence: bool,
+pub(crate) struct Found {
+    pub hits: Vec<Hit>,
+    /// A fuzzy query's options and tokens.
+    pub fuzzy: Option<(Fuzzy, Vec<String>)>,
 }
 
-impl Text<'_> {
-    /// Whether no hit may go on past this token.
-    #[inline(always)]
-    fn ends_unit(&self, position: Position) -> bool {
-        if self.within_sentence {
-            self.boundaries.ends_sentence(position)
-        } else {
-            self.boundaries.ends_segment(position)
-        }
-    }
-}
-
-pub(crate) fn find(query: &Query, view: View) -> Result<Concordance> {
-    let compiler = Compiler::new(&view)?;
-    let whole = &compiler.sources[0];
-    let text = Text {
-        streams: compiler.sources.iter().map(View::stream).collect(),
-        boundaries: whole.stream(),
-        within_sentence: query.within_sentence,
-    };
-    if let Node::Fuzzy(words, fuzzy) = &query.node {
-        let pattern = compiler.fuzzy_pattern(words, *fuzzy)?;
-        let hits = search(&view, &text, compiler.fuzzy_anchor(&pattern), |places| {
-            fuzzy::find(&pattern, &view, &text, places)
+pub(crate) fn find(query: &Query, view: &View) -> Result<Found> {
+    let compiler = Compiler::new(view)?;
+    let text = Text::new(&compiler.sources, query.within_sentence);
+    if let Node::Fuzzy(words, options) = &query.node {
+        let pattern = compiler.fuzzy_pattern(words, *options)?;
+        let anchor = compiler.fuzzy_anchor(&pattern);
+        let hits = search(view, &text, anchor, |places| {
+            fuzzy::find(&pattern, view, &text, places)
         });
-        return Ok(Concordance::new(
-            view,
+        let tokens = pattern.words.into_iter().map(|word| word.text).collect();
+        return Ok(Found {
             hits,
-            Some((
-                *fuzzy,
-                pattern.words.into_iter().map(|word| word.text).collect(),
-            )),
-        ));
+            fuzzy: Some((*options, tokens)),
+        });
     }
     let pattern = compiler.pattern(&query.node)?;
-    let anchor = compiler.anchor(&pattern);
-    let after = anchor.as_ref().map_or(0, |anchor| anchor.after);
-    macro_rules! run {
-        ($blocks:literal) => {{
-            let automaton = Automaton::<$blocks>::new(&pattern, query.strategy);
-            search(&view, &text, anchor, |places| {
-                automaton.find(&text, places, after)
-            })
-        }};
-    }
-    let hits = match pattern.size() {
-        0..=64 => run!(1),
-        65..=256 => run!(4),
-        _ => run!(16),
+    // A set of states is an array of 64-bit blocks, and the fewest that will do are the fastest.
+    let find_exactly = match pattern.size() {
+        0..=64 => find_exactly::<1>,
+        65..=256 => find_exactly::<4>,
+        _ => find_exactly::<16>,
     };
-    Ok(Concordance::new(view, hits, None))
+    Ok(Found {
+        hits: find_exactly(&compiler, &pattern, query.strategy, view, &text),
+        fuzzy: None,
+    })
 }
 
-/// `matcher` gets sorted places, with those of one segment always together.
-fn search(
+fn find_exactly<const BLOCKS: usize>(
+    compiler: &Compiler,
+    pattern: &Pattern,
+    strategy: Strategy,
     view: &View,
     text: &Text,
-    anchor: Option<Anchor>,
-    matcher: impl Fn(&[Position]) -> Vec<Hit> + Sync,
 ) -> Vec<Hit> {
-    /// So few places are not worth waking another thread for.
-    const FEW: usize = 2000;
-    let in_parts = |places_in: &(dyn Fn(Span, &mut Vec<Position>) + Sync)| {
-        let search_part = |places: &mut Vec<Position>, part: Span| {
-            places.clear();
-            places_in(part, places);
-            matcher(places)
-        };
-        view.parts()
-            .into_par_iter()
-            .map_init(Vec::new, search_part)
-            .collect::<Vec<_>>()
-            .concat()
-    };
-    let Some(anchor) = anchor else {
-        return in_parts(&|part, places| places.extend(part.positions()));
-    };
-    let lists = || {
-        anchor
-            .listed
-            .iter()
-            .map(|found| found.positions())
-            .chain(anchor.given.iter().copied())
-    };
-
-    if anchor.scanned.is_empty() && anchor.places <= FEW.max(view.corpus().len() >> 11) {
-        let mut sorted: Vec<_> = lists()
-            .flatten()
-            .copied()
-            .filter(|&place| view.contains(place))
-            .collect();
-        sorted.sort_unstable();
-        sorted.dedup();
-        let first_from = |position| sorted.partition_point(|&place| place < position);
-        if sorted.len() <= FEW.max(view.spans().len()) {
-            return matcher(&sorted);
-        }
-        return in_parts(&|part, places| {
-            places.extend(&sorted[first_from(part.start)..first_from(part.end)])
-        });
-    }
-    // Many places are sorted faster by marking them in a bitmap.
-    let mut marks = FixedBitSet::with_capacity(view.corpus().len());
-    let bits = marks.as_mut_slice();
-    lists()
-        .flatten()
-        .for_each(|place| bits[place.index() / BITS] |= 1 << (place.index() % BITS));
-    in_parts(&|part, places| {
-        for block in part.start.index() / BITS..part.end.index().div_ceil(BITS) {
-            let first = block * BITS;
-            let own = Span::new(
-                part.start.max(Position(first as u32)),
-                part.end.min(Position((first + BITS) as u32)),
-            );
-            let mut bits = marks.as_slice()[block] >> (own.start.index() - first)
-                & usize::MAX >> (BITS - own.len());
-            for &(source, set) in &anchor.scanned {
-                bits |= text.streams[source].ids(own).rev().fold(0, |bits, id| {
-                    bits << 1 | usize::from(set.contains(id.index()))
-                });
-            }
-            while bits != 0 {
-                places.push(own.start + bits.trailing_zeros());
-                bits &= bits - 1;
-            }
-        }
-    })
+    let anchor = compiler.anchor(pattern);
+    let after = anchor.as_ref().map_or(0, |anchor| anchor.after);
+    let matcher = Matcher::new(Automaton::<BLOCKS>::new(pattern), strategy, text);
+    search(view, text, anchor, |places| matcher.find(places, after))
 }

@@ -34,18 +34,20 @@ impl Condition {
 
     /// The token's value on a layer is exactly this string.
     pub fn is(layer: &str, value: &str) -> Self {
-        Self(Logic::Value {
-            layer: layer.into(),
-            pattern: WordPattern::literal(value),
-        })
+        Self::value(layer, WordPattern::literal(value))
     }
 
     /// The token's whole value on a layer matches a regular expression.
     pub fn matches(layer: &str, regex: &str) -> Result<Self> {
-        Ok(Self(Logic::Value {
+        let pattern = WordPattern::regex(regex).map_err(|fault| fault.in_query(regex))?;
+        Ok(Self::value(layer, pattern))
+    }
+
+    pub(super) fn value(layer: &str, pattern: WordPattern) -> Self {
+        Self(Logic::Value {
             layer: layer.into(),
-            pattern: WordPattern::regex(regex)?,
-        }))
+            pattern,
+        })
     }
 
     /// Compares folded forms, like `%c`.

@@ -11,8 +11,11 @@
 //! value       = quoted regular expression [ "%" { "c" | "d" | "l" } ]
 //! ```
 
-use super::{Condition, MAX_NESTING, Node, Query};
-use crate::{Error, Result};
+use super::{Condition, MAX_NESTING, Node, Query, word_pattern::WordPattern};
+use crate::{
+    Error, Result,
+    error::{Fault, reversed_bounds},
+};
 
 pub(super) fn parse(text: &str) -> Result<Query> {
     let mut parser = Parser {
@@ -90,7 +93,7 @@ impl<'a> Parser<'a> {
         let min = self.number();
         match (min, if self.eat(",") { self.number() } else { min }) {
             (None, None) => Err(self.expected("a number")),
-            (Some(min), Some(max)) if min > max => Err(self.error(Error::Repetition { min, max })),
+            (Some(min), Some(max)) if min > max => Err(self.error(reversed_bounds(min, max))),
             (min, max) => Ok((min.unwrap_or(0), max)),
         }
     }
@@ -141,10 +144,13 @@ impl<'a> Parser<'a> {
                 layer,
                 &value.replace(&format!("\\{quote}"), &quote.to_string()),
             ),
-            false => Condition::matches(layer, &value).map_err(|error| match error {
-                Error::Syntax { at, problem, .. } => self.error_at(start + at, problem),
-                other => other,
-            })?,
+            false => {
+                let pattern = WordPattern::regex(&value);
+                Condition::value(
+                    layer,
+                    pattern.map_err(|fault| self.error_at(start + fault.at, fault.problem))?,
+                )
+            }
         };
         if flags.contains('c') {
             condition = condition.ignore_case();
@@ -178,10 +184,7 @@ impl<'a> Parser<'a> {
 
     fn enclosed<T>(&mut self, inner: fn(&mut Self) -> Result<T>, close: &str) -> Result<T> {
         if self.depth == MAX_NESTING {
-            return Err(Error::TooLarge {
-                what: "levels of nesting",
-                limit: MAX_NESTING,
-            });
+            return Err(Error::limit("levels of nesting in a query", MAX_NESTING));
         }
         self.depth += 1;
         let inner = inner(self)?;
@@ -257,16 +260,12 @@ impl<'a> Parser<'a> {
         self.error(format!("{lacking} not supported"))
     }
 
-    fn error(&self, problem: impl ToString) -> Error {
+    fn error(&self, problem: impl std::fmt::Display) -> Error {
         self.error_at(self.at(), problem)
     }
 
-    fn error_at(&self, at: usize, problem: impl ToString) -> Error {
-        Error::Syntax {
-            query: self.text.into(),
-            at,
-            problem: problem.to_string(),
-        }
+    fn error_at(&self, at: usize, problem: impl std::fmt::Display) -> Error {
+        Fault::new(at, problem).in_query(self.text)
     }
 }
 

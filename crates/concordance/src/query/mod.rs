@@ -2,15 +2,16 @@
 
 mod condition;
 mod cql;
+mod dialect;
 pub(crate) mod word_pattern;
 
 use std::ops::{Bound, RangeBounds};
 
 pub use condition::Condition;
 pub(crate) use condition::Logic;
-use lexometry_corpus_index::View;
+use lexometry_base::check;
 
-use crate::{Concordance, Error, Fuzzy, Result, engine};
+use crate::{Error, Fuzzy, Result};
 
 /// The longest query text.
 pub const MAX_QUERY_BYTES: usize = 100_000;
@@ -78,6 +79,20 @@ pub(crate) enum Symbol {
     One,
     /// `*`
     Any,
+}
+
+impl Symbol {
+    /// The character, unless this is a wildcard.
+    pub fn char(self) -> Option<char> {
+        match self {
+            Self::Char(c) => Some(c),
+            Self::One | Self::Any => None,
+        }
+    }
+
+    pub fn is_wildcard(self) -> bool {
+        self.char().is_none()
+    }
 }
 
 impl Query {
@@ -187,15 +202,6 @@ impl Query {
     pub fn strategy(self, strategy: Strategy) -> Self {
         Self { strategy, ..self }
     }
-
-    /// Every hit in a corpus or view, in corpus order. The time is linear in the length of a
-    /// segment.
-    ///
-    /// # Errors
-    /// If the query names a layer that the corpus lacks, or is past a limit.
-    pub fn find(&self, view: impl Into<View>) -> Result<Concordance> {
-        engine::find(self, view.into())
-    }
 }
 
 impl From<Node> for Query {
@@ -209,12 +215,9 @@ impl From<Node> for Query {
 }
 
 fn checked(text: &str) -> Result<&str> {
-    match text.len() {
-        len if len > MAX_QUERY_BYTES => Err(Error::TooLarge {
-            what: "bytes",
-            limit: MAX_QUERY_BYTES,
-        }),
-        _ if text.trim().is_empty() => Err(Error::Empty),
-        _ => Ok(text),
+    check::limit("bytes in a query", text.len(), MAX_QUERY_BYTES)?;
+    if text.trim().is_empty() {
+        return Err(Error::syntax("the query is empty"));
     }
+    Ok(text)
 }

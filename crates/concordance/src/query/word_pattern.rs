@@ -1,19 +1,23 @@
 //! Regular expressions over whole words, and the words of a vocabulary that match them.
 
-use std::{borrow::Cow, ops::Range};
+use std::borrow::Cow;
 
 use fst::{Automaton, IntoStreamer, automaton::Str};
-use lexometry_corpus_index::{Vocabulary, WordId, fold};
+use lexometry_corpus_index::{Vocabulary, WordId};
+use lexometry_language::fold;
 use rayon::prelude::*;
 use regex_automata::{Input, meta::Regex};
 use regex_syntax::{
     ParserBuilder,
-    ast::{self, AssertionKind, Ast, ClassAsciiKind, ClassSetItem},
     hir::{Hir, HirKind, Look, literal::Extractor},
 };
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{Error, Result};
+use super::dialect;
+use crate::{Error, Result, error::Fault};
+
+/// So many words are matched on one thread.
+const WORDS_PER_TASK: usize = 1 << 15;
 
 #[derive(Clone, Debug)]
 pub(crate) struct WordPattern {
@@ -32,63 +36,50 @@ impl WordPattern {
         }
     }
 
-    pub fn regex(regex: &str) -> Result<Self> {
+    pub fn regex(regex: &str) -> Result<Self, Fault> {
         let pattern = Self {
             regex: regex.into(),
             ..Self::literal("")
         };
-        pattern.parse(regex, false)?;
-        pattern.rewritten().map(|_| pattern)
+        parse(regex, false)?;
+        pattern.rewritten()?;
+        Ok(pattern)
     }
 
     /// The matching words, perhaps more than once.
     pub fn words(&self, vocabulary: &Vocabulary) -> Result<Vec<WordId>> {
-        let regex = self.rewritten()?;
-        let exact = self.parse(&regex, false)?;
-        if let (HirKind::Literal(word), false) = (exact.kind(), self.ignore_diacritics) {
-            return Ok(Vec::from_iter(
-                str::from_utf8(&word.0)
-                    .ok()
-                    .and_then(|word| vocabulary.id(word)),
-            ));
+        let placed = |fault: Fault| fault.in_query(&self.regex);
+        let regex = self.rewritten().map_err(placed)?;
+        let exact = parse(&regex, false).map_err(placed)?;
+        if let HirKind::Literal(word) = exact.kind()
+            && !self.ignore_diacritics
+        {
+            let id = str::from_utf8(&word.0)
+                .ok()
+                .and_then(|word| vocabulary.id(word));
+            return Ok(id.into_iter().collect());
         }
-        let whole = Hir::concat(vec![
-            Hir::look(Look::Start),
-            self.parse(&regex, self.ignore_case)?,
-            Hir::look(Look::End),
-        ]);
-        let too_large = |_| Error::TooLarge {
-            what: "MiB for a compiled regular expression",
-            limit: 10,
-        };
-        let matcher = Regex::builder().build_from_hir(&whole).map_err(too_large)?;
+        let matcher = whole_word_matcher(parse(&regex, self.ignore_case).map_err(placed)?)?;
 
         // Ignoring case widens classes, so what they begin with says nothing then.
-        let narrowed = if self.ignore_diacritics {
-            None
-        } else {
-            candidates(
-                &exact,
-                vocabulary,
-                !self.ignore_case || !regex.contains(['[', '\\']),
-            )
-        };
-        let candidates =
-            narrowed.unwrap_or_else(|| (0..vocabulary.len() as u32).map(WordId).collect());
+        let trust_prefixes = !self.ignore_case || !regex.contains(['[', '\\']);
+        let narrowed =
+            (!self.ignore_diacritics).then(|| candidates(&exact, vocabulary, trust_prefixes));
+        let every_word = || (0..vocabulary.len() as u32).map(WordId).collect();
+        let candidates = narrowed.flatten().unwrap_or_else(every_word);
+
         let matching = |ids: &[WordId]| {
             let mut cache = matcher.create_cache();
-            let mut matches = |word: &str| {
+            let mut matches = |&id: &WordId| {
+                let word = self.without_diacritics(vocabulary.word(id));
                 matcher
-                    .search_half_with(&mut cache, &Input::new(word).earliest(true))
+                    .search_half_with(&mut cache, &Input::new(&*word).earliest(true))
                     .is_some()
             };
-            ids.iter()
-                .copied()
-                .filter(|&id| matches(&self.without_diacritics(vocabulary.word(id))))
-                .collect::<Vec<_>>()
+            ids.iter().copied().filter(&mut matches).collect::<Vec<_>>()
         };
         Ok(candidates
-            .par_chunks(1 << 15)
+            .par_chunks(WORDS_PER_TASK)
             .flat_map_iter(matching)
             .collect())
     }
@@ -103,194 +94,88 @@ impl WordPattern {
             .collect()
     }
 
-    fn parse(&self, regex: &str, ignore_case: bool) -> Result<Hir> {
-        ParserBuilder::new()
-            .dot_matches_new_line(true)
-            .case_insensitive(ignore_case)
-            .build()
-            .parse(regex)
-            .map_err(|error| match error {
-                regex_syntax::Error::Parse(error) => self.error(error.span(), error.kind()),
-                regex_syntax::Error::Translate(error) => self.error(error.span(), error.kind()),
-                other => Error::Syntax {
-                    query: self.regex.clone(),
-                    at: 0,
-                    problem: other.to_string(),
-                },
-            })
+    /// The expression in Rust's dialect, with its letters in the form of the words that it will
+    /// meet.
+    fn rewritten(&self) -> Result<String, Fault> {
+        dialect::translate(&self.regex, &|letter| {
+            let cased = if self.ignore_case {
+                fold(letter)
+            } else {
+                letter.into()
+            };
+            self.without_diacritics(&cased).into_owned()
+        })
     }
+}
 
-    fn error(&self, span: &ast::Span, problem: impl ToString) -> Error {
-        Error::Syntax {
-            query: self.regex.clone(),
-            at: span.start.offset,
-            problem: problem.to_string(),
+fn parse(regex: &str, ignore_case: bool) -> Result<Hir, Fault> {
+    let mut parser = ParserBuilder::new()
+        .dot_matches_new_line(true)
+        .case_insensitive(ignore_case)
+        .build();
+    parser.parse(regex).map_err(|error| match error {
+        regex_syntax::Error::Parse(error) => Fault::new(error.span().start.offset, error.kind()),
+        regex_syntax::Error::Translate(error) => {
+            Fault::new(error.span().start.offset, error.kind())
         }
-    }
+        other => Fault::new(0, other),
+    })
+}
 
-    /// The expression with its letters in the form of the words that it will meet, and with the
-    /// meaning that CQP gives it where Rust's differs.
-    fn rewritten(&self) -> Result<String> {
-        let tree = ast::parse::Parser::new()
-            .parse(&self.regex)
-            .map_err(|error| self.error(error.span(), error.kind()))?;
-        let (mut regex, mut done) = (String::new(), 0);
-        for (bytes, replacement) in ast::visit(
-            &tree,
-            Rewriter {
-                pattern: self,
-                changes: Vec::new(),
-            },
-        )? {
-            regex.extend([&self.regex[done..bytes.start], &replacement]);
-            done = bytes.end;
-        }
-        Ok(regex + &self.regex[done..])
-    }
+fn whole_word_matcher(regex: Hir) -> Result<Regex> {
+    let whole = Hir::concat(vec![Hir::look(Look::Start), regex, Hir::look(Look::End)]);
+    let too_large = |_| Error::limit("MiB in a compiled regular expression", 10);
+    Regex::builder().build_from_hir(&whole).map_err(too_large)
 }
 
 /// The words that hold a literal which every match must hold, if there is one.
 fn candidates(regex: &Hir, vocabulary: &Vocabulary, trust_prefixes: bool) -> Option<Vec<WordId>> {
-    let prefixes = Extractor::new().extract(regex);
-    let prefixes = prefixes
-        .literals()
-        .filter(|all| trust_prefixes && all.iter().all(|prefix| !prefix.is_empty()));
-    let prefixes: Option<Vec<_>> = prefixes.and_then(|all| {
-        all.iter()
-            .map(|it| str::from_utf8(it.as_bytes()).ok())
-            .collect()
+    let inner = longest_inner_literal(regex);
+    // A prefix of one byte leaves more words than a literal further in.
+    let is_better =
+        |prefixes: &Vec<String>| inner.is_none() || prefixes.iter().all(|it| it.len() > 1);
+    let Some(prefixes) = prefixes(regex).filter(|it| trust_prefixes && is_better(it)) else {
+        return Some(vocabulary.containing(inner?).collect());
+    };
+    let starting_with = |prefix: &String| {
+        vocabulary
+            .fst()
+            .search(Str::new(prefix).starts_with())
+            .into_stream()
+            .into_values()
+    };
+    Some(
+        prefixes
+            .iter()
+            .flat_map(starting_with)
+            .map(|id| WordId(id as u32))
+            .collect(),
+    )
+}
+
+/// Strings of which every match begins with one.
+fn prefixes(regex: &Hir) -> Option<Vec<String>> {
+    let extracted = Extractor::new().extract(regex);
+    let as_text = |bytes: &[u8]| {
+        str::from_utf8(bytes)
+            .ok()
+            .filter(|it| !it.is_empty())
+            .map(String::from)
+    };
+    extracted
+        .literals()?
+        .iter()
+        .map(|prefix| as_text(prefix.as_bytes()))
+        .collect()
+}
+
+fn longest_inner_literal(regex: &Hir) -> Option<&[u8]> {
+    let HirKind::Concat(parts) = regex.kind() else {
+        return None;
+    };
+    let literals = parts.iter().filter_map(|part| match part.kind() {
+        HirKind::Literal(literal) => Some(&*literal.0),
+        _ => None,
     });
-    let literals = regex.kind().subs().iter().filter_map(|part| {
-        if let HirKind::Literal(it) = part.kind() {
-            Some(&it.0)
-        } else {
-            None
-        }
-    });
-    let inner = literals
-        .max_by_key(|literal| literal.len())
-        .filter(|_| matches!(regex.kind(), HirKind::Concat(_)));
-    match (prefixes, inner) {
-        (Some(prefixes), inner)
-            if inner.is_none() || prefixes.iter().all(|prefix| prefix.len() > 1) =>
-        {
-            let starting_with = |prefix| {
-                vocabulary
-                    .fst()
-                    .search(Str::new(prefix).starts_with())
-                    .into_stream()
-                    .into_values()
-            };
-            Some(
-                prefixes
-                    .into_iter()
-                    .flat_map(starting_with)
-                    .map(|id| WordId(id as u32))
-                    .collect(),
-            )
-        }
-        (_, inner) => Some(vocabulary.containing(inner?).collect()),
-    }
-}
-
-struct Rewriter<'a> {
-    pattern: &'a WordPattern,
-    changes: Vec<(Range<usize>, String)>,
-}
-
-impl Rewriter<'_> {
-    fn change(&mut self, span: &ast::Span, replacement: String) {
-        self.changes
-            .push((span.start.offset..span.end.offset, replacement));
-    }
-
-    /// A character as the words will have it, if that is different.
-    fn normal(&self, c: char) -> Option<String> {
-        let written = c.to_string();
-        let cased = if self.pattern.ignore_case {
-            fold(&written)
-        } else {
-            Cow::from(&written)
-        };
-        Some(self.pattern.without_diacritics(&cased).into_owned())
-            .filter(|normal| *normal != written)
-    }
-}
-
-impl ast::Visitor for Rewriter<'_> {
-    type Output = Vec<(Range<usize>, String)>;
-    type Err = Error;
-
-    fn finish(self) -> Result<Self::Output> {
-        Ok(self.changes)
-    }
-
-    fn visit_pre(&mut self, node: &Ast) -> Result<()> {
-        match node {
-            Ast::Literal(letter) => {
-                if let Some(normal) = self.normal(letter.c) {
-                    self.change(
-                        &letter.span,
-                        format!("(?:{})", regex_syntax::escape(&normal)),
-                    );
-                }
-            }
-            Ast::Assertion(it) if it.kind == AssertionKind::WordBoundaryStartAngle => {
-                self.change(&it.span, "<".into())
-            }
-            Ast::Assertion(it) if it.kind == AssertionKind::WordBoundaryEndAngle => {
-                self.change(&it.span, ">".into())
-            }
-            Ast::Repetition(outer) if matches!(*outer.ast, Ast::Repetition(_)) => {
-                return Err(self
-                    .pattern
-                    .error(&outer.op.span, "possessive repetition is not supported"));
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn visit_class_set_item_pre(&mut self, item: &ClassSetItem) -> Result<()> {
-        match item {
-            ClassSetItem::Literal(letter) => {
-                if let Some(normal) = self
-                    .normal(letter.c)
-                    .filter(|normal| normal.chars().count() == 1)
-                {
-                    self.change(&letter.span, regex_syntax::escape(&normal));
-                }
-            }
-            ClassSetItem::Ascii(class) => {
-                let unicode = match class.kind {
-                    ClassAsciiKind::Alpha => r"\p{L}",
-                    ClassAsciiKind::Alnum => r"\p{L}\p{N}",
-                    ClassAsciiKind::Upper => r"\p{Lu}",
-                    ClassAsciiKind::Lower => r"\p{Ll}",
-                    ClassAsciiKind::Digit => r"\d",
-                    ClassAsciiKind::Word => r"\w",
-                    ClassAsciiKind::Punct => r"\p{P}[:punct:]",
-                    _ => return Ok(()),
-                };
-                self.change(
-                    &class.span,
-                    format!("[{}{unicode}]", if class.negated { "^" } else { "" }),
-                );
-            }
-            ClassSetItem::Bracketed(inner) => {
-                return Err(self
-                    .pattern
-                    .error(&inner.span, "write `\\[` inside a character class"));
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn visit_class_set_binary_op_pre(&mut self, operation: &ast::ClassSetBinaryOp) -> Result<()> {
-        Err(self.pattern.error(
-            &operation.span,
-            "escape `&&`, `--` and `~~` inside a character class",
-        ))
-    }
+    literals.max_by_key(|literal| literal.len())
 }
