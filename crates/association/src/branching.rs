@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use lexometry_corpus_index::{Neighbours, Occurrences, Repeats, Span, View};
+use lexometry_corpus_index::{Neighbours, Occurrences, Repeats, Span, Stream, View};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -25,14 +25,14 @@ impl Variety {
     /// The variety of these neighbours.
     pub fn of(neighbours: &Neighbours) -> Self {
         let mut sums = Sums::default();
-        neighbours
-            .words
-            .iter()
-            .for_each(|&(_, count)| sums.add(count));
+        for &(_, count) in &neighbours.words {
+            sums.add(count);
+        }
         sums.finish(sums.tokens + neighbours.edges)
     }
 }
 
+/// What a [`Variety`] needs to know of the counts of the neighbours.
 #[derive(Clone, Copy, Default)]
 struct Sums {
     tokens: u32,
@@ -44,7 +44,8 @@ struct Sums {
 impl Sums {
     #[inline]
     fn add(&mut self, count: u32) {
-        (self.tokens, self.types) = (self.tokens + count, self.types + 1);
+        self.tokens += count;
+        self.types += 1;
         if count > 1 {
             self.weight += f64::from(count) * f64::from(count).log2();
         }
@@ -52,7 +53,8 @@ impl Sums {
 
     #[inline]
     fn finish(self, frequency: u32) -> Variety {
-        let accessors = self.types + (frequency - self.tokens);
+        let edges = frequency - self.tokens;
+        let accessors = self.types + edges;
         if accessors < 2 {
             return Variety {
                 accessors,
@@ -98,10 +100,9 @@ pub struct Branching {
 impl Branching {
     /// The branching of one string.
     pub fn of(string: &Occurrences) -> Self {
-        Self::new(
-            string,
-            [string.left_neighbours(), string.right_neighbours()].map(|side| Variety::of(&side)),
-        )
+        let left = Variety::of(&string.left_neighbours());
+        let right = Variety::of(&string.right_neighbours());
+        Self::new(string, left, right)
     }
 
     /// The branching of every string with a length in `lens` that occurs `min_frequency` times or
@@ -113,42 +114,38 @@ impl Branching {
     ) -> Vec<Self> {
         let view = view.into();
         let stream = view.stream();
-        let measure = |tallies: &mut [Tally<u32>; 2], string: Occurrences| {
-            for &start in stream.visit(string.positions(), |&start| start) {
-                stream
-                    .before(start)
-                    .take(1)
-                    .for_each(|id| tallies[0].add(id.0, 1));
-                stream
-                    .after(start + (string.phrase_len() as u32 - 1))
-                    .take(1)
-                    .for_each(|id| tallies[1].add(id.0, 1));
-            }
-            let variety = |tally: &mut Tally<u32>| {
-                let mut sums = Sums::default();
-                tally.drain(|_, count| sums.add(count));
-                sums.finish(string.frequency() as u32)
-            };
-            Self::new(&string, tallies.each_mut().map(variety))
-        };
-        let tasks = view
-            .index()
-            .repeats(lens, min_frequency)
-            .split()
-            .into_par_iter();
         let tallies = || [(); 2].map(|()| Tally::new(view.vocabulary().len()));
-        let measure_all = |tallies: &mut _, strings: Repeats| {
+        let measure = |tallies: &mut [Tally<u32>; 2], strings: Repeats| -> Vec<Self> {
             strings
-                .map(|string| measure(tallies, string))
-                .collect::<Vec<_>>()
+                .map(|string| Self::count(stream, &string, tallies))
+                .collect()
         };
-        tasks
-            .map_init(tallies, measure_all)
-            .collect::<Vec<_>>()
-            .concat()
+        let tasks = view.index().repeats(lens, min_frequency).split();
+        let parts: Vec<_> = tasks.into_par_iter().map_init(tallies, measure).collect();
+        parts.concat()
     }
 
-    fn new(string: &Occurrences, [left, right]: [Variety; 2]) -> Self {
+    /// Like [`of`](Self::of), without allocating. The tallies are empty before and after.
+    #[inline]
+    fn count(stream: Stream, string: &Occurrences, [left, right]: &mut [Tally<u32>; 2]) -> Self {
+        let last = string.phrase_len() as u32 - 1;
+        for &start in stream.visit(string.positions(), |&start| start) {
+            if let Some(id) = stream.before(start).next() {
+                left.add(id.0, 1);
+            }
+            if let Some(id) = stream.after(start + last).next() {
+                right.add(id.0, 1);
+            }
+        }
+        let variety = |tally: &mut Tally<u32>| {
+            let mut sums = Sums::default();
+            tally.drain(|_, count| sums.add(count));
+            sums.finish(string.frequency() as u32)
+        };
+        Self::new(string, variety(left), variety(right))
+    }
+
+    fn new(string: &Occurrences, left: Variety, right: Variety) -> Self {
         Self {
             example: string.example(),
             frequency: string.frequency() as u32,

@@ -1,8 +1,6 @@
 //! The words around a set of hits.
 
-use std::{convert::Infallible, hint::select_unpredictable};
-
-use lexometry_corpus_index::{Case, Position, Span, Stream, View, Window, WordId, fold};
+use lexometry_corpus_index::{Case, Span, View, Window, WordId, fold};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -10,10 +8,12 @@ use crate::{
     Contingency, MAX_WINDOW, Measure, Ranked, Result,
     error::check,
     options::{Options, Verdict, shared_options},
-    ranking::{Best, Rank},
-    tasks::for_each_task,
-    window_counts::Counts,
+    ranking::{Best, Rank, result_list},
+    window_counts::WindowCounts,
 };
+
+/// The fewest words whose scoring is worth handing to another thread.
+const MIN_JOB: usize = 1 << 11;
 
 /// Finds the collocates of a word, a phrase or any hits, by Evert's surface co-occurrence.
 ///
@@ -56,33 +56,45 @@ pub struct Collocate<'a> {
 #[derive(Clone, Debug)]
 pub struct CollocateList {
     view: View,
-    counts: Counts,
+    counts: WindowCounts,
     outside_hits: u64,
-    /// Each word's score, id, row of counts, and frequency outside the hits.
-    words: Ranked<(Rank, WordId, u32, u32)>,
+    rows: Ranked<Row>,
+}
+
+/// A collocate as it is kept. Rows sort best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Row {
+    rank: Rank,
+    word: WordId,
+    /// Its row of the counts.
+    slot: u32,
+    /// Its frequency outside the hits.
+    elsewhere: u32,
 }
 
 impl CollocateList {
-    /// The number of collocates before `top` cut the list.
-    pub fn total(&self) -> usize {
-        self.words.total
-    }
-
     /// The collocates, best first.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Collocate<'_>> {
-        self.words.iter().map(|&(rank, id, slot, all)| {
-            let (_, by_position) = self.counts.row(slot as usize);
-            let table = table(by_position, self.counts.in_windows, all, self.outside_hits);
+        self.rows.iter().map(|row| {
+            let (_, by_position) = self.counts.row(row.slot as usize);
+            let table = table(
+                by_position,
+                self.counts.in_windows,
+                row.elsewhere,
+                self.outside_hits,
+            );
             Collocate {
-                word: self.view.word(id),
+                word: self.view.word(row.word),
                 frequency: table.pair() as usize,
-                score: rank.score(),
+                score: row.rank.score(),
                 table,
                 by_position,
             }
         })
     }
 }
+
+result_list!(CollocateList, Collocate<'a>);
 
 #[inline]
 fn table(by_position: &[u32], in_windows: u64, frequency: u32, outside_hits: u64) -> Contingency {
@@ -122,13 +134,9 @@ impl Collocates {
 
     /// Counts only tokens whose value on a layer is one of `tags`, in any letter case.
     pub fn tags(self, layer: &str, tags: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let folded = tags.into_iter().map(|tag| fold(tag.as_ref()).into());
         Self {
-            tags: Some((
-                layer.into(),
-                tags.into_iter()
-                    .map(|tag| fold(tag.as_ref()).into())
-                    .collect(),
-            )),
+            tags: Some((layer.into(), folded.collect())),
             ..self
         }
     }
@@ -156,140 +164,60 @@ impl Collocates {
             1..=MAX_WINDOW,
         )?;
         let view = &view.into();
-        let tags = self
-            .tags
-            .as_ref()
-            .map(|(layer, tags)| Tags::new(view, layer, tags))
-            .transpose()?;
+        let tags = match &self.tags {
+            Some((layer, tags)) => Some(Tags::new(view, layer, tags)?),
+            None => None,
+        };
         let hits = disjoint(view, hits);
-        let counts = self.count(view, &hits, tags.as_ref());
-        let tagged_frequencies = tags.map(|tags| tags.frequencies(view));
-        let frequencies = tagged_frequencies
-            .as_deref()
-            .unwrap_or_else(|| view.frequencies());
+        let counts = WindowCounts::new(view, &hits, self.window, tags.as_ref());
+        let with_tags = tags.map(|tags| tags.frequencies(view));
+        let frequencies = with_tags.as_deref().unwrap_or_else(|| view.frequencies());
+        let inside_hits: usize = hits.iter().map(|hit| hit.len()).sum();
+        let outside_hits = (view.len() - inside_hits) as u64;
 
-        let outside_hits = (view.len() - hits.iter().map(|hit| hit.len()).sum::<usize>()) as u64;
-        let rank = |mut best: Best<_>, (slot, &id): (usize, &WordId)| {
+        let consider = |mut best: Best<Row>, (slot, &word): (usize, &WordId)| {
             let (in_hits, by_position) = counts.row(slot);
-            let all = frequencies[id.index()] - in_hits;
-            let table = table(by_position, counts.in_windows, all, outside_hits);
-            if table.pair() >= self.options.min_frequency as u64
-                && (!self.options.filters_words()
-                    || self.options.verdict(view.word(id)) == Verdict::Wanted)
-            {
-                best.push((self.rank(table, hits.len() as u64), id, slot as u32, all));
+            let elsewhere = frequencies[word.index()] - in_hits;
+            let table = table(by_position, counts.in_windows, elsewhere, outside_hits);
+            if table.pair() >= self.options.min_frequency as u64 && self.is_wanted(view, word) {
+                let rank = self.rank(table, hits.len() as u64);
+                best.push(Row {
+                    rank,
+                    word,
+                    slot: slot as u32,
+                    elsewhere,
+                });
             }
             best
         };
-        let slots = counts
-            .words
-            .par_iter()
-            .enumerate()
-            .with_min_len(SMALLEST_TASK);
-        let words = Best::merge(slots.fold(|| Best::new(self.options.top), rank).collect());
+        let jobs = counts.words.par_iter().enumerate().with_min_len(MIN_JOB);
+        let rows = Best::merge(
+            jobs.fold(|| Best::new(self.options.top), consider)
+                .collect(),
+        );
         Ok(CollocateList {
             view: view.clone(),
             counts,
             outside_hits,
-            words,
+            rows,
         })
+    }
+
+    fn is_wanted(&self, view: &View, word: WordId) -> bool {
+        !self.options.filters_words() || self.options.verdict(view.word(word)) == Verdict::Wanted
     }
 
     fn rank(&self, table: Contingency, hits: u64) -> Rank {
         let Some(dice @ (Measure::Dice | Measure::LogDice)) = self.options.built_in else {
             return self.options.rank(table);
         };
+        // Dice compares with the number of hits, and needs no fourth cell.
         let node = hits.max(table.pair());
-        Rank::new(
-            dice.of(Contingency::counted(
-                table.pair(),
-                node,
-                table.second(),
-                node + table.second(),
-            )),
-            table.is_repulsion(),
-        )
-    }
-
-    fn count(&self, view: &View, hits: &[Span], tags: Option<&Tags>) -> Counts {
-        const HITS_PER_TASK: usize = 1 << 15;
-        let (stream, Window { left, right }) = (view.stream(), self.window);
-        let tags = tags.map(|tags| (tags.view.stream(), &tags.wanted));
-        let counted =
-            |at: Position| tags.is_none_or(|(stream, wanted)| wanted[stream.id(at).index()]);
-        let count = |counts: &mut Counts, task: usize, own: &[Span]| {
-            // The cell of a rare word is a cache miss, so cells are noted first and added many at a
-            // time.
-            let mut noted = Vec::new();
-            for (index, &hit) in (task * HITS_PER_TASK..).zip(own) {
-                if let Some(upcoming) = hits.get(index + 16) {
-                    stream.prefetch(Position(upcoming.start.0.saturating_sub(left as u32)));
-                    stream.prefetch(upcoming.end + right as u32);
-                }
-                let (wide, first) = (self.own_window(stream, hits, index), noted.len());
-                counts.in_windows += (wide.len() - hit.len()) as u64;
-                // A row has a count for each place of the window, and then the count inside hits.
-                let skipped = left - Span::new(wide.start, hit.start).len();
-                noted.extend(stream.ids(wide).zip(skipped..).map(|(id, place)| {
-                    let after = place.wrapping_sub(hit.len());
-                    (
-                        id,
-                        select_unpredictable(
-                            place < left,
-                            place,
-                            select_unpredictable(place < left + hit.len(), left + right, after),
-                        ),
-                    )
-                }));
-                if tags.is_some() {
-                    let mut positions = wide.positions();
-                    noted
-                        .extract_if(first.., |_| !positions.next().is_some_and(counted))
-                        .for_each(drop);
-                }
-                if noted.len() >= 1 << 10 {
-                    counts.add(&mut noted);
-                }
-            }
-            counts.add(&mut noted);
-            Ok::<_, Infallible>(())
-        };
-        let empty = || Counts::new(view, 1 + left + right);
-        let Ok(all) = for_each_task(hits.chunks(HITS_PER_TASK).collect(), empty, count);
-        all.into_iter().reduce(Counts::merge).unwrap_or_else(empty)
-    }
-
-    /// A hit with the part of its window that no neighbour is nearer to. Ties go to the earlier
-    /// hit.
-    #[inline]
-    fn own_window(&self, stream: Stream, hits: &[Span], index: usize) -> Span {
-        let Window { left, right } = self.window;
-        // How many of the tokens between two hits of a segment the earlier one takes.
-        let share = |earlier: Span, later: Span| {
-            let gap = Span::new(earlier.end, later.start).len();
-            let same_segment = || stream.after(earlier.end - 1).nth(gap).is_some();
-            (gap < left + right && same_segment()).then(|| {
-                (
-                    gap,
-                    right.min(gap.div_ceil(2).max(gap.saturating_sub(left))),
-                )
-            })
-        };
-        let before = index
-            .checked_sub(1)
-            .and_then(|previous| share(hits[previous], hits[index]));
-        let after = hits
-            .get(index + 1)
-            .and_then(|&next| share(hits[index], next));
-        let window = Window {
-            left: before.map_or(left, |(gap, taken)| left.min(gap - taken)),
-            right: after.map_or(right, |(_, taken)| taken),
-        };
-        stream.widen(hits[index], window)
+        let by_hits =
+            Contingency::counted(table.pair(), node, table.second(), node + table.second());
+        Rank::new(dice.of(by_hits), table.is_repulsion())
     }
 }
-
-const SMALLEST_TASK: usize = 1 << 11;
 
 /// The hits that lie in the view, sorted, with overlapping ones joined.
 fn disjoint(view: &View, hits: impl IntoIterator<Item = Span>) -> Vec<Span> {
@@ -300,18 +228,16 @@ fn disjoint(view: &View, hits: impl IntoIterator<Item = Span>) -> Vec<Span> {
     }
     hits.dedup_by(|later, earlier| {
         let overlaps = later.start < earlier.end;
-        earlier.end = if overlaps {
-            earlier.end.max(later.end)
-        } else {
-            earlier.end
-        };
+        if overlaps {
+            earlier.end = earlier.end.max(later.end);
+        }
         overlaps
     });
     hits
 }
 
 /// The tags that a collocate must have.
-struct Tags {
+pub(crate) struct Tags {
     view: View,
     wanted: Vec<bool>,
 }
@@ -322,10 +248,8 @@ impl Tags {
         let known = || view.vocabulary().iter().map(|(_, tag)| tag);
         let mut wanted = vec![false; view.vocabulary().len()];
         for tag in tags {
-            wanted[view
-                .id(tag)
-                .ok_or_else(|| lexometry_corpus_index::Error::unknown("tag", tag, known()))?
-                .index()] = true;
+            let unknown = || lexometry_corpus_index::Error::unknown("tag", tag, known());
+            wanted[view.id(tag).ok_or_else(unknown)?.index()] = true;
         }
         Ok(Self { view, wanted })
     }
@@ -334,13 +258,22 @@ impl Tags {
     fn frequencies(&self, words: &View) -> Vec<u32> {
         let mut frequencies = vec![0; words.vocabulary().len()];
         for &span in words.spans() {
-            words
-                .ids(span)
-                .zip(self.view.ids(span))
-                .for_each(|(word, tag)| {
-                    frequencies[word.index()] += u32::from(self.wanted[tag.index()])
-                });
+            for (word, tag) in words.ids(span).zip(self.view.ids(span)) {
+                frequencies[word.index()] += u32::from(self.wanted[tag.index()]);
+            }
         }
         frequencies
+    }
+
+    /// `noted` ends with an item for each token of `span`. Removes those whose token has another tag.
+    #[inline]
+    pub fn drop_unwanted<T: Copy>(&self, span: Span, noted: &mut Vec<T>) {
+        let first = noted.len() - span.len();
+        let mut kept = first;
+        for (place, tag) in (first..).zip(self.view.ids(span)) {
+            noted[kept] = noted[place];
+            kept += usize::from(self.wanted[tag.index()]);
+        }
+        noted.truncate(kept);
     }
 }

@@ -30,19 +30,30 @@ pub struct Dispersion {
 #[derive(Clone, Debug)]
 pub struct Parts {
     view: View,
-    /// Each part's first token, and how many of the view's it has.
-    parts: Vec<(Position, usize)>,
+    parts: Vec<Part>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Part {
+    start: Position,
+    /// How many of the view's tokens it has.
+    len: usize,
 }
 
 impl Parts {
     /// A part for each document that has tokens in the view.
     pub fn documents(view: impl Into<View>) -> Self {
-        let (view, mut parts, mut current) = (view.into(), Vec::<(Position, usize)>::new(), None);
+        let view = view.into();
+        let mut parts = Vec::<Part>::new();
+        let mut current = None;
         for segment in view.segments().filter(|segment| !segment.is_empty()) {
             let document = Some(view.corpus().document_at(segment.start));
             match parts.last_mut() {
-                Some((_, len)) if current == document => *len += segment.len(),
-                _ => parts.push((segment.start, segment.len())),
+                Some(part) if current == document => part.len += segment.len(),
+                _ => parts.push(Part {
+                    start: segment.start,
+                    len: segment.len(),
+                }),
             }
             current = document;
         }
@@ -53,53 +64,66 @@ impl Parts {
     pub fn equal(view: impl Into<View>, count: usize) -> Self {
         let view = view.into();
         let count = count.clamp(1, view.len().max(1));
-        let (mut parts, mut before) = (Vec::new(), 0);
-        let cut = |part: usize| part * view.len() / count;
+        // How many of the view's tokens come before a part.
+        let offset = |part: usize| part * view.len() / count;
+        let mut parts = Vec::new();
+        let mut passed = 0;
         for span in view.spans() {
-            while parts.len() < count && cut(parts.len()) < before + span.len() {
-                parts.push((
-                    span.start + (cut(parts.len()) - before) as u32,
-                    cut(parts.len() + 1) - cut(parts.len()),
-                ));
+            while parts.len() < count && offset(parts.len()) < passed + span.len() {
+                let part = parts.len();
+                parts.push(Part {
+                    start: span.start + (offset(part) - passed) as u32,
+                    len: offset(part + 1) - offset(part),
+                });
             }
-            before += span.len();
+            passed += span.len();
         }
         Self { view, parts }
     }
 
     /// The spread of these positions, in any order. Those outside the view are passed over.
     pub fn dispersion(&self, positions: &[Position]) -> Dispersion {
+        let part_of = |&at: &Position| self.parts.partition_point(|part| part.start <= at) - 1;
         let inside = positions.iter().filter(|&&at| self.view.contains(at));
-        let mut found: Vec<_> = inside
-            .map(|&at| self.parts.partition_point(|&(start, _)| start <= at) - 1)
-            .collect();
+        let mut found: Vec<usize> = inside.map(part_of).collect();
+        if found.is_empty() {
+            return Dispersion {
+                range: 0,
+                juilland_d: 0.0,
+                gries_dp: 1.0,
+            };
+        }
         found.sort_unstable();
-        let (mut range, mut rates, mut squares, mut excess) = (0, 0.0, 0.0, 0.0);
+
+        let mut range = 0;
+        let mut rates = 0.0;
+        let mut squared_rates = 0.0;
+        let mut gries_dp = 0.0;
         for run in found.chunk_by(|a, b| a == b) {
-            let (count, size) = (run.len() as f64, self.parts[run[0]].1 as f64);
-            (range, rates, squares) = (
-                range + 1,
-                rates + count / size,
-                squares + (count / size).powi(2),
-            );
+            let count = run.len() as f64;
+            let size = self.parts[run[0]].len as f64;
+            range += 1;
+            rates += count / size;
+            squared_rates += (count / size).powi(2);
             // The shares above and below expectation sum to the same, so only parts with
             // occurrences matter.
-            excess += (count / found.len() as f64 - size / self.view.len() as f64).max(0.0);
+            gries_dp += (count / found.len() as f64 - size / self.view.len() as f64).max(0.0);
         }
-        let parts = self.parts.len() as f64;
-        let juilland_d = match (range, self.parts.len()) {
-            (0, _) => 0.0,
-            (_, 1) => 1.0,
-            _ => {
-                1.0 - ((parts * squares / rates.powi(2) - 1.0) / (parts - 1.0))
-                    .clamp(0.0, 1.0)
-                    .sqrt()
-            }
-        };
+        let juilland_d = juilland_d(self.parts.len(), rates, squared_rates);
         Dispersion {
             range,
             juilland_d,
-            gries_dp: if range == 0 { 1.0 } else { excess },
+            gries_dp,
         }
     }
+}
+
+/// Juilland's D, from the sum of the rates in the parts and the sum of their squares.
+fn juilland_d(parts: usize, rates: f64, squared_rates: f64) -> f64 {
+    if parts == 1 {
+        return 1.0;
+    }
+    let parts = parts as f64;
+    let squared_variation = parts * squared_rates / rates.powi(2) - 1.0;
+    1.0 - (squared_variation / (parts - 1.0)).clamp(0.0, 1.0).sqrt()
 }

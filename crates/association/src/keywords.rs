@@ -77,38 +77,29 @@ impl Keywords {
         }
         let view = view.into();
         let folded = view.is_folded().then(|| reference.clone().folded());
-        let (reference, size) = (folded.as_ref().unwrap_or(reference), view.len() as u64);
+        let reference = folded.as_ref().unwrap_or(reference);
+        let size = view.len() as u64;
+        let total = size + reference.total();
         let mut best = Best::new(self.options.top);
         for ((id, word), &count) in view.vocabulary().iter().zip(view.frequencies()) {
             if count as usize >= self.options.min_frequency
                 && self.options.verdict(word) == Verdict::Wanted
             {
-                let (here, there) = (u64::from(count), reference.frequency(word));
-                best.push((
-                    self.options.rank(Contingency::new(
-                        here,
-                        size,
-                        here + there,
-                        size + reference.total(),
-                    )?),
-                    id,
-                    count,
-                    there,
-                ));
+                let here = u64::from(count);
+                let table = Contingency::new(here, size, here + reference.frequency(word), total)?;
+                best.push((self.options.rank(table), id));
             }
         }
-        let Ranked { rows, total } = Best::merge(vec![best]);
-        let keywords = rows
-            .into_iter()
-            .map(|(rank, id, count, reference_frequency)| Keyword {
-                word: view.word(id).into(),
-                frequency: count as usize,
-                reference_frequency,
-                score: rank.score(),
-            });
+        let best = Best::merge(vec![best]);
+        let keywords = best.iter().map(|&(rank, id)| Keyword {
+            word: view.word(id).into(),
+            frequency: view.frequencies()[id.index()] as usize,
+            reference_frequency: reference.frequency(view.word(id)),
+            score: rank.score(),
+        });
         Ok(Ranked {
             rows: keywords.collect(),
-            total,
+            total: best.total,
         })
     }
 }

@@ -35,7 +35,10 @@ mod ngrams;
 mod options;
 mod pairs;
 mod ranking;
-
+mod segment_starts;
+mod slots;
+mod stop_words;
+mod tally;
 mod tasks;
 mod window_counts;
 

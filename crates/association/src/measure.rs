@@ -12,6 +12,11 @@ use crate::{Contingency, Error};
 pub trait Score: Send + Sync {
     /// The table's score.
     fn score(&self, table: Contingency) -> f64;
+
+    /// The built-in measure that this is, if any. Finders treat frequency and Dice in their own ways.
+    fn built_in(&self) -> Option<Measure> {
+        None
+    }
 }
 
 impl<F: Fn(Contingency) -> f64 + Send + Sync> Score for F {
@@ -99,18 +104,17 @@ impl Measure {
     /// The table's score.
     #[inline]
     pub fn of(self, table: Contingency) -> f64 {
+        // The literature's names: a has both things, b only the first, c only the second, and d neither.
         let [a, b, c, d] = table.cells().map(|cell| cell as f64);
-        let (first, not_first, second, not_second, total) =
-            (a + b, c + d, a + c, b + d, a + b + c + d);
-        let (expected, sign) = (
-            table.expected(),
-            if table.is_repulsion() { -1.0 } else { 1.0 },
-        );
+        let (first, not_first) = (a + b, c + d);
+        let (second, not_second) = (a + c, b + d);
+        let total = a + b + c + d;
+        let margins = first * not_first * second * not_second;
+        let expected = table.expected();
+        let sign = if table.is_repulsion() { -1.0 } else { 1.0 };
         let dice = || 2.0 * a / (first + second).max(1.0);
-        let phi_squared = |correction: f64| {
-            sign * ((a * d - b * c).abs() - correction).powi(2)
-                / (first * not_first * second * not_second)
-        };
+        let phi_squared =
+            |correction: f64| sign * ((a * d - b * c).abs() - correction).powi(2) / margins;
         // A correction for zero cells may not turn repulsion into attraction, nor the reverse.
         let with_true_sign = |score: f64| if score * sign < 0.0 { 0.0 } else { score };
         match self {
@@ -118,7 +122,7 @@ impl Measure {
             Self::Dice => dice(),
             Self::LogDice => 14.0 + dice().log2(),
             Self::SimpleMaths => SimpleMaths(1.0).score(table),
-            _ if first * not_first * second * not_second == 0.0 => 0.0,
+            _ if margins == 0.0 => 0.0,
             Self::Pmi => (a / expected).log2(),
             Self::Npmi if a == 0.0 => -1.0,
             Self::Npmi => ((a / expected).ln() / ((b + c + d) / a).ln_1p()).clamp(-1.0, 1.0),
@@ -128,20 +132,7 @@ impl Measure {
             Self::ChiSquared => total * phi_squared(0.0),
             Self::ChiSquaredYates => total * phi_squared(total / 2.0),
             Self::PhiSquared => phi_squared(0.0),
-            Self::LogLikelihood => {
-                let term = |cell: f64, row: f64, column: f64| {
-                    if cell == 0.0 {
-                        0.0
-                    } else {
-                        cell * (cell * total / (row * column)).ln()
-                    }
-                };
-                let sum = term(a, first, second)
-                    + term(b, first, not_second)
-                    + term(c, not_first, second)
-                    + term(d, not_first, not_second);
-                sign * 2.0 * sum.max(0.0)
-            }
+            Self::LogLikelihood => sign * g_squared([a, b, c, d]),
             Self::Fisher => fisher(table),
             Self::DeltaP => a / first - c / not_first,
             Self::DeltaPReverse => a / second - b / not_second,
@@ -154,6 +145,24 @@ impl Measure {
             }
         }
     }
+}
+
+/// Dunning's G² of the four cells, without a sign.
+#[inline]
+fn g_squared([a, b, c, d]: [f64; 4]) -> f64 {
+    let total = a + b + c + d;
+    let term = |cell: f64, row: f64, column: f64| {
+        if cell == 0.0 {
+            0.0
+        } else {
+            cell * (cell * total / (row * column)).ln()
+        }
+    };
+    let sum = term(a, a + b, a + c)
+        + term(b, a + b, b + d)
+        + term(c, c + d, a + c)
+        + term(d, c + d, b + d);
+    2.0 * sum.max(0.0)
 }
 
 /// Sums the shorter tail of the hypergeometric distribution relative to its first term, which keeps
@@ -178,17 +187,22 @@ fn fisher(table: Contingency) -> f64 {
         }
     }
     let tail = (first_term + sum.ln()).min(0.0);
-    -(if table.is_repulsion() {
+    let ln_p = if table.is_repulsion() {
         (-tail.exp()).ln_1p()
     } else {
         tail
-    }) / LN_10
+    };
+    -ln_p / LN_10
 }
 
 impl Score for Measure {
     #[inline]
     fn score(&self, table: Contingency) -> f64 {
         self.of(table)
+    }
+
+    fn built_in(&self) -> Option<Measure> {
+        Some(*self)
     }
 }
 
@@ -219,6 +233,7 @@ impl Score for SimpleMaths {
     fn score(&self, table: Contingency) -> f64 {
         let [a, b, c, d] = table.cells().map(|cell| cell as f64);
         let added = self.0.max(f64::MIN_POSITIVE);
-        (a * 1e6 / (a + b).max(1.0) + added) / (c * 1e6 / (c + d).max(1.0) + added)
+        let per_million = |count: f64, size: f64| count * 1e6 / size.max(1.0);
+        (per_million(a, a + b) + added) / (per_million(c, c + d) + added)
     }
 }

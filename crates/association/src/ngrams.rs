@@ -11,9 +11,15 @@ use crate::{
     cohesion::Cohesion,
     error::check,
     options::{Options, Verdict, shared_options},
-    ranking::{Best, Rank},
+    ranking::{Best, Rank, result_list},
     tasks::for_each_task,
 };
+
+/// The default bounds of length. Either gives way if only the other is set, and beyond it.
+const MIN_LEN: usize = 2;
+const MAX_LEN: usize = 5;
+/// How many n-grams ahead the text is fetched.
+const LOOKAHEAD: usize = 16;
 
 /// Finds all n-grams within bounds of length and frequency, in one pass over the suffix array.
 ///
@@ -56,8 +62,16 @@ pub struct Ngram {
 #[derive(Clone, Debug)]
 pub struct NgramList {
     view: View,
-    /// Each n-gram's score, first suffix, length and frequency.
-    ngrams: Ranked<(Rank, u32, u8, u32)>,
+    rows: Ranked<Row>,
+}
+
+/// An n-gram as it is kept: a run of the suffix array. Rows sort best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Row {
+    rank: Rank,
+    first_suffix: u32,
+    len: u8,
+    frequency: u32,
 }
 
 impl Default for Ngrams {
@@ -116,39 +130,12 @@ impl Ngrams {
         let cohesion = (!self.options.by_frequency()).then(|| Cohesion::new(&view, pass.max_len));
         let tasks = pass.tasks();
         let task_count = tasks.len();
-        let rank_all = |best: &mut Best<(Rank, u32, u8, u32)>, task, repeats| {
-            let (mut followed, mut ids) = ([0; MAX_DEPTH], Vec::new());
-            for ngram in pass.prefetched(repeats, cohesion.is_some()) {
-                let (len, frequency) = (ngram.phrase_len(), ngram.frequency());
-                if let Some(cohesion) = cohesion.as_ref().filter(|_| len < pass.max_len) {
-                    followed[len - 1] = cohesion.followed(&ngram);
-                }
-                if pass.keeps(&ngram) {
-                    let rank =
-                        cohesion
-                            .as_ref()
-                            .map_or(Rank::new(frequency as f64, false), |cohesion| {
-                                ids.clear();
-                                ids.extend(pass.stream.ids(ngram.example()));
-                                cohesion.weakest(
-                                    &self.options,
-                                    &ids,
-                                    frequency,
-                                    &followed,
-                                    best.cutoff.map(|row| row.0),
-                                )
-                            });
-                    best.push((rank, ngram.rank() as u32, len as u8, frequency as u32));
-                }
-            }
+        let rank = |best: &mut Best<Row>, task, repeats| {
+            pass.rank(repeats, cohesion.as_ref(), best);
             self.progress.report("counting n-grams", task, task_count)
         };
-        let ngrams = Best::merge(for_each_task(
-            tasks,
-            || Best::new(self.options.top),
-            rank_all,
-        )?);
-        Ok(NgramList { view, ngrams })
+        let rows = Best::merge(for_each_task(tasks, || Best::new(self.options.top), rank)?);
+        Ok(NgramList { view, rows })
     }
 
     /// The same n-grams with their positions, in alphabetical order and without scores. Nothing is
@@ -167,36 +154,26 @@ impl Ngrams {
 }
 
 impl NgramList {
-    /// The number of n-grams before `top` cut the list.
-    pub fn total(&self) -> usize {
-        self.ngrams.total
-    }
-
     /// The n-grams, best first. Their text and document frequency are worked out as they are read.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Ngram> {
-        let (suffixes, mut counter) = (
-            self.view.index().suffixes(),
-            DocumentCounter::new(self.view.corpus()),
-        );
-        self.view
-            .stream()
-            .visit(&self.ngrams, |row| suffixes[row.1 as usize])
-            .map(move |&(rank, first, len, frequency)| {
-                let (positions, len) = (
-                    &suffixes[first as usize..][..frequency as usize],
-                    usize::from(len),
-                );
-                let text = self.view.phrase(Span::at(positions[0], len));
-                Ngram {
-                    text,
-                    len,
-                    frequency: positions.len(),
-                    documents: counter.count(positions),
-                    score: rank.score(),
-                }
-            })
+        let suffixes = self.view.index().suffixes();
+        let mut documents = DocumentCounter::new(self.view.corpus());
+        let start = |row: &Row| suffixes[row.first_suffix as usize];
+        self.view.stream().visit(&self.rows, start).map(move |row| {
+            let positions = &suffixes[row.first_suffix as usize..][..row.frequency as usize];
+            let len = usize::from(row.len);
+            Ngram {
+                text: self.view.phrase(Span::at(positions[0], len)),
+                len,
+                frequency: positions.len(),
+                documents: documents.count(positions),
+                score: row.rank.score(),
+            }
+        })
     }
 }
+
+result_list!(NgramList, Ngram);
 
 /// The finder's options, checked and bound to a view.
 struct Pass<'a> {
@@ -211,8 +188,10 @@ struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     fn new(finder: &'a Ngrams, view: &'a View) -> Result<Self> {
-        let max_len = finder.max_len.unwrap_or(finder.min_len.unwrap_or(0).max(5));
-        let min_len = finder.min_len.unwrap_or(max_len.min(2));
+        let max_len = finder
+            .max_len
+            .unwrap_or(finder.min_len.unwrap_or(0).max(MAX_LEN));
+        let min_len = finder.min_len.unwrap_or(max_len.min(MIN_LEN));
         check("max_len", max_len, 1..=MAX_DEPTH)?;
         check("min_len", min_len, 1..=max_len)?;
         let verdicts = if finder.options.filters_words() {
@@ -237,6 +216,40 @@ impl<'a> Pass<'a> {
             .split()
     }
 
+    /// Scores the n-grams of one task: by their cohesion or, without that, by their frequency.
+    fn rank(&self, repeats: Repeats<'a>, cohesion: Option<&Cohesion>, best: &mut Best<Row>) {
+        // N-grams come alphabetically, so the latest of each length are the prefixes of the present one.
+        let mut followed = [0; MAX_DEPTH];
+        let mut ids = Vec::new();
+        for ngram in self.prefetched(repeats, cohesion.is_some()) {
+            let len = ngram.phrase_len();
+            let frequency = ngram.frequency();
+            if let Some(cohesion) = cohesion
+                && len < self.max_len
+            {
+                followed[len - 1] = cohesion.followed(&ngram);
+            }
+            if !self.keeps(&ngram) {
+                continue;
+            }
+            let rank = match cohesion {
+                None => Rank::new(frequency as f64, false),
+                Some(cohesion) => {
+                    ids.clear();
+                    ids.extend(self.stream.ids(ngram.example()));
+                    let cutoff = best.cutoff.map(|row| row.rank);
+                    cohesion.weakest(&self.finder.options, &ids, frequency, &followed, cutoff)
+                }
+            };
+            best.push(Row {
+                rank,
+                first_suffix: ngram.rank() as u32,
+                len: len as u8,
+                frequency: frequency as u32,
+            });
+        }
+    }
+
     /// If the text is going to be read, a second cursor runs ahead and fetches it.
     fn prefetched(
         &self,
@@ -244,7 +257,8 @@ impl<'a> Pass<'a> {
         reads_text: bool,
     ) -> impl Iterator<Item = Occurrences<'a>> + use<'a> {
         let reads_text = reads_text || self.finder.maximal || !self.verdicts.is_empty();
-        let (stream, mut ahead) = (self.stream, reads_text.then(|| repeats.clone().skip(16)));
+        let stream = self.stream;
+        let mut ahead = reads_text.then(|| repeats.clone().skip(LOOKAHEAD));
         repeats.inspect(move |_| {
             if let Some(upcoming) = ahead.as_mut().and_then(Iterator::next) {
                 stream.prefetch(upcoming.example().start);
@@ -261,16 +275,18 @@ impl<'a> Pass<'a> {
 
     #[inline]
     fn keeps(&self, ngram: &Occurrences) -> bool {
-        let passes_filters = || {
-            let verdicts = self.stream.ids(ngram.example()).map(|id| self.verdict(id));
-            [verdicts.clone().next(), verdicts.clone().next_back()] == [Some(Verdict::Wanted); 2]
-                && !verdicts
-                    .into_iter()
-                    .any(|verdict| verdict == Verdict::Punctuation)
-        };
         ngram.phrase_len() >= self.min_len
-            && (self.verdicts.is_empty() || passes_filters())
+            && (self.verdicts.is_empty() || self.passes_filters(ngram.example()))
             && !(self.finder.maximal && self.is_subsumed(ngram))
+    }
+
+    /// Stop words may stand inside an n-gram, and punctuation nowhere.
+    #[inline]
+    fn passes_filters(&self, span: Span) -> bool {
+        let mut verdicts = self.stream.ids(span).map(|id| self.verdict(id));
+        verdicts.clone().next() == Some(Verdict::Wanted)
+            && verdicts.next_back() == Some(Verdict::Wanted)
+            && verdicts.all(|verdict| verdict != Verdict::Punctuation)
     }
 
     fn is_subsumed(&self, ngram: &Occurrences) -> bool {
@@ -295,10 +311,8 @@ impl<'a> Pass<'a> {
             return false;
         };
         let extension = |start| side(start).take(skipped + 1);
-        ngram
-            .positions()
-            .iter()
-            .rev()
-            .all(|&start| extension(start).eq(extension(ngram.example().start)))
+        // Occurrences are sorted by what follows, so the last is the likeliest to differ.
+        let mut starts = ngram.positions().iter().rev();
+        starts.all(|&start| extension(start).eq(extension(ngram.example().start)))
     }
 }

@@ -2,13 +2,15 @@
 
 use std::{fmt, sync::Arc};
 
-use lexometry_corpus_index::{View, is_punctuation};
+use lexometry_corpus_index::{View, WordId, is_punctuation};
 use rayon::prelude::*;
 
 use crate::{Contingency, Measure, Score, StopWords, ranking::Rank};
 
 /// The most tokens on one side of a window.
 pub const MAX_WINDOW: usize = 250;
+/// The fewest words whose filtering is worth handing to another thread.
+const MIN_JOB: usize = 1 << 12;
 
 #[derive(Clone)]
 pub(crate) struct Options {
@@ -31,14 +33,13 @@ pub(crate) enum Verdict {
 
 impl Default for Options {
     fn default() -> Self {
-        let (measure, stop_words) = (Arc::new(Measure::LogLikelihood), StopWords::default());
         Self {
-            measure,
+            measure: Arc::new(Measure::LogLikelihood),
             built_in: Some(Measure::LogLikelihood),
             min_frequency: 2,
             top: usize::MAX,
             keep_punctuation: false,
-            stop_words,
+            stop_words: StopWords::default(),
         }
     }
 }
@@ -73,9 +74,8 @@ impl Options {
     pub fn verdicts(&self, view: &View) -> Vec<Verdict> {
         let ids = (0..view.vocabulary().len() as u32)
             .into_par_iter()
-            .with_min_len(1 << 12);
-        ids.map(|id| self.verdict(view.word(lexometry_corpus_index::WordId(id))))
-            .collect()
+            .with_min_len(MIN_JOB);
+        ids.map(|id| self.verdict(view.word(WordId(id)))).collect()
     }
 }
 
@@ -94,7 +94,7 @@ macro_rules! shared_options {
         /// The measure to rank by: a [`Measure`](crate::Measure), or your own. The default is
         /// log-likelihood.
         pub fn measure(mut self, measure: impl $crate::Score + 'static) -> Self {
-            self.options.built_in = (&measure as &dyn std::any::Any).downcast_ref().copied();
+            self.options.built_in = measure.built_in();
             self.options.measure = std::sync::Arc::new(measure);
             self
         }

@@ -1,14 +1,16 @@
 //! Every pair of words that stand next to, or near, each other.
 
-use lexometry_corpus_index::{Monitor, Repeats, View, WordId};
-use rayon::prelude::*;
+use lexometry_corpus_index::{Monitor, Position, Repeats, Stream, View, WordId};
+
 use serde::Serialize;
 
 use crate::{
     Contingency, MAX_WINDOW, Ranked, Result, Tally,
     error::check,
     options::{Options, Verdict, shared_options},
-    ranking::{Best, Rank},
+    ranking::{Best, Rank, result_list},
+    slots::Slots,
+    tally::Tally,
     tasks::for_each_task,
 };
 
@@ -52,7 +54,16 @@ pub struct Pair<'a> {
 pub struct PairList {
     view: View,
     slots: Slots,
-    pairs: Ranked<(Rank, WordId, WordId, u32)>,
+    rows: Ranked<Row>,
+}
+
+/// A pair as it is kept. Rows sort best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Row {
+    rank: Rank,
+    first: WordId,
+    second: WordId,
+    frequency: u32,
 }
 
 impl Default for Pairs {
@@ -90,112 +101,64 @@ impl Pairs {
     pub fn find(&self, view: impl Into<View>) -> Result<PairList> {
         check("the window", self.window, 1..=MAX_WINDOW)?;
         let view = view.into();
-        let (stream, slots, verdicts) = (
-            view.stream(),
-            Slots::new(&view, self.window),
-            self.options.verdicts(&view),
-        );
+        let stream = view.stream();
+        let slots = Slots::new(&view, self.window);
+        let verdicts = self.options.verdicts(&view);
         let wanted = |id: WordId| verdicts[id.index()] == Verdict::Wanted;
+
+        // The suffix array lists each word's positions, so one small tally counts all its pairs.
         let tasks = view.index().repeats(1..=1, 1).split();
         let task_count = tasks.len();
-        let count = |(tally, best): &mut (Tally<u64>, Best<_>), task, words: Repeats| {
+        let count = |(tally, best): &mut (Tally<u64>, Best<Row>), task, words: Repeats| {
             for word in words {
                 let first = stream.id(word.example().start);
-                for &at in
-                    stream.visit(if wanted(first) { word.positions() } else { &[] }, |&at| at)
-                {
-                    stream
-                        .after(at)
-                        .take(self.window)
-                        .for_each(|second| tally.add(second.0, 1));
+                if !wanted(first) {
+                    continue;
                 }
+                self.count_followers(stream, word.positions(), tally);
                 tally.drain(|second, frequency| {
-                    let (second, frequency) =
-                        (WordId(second), u32::try_from(frequency).unwrap_or(u32::MAX));
+                    let second = WordId(second);
+                    let frequency = u32::try_from(frequency).unwrap_or(u32::MAX);
                     if frequency as usize >= self.options.min_frequency && wanted(second) {
-                        best.push((
-                            self.options.rank(slots.table(first, second, frequency)),
+                        let rank = self.options.rank(slots.table(first, second, frequency));
+                        best.push(Row {
+                            rank,
                             first,
                             second,
                             frequency,
-                        ));
+                        });
                     }
                 });
             }
             self.progress.report("counting pairs", task, task_count)
         };
-        let states = for_each_task(
-            tasks,
-            || (Tally::new(verdicts.len()), Best::new(self.options.top)),
-            count,
-        )?;
-        Ok(PairList {
-            pairs: Best::merge(states.into_iter().map(|(_, best)| best).collect()),
-            slots,
-            view,
-        })
+        let state = || (Tally::new(verdicts.len()), Best::new(self.options.top));
+        let states = for_each_task(tasks, state, count)?;
+        let rows = Best::merge(states.into_iter().map(|(_, best)| best).collect());
+        Ok(PairList { view, slots, rows })
+    }
+
+    /// Tallies the words in the window after each position.
+    #[inline]
+    fn count_followers(&self, stream: Stream, positions: &[Position], tally: &mut Tally<u64>) {
+        for &at in stream.visit(positions, |&at| at) {
+            let followers = stream.after(at).take(self.window);
+            followers.for_each(|id| tally.add(id.0, 1));
+        }
     }
 }
 
 impl PairList {
-    /// The number of pairs before `top` cut the list.
-    pub fn total(&self) -> usize {
-        self.pairs.total
-    }
-
     /// The pairs, best first.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Pair<'_>> {
-        self.pairs
-            .iter()
-            .map(|&(rank, first, second, frequency)| Pair {
-                first: self.view.word(first),
-                second: self.view.word(second),
-                frequency: frequency as usize,
-                score: rank.score(),
-                table: self.slots.table(first, second, frequency),
-            })
+        self.rows.iter().map(|row| Pair {
+            first: self.view.word(row.first),
+            second: self.view.word(row.second),
+            frequency: row.frequency as usize,
+            score: row.rank.score(),
+            table: self.slots.table(row.first, row.second, row.frequency),
+        })
     }
 }
 
-/// In how many pairs of places each word is the first and the second, and how many there are.
-#[derive(Clone, Debug)]
-pub(crate) struct Slots {
-    pub words: Vec<[u64; 2]>,
-    pub total: u64,
-}
-
-impl Slots {
-    /// Each token fills a whole window on each side, except near the edges of its segment.
-    pub fn new(view: &View, window: usize) -> Self {
-        let mut words: Vec<_> = view
-            .frequencies()
-            .par_iter()
-            .with_min_len(1 << 14)
-            .map(|&count| [u64::from(count) * window as u64; 2])
-            .collect();
-        let stream = view.stream();
-        for segment in view.segments() {
-            for (missing, (last, first)) in (1..=window as u64)
-                .rev()
-                .zip(stream.ids(segment).rev().zip(stream.ids(segment)))
-            {
-                words[last.index()][0] -= missing;
-                words[first.index()][1] -= missing;
-            }
-        }
-        Self {
-            total: words.iter().map(|[first, _]| first).sum(),
-            words,
-        }
-    }
-
-    #[inline]
-    fn table(&self, first: WordId, second: WordId, frequency: u32) -> Contingency {
-        Contingency::counted(
-            frequency.into(),
-            self.words[first.index()][0],
-            self.words[second.index()][1],
-            self.total,
-        )
-    }
-}
+result_list!(PairList, Pair<'a>);

@@ -16,24 +16,65 @@ const SIGN: u64 = 1 << 63;
 impl Rank {
     #[inline]
     pub fn new(score: f64, repulsion: bool) -> Self {
+        // NaN becomes −∞, and −0 becomes 0.
         let bits = (score.max(f64::NEG_INFINITY) + 0.0).to_bits();
-        let descending = if bits & SIGN == 0 {
-            !bits & !SIGN
-        } else {
-            bits
-        };
-        Self(u64::from(repulsion) << 63 | descending >> 1)
+        let group = if repulsion { SIGN } else { 0 };
+        Self(group | (reverse_positive(bits) >> 1))
     }
 
     pub fn score(self) -> f64 {
-        let descending = self.0 << 1;
-        f64::from_bits(if descending & SIGN == 0 {
-            !descending & !SIGN & !1
-        } else {
-            descending
-        })
+        // The last bit was lost, and comes back as 0.
+        f64::from_bits(reverse_positive(self.0 << 1) & !1)
     }
 }
+
+/// The bits of negative floats already grow as the floats fall. This makes those of the others do so too, and undoes itself.
+#[inline]
+fn reverse_positive(bits: u64) -> u64 {
+    if bits & SIGN == 0 {
+        !bits & !SIGN
+    } else {
+        bits
+    }
+}
+
+/// Gives the shape of a result list to a type that keeps compact `rows`, and whose `iter` turns them into items.
+macro_rules! result_list {
+    ($list:ty, $item:ty) => {
+        impl $list {
+            /// The number of rows.
+            pub fn len(&self) -> usize {
+                self.rows.len()
+            }
+
+            /// Whether there are no rows.
+            pub fn is_empty(&self) -> bool {
+                self.rows.is_empty()
+            }
+
+            /// The number of rows before `top` cut the list.
+            pub fn total(&self) -> usize {
+                self.rows.total
+            }
+        }
+
+        impl<'a> IntoIterator for &'a $list {
+            type Item = $item;
+            type IntoIter = Box<dyn ExactSizeIterator<Item = $item> + 'a>;
+
+            fn into_iter(self) -> Self::IntoIter {
+                Box::new(self.iter())
+            }
+        }
+
+        impl serde::Serialize for $list {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_seq(self.iter())
+            }
+        }
+    };
+}
+pub(crate) use result_list;
 
 /// The `top` smallest of the rows pushed, in memory for twice as many.
 pub(crate) struct Best<T> {
@@ -75,12 +116,8 @@ impl<T: Ord + Copy + Send> Best<T> {
     /// The best of all, in order.
     pub fn merge(mut all: Vec<Self>) -> Ranked<T> {
         let mut best = all.pop().unwrap_or_else(|| Self::new(0));
-        best.rows.reserve_exact(
-            all.iter()
-                .map(|other| other.rows.len())
-                .sum::<usize>()
-                .min(best.top),
-        );
+        let more: usize = all.iter().map(|other| other.rows.len()).sum();
+        best.rows.reserve_exact(more.min(best.top));
         for other in all {
             best.total += other.total;
             best.rows.extend(other.rows);
