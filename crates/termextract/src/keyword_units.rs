@@ -1,7 +1,11 @@
 //! The shortest and the longest keyword candidates of a text.
 
-use lexometry_concordance::Strategy;
-use lexometry_corpus_index::{Corpus, Span, View};
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use lexometry_base::{Cell, Record, row};
+use lexometry_concordance::{Query, Strategy};
+use lexometry_corpus_index::{Corpus, Position, Span, View};
+use serde::{Deserialize, Serialize};
 
 use crate::{LanguageFilter, Result, tagset::Tagset, words::Words};
 
@@ -47,43 +51,93 @@ impl KeywordUnits {
     }
 
     fn of(words: &Words) -> Result<Self> {
-        let (view, stream) = (&words.view, words.view.stream());
-        let units = |maximum: bool| -> Result<Vec<Span>> {
-            let stretches: Vec<_> = match Tagset::of(view) {
-                Some(tags) => tags
-                    .unit(maximum)?
-                    .strategy(Strategy::Longest)
-                    .within_sentence()
-                    .find(view)?
-                    .spans()
-                    .collect(),
-                None if maximum => view.sentences().collect(),
-                None => view
-                    .spans()
-                    .iter()
-                    .flat_map(|span| span.positions())
-                    .map(|at| Span::at(at, 1))
-                    .collect(),
-            };
-            // The filter has the last word, so a tagger's `other` or `%s` is never part of a unit.
-            let (mut units, mut done) = (Vec::<Span>::new(), Default::default());
-            for stretch in stretches {
-                let start = stretch.start.max(std::mem::replace(&mut done, stretch.end));
-                for at in Span::new(start, stretch.end)
-                    .positions()
-                    .filter(|&at| words.role(stream.id(at)).is_content())
-                {
-                    match units.last_mut() {
-                        Some(last) if last.end == at && at > start => last.end = at + 1,
-                        _ => units.push(Span::at(at, 1)),
-                    }
-                }
+        let view = &words.view;
+        let (minimum, maximum) = match Tagset::of(view) {
+            Some(tags) => (
+                content_runs(words, longest_matches(tags.minimum_unit()?, view)?),
+                content_runs(words, longest_matches(tags.maximum_unit()?, view)?),
+            ),
+            None => {
+                let positions = view.spans().iter().flat_map(|span| span.positions());
+                let tokens = positions.map(|at| Span::at(at, 1));
+                (
+                    content_runs(words, tokens),
+                    content_runs(words, view.sentences()),
+                )
             }
-            Ok(units.into_iter().map(|unit| words.original(unit)).collect())
         };
-        Ok(Self {
-            minimum: units(false)?,
-            maximum: units(true)?,
-        })
+        Ok(Self { minimum, maximum })
+    }
+}
+
+fn longest_matches(pattern: Query, view: &View) -> Result<Vec<Span>> {
+    let pattern = pattern.strategy(Strategy::Longest).within_sentence();
+    Ok(pattern.find(view)?.spans().collect())
+}
+
+/// The runs of content words in each stretch, as spans of the caller's corpus. The filter thus has the last word, so a tagger's `other` or `%s` is never part of a unit.
+fn content_runs(words: &Words, stretches: impl IntoIterator<Item = Span>) -> Vec<Span> {
+    let stream = words.view.stream();
+    let mut runs = Vec::<Span>::new();
+    let mut done = Position(0);
+    for stretch in stretches {
+        // Where stretches overlap, the earlier keeps the tokens.
+        let start = stretch.start.max(done);
+        done = stretch.end;
+        for at in Span::new(start, stretch.end).positions() {
+            if !words.role(stream.id(at)).is_content() {
+                continue;
+            }
+            match runs.last_mut() {
+                Some(run) if run.end == at && at > start => run.end = at + 1,
+                _ => runs.push(Span::at(at, 1)),
+            }
+        }
+    }
+    runs.into_iter().map(|run| words.original(run)).collect()
+}
+
+/// A keyword unit, and how often it was found.
+///
+/// ```
+/// # use lexometry_corpus_index::Corpus;
+/// # use lexometry_termextract::{KeywordUnits, UnitCount};
+/// let corpus = Corpus::from_segments(["a wind turbine", "the blades of the wind turbine"])?;
+/// let counts = UnitCount::of(&corpus, &KeywordUnits::find(&corpus)?.maximum, 1);
+/// assert_eq!((counts[0].text.as_str(), counts[0].frequency), ("wind turbine", 2));
+/// # Ok::<(), lexometry_termextract::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnitCount {
+    /// Its words, on the view's layer.
+    pub text: String,
+    /// How many of the spans it is.
+    pub frequency: usize,
+}
+
+impl UnitCount {
+    /// The distinct units among the `spans` of a view that occur `min_frequency` times or more: commonest first, and then alphabetically.
+    pub fn of(view: impl Into<View>, spans: &[Span], min_frequency: usize) -> Vec<Self> {
+        let view = view.into();
+        let mut counts = BTreeMap::<String, usize>::new();
+        for &span in spans {
+            *counts.entry(view.phrase(span)).or_default() += 1;
+        }
+        counts.retain(|_, frequency| *frequency >= min_frequency);
+        let mut units: Vec<_> = counts
+            .into_iter()
+            .map(|(text, frequency)| Self { text, frequency })
+            .collect();
+        units.sort_by_key(|unit| Reverse(unit.frequency));
+        units
+    }
+}
+
+/// Its score is its frequency.
+impl Record for UnitCount {
+    const COLUMNS: &[&str] = crate::COLUMNS;
+
+    fn cells(&self) -> impl AsRef<[Cell<'_>]> {
+        row![&self.text, self.frequency, self.frequency]
     }
 }

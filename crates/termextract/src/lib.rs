@@ -34,9 +34,16 @@ pub use chinese::{
     insert_spaces,
 };
 pub use error::{Error, Result};
-pub use keyword_units::KeywordUnits;
-pub use lexometry_language::LanguageFilter;
-use lexometry_language::Role;
+pub use filter::LanguageFilter;
+pub use keyword_units::{KeywordUnits, UnitCount};
 pub use templates::{Template, TemplateExtractor};
 pub use terms::{MAX_TERM_LEN, Ranking, Term, TermClassifier, TermExtractor};
 pub use units::{Subsumption, Unit, UnitExtractor, UnitOrder};
+
+/// The columns that all kinds of terms share as a table.
+const COLUMNS: &[&str] = &["term", "frequency", "score"];
+
+/// Positions mean nothing outside their corpus, so only their number is serialised.
+fn serialize_len<T, S: serde::Serializer>(spans: &[T], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_u64(spans.len() as u64)
+}

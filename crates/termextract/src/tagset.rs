@@ -18,14 +18,20 @@ pub(crate) struct Tagset {
 /// pass too.
 macro_rules! japanese {
     ($tags:literal) => {
-        concat!("[pos='", $tags, "' & pos!='名詞-(数|代名詞|非自立|特殊|副詞可能|接尾-(助数詞|副詞可能|助動詞)).*' & word!='\\p{Hiragana}.*']")
+        concat!(
+            "[pos='",
+            $tags,
+            "' & pos!='名詞-(数|代名詞|非自立|特殊|副詞可能|接尾-(助数詞|副詞可能|助動詞)).*'",
+            " & word!='\\p{Hiragana}.*']"
+        )
     };
 }
 
 const TAGSETS: [Tagset; 4] = [
     Tagset {
         telltales: &["NOUN"],
-        term: "[pos='ADJ|NOUN|PROPN']* [pos='NOUN|PROPN'] ([word='of|de|du|des|d.|del'%c] [pos='ADJ']? [pos='NOUN|PROPN'])? [pos='ADJ']?",
+        term: "[pos='ADJ|NOUN|PROPN']* [pos='NOUN|PROPN'] \
+               ([word='of|de|du|des|d.|del'%c] [pos='ADJ']? [pos='NOUN|PROPN'])? [pos='ADJ']?",
         minimum: "[pos='NOUN|PROPN|ADJ|VERB|ADV']",
         maximum: "[pos='ADJ|NOUN|PROPN']* [pos='NOUN|PROPN']",
     },
@@ -71,7 +77,7 @@ const TAGSETS: [Tagset; 4] = [
 impl Tagset {
     /// The set of the view's `pos` layer, if it has one that we know.
     pub fn of(view: &View) -> Option<&'static Self> {
-        let tags = view.layer("pos").ok()?.case(Case::Written);
+        let tags = tag_view(view)?;
         let tags: Vec<_> = tags
             .vocabulary()
             .iter()
@@ -86,11 +92,16 @@ impl Tagset {
         Ok(Query::cql(self.term)?)
     }
 
-    pub fn unit(&self, maximum: bool) -> Result<Query> {
-        Ok(Query::cql(if maximum {
-            self.maximum
-        } else {
-            self.minimum
-        })?)
+    pub fn minimum_unit(&self) -> Result<Query> {
+        Query::cql(self.minimum)
     }
+
+    pub fn maximum_unit(&self) -> Result<Query> {
+        Query::cql(self.maximum)
+    }
+}
+
+/// The view's tags as they are written, if it has any.
+pub(crate) fn tag_view(view: &View) -> Option<View> {
+    Some(view.layer("pos").ok()?.case(Case::Written))
 }

@@ -4,13 +4,17 @@ use std::cmp::Reverse;
 
 use foldhash::HashSet;
 use lexometry_association::Variety;
+use lexometry_base::{Cell, Record, check, row};
 use lexometry_concordance::Query;
-use lexometry_corpus_index::{
-    Corpus, MAX_DEPTH, Neighbours, Occurrences, Position, Span, View, WordId,
-};
+use lexometry_corpus_index::{Corpus, MAX_DEPTH, Neighbours, Position, Span, View, WordId};
+use lexometry_language::{LanguageFilter, Role, fold};
 use rayon::prelude::*;
+use serde::Serialize;
 
-use crate::{LanguageFilter, Result, Role, error::check, words::Words};
+use crate::{Result, words::Words};
+
+/// No corpus has more than 2³² neighbours to choose from.
+const MAX_ENTROPY: f64 = 32.0;
 
 /// Finds the multi-word units that recur, pass a [`LanguageFilter`], and stand in varied contexts.
 ///
@@ -28,6 +32,7 @@ pub struct UnitExtractor {
     filter: Option<LanguageFilter>,
     min_frequency: usize,
     min_entropy: f64,
+    min_len: usize,
     max_len: usize,
     subsumption: Subsumption,
     order: UnitOrder,
@@ -54,7 +59,7 @@ pub enum UnitOrder {
 }
 
 /// A multi-word unit.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Unit {
     /// As it is usually written.
     pub text: String,
@@ -65,6 +70,7 @@ pub struct Unit {
     /// The entropy of the words after them.
     pub right_entropy: f64,
     /// Its occurrences that subsumption has left, in corpus order.
+    #[serde(rename = "frequency", serialize_with = "crate::serialize_len")]
     pub spans: Vec<Span>,
     /// Whether it is one of the filter's general phrases.
     pub is_general: bool,
@@ -82,6 +88,26 @@ impl Unit {
     }
 }
 
+impl Record for Unit {
+    const COLUMNS: &[&str] = &[
+        "term",
+        "frequency",
+        "score",
+        "left_entropy",
+        "right_entropy",
+    ];
+
+    fn cells(&self) -> impl AsRef<[Cell<'_>]> {
+        row![
+            &self.text,
+            self.frequency(),
+            self.entropy(),
+            self.left_entropy,
+            self.right_entropy
+        ]
+    }
+}
+
 impl Default for UnitExtractor {
     fn default() -> Self {
         Self::new()
@@ -96,6 +122,7 @@ impl UnitExtractor {
             filter: None,
             min_frequency: 2,
             min_entropy: 0.75,
+            min_len: 2,
             max_len: 8,
             subsumption: Subsumption::Positions,
             order: UnitOrder::SizeAndEntropy,
@@ -133,6 +160,11 @@ impl UnitExtractor {
         }
     }
 
+    /// Lists only units of this many words or more.
+    pub fn min_len(self, min_len: usize) -> Self {
+        Self { min_len, ..self }
+    }
+
     /// The most words in a unit.
     pub fn max_len(self, max_len: usize) -> Self {
         Self { max_len, ..self }
@@ -153,45 +185,30 @@ impl UnitExtractor {
 
     /// The units of a corpus or view.
     pub fn extract(&self, view: impl Into<View>) -> Result<Vec<Unit>> {
-        check("max_len", self.max_len as f64, 2.0..=MAX_DEPTH as f64)?;
-        check("min_entropy", self.min_entropy, 0.0..=32.0)?;
+        check::range("max_len", self.max_len, 2..=MAX_DEPTH)?;
+        check::range("min_entropy", self.min_entropy, 0.0..=MAX_ENTROPY)?;
         let words = Words::new(view.into(), self.filter.as_ref())?;
         let view = &words.view;
-        let repeats = view
-            .index()
-            .repeats(2..=self.max_len, self.min_frequency)
-            .split()
-            .into_par_iter()
-            .flatten_iter();
-        let candidates = repeats
-            .filter(|found| is_well_formed(&words, found))
-            .map(|found| unit(&words, found.spans()));
-        let mut units: Vec<_> = candidates
-            .filter(|unit| unit.left_entropy.min(unit.right_entropy) >= self.min_entropy)
-            .collect();
-        for phrase in words.filter.phrases() {
-            let spans: Vec<_> = Query::literal(phrase)?.find(view)?.spans().collect();
-            if let Some(first) = spans.first().filter(|first| first.len() > 1) {
-                units.retain(|unit| !unit.spans[..1].contains(first));
-                units.push(Unit {
-                    is_general: true,
-                    ..unit(&words, spans)
-                });
-            }
-        }
+        let mut units = self.recurring(&words);
+        add_general_phrases(&words, &mut units)?;
+
         units.sort_by_key(|unit| Reverse(unit.len));
-        self.subsume(&mut units, view.corpus().len());
+        match self.subsumption {
+            Subsumption::None => {}
+            Subsumption::SameFrequency => subsume_by_frequency(&mut units),
+            Subsumption::Positions => self.subsume_by_position(&mut units, view.corpus().len()),
+        }
+        units.retain(|unit| unit.len >= self.min_len);
 
         units.par_sort_by_cached_key(|unit| view.ids(unit.spans[0]).collect::<Vec<_>>());
         if self.order == UnitOrder::SizeAndEntropy {
             units.sort_by(|a, b| b.len.cmp(&a.len).then(b.entropy().total_cmp(&a.entropy())));
         }
-        let usual_form = |spans: &[Span]| view.phrase_spelling(spans);
         units.par_iter_mut().for_each(|unit| {
-            unit.text = usual_form(&unit.spans);
-            unit.spans
-                .iter_mut()
-                .for_each(|span| *span = words.original(*span));
+            unit.text = view.phrase_spelling(&unit.spans);
+            for span in &mut unit.spans {
+                *span = words.original(*span);
+            }
         });
         Ok(units)
     }
@@ -206,75 +223,109 @@ impl UnitExtractor {
         )?)
     }
 
-    /// `units` are ordered longest first.
-    fn subsume(&self, units: &mut Vec<Unit>, tokens: usize) {
-        match self.subsumption {
-            Subsumption::None => {}
-            Subsumption::SameFrequency => {
-                // Such a unit's first occurrence lies in the first occurrence of the longer one.
-                let mut inside = HashSet::default();
-                units.retain(|unit| {
-                    let (first, frequency) = (unit.spans[0], unit.frequency());
-                    let kept = unit.is_general || !inside.contains(&(first, frequency));
-                    for start in first.positions().filter(|_| kept) {
-                        inside.extend(
-                            Span::new(start + 1, first.end)
-                                .positions()
-                                .map(|last| (Span::new(start, last + 1), frequency)),
-                        );
-                    }
-                    kept
-                });
+    /// The phrases that are frequent enough, pass the filter and are free enough on both sides.
+    fn recurring(&self, words: &Words) -> Vec<Unit> {
+        let repeats = words
+            .view
+            .index()
+            .repeats(2..=self.max_len, self.min_frequency);
+        let phrases = repeats.split().into_par_iter().flatten_iter();
+        phrases
+            .filter(|phrase| is_well_formed(words, phrase.example()))
+            .map(|phrase| unit(words, phrase.spans()))
+            .filter(|unit| unit.left_entropy.min(unit.right_entropy) >= self.min_entropy)
+            .collect()
+    }
+
+    /// [`Subsumption::Positions`], for `units` that are ordered longest first.
+    fn subsume_by_position(&self, units: &mut Vec<Unit>, tokens: usize) {
+        // The furthest end of a unit that covers each token.
+        let mut reach = vec![Position(0); tokens];
+        units.retain_mut(|unit| {
+            if !unit.is_general {
+                unit.spans
+                    .retain(|span| reach[span.start.index()] < span.end);
+                if unit.frequency() < self.min_frequency {
+                    return false;
+                }
             }
-            Subsumption::Positions => {
-                // The furthest end of a unit that covers each token.
-                let mut reach = vec![Position(0); tokens];
-                units.retain_mut(|unit| {
-                    unit.spans
-                        .retain(|span| unit.is_general || reach[span.start.index()] < span.end);
-                    let kept = unit.is_general || unit.frequency() >= self.min_frequency;
-                    for span in unit.spans.iter().filter(|_| kept) {
-                        reach[span.range()]
-                            .iter_mut()
-                            .for_each(|end| *end = span.end.max(*end));
-                    }
-                    kept
-                });
+            for span in &unit.spans {
+                for end in &mut reach[span.range()] {
+                    *end = span.end.max(*end);
+                }
             }
-        }
+            true
+        });
     }
 }
 
-fn is_well_formed(words: &Words, found: &Occurrences) -> bool {
-    let ids = words.view.ids(found.example());
-    let roles = ids.clone().map(|id| words.role(id));
-    if roles.clone().take(1).any(|role| role.is(Role::NON_STARTER))
-        || roles.clone().any(|role| role.is(Role::PROHIBITED))
+/// [`Subsumption::SameFrequency`], for `units` that are ordered longest first.
+fn subsume_by_frequency(units: &mut Vec<Unit>) {
+    // Such a unit's first occurrence lies in the first occurrence of the longer one.
+    let mut inside = HashSet::default();
+    units.retain(|unit| {
+        let first = unit.spans[0];
+        if !unit.is_general && inside.contains(&(first, unit.frequency())) {
+            return false;
+        }
+        for start in first.positions() {
+            for last in Span::new(start + 1, first.end).positions() {
+                inside.insert((Span::new(start, last + 1), unit.frequency()));
+            }
+        }
+        true
+    });
+}
+
+/// Adds the filter's general phrases, in place of any unit with the same words.
+fn add_general_phrases(words: &Words, units: &mut Vec<Unit>) -> Result<()> {
+    for phrase in words.filter.phrases() {
+        let spans: Vec<_> = Query::literal(phrase)?.find(&words.view)?.spans().collect();
+        if let Some(&first) = spans.first()
+            && first.len() > 1
+        {
+            units.retain(|unit| unit.spans[0] != first);
+            units.push(Unit {
+                is_general: true,
+                ..unit(words, spans)
+            });
+        }
+    }
+    Ok(())
+}
+
+/// Whether the filter lets a phrase be a unit.
+fn is_well_formed(words: &Words, phrase: Span) -> bool {
+    let ids = words.view.ids(phrase);
+    let role_at = |at| words.role(words.view.id_at(at));
+    if role_at(phrase.start).is(Role::NON_STARTER)
+        || ids.clone().any(|id| words.role(id).is(Role::PROHIBITED))
     {
         return false;
     }
-    let (mut open, mut just_closed) = (Vec::new(), false);
+    // The closing brackets that are still owed, innermost last.
+    let mut owed = Vec::<&str>::new();
+    let mut ends_in_bracket = false;
     for id in ids {
-        let mark = Some(id)
-            .filter(|&id| words.role(id).is(Role::PUNCTUATION))
-            .map(|id| lexometry_corpus_index::fold(words.view.word(id)));
-        just_closed = open
-            .pop_if(|close| Some(*close) == mark.as_deref())
-            .is_some();
-        match words
-            .filter
-            .brackets()
-            .iter()
-            .find(|pair| !just_closed && pair.iter().any(|own| Some(&**own) == mark.as_deref()))
+        ends_in_bracket = false;
+        if !words.role(id).is(Role::PUNCTUATION) {
+            continue;
+        }
+        let mark = &*fold(words.view.word(id));
+        let mut brackets = words.filter.brackets().iter();
+        if owed.last() == Some(&mark) {
+            owed.pop();
+            ends_in_bracket = true;
+        } else if let Some([opener, closer]) =
+            brackets.find(|pair| pair.iter().any(|own| own == mark))
         {
-            Some([opener, close]) if Some(&**opener) == mark.as_deref() => {
-                open.push(close.as_str())
+            if opener != mark {
+                return false;
             }
-            Some(_) => return false,
-            None => {}
+            owed.push(closer);
         }
     }
-    open.is_empty() && (just_closed || roles.rev().take(1).all(|role| !role.is(Role::NON_ENDER)))
+    owed.is_empty() && (ends_in_bracket || !role_at(phrase.end - 1).is(Role::NON_ENDER))
 }
 
 /// A unit without its text yet.

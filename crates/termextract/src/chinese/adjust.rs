@@ -1,13 +1,18 @@
 //! Zhou, Liu and Yu's adjustments, which make Chinese words correspond better to English ones.
 //! Their paper names the six areas; the rules and character lists here are ours.
 
-use std::{ops::Range, str::FromStr};
+use std::ops::Range;
 
-use lexometry_corpus_index::{Tokenizer, is_han};
+use lexometry_language::{Tokenizer, is_han};
 
-use crate::Error;
+use super::NUMERALS;
 
-const NUMERALS: &str = "〇○零一二三四五六七八九十百千万萬亿億两兩";
+/// A circle that is often typed for 〇.
+const CIRCLE: char = '○';
+const DECIMAL_POINTS: &str = ".．";
+const NUMBER_PREFIXES: [&str; 2] = ["第", "百分之"];
+/// The most words that a reduplication may have been cut into.
+const MAX_REDUPLICATION: usize = 4;
 const DATE_UNITS: [&str; 11] = [
     "年", "月", "日", "号", "號", "点", "點", "时", "時", "世纪", "世紀",
 ];
@@ -59,90 +64,104 @@ impl Adjustment {
 
     /// How many of the touching `words` join into one; `before` is the word before them.
     fn joins(self, before: &str, words: &[&str]) -> usize {
-        let is_one_of = |word: &str, set: &str| syllables(word) == 1 && set.contains(word);
-        match (self, words) {
-            (Self::Numerals, _) => {
-                let is_number = |word: &str| {
-                    word.chars()
-                        .all(|c| c.is_numeric() || NUMERALS.contains(c) || ".．".contains(c))
-                        && !".．".contains(word)
-                };
-                let prefix = usize::from(["第", "百分之"].contains(&words[0]));
-                let end = prefix
-                    + words[prefix..]
-                        .iter()
-                        .take_while(|word| is_number(word))
-                        .count();
-                if end == prefix {
-                    1
-                } else {
-                    end + usize::from(words.get(end).is_some_and(|unit| DATE_UNITS.contains(unit)))
-                }
+        let may_be_head = |word: &str| syllables(word) == 1 && !NEVER_HEADS.contains(word);
+        let is_pair = match (self, words) {
+            (Self::Numerals, _) => return numeral_len(words),
+            (Self::Names, _) => return name_len(before, words),
+            (Self::Reduplication, _) => return reduplication_len(words),
+            (Self::Auxiliaries, &[word, "的" | "地" | "得", ..]) => may_be_head(word),
+            (Self::Suffixes, &[word, suffix, ..]) => {
+                syllables(word) > 0 && !NEVER_HEADS.contains(word) && is_one_of(suffix, SUFFIXES)
             }
-            (Self::Names, &[surname, given, ref rest @ ..])
-                if is_one_of(surname, SURNAMES) && !TITLES.contains(&given) =>
-            {
-                let may_be_name =
-                    |word: &str| !NEVER_HEADS.contains(word) && !TITLES.contains(&word);
-                let two_parts = syllables(given) == 1
-                    && rest
-                        .first()
-                        .is_some_and(|&next| syllables(next) == 1 && may_be_name(next));
-                let titled =
-                    |parts: usize| words.get(parts).is_some_and(|next| TITLES.contains(next));
-                match syllables(given) {
-                    1 if two_parts && may_be_name(given) && titled(3) => 3,
-                    1 | 2 if may_be_name(given) && (titled(2) || TITLES.contains(&before)) => 2,
-                    _ => 1,
-                }
+            (Self::Compounds, &[first, second, ..]) => {
+                let completes_verb = || COMPLEMENTS.contains(&second) || is_one_of(second, OBJECTS);
+                (is_one_of(first, VERBS) && completes_verb())
+                    || (is_one_of(first, ADJUNCTS) && may_be_head(second))
             }
-            (Self::Reduplication, _) => {
-                let reduplicates = |count: &usize| match words[..*count]
-                    .concat()
-                    .chars()
-                    .collect::<Vec<_>>()[..]
-                {
-                    [a, b] | [a, '一' | '了' | '不', b] => a == b && !NEVER_HEADS.contains(a),
-                    [a, b, c, d] => (a, c) == (b, d) || (a, b) == (c, d),
-                    _ => false,
-                };
-                (2..=words
-                    .iter()
-                    .take(4)
-                    .take_while(|word| syllables(word) > 0)
-                    .count())
-                    .rev()
-                    .find(reduplicates)
-                    .unwrap_or(1)
-            }
-            (Self::Auxiliaries, &[word, "的" | "地" | "得", ..])
-                if syllables(word) == 1 && !NEVER_HEADS.contains(word) =>
-            {
-                2
-            }
-            (Self::Suffixes, &[word, suffix, ..])
-                if syllables(word) > 0
-                    && !NEVER_HEADS.contains(word)
-                    && is_one_of(suffix, SUFFIXES) =>
-            {
-                2
-            }
-            (Self::Compounds, &[verb, next, ..])
-                if is_one_of(verb, VERBS)
-                    && (COMPLEMENTS.contains(&next) || is_one_of(next, OBJECTS)) =>
-            {
-                2
-            }
-            (Self::Compounds, &[adjunct, head, ..])
-                if is_one_of(adjunct, ADJUNCTS)
-                    && syllables(head) == 1
-                    && !NEVER_HEADS.contains(head) =>
-            {
-                2
-            }
-            _ => 1,
-        }
+            _ => false,
+        };
+        if is_pair { 2 } else { 1 }
     }
+
+    /// Joins the `tokens` of `text` that this rule makes one word of.
+    fn apply(self, text: &str, tokens: &[Range<usize>]) -> Vec<Range<usize>> {
+        let mut joined = Vec::new();
+        for run in tokens.chunk_by(|a, b| a.end == b.start) {
+            let words: Vec<&str> = run.iter().map(|token| &text[token.clone()]).collect();
+            let mut first = 0;
+            while first < run.len() {
+                let before = if first > 0 { words[first - 1] } else { "" };
+                let count = self.joins(before, &words[first..]);
+                joined.push(run[first].start..run[first + count - 1].end);
+                first += count;
+            }
+        }
+        joined
+    }
+}
+
+/// How many of the first words are one number, with its prefix and its unit of the date.
+fn numeral_len(words: &[&str]) -> usize {
+    let is_digit = |c: char| {
+        c.is_numeric() || NUMERALS.contains(c) || c == CIRCLE || DECIMAL_POINTS.contains(c)
+    };
+    let is_number = |word: &&&str| word.chars().all(is_digit) && !DECIMAL_POINTS.contains(**word);
+    let prefix = usize::from(NUMBER_PREFIXES.contains(&words[0]));
+    let numbers = words[prefix..].iter().take_while(is_number).count();
+    if numbers == 0 {
+        return 1;
+    }
+    let has_unit = words
+        .get(prefix + numbers)
+        .is_some_and(|unit| DATE_UNITS.contains(unit));
+    prefix + numbers + usize::from(has_unit)
+}
+
+/// How many of the first words are a surname and a given name beside a title.
+fn name_len(before: &str, words: &[&str]) -> usize {
+    let may_be_name = |word: &str| !NEVER_HEADS.contains(word) && !TITLES.contains(&word);
+    let is_title = |place: usize| words.get(place).is_some_and(|word| TITLES.contains(word));
+    let &[surname, given, ..] = words else {
+        return 1;
+    };
+    if !is_one_of(surname, SURNAMES) || !may_be_name(given) {
+        return 1;
+    }
+    let goes_on = words
+        .get(2)
+        .is_some_and(|&next| syllables(next) == 1 && may_be_name(next));
+    match syllables(given) {
+        1 if goes_on && is_title(3) => 3,
+        1 | 2 if is_title(2) || TITLES.contains(&before) => 2,
+        _ => 1,
+    }
+}
+
+/// The bytes of the name in a word that is a name and a title, such as 张教授.
+fn name_before_title(word: &str) -> Option<usize> {
+    let mut names = TITLES.iter().filter_map(|title| word.strip_suffix(title));
+    let name = names.find(|name| name.starts_with(|c| SURNAMES.contains(c)))?;
+    Some(name.len())
+}
+
+/// How many of the first words spell AA, A一A, A了A, A不A, AABB or ABAB.
+fn reduplication_len(words: &[&str]) -> usize {
+    let reduplicates = |&count: &usize| {
+        let characters: Vec<char> = words[..count].concat().chars().collect();
+        match characters[..] {
+            [a, b] | [a, '一' | '了' | '不', b] => a == b && !NEVER_HEADS.contains(a),
+            [a, b, c, d] => (a, c) == (b, d) || (a, b) == (c, d),
+            _ => false,
+        }
+    };
+    let candidates = words.iter().take(MAX_REDUPLICATION);
+    let longest = candidates.take_while(|word| syllables(word) > 0).count();
+    (2..=longest).rev().find(reduplicates).unwrap_or(1)
+}
+
+/// Whether a word is one of the characters of `set`.
+fn is_one_of(word: &str, set: &str) -> bool {
+    syllables(word) == 1 && set.contains(word)
 }
 
 /// The number of characters, if all are Han.
@@ -154,18 +173,14 @@ fn syllables(word: &str) -> usize {
     }
 }
 
-impl FromStr for Adjustment {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let names = Self::ALL.map(|rule| format!("{rule:?}").to_lowercase());
-        let found = names
-            .iter()
-            .position(|known| known.eq_ignore_ascii_case(name));
-        Ok(Self::ALL[found
-            .ok_or_else(|| lexometry_corpus_index::Error::unknown("adjustment", name, &names))?])
-    }
-}
+lexometry_base::names!(Adjustment, "adjustment", {
+    Numerals = "numerals",
+    Names = "names",
+    Reduplication = "reduplication",
+    Auxiliaries = "auxiliaries",
+    Suffixes = "suffixes",
+    Compounds = "compounds",
+});
 
 /// Any tokeniser with some [`Adjustment`]s applied to its words, in the order given. It gives no
 /// tags.
@@ -198,43 +213,24 @@ impl<T: Tokenizer> Tokenizer for Adjusted<T> {
     }
 
     fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
+        let splits_titles = self.rules.contains(&Adjustment::Names);
         let mut tokens = Vec::new();
         self.inner.tokenize(text, &mut |token, _| {
             let Some(word) = text.get(token.clone()) else {
                 return;
             };
-            let titled = |title: &&str| {
-                word.strip_suffix(title)
-                    .filter(|name| name.starts_with(|c| SURNAMES.contains(c)))
-            };
-            match TITLES
-                .iter()
-                .find_map(titled)
-                .filter(|_| self.rules.contains(&Adjustment::Names))
-            {
-                Some(name) => tokens.extend([
-                    token.start..token.start + name.len(),
-                    token.start + name.len()..token.end,
-                ]),
-                None => tokens.push(token),
+            if splits_titles && let Some(name) = name_before_title(word) {
+                let middle = token.start + name;
+                tokens.extend([token.start..middle, middle..token.end]);
+            } else {
+                tokens.push(token);
             }
         });
         for rule in &self.rules {
-            let mut joined = Vec::new();
-            for run in tokens.chunk_by(|a, b| a.end == b.start) {
-                let (words, mut at): (Vec<_>, _) =
-                    (run.iter().map(|token| &text[token.clone()]).collect(), 0);
-                while at < run.len() {
-                    let count = rule.joins(
-                        at.checked_sub(1).map_or("", |before| words[before]),
-                        &words[at..],
-                    );
-                    joined.push(run[at].start..run[at + count - 1].end);
-                    at += count;
-                }
-            }
-            tokens = joined;
+            tokens = rule.apply(text, &tokens);
         }
-        tokens.into_iter().for_each(|token| emit(token, &[]));
+        for token in tokens {
+            emit(token, &[]);
+        }
     }
 }

@@ -4,8 +4,11 @@ mod adjust;
 mod lattice;
 mod new_words;
 mod pairs;
+mod places;
 mod segmenter;
 mod train;
+#[cfg(test)]
+mod twins;
 
 use std::ops::Range;
 
@@ -20,6 +23,13 @@ pub use train::SegmenterTrainer;
 
 use crate::Result;
 
+const NUMERALS: &str = "〇零一二三四五六七八九十百千万萬亿億两兩";
+/// The characters that stay with a number in figures before them.
+const MAGNITUDES: [char; 4] = ['万', '亿', '萬', '億'];
+const NUMBER_SIGNS: [&str; 3] = ["%", "％", "‰"];
+/// The marks that Chinese writes twice.
+const DOUBLED_MARKS: [&str; 2] = ["—", "…"];
+
 /// `text` with a space wherever two tokens touch. No character is changed or dropped.
 ///
 /// ```
@@ -27,20 +37,20 @@ use crate::Result;
 /// assert_eq!(lexometry_termextract::insert_spaces(&UnicodeWords::new(), "中文\tabc。"), "中 文\tabc 。");
 /// ```
 pub fn insert_spaces(tokenizer: &dyn Tokenizer, text: &str) -> String {
-    let (mut spaced, mut done) = (String::with_capacity(text.len() * 4 / 3), 0);
+    // At most, each character of three bytes gets a space.
+    let mut spaced = String::with_capacity(text.len() * 4 / 3);
+    let mut done = 0;
     tokenizer.tokenize(text, &mut |token, _| {
-        if let Some((between, word)) = text.get(done..token.start).zip(text.get(token.clone())) {
-            spaced.extend([
-                between,
-                if done == 0 || between.contains(char::is_whitespace) {
-                    ""
-                } else {
-                    " "
-                },
-                word,
-            ]);
-            done = token.end;
+        let (Some(between), Some(word)) = (text.get(done..token.start), text.get(token.clone()))
+        else {
+            return;
+        };
+        spaced.push_str(between);
+        if done > 0 && !between.contains(char::is_whitespace) {
+            spaced.push(' ');
         }
+        spaced.push_str(word);
+        done = token.end;
     });
     spaced + &text[done..]
 }
@@ -64,7 +74,9 @@ fn han_corpus(view: &View) -> Result<Corpus> {
     builder.set_tokenizer(EachCharacter);
     for segment in view.segments() {
         let text = view.corpus().text(segment).replace(' ', "");
-        han_runs(&text).for_each(|run| _ = builder.push_text(&text[run]));
+        for run in han_runs(&text) {
+            builder.push_text(&text[run]);
+        }
     }
     Ok(builder.finish()?)
 }
@@ -90,30 +102,29 @@ fn tokenize_runs(
     emit: &mut dyn FnMut(Range<usize>, &[&str]),
     mut split: impl FnMut(&str, &mut dyn FnMut(usize)),
 ) {
-    let (mut last, mut done) = (0..0, 0);
-    for mut run in han_runs(text).chain(std::iter::once(text.len()..text.len())) {
+    // The latest token is held back, since what follows may belong to it.
+    let mut held = 0..0;
+    let mut done = 0;
+    let end_of_text = std::iter::once(text.len()..text.len());
+    for mut run in han_runs(text).chain(end_of_text) {
         UnicodeWords::new().tokenize(&text[done..run.start], &mut |token, _| {
             let token = done + token.start..done + token.end;
-            let (before, word) = (&text[last.clone()], &text[token.clone()]);
-            let is_unit = ["%", "％", "‰"].contains(&word) && before.ends_with(char::is_numeric);
-            if last.end == token.start && (is_unit || word == before && ["—", "…"].contains(&word))
-            {
-                last.end = token.end;
-            } else if let finished = std::mem::replace(&mut last, token)
-                && !finished.is_empty()
-            {
+            if held.end == token.start && continues(&text[held.clone()], &text[token.clone()]) {
+                held.end = token.end;
+                return;
+            }
+            let finished = std::mem::replace(&mut held, token);
+            if !finished.is_empty() {
                 emit(finished, &[]);
             }
         });
-        if last.end == run.start && text[last.clone()].ends_with(char::is_numeric) {
-            last.end = run.end
-                - text[run.clone()]
-                    .trim_start_matches(['万', '亿', '萬', '億'])
-                    .len();
-            run.start = last.end;
+        if held.end == run.start && text[held.clone()].ends_with(char::is_numeric) {
+            let rest = text[run.clone()].trim_start_matches(MAGNITUDES);
+            run.start = run.end - rest.len();
+            held.end = run.start;
         }
-        if !last.is_empty() {
-            emit(std::mem::take(&mut last), &[]);
+        if !held.is_empty() {
+            emit(std::mem::take(&mut held), &[]);
         }
         done = run.start;
         split(&text[run], &mut |len| {
@@ -121,4 +132,10 @@ fn tokenize_runs(
             done += len;
         });
     }
+}
+
+/// Whether `token` belongs to the one that it touches on its left.
+fn continues(before: &str, token: &str) -> bool {
+    let ends_number = NUMBER_SIGNS.contains(&token) && before.ends_with(char::is_numeric);
+    ends_number || (token == before && DOUBLED_MARKS.contains(&token))
 }

@@ -2,11 +2,12 @@
 
 use foldhash::HashSet;
 use lexometry_association::Branching;
+use lexometry_base::{Cell, Record, check, row};
 use lexometry_corpus_index::{Case, View};
 use serde::{Deserialize, Serialize};
 
 use super::{SegmenterTrainer, han_corpus, lattice::MAX_LEN};
-use crate::{Result, error::check};
+use crate::Result;
 
 /// Lists the likely words of two to four characters in raw Chinese, without those that are known.
 ///
@@ -38,6 +39,14 @@ pub struct NewWord {
     /// Higher for likelier words; under Tung and Lee's method, the lower of its normalised
     /// entropies.
     pub score: f64,
+}
+
+impl Record for NewWord {
+    const COLUMNS: &[&str] = &["word", "frequency", "score"];
+
+    fn cells(&self) -> impl AsRef<[Cell<'_>]> {
+        row![&self.word, self.frequency, self.score]
+    }
 }
 
 impl Default for NewWordFinder {
@@ -85,35 +94,9 @@ impl NewWordFinder {
     /// The new words of a corpus or view, best first; ties go by frequency and then alphabetically.
     pub fn find(&self, view: impl Into<View>) -> Result<Vec<NewWord>> {
         let view = view.into();
-        let word = |view: &View, string: &Branching, frequency: u32, score: f32| NewWord {
-            word: view.corpus().text(string.example),
-            frequency: frequency as usize,
-            score: score.into(),
-        };
-        let mut words: Vec<_> = if let Some(min_entropy) = self.min_entropy {
-            check("min_entropy", min_entropy, 0.0..=1.0)?;
-            let view = han_corpus(&view)?.view().case(Case::Written);
-            let strings = Branching::of_all(&view, 2..=MAX_LEN, self.min_frequency);
-            let scored = strings
-                .iter()
-                .map(|it| (it, it.left.normalised.min(it.right.normalised)));
-            scored
-                .filter(|&(_, score)| score >= min_entropy as f32)
-                .map(|(it, score)| word(&view, it, it.frequency, score))
-                .collect()
-        } else {
-            let learned = SegmenterTrainer::new().words(&self.known).learn(&view)?;
-            let strings = learned.lattice.strings.iter().zip(learned.counts);
-            let found = strings.filter(|(it, count)| {
-                it.example.len() > 1 && *count as usize >= self.min_frequency
-            });
-            // Frequent, short, and cut as a word wherever it occurs.
-            let score = |it: &Branching, count: f32| {
-                count.ln() + count / it.frequency as f32 - (it.example.len() - 2) as f32
-            };
-            found
-                .map(|(it, count)| word(&learned.view, it, count, score(it, count as f32)))
-                .collect()
+        let mut words = match self.min_entropy {
+            Some(min_entropy) => self.by_entropy(&view, min_entropy)?,
+            None => self.by_segmenting(&view)?,
         };
         words.retain(|new| !self.known.contains(&new.word));
         words.sort_by(|a, b| {
@@ -121,6 +104,43 @@ impl NewWordFinder {
                 .total_cmp(&a.score)
                 .then(b.frequency.cmp(&a.frequency))
         });
+        Ok(words)
+    }
+
+    /// Tung and Lee's method.
+    fn by_entropy(&self, view: &View, min_entropy: f64) -> Result<Vec<NewWord>> {
+        check::range("min_entropy", min_entropy, 0.0..=1.0)?;
+        let view = han_corpus(view)?.view().case(Case::Written);
+        let mut words = Vec::new();
+        for string in Branching::of_all(&view, 2..=MAX_LEN, self.min_frequency) {
+            let score = string.left.normalised.min(string.right.normalised);
+            if score >= min_entropy as f32 {
+                words.push(NewWord {
+                    word: view.corpus().text(string.example),
+                    frequency: string.frequency as usize,
+                    score: score.into(),
+                });
+            }
+        }
+        Ok(words)
+    }
+
+    fn by_segmenting(&self, view: &View) -> Result<Vec<NewWord>> {
+        let learned = SegmenterTrainer::new().words(&self.known).learn(view)?;
+        let mut words = Vec::new();
+        for (string, &count) in learned.lattice.strings.iter().zip(&learned.counts) {
+            let len = string.example.len();
+            if len > 1 && count as usize >= self.min_frequency {
+                // Frequent, short, and cut as a word wherever it occurs.
+                let share = count as f32 / string.frequency as f32;
+                let score = (count as f32).ln() + share - (len - 2) as f32;
+                words.push(NewWord {
+                    word: learned.view.corpus().text(string.example),
+                    frequency: count as usize,
+                    score: score.into(),
+                });
+            }
+        }
         Ok(words)
     }
 }

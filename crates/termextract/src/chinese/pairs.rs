@@ -9,6 +9,9 @@ use lexometry_corpus_index::{Case, Tokenizer, View};
 use super::{han_corpus, tokenize_runs};
 use crate::Result;
 
+/// The default threshold, in bits.
+const THRESHOLD: f64 = 2.5;
+
 /// Groups adjacent characters into two-character words, the most strongly associated pair first,
 /// down to a threshold.
 ///
@@ -27,23 +30,21 @@ pub struct PairGrouper {
 impl PairGrouper {
     /// Takes the mutual information, in bits, of each pair of characters in a corpus or view.
     pub fn train(view: impl Into<View>) -> Result<Self> {
-        let pairs = Pairs::new()
-            .min_frequency(1)
-            .measure(Measure::Pmi)
-            .find(han_corpus(&view.into())?.view().case(Case::Written))?;
-        Ok(Self::from_scores(pairs.iter().filter_map(|it| {
-            Some((
-                [it.first.chars().next()?, it.second.chars().next()?],
-                it.score,
-            ))
-        })))
+        let characters = han_corpus(&view.into())?.view().case(Case::Written);
+        let finder = Pairs::new().min_frequency(1).measure(Measure::Pmi);
+        let pairs = finder.find(characters)?;
+        let scores = pairs.iter().filter_map(|pair| {
+            let characters = [pair.first.chars().next()?, pair.second.chars().next()?];
+            Some((characters, pair.score))
+        });
+        Ok(Self::from_scores(scores))
     }
 
     /// Takes your own scores.
     pub fn from_scores(scores: impl IntoIterator<Item = ([char; 2], f64)>) -> Self {
         Self {
             scores: scores.into_iter().collect(),
-            threshold: 2.5,
+            threshold: THRESHOLD,
         }
     }
 
@@ -61,18 +62,20 @@ impl Tokenizer for PairGrouper {
     fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
         tokenize_runs(text, emit, |run, word| {
             let chars: Vec<_> = run.chars().collect();
-            let pairs = chars
-                .windows(2)
-                .enumerate()
-                .filter_map(|(at, pair)| Some((at, *self.scores.get(&[pair[0], pair[1]])?)));
-            let mut pairs: Vec<_> = pairs
-                .filter(|&(_, score)| score >= self.threshold)
-                .collect();
-            pairs.sort_by(|a, b| b.1.total_cmp(&a.1));
+            let mut pairs = Vec::new();
+            for (at, pair) in chars.windows(2).enumerate() {
+                if let Some(&score) = self.scores.get(&[pair[0], pair[1]])
+                    && score >= self.threshold
+                {
+                    pairs.push((at, score));
+                }
+            }
+            pairs.sort_by(|(_, a), (_, b)| b.total_cmp(a));
             // The bytes of the word that begins at each character; none at the second of a pair.
             let mut lens: Vec<_> = chars.iter().map(|c| c.len_utf8()).collect();
             for (at, _) in pairs {
-                if (at..at + 2).all(|own| lens[own] == chars[own].len_utf8()) {
+                let is_single = |place: usize| lens[place] == chars[place].len_utf8();
+                if is_single(at) && is_single(at + 1) {
                     lens[at] += std::mem::take(&mut lens[at + 1]);
                 }
             }

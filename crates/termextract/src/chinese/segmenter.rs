@@ -3,26 +3,20 @@
 use std::{fmt, ops::Range, path::Path, sync::Arc};
 
 use foldhash::HashMap;
-use lexometry_corpus_index::{
-    Tokenizer, View,
-    envelope::{Archive, Kind, Writer},
-};
-use serde::{Deserialize, Serialize};
+use lexometry_base::envelope::{Archive, Kind, Writer};
+use lexometry_corpus_index::View;
+use lexometry_language::{BestPath, Tokenizer};
 
-use super::{SegmenterTrainer, lattice::best_path, tokenize_runs};
+use super::{SegmenterTrainer, tokenize_runs};
 use crate::Result;
 
+/// Version 1 is one section: each word with its score, in order.
 const SEGMENTER: Kind = Kind::new("segmenter", 1);
-
-/// The layout of a saved segmenter: each word with its score, in order.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Model {
-    pub words: Vec<(String, f32)>,
-}
-
-impl Model {
-    pub const LONGEST_WORD: usize = 32;
-}
+/// The most characters in a word.
+pub(super) const LONGEST_WORD: usize = 32;
+/// The score of a character that training never saw as a word.
+pub(super) const UNKNOWN: f32 = -10.0;
+const ROOT: u32 = 0;
 
 /// Splits Chinese into the words that it learned from raw text. Numbers, Latin words and
 /// punctuation are tokens of their own. It is cheap to clone.
@@ -39,10 +33,16 @@ impl Model {
 pub struct Segmenter(Arc<Trie>);
 
 struct Trie {
-    model: Model,
-    /// From a node and a character to the next node, and the score of the word that ends there. The
-    /// root is 0.
-    edges: HashMap<(u32, char), (u32, f32)>,
+    /// Each word with its score, in order.
+    words: Vec<(String, f32)>,
+    /// By the node that each leaves, and its character.
+    edges: HashMap<(u32, char), Edge>,
+}
+
+struct Edge {
+    node: u32,
+    /// The score of the word that ends there; −∞ if none does.
+    score: f32,
 }
 
 impl Segmenter {
@@ -54,42 +54,54 @@ impl Segmenter {
     /// Saves the segmenter.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         Ok(Writer::new(SEGMENTER)
-            .value("model", &self.0.model)
+            .value("model", &self.0.words)
             .save(path)?)
     }
 
     /// Opens a saved segmenter.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let archive = Archive::open(path, SEGMENTER)?;
-        let model: Model = archive.value("model")?;
-        if !model
-            .words
-            .iter()
-            .all(|(word, score)| score.is_finite() && word.chars().count() <= Model::LONGEST_WORD)
-        {
-            return Err(archive
-                .damaged("a word or its score is out of range")
-                .into());
+        let words: Vec<(String, f32)> = archive.value("model")?;
+        let is_sound = |(word, score): &(String, f32)| {
+            score.is_finite() && word.chars().count() <= LONGEST_WORD
+        };
+        if !words.iter().all(is_sound) {
+            return Err(archive.damaged("a word or its score is out of range"));
         }
-        Ok(Self::from_model(model))
+        Ok(Self::from_words(words))
     }
 
-    pub(super) fn from_model(model: Model) -> Self {
+    pub(super) fn from_words(words: Vec<(String, f32)>) -> Self {
         let mut edges = HashMap::default();
-        for (word, score) in &model.words {
-            let (mut node, mut chars) = (0, word.chars().peekable());
-            while let Some(c) = chars.next() {
-                let fresh = edges.len() as u32 + 1;
-                let edge = edges.entry((node, c)).or_insert((fresh, f32::NEG_INFINITY));
-                node = edge.0;
-                edge.1 = if chars.peek().is_none() {
-                    *score
-                } else {
-                    edge.1
+        for (word, score) in &words {
+            let mut node = ROOT;
+            for (offset, character) in word.char_indices() {
+                let fresh = Edge {
+                    node: edges.len() as u32 + 1,
+                    score: f32::NEG_INFINITY,
                 };
+                let edge = edges.entry((node, character)).or_insert(fresh);
+                node = edge.node;
+                if offset + character.len_utf8() == word.len() {
+                    edge.score = *score;
+                }
             }
         }
-        Self(Arc::new(Trie { model, edges }))
+        Self(Arc::new(Trie { words, edges }))
+    }
+
+    /// Offers the length and score of each word with which `characters` begin.
+    #[inline]
+    fn offer_words(&self, characters: &[char], offer: &mut dyn FnMut(usize, f32)) {
+        offer(1, UNKNOWN);
+        let mut node = ROOT;
+        for (len, &character) in (1..).zip(characters) {
+            let Some(edge) = self.0.edges.get(&(node, character)) else {
+                break;
+            };
+            node = edge.node;
+            offer(len, edge.score);
+        }
     }
 }
 
@@ -99,24 +111,16 @@ impl Tokenizer for Segmenter {
     }
 
     fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
-        /// The score of a character that training never saw as a word.
-        const UNKNOWN: f32 = -10.0;
-        let (mut chars, mut best) = (Vec::new(), Vec::new());
-        tokenize_runs(text, emit, |run, word| {
-            chars.clear();
-            chars.extend(run.chars());
-            let words = |start: usize, offer: &mut dyn FnMut(usize, f32)| {
-                offer(1, UNKNOWN);
-                let path = chars[start..].iter().scan(0, |node, &c| {
-                    self.0.edges.get(&(*node, c)).inspect(|edge| *node = edge.0)
-                });
-                (1..)
-                    .zip(path)
-                    .for_each(|(len, &(_, score))| offer(len, score));
-            };
-            best_path(chars.len(), &mut best, words, |start, len| {
-                word(chars[start..start + len].iter().map(|c| c.len_utf8()).sum())
-            });
+        let mut characters = Vec::new();
+        let mut path = BestPath::new(0.0);
+        tokenize_runs(text, emit, |run, take| {
+            characters.clear();
+            characters.extend(run.chars());
+            path.cut(
+                characters.len(),
+                |start, offer| self.offer_words(&characters[start..], offer),
+                |word| take(characters[word].iter().map(|c| c.len_utf8()).sum()),
+            );
         });
     }
 }
@@ -124,7 +128,7 @@ impl Tokenizer for Segmenter {
 impl fmt::Debug for Segmenter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Segmenter")
-            .field("words", &self.0.model.words.len())
+            .field("words", &self.0.words.len())
             .finish()
     }
 }

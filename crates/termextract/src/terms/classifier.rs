@@ -1,11 +1,11 @@
 //! Su, Wu and Chang's compound classifier, with the ranker's evidence added to theirs.
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 use foldhash::HashSet;
 use lexometry_association::FrequencyList;
 use lexometry_corpus_index::{
-    Case, View,
+    View,
     envelope::{Archive, Kind, Writer},
     fold,
 };
@@ -17,10 +17,17 @@ use super::{
     candidates::{Candidate, Candidates},
     features::{Evidence, Features},
 };
-use crate::{Error, Result};
+use crate::{Error, Result, tagset::tag_view};
 
 const CLASSIFIER: Kind = Kind::new("term classifier", 1);
-const TERM: &str = "term";
+/// The two classes, in the model's order.
+const CLASSES: [&str; 2] = ["other", "term"];
+const TERM: usize = 1;
+/// The penalty on weights, and the most iterations of the fit.
+const L2: f64 = 10.0;
+const MAX_ITERATIONS: usize = 200;
+/// How many candidates are held as vectors at a time.
+const BATCH: usize = 1 << 14;
 /// Single words and phrases each have their own weights, and phrases a bias.
 const MEASURES: usize = 2 * Features::COUNT + 1;
 
@@ -39,12 +46,17 @@ const MEASURES: usize = 2 * Features::COUNT + 1;
 /// # Ok::<(), lexometry_termextract::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct TermClassifier(Layout);
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Layout {
+pub struct TermClassifier {
     has_reference: bool,
     /// Sorted. Each has a feature as the first tag and one as the last.
+    tags: Vec<String>,
+    model: LogisticModel,
+}
+
+/// Version 1 of the saved form. The model is written through a layout of its own.
+#[derive(Serialize, Deserialize)]
+struct Layout {
+    has_reference: bool,
     tags: Vec<String>,
     model: LogisticModel,
 }
@@ -57,124 +69,136 @@ impl TermClassifier {
         texts: impl IntoIterator<Item = (V, T)>,
     ) -> Result<Self> {
         let reference = extractor.reference.as_deref();
-        let texts = texts.into_iter().map(|(view, terms)| {
-            Ok((
-                extractor.words(view.into())?,
-                terms.into_iter().map(|term| key(term.as_ref())).collect(),
-            ))
-        });
-        let texts: Vec<(_, HashSet<_>)> = texts.collect::<Result<_>>()?;
-        let tag_views: Vec<_> = texts
-            .iter()
-            .filter_map(|(words, _)| tag_view(&words.view))
-            .collect();
-        let mut tags: Vec<String> = tag_views
-            .iter()
-            .flat_map(|view| view.vocabulary().iter().map(|(_, tag)| tag.into()))
-            .collect();
-        tags.sort_unstable();
-        tags.dedup();
+        let mut labelled = Vec::new();
+        for (view, terms) in texts {
+            let terms: HashSet<String> = terms.into_iter().map(|term| key(term.as_ref())).collect();
+            labelled.push((extractor.words(view.into())?, terms));
+        }
+        let tags = all_tags(labelled.iter().map(|(words, _)| &words.view));
 
         let mut examples = Vec::new();
-        for (words, terms) in &texts {
+        for (words, terms) in &labelled {
             let candidates = Candidates::new(extractor, words)?;
             let encode = encoder(&candidates, reference, &tags);
             let is_term = |candidate| {
-                candidates
-                    .spans(candidate)
-                    .take(1)
-                    .any(|span| terms.contains(&key(&words.view.phrase(span))))
+                let example = candidates.spans(candidate).next();
+                example.is_some_and(|span| terms.contains(&key(&words.view.phrase(span))))
             };
             examples.extend(candidates.map(|candidate| (encode(candidate), is_term(candidate)))?);
         }
-        let terms = examples.iter().filter(|(_, is_term)| *is_term).count();
-        if terms == 0 || terms == examples.len() {
-            return Err(Error::NothingToLearn {
-                terms,
-                candidates: examples.len(),
-            });
-        }
+        let (rows, are_terms): (Vec<_>, Vec<bool>) = examples.into_iter().unzip();
+        check_both_classes(&are_terms)?;
+
         let labels = Labels::new(
-            examples
+            are_terms
                 .iter()
-                .map(|(_, is_term)| if *is_term { TERM } else { "other" }),
+                .map(|&is_term| CLASSES[usize::from(is_term)]),
         );
-        let vectors = Vectors::sparse(
-            MEASURES + 2 * tags.len(),
-            examples.into_iter().map(|(row, _)| row),
-        )?;
+        let vectors = Vectors::sparse(dimensions(&tags), rows)?;
         let learner = LogisticRegression::new()
             .standardise(true)
-            .l2(10.0)
-            .max_iterations(200)
+            .l2(L2)
+            .max_iterations(MAX_ITERATIONS)
             .progress(extractor.progress.clone());
-        Ok(Self(Layout {
+        Ok(Self {
             has_reference: reference.is_some(),
-            model: learner.fit(&vectors, &labels)?,
             tags,
-        }))
+            model: learner.fit(&vectors, &labels)?,
+        })
     }
 
     /// Saves the classifier. The reference is not part of it.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Ok(Writer::new(CLASSIFIER).value("model", &self.0).save(path)?)
+        let Self {
+            has_reference,
+            tags,
+            model,
+        } = self.clone();
+        let layout = Layout {
+            has_reference,
+            tags,
+            model,
+        };
+        Writer::new(CLASSIFIER).value("model", &layout).save(path)
     }
 
     /// Opens a saved classifier.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let archive = Archive::open(path, CLASSIFIER)?;
-        let layout: Layout = archive.value("model")?;
-        if layout.model.classes() != ["other", TERM]
-            || layout.model.dimensions() != MEASURES + 2 * layout.tags.len()
-        {
-            return Err(archive
-                .damaged("its weights do not fit its features")
-                .into());
+        let Layout {
+            has_reference,
+            tags,
+            model,
+        } = archive.value("model")?;
+        if model.classes() != CLASSES || model.dimensions() != dimensions(&tags) {
+            return Err(archive.damaged("its weights do not fit its features"));
         }
-        Ok(Self(layout))
+        Ok(Self {
+            has_reference,
+            tags,
+            model,
+        })
     }
 
+    /// Each candidate with the probability that it is a term.
     pub(super) fn score(
         &self,
         candidates: &Candidates,
         reference: Option<&FrequencyList>,
     ) -> Result<Vec<(f32, Candidate)>> {
-        const BATCH: usize = 1 << 14;
-        let Layout {
-            has_reference,
-            tags,
-            model,
-        } = &self.0;
-        if *has_reference != reference.is_some() {
-            return Err(Error::Reference {
-                trained_with: *has_reference,
-            });
+        if self.has_reference != reference.is_some() {
+            let with = if self.has_reference {
+                "with"
+            } else {
+                "without"
+            };
+            return Err(Error::parameter(format!(
+                "the classifier was trained {with} a reference, and must be used the same way"
+            )));
         }
-        let (encode, mut scored) = (
-            encoder(candidates, reference, tags),
-            candidates.map(|candidate| (0.0, candidate))?,
-        );
+        let encode = encoder(candidates, reference, &self.tags);
+        let mut scored = candidates.map(|candidate| (0.0, candidate))?;
         for batch in scored.chunks_mut(BATCH) {
-            let vectors = Vectors::sparse(
-                model.dimensions(),
-                batch.iter().map(|&(_, candidate)| encode(candidate)),
-            )?;
-            batch
-                .iter_mut()
-                .zip(model.probabilities(&vectors)?.column(1))
-                .for_each(|((score, _), &probability)| *score = probability as f32);
+            let rows = batch.iter().map(|&(_, candidate)| encode(candidate));
+            let vectors = Vectors::sparse(self.model.dimensions(), rows)?;
+            let probabilities = self.model.probabilities(&vectors)?;
+            for ((score, _), &probability) in batch.iter_mut().zip(probabilities.column(TERM)) {
+                *score = probability as f32;
+            }
         }
         Ok(scored)
     }
 }
 
+fn check_both_classes(are_terms: &[bool]) -> Result<()> {
+    let candidates = are_terms.len();
+    let terms = are_terms.iter().filter(|&&is_term| is_term).count();
+    if terms == 0 || terms == candidates {
+        return Err(Error::parameter(format!(
+            "training needs both terms and other candidates, \
+             but the list names {terms} of the {candidates} in the text"
+        )));
+    }
+    Ok(())
+}
+
+/// The length of a candidate's vector.
+fn dimensions(tags: &[String]) -> usize {
+    MEASURES + 2 * tags.len()
+}
+
+/// The tags of those views that have any, sorted.
+fn all_tags<'a>(views: impl Iterator<Item = &'a View>) -> Vec<String> {
+    let mut tags = BTreeSet::new();
+    for view in views.filter_map(tag_view) {
+        tags.extend(view.vocabulary().iter().map(|(_, tag)| tag.to_owned()));
+    }
+    tags.into_iter().collect()
+}
+
 /// A term however it is spaced or capitalised.
 fn key(term: &str) -> String {
     fold(term).split_whitespace().collect()
-}
-
-fn tag_view(view: &View) -> Option<View> {
-    Some(view.layer("pos").ok()?.case(Case::Written))
 }
 
 /// From a candidate to its sparse feature vector.
@@ -183,10 +207,8 @@ fn encoder<'a>(
     reference: Option<&FrequencyList>,
     tags: &'a [String],
 ) -> impl Fn(Candidate) -> Vec<(usize, f32)> + Sync + use<'a> {
-    let (evidence, tag_view) = (
-        Evidence::new(candidates, reference),
-        tag_view(&candidates.words.view),
-    );
+    let evidence = Evidence::new(candidates, reference);
+    let tag_view = tag_view(&candidates.words.view);
     move |candidate| {
         let first = if candidate.len > 1 {
             Features::COUNT

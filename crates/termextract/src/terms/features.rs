@@ -1,7 +1,7 @@
 //! What the text says about each candidate.
 
 use lexometry_association::FrequencyList;
-use lexometry_corpus_index::Span;
+use lexometry_corpus_index::{Span, WordId};
 
 use super::{
     candidates::{Candidate, Candidates},
@@ -66,6 +66,17 @@ features! {
     has_acronym,
 }
 
+/// The counts of a candidate's occurrences, named as in [`Features`], and one of them.
+#[derive(Default)]
+struct Usage {
+    example: Span,
+    frequency: u32,
+    free_left: u32,
+    free_right: u32,
+    introduced: u32,
+}
+
+/// Works out the [`Features`] of the candidates of one text.
 pub(super) struct Evidence<'a> {
     candidates: &'a Candidates<'a>,
     profiles: Vec<Profile>,
@@ -89,53 +100,31 @@ impl<'a> Evidence<'a> {
 
     #[inline]
     pub fn features(&self, candidate: Candidate) -> Features {
-        let (words, stream) = (self.candidates.words, self.candidates.words.view.stream());
-        let (mut frequency, mut free_left, mut free_right, mut introduced, mut example) =
-            (0u32, 0u32, 0u32, 0u32, Span::default());
-        for span in self.candidates.spans(candidate) {
-            let [before, after] = [
-                stream.before(span.start).next(),
-                stream.after(span.end - 1).next(),
-            ]
-            .map(|id| id.map(|id| words.role(id)));
-            free_left += u32::from(!before.is_some_and(Role::is_content));
-            free_right += u32::from(!after.is_some_and(Role::is_content));
-            introduced += u32::from(before.is_some_and(|role| role.is(Role::INTRODUCER)));
-            (frequency, example) = (frequency + 1, span);
-        }
-        let all = stream
-            .ids(example)
-            .map(|id| (&self.profiles[id.index()], words.role(id)));
-        let content = all
-            .clone()
-            .filter(|(_, role)| !role.is(Role::NON_STARTER) || !role.is(Role::NON_ENDER))
-            .map(|(word, _)| word);
-        let (len, content_len, share) = (
-            f32::from(candidate.len),
-            content.clone().count() as f32,
-            |count| count as f32 / frequency as f32,
-        );
+        let words = self.candidates.words;
+        let stream = words.view.stream();
+        let usage = self.usage(candidate);
+        let share = |count: u32| count as f32 / usage.frequency as f32;
+        let profile = |id: WordId| &self.profiles[id.index()];
+        let first = profile(stream.id(usage.example.start));
+        let last = profile(stream.id(usage.example.end - 1));
+
+        let is_function = |role: Role| role.is(Role::NON_STARTER) && role.is(Role::NON_ENDER);
+        let ids = stream.ids(usage.example);
+        let content = ids.filter(|&id| !is_function(words.role(id))).map(profile);
+        let content_len = content.clone().count() as f32;
         let mean = |of: fn(&Profile) -> f32| content.clone().map(of).sum::<f32>() / content_len;
         let most = |of: fn(&Profile) -> f32| content.clone().map(of).fold(f32::MIN, f32::max);
-        let [first, last] =
-            [example.start, example.end - 1].map(|at| &self.profiles[stream.id(at).index()]);
-        let log_frequency = (frequency as f32).ln();
-        let by_chance = all
-            .map(|(word, _)| word.frequency - self.log_tokens)
-            .sum::<f32>()
-            + self.log_tokens;
+
+        let len = f32::from(candidate.len);
+        let log_frequency = (usage.frequency as f32).ln();
         Features {
             len,
             frequency: log_frequency,
             word_frequency: mean(|word| word.frequency),
-            mutual_information: if len > 1.0 {
-                (log_frequency - by_chance) / (len - 1.0) / 2f32.ln()
-            } else {
-                0.0
-            },
-            free_left: share(free_left),
-            free_right: share(free_right),
-            introduced: share(introduced),
+            mutual_information: self.mutual_information(usage.example, log_frequency),
+            free_left: share(usage.free_left),
+            free_right: share(usage.free_right),
+            introduced: share(usage.introduced),
             family_frequency: mean(|word| word.family_frequency),
             specificity: mean(|word| word.specificity),
             least_specificity: -most(|word| -word.specificity),
@@ -159,5 +148,33 @@ impl<'a> Evidence<'a> {
             has_hyphen: most(|word| word.hyphen),
             has_acronym: most(|word| word.acronym),
         }
+    }
+
+    #[inline]
+    fn usage(&self, candidate: Candidate) -> Usage {
+        let words = self.candidates.words;
+        let stream = words.view.stream();
+        let mut usage = Usage::default();
+        for span in self.candidates.spans(candidate) {
+            let before = stream.before(span.start).next().map(|id| words.role(id));
+            let after = stream.after(span.end - 1).next().map(|id| words.role(id));
+            usage.example = span;
+            usage.frequency += 1;
+            usage.free_left += u32::from(!before.is_some_and(Role::is_content));
+            usage.free_right += u32::from(!after.is_some_and(Role::is_content));
+            usage.introduced += u32::from(before.is_some_and(|role| role.is(Role::INTRODUCER)));
+        }
+        usage
+    }
+
+    #[inline]
+    fn mutual_information(&self, phrase: Span, log_frequency: f32) -> f32 {
+        if phrase.len() == 1 {
+            return 0.0;
+        }
+        let log_rate = |id: WordId| self.profiles[id.index()].frequency - self.log_tokens;
+        let ids = self.candidates.words.view.stream().ids(phrase);
+        let by_chance = ids.map(log_rate).sum::<f32>() + self.log_tokens;
+        (log_frequency - by_chance) / (phrase.len() - 1) as f32 / 2f32.ln()
     }
 }

@@ -3,21 +3,27 @@
 mod candidates;
 mod classifier;
 mod features;
+mod lengths;
 mod profile;
 mod ranking;
+mod uses;
 
 use std::sync::Arc;
 
 use candidates::{Candidate, Candidates};
 pub use classifier::TermClassifier;
-use lexometry_association::{FrequencyList, Ranked};
+use lexometry_association::FrequencyList;
+use lexometry_base::{Cell, Ranked, Record, check, row};
 use lexometry_concordance::Query;
 use lexometry_corpus_index::{Monitor, Span, View};
 pub use ranking::Ranking;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::{LanguageFilter, Result, error::check, words::Words};
+use crate::{LanguageFilter, Result, words::Words};
+
+/// The fewest terms whose spelling is worth handing to another thread.
+const MIN_JOB: usize = 1 << 9;
 
 /// The most words in a term.
 pub const MAX_TERM_LEN: usize = 16;
@@ -64,6 +70,14 @@ pub struct Term {
     /// Those occurrences, in corpus order.
     #[serde(skip)]
     pub spans: Vec<Span>,
+}
+
+impl Record for Term {
+    const COLUMNS: &[&str] = crate::COLUMNS;
+
+    fn cells(&self) -> impl AsRef<[Cell<'_>]> {
+        row![&self.text, self.frequency, self.score]
+    }
 }
 
 impl Default for TermExtractor {
@@ -171,14 +185,13 @@ impl TermExtractor {
             scored.truncate(self.top);
         }
         scored.par_sort_unstable_by(order);
-        let usual_form = |spans: &[Span]| words.view.phrase_spelling(spans);
         let term = |(score, candidate): (f32, Candidate)| {
             let mut spans: Vec<_> = candidates.spans(candidate).collect();
             spans.sort_unstable();
-            let text = usual_form(&spans);
-            spans
-                .iter_mut()
-                .for_each(|span| *span = words.original(*span));
+            let text = words.view.phrase_spelling(&spans);
+            for span in &mut spans {
+                *span = words.original(*span);
+            }
             Term {
                 text,
                 frequency: spans.len(),
@@ -186,25 +199,20 @@ impl TermExtractor {
                 spans,
             }
         };
-        Ok(Ranked {
-            rows: scored
-                .into_par_iter()
-                .with_min_len(1 << 9)
-                .map(term)
-                .collect(),
-            total,
-        })
+        let rows = scored
+            .into_par_iter()
+            .with_min_len(MIN_JOB)
+            .map(term)
+            .collect();
+        Ok(Ranked { rows, total })
     }
 
+    /// Checks the options, and prepares a text.
     fn words(&self, view: View) -> Result<Words> {
-        check("max_len", self.max_len as f64, 1.0..=MAX_TERM_LEN as f64)?;
-        check("min_len", self.min_len as f64, 1.0..=self.max_len as f64)?;
-        if self
-            .reference
-            .as_ref()
-            .is_some_and(|reference| reference.total() == 0)
-        {
-            return Err(lexometry_association::Error::EmptyReference.into());
+        check::range("max_len", self.max_len, 1..=MAX_TERM_LEN)?;
+        check::range("min_len", self.min_len, 1..=self.max_len)?;
+        if let Some(reference) = &self.reference {
+            reference.check_reference()?;
         }
         Words::new(view, self.filter.as_ref())
     }

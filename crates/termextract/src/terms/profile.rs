@@ -3,22 +3,38 @@
 
 use foldhash::HashMap;
 use lexometry_association::FrequencyList;
-use lexometry_corpus_index::{Case, Position, WordId, fold, is_cjk};
+use lexometry_corpus_index::WordId;
+use lexometry_language::{Role, fold, is_cjk};
 use rayon::prelude::*;
 
-use super::candidates::Candidates;
-use crate::Role;
+use super::{
+    candidates::Candidates,
+    uses::{self, CLOSES, OPENS, Uses, VERBAL},
+};
 
 /// The rate of a word that the reference lacks.
 const RAREST: f64 = 30e-9;
-/// A word recurs if it was last seen within this many tokens.
-const NEARBY: u32 = 200;
 /// Words that share this many first letters are a family.
 const STEM_LETTERS: usize = 6;
 /// A rare word borrows its habits from words with the same last letters, which count as this many
 /// occurrences.
 const ENDING_LETTERS: usize = 3;
 const ENDING_WEIGHT: f32 = 2.0;
+
+/// What is assumed of an ending before any word with it is seen.
+const UNSEEN_ENDING: Ending = Ending {
+    words: 1.0,
+    habits: [0.3, 0.3, 0.15],
+};
+/// A word with fewer letters is odd, and one with more counts as no longer.
+const MIN_LETTERS: usize = 3;
+const MAX_LETTERS: usize = 12;
+/// How many letters a Chinese, Japanese or Korean character is worth.
+const CJK_LETTERS: usize = 3;
+/// Keeps a share finite when there is nothing to count.
+const SMOOTHING: f32 = 0.1;
+/// The fewest words that are worth handing to another thread.
+const MIN_JOB: usize = 1 << 11;
 
 /// Flags are 1 or 0, and frequencies are natural logarithms.
 #[derive(Clone, Copy, Debug)]
@@ -52,110 +68,150 @@ pub(super) struct Profile {
     pub acronym: f32,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Counts {
-    tokens: u32,
-    /// Opening, closing and verbal uses.
-    habits: [u32; 3],
-    inside_sentence: u32,
-    capitalised: u32,
-    acronym: u32,
-    cluttered: u32,
-    recurring: u32,
-    last_seen: u32,
-}
-
 /// A profile for each id.
 pub(super) fn profiles(
     candidates: &Candidates,
     reference: Option<&FrequencyList>,
     tokens: f64,
 ) -> Vec<Profile> {
-    let (words, counts) = (candidates.words, count(candidates));
-    let forms: Vec<_> = words
-        .view
-        .vocabulary()
-        .iter()
-        .map(|(_, word)| fold(word))
-        .collect();
-    let rates: Vec<_> = forms
-        .iter()
-        .map(|word| reference.map_or(1.0, |list| reference_rate(list, word)))
-        .collect();
-
-    // For each ending: its number of words, and the sums of their habits. For each stem: its count
-    // and rate.
-    const UNSEEN_ENDING: (f32, [f32; 3]) = (1.0, [0.3, 0.3, 0.15]);
-    let (mut endings, mut families, mut singulars) = (
-        HashMap::default(),
-        HashMap::<_, [f64; 2]>::default(),
-        HashMap::<_, u8>::default(),
-    );
-    for (id, own) in counts
-        .iter()
-        .enumerate()
-        .filter(|&(id, own)| own.tokens > 0 && words.role(WordId(id as u32)).is_content())
-    {
-        let (size, habits) = endings.entry(ending(&forms[id])).or_insert(UNSEEN_ENDING);
-        *size += 1.0;
-        habits
-            .iter_mut()
-            .zip(own.habits)
-            .for_each(|(sum, count)| *sum += count as f32 / own.tokens as f32);
-        let family = families.entry(stem(&forms[id])).or_default();
-        *family = [family[0] + f64::from(own.tokens), family[1] + rates[id]];
-        *singulars.entry(singular(&forms[id])).or_default() |=
-            1 << u8::from(forms[id].ends_with('s'));
-    }
-
-    let profile = |(id, own): (usize, &Counts)| {
-        let (word, seen) = (&*forms[id], own.tokens.max(1) as f32);
-        let (size, habits) = endings.get(ending(word)).copied().unwrap_or(UNSEEN_ENDING);
-        let habit = |kind: usize| {
-            (own.habits[kind] as f32 + ENDING_WEIGHT * habits[kind] / size) / (seen + ENDING_WEIGHT)
-        };
-        let [family_count, family_rate] = families
-            .get(stem(word))
-            .copied()
-            .unwrap_or([seen.into(), rates[id]]);
-        let specificity = |count: f64, rate: f64| {
-            if reference.is_some() {
-                (count / tokens / rate).log10() as f32
-            } else {
-                0.0
-            }
-        };
-        let letters: usize = word.chars().map(|c| if is_cjk(c) { 3 } else { 1 }).sum();
-        let is_plain =
-            |c: char| c.is_alphabetic() || "-'".contains(c) || !c.is_ascii() && !c.is_numeric();
-        Profile {
-            frequency: seen.ln(),
-            family_frequency: family_count.ln() as f32,
-            specificity: specificity(seen.into(), rates[id]),
-            family_specificity: specificity(family_count, family_rate),
-            opens: habit(0),
-            closes: habit(1),
-            verbal: habit(2),
-            capitalised: own.capitalised as f32 / (own.inside_sentence as f32 + 0.1),
-            clutter: own.cluttered as f32 / seen,
-            burstiness: own.recurring as f32 / seen,
-            length: (letters.clamp(1, 12) as f32).ln(),
-            general: words.role(WordId(id as u32)).is(Role::GENERAL).into(),
-            unlisted: reference
-                .is_some_and(|list| list.frequency(word) == 0)
-                .into(),
-            has_plural: (singulars.get(singular(word)) == Some(&0b11)).into(),
-            odd: (letters < 3 || !word.chars().all(is_plain)).into(),
-            hyphen: word.contains('-').into(),
-            acronym: (own.acronym > own.tokens / 2).into(),
-        }
+    let words = candidates.words;
+    let uses = uses::count(words, &candidates.sentences);
+    let vocabulary = words.view.vocabulary().iter();
+    let forms: Vec<_> = vocabulary.map(|(_, word)| fold(word)).collect();
+    let rate = |form: &str| reference.map_or(1.0, |list| reference_rate(list, form));
+    let rates: Vec<f64> = forms.iter().map(|form| rate(form)).collect();
+    let word = |id: usize| Word {
+        form: &forms[id],
+        role: words.role(WordId(id as u32)),
+        uses: &uses[id],
+        rate: rates[id],
     };
-    counts
-        .par_iter()
-        .enumerate()
-        .with_min_len(1 << 11)
-        .map(profile)
+
+    let mut relatives = Relatives::default();
+    for word in (0..forms.len()).map(word) {
+        if word.uses.tokens > 0 && word.role.is_content() {
+            relatives.add(word);
+        }
+    }
+    let ids = (0..forms.len()).into_par_iter().with_min_len(MIN_JOB);
+    ids.map(|id| Profile::new(word(id), &relatives, reference, tokens))
         .collect()
+}
+
+/// What is known of one word by itself.
+#[derive(Clone, Copy)]
+struct Word<'a> {
+    /// Folded.
+    form: &'a str,
+    role: Role,
+    uses: &'a Uses,
+    /// Its rate in the reference.
+    rate: f64,
+}
+
+/// The content words of a text, pooled by their spelling.
+#[derive(Default)]
+struct Relatives<'a> {
+    endings: HashMap<&'a str, Ending>,
+    /// By stem.
+    families: HashMap<&'a str, Family>,
+    /// By singular: whether it occurs without a final *s*, and with one.
+    numbers: HashMap<&'a str, [bool; 2]>,
+}
+
+/// The words with one ending, and the sum of their shares of each habit.
+#[derive(Clone, Copy)]
+struct Ending {
+    words: f32,
+    habits: [f32; 3],
+}
+
+/// The tokens of the words with one stem, and the sum of their rates in the reference.
+#[derive(Clone, Copy, Default)]
+struct Family {
+    tokens: f64,
+    rate: f64,
+}
+
+impl<'a> Relatives<'a> {
+    fn add(
+        &mut self,
+        Word {
+            form, uses, rate, ..
+        }: Word<'a>,
+    ) {
+        let ending = self.endings.entry(ending(form)).or_insert(UNSEEN_ENDING);
+        ending.words += 1.0;
+        for (sum, count) in ending.habits.iter_mut().zip(uses.habits) {
+            *sum += count as f32 / uses.tokens as f32;
+        }
+        let family = self.families.entry(stem(form)).or_default();
+        family.tokens += f64::from(uses.tokens);
+        family.rate += rate;
+        let numbers = self.numbers.entry(singular(form)).or_default();
+        numbers[usize::from(form.ends_with('s'))] = true;
+    }
+}
+
+impl Profile {
+    fn new(
+        word: Word,
+        relatives: &Relatives,
+        reference: Option<&FrequencyList>,
+        tokens: f64,
+    ) -> Self {
+        let Word { form, uses, .. } = word;
+        let seen = uses.tokens.max(1) as f32;
+        let ending = relatives
+            .endings
+            .get(ending(form))
+            .unwrap_or(&UNSEEN_ENDING);
+        let habit = |kind: usize| {
+            let borrowed = ENDING_WEIGHT * ending.habits[kind] / ending.words;
+            (uses.habits[kind] as f32 + borrowed) / (seen + ENDING_WEIGHT)
+        };
+        let alone = Family {
+            tokens: seen.into(),
+            rate: word.rate,
+        };
+        let family = *relatives.families.get(stem(form)).unwrap_or(&alone);
+        let specificity = |family: Family| match reference {
+            Some(_) => (family.tokens / tokens / family.rate).log10() as f32,
+            None => 0.0,
+        };
+        let letters = letters(form);
+        Self {
+            frequency: seen.ln(),
+            family_frequency: family.tokens.ln() as f32,
+            specificity: specificity(alone),
+            family_specificity: specificity(family),
+            opens: habit(OPENS),
+            closes: habit(CLOSES),
+            verbal: habit(VERBAL),
+            capitalised: uses.capitalised as f32 / (uses.inside_sentence as f32 + SMOOTHING),
+            clutter: uses.cluttered as f32 / seen,
+            burstiness: uses.recurring as f32 / seen,
+            length: (letters.clamp(1, MAX_LETTERS) as f32).ln(),
+            general: word.role.is(Role::GENERAL).into(),
+            unlisted: reference
+                .is_some_and(|list| list.frequency(form) == 0)
+                .into(),
+            has_plural: (relatives.numbers.get(singular(form)) == Some(&[true; 2])).into(),
+            odd: (letters < MIN_LETTERS || !form.chars().all(is_plain)).into(),
+            hyphen: form.contains('-').into(),
+            acronym: (uses.acronym > uses.tokens / 2).into(),
+        }
+    }
+}
+
+fn letters(word: &str) -> usize {
+    let worth = |c| if is_cjk(c) { CJK_LETTERS } else { 1 };
+    word.chars().map(worth).sum()
+}
+
+/// Whether a character is at home in an ordinary word. Beyond ASCII, that includes combining marks.
+fn is_plain(c: char) -> bool {
+    c.is_alphabetic() || "-'".contains(c) || (!c.is_ascii() && !c.is_numeric())
 }
 
 fn singular(word: &str) -> &str {
@@ -164,17 +220,13 @@ fn singular(word: &str) -> &str {
 
 fn stem(word: &str) -> &str {
     let word = singular(word);
-    &word[..word
-        .char_indices()
-        .nth(STEM_LETTERS)
-        .map_or(word.len(), |(end, _)| end)]
+    let next = word.char_indices().nth(STEM_LETTERS);
+    next.map_or(word, |(end, _)| &word[..end])
 }
 
 fn ending(word: &str) -> &str {
-    &word[word
-        .char_indices()
-        .nth_back(ENDING_LETTERS - 1)
-        .map_or(0, |(start, _)| start)..]
+    let first = word.char_indices().nth_back(ENDING_LETTERS - 1);
+    first.map_or(word, |(start, _)| &word[start..])
 }
 
 /// A hyphenated word that the reference lacks is taken to be a tenth as common as its rarest part.
@@ -188,65 +240,4 @@ fn reference_rate(reference: &FrequencyList, word: &str) -> f64 {
     } else {
         rate(word)
     })
-}
-
-fn count(candidates: &Candidates) -> Vec<Counts> {
-    let (words, stream) = (candidates.words, candidates.words.view.stream());
-    let written = words.view.case(Case::Written);
-    // For each written form: whether it is capitalised, an acronym, and running text.
-    let shape = |(_, word): (_, &str)| {
-        let capitals = word.chars().filter(|c| c.is_uppercase()).count();
-        let is_text = word.contains(char::is_lowercase) && word.len() > 1 || word.contains(is_cjk);
-        [
-            capitals == 1 && word.starts_with(char::is_uppercase),
-            capitals > 1,
-            is_text,
-        ]
-    };
-    let (shapes, written): (Vec<_>, _) = (
-        written.vocabulary().iter().map(shape).collect(),
-        written.stream(),
-    );
-    let mut counts = vec![Counts::default(); words.view.vocabulary().len()];
-    for &sentence in &candidates.sentences {
-        let cluttered = written
-            .ids(sentence)
-            .filter(|id| shapes[id.index()][2])
-            .count()
-            * 5
-            < sentence.len() * 3;
-        let role = |at: Position| words.role(stream.id(at));
-        for at in sentence.positions() {
-            let (word, [capitalised, acronym, _]) = (
-                &mut counts[stream.id(at).index()],
-                shapes[written.id(at).index()],
-            );
-            let inside = at > sentence.start;
-            let before = if inside {
-                role(at - 1)
-            } else {
-                Role::PUNCTUATION
-            };
-            let after = if at + 1 < sentence.end {
-                role(at + 1)
-            } else {
-                Role::PUNCTUATION
-            };
-            let closes = after.is(Role::PUNCTUATION.with(Role::LINKING).with(Role::FOLLOWER));
-            let verbal = after.is(Role::INTRODUCER) && !closes
-                || before.is(Role::PROHIBITED) && !before.is(Role::PUNCTUATION);
-            let habits = [before.is(Role::INTRODUCER), closes, verbal];
-            word.habits
-                .iter_mut()
-                .zip(habits)
-                .for_each(|(count, holds)| *count += u32::from(holds));
-            word.recurring += u32::from(word.tokens > 0 && at.0 - word.last_seen <= NEARBY);
-            (word.tokens, word.last_seen) = (word.tokens + 1, at.0);
-            word.inside_sentence += u32::from(inside);
-            word.capitalised += u32::from(inside && capitalised);
-            word.acronym += u32::from(acronym);
-            word.cluttered += u32::from(cluttered);
-        }
-    }
-    counts
 }

@@ -35,10 +35,8 @@ impl Ranking {
             Self::Formula => {
                 let evidence = Evidence::new(candidates, reference);
                 candidates.map(|candidate| {
-                    (
-                        formula(&evidence.features(candidate), reference.is_some()),
-                        candidate,
-                    )
+                    let features = evidence.features(candidate);
+                    (formula(&features, reference.is_some()), candidate)
                 })
             }
             Self::CValue => c_values(candidates),
@@ -48,7 +46,7 @@ impl Ranking {
 }
 
 /// Whether it belongs to the domain, stands as a unit, behaves like a noun phrase, and looks like a
-/// word at all.
+/// word at all. The weights are those of the table in the guide.
 fn formula(it: &Features, has_reference: bool) -> f32 {
     let domain = match has_reference {
         true => (it.specificity + it.family_specificity) / 2.0,
@@ -62,35 +60,48 @@ fn formula(it: &Features, has_reference: bool) -> f32 {
     domain + unit + noun - it.capitalised - 2.0 * (it.general + it.has_odd_word)
 }
 
+/// A candidate with what C-value needs to know of it.
+struct Phrase {
+    candidate: Candidate,
+    ids: Box<[WordId]>,
+    frequency: f32,
+}
+
+/// The longer candidates that contain a phrase.
+#[derive(Default)]
+struct Hosts {
+    count: u32,
+    total_frequency: f64,
+    /// A host may contain the phrase twice, and counts once.
+    latest: Option<Candidate>,
+}
+
 fn c_values(candidates: &Candidates) -> Result<Vec<(f32, Candidate)>> {
     let view = &candidates.words.view;
-    let all = candidates.map(|candidate| {
-        let ids: Box<[WordId]> = candidates
-            .spans(candidate)
-            .take(1)
-            .flat_map(|span| view.ids(span))
-            .collect();
-        (ids, candidates.spans(candidate).count() as f32, candidate)
+    let phrases = candidates.map(|candidate| {
+        let spans = candidates.spans(candidate);
+        let example = spans.clone().next().unwrap_or_default();
+        Phrase {
+            candidate,
+            ids: view.ids(example).collect(),
+            frequency: spans.count() as f32,
+        }
     })?;
-    // The total frequency and the number of the longer candidates that contain each phrase, and the
-    // last of them.
-    let mut nests = HashMap::<&[WordId], (f64, u32, Option<Candidate>)>::default();
-    for (ids, frequency, candidate) in &all {
-        for part in (1..ids.len()).flat_map(|len| ids.windows(len)) {
-            let (total, count, last) = nests.entry(part).or_default();
-            if last.replace(*candidate) != Some(*candidate) {
-                (*total, *count) = (*total + f64::from(*frequency), *count + 1);
+    let mut hosts = HashMap::<&[WordId], Hosts>::default();
+    for host in &phrases {
+        for part in (1..host.ids.len()).flat_map(|len| host.ids.windows(len)) {
+            let hosts = hosts.entry(part).or_default();
+            if hosts.latest.replace(host.candidate) != Some(host.candidate) {
+                hosts.count += 1;
+                hosts.total_frequency += f64::from(host.frequency);
             }
         }
     }
-    let c_value = |(ids, frequency, candidate): &(Box<[WordId]>, f32, Candidate)| {
-        let nested = nests
-            .get(&**ids)
-            .map_or(0.0, |&(total, count, _)| total / f64::from(count));
-        (
-            (ids.len() as f32 + 1.0).log2() * (frequency - nested as f32),
-            *candidate,
-        )
+    let c_value = |phrase: &Phrase| {
+        let mean = |hosts: &Hosts| hosts.total_frequency / f64::from(hosts.count);
+        let nested = hosts.get(&*phrase.ids).map_or(0.0, mean) as f32;
+        let weight = (phrase.ids.len() as f32 + 1.0).log2();
+        (weight * (phrase.frequency - nested), phrase.candidate)
     };
-    Ok(all.iter().map(c_value).collect())
+    Ok(phrases.iter().map(c_value).collect())
 }
