@@ -3,6 +3,7 @@
 //! | To | Use |
 //! |---|---|
 //! | order rules or features by what each adds | [`ForwardSelection`], [`RuleSet`] |
+//! | write tagging rules, and see which help | [`TagRules`] |
 //! | learn yes-or-no questions from a [`Table`] | [`Cart`], [`Tree`] |
 //! | describe tokens by their surroundings | [`LinFeatures`] |
 //! | tag parts of speech | [`Tagger`], and the baseline [`TagLexicon`] |
@@ -46,6 +47,6 @@ pub use ndarray;
 pub use select::{ForwardSelection, RuleSet, Selection, Step, Verdict};
 pub use table::Table;
 pub use tagger::{
-    Decider, LinFeatures, TagLexicon, Tagger, TaggerTrainer, rewrite_conllu, write_conllu,
+    Decider, LinFeatures, TagLexicon, TagRule, TagRules, Tagger, TaggerTrainer, rewrite_conllu, write_conllu,
 };
 pub use tree::{Cart, Classes, Criterion, Numbers, Outcome, Pruning, Rule, Tree};

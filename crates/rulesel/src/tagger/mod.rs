@@ -6,6 +6,7 @@ mod examples;
 mod features;
 mod lexicon;
 mod lin;
+mod rules;
 mod saved;
 mod spelling;
 mod train;
@@ -19,7 +20,7 @@ pub use self::{
     conllu::{rewrite_conllu, write_conllu},
     lexicon::TagLexicon,
     lin::LinFeatures,
-    train::TaggerTrainer,
+    rules::{TagRule, TagRules}, train::TaggerTrainer,
 };
 use crate::{Confusion, Result, Tree};
 
