@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use cli::{Cell, CorpusArgs, OutputArgs, ScoreArgs, configure, row};
+use cli::{CorpusArgs, OutputArgs, ScoreArgs, configure};
 use lexometry::{association::Collocates, concordance::Query, corpus_index::Window};
 
 /// List the collocates of a word, a phrase or any query.
@@ -50,34 +50,15 @@ fn main() -> ExitCode {
             left: args.left.unwrap_or(args.window),
             right: args.right.unwrap_or(args.window),
         };
-        let finder = configure!(Collocates::new(), args, view).window(window);
-        let finder = if args.tags.is_empty() {
-            finder
-        } else {
-            finder.tags("pos", &args.tags)
-        };
+        let mut finder = configure!(Collocates::new(), args, view).window(window);
+        if !args.tags.is_empty() {
+            finder = finder.tags("pos", &args.tags);
+        }
         let collocates = finder.of(&view, hits.spans())?;
 
-        let places = (1..=window.left)
-            .rev()
-            .map(|n| format!("L{n}"))
-            .chain((1..=window.right).map(|n| format!("R{n}")));
-        let places: Vec<_> = places.filter(|_| args.positions).collect();
-        let columns: Vec<_> = ["collocate", "frequency", "score"]
-            .into_iter()
-            .chain(places.iter().map(String::as_str))
-            .collect();
-        let rows = collocates.iter().map(|it| {
-            let by_position = it
-                .by_position
-                .iter()
-                .take(places.len())
-                .map(|&count| Cell::from(count));
-            row![it.word, it.frequency, it.score]
-                .into_iter()
-                .chain(by_position)
-                .collect::<Vec<_>>()
-        });
-        args.output.print_some(&columns, collocates.total(), rows)
+        if args.positions {
+            return args.output.print_list(&collocates.with_positions());
+        }
+        args.output.print_list(&collocates)
     })
 }

@@ -4,7 +4,10 @@ use std::{path::PathBuf, process::ExitCode};
 
 use clap::Parser;
 use cli::{CorpusArgs, OutputArgs, Reference, ScoreArgs, configure, row};
-use lexometry::association::{Keywords, Parts};
+use lexometry::{
+    association::{Dispersion, Keyword, Keywords, Parts},
+    base::Record,
+};
 
 /// Rank a corpus's words by keyness.
 #[derive(Parser)]
@@ -39,33 +42,17 @@ fn main() -> ExitCode {
             },
             None => finder.find(&view, view.complement())?,
         };
-        let parts = args.dispersion.then(|| Parts::documents(&view));
-        let rows = keywords.iter().map(|it| {
-            let mut cells = Vec::from(row![
-                &it.word,
-                it.frequency,
-                it.score,
-                it.reference_frequency
-            ]);
-            if let Some(parts) = &parts {
-                let spread = parts.dispersion(view.index().phrase([&it.word]).positions());
-                cells.extend(row![spread.range, spread.juilland_d, spread.gries_dp]);
-            }
+        if !args.dispersion {
+            return args.output.print_list(&keywords);
+        }
+        let parts = Parts::documents(&view);
+        let rows = keywords.iter().map(|keyword| {
+            let spread = parts.dispersion(view.index().phrase([&keyword.word]).positions());
+            let mut cells = keyword.cells().as_ref().to_vec();
+            cells.extend(row![spread.range, spread.juilland_d, spread.gries_dp]);
             cells
         });
-        let columns = [
-            "word",
-            "frequency",
-            "score",
-            "reference",
-            "range",
-            "juilland_d",
-            "gries_dp",
-        ];
-        args.output.print_some(
-            &columns[..if args.dispersion { 7 } else { 4 }],
-            keywords.total,
-            rows,
-        )
+        let columns = [Keyword::COLUMNS, Dispersion::COLUMNS].concat();
+        args.output.print_some(&columns, keywords.total, rows)
     })
 }

@@ -3,8 +3,11 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use cli::{CorpusArgs, OutputArgs, ScoreArgs, configure, row};
-use lexometry::association::{Measure, Ngrams, Pairs};
+use cli::{CorpusArgs, OutputArgs, Result, ScoreArgs, configure};
+use lexometry::{
+    association::{Measure, Ngrams, Pairs},
+    corpus_index::View,
+};
 use rayon::iter::ParallelIterator;
 
 /// List the n-grams of a corpus, ranked by the measure at their weakest split.
@@ -36,47 +39,38 @@ struct Args {
 fn main() -> ExitCode {
     cli::run(|args: Args| {
         let view = args.input.view()?;
-        if let Some(window) = args.window {
-            let pairs = configure!(Pairs::new(), args, view)
-                .window(window)
-                .progress(cli::progress())
-                .find(&view)?;
-            let rows = pairs
-                .iter()
-                .map(|pair| row![pair.first, pair.second, pair.frequency, pair.score]);
-            return match args.count {
-                true => cli::print_count(pairs.total()),
-                false => args.output.print_some(
-                    &["first", "second", "frequency", "score"],
-                    pairs.total(),
-                    rows,
-                ),
-            };
+        match args.window {
+            Some(window) => pairs(&args, &view, window),
+            None => ngrams(&args, &view),
         }
-        let mut finder = configure!(Ngrams::new(), args, view)
-            .maximal(args.maximal)
-            .progress(cli::progress());
-        if let Some(min_len) = args.min_len {
-            finder = finder.min_len(min_len);
-        }
-        if let Some(max_len) = args.max_len {
-            finder = finder.max_len(max_len).measure(if max_len == 1 {
-                Measure::Frequency
-            } else {
-                args.score.measure
-            });
-        }
-        if args.count {
-            return cli::print_count(finder.occurrences(&view)?.count());
-        }
-        let ngrams = finder.find(&view)?;
-        let rows = ngrams
-            .iter()
-            .map(|ngram| row![ngram.text, ngram.frequency, ngram.documents, ngram.score]);
-        args.output.print_some(
-            &["ngram", "frequency", "documents", "score"],
-            ngrams.total(),
-            rows,
-        )
     })
+}
+
+fn pairs(args: &Args, view: &View, window: usize) -> Result<()> {
+    let finder = configure!(Pairs::new(), args, view).window(window);
+    let pairs = finder.progress(cli::progress()).find(view)?;
+    if args.count {
+        return cli::print_count(pairs.total());
+    }
+    args.output.print_list(&pairs)
+}
+
+fn ngrams(args: &Args, view: &View) -> Result<()> {
+    let mut finder = configure!(Ngrams::new(), args, view)
+        .maximal(args.maximal)
+        .progress(cli::progress());
+    if let Some(min_len) = args.min_len {
+        finder = finder.min_len(min_len);
+    }
+    if let Some(max_len) = args.max_len {
+        finder = finder.max_len(max_len);
+    }
+    // Single words have no cohesion to rank by.
+    if args.max_len == Some(1) {
+        finder = finder.measure(Measure::Frequency);
+    }
+    if args.count {
+        return cli::print_count(finder.occurrences(view)?.count());
+    }
+    args.output.print_list(&finder.find(view)?)
 }

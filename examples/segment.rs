@@ -3,9 +3,10 @@
 use std::{io::Write, path::PathBuf, process::ExitCode, sync::Arc};
 
 use clap::{Parser, ValueEnum};
-use cli::{OutputArgs, ReadArgs, ensure, row};
+use cli::{OutputArgs, ReadArgs, Result, ensure};
 use lexometry::{
     corpus_index::{Corpus, Tokenizer, tokenizer::Jieba},
+    lexicon::Dictionary,
     termextract::{
         Adjusted, Adjustment, NewWordFinder, PairGrouper, Segmenter, SegmenterTrainer,
         insert_spaces,
@@ -69,64 +70,78 @@ struct Args {
     output: OutputArgs,
 }
 
+/// The default of `--threshold` for Tung and Lee's method.
+const TUNG_THRESHOLD: f64 = 0.6;
+
 fn main() -> ExitCode {
     cli::run(|args: Args| {
         let text = args.read.text(&args.file)?;
-        let lines: Vec<_> = text.lines().map(|(_, line)| line).collect();
-        let training = || match &args.train[..] {
-            [] => Ok::<_, anyhow::Error>(Corpus::from_segments(&lines)?),
-            paths => Ok(args.read.reader(None)?.read(paths)?),
-        };
+        let lines: Vec<&str> = text.lines().map(|(_, line)| line).collect();
         let dictionary = cli::dictionary(&args.dictionary, args.read.encoding)?;
         let is_by_dictionary = matches!(args.method, Method::LongestMatch | Method::BestPath);
         ensure!(
             !(is_by_dictionary && dictionary.is_empty()),
             "this method needs --dictionary"
         );
-
         if args.new_words || args.method == Method::Tung {
-            let finder = NewWordFinder::new()
-                .known_words(dictionary.words())
-                .min_frequency(args.min_frequency);
-            let finder = if args.method == Method::Tung {
-                finder.min_entropy(args.threshold.unwrap_or(0.6))
-            } else {
-                finder
-            };
-            let words = finder.find(Corpus::from_segments(&lines)?)?;
-            return args.output.print(
-                &["word", "frequency", "score"],
-                words
-                    .iter()
-                    .map(|it| row![&it.word, it.frequency, it.score]),
-            );
+            return new_words(&args, &lines, &dictionary);
         }
-        let tokenizer: Arc<dyn Tokenizer> = match (&args.model, args.method) {
-            (Some(path), _) => Arc::new(Segmenter::open(path)?),
-            (_, Method::Jieba) => Arc::new(Jieba::new()),
-            (_, Method::LongestMatch) => Arc::new(dictionary.longest_match()),
-            (_, Method::BestPath) => Arc::new(dictionary.best_path()),
-            (_, Method::Sproat) => {
-                Arc::new(PairGrouper::train(training()?)?.threshold(args.threshold.unwrap_or(2.5)))
-            }
-            _ => {
-                let segmenter = SegmenterTrainer::new()
-                    .words(dictionary.words())
-                    .progress(cli::progress())
-                    .train(training()?)?;
-                args.save.iter().try_for_each(|path| segmenter.save(path))?;
-                Arc::new(segmenter)
-            }
-        };
-        let tokenizer = Adjusted::new(tokenizer, args.adjust.iter().copied());
-        let mut out = cli::stdout();
-        for line in lines
+        let tokenizer = Adjusted::new(tokenizer(&args, &lines, &dictionary)?, args.adjust.clone());
+        let spaced: Vec<String> = lines
             .par_iter()
             .map(|line| insert_spaces(&tokenizer, line))
-            .collect::<Vec<_>>()
-        {
+            .collect();
+        let mut out = cli::stdout();
+        for line in spaced {
             writeln!(out, "{line}")?;
         }
         Ok(out.flush()?)
     })
+}
+
+fn new_words(args: &Args, lines: &[&str], dictionary: &Dictionary) -> Result<()> {
+    let mut finder = NewWordFinder::new()
+        .known_words(dictionary.words())
+        .min_frequency(args.min_frequency);
+    if args.method == Method::Tung {
+        finder = finder.min_entropy(args.threshold.unwrap_or(TUNG_THRESHOLD));
+    }
+    let words = finder.find(Corpus::from_segments(lines)?)?;
+    args.output.print_list(words.as_slice())
+}
+
+fn tokenizer(args: &Args, lines: &[&str], dictionary: &Dictionary) -> Result<Arc<dyn Tokenizer>> {
+    if let Some(path) = &args.model {
+        return Ok(Arc::new(Segmenter::open(path)?));
+    }
+    Ok(match args.method {
+        Method::Jieba => Arc::new(Jieba::new()),
+        Method::LongestMatch => Arc::new(dictionary.longest_match()),
+        Method::BestPath => Arc::new(dictionary.best_path()),
+        Method::Sproat => {
+            let mut grouper = PairGrouper::train(training_text(args, lines)?)?;
+            if let Some(threshold) = args.threshold {
+                grouper = grouper.threshold(threshold);
+            }
+            Arc::new(grouper)
+        }
+        Method::Entropy | Method::Tung => {
+            let trainer = SegmenterTrainer::new()
+                .words(dictionary.words())
+                .progress(cli::progress());
+            let segmenter = trainer.train(training_text(args, lines)?)?;
+            if let Some(path) = &args.save {
+                segmenter.save(path)?;
+            }
+            Arc::new(segmenter)
+        }
+    })
+}
+
+fn training_text(args: &Args, lines: &[&str]) -> Result<Corpus> {
+    if args.train.is_empty() {
+        return Ok(Corpus::from_segments(lines)?);
+    }
+    let sources = args.train.iter().map(|path| cli::source(path));
+    Ok(args.read.reader(None)?.read(sources)?)
 }

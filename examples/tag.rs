@@ -51,7 +51,8 @@ fn main() -> ExitCode {
         let tagger = match &args.model {
             Some(path) => Tagger::open(path)?,
             None => {
-                let treebank = reader.clone().format(Format::Conllu).read(&args.train)?;
+                let sources = args.train.iter().map(|path| cli::source(path));
+                let treebank = reader.clone().format(Format::Conllu).read(sources)?;
                 Tagger::trainer()
                     .progress(cli::progress())
                     .train(&treebank)?
@@ -64,7 +65,11 @@ fn main() -> ExitCode {
         match (&args.explain, &args.input) {
             (Some(word), _) => explain(&tagger, word, args.tree, &mut out)?,
             (None, Some(path)) if args.evaluate => {
-                write!(out, "{}", tagger.evaluate(&reader.read([path])?)?)?;
+                write!(
+                    out,
+                    "{}",
+                    tagger.evaluate(&reader.read([cli::source(path)])?)?
+                )?;
             }
             (None, Some(path)) if is_one_conllu_file(path, args.read.from) => {
                 let text = args.read.text(path)?;
@@ -75,7 +80,10 @@ fn main() -> ExitCode {
                     .read([source])?;
                 rewrite_conllu(text.as_str(), &tagger.tag(&corpus)?, &mut out)?;
             }
-            (None, Some(path)) => write_conllu(&tagger.tag(&reader.read([path])?)?, &mut out)?,
+            (None, Some(path)) => {
+                let corpus = reader.read([cli::source(path)])?;
+                write_conllu(&tagger.tag(&corpus)?, &mut out)?;
+            }
             (None, None) => {}
         }
         Ok(out.flush()?)

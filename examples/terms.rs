@@ -1,15 +1,15 @@
 //! The terminology of a text.
 
-use std::{collections::BTreeMap, path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Parser, ValueEnum};
-use cli::{CorpusArgs, OutputArgs, Reference, Result, row};
+use cli::{CorpusArgs, OutputArgs, Reference, Result};
 use lexometry::{
     concordance::Query,
     corpus_index::View,
     termextract::{
         KeywordUnits, LanguageFilter, Ranking, TemplateExtractor, TermClassifier, TermExtractor,
-        UnitExtractor, UnitOrder,
+        UnitCount, UnitExtractor, UnitOrder,
     },
 };
 
@@ -84,17 +84,12 @@ struct Args {
     output: OutputArgs,
 }
 
-const COLUMNS: &[&str] = &["term", "frequency", "score"];
-
 fn main() -> ExitCode {
     cli::run(|args: Args| {
-        let filter = args
-            .filter
-            .as_ref()
-            .map(|path| {
-                Ok::<_, anyhow::Error>(LanguageFilter::parse(&args.input.read.text(path)?)?)
-            })
-            .transpose()?;
+        let filter = match &args.filter {
+            Some(path) => Some(LanguageFilter::parse(&args.input.read.text(path)?)?),
+            None => None,
+        };
         let view = args.input.view()?;
         match args.method {
             Method::Ranker | Method::CValue => terms(&args, &view, filter),
@@ -109,12 +104,7 @@ fn main() -> ExitCode {
                 let templates = TemplateExtractor::new()
                     .min_frequency(args.min_frequency.unwrap_or(3))
                     .extract(&view)?;
-                args.output.print(
-                    COLUMNS,
-                    templates
-                        .iter()
-                        .map(|it| row![it.to_string(), it.spans.len(), it.spans.len()]),
-                )
+                args.output.print_list(templates.as_slice())
             }
             Method::MinimumUnits | Method::MaximumUnits => keyword_units(&args, &view, filter),
         }
@@ -148,14 +138,8 @@ fn terms(args: &Args, view: &View, filter: Option<LanguageFilter>) -> Result<()>
         None if args.method == Method::CValue => Ranking::CValue,
         None => Ranking::Formula,
     };
-    let terms = extractor.ranking(ranking).extract(view)?;
-    args.output.print_some(
-        COLUMNS,
-        terms.total,
-        terms
-            .iter()
-            .map(|term| row![&term.text, term.frequency, term.score]),
-    )
+    args.output
+        .print_list(&extractor.ranking(ranking).extract(view)?)
 }
 
 fn train(args: &Args, view: &View, extractor: &TermExtractor) -> Result<TermClassifier> {
@@ -164,24 +148,23 @@ fn train(args: &Args, view: &View, extractor: &TermExtractor) -> Result<TermClas
         args.train.len().max(1) == args.train_terms.len(),
         "give one --train-terms for each --train"
     );
-    let corpora = args
-        .train
-        .iter()
-        .map(|path| Ok(read.reader(view.corpus().language())?.read([path])?.view()));
-    let views = if args.train.is_empty() {
-        vec![view.clone()]
-    } else {
-        corpora.collect::<Result<_>>()?
-    };
+    let mut views = Vec::new();
+    for path in &args.train {
+        let reader = read.reader(view.corpus().language())?;
+        views.push(reader.read([cli::source(path)])?.view());
+    }
+    if views.is_empty() {
+        views.push(view.clone());
+    }
     let lists = args
         .train_terms
         .iter()
-        .map(|path| cli::word_list(path, read))
-        .collect::<Result<Vec<_>>>()?;
+        .map(|path| cli::word_list(path, read));
+    let lists = lists.collect::<Result<Vec<_>>>()?;
     let classifier = TermClassifier::train(extractor, views.into_iter().zip(lists))?;
-    args.save
-        .iter()
-        .try_for_each(|path| classifier.save(path))?;
+    if let Some(path) = &args.save {
+        classifier.save(path)?;
+    }
     Ok(classifier)
 }
 
@@ -189,9 +172,11 @@ fn units(
     args: &Args,
     view: &View,
     filter: Option<LanguageFilter>,
-    extractor: UnitExtractor,
+    mut extractor: UnitExtractor,
 ) -> Result<()> {
-    let extractor = filter.into_iter().fold(extractor, UnitExtractor::filter);
+    if let Some(filter) = filter {
+        extractor = extractor.filter(filter);
+    }
     let order = if args.alphabetical {
         UnitOrder::Alphabetical
     } else {
@@ -199,50 +184,22 @@ fn units(
     };
     let units = extractor
         .min_frequency(args.min_frequency.unwrap_or(2))
+        .min_len(args.min_len)
         .max_len(args.max_len.unwrap_or(8))
         .order(order)
         .extract(view)?;
-    let units: Vec<_> = units
-        .iter()
-        .filter(|unit| unit.len >= args.min_len)
-        .collect();
-    let rows = units.iter().map(|unit| {
-        row![
-            &unit.text,
-            unit.frequency(),
-            unit.entropy(),
-            unit.left_entropy,
-            unit.right_entropy
-        ]
-    });
-    args.output.print(
-        &[COLUMNS, &["left_entropy", "right_entropy"]].concat(),
-        rows,
-    )
+    args.output.print_list(units.as_slice())
 }
 
 fn keyword_units(args: &Args, view: &View, filter: Option<LanguageFilter>) -> Result<()> {
-    let units = filter.map_or_else(
-        || KeywordUnits::find(view),
-        |filter| KeywordUnits::find_with(view, &filter),
-    )?;
-    let mut counts = BTreeMap::<String, usize>::new();
-    for span in if args.method == Method::MinimumUnits {
-        units.minimum
-    } else {
-        units.maximum
-    } {
-        *counts.entry(view.phrase(span)).or_default() += 1;
-    }
-    let mut counts: Vec<_> = counts
-        .into_iter()
-        .filter(|&(_, count)| count >= args.min_frequency.unwrap_or(1))
-        .collect();
-    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    args.output.print(
-        COLUMNS,
-        counts
-            .into_iter()
-            .map(|(unit, count)| row![unit, count, count]),
-    )
+    let units = match filter {
+        Some(filter) => KeywordUnits::find_with(view, &filter)?,
+        None => KeywordUnits::find(view)?,
+    };
+    let spans = match args.method {
+        Method::MinimumUnits => units.minimum,
+        _ => units.maximum,
+    };
+    let counts = UnitCount::of(view, &spans, args.min_frequency.unwrap_or(1));
+    args.output.print_list(counts.as_slice())
 }

@@ -3,13 +3,8 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Parser, ValueEnum};
-use cli::{Context, CorpusArgs, OutputArgs, Result, row};
-use lexometry::clustering::{
-    Contexts, Linkage, Member, Method, Neighbours, Weighting, WordClasses, WordClusterer,
-};
-
-/// How many of a class's words a summary shows.
-const SAMPLE: usize = 12;
+use cli::{Context, CorpusArgs, OutputArgs, row};
+use lexometry::clustering::{Contexts, Linkage, Method, Neighbours, Weighting, WordClusterer};
 
 /// Groups words that occur in like contexts.
 #[derive(Parser)]
@@ -39,14 +34,15 @@ struct Args {
     #[arg(long, value_name = "N")]
     spelling: Option<u32>,
     /// The neighbours in a context vector: left, right, both, or the width of a window
-    #[arg(long, default_value = "both", value_parser = neighbours)]
+    #[arg(long, default_value = "both")]
     neighbours: Neighbours,
-    /// What a count becomes in a context vector
-    #[arg(long, value_enum, default_value = "log")]
-    weighting: WeightingName,
-    /// The distance between clusters (hierarchy)
-    #[arg(long, value_enum, default_value = "ward")]
-    linkage: LinkageName,
+    /// What a count becomes in a context vector: count, log or ppmi
+    #[arg(long, default_value = "log")]
+    weighting: Weighting,
+    /// The distance between clusters (hierarchy): single, complete, average, weighted, ward,
+    /// centroid or median
+    #[arg(long, default_value = "ward")]
+    linkage: Linkage,
     /// The seed of the start (kmeans, lbg)
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -64,46 +60,11 @@ enum MethodName {
     Hierarchy,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum WeightingName {
-    Count,
-    Log,
-    Ppmi,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum LinkageName {
-    Single,
-    Complete,
-    Average,
-    Weighted,
-    Ward,
-    Centroid,
-    Median,
-}
-
-fn neighbours(name: &str) -> Result<Neighbours> {
-    Ok(match name {
-        "left" => Neighbours::Left,
-        "right" => Neighbours::Right,
-        "both" => Neighbours::Both,
-        _ => Neighbours::Window(
-            name.parse()
-                .context("expected left, right, both or a number")?,
-        ),
-    })
-}
-
 impl Args {
     fn contexts(&self) -> Contexts {
-        let weighting = match self.weighting {
-            WeightingName::Count => Weighting::Count,
-            WeightingName::Log => Weighting::Log,
-            WeightingName::Ppmi => Weighting::PositivePmi,
-        };
         Contexts::new()
             .neighbours(self.neighbours)
-            .weighting(weighting)
+            .weighting(self.weighting)
     }
 
     fn clusterer(&self) -> WordClusterer {
@@ -111,15 +72,7 @@ impl Args {
             MethodName::Brown => Method::Brown,
             MethodName::Kmeans => Method::KMeans,
             MethodName::Lbg => Method::Lbg,
-            MethodName::Hierarchy => Method::Hierarchy(match self.linkage {
-                LinkageName::Single => Linkage::Single,
-                LinkageName::Complete => Linkage::Complete,
-                LinkageName::Average => Linkage::Average,
-                LinkageName::Weighted => Linkage::Weighted,
-                LinkageName::Ward => Linkage::Ward,
-                LinkageName::Centroid => Linkage::Centroid,
-                LinkageName::Median => Linkage::Median,
-            }),
+            MethodName::Hierarchy => Method::Hierarchy(self.linkage),
         };
         let clusterer = WordClusterer::new(self.classes.unwrap_or_default())
             .method(method)
@@ -127,9 +80,10 @@ impl Args {
             .contexts(self.contexts())
             .seed(self.seed)
             .progress(cli::progress());
-        self.spelling
-            .into_iter()
-            .fold(clusterer, WordClusterer::spelling)
+        match self.spelling {
+            Some(weight) => clusterer.spelling(weight),
+            None => clusterer,
+        }
     }
 }
 
@@ -154,29 +108,8 @@ fn main() -> ExitCode {
             cli::write_file(path, |out| classes.write_newick(out))?;
         }
         if args.summary {
-            return summarise(&classes, &args.output);
+            return args.output.print_list(classes.summaries().as_slice());
         }
-        let rows = classes
-            .members()
-            .iter()
-            .map(|it| row![&it.word, it.class, it.frequency]);
-        args.output.print(&["word", "class", "frequency"], rows)
+        args.output.print_list(&classes)
     })
-}
-
-fn summarise(classes: &WordClasses, output: &OutputArgs) -> Result<()> {
-    let summary = |members: &[Member]| {
-        let words: Vec<&str> = members
-            .iter()
-            .take(SAMPLE)
-            .map(|member| &*member.word)
-            .collect();
-        let frequency: u64 = members
-            .iter()
-            .map(|member| u64::from(member.frequency))
-            .sum();
-        row![members[0].class, members.len(), frequency, words.join(" ")]
-    };
-    let rows: Vec<_> = classes.classes().map(summary).collect();
-    output.print(&["class", "size", "frequency", "words"], rows)
 }

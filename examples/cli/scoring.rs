@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use clap::Args;
 use lexometry::{
     association::{FrequencyList, Measure, StopWords},
-    corpus_index::{Corpus, View, table::Table},
+    base::table::Table,
+    corpus_index::{Corpus, View},
 };
 
 use crate::ReadArgs;
@@ -69,29 +70,34 @@ pub enum Reference {
 
 /// Reads a reference for the view `like`.
 pub fn reference(path: &Path, read: &ReadArgs, like: &View) -> Result<Reference> {
-    if path.is_file() && path.extension().is_none_or(|extension| extension != "lxm") {
-        let text = read.text(path)?;
-        let is_table = ["tsv", "csv"].contains(&&*text.extension());
-        if is_table
-            || text
-                .lines()
-                .take(20)
-                .any(|(_, line)| line.split('\t').count() == 2)
-        {
-            match FrequencyList::parse(&text) {
-                Ok(list) => return Ok(Reference::List(list)),
-                Err(error)
-                    if is_table && Table::parse(&text)?.header(&[read.text_field()]).is_err() =>
-                {
-                    Err(error)?
-                }
-                Err(_) => {}
-            }
-        }
+    if let Some(list) = frequency_list(path, read)? {
+        return Ok(Reference::List(list));
     }
     let language = like.corpus().language();
-    let corpus = read.in_words(read.reader(language)?.read([path])?, language)?;
-    Ok(Reference::Corpus(
-        corpus.view().case(read.case()).layer(like.layer_name())?,
-    ))
+    let corpus = read.reader(language)?.read([crate::source(path)])?;
+    let view = read.in_words(corpus, language)?.view().case(read.case());
+    Ok(Reference::Corpus(view.layer(like.layer_name())?))
+}
+
+/// The frequency list in a file; `None` if the path holds a corpus instead.
+fn frequency_list(path: &Path, read: &ReadArgs) -> Result<Option<FrequencyList>> {
+    /// How far down a file without a table's extension must have two columns.
+    const FIRST_LINES: usize = 20;
+    if !path.is_file() || path.extension().is_some_and(|extension| extension == "lxm") {
+        return Ok(None);
+    }
+    let text = read.text(path)?;
+    let is_table = ["tsv", "csv"].contains(&&*text.extension());
+    let has_two_columns = |(_, line): (usize, &str)| line.split('\t').count() == 2;
+    if !is_table && !text.lines().take(FIRST_LINES).any(has_two_columns) {
+        return Ok(None);
+    }
+    match FrequencyList::parse(&text) {
+        Ok(list) => Ok(Some(list)),
+        // A table without a column of text is no corpus either.
+        Err(error) if is_table && Table::parse(&text)?.header(&[read.text_field()]).is_err() => {
+            Err(error.into())
+        }
+        Err(_) => Ok(None),
+    }
 }

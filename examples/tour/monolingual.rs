@@ -16,6 +16,11 @@ use crate::{
 };
 
 const ROWS: usize = 6;
+/// Templates and new words look at every repeated string, so a large corpus gives them only so many
+/// tokens.
+const BEGINNING: usize = 200_000;
+/// How many words the tree of like words shows.
+const LEAVES: usize = 24;
 
 pub fn chapter(title: &str, corpus: &Corpus) -> Result<Chapter> {
     let (tokens, types) = (corpus.len(), corpus.view().vocabulary().len());
@@ -40,45 +45,16 @@ pub fn chapter(title: &str, corpus: &Corpus) -> Result<Chapter> {
             coverage(corpus, &terms)?,
         ]);
     }
-    let ngrams = Ngrams::new()
-        .min_len(3)
-        .maximal(true)
-        .top(ROWS)
-        .find(corpus)?;
-    sections.push(Section::new(
-        "Set phrases",
-        "ngrams",
-        &["ngram", "frequency", "score"],
-        ngrams
-            .iter()
-            .map(|it| row![it.text, it.frequency, it.score]),
-    ));
-
-    // These look at every repeated string, so a large corpus gives only its beginning.
-    let start = corpus
+    sections.push(set_phrases(corpus)?);
+    let beginning = corpus
         .view()
-        .filter(|segment| corpus.segment(segment).start.index() < 200_000);
-    let templates = TemplateExtractor::new()
-        .extract(&start)?
-        .into_iter()
-        .take(ROWS);
-    sections.push(Section::new(
-        "Templates",
-        "terms",
-        &["template", "frequency"],
-        templates.map(|it| row![it.to_string(), it.spans.len()]),
-    ));
+        .filter(|segment| corpus.segment(segment).start.index() < BEGINNING);
+    sections.push(templates(&beginning)?);
     if corpus
         .language()
         .is_none_or(|language| language.code() == "zh")
     {
-        let words = NewWordFinder::new().find(&start)?.into_iter().take(ROWS);
-        sections.push(Section::new(
-            "Words found without a dictionary",
-            "segment",
-            &["word", "frequency"],
-            words.map(|it| row![it.word, it.frequency]),
-        ));
+        sections.push(new_words(&beginning)?);
     }
     sections.extend(word_classes(corpus)?);
     Ok(Chapter {
@@ -86,6 +62,45 @@ pub fn chapter(title: &str, corpus: &Corpus) -> Result<Chapter> {
         summary,
         sections,
     })
+}
+
+fn set_phrases(corpus: &Corpus) -> Result<Section> {
+    let finder = Ngrams::new().min_len(3).maximal(true).top(ROWS);
+    let ngrams = finder.find(corpus)?;
+    let rows = ngrams
+        .iter()
+        .map(|it| row![it.text, it.frequency, it.score]);
+    Ok(Section::new(
+        "Set phrases",
+        "ngrams",
+        &["ngram", "frequency", "score"],
+        rows,
+    ))
+}
+
+fn templates(view: &View) -> Result<Section> {
+    let best = TemplateExtractor::new()
+        .extract(view)?
+        .into_iter()
+        .take(ROWS);
+    let rows = best.map(|it| row![it.to_string(), it.spans.len()]);
+    Ok(Section::new(
+        "Templates",
+        "terms",
+        &["template", "frequency"],
+        rows,
+    ))
+}
+
+fn new_words(view: &View) -> Result<Section> {
+    let best = NewWordFinder::new().find(view)?.into_iter().take(ROWS);
+    let rows = best.map(|it| row![it.word, it.frequency]);
+    Ok(Section::new(
+        "Words found without a dictionary",
+        "segment",
+        &["word", "frequency"],
+        rows,
+    ))
 }
 
 fn concordance(query: &str, hits: Concordance) -> Result<Section> {
@@ -161,17 +176,11 @@ fn coverage(corpus: &Corpus, terms: &[Term]) -> Result<Section> {
             .iter()
             .map(|span| corpus.segment_at(span.start).index())
     });
-    let ranking = ForwardSelection::new()
-        .top(ROWS)
-        .rank_rules(&RuleSet::flagging(
-            &vec![true; corpus.segment_count()],
-            segments,
-        )?)?;
-    let rows = ranking
-        .order()
-        .into_iter()
-        .zip(&ranking.steps)
-        .map(|(term, step)| row![terms[term].text.clone(), step.gain as usize]);
+    let rules = RuleSet::flagging(&vec![true; corpus.segment_count()], segments)?;
+    let selection = ForwardSelection::new().top(ROWS).rank_rules(&rules)?;
+    let rows = selection
+        .iter()
+        .map(|step| row![terms[step.candidate].text.clone(), step.gain as usize]);
     Ok(Section::new(
         "The fewest terms that cover the most segments",
         "select_rules",
@@ -181,8 +190,8 @@ fn coverage(corpus: &Corpus, terms: &[Term]) -> Result<Section> {
 }
 
 fn word_classes(corpus: &Corpus) -> Result<Option<Section>> {
-    let vectors = Contexts::new().min_frequency(3).top(24).build(corpus)?;
-    if vectors.words().len() < 24 {
+    let vectors = Contexts::new().min_frequency(3).top(LEAVES).build(corpus)?;
+    if vectors.words().len() < LEAVES {
         return Ok(None);
     }
     let tree = Hierarchy::new()
@@ -194,14 +203,8 @@ fn word_classes(corpus: &Corpus) -> Result<Option<Section>> {
         .progress(cli::progress())
         .cluster(corpus)?;
     let rows = classes.classes().map(|members| {
-        row![
-            members
-                .iter()
-                .take(7)
-                .map(|member| &*member.word)
-                .collect::<Vec<_>>()
-                .join("  ")
-        ]
+        let words: Vec<&str> = members.iter().take(7).map(|it| &*it.word).collect();
+        row![words.join("  ")]
     });
     Ok(Some(
         Section::new("Word classes", "word_classes", &["commonest members"], rows)

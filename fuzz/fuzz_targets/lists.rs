@@ -8,6 +8,7 @@ use lexometry::{
     alignment::{Chunker, GoldLinks, WordAlignment, WordPairs},
     lexicon::{Annotations, KeywordLink, LabelledWords, VariantTable},
     prelude::*,
+    rulesel::{TagLexicon, TagRules},
     termextract::{LanguageFilter, UnitExtractor},
 };
 
@@ -26,7 +27,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         return;
     };
     let source = Source::reader("a", bytes);
-    match choice.wrapping_sub(b'a') % 12 {
+    match choice.wrapping_sub(b'a') % 13 {
         0 => drop(LanguageFilter::read(source).map(|filter| {
             (
                 TermExtractor::new()
@@ -50,6 +51,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
                 .map(|annotations| (annotations.mean_kappa(), annotations.majority())),
         ),
         10 => drop(VariantTable::read(source)),
+        12 => drop(
+            TagRules::read(source)
+                .and_then(|rules| rules.apply(&TagLexicon::train(&CORPUS)?, &CORPUS)),
+        ),
         _ => drop(
             source
                 .decode(Default::default())

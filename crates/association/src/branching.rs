@@ -2,15 +2,15 @@
 
 use std::ops::RangeInclusive;
 
+use lexometry_base::Tally;
 use lexometry_corpus_index::{Neighbours, Occurrences, Repeats, Span, Stream, View};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::Tally;
-
 /// How varied the tokens on one side of a string are. Each segment edge counts as a neighbour
 /// unlike any other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Variety {
     /// The branching entropy in bits, after Harris: −Σ *p* log₂ *p*.
     pub entropy: f32,
@@ -83,6 +83,7 @@ impl Sums {
 /// # Ok::<(), lexometry_association::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Branching {
     /// One occurrence, from which to read the string.
     pub example: Span,

@@ -1,12 +1,13 @@
 //! The words around a set of hits.
 
-use lexometry_corpus_index::{Case, Span, View, Window, WordId, fold};
+use lexometry_base::{Cell, Ranked, Tabular, check, row};
+use lexometry_corpus_index::{Case, Span, View, Window, WordId};
+use lexometry_language::fold;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{
-    Contingency, MAX_WINDOW, Measure, Ranked, Result,
-    error::check,
+    Contingency, Error, MAX_WINDOW, Measure, Result,
     options::{Options, Verdict, shared_options},
     ranking::{Best, Rank, result_list},
     window_counts::WindowCounts,
@@ -39,6 +40,7 @@ pub struct Collocates {
 
 /// A word near the hits.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Collocate<'a> {
     /// The word, on the view's layer and in its case.
     pub word: &'a str,
@@ -56,6 +58,7 @@ pub struct Collocate<'a> {
 #[derive(Clone, Debug)]
 pub struct CollocateList {
     view: View,
+    window: Window,
     counts: WindowCounts,
     outside_hits: u64,
     rows: Ranked<Row>,
@@ -92,9 +95,62 @@ impl CollocateList {
             }
         })
     }
+
+    /// The same table with a column for each place of the window, such as `L2`, `L1` and `R1`.
+    pub fn with_positions(&self) -> impl Tabular + '_ {
+        let left = (1..=self.window.left)
+            .rev()
+            .map(|distance| format!("L{distance}"));
+        let right = (1..=self.window.right).map(|distance| format!("R{distance}"));
+        WithPositions {
+            list: self,
+            places: left.chain(right).collect(),
+        }
+    }
 }
 
 result_list!(CollocateList, Collocate<'a>);
+
+/// The columns `collocate`, `frequency` and `score`.
+impl Tabular for CollocateList {
+    fn columns(&self) -> Vec<&str> {
+        vec!["collocate", "frequency", "score"]
+    }
+
+    fn table_rows(&self) -> impl Iterator<Item = impl AsRef<[Cell<'_>]>> {
+        self.iter().map(|it| row![it.word, it.frequency, it.score])
+    }
+
+    fn total_rows(&self) -> usize {
+        self.total()
+    }
+}
+
+/// Collocates with a column for each place of their window.
+struct WithPositions<'a> {
+    list: &'a CollocateList,
+    places: Vec<String>,
+}
+
+impl Tabular for WithPositions<'_> {
+    fn columns(&self) -> Vec<&str> {
+        let mut columns = self.list.columns();
+        columns.extend(self.places.iter().map(String::as_str));
+        columns
+    }
+
+    fn table_rows(&self) -> impl Iterator<Item = impl AsRef<[Cell<'_>]>> {
+        self.list.iter().map(|it| {
+            let mut cells = Vec::from(row![it.word, it.frequency, it.score]);
+            cells.extend(it.by_position.iter().map(|&count| Cell::from(count)));
+            cells
+        })
+    }
+
+    fn total_rows(&self) -> usize {
+        self.list.total()
+    }
+}
 
 #[inline]
 fn table(by_position: &[u32], in_windows: u64, frequency: u32, outside_hits: u64) -> Contingency {
@@ -158,7 +214,7 @@ impl Collocates {
         view: impl Into<View>,
         hits: impl IntoIterator<Item = Span>,
     ) -> Result<CollocateList> {
-        check(
+        check::range(
             "the window",
             self.window.left.max(self.window.right),
             1..=MAX_WINDOW,
@@ -197,6 +253,7 @@ impl Collocates {
         );
         Ok(CollocateList {
             view: view.clone(),
+            window: self.window,
             counts,
             outside_hits,
             rows,
@@ -248,7 +305,7 @@ impl Tags {
         let known = || view.vocabulary().iter().map(|(_, tag)| tag);
         let mut wanted = vec![false; view.vocabulary().len()];
         for tag in tags {
-            let unknown = || lexometry_corpus_index::Error::unknown("tag", tag, known());
+            let unknown = || Error::unknown("tag", tag, known());
             wanted[view.id(tag).ok_or_else(unknown)?.index()] = true;
         }
         Ok(Self { view, wanted })
@@ -265,7 +322,8 @@ impl Tags {
         frequencies
     }
 
-    /// `noted` ends with an item for each token of `span`. Removes those whose token has another tag.
+    /// `noted` ends with an item for each token of `span`. Removes those whose token has another
+    /// tag.
     #[inline]
     pub fn drop_unwanted<T: Copy>(&self, span: Span, noted: &mut Vec<T>) {
         let first = noted.len() - span.len();

@@ -35,12 +35,7 @@ impl Contingency {
                 total,
             })
         } else {
-            Err(Error::Table {
-                pair,
-                first,
-                second,
-                total,
-            })
+            Err(impossible(pair, first, second, total))
         }
     }
 
@@ -111,4 +106,11 @@ impl Contingency {
         u128::from(self.pair) * u128::from(self.total)
             < u128::from(self.first) * u128::from(self.second)
     }
+}
+
+#[cold]
+fn impossible(pair: u64, first: u64, second: u64, total: u64) -> Error {
+    Error::parameter(format!(
+        "no table has {pair} pairs among {first} firsts and {second} seconds in a total of {total}"
+    ))
 }

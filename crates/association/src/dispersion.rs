@@ -1,10 +1,12 @@
 //! How evenly occurrences are spread over a corpus.
 
+use lexometry_base::{Cell, Record, row};
 use lexometry_corpus_index::{Position, View};
 use serde::{Deserialize, Serialize};
 
 /// Three measures of spread.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Dispersion {
     /// The number of parts with an occurrence.
     pub range: usize,
@@ -14,6 +16,14 @@ pub struct Dispersion {
     /// Gries's deviation of proportions: half the sum of the differences between each part's share
     /// of the occurrences and of the tokens. It is 0 when even, and nears 1 when not.
     pub gries_dp: f64,
+}
+
+impl Record for Dispersion {
+    const COLUMNS: &[&str] = &["range", "juilland_d", "gries_dp"];
+
+    fn cells(&self) -> impl AsRef<[Cell<'_>]> {
+        row![self.range, self.juilland_d, self.gries_dp]
+    }
 }
 
 /// A view cut into parts, over which to measure [`Dispersion`].

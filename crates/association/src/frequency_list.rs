@@ -1,11 +1,13 @@
 //! Words and their counts, apart from any corpus.
 
-use std::{cmp::Reverse, io::Write};
+use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use lexometry_corpus_index::{Corpus, Encoding, Source, Text, View, escape, fold, table::Table};
+use lexometry_base::{Cell, Encoding, Source, Tabular, Text, row, table::Table};
+use lexometry_corpus_index::{Corpus, View};
+use lexometry_language::fold;
 
-use crate::Result;
+use crate::{Error, Result};
 
 /// The most that one word may count, which keeps every sum exact.
 const MAX_COUNT: u64 = 1 << 50;
@@ -36,38 +38,48 @@ impl FrequencyList {
     /// Like [`read`](Self::read), for text that is decoded already.
     pub fn parse(text: &Text) -> Result<Self> {
         let table = Table::parse(text)?;
-        let rows = match table.rows() {
-            rows if rows
-                .first()
-                .is_none_or(|first| first.width() == 2 && count(first.get(1)).is_some()) =>
-            {
-                rows.iter()
-                    .map(|row| (row.line, [row.get(0), row.get(1)]))
-                    .collect()
-            }
-            _ => table
-                .select(["word", "frequency"])
-                .or_else(|error| table.select(["ngram", "frequency"]).map_err(|_| error))?,
+        let first = table.rows().first();
+        let has_no_header = first.is_none_or(|row| row.width() == 2 && count(row.get(1)).is_some());
+        let rows = if has_no_header {
+            let rows = table.rows().iter();
+            rows.map(|row| (row.line, [row.get(0), row.get(1)]))
+                .collect()
+        } else {
+            // If neither header is there, the error names the usual one.
+            let of_ngrams = |error| table.select(["ngram", "frequency"]).map_err(|_| error);
+            table.select(["word", "frequency"]).or_else(of_ngrams)?
         };
-        let entries = rows.into_iter().map(|(line, [word, cell])| {
-            let problem = || {
-                text.error(
+        let entries = rows
+            .into_iter()
+            .map(|(line, [word, cell])| match count(cell) {
+                Some(count) => Ok((word, count)),
+                None => Err(text.error(
                     line,
                     format!("`{cell}` is not a count; write a whole number without separators"),
-                )
-            };
-            Ok((word, count(cell).ok_or_else(problem)?))
-        });
+                )),
+            });
         entries.collect()
     }
 
-    /// Writes the columns `word` and `frequency`, commonest first.
-    pub fn write_tsv(&self, mut out: impl Write) -> std::io::Result<()> {
-        writeln!(out, "word\tfrequency")?;
-        self.sorted()
-            .into_iter()
-            .try_for_each(|(word, count)| writeln!(out, "{}\t{count}", escape::tsv(word)))?;
-        out.flush()
+    /// The number of distinct words.
+    pub fn len(&self) -> usize {
+        self.counts.len()
+    }
+
+    /// Whether there are no words.
+    pub fn is_empty(&self) -> bool {
+        self.counts.is_empty()
+    }
+
+    /// Checks that a corpus can be compared with this list.
+    ///
+    /// # Errors
+    /// It has no words.
+    pub fn check_reference(&self) -> Result<()> {
+        if self.is_empty() {
+            return Err(Error::parameter("the reference has no words"));
+        }
+        Ok(())
     }
 
     /// The count of exactly this string.
@@ -93,11 +105,11 @@ impl FrequencyList {
 
     /// The list with the counts of words that fold alike added up.
     pub fn folded(mut self) -> Self {
-        for (word, count) in self
+        let unfolded: Vec<_> = self
             .counts
             .extract_if(|word, _| fold(word) != **word)
-            .collect::<Vec<_>>()
-        {
+            .collect();
+        for (word, count) in unfolded {
             let sum = self.counts.entry(fold(&word).into()).or_default();
             *sum = sum.saturating_add(count);
         }
@@ -105,22 +117,32 @@ impl FrequencyList {
     }
 }
 
+/// Commonest first, in the columns that [`FrequencyList::read`] takes.
+impl Tabular for FrequencyList {
+    fn columns(&self) -> Vec<&str> {
+        vec!["word", "frequency"]
+    }
+
+    fn table_rows(&self) -> impl Iterator<Item = impl AsRef<[Cell<'_>]>> {
+        self.sorted()
+            .into_iter()
+            .map(|(word, count)| row![word, count])
+    }
+
+    fn total_rows(&self) -> usize {
+        self.len()
+    }
+}
+
 /// A spreadsheet may write `12.0` or `1.2E+07`. `1.000` is one to some readers and a thousand to
 /// others.
 fn count(cell: &str) -> Option<u64> {
-    let ambiguous = || {
-        cell.rsplit_once('.')
-            .is_some_and(|(_, digits)| digits == "000")
-    };
-    let whole = || {
-        cell.parse::<f64>()
-            .ok()
-            .filter(|number| *number >= 0.0 && number.fract() == 0.0 && !ambiguous())
-    };
-    cell.parse()
-        .ok()
-        .or_else(|| whole().map(|number| number as u64))
-        .filter(|&count| count <= MAX_COUNT)
+    let count = cell.parse().ok().or_else(|| {
+        let number: f64 = cell.parse().ok()?;
+        let is_whole = number >= 0.0 && number.fract() == 0.0;
+        (is_whole && !cell.ends_with(".000")).then_some(number as u64)
+    })?;
+    (count <= MAX_COUNT).then_some(count)
 }
 
 impl<S: AsRef<str>> FromIterator<(S, u64)> for FrequencyList {

@@ -1,10 +1,11 @@
 //! The words that are typical of a corpus.
 
+use lexometry_base::{Cell, Ranked, Record, row};
 use lexometry_corpus_index::{Case, View};
 use serde::Serialize;
 
 use crate::{
-    Contingency, Error, FrequencyList, Ranked, Result,
+    Contingency, FrequencyList, Result,
     options::{Options, Verdict, shared_options},
     ranking::Best,
 };
@@ -30,6 +31,7 @@ pub struct Keywords {
 
 /// A word and how much it stands out.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Keyword {
     /// The word, on the view's layer and in its case.
     pub word: String,
@@ -39,6 +41,19 @@ pub struct Keyword {
     pub reference_frequency: u64,
     /// Its keyness.
     pub score: f64,
+}
+
+impl Record for Keyword {
+    const COLUMNS: &[&str] = &["word", "frequency", "score", "reference"];
+
+    fn cells(&self) -> impl AsRef<[Cell<'_>]> {
+        row![
+            &self.word,
+            self.frequency,
+            self.score,
+            self.reference_frequency
+        ]
+    }
 }
 
 impl Keywords {
@@ -72,9 +87,7 @@ impl Keywords {
         view: impl Into<View>,
         reference: &FrequencyList,
     ) -> Result<Ranked<Keyword>> {
-        if reference.total() == 0 {
-            return Err(Error::EmptyReference);
-        }
+        reference.check_reference()?;
         let view = view.into();
         let folded = view.is_folded().then(|| reference.clone().folded());
         let reference = folded.as_ref().unwrap_or(reference);

@@ -1,11 +1,11 @@
 //! Association measures. Stefan Evert's thesis, "The Statistics of Word Cooccurrences", compares
 //! most of them.
 
-use std::{f64::consts::LN_10, fmt, str::FromStr};
+use std::f64::consts::LN_10;
 
 use statrs::function::factorial::ln_binomial;
 
-use crate::{Contingency, Error};
+use crate::Contingency;
 
 /// Turns a table into a score that is higher for stronger attraction. Closures of this shape
 /// implement it.
@@ -13,7 +13,8 @@ pub trait Score: Send + Sync {
     /// The table's score.
     fn score(&self, table: Contingency) -> f64;
 
-    /// The built-in measure that this is, if any. Finders treat frequency and Dice in their own ways.
+    /// The built-in measure that this is, if any. Finders treat frequency and Dice in their own
+    /// ways.
     fn built_in(&self) -> Option<Measure> {
         None
     }
@@ -50,13 +51,9 @@ macro_rules! measures {
         impl Measure {
             /// Every measure.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
-
-            fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)*
-                }
-            }
         }
+
+        lexometry_base::names!(Measure, "measure", { $($variant = $name),* });
     };
 }
 
@@ -104,7 +101,8 @@ impl Measure {
     /// The table's score.
     #[inline]
     pub fn of(self, table: Contingency) -> f64 {
-        // The literature's names: a has both things, b only the first, c only the second, and d neither.
+        // The literature's names: a has both things, b only the first, c only the second, and d
+        // neither.
         let [a, b, c, d] = table.cells().map(|cell| cell as f64);
         let (first, not_first) = (a + b, c + d);
         let (second, not_second) = (a + c, b + d);
@@ -203,24 +201,6 @@ impl Score for Measure {
 
     fn built_in(&self) -> Option<Measure> {
         Some(*self)
-    }
-}
-
-impl FromStr for Measure {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let found = Self::ALL
-            .iter()
-            .find(|measure| measure.name().eq_ignore_ascii_case(name));
-        Ok(*found
-            .ok_or_else(|| lexometry_corpus_index::Error::unknown("measure", name, Self::ALL))?)
-    }
-}
-
-impl fmt::Display for Measure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

@@ -1,15 +1,15 @@
 //! Every repeated phrase of a corpus.
 
+use lexometry_base::{Cell, Monitor, Ranked, Tabular, check, row};
 use lexometry_corpus_index::{
-    DocumentCounter, MAX_DEPTH, Monitor, Occurrences, Position, Repeats, Span, Stream, View, WordId,
+    DocumentCounter, MAX_DEPTH, Occurrences, Position, Repeats, Span, Stream, View, WordId,
 };
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{
-    Ranked, Result,
+    Result,
     cohesion::Cohesion,
-    error::check,
     options::{Options, Verdict, shared_options},
     ranking::{Best, Rank, result_list},
     tasks::for_each_task,
@@ -45,6 +45,7 @@ pub struct Ngrams {
 
 /// A phrase and its counts.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Ngram {
     /// Its words, on the view's layer and in its case.
     pub text: String,
@@ -175,6 +176,21 @@ impl NgramList {
 
 result_list!(NgramList, Ngram);
 
+impl Tabular for NgramList {
+    fn columns(&self) -> Vec<&str> {
+        vec!["ngram", "frequency", "documents", "score"]
+    }
+
+    fn table_rows(&self) -> impl Iterator<Item = impl AsRef<[Cell<'_>]>> {
+        self.iter()
+            .map(|it| row![it.text, it.frequency, it.documents, it.score])
+    }
+
+    fn total_rows(&self) -> usize {
+        self.total()
+    }
+}
+
 /// The finder's options, checked and bound to a view.
 struct Pass<'a> {
     finder: &'a Ngrams,
@@ -192,8 +208,8 @@ impl<'a> Pass<'a> {
             .max_len
             .unwrap_or(finder.min_len.unwrap_or(0).max(MAX_LEN));
         let min_len = finder.min_len.unwrap_or(max_len.min(MIN_LEN));
-        check("max_len", max_len, 1..=MAX_DEPTH)?;
-        check("min_len", min_len, 1..=max_len)?;
+        check::range("max_len", max_len, 1..=MAX_DEPTH)?;
+        check::range("min_len", min_len, 1..=max_len)?;
         let verdicts = if finder.options.filters_words() {
             finder.options.verdicts(view)
         } else {
@@ -218,7 +234,8 @@ impl<'a> Pass<'a> {
 
     /// Scores the n-grams of one task: by their cohesion or, without that, by their frequency.
     fn rank(&self, repeats: Repeats<'a>, cohesion: Option<&Cohesion>, best: &mut Best<Row>) {
-        // N-grams come alphabetically, so the latest of each length are the prefixes of the present one.
+        // N-grams come alphabetically, so the latest of each length are the prefixes of the present
+        // one.
         let mut followed = [0; MAX_DEPTH];
         let mut ids = Vec::new();
         for ngram in self.prefetched(repeats, cohesion.is_some()) {

@@ -2,10 +2,11 @@
 
 use std::{fmt, sync::Arc};
 
-use lexometry_corpus_index::{View, WordId, is_punctuation};
+use lexometry_corpus_index::{View, WordId};
+use lexometry_language::{StopWords, is_punctuation};
 use rayon::prelude::*;
 
-use crate::{Contingency, Measure, Score, StopWords, ranking::Rank};
+use crate::{Contingency, Measure, Score, ranking::Rank};
 
 /// The most tokens on one side of a window.
 pub const MAX_WINDOW: usize = 250;

@@ -1,16 +1,15 @@
 //! Every pair of words that stand next to, or near, each other.
 
-use lexometry_corpus_index::{Monitor, Position, Repeats, Stream, View, WordId};
+use lexometry_base::{Cell, Monitor, Ranked, Tabular, Tally, check, row};
+use lexometry_corpus_index::{Position, Repeats, Stream, View, WordId};
 
 use serde::Serialize;
 
 use crate::{
-    Contingency, MAX_WINDOW, Ranked, Result, Tally,
-    error::check,
+    Contingency, MAX_WINDOW, Result,
     options::{Options, Verdict, shared_options},
     ranking::{Best, Rank, result_list},
     slots::Slots,
-    tally::Tally,
     tasks::for_each_task,
 };
 
@@ -36,6 +35,7 @@ pub struct Pairs {
 
 /// Two words and how they go together.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Pair<'a> {
     /// The earlier word.
     pub first: &'a str,
@@ -99,7 +99,7 @@ impl Pairs {
 
     /// The pairs of a corpus or view.
     pub fn find(&self, view: impl Into<View>) -> Result<PairList> {
-        check("the window", self.window, 1..=MAX_WINDOW)?;
+        check::range("the window", self.window, 1..=MAX_WINDOW)?;
         let view = view.into();
         let stream = view.stream();
         let slots = Slots::new(&view, self.window);
@@ -162,3 +162,18 @@ impl PairList {
 }
 
 result_list!(PairList, Pair<'a>);
+
+impl Tabular for PairList {
+    fn columns(&self) -> Vec<&str> {
+        vec!["first", "second", "frequency", "score"]
+    }
+
+    fn table_rows(&self) -> impl Iterator<Item = impl AsRef<[Cell<'_>]>> {
+        self.iter()
+            .map(|it| row![it.first, it.second, it.frequency, it.score])
+    }
+
+    fn total_rows(&self) -> usize {
+        self.total()
+    }
+}

@@ -28,7 +28,8 @@ impl Rank {
     }
 }
 
-/// The bits of negative floats already grow as the floats fall. This makes those of the others do so too, and undoes itself.
+/// The bits of negative floats already grow as the floats fall. This makes those of the others do
+/// so too, and undoes itself.
 #[inline]
 fn reverse_positive(bits: u64) -> u64 {
     if bits & SIGN == 0 {
@@ -38,7 +39,8 @@ fn reverse_positive(bits: u64) -> u64 {
     }
 }
 
-/// Gives the shape of a result list to a type that keeps compact `rows`, and whose `iter` turns them into items.
+/// Gives the shape of a result list to a type that keeps compact `rows`, and whose `iter` turns
+/// them into items.
 macro_rules! result_list {
     ($list:ty, $item:ty) => {
         impl $list {

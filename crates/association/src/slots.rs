@@ -37,7 +37,8 @@ impl Slots {
         let mut words: Vec<WordSlots> = frequencies.map(whole_windows).collect();
         let stream = view.stream();
         for segment in view.segments() {
-            // A token at an edge lacks a whole window there, its neighbour one place less, and so on.
+            // A token at an edge lacks a whole window there, its neighbour one place less, and so
+            // on.
             let inwards = stream.ids(segment).zip(stream.ids(segment).rev());
             for (missing, (near_start, near_end)) in (1..=window as u64).rev().zip(inwards) {
                 words[near_end.index()].as_first -= missing;

@@ -12,7 +12,8 @@ const LOOKAHEAD: usize = 16;
 /// How many tokens are noted before they are counted.
 const BATCH: usize = 1 << 10;
 
-/// A row of counts for each word met so far: one for each place of the window, and a last for the inside of the hits.
+/// A row of counts for each word met so far: one for each place of the window, and a last for the
+/// inside of the hits.
 #[derive(Clone, Debug)]
 pub(crate) struct WindowCounts {
     /// For each id, its row's number plus one.
@@ -30,7 +31,8 @@ impl WindowCounts {
     pub fn new(view: &View, hits: &[Span], window: Window, tags: Option<&Tags>) -> Self {
         let stream = view.stream();
         let count = |counts: &mut Self, _, first: usize| {
-            // The cell of a rare word is a cache miss, so cells are noted first and added many at a time.
+            // The cell of a rare word is a cache miss, so cells are noted first and added many at a
+            // time.
             let mut noted = Vec::new();
             for index in first..hits.len().min(first + HITS_PER_TASK) {
                 if let Some(upcoming) = hits.get(index + LOOKAHEAD) {
@@ -86,7 +88,8 @@ impl WindowCounts {
         (*slot as usize - 1) * self.width
     }
 
-    /// Counts each word in its column, and empties the list. In two loops, the cache misses of each overlap.
+    /// Counts each word in its column, and empties the list. In two loops, the cache misses of each
+    /// overlap.
     fn add(&mut self, noted: &mut Vec<(WordId, usize)>) {
         for (id, cell) in noted.iter_mut() {
             *cell += self.row_start(*id);

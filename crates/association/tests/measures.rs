@@ -3,6 +3,7 @@
 use lexometry_association::{
     Branching, Contingency, FrequencyList, Keywords, Measure, Pairs, Parts, StopWords,
 };
+use lexometry_base::Tabular;
 use lexometry_corpus_index::{Corpus, SegmentId, Text};
 use proptest::{prelude::*, test_runner::RngSeed};
 

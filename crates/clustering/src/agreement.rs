@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 /// assert!(agreement.v_measure < 0.8);
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Agreement {
     /// The share of items whose gold class is the commonest in their cluster; 0 with no items.
     pub many_to_one: f64,
@@ -31,9 +32,9 @@ impl Agreement {
     /// Scores items that are given as `(cluster, gold class)`.
     pub fn new<C: Ord, G: Ord>(items: impl IntoIterator<Item = (C, G)>) -> Self {
         let mut joint = BTreeMap::new();
-        items
-            .into_iter()
-            .for_each(|item| *joint.entry(item).or_insert(0) += 1);
+        for item in items {
+            *joint.entry(item).or_insert(0) += 1;
+        }
         Self::from_counts(
             joint
                 .iter()

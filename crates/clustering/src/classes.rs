@@ -5,16 +5,20 @@ use std::{
     io::{BufWriter, Write},
 };
 
-use lexometry_corpus_index::{View, escape};
+use lexometry_base::{Cell, Record, Tabular, escape, row};
+use lexometry_corpus_index::View;
 use serde::Serialize;
 
 use crate::{Agreement, Dendrogram, Error, Result};
 
 /// How many of a class's words name it in a Newick tree.
 const NAMING_WORDS: usize = 5;
+/// How many a summary shows.
+const SUMMARY_WORDS: usize = 12;
 
 /// A word and its class; see [`WordClasses`] for an example.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Member {
     /// The word as the view has it: folded, by default.
     pub word: String,
@@ -22,6 +26,36 @@ pub struct Member {
     pub class: u32,
     /// How often it occurs.
     pub frequency: u32,
+}
+
+impl Record for Member {
+    const COLUMNS: &[&str] = &["word", "class", "frequency"];
+
+    fn cells(&self) -> impl AsRef<[Cell<'_>]> {
+        row![&self.word, self.class, self.frequency]
+    }
+}
+
+/// One class in brief; see [`WordClasses`] for an example.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ClassSummary {
+    /// Its number.
+    pub class: u32,
+    /// How many words it has.
+    pub size: usize,
+    /// How often they occur in all.
+    pub frequency: u64,
+    /// Its twelve commonest words, with spaces between them.
+    pub words: String,
+}
+
+impl Record for ClassSummary {
+    const COLUMNS: &[&str] = &["class", "size", "frequency", "words"];
+
+    fn cells(&self) -> impl AsRef<[Cell<'_>]> {
+        row![self.class, self.size, self.frequency, &self.words]
+    }
 }
 
 /// The classes that a [`WordClusterer`](crate::WordClusterer) found.
@@ -33,6 +67,7 @@ pub struct Member {
 /// let corpus = Corpus::from_segments(["the cat", "the dog", "a dog", "the cat"])?;
 /// let classes = WordClusterer::new(2).cluster(&corpus)?;
 /// assert_eq!(classes.members()[0].word, "the");
+/// assert_eq!(classes.summaries()[1].words, "cat dog");
 /// let mut paths = Vec::new();
 /// classes.write_paths(&mut paths)?;
 /// assert_eq!(paths, b"0\tthe\t3\n0\ta\t1\n1\tcat\t2\n1\tdog\t2\n");
@@ -72,6 +107,32 @@ impl WordClasses {
     /// Every word that has a class: by class, then by falling frequency, then alphabetically.
     pub fn members(&self) -> &[Member] {
         &self.members
+    }
+
+    /// The number of words that have a class.
+    pub fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    /// Whether no word has one.
+    pub fn is_empty(&self) -> bool {
+        self.members.is_empty()
+    }
+
+    /// Each of the [`members`](Self::members) in turn.
+    pub fn iter(&self) -> std::slice::Iter<'_, Member> {
+        self.members.iter()
+    }
+
+    /// Each class in brief.
+    pub fn summaries(&self) -> Vec<ClassSummary> {
+        let summary = |members: &[Member]| ClassSummary {
+            class: members[0].class,
+            size: members.len(),
+            frequency: members.iter().map(|word| u64::from(word.frequency)).sum(),
+            words: commonest_words(members, SUMMARY_WORDS),
+        };
+        self.classes().map(summary).collect()
     }
 
     /// The members of each class in turn.
@@ -131,7 +192,7 @@ impl WordClasses {
     /// # Errors
     /// The method gave no tree, or writing fails.
     pub fn write_paths(&self, writer: impl Write) -> Result<()> {
-        self.tree().ok_or(Error::NoTree)?;
+        self.tree().ok_or_else(no_tree)?;
         let mut classes: Vec<_> = self.paths.iter().zip(self.classes()).collect();
         classes.sort_by_key(|class| class.0);
         let mut writer = BufWriter::new(writer);
@@ -151,17 +212,46 @@ impl WordClasses {
     /// # Errors
     /// The method gave no tree, or writing fails.
     pub fn write_newick(&self, writer: impl Write) -> Result<()> {
-        let name = |members: &[Member]| {
-            members
-                .iter()
-                .take(NAMING_WORDS)
-                .map(|m| &*m.word)
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
+        let name = |members| commonest_words(members, NAMING_WORDS);
         let names: Vec<String> = self.classes().map(name).collect();
         self.tree()
-            .ok_or(Error::NoTree)?
+            .ok_or_else(no_tree)?
             .write_newick(&names, writer)
     }
+}
+
+impl<'a> IntoIterator for &'a WordClasses {
+    type Item = &'a Member;
+    type IntoIter = std::slice::Iter<'a, Member>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl Tabular for WordClasses {
+    fn columns(&self) -> Vec<&str> {
+        self.members.columns()
+    }
+
+    fn table_rows(&self) -> impl Iterator<Item = impl AsRef<[Cell<'_>]>> {
+        self.members.table_rows()
+    }
+
+    fn total_rows(&self) -> usize {
+        self.len()
+    }
+}
+
+fn commonest_words(members: &[Member], count: usize) -> String {
+    let words: Vec<&str> = members
+        .iter()
+        .take(count)
+        .map(|member| &*member.word)
+        .collect();
+    words.join(" ")
+}
+
+fn no_tree() -> Error {
+    Error::parameter("these classes have no tree: use Brown's method or a hierarchy")
 }

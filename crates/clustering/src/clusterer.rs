@@ -1,12 +1,12 @@
 //! Putting a corpus's words into classes.
 
-use lexometry_corpus_index::{Monitor, View};
+use lexometry_base::{Monitor, check};
+use lexometry_corpus_index::View;
 
 use crate::{
     Contexts, Hierarchy, KMeans, Linkage, Result, Start, WordClasses,
     brown::{Brown, MAX_CLASSES},
-    error::{check_clusters, check_range},
-    groups::renumber,
+    labels::{check_clusters, renumber},
     text::RankedText,
 };
 
@@ -121,8 +121,8 @@ impl WordClusterer {
             Method::Brown => MAX_CLASSES,
             _ => u32::MAX as usize,
         };
-        check_range("classes", self.classes, 1, max_classes)?;
-        check_range("spelling", self.spelling as usize, 0, MAX_SPELLING)?;
+        check::range("classes", self.classes, 1..=max_classes)?;
+        check::range("spelling", self.spelling as usize, 0..=MAX_SPELLING)?;
         let view = view.into();
         let text = RankedText::new(&view)?;
         let words = text.frequent(self.min_frequency);

@@ -1,13 +1,15 @@
 //! Words described by their neighbours.
 
+use std::str::FromStr;
+
 use lexometry_association::{Contingency, Measure};
+use lexometry_base::{check, parse_name};
 use lexometry_corpus_index::View;
 use rayon::prelude::*;
 
 use crate::{
-    Points, Result,
-    error::check_range,
-    points::dot,
+    Error, Points, Result,
+    points::{dot, square},
     text::{EDGE, RankedText},
 };
 
@@ -16,6 +18,7 @@ const MAX_WINDOW: usize = 1000;
 
 /// Which tokens describe a word. None lies in another segment. See [`Contexts`] for an example.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Neighbours {
     /// The one before it.
     Left,
@@ -28,8 +31,27 @@ pub enum Neighbours {
     Window(usize),
 }
 
+/// Parses `left`, `right`, `both`, or the width of a window.
+impl FromStr for Neighbours {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        if let Ok(width) = name.parse() {
+            return Ok(Self::Window(width));
+        }
+        let sides = [
+            ("left", Self::Left),
+            ("right", Self::Right),
+            ("both", Self::Both),
+        ];
+        parse_name("side", name, &sides)
+            .map_err(|_| Error::parameter("expected left, right, both or a number"))
+    }
+}
+
 /// What a count becomes in a vector; zero stays zero. See [`Contexts`] for an example.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Weighting {
     /// Itself.
     Count,
@@ -40,6 +62,12 @@ pub enum Weighting {
     /// Its margins are those of the matrix.
     PositivePmi,
 }
+
+lexometry_base::names!(Weighting, "weighting", {
+    Count = "count",
+    Log = "log",
+    PositivePmi = "ppmi",
+});
 
 /// Builds sparse vectors that count each word's neighbours.
 ///
@@ -140,7 +168,7 @@ impl Contexts {
 
     /// The vectors of the first `words` words of `text`.
     pub(crate) fn points(&self, text: &RankedText, words: usize) -> Result<Points> {
-        check_range("context_words", self.context_words, 1, usize::MAX)?;
+        check::that(self.context_words > 0, "context_words", 0, "at least 1")?;
         let contexts = self.context_words.min(text.words.len()) as u32;
         // How far to look on each side, and the first column of the right side.
         let (left, right, right_start) = match self.neighbours {
@@ -149,7 +177,7 @@ impl Contexts {
             Neighbours::Both => (1, 1, contexts),
             Neighbours::Window(window) => (window, window, 0),
         };
-        check_range("window", left.max(right), 1, MAX_WINDOW)?;
+        check::range("window", left.max(right), 1..=MAX_WINDOW)?;
         let dimensions = (right_start + contexts) as usize;
         let mut rows = text.tally(words, dimensions, |position, tally| {
             let mut count = |word: u32, first_column: u32| {
@@ -225,16 +253,18 @@ impl ContextVectors {
     /// The `top` words most like `word`, with their cosines, or `None` if it has no vector. Words
     /// that share no context with it are left out, and ties go to the commoner word.
     pub fn nearest(&self, word: &str, top: usize) -> Option<Vec<(&str, f64)>> {
-        let own = self.words.iter().position(|known| known == word)? as u32;
-        let length = |row| crate::points::square(&self.points.rows[row]).sqrt();
-        let (query, own_length) = (self.points.to_dense(own), length(own));
-        let similar = |row: u32| {
-            let dot = dot(&self.points.rows[row], query.view());
-            (row != own && dot > 0.0)
-                .then(|| (&*self.words[row as usize], dot / length(row) / own_length))
-        };
-        let mut nearest: Vec<_> = (0..self.words.len() as u32).filter_map(similar).collect();
-        nearest.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let own = self.words.iter().position(|known| known == word)?;
+        let query = self.points.to_dense(own);
+        let own_length = square(&self.points.rows[own]).sqrt();
+        let mut nearest = Vec::new();
+        for (other, row) in self.points.rows.iter().enumerate() {
+            let dot = dot(row, query.view());
+            if other != own && dot > 0.0 {
+                let cosine = dot / square(row).sqrt() / own_length;
+                nearest.push((self.words[other].as_str(), cosine));
+            }
+        }
+        nearest.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         nearest.truncate(top);
         Some(nearest)
     }

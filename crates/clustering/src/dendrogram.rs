@@ -2,12 +2,12 @@
 
 use std::io::Write;
 
+use lexometry_base::check;
 use serde::Serialize;
 
 use crate::{
     Result,
-    error::{check_clusters, check_size},
-    groups::renumber,
+    labels::{check_clusters, renumber},
 };
 
 /// A tree over *n* leaves. Nodes 0 to *n* − 1 are the leaves, and merge *i* makes node *n* + *i*.
@@ -31,6 +31,7 @@ pub struct Dendrogram {
 
 /// An inner node of a [`Dendrogram`]; see there for an example.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Merge {
     /// The two nodes that are merged.
     pub children: [usize; 2],
@@ -153,7 +154,7 @@ impl Dendrogram {
             Node(usize),
             Text(String),
         }
-        check_size("names", self.leaves, names.len())?;
+        check::size("names", self.leaves, names.len())?;
         let mut text = String::new();
         let root = self.leaves + self.merges.len() - 1;
         let mut pending = vec![Item::Node(root)];

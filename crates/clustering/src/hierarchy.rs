@@ -2,12 +2,12 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use lexometry_corpus_index::Monitor;
+use lexometry_base::Monitor;
 use rayon::prelude::*;
 
 use crate::{
-    Dendrogram, Error, Metric, Points, Result,
-    error::check_clusters,
+    Dendrogram, Error, ErrorKind, Metric, Points, Result,
+    labels::check_clusters,
     points::{Row, square},
     tile::{Tile, WIDTH},
 };
@@ -43,6 +43,16 @@ pub enum Linkage {
     /// Likewise, but a merged centroid lies halfway between the old ones.
     Median,
 }
+
+lexometry_base::names!(Linkage, "linkage", {
+    Single = "single",
+    Complete = "complete",
+    Average = "average",
+    Weighted = "weighted",
+    Ward = "ward",
+    Centroid = "centroid",
+    Median = "median",
+});
 
 /// Merges the two nearest clusters until one is left, through the `kodama` crate.
 ///
@@ -145,11 +155,14 @@ impl Hierarchy {
         let pairs = count.saturating_mul(count - 1) / 2;
         let needed = pairs.saturating_mul(size_of::<f32>());
         if needed > self.memory_budget {
-            return Err(Error::TooManyPoints {
-                points: count,
-                needed,
-                budget: self.memory_budget,
-            });
+            const MIB: usize = 1 << 20;
+            let message = format!(
+                "a hierarchy of {count} points needs {} MiB, and the budget is {} MiB: \
+                 raise the minimum frequency or the budget, or use another method",
+                needed / MIB,
+                self.memory_budget / MIB
+            );
+            return Err(Error::new(ErrorKind::Limit, message));
         }
         let rows: Vec<_> = points.rows.iter().map(|row| (row, square(row))).collect();
         let mut distances = vec![0.0; pairs];
@@ -171,7 +184,8 @@ impl Hierarchy {
     }
 }
 
-/// Fills a line for each of the first `points` with its distances to all after it. Points come with their squared lengths.
+/// Fills a line for each of the first `points` with its distances to all after it. Points come with
+/// their squared lengths.
 fn fill_lines(lines: &mut [&mut [f32]], points: &[(&Row, f64)], dimensions: usize, metric: Metric) {
     let own = &points[..lines.len()];
     let tile = Tile::<f64>::new(dimensions, own.iter().map(|(row, _)| row.iter().copied()));

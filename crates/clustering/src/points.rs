@@ -1,9 +1,10 @@
 //! The points that k-means and hierarchies cluster, and the distances between them.
 
+use lexometry_base::{Rows, check};
 use ndarray::{ArrayRef2, ArrayView1};
 use sprs::{CsMatViewI, SpIndex};
 
-use crate::{Error, Result, error::check_range, groups::Groups};
+use crate::{Error, Result};
 
 /// The largest coordinate whose squares can still be added up in an `f32`.
 const MAX_COORDINATE: f64 = 1e15;
@@ -53,7 +54,7 @@ pub(crate) type Row = [(u32, f32)];
 /// ```
 #[derive(Debug, Clone)]
 pub struct Points {
-    pub(crate) rows: Groups<(u32, f32)>,
+    pub(crate) rows: Rows<(u32, f32)>,
     dimensions: usize,
 }
 
@@ -93,12 +94,15 @@ impl Points {
         dimensions: usize,
         given: impl Iterator<Item = impl IntoIterator<Item = (usize, f64)>>,
     ) -> Result<Self> {
-        check_range("dimensions", dimensions, 0, u32::MAX as usize)?;
-        let (mut rows, mut cells) = (Groups::empty(), Vec::new());
+        check::range("dimensions", dimensions, 0..=u32::MAX as usize)?;
+        let (mut rows, mut cells) = (Rows::new(), Vec::new());
         for (row, coordinates) in given.enumerate() {
             for (column, value) in coordinates.into_iter().filter(|cell| cell.1 != 0.0) {
                 if value.is_nan() || value.abs() > MAX_COORDINATE {
-                    return Err(Error::Coordinate { row, column, value });
+                    return Err(Error::parameter(format!(
+                        "row {row}, column {column} holds {value}: \
+                         coordinates must be within ±{MAX_COORDINATE:e}"
+                    )));
                 }
                 cells.push((column as u32, value as f32));
             }
@@ -126,16 +130,16 @@ impl Points {
     pub fn to_sparse(&self) -> sprs::CsMat<f32> {
         let mut matrix = sprs::TriMat::new((self.len(), self.dimensions));
         for (row, cells) in self.rows.iter().enumerate() {
-            cells
-                .iter()
-                .for_each(|&(column, value)| matrix.add_triplet(row, column as usize, value));
+            for &(column, value) in cells.iter() {
+                matrix.add_triplet(row, column as usize, value);
+            }
         }
         matrix.to_csr()
     }
 
     /// The points scaled to unit length.
     pub(crate) fn normalised(&self) -> Self {
-        let mut rows = Groups::empty();
+        let mut rows = Rows::new();
         for row in self.rows.iter() {
             let length = square(row).sqrt().max(f64::MIN_POSITIVE);
             rows.push(
@@ -151,7 +155,7 @@ impl Points {
     pub(crate) fn centred(&self) -> (Self, Vec<f32>) {
         let mut counts = vec![0; self.dimensions];
         let mut sums = vec![0.0; self.dimensions];
-        for &(column, value) in self.rows.iter().flatten() {
+        for &(column, value) in self.rows.items() {
             counts[column as usize] += 1;
             sums[column as usize] += f64::from(value);
         }
@@ -160,7 +164,7 @@ impl Points {
         for column in (0..self.dimensions).filter(|&column| counts[column] == self.len()) {
             origin[column] = (sums[column] / self.len() as f64) as f32;
         }
-        let mut rows = Groups::empty();
+        let mut rows = Rows::new();
         for row in self.rows.iter() {
             rows.push(
                 row.iter()
@@ -171,11 +175,11 @@ impl Points {
     }
 
     /// One point with its zeros.
-    pub(crate) fn to_dense(&self, point: u32) -> ndarray::Array1<f32> {
+    pub(crate) fn to_dense(&self, point: usize) -> ndarray::Array1<f32> {
         let mut dense = ndarray::Array1::zeros(self.dimensions);
-        self.rows[point]
-            .iter()
-            .for_each(|&(column, value)| dense[column as usize] = value);
+        for &(column, value) in self.rows[point].iter() {
+            dense[column as usize] = value;
+        }
         dense
     }
 }

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use lexometry_association::Tally;
+use lexometry_base::{Rows, Tally, check};
 use lexometry_corpus_index::{View, WordId};
 use rayon::prelude::*;
 
-use crate::{Result, error::check_range, groups::Groups};
+use crate::Result;
 
 /// Stands in [`RankedText::tokens`] before and after each segment.
 pub(crate) const EDGE: u32 = u32::MAX;
@@ -20,7 +20,7 @@ pub(crate) struct RankedText<'a> {
     pub words: Vec<(&'a str, u32)>,
     pub tokens: Vec<u32>,
     /// Where each word is in `tokens`.
-    positions: Groups<u32>,
+    positions: Rows<u32>,
 }
 
 impl<'a> RankedText<'a> {
@@ -38,13 +38,13 @@ impl<'a> RankedText<'a> {
             tokens.extend(view.ids(segment).map(|id| ranks[id.index()]));
             tokens.push(EDGE);
         }
-        check_range("tokens and segments", tokens.len(), 1, u32::MAX as usize)?;
+        check::range("tokens and segments", tokens.len(), 1..=u32::MAX as usize)?;
         let occurrences = tokens
             .iter()
             .copied()
             .zip(0..)
             .filter(|&(word, _)| word != EDGE);
-        let positions = Groups::new(ids.len(), occurrences);
+        let positions = Rows::grouped(ids.len(), occurrences);
         let words = ids
             .iter()
             .map(|&id| (view.vocabulary().word(id), frequencies[id.index()]));
@@ -71,9 +71,9 @@ impl<'a> RankedText<'a> {
     ) -> Vec<Vec<(u32, u32)>> {
         let row = |tally: &mut Tally<u32>, word: u32| {
             tally.clear();
-            self.positions[word]
-                .iter()
-                .for_each(|&position| count(position as usize, tally));
+            for &position in self.positions[word as usize].iter() {
+                count(position as usize, tally);
+            }
             tally.iter().collect()
         };
         // The first few words hold half the text, so jobs must be short for threads to share them.

@@ -22,7 +22,9 @@ impl<F: LinalgScalar + From<f32>> Tile<F> {
     ) -> Self {
         let mut columns = vec![[F::zero(); WIDTH]; dimensions];
         for (lane, point) in points.enumerate() {
-            point.for_each(|(column, value)| columns[column as usize][lane] = value.into());
+            for (column, value) in point {
+                columns[column as usize][lane] = value.into();
+            }
         }
         Self(columns)
     }

@@ -8,7 +8,8 @@ use rand_chacha::ChaCha8Rng;
 const CLASSES: usize = 10;
 const WORDS_PER_CLASS: usize = 40;
 
-/// Each class is mostly followed by one of two others, and its words' frequencies are Zipfian. A word is spelt as its class and its rank, so that its ending gives nothing away.
+/// Each class is mostly followed by one of two others, and its words' frequencies are Zipfian. A
+/// word is spelt as its class and its rank, so that its ending gives nothing away.
 fn text() -> Corpus {
     let rng = &mut ChaCha8Rng::seed_from_u64(1);
     let sentence = |_| {
@@ -34,10 +35,15 @@ fn text() -> Corpus {
 fn assert_floor(method: Method, floor: f64) {
     let clusterer = WordClusterer::new(CLASSES).method(method).min_frequency(10);
     let classes = clusterer.cluster(text()).unwrap();
-    let pairs = classes.iter().map(|member| (member.class, &member.word[..2]));
+    let pairs = classes
+        .iter()
+        .map(|member| (member.class, &member.word[..2]));
     let measured = Agreement::new(pairs).v_measure;
     println!("{method:?}: {measured:.3}");
-    assert!(measured >= floor, "{method:?} fell to {measured:.3}, below {floor}");
+    assert!(
+        measured >= floor,
+        "{method:?} fell to {measured:.3}, below {floor}"
+    );
 }
 
 #[test]

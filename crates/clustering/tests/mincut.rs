@@ -2,7 +2,7 @@
 
 mod common;
 
-use lexometry_clustering::{Error, Splitter, mincut};
+use lexometry_clustering::{ErrorKind, Splitter, mincut};
 use petgraph::{
     Undirected, csr::Csr, graph::UnGraph, graphmap::UnGraphMap, stable_graph::StableUnGraph,
     visit::EdgeRef,
@@ -195,22 +195,26 @@ fn tiny_graphs_have_no_cut() {
 #[test]
 fn bad_weights_are_errors() {
     let graph = graph(2, &[(0, 1, 1)]);
-    assert!(matches!(
+    common::assert_fails(
         mincut(&graph, |_| -1),
-        Err(Error::Weight { from: 0, to: 1 })
-    ));
-    assert!(matches!(
+        ErrorKind::Parameter,
+        "between nodes",
+    );
+    common::assert_fails(
         mincut(&graph, |_| f64::NAN),
-        Err(Error::Weight { .. })
-    ));
-    assert!(matches!(
+        ErrorKind::Parameter,
+        "between nodes",
+    );
+    common::assert_fails(
         mincut(&graph, |_| u64::MAX),
-        Err(Error::WeightsTooLarge)
-    ));
-    assert!(matches!(
+        ErrorKind::Limit,
+        "more than 2^60",
+    );
+    common::assert_fails(
         Splitter::new(&graph).split_below(f32::NAN, |_| 1.0),
-        Err(Error::Threshold)
-    ));
+        ErrorKind::Parameter,
+        "the threshold",
+    );
 }
 
 #[test]

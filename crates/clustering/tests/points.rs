@@ -2,7 +2,7 @@
 
 mod common;
 
-use lexometry_clustering::{Error, Hierarchy, KMeans, Linkage, Metric, Points, Start};
+use lexometry_clustering::{ErrorKind, Hierarchy, KMeans, Linkage, Metric, Points, Start};
 use ndarray::{Array2, ArrayView1, Axis, array, s};
 use proptest::{collection::vec, prelude::*};
 
@@ -125,33 +125,26 @@ fn a_matrix_stored_by_column_gives_the_same_points() {
 #[test]
 fn bad_input_is_an_error() {
     let bad = Points::dense(&array![[1.0, f64::NAN]]);
-    assert!(matches!(
-        bad,
-        Err(Error::Coordinate {
-            row: 0,
-            column: 1,
-            ..
-        })
-    ));
+    common::assert_fails(bad, ErrorKind::Parameter, "coordinates must be");
     let points = Points::dense(&Array2::<f32>::eye(3)).unwrap();
-    assert!(matches!(
+    common::assert_fails(
         KMeans::new(0).cluster(&points),
-        Err(Error::Parameter { .. })
-    ));
-    assert!(matches!(
+        ErrorKind::Parameter,
+        "but must be",
+    );
+    common::assert_fails(
         KMeans::new(4).cluster(&points),
-        Err(Error::TooFewItems { .. })
-    ));
+        ErrorKind::Parameter,
+        "ask for fewer clusters",
+    );
     let narrow = KMeans::new(1).start(Start::Given(array![[1.0]]));
-    assert!(matches!(
-        narrow.cluster(&points),
-        Err(Error::Mismatch { .. })
-    ));
+    common::assert_fails(narrow.cluster(&points), ErrorKind::Parameter, "expected ");
     let many = Points::dense(&Array2::<f32>::ones((40_000, 1))).unwrap();
-    assert!(matches!(
+    common::assert_fails(
         Hierarchy::new().cluster(&many),
-        Err(Error::TooManyPoints { .. })
-    ));
+        ErrorKind::Limit,
+        "the budget is",
+    );
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod common;
 use std::collections::BTreeMap;
 
 use lexometry_clustering::{
-    Agreement, Contexts, Error, Linkage, Method, Neighbours, Weighting, WordClusterer,
+    Agreement, Contexts, ErrorKind, Linkage, Method, Neighbours, Weighting, WordClusterer,
 };
 use lexometry_corpus_index::Corpus;
 use proptest::{collection::vec, prelude::*};
@@ -71,22 +71,20 @@ fn rare_words_get_no_class_and_too_few_words_are_an_error() {
         ["a", "b", "x"].map(|word| classes.class_of(word)),
         [Some(0), Some(1), None]
     );
-    let error = WordClusterer::new(3)
-        .min_frequency(2)
-        .cluster(&corpus)
-        .unwrap_err();
-    assert!(matches!(
-        error,
-        Error::TooFewItems {
-            items: 2,
-            clusters: 3
-        }
-    ));
+    common::assert_fails(
+        WordClusterer::new(3).min_frequency(2).cluster(&corpus),
+        ErrorKind::Parameter,
+        "ask for fewer clusters",
+    );
     let flat = WordClusterer::new(2)
         .method(Method::KMeans)
         .cluster(&corpus)
         .unwrap();
-    assert!(matches!(flat.write_paths(Vec::new()), Err(Error::NoTree)));
+    common::assert_fails(
+        flat.write_paths(Vec::new()),
+        ErrorKind::Parameter,
+        "have no tree",
+    );
 }
 
 #[test]

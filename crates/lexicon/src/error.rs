@@ -33,15 +33,7 @@ pub enum Error {
     #[error(transparent)]
     Corpus(#[from] lexometry_corpus_index::Error),
     #[error(transparent)]
-    Association(#[from] lexometry_association::Error),
-    #[error(transparent)]
     Alignment(#[from] lexometry_alignment::Error),
-    #[error(transparent)]
-    Clustering(#[from] lexometry_clustering::Error),
-    #[error(transparent)]
-    Learning(#[from] lexometry_rulesel::Error),
-    #[error(transparent)]
-    Terms(#[from] lexometry_termextract::Error),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }

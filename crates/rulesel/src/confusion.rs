@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, fmt};
 
 use foldhash::HashMap;
+use lexometry_base::{Cell, Record, row};
 use serde::{Deserialize, Serialize};
 
 use crate::symbols::Symbols;
@@ -27,6 +28,7 @@ pub struct Confusion {
 
 /// How well one class was recognised; see [`Confusion`] for an example.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct ClassScores {
     /// The class.
     pub class: String,
@@ -40,6 +42,21 @@ pub struct ClassScores {
     pub recall: f64,
     /// The harmonic mean of precision and recall.
     pub f1: f64,
+}
+
+impl Record for ClassScores {
+    const COLUMNS: &[&str] = &["class", "gold", "predicted", "precision", "recall", "f1"];
+
+    fn cells(&self) -> impl AsRef<[Cell<'_>]> {
+        row![
+            &self.class,
+            self.gold,
+            self.predicted,
+            self.precision,
+            self.recall,
+            self.f1
+        ]
+    }
 }
 
 impl Confusion {

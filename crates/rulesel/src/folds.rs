@@ -1,13 +1,11 @@
 //! Seeded, stratified cross-validation.
 
+use lexometry_base::check;
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use crate::{
-    Confusion, Error, Labels, Result,
-    error::{check_size, require},
-};
+use crate::{Confusion, Error, Labels, Result};
 
 /// Divides examples into folds, and tests on each fold a model trained on the others.
 ///
@@ -33,6 +31,7 @@ pub struct CrossValidation {
 
 /// One division of the rows, each part in ascending order; see [`CrossValidation`] for an example.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Fold {
     /// The rows to learn from.
     pub train: Vec<usize>,
@@ -61,21 +60,15 @@ impl CrossValidation {
 
     /// The folds for rows that belong to these strata.
     pub(crate) fn stratify(&self, strata: &[u32]) -> Result<impl Iterator<Item = Fold> + use<>> {
-        let valid = (2..=strata.len()).contains(&self.folds);
-        require(
-            valid,
-            "the number of folds",
-            self.folds as f64,
-            "from 2 to the number of rows",
-        )?;
+        check::range("the number of folds", self.folds, 2..=strata.len())?;
         let mut rows: Vec<usize> = (0..strata.len()).collect();
         rows.shuffle(&mut ChaCha8Rng::seed_from_u64(self.seed));
         // Dealing the rows out stratum by stratum gives each fold its share of each.
         rows.sort_by_key(|&row| strata[row]);
         let mut fold_of = vec![0; rows.len()];
-        rows.iter()
-            .zip((0..self.folds).cycle())
-            .for_each(|(&row, fold)| fold_of[row] = fold);
+        for (&row, fold) in rows.iter().zip((0..self.folds).cycle()) {
+            fold_of[row] = fold;
+        }
         Ok((0..self.folds).map(move |fold| {
             let (test, train) = (0..fold_of.len()).partition(|&row| fold_of[row] == fold);
             Fold { train, test }
@@ -97,7 +90,7 @@ impl CrossValidation {
         let mut results = Vec::new();
         for (fold, predicted) in folds.iter().zip(predictions) {
             let predicted = predicted?;
-            check_size("predictions", fold.test.len(), predicted.len())?;
+            check::size("predictions", fold.test.len(), predicted.len())?;
             results.push((labels.rows(&fold.test)?, predicted));
         }
         Ok(Confusion::new(results.iter().flat_map(

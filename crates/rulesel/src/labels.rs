@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use lexometry_base::check;
+
 use crate::{
-    Error, Result,
-    error::{check_size, pick, require},
+    Result,
+    checks::{check_some_rows, pick},
     symbols::encode,
 };
 
@@ -67,19 +69,9 @@ impl Labels {
 
     /// Checks that these can be learned as the labels of so many rows.
     pub(crate) fn check(&self, rows: usize) -> Result<()> {
-        check_size("labels", rows, self.len())?;
-        let classes = self.classes.len();
-        require(
-            classes <= MAX_CLASSES,
-            "the number of classes",
-            classes as f64,
-            "at most 4096",
-        )?;
-        if self.is_empty() {
-            Err(Error::Empty { what: "rows" })
-        } else {
-            Ok(())
-        }
+        check::size("labels", rows, self.len())?;
+        check::limit("classes", self.classes.len(), MAX_CLASSES)?;
+        check_some_rows(self.len())
     }
 }
 

@@ -27,8 +27,8 @@
 //! Every result is the same on any number of threads. Models implement serde's traits and are
 //! checked as they are deserialised, so they can be parts of your own files.
 
+mod checks;
 mod confusion;
-mod error;
 mod folds;
 mod labels;
 mod logistic;
@@ -39,14 +39,15 @@ mod tagger;
 mod tree;
 
 pub use confusion::{ClassScores, Confusion};
-pub use error::{Error, Result};
 pub use folds::{CrossValidation, Fold};
 pub use labels::Labels;
+pub use lexometry_base::{Error, ErrorKind, Result};
 pub use logistic::{ClassWeights, LogisticModel, LogisticRegression, Vectors};
 pub use ndarray;
 pub use select::{ForwardSelection, RuleSet, Selection, Step, Verdict};
 pub use table::Table;
 pub use tagger::{
-    Decider, LinFeatures, TagLexicon, TagRule, TagRules, Tagger, TaggerTrainer, rewrite_conllu, write_conllu,
+    Decider, LinFeatures, TagLexicon, TagRule, TagRules, Tagger, TaggerTrainer, rewrite_conllu,
+    write_conllu,
 };
 pub use tree::{Cart, Classes, Criterion, Numbers, Outcome, Pruning, Rule, Tree};

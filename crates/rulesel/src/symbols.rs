@@ -42,12 +42,12 @@ pub(crate) fn encode(
     let mut order: Vec<u32> = (0..symbols.names.len() as u32).collect();
     order.sort_unstable_by_key(|&code| symbols.name(code));
     let mut places = vec![0; order.len()];
-    (0..)
-        .zip(&order)
-        .for_each(|(place, &code)| places[code as usize] = place);
-    codes
-        .iter_mut()
-        .for_each(|code| *code = places[*code as usize]);
+    for (place, &code) in (0..).zip(&order) {
+        places[code as usize] = place;
+    }
+    for code in codes.iter_mut() {
+        *code = places[*code as usize];
+    }
     (
         order
             .iter()

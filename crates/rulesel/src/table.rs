@@ -2,13 +2,10 @@
 
 use std::sync::Arc;
 
+use lexometry_base::check;
 use ndarray::ArrayRef2;
 
-use crate::{
-    Error, Result,
-    error::{check_index, check_size, pick, require},
-    symbols::encode,
-};
+use crate::{Error, Result, checks::pick, symbols::encode};
 
 /// Examples as rows, and their features as named columns. Cloning it copies no column.
 ///
@@ -112,15 +109,12 @@ impl Table {
     }
 
     fn with(mut self, name: &str, rows: usize, column: Column) -> Result<Self> {
-        require(
-            rows < MISSING as usize,
-            "the number of rows",
-            rows as f64,
-            "below 4294967295",
-        )?;
-        check_size("values in the column", *self.rows.get_or_insert(rows), rows)?;
+        check::limit("rows", rows, MISSING as usize - 1)?;
+        check::size("values in the column", *self.rows.get_or_insert(rows), rows)?;
         if self.column(name).is_some() {
-            return Err(Error::DuplicateColumn { name: name.into() });
+            return Err(Error::parameter(format!(
+                "the table already has a column `{name}`"
+            )));
         }
         self.columns.push((name.into(), Arc::new(column)));
         Ok(self)
@@ -158,7 +152,7 @@ impl Table {
     /// One of the rows does not exist.
     pub fn rows(&self, rows: &[usize]) -> Result<Self> {
         rows.iter()
-            .try_for_each(|&row| check_index("row", row, self.len()))?;
+            .try_for_each(|&row| check::index("row", row, self.len()))?;
         let column = |(name, column): &(Arc<str>, Arc<Column>)| {
             let column = match &**column {
                 Column::Categorical { values, codes } => Column::Categorical {

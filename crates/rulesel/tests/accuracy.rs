@@ -2,7 +2,10 @@
 
 use lexometry_base::Text;
 use lexometry_corpus_index::Corpus;
-use lexometry_rulesel::{Cart, Confusion, Criterion, ForwardSelection, Labels, LogisticRegression, Table, TagLexicon, TagRules, Tagger, Vectors};
+use lexometry_rulesel::{
+    Cart, Confusion, Criterion, ForwardSelection, Labels, LogisticRegression, Table, TagLexicon,
+    TagRules, Tagger, Vectors,
+};
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
@@ -11,23 +14,31 @@ const ROWS: usize = 1500;
 #[track_caller]
 fn assert_floor(what: &str, measured: f64, floor: f64) {
     println!("{what}: {measured:.3}");
-    assert!(measured >= floor, "{what} fell to {measured:.3}, below {floor}");
+    assert!(
+        measured >= floor,
+        "{what} fell to {measured:.3}, below {floor}"
+    );
 }
 
 /// Two columns that matter and two that do not, with what they add up to and noise of ±1.
 fn table(seed: u64) -> (Table, Vec<f64>) {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-    let mut draw = |below: u32| -> Vec<u32> { (0..ROWS).map(|_| rng.random_range(0..below)).collect() };
+    let mut draw =
+        |below: u32| -> Vec<u32> { (0..ROWS).map(|_| rng.random_range(0..below)).collect() };
     let [size, kind, chance, name, noise] = [1000, 12, 1000, 300, 2000].map(&mut draw);
     let target = |row: usize| {
         let by_kind = if kind[row] % 3 == 0 { 2.0 } else { 0.0 };
         f64::from(size[row]) / 250.0 + by_kind + f64::from(noise[row]) / 1000.0 - 1.0
     };
     let table = Table::new()
-        .numeric("chance", chance.iter().map(|&n| n.into())).unwrap()
-        .categorical("name", name.iter().map(u32::to_string)).unwrap()
-        .numeric("size", size.iter().map(|&n| n.into())).unwrap()
-        .categorical("kind", kind.iter().map(u32::to_string)).unwrap();
+        .numeric("chance", chance.iter().map(|&n| n.into()))
+        .unwrap()
+        .categorical("name", name.iter().map(u32::to_string))
+        .unwrap()
+        .numeric("size", size.iter().map(|&n| n.into()))
+        .unwrap()
+        .categorical("kind", kind.iter().map(u32::to_string))
+        .unwrap();
     (table, (0..ROWS).map(target).collect())
 }
 
@@ -37,7 +48,9 @@ fn classification_trees() {
     let ((train, known), (test, gold)) = (table(1), table(2));
     for criterion in [Criterion::Gini, Criterion::Entropy] {
         let cart = Cart::new().criterion(criterion);
-        let tree = cart.classify(&train, &Labels::new(known.iter().map(class))).unwrap();
+        let tree = cart
+            .classify(&train, &Labels::new(known.iter().map(class)))
+            .unwrap();
         let confusion = Confusion::new(gold.iter().map(class).zip(tree.predict(&test).unwrap()));
         assert_floor("tree accuracy", confusion.accuracy(), 0.0001);
     }
@@ -46,14 +59,23 @@ fn classification_trees() {
 #[test]
 fn regression_trees() {
     let ((train, known), (test, gold)) = (table(1), table(2));
-    let predicted = Cart::new().regress(&train, &known).unwrap().predict(&test).unwrap();
+    let predicted = Cart::new()
+        .regress(&train, &known)
+        .unwrap()
+        .predict(&test)
+        .unwrap();
     let mean = gold.iter().sum::<f64>() / ROWS as f64;
-    let error: f64 = gold.iter().zip(predicted).map(|(gold, own)| (gold - own).powi(2)).sum();
+    let error: f64 = gold
+        .iter()
+        .zip(predicted)
+        .map(|(gold, own)| (gold - own).powi(2))
+        .sum();
     let variation: f64 = gold.iter().map(|gold| (gold - mean).powi(2)).sum();
     assert_floor("tree R²", 1.0 - error / variation, 0.0002);
 }
 
-/// Three overlapping classes in mixed units. The first two features share most of their noise, which a model must learn to cancel.
+/// Three overlapping classes in mixed units. The first two features share most of their noise,
+/// which a model must learn to cancel.
 fn vectors(seed: u64) -> (Vectors, Labels) {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let classes: Vec<usize> = (0..ROWS).map(|_| rng.random_range(0..3)).collect();
@@ -61,7 +83,11 @@ fn vectors(seed: u64) -> (Vectors, Labels) {
     let rows = classes.iter().map(|&class| {
         let shared = 8.0 * noise();
         let signal = class as f64 + 0.7 * noise();
-        [(0, signal + shared), (1, 50.0 * shared + 900.0), (2, noise())]
+        [
+            (0, signal + shared),
+            (1, 50.0 * shared + 900.0),
+            (2, noise()),
+        ]
     });
     let labels = Labels::new(classes.iter().map(usize::to_string));
     (Vectors::sparse(3, rows).unwrap(), labels)
@@ -75,7 +101,8 @@ fn logistic_regression() {
     assert_floor("logistic accuracy", confusion.accuracy(), 0.0003);
 }
 
-/// Sentences in which some words are both nouns and verbs, *to* has two tags, and new words keep coming, which only their endings give away.
+/// Sentences in which some words are both nouns and verbs, *to* has two tags, and new words keep
+/// coming, which only their endings give away.
 fn treebank(seed: u64) -> Corpus {
     const SENTENCES: [&str; 5] = [
         "PRON VERB DET NOUN",
@@ -92,7 +119,10 @@ fn treebank(seed: u64) -> Corpus {
         tags.extend(sentence.clone());
         segments.push(Vec::from_iter(sentence.map(|tag| word(tag, rng))).join(" "));
     }
-    Corpus::from_segments(segments).unwrap().with_layer("pos", tags).unwrap()
+    Corpus::from_segments(segments)
+        .unwrap()
+        .with_layer("pos", tags)
+        .unwrap()
 }
 
 fn word(tag: &str, rng: &mut ChaCha8Rng) -> String {
@@ -113,7 +143,11 @@ fn word(tag: &str, rng: &mut ChaCha8Rng) -> String {
 #[test]
 fn the_tagger() {
     let tagger = Tagger::train(&treebank(1)).unwrap();
-    assert_floor("tagger accuracy", tagger.evaluate(&treebank(2)).unwrap().accuracy(), 0.0004);
+    assert_floor(
+        "tagger accuracy",
+        tagger.evaluate(&treebank(2)).unwrap().accuracy(),
+        0.0004,
+    );
 }
 
 #[test]
@@ -132,7 +166,10 @@ fn rule_selection() {
     let (train, test) = (treebank(1), treebank(2));
     let lexicon = TagLexicon::train(&train).unwrap();
     let [on_train, on_test] = [&train, &test].map(|corpus| rules.apply(&lexicon, corpus).unwrap());
-    let chosen = ForwardSelection::new().top(6).rank_rules(&on_train).unwrap();
+    let chosen = ForwardSelection::new()
+        .top(6)
+        .rank_rules(&on_train)
+        .unwrap();
     let right = on_test.score(&chosen.order()).unwrap();
     assert_floor("accuracy of six rules", right / test.len() as f64, 0.0005);
 }

@@ -3,7 +3,7 @@
 mod common;
 
 use lexometry_rulesel::{
-    ClassWeights, Confusion, CrossValidation, Error, Labels, LogisticRegression, Vectors,
+    ClassWeights, Confusion, CrossValidation, ErrorKind, Labels, LogisticRegression, Vectors,
 };
 use ndarray::{Array1, Array2, array};
 use proptest::{collection::vec, prelude::*};
@@ -59,7 +59,7 @@ fn cross_validated_regression_is_the_same_on_any_number_of_threads() {
         |rows: &[usize]| LogisticRegression::new().fit(&vectors.rows(rows)?, &labels.rows(rows)?);
     common::on_any_threads(|| fit(&Vec::from_iter(0..2400)).unwrap());
     let confusion = CrossValidation::new(2).evaluate(&labels, |fold| {
-        Ok::<_, Error>(Labels::new(
+        Ok::<_, lexometry_rulesel::Error>(Labels::new(
             fit(&fold.train)?.predict(&vectors.rows(&fold.test)?)?,
         ))
     });
@@ -103,29 +103,34 @@ fn scores_match_a_worked_example() {
 
 #[test]
 fn bad_input_is_an_error() {
-    assert!(matches!(
+    common::assert_fails(
         Vectors::dense(&array![[0.0], [f64::NAN]]),
-        Err(Error::Number { row: 1, .. })
-    ));
-    assert!(matches!(
+        ErrorKind::Parameter,
+        "row 1 holds",
+    );
+    common::assert_fails(
         Vectors::sparse(2, [[(2, 1.0)]]),
-        Err(Error::OutOfRange { .. })
-    ));
+        ErrorKind::Parameter,
+        "there is no ",
+    );
     let (vectors, labels) = (
         Vectors::dense(&array![[0.0], [1.0]]).unwrap(),
         Labels::new(["a", "b"]),
     );
-    assert!(matches!(
+    common::assert_fails(
         LogisticRegression::new().l2(-1.0).fit(&vectors, &labels),
-        Err(Error::Parameter { .. })
-    ));
-    assert!(matches!(
+        ErrorKind::Parameter,
+        "but must be",
+    );
+    common::assert_fails(
         CrossValidation::new(3).folds(&labels),
-        Err(Error::Parameter { .. })
-    ));
+        ErrorKind::Parameter,
+        "but must be",
+    );
     let model = LogisticRegression::new().fit(&vectors, &labels).unwrap();
-    assert!(matches!(
+    common::assert_fails(
         model.predict(&Vectors::dense(&array![[0.0, 1.0]]).unwrap()),
-        Err(Error::Mismatch { .. })
-    ));
+        ErrorKind::Parameter,
+        "expected ",
+    );
 }

@@ -22,7 +22,10 @@ fn optional_context_before_the_target_may_be_there_or_not() {
 
 #[test]
 fn targets_that_share_their_later_context_all_fire() {
-    assert_eq!(tagged(r#"@"big" []* "dog" -> A"#, &["big big old dog", "big"]), [0, 1]);
+    assert_eq!(
+        tagged(r#"@"big" []* "dog" -> A"#, &["big big old dog", "big"]),
+        [0, 1]
+    );
 }
 
 #[test]
@@ -43,14 +46,30 @@ fn faults_and_warnings_name_their_line() {
     let parse = |text| TagRules::parse(&Text::new("rules", text));
     for bad in ["# one\n\n'a'", "# one\n\n'a' -> X Y", "# one\n\n[pos= -> X"] {
         let error = parse(bad).unwrap_err();
-        assert_eq!((error.kind(), error.place().line), (ErrorKind::Syntax, Some(3)));
+        assert_eq!(
+            (error.kind(), error.place().line),
+            (ErrorKind::Syntax, Some(3))
+        );
     }
-    assert_eq!(parse("# none").unwrap_err().to_string(), "rules has no rules");
+    assert_eq!(
+        parse("# none").unwrap_err().to_string(),
+        "rules has no rules"
+    );
 
-    let treebank = Corpus::from_segments(["a"]).unwrap().with_layer("pos", ["X"]).unwrap();
+    let treebank = Corpus::from_segments(["a"])
+        .unwrap()
+        .with_layer("pos", ["X"])
+        .unwrap();
     let lexicon = TagLexicon::train(&treebank).unwrap();
     let rules = parse("'a' X\n[lemma='a'] Y").unwrap();
-    let warnings: Vec<_> = rules.unknown_tags(&lexicon).iter().map(ToString::to_string).collect();
+    let warnings: Vec<_> = rules
+        .unknown_tags(&lexicon)
+        .iter()
+        .map(ToString::to_string)
+        .collect();
     assert_eq!(warnings, ["rules:2: the treebank has no tag `Y`"]);
-    assert_eq!(rules.apply(&lexicon, &treebank).unwrap_err().place().line, Some(2));
+    assert_eq!(
+        rules.apply(&lexicon, &treebank).unwrap_err().place().line,
+        Some(2)
+    );
 }

@@ -4,7 +4,7 @@ mod common;
 
 use std::ops::ControlFlow;
 
-use lexometry_rulesel::{Error, ForwardSelection, RuleSet, Verdict};
+use lexometry_rulesel::{ErrorKind, ForwardSelection, RuleSet, Verdict};
 use proptest::{collection::vec, prelude::*};
 
 const ITEMS: usize = 150;
@@ -66,17 +66,20 @@ fn selection_stops_at_a_count_at_a_loss_or_at_the_end() {
 
 #[test]
 fn bad_input_and_cancelling_are_errors() {
-    assert!(matches!(
+    common::assert_fails(
         ForwardSelection::new().rank(2, |_| f64::NAN),
-        Err(Error::Score { .. })
-    ));
-    assert!(matches!(
+        ErrorKind::Parameter,
+        "is not finite",
+    );
+    common::assert_fails(
         RuleSet::flagging(&[true], [[1]]),
-        Err(Error::OutOfRange { index: 1, .. })
-    ));
+        ErrorKind::Parameter,
+        "there is no ",
+    );
     let stop = |_: &str, _, _| ControlFlow::Break(());
-    assert!(matches!(
+    common::assert_fails(
         ForwardSelection::new().progress(stop).rank(2, |_| 0.0),
-        Err(Error::Cancelled(_))
-    ));
+        ErrorKind::Cancelled,
+        "cancel",
+    );
 }

@@ -4,7 +4,7 @@ mod common;
 
 use lexometry_corpus_index::{Case, Corpus, Format, Position, Reader, Source};
 use lexometry_rulesel::{
-    Cart, Decider, Error, Labels, LinFeatures, Pruning, Tagger, rewrite_conllu, write_conllu,
+    Cart, Decider, ErrorKind, Labels, LinFeatures, Pruning, Tagger, rewrite_conllu, write_conllu,
 };
 use proptest::{collection::vec, prelude::*};
 
@@ -62,9 +62,9 @@ fn tags_in_the_input_are_not_looked_at() {
 #[test]
 fn training_needs_tags() {
     let untagged = Corpus::from_segments(["no tags"]).unwrap();
-    assert!(matches!(Tagger::train(&untagged), Err(Error::Corpus(_))));
+    common::assert_fails(Tagger::train(&untagged), ErrorKind::Parameter, "`pos`");
     let blank = untagged.with_layer("pos", ["_", "_"]).unwrap();
-    assert!(matches!(Tagger::train(&blank), Err(Error::Empty { .. })));
+    common::assert_fails(Tagger::train(&blank), ErrorKind::Parameter, "to learn from");
 }
 
 #[test]
@@ -129,10 +129,11 @@ fn conllu_keeps_all_but_the_tags() {
         String::from_utf8(rewritten).unwrap(),
         text.replace("OLD", "NEW")
     );
-    assert!(matches!(
+    common::assert_fails(
         rewrite_conllu("", &corpus, Vec::new()),
-        Err(Error::Mismatch { .. })
-    ));
+        ErrorKind::Parameter,
+        "expected ",
+    );
 }
 
 proptest! {

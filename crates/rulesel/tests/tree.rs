@@ -2,7 +2,7 @@
 
 mod common;
 
-use lexometry_rulesel::{Cart, Criterion, Error, Labels, Pruning, Table, Tree};
+use lexometry_rulesel::{Cart, Criterion, ErrorKind, Labels, Pruning, Table, Tree};
 use proptest::{collection::vec, prelude::*};
 
 /// A category, a number of which 0 stands for a missing one, and a target.
@@ -237,26 +237,31 @@ fn words_stay_text_in_dot() {
 #[test]
 fn bad_input_is_an_error() {
     let rows = [(1, 1, 0), (2, 1, 1)];
-    assert!(matches!(
+    common::assert_fails(
         table(&rows).numeric("short", [1.0]),
-        Err(Error::Mismatch { .. })
-    ));
-    assert!(matches!(
+        ErrorKind::Parameter,
+        "expected ",
+    );
+    common::assert_fails(
         table(&rows).numeric("number", [1.0; 2]),
-        Err(Error::DuplicateColumn { .. })
-    ));
-    assert!(matches!(
+        ErrorKind::Parameter,
+        "already has",
+    );
+    common::assert_fails(
         plain().classify(&table(&[]), &labels(&[])),
-        Err(Error::Empty { .. })
-    ));
-    assert!(matches!(
+        ErrorKind::Parameter,
+        "to learn from",
+    );
+    common::assert_fails(
         plain().regress(&table(&rows), &[0.0, f64::NAN]),
-        Err(Error::Number { row: 1, .. })
-    ));
+        ErrorKind::Parameter,
+        "row 1 holds",
+    );
     let tree = plain().classify(&table(&rows), &labels(&rows)).unwrap();
     let wrong_kind = Table::new().numeric("category", [1.0]).unwrap();
-    assert!(matches!(
+    common::assert_fails(
         tree.predict(&wrong_kind),
-        Err(Error::MissingColumn { .. })
-    ));
+        ErrorKind::Parameter,
+        "the tree needs",
+    );
 }

@@ -4,10 +4,11 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use lexometry_base::{Cell, Record, row};
 use lexometry_concordance::{Query, Strategy};
-use lexometry_corpus_index::{Corpus, Position, Span, View};
+use lexometry_corpus_index::{Position, Span, View};
+use lexometry_language::LanguageFilter;
 use serde::{Deserialize, Serialize};
 
-use crate::{LanguageFilter, Result, tagset::Tagset, words::Words};
+use crate::{Result, tagset::Tagset, words::Words};
 
 /// Kageura, Tsuji and Aizawa's minimum and maximum units, each as spans in corpus order that do not
 /// overlap.
@@ -26,6 +27,7 @@ use crate::{LanguageFilter, Result, tagset::Tagset, words::Words};
 /// # Ok::<(), lexometry_termextract::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct KeywordUnits {
     /// The shortest meaningful units.
     pub minimum: Vec<Span>,
@@ -42,12 +44,6 @@ impl KeywordUnits {
     /// The units under your own filter.
     pub fn find_with(view: impl Into<View>, filter: &LanguageFilter) -> Result<Self> {
         Self::of(&Words::new(view.into(), Some(filter))?)
-    }
-
-    /// The corpus as units are found in it: with its language guessed if it records none, and with
-    /// Chinese or Japanese characters joined into words. Its segments stay the same.
-    pub fn in_words(corpus: &Corpus) -> Result<Corpus> {
-        Ok(corpus.in_words()?)
     }
 
     fn of(words: &Words) -> Result<Self> {
@@ -75,7 +71,8 @@ fn longest_matches(pattern: Query, view: &View) -> Result<Vec<Span>> {
     Ok(pattern.find(view)?.spans().collect())
 }
 
-/// The runs of content words in each stretch, as spans of the caller's corpus. The filter thus has the last word, so a tagger's `other` or `%s` is never part of a unit.
+/// The runs of content words in each stretch, as spans of the caller's corpus. The filter thus has
+/// the last word, so a tagger's `other` or `%s` is never part of a unit.
 fn content_runs(words: &Words, stretches: impl IntoIterator<Item = Span>) -> Vec<Span> {
     let stream = words.view.stream();
     let mut runs = Vec::<Span>::new();
@@ -108,6 +105,7 @@ fn content_runs(words: &Words, stretches: impl IntoIterator<Item = Span>) -> Vec
 /// # Ok::<(), lexometry_termextract::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct UnitCount {
     /// Its words, on the view's layer.
     pub text: String,
@@ -116,7 +114,8 @@ pub struct UnitCount {
 }
 
 impl UnitCount {
-    /// The distinct units among the `spans` of a view that occur `min_frequency` times or more: commonest first, and then alphabetically.
+    /// The distinct units among the `spans` of a view that occur `min_frequency` times or more:
+    /// commonest first, and then alphabetically.
     pub fn of(view: impl Into<View>, spans: &[Span], min_frequency: usize) -> Vec<Self> {
         let view = view.into();
         let mut counts = BTreeMap::<String, usize>::new();

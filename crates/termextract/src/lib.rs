@@ -19,7 +19,6 @@
 //! ```
 
 mod chinese;
-mod error;
 
 mod keyword_units;
 
@@ -33,9 +32,9 @@ pub use chinese::{
     Adjusted, Adjustment, NewWord, NewWordFinder, PairGrouper, Segmenter, SegmenterTrainer,
     insert_spaces,
 };
-pub use error::{Error, Result};
-pub use filter::LanguageFilter;
 pub use keyword_units::{KeywordUnits, UnitCount};
+pub use lexometry_base::{Error, ErrorKind, Result};
+pub use lexometry_language::LanguageFilter;
 pub use templates::{Template, TemplateExtractor};
 pub use terms::{MAX_TERM_LEN, Ranking, Term, TermClassifier, TermExtractor};
 pub use units::{Subsumption, Unit, UnitExtractor, UnitOrder};

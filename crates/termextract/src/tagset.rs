@@ -89,7 +89,7 @@ impl Tagset {
     }
 
     pub fn term(&self) -> Result<Query> {
-        Ok(Query::cql(self.term)?)
+        Query::cql(self.term)
     }
 
     pub fn minimum_unit(&self) -> Result<Query> {

@@ -40,6 +40,7 @@ pub struct UnitExtractor {
 
 /// What becomes of a unit that lies inside a longer one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Subsumption {
     /// Frasse-1: it is dropped if the longer one has the same frequency.
     SameFrequency,
@@ -51,6 +52,7 @@ pub enum Subsumption {
 
 /// The paper's two listings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum UnitOrder {
     /// By folded form.
     Alphabetical,
@@ -60,6 +62,7 @@ pub enum UnitOrder {
 
 /// A multi-word unit.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Unit {
     /// As it is usually written.
     pub text: String,
@@ -216,11 +219,8 @@ impl UnitExtractor {
     /// The corpus with each unit as one token, which is how the paper prepares word alignment.
     /// Where units overlap, the leftmost and then the longest is taken.
     pub fn rewrite(&self, corpus: &Corpus) -> Result<Corpus> {
-        Ok(corpus.merge_tokens(
-            self.extract(corpus)?
-                .into_iter()
-                .flat_map(|unit| unit.spans),
-        )?)
+        let units = self.extract(corpus)?;
+        corpus.merge_tokens(units.into_iter().flat_map(|unit| unit.spans))
     }
 
     /// The phrases that are frequent enough, pass the filter and are free enough on both sides.

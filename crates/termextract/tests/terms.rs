@@ -6,8 +6,8 @@ use lexometry_association::FrequencyList;
 use lexometry_concordance::Query;
 use lexometry_corpus_index::{Corpus, Format, Language, Reader, Source, Span, Text};
 use lexometry_termextract::{
-    Error, KeywordUnits, LanguageFilter, Ranking, Subsumption, TemplateExtractor, TermClassifier,
-    TermExtractor, UnitExtractor, UnitOrder,
+    ErrorKind, KeywordUnits, LanguageFilter, Ranking, Subsumption, TemplateExtractor,
+    TermClassifier, TermExtractor, UnitExtractor, UnitOrder,
 };
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
@@ -253,16 +253,18 @@ fn a_saved_classifier_scores_as_before() {
     ))
     .unwrap();
     assert_eq!(rank(fixture).extract(&text).unwrap()[0].text, "dialog box");
-    assert!(matches!(
+    assert_fails(
         rank(trained)
             .reference(FrequencyList::from(&text))
             .extract(&text),
-        Err(Error::Reference { .. })
-    ));
-    assert!(matches!(
+        ErrorKind::Parameter,
+        "trained without a reference",
+    );
+    assert_fails(
         TermClassifier::train(&TermExtractor::new(), [(&text, ["other"])]),
-        Err(Error::NothingToLearn { .. })
-    ));
+        ErrorKind::Parameter,
+        "training needs both",
+    );
 }
 
 proptest! {
@@ -356,4 +358,11 @@ fn terms_are_the_same_on_one_thread_and_on_four() {
         })
     };
     assert!(run(1) == run(4));
+}
+
+#[track_caller]
+fn assert_fails<T>(result: lexometry_termextract::Result<T>, kind: ErrorKind, words: &str) {
+    let error = result.err().expect("an error");
+    assert_eq!(error.kind(), kind);
+    assert!(error.to_string().contains(words), "{error}");
 }

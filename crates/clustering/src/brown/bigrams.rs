@@ -84,7 +84,8 @@ fn commonest<'a>(cues: &[[&'a str; 2]]) -> Vec<(usize, &'a str)> {
     shared.into_iter().map(|(cue, _)| cue).collect()
 }
 
-/// A word's shape, which counts as a context on its left, and its last two characters, on its right.
+/// A word's shape, which counts as a context on its left, and its last two characters, on its
+/// right.
 fn cues(word: &str) -> [&str; 2] {
     let shape = match word.chars().next() {
         Some(first) if first.is_numeric() => "0",

@@ -4,7 +4,7 @@
 //! table; then the proposals are checked exactly and applied in order. So every move is a gain,
 //! and the result does not depend on the number of threads.
 
-use lexometry_association::Tally;
+use lexometry_base::Tally;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
@@ -287,9 +287,9 @@ impl Profile {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn add_row(sums: &mut [f32], row: &[f32]) {
-    sums.iter_mut()
-        .zip(row)
-        .for_each(|(sum, value)| *sum += value);
+    for (sum, value) in sums.iter_mut().zip(row) {
+        *sum += value;
+    }
 }
 
 /// Where the first of the highest scores is.

@@ -7,7 +7,7 @@ mod merge;
 
 use std::f64::consts::LN_2;
 
-use lexometry_corpus_index::Monitor;
+use lexometry_base::Monitor;
 
 use self::{
     bigrams::{Bigrams, RIGHT},
@@ -15,7 +15,7 @@ use self::{
     exchange::Exchange,
     merge::Merger,
 };
-use crate::{Dendrogram, Result, groups::renumber, text::RankedText};
+use crate::{Dendrogram, Result, labels::renumber, text::RankedText};
 
 /// The most classes that can be asked for. Memory grows with their square.
 pub(crate) const MAX_CLASSES: usize = 4096;
@@ -78,9 +78,9 @@ impl Brown<'_> {
         for class in 0..merged_into.len() {
             merged_into[class] = merged_into[merged_into[class]];
         }
-        labels
-            .iter_mut()
-            .for_each(|label| *label = merged_into[*label as usize] as u32);
+        for label in labels.iter_mut() {
+            *label = merged_into[*label as usize] as u32;
+        }
         renumber(labels, merged_into.len());
         Ok(())
     }

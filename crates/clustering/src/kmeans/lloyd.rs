@@ -1,14 +1,14 @@
 //! Lloyd's iteration: points go to their nearest centroid, and centroids to the mean of their
 //! points.
 
-use lexometry_corpus_index::Monitor;
+use lexometry_base::Monitor;
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 use rayon::prelude::*;
 
 use super::Clusters;
 use crate::{
     Metric, Points, Result,
-    groups::Groups,
+    labels::members_of,
     points::{Row, dot, square},
     tile::{Tile, WIDTH},
 };
@@ -71,7 +71,7 @@ impl<'a> Space<'a> {
                 break;
             }
         }
-        let members = Groups::of_labels(centroids.nrows(), &labels);
+        let members = members_of(centroids.nrows(), &labels);
         let errors = members.iter().zip(centroids.rows());
         let error = errors
             .flat_map(|(members, centroid)| self.select(members).errors(centroid))
@@ -100,7 +100,7 @@ impl<'a> Space<'a> {
     pub fn means(&self, labels: &[u32], clusters: usize) -> Array2<f32> {
         let mut centroids = Array2::zeros((clusters, self.dimensions));
         let mut sums = vec![0.0; self.dimensions];
-        let members = Groups::of_labels(clusters, labels);
+        let members = members_of(clusters, labels);
         for (members, mut centroid) in members.iter().zip(centroids.rows_mut()) {
             for &(column, value) in members
                 .iter()
@@ -140,7 +140,8 @@ impl<'a> Space<'a> {
         nearest.iter().map(|best| best.cluster).collect()
     }
 
-    /// Lets a tile of centroids, which are numbered from `first`, take the points that they suit better.
+    /// Lets a tile of centroids, which are numbered from `first`, take the points that they suit
+    /// better.
     fn try_centroids(&self, centroids: ArrayView2<f32>, first: u32, nearest: &mut [Nearest]) {
         let rows = centroids.rows().into_iter();
         let cells = rows.map(|row| (0..).zip(row.into_iter().copied()));
@@ -201,10 +202,9 @@ impl<'a> Space<'a> {
     pub fn at(&self, points: &[usize]) -> Array2<f32> {
         let mut centroids = Array2::zeros((points.len(), self.dimensions));
         for (&point, mut centroid) in points.iter().zip(centroids.rows_mut()) {
-            self.points[point]
-                .0
-                .iter()
-                .for_each(|&(column, x)| centroid[column as usize] = x);
+            for &(column, x) in self.points[point].0.iter() {
+                centroid[column as usize] = x;
+            }
         }
         centroids
     }

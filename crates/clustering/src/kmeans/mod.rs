@@ -3,17 +3,14 @@
 mod lloyd;
 mod start;
 
-use lexometry_corpus_index::Monitor;
+use lexometry_base::{Monitor, check};
 use ndarray::{Array2, ArrayView1};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use self::lloyd::Space;
-use crate::{
-    Metric, Points, Result,
-    error::{check_clusters, check_range, check_size},
-};
+use crate::{Metric, Points, Result, labels::check_clusters};
 
 /// The most numbers that all centroids together may hold.
 const MAX_CENTROID_CELLS: usize = 1 << 30;
@@ -30,6 +27,7 @@ const MAX_CENTROID_CELLS: usize = 1 << 30;
 /// # Ok::<(), lexometry_clustering::Error>(())
 /// ```
 #[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Start {
     /// At points drawn in proportion to their error from those already drawn: k-means++ (Arthur
     /// and Vassilvitskii 2007).
@@ -70,6 +68,7 @@ pub struct KMeans {
 
 /// What [`KMeans`] found; see there for an example.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Clusters {
     /// Each point's cluster.
     pub labels: Vec<u32>,
@@ -134,11 +133,10 @@ impl KMeans {
     /// coordinate; the centroids would hold more than 2³⁰ numbers; or the work is cancelled.
     pub fn cluster(&self, points: &Points) -> Result<Clusters> {
         check_clusters(self.clusters, points.len())?;
-        check_range(
+        check::range(
             "clusters",
             self.clusters,
-            1,
-            MAX_CENTROID_CELLS / points.dimensions().max(1),
+            1..=MAX_CENTROID_CELLS / points.dimensions().max(1),
         )?;
         let (points, origin) = match self.metric {
             Metric::Euclidean => points.centred(),
@@ -152,8 +150,8 @@ impl KMeans {
             Start::Random => start::random(&space, self.clusters, rng),
             Start::Splitting => start::splitting(&space, self.clusters, rng, &self.monitor)?,
             Start::Given(centroids) => {
-                check_size("starting centroids", self.clusters, centroids.nrows())?;
-                check_size(
+                check::size("starting centroids", self.clusters, centroids.nrows())?;
+                check::size(
                     "coordinates in each centroid",
                     points.dimensions(),
                     centroids.ncols(),

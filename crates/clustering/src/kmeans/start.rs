@@ -1,6 +1,6 @@
 //! The ways to choose the first centroids.
 
-use lexometry_corpus_index::Monitor;
+use lexometry_base::Monitor;
 use ndarray::{Array2, array};
 use rand::{RngExt, distr::weighted::WeightedIndex, seq::index};
 use rand_chacha::ChaCha8Rng;

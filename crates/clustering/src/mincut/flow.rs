@@ -6,7 +6,7 @@
 //! paths to it get short.
 
 use super::network::Network;
-use crate::groups::Groups;
+use lexometry_base::Rows;
 
 /// The side of the lightest cut below `bound` that separates some of the `terminals`.
 pub(super) fn lightest_cut(
@@ -31,7 +31,7 @@ pub(super) fn lightest_cut(
 /// A flow in a network. Arcs `2e` and `2e + 1` are the two directions of edge `e`.
 struct Flow {
     /// The arcs that leave each node, with the nodes that they lead to.
-    arcs: Groups<(u32, u32)>,
+    arcs: Rows<(u32, u32)>,
     /// What each arc can still carry.
     spare: Vec<u64>,
     sink: Vec<bool>,
@@ -52,7 +52,7 @@ impl Flow {
             }
         }
         let nodes = network.len();
-        let arcs = Groups::new(nodes, arcs.iter().copied());
+        let arcs = Rows::grouped(nodes, arcs.iter().copied());
         Self {
             arcs,
             spare,
@@ -86,7 +86,7 @@ impl Flow {
         while next < self.reached.len().min(limit) && sent < wanted {
             let node = self.reached[next];
             next += 1;
-            for &(arc, to) in &self.arcs[node] {
+            for &(arc, to) in &self.arcs[node as usize] {
                 if self.spare[arc as usize] == 0 {
                     continue;
                 }

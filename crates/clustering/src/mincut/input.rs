@@ -60,9 +60,11 @@ impl<G: UndirectedGraph> Input<G> {
         &self,
         mut weight: impl FnMut(G::EdgeRef) -> W,
     ) -> Result<Vec<W::Total>> {
-        let invalid = |edge: G::EdgeRef| Error::Weight {
-            from: self.graph.to_index(edge.source()),
-            to: self.graph.to_index(edge.target()),
+        let invalid = |edge: G::EdgeRef| {
+            let [from, to] = [edge.source(), edge.target()].map(|node| self.graph.to_index(node));
+            Error::parameter(format!(
+                "the weight of the edge between nodes {from} and {to} is negative or not finite"
+            ))
         };
         self.edges
             .iter()

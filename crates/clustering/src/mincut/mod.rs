@@ -20,6 +20,7 @@ use crate::Result;
 ///
 /// See [`mincut`] for an example.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Cut<N, E, T> {
     /// The sum of the weights of `edges`: a `u64` for integer weights and an `f64` for floats.
     pub weight: T,

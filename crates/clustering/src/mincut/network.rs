@@ -1,14 +1,14 @@
 //! The compact graph on which cuts are computed.
 
-use lexometry_association::Tally;
+use lexometry_base::{Rows, Tally};
 
-use crate::groups::Groups;
+use crate::labels::members_of;
 
 /// An undirected graph without loops. Each edge is listed at both its ends.
 #[derive(Debug, Clone)]
 pub(super) struct Network {
     /// Each node's neighbours, with the weights of the edges to them.
-    pub links: Groups<(u32, u64)>,
+    pub links: Rows<(u32, u64)>,
     /// The total weight at each node.
     pub degrees: Vec<u64>,
 }
@@ -20,10 +20,10 @@ impl Network {
     pub fn new(nodes: usize, ends: &[[u32; 2]], weights: &[u64]) -> Self {
         let edges = ends.iter().zip(weights);
         let links = edges.flat_map(|(&[a, b], &weight)| [(a, (b, weight)), (b, (a, weight))]);
-        Self::from_links(Groups::new(nodes, links))
+        Self::from_links(Rows::grouped(nodes, links))
     }
 
-    fn from_links(links: Groups<(u32, u64)>) -> Self {
+    fn from_links(links: Rows<(u32, u64)>) -> Self {
         let degrees = links
             .iter()
             .map(|links| links.iter().map(|link| link.1).sum())
@@ -42,10 +42,11 @@ impl Network {
             .copied()
             .zip(0..)
             .filter(|&(label, _)| label != DROPPED);
-        let mut links = Groups::empty();
+        let mut links = Rows::new();
         let mut weights = Tally::new(count);
-        for (label, members) in (0..).zip(Groups::new(count, kept).iter()) {
-            for &(neighbour, weight) in members.iter().flat_map(|&node| &self.links[node]) {
+        for (label, members) in (0..).zip(Rows::grouped(count, kept).iter()) {
+            for &(neighbour, weight) in members.iter().flat_map(|&node| &self.links[node as usize])
+            {
                 let other = labels[neighbour as usize];
                 if other != label && other != DROPPED {
                     weights.add(other, weight);
@@ -59,16 +60,16 @@ impl Network {
 
     /// The nodes that share each of `count` labels, and the network among them.
     pub fn divide(&self, labels: &[u32], count: usize) -> Vec<(Vec<u32>, Self)> {
-        let parts = Groups::of_labels(count, labels);
+        let parts = members_of(count, labels);
         let mut rank = vec![0; self.len()];
         for (n, &node) in parts.iter().flat_map(|members| (0..).zip(members)) {
             rank[node as usize] = n;
         }
         let among = |members: &[u32]| {
-            let mut links = Groups::empty();
+            let mut links = Rows::new();
             for &node in members {
                 let inner = |link: &&(u32, u64)| labels[link.0 as usize] == labels[node as usize];
-                let inner = self.links[node].iter().filter(inner);
+                let inner = self.links[node as usize].iter().filter(inner);
                 links.push(inner.map(|&(neighbour, weight)| (rank[neighbour as usize], weight)));
             }
             Self::from_links(links)

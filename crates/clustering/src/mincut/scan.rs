@@ -60,7 +60,7 @@ impl Scan {
                 (scan.cut, scan.bound) = (Some(scan.order.len()), cut_weight);
             }
             // Attachments above the bound need no order among themselves, which saves most pushes.
-            for &(neighbour, weight) in &network.links[node] {
+            for &(neighbour, weight) in &network.links[node as usize] {
                 let before = attachment[neighbour as usize];
                 attachment[neighbour as usize] = before + weight;
                 if before < scan.bound {

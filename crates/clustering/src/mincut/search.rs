@@ -8,7 +8,8 @@ use super::{
     scan::Scan,
 };
 
-/// Whether a round that leaves `after` of `before` nodes has done too little to be repeated: it has removed under a quarter.
+/// Whether a round that leaves `after` of `before` nodes has done too little to be repeated: it has
+/// removed under a quarter.
 fn stalls(before: usize, after: usize) -> bool {
     4 * after > 3 * before
 }
@@ -108,7 +109,7 @@ pub(super) fn shatter(network: &Network, bound: u64) -> (Vec<u32>, usize) {
         count += network.len() as u32;
         network = Cow::Owned(network.contract(&labels, remaining));
     }
-    let count = crate::groups::renumber(&mut parts, count as usize);
+    let count = crate::labels::renumber(&mut parts, count as usize);
     (parts, count)
 }
 
@@ -133,7 +134,7 @@ fn peel(network: &Network, bound: u64) -> Vec<bool> {
         .filter(|&n| light[n as usize])
         .collect();
     while let Some(node) = pending.pop() {
-        for &(neighbour, weight) in &network.links[node] {
+        for &(neighbour, weight) in &network.links[node as usize] {
             let other = neighbour as usize;
             degrees[other] -= weight;
             if degrees[other] < bound && !light[other] {

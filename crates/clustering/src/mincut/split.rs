@@ -11,7 +11,7 @@ use super::{
     search::{any_by_label, lightest_cut, shatter},
     weight::units,
 };
-use crate::{Error, Result, groups::renumber};
+use crate::{Error, Result, labels::renumber};
 
 /// Splits a graph into clusters by removing light cuts (Kageura, Tsuji and Aizawa 2000, §2.3).
 ///
@@ -44,6 +44,7 @@ pub struct Splitter<G: UndirectedGraph> {
 
 /// The clusters that a [`Splitter`] leaves; see there for an example.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Partition<N, E> {
     /// Every node, once. Clusters and their nodes are in the graph's order of nodes.
     pub clusters: Vec<Vec<N>>,
@@ -85,7 +86,9 @@ impl<G: UndirectedGraph> Splitter<G> {
         weight: impl FnMut(G::EdgeRef) -> W,
     ) -> Result<Partition<G::NodeId, G::EdgeId>> {
         let Input { nodes, ends, .. } = &self.input;
-        let threshold = threshold.widen().ok_or(Error::Threshold)?;
+        let Some(threshold) = threshold.widen() else {
+            return Err(Error::parameter("the threshold is negative or not finite"));
+        };
         let weights = self.input.weights(weight)?;
         let bound = threshold.units(threshold, weights.len());
 
@@ -133,15 +136,15 @@ fn split(network: Network, core: &[bool], bound: u64) -> Vec<u32> {
         let core: Vec<bool> = members.iter().map(|&node| core[node as usize]).collect();
         let (labels, count) = divide(&network, &core, bound);
         if count <= 1 {
-            members
-                .iter()
-                .for_each(|&node| parts[node as usize] = members[0]);
+            for &node in members.iter() {
+                parts[node as usize] = members[0];
+            }
             continue;
         }
         for (mut inner, network) in network.divide(&labels, count) {
-            inner
-                .iter_mut()
-                .for_each(|node| *node = members[*node as usize]);
+            for node in inner.iter_mut() {
+                *node = members[*node as usize];
+            }
             pending.push((inner, network));
         }
     }
@@ -173,7 +176,7 @@ fn hosts(network: &Network, core: &[bool]) -> (Vec<u32>, usize) {
     let guests = (0..network.len() as u32).filter(|&node| !core[node as usize]);
     let pairs = guests.filter_map(|node| {
         let degree = network.degrees[node as usize];
-        let host = network.links[node]
+        let host = network.links[node as usize]
             .iter()
             .find(|link| 2 * link.1 >= degree)?;
         Some([node, host.0])
@@ -184,7 +187,9 @@ fn hosts(network: &Network, core: &[bool]) -> (Vec<u32>, usize) {
 /// Each node's connected component, and their number.
 fn components(nodes: usize, edges: impl Iterator<Item = [u32; 2]>) -> (Vec<u32>, usize) {
     let mut sets = UnionFind::new(nodes);
-    edges.for_each(|[a, b]| _ = sets.union(a, b));
+    for [a, b] in edges {
+        sets.union(a, b);
+    }
     let mut labels = sets.into_labeling();
     let count = renumber(&mut labels, nodes);
     (labels, count)

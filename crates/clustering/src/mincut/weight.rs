@@ -2,7 +2,7 @@
 
 use std::{fmt::Debug, iter::Sum};
 
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// The most units that a graph may hold, so that no sum overflows.
 pub(super) const MAX_UNITS: u64 = 1 << 60;
@@ -96,6 +96,7 @@ pub(super) fn units<T: Total>(weights: &[T], cap: T) -> Result<Vec<u64>> {
     if total <= MAX_UNITS {
         Ok(units)
     } else {
-        Err(Error::WeightsTooLarge)
+        let message = "the weights add up to more than 2^60: scale them down, or use floats";
+        Err(Error::new(ErrorKind::Limit, message))
     }
 }

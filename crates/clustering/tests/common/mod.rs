@@ -1,5 +1,6 @@
 //! What the test files share.
 
+use lexometry_base::{ErrorKind, Result};
 use proptest::test_runner::{Config, RngSeed};
 
 /// A seeded configuration.
@@ -10,4 +11,12 @@ pub fn config(cases: u32) -> Config {
         failure_persistence: None,
         ..Config::default()
     }
+}
+
+/// Checks the kind of an error, and some words of its message.
+#[track_caller]
+pub fn assert_fails<T>(result: Result<T>, kind: ErrorKind, words: &str) {
+    let error = result.err().expect("an error");
+    assert_eq!(error.kind(), kind);
+    assert!(error.to_string().contains(words), "{error}");
 }

@@ -1,7 +1,7 @@
 //! The pairs of a bitext that count as evidence.
 
 use lexometry_corpus_index::{Bitext, Case, CorpusBuilder, Span, Token, View};
-use lexometry_termextract::{KeywordUnits, LanguageFilter};
+use lexometry_termextract::LanguageFilter;
 use rayon::prelude::*;
 
 use super::side::Side;
@@ -37,8 +37,7 @@ pub(crate) struct Parallel {
 
 impl Parallel {
     pub fn new(bitext: &Bitext, reading: &Reading) -> Result<Self> {
-        let [source, target] =
-            both(|side| KeywordUnits::in_words([bitext.source(), bitext.target()][side]));
+        let [source, target] = both(|side| [bitext.source(), bitext.target()][side].in_words());
         let bitext = Bitext::new(source?, target?)?;
         let rows = rows(&bitext, reading);
         let sides = both(|side| {

@@ -154,7 +154,9 @@ impl Side {
 
     /// Each pair's minimum units, and its maximum units.
     pub fn keywords(&self) -> Result<[Units; 2]> {
-        let KeywordUnits { minimum, maximum } = KeywordUnits::find_with(&self.view, &self.filter)?;
+        let KeywordUnits {
+            minimum, maximum, ..
+        } = KeywordUnits::find_with(&self.view, &self.filter)?;
         Ok([minimum, maximum].map(|spans| {
             self.units(self.segments.iter().map(|segment| {
                 let rest = &spans[spans.partition_point(|span| span.start < segment.start)..];

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use lexometry_corpus_index::Monitor;
+use lexometry_base::Monitor;
 use ndarray::Array1;
 
 use crate::Result;
@@ -60,7 +60,8 @@ struct Descent {
     gradient: Vector,
 }
 
-/// Halves the step along `direction` until it lowers the function enough from its `value` at `point`.
+/// Halves the step along `direction` until it lowers the function enough from its `value` at
+/// `point`.
 fn line_search(
     function: impl Fn(&Vector) -> (f64, Vector),
     point: &Vector,

@@ -5,20 +5,18 @@ mod model;
 mod problem;
 mod vectors;
 
-use lexometry_corpus_index::Monitor;
+use lexometry_base::{Monitor, check};
 
 use self::problem::Problem;
 pub use self::{model::LogisticModel, vectors::Vectors};
-use crate::{
-    Labels, Result,
-    error::{check_size, check_weight, require},
-};
+use crate::{Labels, Result, checks::check_weight};
 
 /// The most weights, features times classes, that a model may have.
 const MAX_WEIGHTS: usize = 1 << 25;
 
 /// How much an example of each class counts; see [`LogisticRegression`] for an example.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
 pub enum ClassWeights {
     /// Every example counts once.
     #[default]
@@ -122,12 +120,7 @@ impl LogisticRegression {
             .dimensions()
             .saturating_add(1)
             .saturating_mul(labels.classes().len());
-        require(
-            size <= MAX_WEIGHTS,
-            "features times classes",
-            size as f64,
-            "at most 33554432",
-        )?;
+        check::limit("weights (features times classes)", size, MAX_WEIGHTS)?;
         let problem = Problem::new(self, vectors, labels)?;
         let best = lbfgs::minimise(
             size,
@@ -143,10 +136,9 @@ impl LogisticRegression {
 
     fn weights_of_classes(&self, labels: &Labels) -> Result<Vec<f64>> {
         let mut sizes = vec![0.0; labels.classes().len()];
-        labels
-            .codes
-            .iter()
-            .for_each(|&class| sizes[class as usize] += 1.0);
+        for &class in labels.codes.iter() {
+            sizes[class as usize] += 1.0;
+        }
         let even = labels.len() as f64 / sizes.iter().filter(|&&size| size > 0.0).count() as f64;
         Ok(match &self.class_weights {
             ClassWeights::Equal => vec![1.0; sizes.len()],
@@ -155,7 +147,7 @@ impl LogisticRegression {
                 .map(|size| even / f64::max(*size, 1.0))
                 .collect(),
             ClassWeights::Given(weights) => {
-                check_size("class weights", sizes.len(), weights.len())?;
+                check::size("class weights", sizes.len(), weights.len())?;
                 weights
                     .iter()
                     .try_for_each(|&weight| check_weight("a class weight", weight))?;

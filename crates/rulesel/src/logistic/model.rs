@@ -2,17 +2,15 @@
 
 use std::path::Path;
 
-use lexometry_corpus_index::envelope::{Archive, Kind, Writer};
+use lexometry_base::{
+    check,
+    envelope::{Archive, Kind, Writer},
+};
 use ndarray::{Array2, ArrayView1, Axis};
 use serde::{Deserialize, Serialize};
 
 use super::Vectors;
-use crate::{
-    Result,
-    error::{check_number, check_size},
-    labels::first_max,
-    symbols::place,
-};
+use crate::{Result, checks::MAX_NUMBER, labels::first_max, symbols::place};
 
 const KIND: Kind = Kind::new("logistic regression", 1);
 
@@ -47,14 +45,14 @@ impl LogisticModel {
     /// # Errors
     /// The vectors have another number of features.
     pub fn probabilities(&self, vectors: &Vectors) -> Result<Array2<f64>> {
-        check_size("features", self.dimensions(), vectors.dimensions())?;
+        check::size("features", self.dimensions(), vectors.dimensions())?;
         let weights = self
             .weights
             .as_slice()
             .expect("the weights are stored by row");
         let mut probabilities = Array2::zeros((0, self.classes.len()));
         let mut scores = vec![0.0; self.classes.len()];
-        for row in &vectors.rows {
+        for row in vectors.rows.iter() {
             score(weights, row, &mut scores);
             softmax(&mut scores);
             probabilities
@@ -83,7 +81,7 @@ impl LogisticModel {
     /// # Errors
     /// The file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Ok(Writer::new(KIND).value("model", self).save(path)?)
+        Writer::new(KIND).value("model", self).save(path)
     }
 
     /// Opens a saved model.
@@ -91,7 +89,7 @@ impl LogisticModel {
     /// # Errors
     /// The file cannot be read, holds something else, or is damaged.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Archive::open(path, KIND)?.value("model")?)
+        Archive::open(path, KIND)?.value("model")
     }
 }
 
@@ -113,11 +111,13 @@ pub(super) fn score(weights: &[f64], row: &[(usize, f64)], scores: &mut [f64]) {
 /// Turns scores into probabilities, and returns the logarithm of the sum of their exponentials.
 pub(super) fn softmax(scores: &mut [f64]) -> f64 {
     let max = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    scores
-        .iter_mut()
-        .for_each(|score| *score = (*score - max).exp());
+    for score in scores.iter_mut() {
+        *score = (*score - max).exp();
+    }
     let sum: f64 = scores.iter().sum();
-    scores.iter_mut().for_each(|score| *score /= sum);
+    for score in scores.iter_mut() {
+        *score /= sum;
+    }
     max + sum.ln()
 }
 
@@ -142,14 +142,12 @@ impl TryFrom<Layout> for LogisticModel {
 
     fn try_from(Layout { classes, weights }: Layout) -> Result<Self, Self::Error> {
         let rows = weights.len().checked_div(classes.len()).unwrap_or(0);
-        let sound =
-            rows > 0 && classes.is_sorted() && weights.iter().all(|&w| check_number(0, w).is_ok());
-        let weights = Array2::from_shape_vec((rows, classes.len()), weights)
-            .ok()
-            .filter(|_| sound);
-        Ok(Self {
-            weights: weights.ok_or("the model's weights do not fit its classes")?,
-            classes,
-        })
+        let in_range = weights.iter().all(|weight| weight.abs() <= MAX_NUMBER);
+        match Array2::from_shape_vec((rows, classes.len()), weights) {
+            Ok(weights) if rows > 0 && in_range && classes.is_sorted() => {
+                Ok(Self { classes, weights })
+            }
+            _ => Err("the model's weights do not fit its classes"),
+        }
     }
 }

@@ -1,11 +1,9 @@
 //! Rows of numbers, for logistic regression.
 
+use lexometry_base::{Rows, check};
 use ndarray::ArrayRef2;
 
-use crate::{
-    Result,
-    error::{check_index, check_number, pick},
-};
+use crate::{Result, checks::check_number};
 
 /// A vector of features for each example. Only the non-zeros are kept.
 ///
@@ -20,7 +18,7 @@ use crate::{
 pub struct Vectors {
     dimensions: usize,
     /// The `(column, value)` pairs of each row, by column.
-    pub(super) rows: Vec<Vec<(usize, f64)>>,
+    pub(super) rows: Rows<(usize, f64)>,
 }
 
 impl Vectors {
@@ -44,27 +42,28 @@ impl Vectors {
         dimensions: usize,
         rows: impl IntoIterator<Item = impl IntoIterator<Item = (usize, T)>>,
     ) -> Result<Self> {
-        let mut vectors = Self {
-            dimensions,
-            rows: Vec::new(),
-        };
+        let mut kept = Rows::new();
+        let mut cells: Vec<(usize, f64)> = Vec::new();
         for (row, given) in rows.into_iter().enumerate() {
-            let mut cells: Vec<_> = given
-                .into_iter()
-                .map(|(column, x)| (column, x.into()))
-                .collect();
+            cells.clear();
+            cells.extend(
+                given
+                    .into_iter()
+                    .map(|(column, value)| (column, value.into())),
+            );
             for &(column, value) in &cells {
-                check_index("column", column, dimensions)?;
+                check::index("column", column, dimensions)?;
                 check_number(row, value)?;
             }
-            cells.sort_by_key(|cell| cell.0);
-            let sum = |same: &[(usize, f64)]| (same[0].0, same.iter().map(|cell| cell.1).sum());
-            let sums = cells.chunk_by(|a, b| a.0 == b.0).map(sum);
-            vectors
-                .rows
-                .push(sums.filter(|cell| cell.1 != 0.0).collect());
+            cells.sort_by_key(|&(column, _)| column);
+            let columns = cells.chunk_by(|(a, _), (b, _)| a == b);
+            let sums = columns.map(|same| (same[0].0, same.iter().map(|(_, value)| value).sum()));
+            kept.push(sums.filter(|&(_, sum)| sum != 0.0));
         }
-        Ok(vectors)
+        Ok(Self {
+            dimensions,
+            rows: kept,
+        })
     }
 
     /// The number of rows.
@@ -87,9 +86,14 @@ impl Vectors {
     /// # Errors
     /// One of the rows does not exist.
     pub fn rows(&self, rows: &[usize]) -> Result<Self> {
+        let mut picked = Rows::new();
+        for &row in rows {
+            check::index("row", row, self.len())?;
+            picked.push(self.rows[row].iter().copied());
+        }
         Ok(Self {
             dimensions: self.dimensions,
-            rows: pick("row", &self.rows, rows)?,
+            rows: picked,
         })
     }
 
@@ -97,11 +101,11 @@ impl Vectors {
     pub(super) fn moments(&self) -> Vec<Moments> {
         let rows = self.len() as f64;
         let mut moments = vec![Moments::default(); self.dimensions];
-        for &(column, value) in self.rows.iter().flatten() {
+        for &(column, value) in self.rows.items() {
             moments[column].mean += value / rows;
         }
         let mut zeros = vec![rows; self.dimensions];
-        for &(column, value) in self.rows.iter().flatten() {
+        for &(column, value) in self.rows.items() {
             moments[column].variance += (value - moments[column].mean).powi(2) / rows;
             zeros[column] -= 1.0;
         }

@@ -4,7 +4,7 @@ mod greedy;
 mod rules;
 mod selection;
 
-use lexometry_corpus_index::Monitor;
+use lexometry_base::Monitor;
 use rayon::prelude::*;
 
 use self::greedy::Greedy;
@@ -84,7 +84,9 @@ impl ForwardSelection {
             if score.is_finite() {
                 Ok(score)
             } else {
-                Err(Error::Score { chosen })
+                Err(Error::parameter(format!(
+                    "the score of the candidates {chosen:?} is not finite"
+                )))
             }
         };
         let (mut chosen, mut left) = (Vec::new(), Vec::from_iter(0..candidates));

@@ -1,10 +1,8 @@
 //! Rules as sparse bit sets of the items on which they fire.
 
-use crate::{
-    Result,
-    error::{check_index, check_size, check_weight},
-    symbols::Symbols,
-};
+use lexometry_base::{Rows, check};
+
+use crate::{Result, checks::check_weight, symbols::Symbols};
 
 /// The items in a block of bits.
 pub(super) const BLOCK: usize = u64::BITS as usize;
@@ -25,7 +23,7 @@ pub(super) const BLOCK: usize = u64::BITS as usize;
 pub struct RuleSet {
     pub(super) items: usize,
     /// The blocks in which each rule fires, in order.
-    pub(super) rules: Vec<Vec<(usize, Firing)>>,
+    pub(super) rules: Rows<(usize, Firing)>,
     /// The items that are right with no rule.
     right: usize,
     success_weight: f64,
@@ -70,7 +68,7 @@ impl RuleSet {
         defaults: &[impl AsRef<str>],
         rules: impl IntoIterator<Item = (impl AsRef<str>, impl IntoIterator<Item = usize>)>,
     ) -> Result<Self> {
-        check_size("defaults", gold.len(), defaults.len())?;
+        check::size("defaults", gold.len(), defaults.len())?;
         let mut answers = Symbols::default();
         let mut expected = Vec::new();
         let mut was_right = Vec::new();
@@ -92,7 +90,7 @@ impl RuleSet {
     fn empty(items: usize, right: usize) -> Self {
         Self {
             items,
-            rules: Vec::new(),
+            rules: Rows::new(),
             right,
             success_weight: 1.0,
             failure_weight: 1.0,
@@ -109,7 +107,7 @@ impl RuleSet {
         let mut items: Vec<usize> = items.into_iter().collect();
         items.sort_unstable();
         if let Some(&last) = items.last() {
-            check_index("item", last, self.items)?;
+            check::index("item", last, self.items)?;
         }
         let mut firings = Vec::new();
         for block in items.chunk_by(|a, b| a / BLOCK == b / BLOCK) {
@@ -165,7 +163,7 @@ impl RuleSet {
         let mut curve = vec![self.baseline()];
         let mut totals = Outcomes::default();
         for &rule in order {
-            check_index("rule", rule, self.len())?;
+            check::index("rule", rule, self.len())?;
             for &(block, firing) in &self.rules[rule] {
                 totals.add(firing, !decided[block]);
                 decided[block] |= firing.items;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use lexometry_base::{Cell, Tabular, check};
 use serde::{Deserialize, Serialize};
 
 use super::RuleSet;
@@ -24,6 +25,7 @@ const ROUNDING: f64 = 1e-12;
 /// # Ok::<(), lexometry_rulesel::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Selection {
     /// The score with no candidate.
     pub baseline: f64,
@@ -35,6 +37,7 @@ pub struct Selection {
 
 /// The choice of one candidate; see [`Selection`] for an example.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Step {
     /// Its number.
     pub candidate: usize,
@@ -61,6 +64,58 @@ pub enum Verdict {
 }
 
 impl Selection {
+    /// The number of steps.
+    pub fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Whether nothing was chosen.
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    /// The steps, in order.
+    pub fn iter(&self) -> std::slice::Iter<'_, Step> {
+        self.steps.iter()
+    }
+
+    /// The steps as a table in which each candidate is shown by its name.
+    ///
+    /// # Errors
+    /// A candidate has no name.
+    pub fn named<'a, N: fmt::Display>(&'a self, names: &'a [N]) -> Result<impl Tabular + 'a> {
+        for step in self {
+            check::index("name", step.candidate, names.len())?;
+        }
+        Ok(Named {
+            selection: self,
+            names,
+        })
+    }
+
+    /// The columns of a table, of which the second identifies the candidate.
+    fn columns_with<'a>(&self, candidate: &'a str) -> Vec<&'a str> {
+        let mut columns = vec!["rank", candidate, "gain", "score", "verdict"];
+        columns.extend(self.held_out_baseline.map(|_| "test"));
+        columns
+    }
+
+    fn rows_with<'a>(
+        &self,
+        candidate: impl Fn(usize) -> Cell<'a>,
+    ) -> impl Iterator<Item = Vec<Cell<'a>>> {
+        self.iter().zip(1usize..).map(move |(step, rank)| {
+            let mut cells = vec![
+                rank.into(),
+                candidate(step.candidate),
+                score_cell(step.gain),
+                score_cell(step.score),
+                step.verdict.name().into(),
+            ];
+            cells.extend(step.held_out.map(score_cell));
+            cells
+        })
+    }
     /// The candidates, in order.
     pub fn order(&self) -> Vec<usize> {
         self.steps.iter().map(|step| step.candidate).collect()
@@ -90,10 +145,63 @@ impl Selection {
 
     fn with_curve(mut self, mut scores: impl Iterator<Item = f64>) -> Self {
         self.held_out_baseline = scores.next();
-        self.steps
-            .iter_mut()
-            .for_each(|step| step.held_out = scores.next());
+        for step in self.steps.iter_mut() {
+            step.held_out = scores.next();
+        }
         self
+    }
+}
+
+impl<'a> IntoIterator for &'a Selection {
+    type Item = &'a Step;
+    type IntoIter = std::slice::Iter<'a, Step>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl Tabular for Selection {
+    fn columns(&self) -> Vec<&str> {
+        self.columns_with("candidate")
+    }
+
+    fn table_rows(&self) -> impl Iterator<Item = impl AsRef<[Cell<'_>]>> {
+        self.rows_with(Cell::from)
+    }
+
+    fn total_rows(&self) -> usize {
+        self.len()
+    }
+}
+
+struct Named<'a, N> {
+    selection: &'a Selection,
+    names: &'a [N],
+}
+
+impl<N: fmt::Display> Tabular for Named<'_, N> {
+    fn columns(&self) -> Vec<&str> {
+        self.selection.columns_with("rule")
+    }
+
+    fn table_rows(&self) -> impl Iterator<Item = impl AsRef<[Cell<'_>]>> {
+        self.selection
+            .rows_with(|candidate| self.names[candidate].to_string().into())
+    }
+
+    fn total_rows(&self) -> usize {
+        self.selection.len()
+    }
+}
+
+/// The scores of rules are mostly counts, which need no decimals.
+fn score_cell<'a>(score: f64) -> Cell<'a> {
+    let whole = score as i64;
+    if whole as f64 == score {
+        whole.into()
+    } else {
+        score.into()
     }
 }
 
@@ -117,12 +225,8 @@ impl Step {
     }
 }
 
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Useful => "useful",
-            Self::Redundant => "redundant",
-            Self::Harmful => "harmful",
-        })
-    }
-}
+lexometry_base::names!(Verdict, "verdict", {
+    Useful = "useful",
+    Redundant = "redundant",
+    Harmful = "harmful",
+});

@@ -41,7 +41,7 @@ pub(super) fn tag(tagger: &Tagger, corpus: &Corpus) -> Result<Corpus> {
         .map(|batch| tag_sentences(batch, &words, &entries, &trees))
         .collect();
     let tags = batches.iter().flatten().map(|&tag| symbols.name(tag));
-    Ok(corpus.with_layer(TAG_LAYER, tags)?)
+    corpus.with_layer(TAG_LAYER, tags)
 }
 
 /// The code of each token's tag. `entries` and `trees` are by word id, and a word without a tree

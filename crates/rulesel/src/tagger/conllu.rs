@@ -2,10 +2,11 @@
 
 use std::io::{BufWriter, Write};
 
-use lexometry_corpus_index::{Case, Corpus, Position, Span, View, escape};
+use lexometry_base::{check, escape};
+use lexometry_corpus_index::{Case, Corpus, Position, Span, View};
 
 use super::tag_view;
-use crate::{Result, error::check_size};
+use crate::Result;
 
 /// The layers that fill the columns from FORM to DEPREL.
 const LAYERS: [&str; 7] = ["word", "lemma", "pos", "xpos", "feats", "head", "deprel"];
@@ -94,7 +95,7 @@ pub fn rewrite_conllu(original: &str, corpus: &Corpus, writer: impl Write) -> Re
             .is_some_and(|(id, _)| id.trim().parse::<usize>().is_ok())
     };
     let lines = || original.split_inclusive(['\n', '\r']);
-    check_size(
+    check::size(
         "words in the CoNLL-U text",
         corpus.len(),
         lines().filter(|line| is_word(line)).count(),

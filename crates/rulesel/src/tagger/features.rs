@@ -1,7 +1,7 @@
 //! What the tagger's trees can ask about a token: Lin's features, and what the lexicon and the
 //! spelling say about it and its neighbours.
 
-use lexometry_corpus_index::fold;
+use lexometry_language::fold;
 
 use super::{
     LinFeatures, TagLexicon,

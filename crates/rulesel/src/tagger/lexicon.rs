@@ -3,7 +3,8 @@
 use std::{borrow::Cow, cmp::Reverse, collections::BTreeMap};
 
 use foldhash::HashMap;
-use lexometry_corpus_index::{Case, Corpus, Position, fold};
+use lexometry_corpus_index::{Case, Corpus, Position};
+use lexometry_language::fold;
 use serde::{Deserialize, Serialize};
 
 use super::{TAG_LAYER, spelling, tag_view};
@@ -80,9 +81,8 @@ impl TagLexicon {
     /// # Errors
     /// The corpus has no `pos` layer, or no tagged token.
     pub fn train(corpus: &Corpus) -> Result<Self> {
-        Self::from_positions(corpus, 0..corpus.len())?.ok_or(Error::Empty {
-            what: "tagged words",
-        })
+        let lexicon = Self::from_positions(corpus, 0..corpus.len())?;
+        lexicon.ok_or_else(|| Error::parameter("there are no tagged words to learn from"))
     }
 
     /// The lexicon of some tokens, if any of them is tagged. Tags are numbered as in the corpus.
@@ -142,7 +142,7 @@ impl TagLexicon {
             .segments()
             .flat_map(|segment| words.ids(segment))
             .map(|id| usual[id.index()]);
-        Ok(corpus.with_layer(TAG_LAYER, tags)?)
+        corpus.with_layer(TAG_LAYER, tags)
     }
 
     /// Adds a written word, and what it says about its other cases and about unknown words.

@@ -1,8 +1,9 @@
 //! The features of a token's surroundings (Lin et al. 1995, in Hsu, Chang and Su, §2.5.2).
 
+use lexometry_base::check;
 use lexometry_corpus_index::{Corpus, Position};
 
-use crate::{Result, Table, error::check_index, symbols::Symbols, table::Value};
+use crate::{Result, Table, symbols::Symbols, table::Value};
 
 /// How far away a verb or noun is looked for.
 const HORIZON: usize = 32;
@@ -149,7 +150,7 @@ impl LinFeatures {
         let tokens: Vec<Token> = (0..corpus.len() as u32).map(Position).map(token).collect();
         let mut rows = Vec::new();
         for &position in positions {
-            check_index("position", position.index(), corpus.len())?;
+            check::index("position", position.index(), corpus.len())?;
             let sentence = corpus.sentence_at(position).range();
             let place = position.index() - sentence.start;
             rows.push(FEATURES.map(|(_, feature)| feature.value(&tokens[sentence.clone()], place)));

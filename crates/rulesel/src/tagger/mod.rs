@@ -13,14 +13,16 @@ mod train;
 
 use std::collections::BTreeMap;
 
-use lexometry_corpus_index::{Case, Corpus, View, fold};
+use lexometry_corpus_index::{Case, Corpus, View};
+use lexometry_language::fold;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
     conllu::{rewrite_conllu, write_conllu},
     lexicon::TagLexicon,
     lin::LinFeatures,
-    rules::{TagRule, TagRules}, train::TaggerTrainer,
+    rules::{TagRule, TagRules},
+    train::TaggerTrainer,
 };
 use crate::{Confusion, Result, Tree};
 

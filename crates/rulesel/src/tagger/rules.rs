@@ -52,7 +52,12 @@ impl TagRule {
     /// # Errors
     /// The pattern names a layer that the corpus lacks, or is past a limit.
     pub fn find(&self, corpus: &Corpus) -> Result<Vec<Position>> {
-        let mut tokens: Vec<Position> = self.target.find(corpus)?.spans().map(|span| span.start).collect();
+        let mut tokens: Vec<Position> = self
+            .target
+            .find(corpus)?
+            .spans()
+            .map(|span| span.start)
+            .collect();
         tokens.sort_unstable();
         tokens.dedup();
         if let Some(before) = &self.before {
@@ -96,7 +101,9 @@ impl fmt::Display for TagRule {
 fn split_tag(rule: &str) -> Result<(&str, &str)> {
     /// A token of a pattern ends with one of these, so an arrow before one is part of the pattern.
     const TOKEN_ENDS: [char; 2] = [']', '"'];
-    let at_arrow = rule.rsplit_once("->").filter(|(_, tag)| !tag.contains(TOKEN_ENDS));
+    let at_arrow = rule
+        .rsplit_once("->")
+        .filter(|(_, tag)| !tag.contains(TOKEN_ENDS));
     let Some((pattern, tag)) = at_arrow.or_else(|| rule.rsplit_once(char::is_whitespace)) else {
         return Err(Error::syntax("expected PATTERN -> TAG"));
     };
@@ -106,7 +113,8 @@ fn split_tag(rule: &str) -> Result<(&str, &str)> {
     Ok((pattern.trim_end(), tag.trim()))
 }
 
-/// The parts of a pattern before and after its `@`. One inside a quoted string is a character to match.
+/// The parts of a pattern before and after its `@`. One inside a quoted string is a character to
+/// match.
 fn split_at_marker(pattern: &str) -> (&str, &str) {
     let mut open_quote = None;
     let mut characters = pattern.char_indices();
@@ -122,7 +130,8 @@ fn split_at_marker(pattern: &str) -> (&str, &str) {
     ("", pattern)
 }
 
-/// A file of [`TagRule`]s, one a line. Blank lines and those that begin with `#` are skipped. It is used as a slice.
+/// A file of [`TagRule`]s, one a line. Blank lines and those that begin with `#` are skipped. It is
+/// used as a slice.
 ///
 /// ```
 /// use lexometry_corpus_index::{Corpus, Text};
@@ -160,7 +169,10 @@ impl TagRules {
             }
             let placed = |error: Error| error.in_file(&file).on_line(number);
             let rule: TagRule = line.parse().map_err(placed)?;
-            rules.push(TagRule { line: Some(number), ..rule });
+            rules.push(TagRule {
+                line: Some(number),
+                ..rule
+            });
         }
         if rules.is_empty() {
             return Err(Error::syntax(format!("{file} has no rules")));
@@ -168,7 +180,8 @@ impl TagRules {
         Ok(Self { file, rules })
     }
 
-    /// Runs the rules over a treebank whose tags are replaced by each word's usual one, and notes which tokens each corrects and spoils.
+    /// Runs the rules over a treebank whose tags are replaced by each word's usual one, and notes
+    /// which tokens each corrects and spoils.
     ///
     /// # Errors
     /// The treebank has no `pos` layer, or lacks a layer that a rule names.
@@ -178,7 +191,9 @@ impl TagRules {
         let usual = tag_view(&guessed)?;
         let mut firings = Vec::new();
         for rule in &self.rules {
-            let tokens = rule.find(&guessed).map_err(|error| self.place(error, rule))?;
+            let tokens = rule
+                .find(&guessed)
+                .map_err(|error| self.place(error, rule))?;
             firings.push((rule.tag(), tokens.into_iter().map(Position::index)));
         }
         let gold: Vec<&str> = each_tag(&gold).collect();
@@ -186,7 +201,8 @@ impl TagRules {
         RuleSet::ordered(&gold, &usual, firings)
     }
 
-    /// A warning for each rule whose tag the lexicon never saw, and which can therefore do only harm.
+    /// A warning for each rule whose tag the lexicon never saw, and which can therefore do only
+    /// harm.
     pub fn unknown_tags(&self, lexicon: &TagLexicon) -> Vec<Error> {
         let warning = |rule: &TagRule| {
             let message = format!("the treebank has no tag `{}`", rule.tag);

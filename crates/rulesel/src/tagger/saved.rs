@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use lexometry_corpus_index::envelope::{Archive, Kind, Writer};
+use lexometry_base::envelope::{Archive, Kind, Writer};
 use serde::{Deserialize, Serialize};
 
 use super::{TagLexicon, Tagger, features};
@@ -25,7 +25,7 @@ impl Tagger {
     /// # Errors
     /// The file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Ok(Writer::new(KIND).value("tagger", self).save(path)?)
+        Writer::new(KIND).value("tagger", self).save(path)
     }
 
     /// Opens a saved tagger.
@@ -33,7 +33,7 @@ impl Tagger {
     /// # Errors
     /// The file cannot be read, holds something else, or is damaged.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Archive::open(path, KIND)?.value("tagger")?)
+        Archive::open(path, KIND)?.value("tagger")
     }
 }
 

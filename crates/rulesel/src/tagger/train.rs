@@ -5,7 +5,8 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering},
 };
 
-use lexometry_corpus_index::{Case, Corpus, Monitor, Span};
+use lexometry_base::Monitor;
+use lexometry_corpus_index::{Case, Corpus, Span};
 use rayon::prelude::*;
 
 use super::{

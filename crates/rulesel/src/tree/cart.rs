@@ -1,6 +1,6 @@
 //! The options of tree learning.
 
-use lexometry_corpus_index::Monitor;
+use lexometry_base::{Monitor, check};
 use rayon::prelude::*;
 
 use super::{
@@ -11,13 +11,14 @@ use super::{
     prune::{best_price, prune, trials},
 };
 use crate::{
-    CrossValidation, Error, Fold, Labels, Result, Table,
-    error::{check_number, check_size, check_weight, require},
+    CrossValidation, Fold, Labels, Result, Table,
+    checks::{check_number, check_some_rows, check_weight},
 };
 
 /// How mixed a node's classes are. Regression always uses the variance. See [`Cart`] for an
 /// example.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Criterion {
     /// 1 − Σ *p*².
     #[default]
@@ -28,6 +29,7 @@ pub enum Criterion {
 
 /// How a full tree is cut back. See [`Cart`] for an example.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Pruning {
     /// Not at all; [`Tree::prune`] can then do it with a validation set.
     None,
@@ -170,7 +172,7 @@ impl Cart {
         strata: &[u32],
         outcome: O,
     ) -> Result<Tree<O>> {
-        require(self.min_leaf > 0, "min_leaf", 0.0, "at least 1")?;
+        check::that(self.min_leaf > 0, "min_leaf", 0, "at least 1")?;
         check_weight("caution", self.caution)?;
         let whole = || self.grow(table, targets, &Vec::from_iter(0..table.len()));
         let nodes = match self.pruning {
@@ -218,14 +220,9 @@ impl Cart {
 
 /// Checks that `numbers` can be the targets of the rows of `table`.
 pub(super) fn check_numbers(table: &Table, numbers: &[f64]) -> Result<()> {
-    check_size("numbers", table.len(), numbers.len())?;
-    numbers
-        .iter()
-        .enumerate()
-        .try_for_each(|(row, &number)| check_number(row, number))?;
-    if numbers.is_empty() {
-        Err(Error::Empty { what: "rows" })
-    } else {
-        Ok(())
+    check::size("numbers", table.len(), numbers.len())?;
+    for (row, &number) in numbers.iter().enumerate() {
+        check_number(row, number)?;
     }
+    check_some_rows(numbers.len())
 }

@@ -64,7 +64,9 @@ pub(super) fn grow<M: Measure>(
 impl<'a> Grower<'a> {
     fn new(table: &'a Table, rows: &[usize]) -> Self {
         let mut included = vec![false; table.len()];
-        rows.iter().for_each(|&row| included[row] = true);
+        for &row in rows.iter() {
+            included[row] = true;
+        }
         let sorted = table.columns.iter().map(|column| match &*column.1 {
             Column::Continuous { sorted, .. } if rows.len() == table.len() => sorted.clone(),
             Column::Continuous { sorted, .. } => sorted

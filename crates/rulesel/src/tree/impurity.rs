@@ -71,7 +71,8 @@ impl Sample {
         }
     }
 
-    /// Gives each class among the rows a slot. Returns those classes and their counts, commonest first.
+    /// Gives each class among the rows a slot. Returns those classes and their counts, commonest
+    /// first.
     fn focus_on_classes(&mut self, codes: &[u32], classes: usize, rows: &[u32]) -> Vec<(u32, u32)> {
         // `slots` first holds the count of each class, and then its slot.
         self.slots.clear();

@@ -13,6 +13,7 @@ mod search;
 
 use std::sync::Arc;
 
+use lexometry_base::check;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::node::Router;
@@ -25,7 +26,7 @@ use self::{
     impurity::Targets,
     node::{Node, Test},
 };
-use crate::{Error, Labels, Result, Table, error::check_index, symbols::place, table::Column};
+use crate::{Error, Labels, Result, Table, symbols::place, table::Column};
 
 /// Yes-or-no questions that lead to an answer. It prints as those questions, with the counts of
 /// the training rows at each. Nothing recurses, so it may be of any depth.
@@ -88,7 +89,7 @@ impl<O: Outcome> Tree<O> {
     /// # Errors
     /// The table lacks that row, or a column that the tree asks about.
     pub fn explain(&self, table: &Table, row: usize) -> Result<Rule> {
-        check_index("row", row, table.len())?;
+        check::index("row", row, table.len())?;
         let (router, columns) = self.bind(table)?;
         Ok(self.rule(
             router.leaf(|feature| columns[feature].value(row)),
@@ -155,13 +156,15 @@ impl<O: Outcome> Tree<O> {
             let has_categories =
                 found[split.feature].map(|column| matches!(column, Column::Categorical { .. }));
             if has_categories != Some(needs_categories) {
-                let name = self.features[split.feature].to_string();
+                let name = &self.features[split.feature];
                 let kind = if needs_categories {
                     "categorical"
                 } else {
                     "numeric"
                 };
-                return Err(Error::MissingColumn { name, kind });
+                return Err(Error::parameter(format!(
+                    "the tree needs a {kind} column `{name}`, and the table has none"
+                )));
             }
         }
         let columns: Vec<&Column> = found

@@ -2,7 +2,7 @@
 
 use std::{fmt::Debug, sync::Arc};
 
-use lexometry_corpus_index::envelope::Kind;
+use lexometry_base::envelope::Kind;
 use serde::{Serialize, de::DeserializeOwned};
 
 /// What a [`Tree`](super::Tree) predicts: [`Classes`] or [`Numbers`].

@@ -5,7 +5,7 @@ use std::{
     io::{BufWriter, Write},
 };
 
-use lexometry_corpus_index::escape;
+use lexometry_base::escape;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -19,6 +19,7 @@ const MAX_INDENT: usize = 40;
 
 /// The way to one leaf of a [`Tree`], in words; see there for an example.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Rule {
     /// What holds of an example that gets there, from the root down.
     pub conditions: Vec<String>,

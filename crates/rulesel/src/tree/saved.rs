@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use lexometry_corpus_index::envelope::{Archive, Writer};
+use lexometry_base::envelope::{Archive, Writer};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -50,7 +50,7 @@ impl<O: Outcome> Tree<O> {
     /// # Errors
     /// The file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Ok(Writer::new(O::KIND).value("tree", self).save(path)?)
+        Writer::new(O::KIND).value("tree", self).save(path)
     }
 
     /// Opens a saved tree.
@@ -58,7 +58,7 @@ impl<O: Outcome> Tree<O> {
     /// # Errors
     /// The file cannot be read, holds something else, or is damaged.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Archive::open(path, O::KIND)?.value("tree")?)
+        Archive::open(path, O::KIND)?.value("tree")
     }
 }
 

@@ -166,7 +166,9 @@ impl Search {
         best
     }
 
-    /// The question that parts the first `taken` codes of `order`, which have `crossed` of all `rows`, from the rest. It names the side with fewer categories; unseen ones go with the other.
+    /// The question that parts the first `taken` codes of `order`, which have `crossed` of all
+    /// `rows`, from the rest. It names the side with fewer categories; unseen ones go with the
+    /// other.
     fn named_set(&self, taken: usize, crossed: usize, rows: usize) -> Test<u32> {
         let (first, second) = self.order.split_at(taken);
         let first_is_smaller = (taken, crossed) <= (second.len(), rows - crossed);

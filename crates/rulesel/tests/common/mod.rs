@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use lexometry_base::{ErrorKind, Result};
 use proptest::test_runner::{Config, RngSeed};
 
 /// A seeded configuration.
@@ -25,4 +26,12 @@ pub fn on_any_threads<T: PartialEq + Debug + Send>(work: impl Fn() -> T + Sync) 
     let [one, four] = [1, 4].map(|threads| pool(threads).install(&work));
     assert_eq!(one, four);
     one
+}
+
+/// Checks the kind of an error, and some words of its message.
+#[track_caller]
+pub fn assert_fails<T>(result: Result<T>, kind: ErrorKind, words: &str) {
+    let error = result.err().expect("an error");
+    assert_eq!(error.kind(), kind);
+    assert!(error.to_string().contains(words), "{error}");
 }

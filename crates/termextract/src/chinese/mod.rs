@@ -13,9 +13,8 @@ mod twins;
 use std::ops::Range;
 
 pub use adjust::{Adjusted, Adjustment};
-use lexometry_corpus_index::{
-    Corpus, CorpusBuilder, Tokenizer, View, is_han, tokenizer::UnicodeWords,
-};
+use lexometry_corpus_index::{Corpus, CorpusBuilder, View};
+use lexometry_language::{Tokenizer, is_han, tokenizer::UnicodeWords};
 pub use new_words::{NewWord, NewWordFinder};
 pub use pairs::PairGrouper;
 pub use segmenter::Segmenter;
@@ -78,7 +77,7 @@ fn han_corpus(view: &View) -> Result<Corpus> {
             builder.push_text(&text[run]);
         }
     }
-    Ok(builder.finish()?)
+    builder.finish()
 }
 
 struct EachCharacter;
@@ -89,8 +88,9 @@ impl Tokenizer for EachCharacter {
     }
 
     fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
-        text.char_indices()
-            .for_each(|(start, c)| emit(start..start + c.len_utf8(), &[]));
+        for (start, c) in text.char_indices() {
+            emit(start..start + c.len_utf8(), &[]);
+        }
     }
 }
 

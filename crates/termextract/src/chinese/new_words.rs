@@ -31,6 +31,7 @@ pub struct NewWordFinder {
 
 /// A likely word.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct NewWord {
     /// Its characters.
     pub word: String,

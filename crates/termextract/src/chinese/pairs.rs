@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use lexometry_association::{Measure, Pairs};
-use lexometry_corpus_index::{Case, Tokenizer, View};
+use lexometry_corpus_index::{Case, View};
+use lexometry_language::Tokenizer;
 
 use super::{han_corpus, tokenize_runs};
 use crate::Result;

@@ -53,9 +53,9 @@ impl Segmenter {
 
     /// Saves the segmenter.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Ok(Writer::new(SEGMENTER)
+        Writer::new(SEGMENTER)
             .value("model", &self.0.words)
-            .save(path)?)
+            .save(path)
     }
 
     /// Opens a saved segmenter.

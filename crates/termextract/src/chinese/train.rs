@@ -102,7 +102,8 @@ impl SegmenterTrainer {
         })
     }
 
-    /// The words of the last cut, all single characters and the listed words, with their scores, in order.
+    /// The words of the last cut, all single characters and the listed words, with their scores, in
+    /// order.
     fn vocabulary(&self, learned: &Learned) -> Vec<(String, f32)> {
         let mut words = HashMap::<String, f32>::default();
         for (number, string) in learned.lattice.strings.iter().enumerate() {
@@ -137,7 +138,8 @@ impl SegmenterTrainer {
         let is_function = among(FUNCTION_CHARACTERS);
         let is_numeral = among(NUMERALS);
 
-        // A function character costs a longer string 1, and a number gains 1 for each character after its first.
+        // A function character costs a longer string 1, and a number gains 1 for each character
+        // after its first.
         let mut priors = lattice.scores();
         let jobs = priors.par_iter_mut().zip(&lattice.strings);
         jobs.with_min_len(MIN_JOB).for_each(|(prior, string)| {

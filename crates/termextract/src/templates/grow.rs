@@ -64,7 +64,8 @@ impl TemplateExtractor {
         has_varied_gaps(stream, &sequels).then(|| sequels.iter().map(lengthen).collect())
     }
 
-    /// For each pair of tokens, where it first follows each instance after a gap, in the same sentence.
+    /// For each pair of tokens, where it first follows each instance after a gap, in the same
+    /// sentence.
     fn later_pairs(
         &self,
         stream: Stream,
@@ -118,7 +119,8 @@ fn occurrences(view: &View, opening: Branching) -> Vec<Instance> {
     instances
 }
 
-/// Takes in one token after another while nearly all `sequels` agree on it, and drops the others. `step` gives that token's position and the wider span.
+/// Takes in one token after another while nearly all `sequels` agree on it, and drops the others.
+/// `step` gives that token's position and the wider span.
 fn widen(
     stream: Stream,
     sequels: &mut Vec<Sequel>,

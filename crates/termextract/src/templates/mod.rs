@@ -40,6 +40,7 @@ pub struct TemplateExtractor {
 
 /// Fixed parts with gaps between them. It prints with `…` for each gap.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Template {
     /// Two parts or more, as they are usually written.
     pub parts: Vec<String>,

@@ -8,10 +8,11 @@ use std::{
 use foldhash::HashSet;
 use lexometry_concordance::Strategy;
 use lexometry_corpus_index::{Position, Span, Stream};
+use lexometry_language::Role;
 use rayon::prelude::*;
 
 use super::{TermExtractor, lengths::Lengths};
-use crate::{Result, roles::Role, tagset::Tagset, words::Words};
+use crate::{Result, tagset::Tagset, words::Words};
 
 /// A phrase, as a run of the suffix array. Candidates sort alphabetically.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -203,7 +204,9 @@ struct Sentence<'a> {
 
 impl Hash for Sentence<'_> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.stream.ids(self.span).for_each(|id| id.hash(hasher));
+        for id in self.stream.ids(self.span) {
+            id.hash(hasher);
+        }
     }
 }
 

@@ -4,11 +4,9 @@ use std::{collections::BTreeSet, path::Path};
 
 use foldhash::HashSet;
 use lexometry_association::FrequencyList;
-use lexometry_corpus_index::{
-    View,
-    envelope::{Archive, Kind, Writer},
-    fold,
-};
+use lexometry_base::envelope::{Archive, Kind, Writer};
+use lexometry_corpus_index::View;
+use lexometry_language::fold;
 use lexometry_rulesel::{Labels, LogisticModel, LogisticRegression, Vectors};
 use serde::{Deserialize, Serialize};
 

@@ -2,12 +2,12 @@
 
 use lexometry_association::FrequencyList;
 use lexometry_corpus_index::{Span, WordId};
+use lexometry_language::Role;
 
 use super::{
     candidates::{Candidate, Candidates},
     profile::{Profile, profiles},
 };
-use crate::Role;
 
 macro_rules! features {
     ($($(#[$doc:meta])* $name:ident,)*) => {

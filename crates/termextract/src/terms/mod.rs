@@ -13,14 +13,15 @@ use std::sync::Arc;
 use candidates::{Candidate, Candidates};
 pub use classifier::TermClassifier;
 use lexometry_association::FrequencyList;
-use lexometry_base::{Cell, Ranked, Record, check, row};
+use lexometry_base::{Cell, Monitor, Ranked, Record, check, row};
 use lexometry_concordance::Query;
-use lexometry_corpus_index::{Monitor, Span, View};
+use lexometry_corpus_index::{Span, View};
+use lexometry_language::LanguageFilter;
 pub use ranking::Ranking;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::{LanguageFilter, Result, words::Words};
+use crate::{Result, words::Words};
 
 /// The fewest terms whose spelling is worth handing to another thread.
 const MIN_JOB: usize = 1 << 9;
@@ -60,6 +61,7 @@ pub struct TermExtractor {
 
 /// A term and where it occurs.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Term {
     /// As it is usually written.
     pub text: String,
