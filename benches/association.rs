@@ -51,25 +51,15 @@ fn main() {
     let mut criterion = support::criterion().configure_from_args();
     let english = support::english().view().case(Case::Written);
     bench(&mut criterion, "en", &english, ["water", "the"]);
-    bench(
-        &mut criterion,
-        "quarter",
-        &english.filter(|segment| segment.0 % 4 == 0),
-        ["water", "the"],
-    );
+    let quarter = english.filter(|segment| segment.0 % 4 == 0);
+    bench(&mut criterion, "quarter", &quarter, ["water", "the"]);
+    let tagged = support::read("mono/zh_pos.txt", Format::Tagged).view();
     bench(
         &mut criterion,
         "tags",
-        &support::read("mono/zh_pos.txt", Format::Tagged)
-            .view()
-            .layer("pos")
-            .unwrap(),
+        &tagged.layer("pos").unwrap(),
         ["a", "n"],
     );
-    bench(
-        &mut criterion,
-        "zh",
-        &support::read("mono/zh.txt", Format::Lines).view(),
-        ["水", "的"],
-    );
+    let chinese = support::read("mono/zh.txt", Format::Lines).view();
+    bench(&mut criterion, "zh", &chinese, ["水", "的"]);
 }

@@ -122,5 +122,9 @@ fn splitting(c: &mut Criterion) {
     }
 }
 
-criterion_group! { name = benches; config = support::criterion(); targets = vectors, cuts, splitting }
+criterion_group! {
+    name = benches;
+    config = support::criterion();
+    targets = vectors, cuts, splitting
+}
 criterion_main!(benches);

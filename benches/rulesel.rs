@@ -4,10 +4,10 @@ use std::{cmp::Reverse, collections::HashMap, env, fs, path::Path};
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use lexometry::{
-    corpus_index::{Case, Corpus, Format, Position, Reader},
+    corpus_index::{Case, Corpus, Format, Position},
     rulesel::{
-        Cart, Confusion, CrossValidation, ForwardSelection, Labels, LinFeatures,
-        LogisticRegression, Pruning, RuleSet, Table, TagLexicon, Tagger, Vectors,
+        Cart, CrossValidation, ForwardSelection, Labels, LinFeatures, LogisticRegression, Pruning,
+        RuleSet, Table, TagLexicon, Tagger, Vectors,
     },
 };
 use ndarray::Array2;
@@ -34,31 +34,31 @@ fn accuracy(gold: &Labels, predicted: Vec<&str>) -> f64 {
         / gold.len() as f64
 }
 
-/// One tree for all words that occur ten times or more with no tag reaching 95%.
-fn tree(c: &mut Criterion) {
-    let lexicon = TagLexicon::train(&ewt("train")).unwrap();
+/// The tokens of the words that occur ten times or more with no tag reaching 95%, among their usual
+/// tags.
+fn ambiguous_tokens(corpus: &Corpus, lexicon: &TagLexicon) -> (Table, Labels) {
     let is_ambiguous = |word: &str| {
         let counts = lexicon.counts(word);
-        let total: u32 = counts.iter().map(|count| count.1).sum();
+        let total: u32 = counts.iter().map(|(_, count)| count).sum();
         total >= 10 && f64::from(counts[0].1) < 0.95 * f64::from(total)
     };
-    let [train, dev, test] = ["train", "dev", "test"].map(ewt).map(|corpus| {
-        let (words, tags) = (
-            layer(&corpus, "word", Case::Folded),
-            layer(&corpus, "pos", Case::Written),
-        );
-        let rows: Vec<_> = (0..corpus.len() as u32)
-            .map(Position)
-            .filter(|at| is_ambiguous(&words[at.index()]))
-            .collect();
-        let usual = words
-            .iter()
-            .map(|word| lexicon.counts(word).first().map_or("NOUN", |count| count.0));
-        let table = LinFeatures::new()
-            .table(&corpus.with_layer("pos", usual).unwrap(), &rows)
-            .unwrap();
-        (table, Labels::new(rows.iter().map(|at| &tags[at.index()])))
-    });
+    let words = layer(corpus, "word", Case::Folded);
+    let tags = layer(corpus, "pos", Case::Written);
+    let positions = (0..corpus.len() as u32).map(Position);
+    let rows: Vec<_> = positions
+        .filter(|at| is_ambiguous(&words[at.index()]))
+        .collect();
+    let usual = |word: &String| lexicon.counts(word).first().map_or("NOUN", |&(tag, _)| tag);
+    let guessed = corpus.with_layer("pos", words.iter().map(usual)).unwrap();
+    let table = LinFeatures::new().table(&guessed, &rows).unwrap();
+    (table, Labels::new(rows.iter().map(|at| &tags[at.index()])))
+}
+
+/// One tree for all ambiguous words.
+fn tree(c: &mut Criterion) {
+    let lexicon = TagLexicon::train(&ewt("train")).unwrap();
+    let [train, dev, test] =
+        ["train", "dev", "test"].map(|part| ambiguous_tokens(&ewt(part), &lexicon));
     let grow = |pruning| {
         Cart::new()
             .pruning(pruning)
@@ -85,19 +85,10 @@ fn tree(c: &mut Criterion) {
 
 fn tagger(c: &mut Criterion) {
     let tagger = Tagger::train(&ewt("train")).unwrap();
-    let (test, large) = (
-        ewt("test"),
-        Reader::new()
-            .format(Format::Tokens)
-            .read([data("mono/en-5m.txt")])
-            .unwrap(),
-    );
-    let [gold, found] =
-        [&test, &tagger.tag(&test).unwrap()].map(|corpus| layer(corpus, "pos", Case::Written));
-    println!(
-        "tagger: {:.4} on test",
-        Confusion::new(gold.iter().zip(&found)).accuracy()
-    );
+    let test = ewt("test");
+    let large = support::read("mono/en-5m.txt", Format::Tokens);
+    let accuracy = tagger.evaluate(&test).unwrap().accuracy();
+    println!("tagger: {accuracy:.4} on test");
     for corpus in [test, ewt("train"), large] {
         c.bench_function(&format!("tag/{} tokens", corpus.len()), |b| {
             b.iter(|| tagger.tag(&corpus).unwrap())
@@ -105,18 +96,12 @@ fn tagger(c: &mut Criterion) {
     }
 }
 
-/// The 10,000 rules that correct the most tokens, from templates of words and usual tags.
-fn rules(c: &mut Criterion) {
-    let train = ewt("train");
-    let (words, gold) = (
-        layer(&train, "word", Case::Folded),
-        layer(&train, "pos", Case::Written),
-    );
-    let usual = layer(
-        &TagLexicon::train(&train).unwrap().tag(&train).unwrap(),
-        "pos",
-        Case::Written,
-    );
+/// Which neighbour a rule looks at, whether it looks at the token's word or tag, and what it finds
+/// in both.
+type Context<'a> = (usize, usize, &'a String, &'a String);
+
+/// The tokens in each context.
+fn contexts<'a>(words: &'a [String], usual: &'a [String]) -> HashMap<Context<'a>, Vec<usize>> {
     let mut contexts = HashMap::<_, Vec<usize>>::new();
     for at in 1..words.len() - 1 {
         let around = [
@@ -125,15 +110,24 @@ fn rules(c: &mut Criterion) {
             &usual[at - 1],
             &usual[at + 1],
         ];
-        for (template, context) in around.into_iter().enumerate() {
+        for (template, neighbour) in around.into_iter().enumerate() {
             for (kind, own) in [&words[at], &usual[at]].into_iter().enumerate() {
-                contexts
-                    .entry((template, kind, context, own))
-                    .or_default()
-                    .push(at);
+                let context = (template, kind, neighbour, own);
+                contexts.entry(context).or_default().push(at);
             }
         }
     }
+    contexts
+}
+
+/// The 10,000 rules that correct the most tokens, from templates of words and usual tags.
+fn rules(c: &mut Criterion) {
+    let train = ewt("train");
+    let words = layer(&train, "word", Case::Folded);
+    let gold = layer(&train, "pos", Case::Written);
+    let guessed = TagLexicon::train(&train).unwrap().tag(&train).unwrap();
+    let usual = layer(&guessed, "pos", Case::Written);
+    let contexts = contexts(&words, &usual);
     let mut corrections = HashMap::<_, usize>::new();
     for (context, places) in &contexts {
         for &at in places.iter().filter(|&&at| gold[at] != usual[at]) {
@@ -221,5 +215,9 @@ fn logistic(c: &mut Criterion) {
     });
 }
 
-criterion_group! { name = benches; config = support::criterion(); targets = tree, tagger, rules, features, logistic }
+criterion_group! {
+    name = benches;
+    config = support::criterion();
+    targets = tree, tagger, rules, features, logistic
+}
 criterion_main!(benches);

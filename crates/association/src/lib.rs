@@ -16,7 +16,8 @@
 //! use lexometry_association::Collocates;
 //! use lexometry_corpus_index::Corpus;
 //!
-//! let corpus = Corpus::from_segments(["strong tea please", "some strong tea", "a powerful car", "some car"])?;
+//! let lines = ["strong tea please", "some strong tea", "a powerful car", "some car"];
+//! let corpus = Corpus::from_segments(lines)?;
 //! let collocates = Collocates::new().window(1).of_phrase(&corpus, ["tea"])?;
 //! assert_eq!(collocates.iter().map(|it| (it.word, it.frequency)).next(), Some(("strong", 2)));
 //! # Ok::<(), lexometry_association::Error>(())

@@ -23,7 +23,8 @@ use crate::{
 /// # use lexometry_corpus_index::Corpus;
 /// let corpus = Corpus::from_segments(["New York is big", "she likes New York"])?;
 /// let pairs = Pairs::new().top(1).find(&corpus)?;
-/// assert_eq!(pairs.iter().map(|pair| (pair.first, pair.second)).collect::<Vec<_>>(), [("new", "york")]);
+/// let best = pairs.iter().next().unwrap();
+/// assert_eq!((pairs.len(), best.first, best.second), (1, "new", "york"));
 /// # Ok::<(), lexometry_association::Error>(())
 /// ```
 #[derive(Clone, Debug)]

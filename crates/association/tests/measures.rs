@@ -45,24 +45,53 @@ fn choose(n: u32, k: u32) -> f64 {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), failure_persistence: None, cases: 2000, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        cases: 2000,
+        ..Default::default()
+    })]
 
     #[test]
-    fn no_table_gives_nan_or_the_wrong_sign(cells in prop::array::uniform4(prop_oneof![0..3u32, 0..1000u32, 0..100_000_000u32])) {
+    fn no_table_gives_nan_or_the_wrong_sign(
+        cells in prop::array::uniform4(prop_oneof![0..3u32, 0..1000u32, 0..100_000_000u32]),
+    ) {
         let table = Contingency::from_cells(cells[0], cells[1], cells[2], cells[3]);
         for &measure in Measure::ALL {
             let score = measure.of(table);
-            let unsigned = ["frequency", "mi3", "dice", "log-dice", "fisher", "simple-maths"].contains(&&*measure.to_string());
+            let unsigned = [
+                "frequency",
+                "mi3",
+                "dice",
+                "log-dice",
+                "fisher",
+                "simple-maths",
+            ]
+            .contains(&&*measure.to_string());
             prop_assert!(!score.is_nan(), "{measure}");
-            prop_assert!(unsigned || if table.is_repulsion() { score <= 0.0 } else { score >= -1e-9 }, "{measure}: {score}");
+            prop_assert!(
+                unsigned
+                    || if table.is_repulsion() {
+                        score <= 0.0
+                    } else {
+                        score >= -1e-9
+                    },
+                "{measure}: {score}"
+            );
         }
         prop_assert!(Measure::Npmi.of(table).abs() <= 1.0);
     }
 
     #[test]
     fn fisher_equals_the_sum_of_its_tail([a, b, c, d] in [0..25u32, 0..25, 0..25, 0..25]) {
-        let p: f64 = (0..=b.min(c)).map(|more| choose(a + b, a + more) * choose(c + d, c - more) / choose(a + b + c + d, a + c)).sum();
-        prop_assert!((Measure::Fisher.of(Contingency::from_cells(a, b, c, d)) + p.log10()).abs() < 1e-9);
+        let p: f64 = (0..=b.min(c))
+            .map(|more| {
+                choose(a + b, a + more) * choose(c + d, c - more) / choose(a + b + c + d, a + c)
+            })
+            .sum();
+        prop_assert!(
+            (Measure::Fisher.of(Contingency::from_cells(a, b, c, d)) + p.log10()).abs() < 1e-9
+        );
     }
 }
 

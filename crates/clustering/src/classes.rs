@@ -71,7 +71,7 @@ impl Record for ClassSummary {
 /// let mut paths = Vec::new();
 /// classes.write_paths(&mut paths)?;
 /// assert_eq!(paths, b"0\tthe\t3\n0\ta\t1\n1\tcat\t2\n1\tdog\t2\n");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok::<(), lexometry_clustering::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct WordClasses {

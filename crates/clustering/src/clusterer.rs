@@ -38,7 +38,7 @@ pub enum Method {
 /// let corpus = Corpus::from_segments(["on monday at ten", "on friday at six"])?;
 /// let classes = WordClusterer::new(4).method(Method::Lbg).cluster(&corpus)?;
 /// assert_eq!(classes.class_of("monday"), classes.class_of("friday"));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok::<(), lexometry_clustering::Error>(())
 /// ```
 #[derive(Debug, Clone)]
 pub struct WordClusterer {

@@ -79,7 +79,7 @@ lexometry_base::names!(Weighting, "weighting", {
 /// let contexts = Contexts::new().neighbours(Neighbours::Left).weighting(Weighting::Count);
 /// let vectors = contexts.build(&corpus)?;
 /// assert_eq!(vectors.nearest("folder", 1).unwrap()[0].0, "file");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok::<(), lexometry_clustering::Error>(())
 /// ```
 #[derive(Debug, Clone)]
 pub struct Contexts {

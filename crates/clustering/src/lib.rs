@@ -16,7 +16,7 @@
 //! let classes = WordClusterer::new(3).cluster(&corpus)?;
 //! assert_eq!(classes.class_of("cat"), classes.class_of("dog"));
 //! assert_ne!(classes.class_of("cat"), classes.class_of("ran"));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! # Ok::<(), lexometry_clustering::Error>(())
 //! ```
 //!
 //! Every result is the same on any number of threads.

@@ -48,20 +48,20 @@ fn assert_floor(method: Method, floor: f64) {
 
 #[test]
 fn brown_classes() {
-    assert_floor(Method::Brown, 0.0001);
+    assert_floor(Method::Brown, 0.96);
 }
 
 #[test]
 fn k_means_classes() {
-    assert_floor(Method::KMeans, 0.0002);
+    assert_floor(Method::KMeans, 0.83);
 }
 
 #[test]
 fn lbg_classes() {
-    assert_floor(Method::Lbg, 0.0003);
+    assert_floor(Method::Lbg, 0.9);
 }
 
 #[test]
 fn hierarchy_classes() {
-    assert_floor(Method::Hierarchy(Linkage::Ward), 0.0004);
+    assert_floor(Method::Hierarchy(Linkage::Ward), 0.88);
 }

@@ -91,15 +91,24 @@ proptest! {
 
     #[test]
     fn the_cut_is_the_lightest_of_all(
-        (nodes, edges) in graphs(prop_oneof![0..3u64, 9..11u64]), scale in prop_oneof![Just(1), Just(1000)],
+        (nodes, edges) in graphs(prop_oneof![0..3u64, 9..11u64]),
+        scale in prop_oneof![Just(1), Just(1000)],
     ) {
-        let weight = |a, b| crossing(&edges, a, b).map(|edge| edges[edge].2 * scale).sum::<u64>();
+        let weight = |a, b| {
+            crossing(&edges, a, b)
+                .map(|edge| edges[edge].2 * scale)
+                .sum::<u64>()
+        };
         let all = (1 << nodes) - 1;
         let least = divisions(all).map(|(a, b)| weight(a, b)).min().unwrap();
         let graph = graph(nodes, &edges);
-        let cut = mincut(&graph, |edge| edge.weight() * scale).unwrap().unwrap();
+        let cut = mincut(&graph, |edge| edge.weight() * scale)
+            .unwrap()
+            .unwrap();
         prop_assert_eq!(cut.weight, least);
-        let [a, b] = cut.sides.map(|side| side.iter().map(|node| 1 << node.index()).sum::<u32>());
+        let [a, b] = cut
+            .sides
+            .map(|side| side.iter().map(|node| 1 << node.index()).sum::<u32>());
         prop_assert!(a & 1 == 1 && b != 0 && a + b == all);
         let mut found: Vec<usize> = cut.edges.iter().map(|edge| edge.index()).collect();
         found.sort();
@@ -109,43 +118,82 @@ proptest! {
     #[test]
     fn floats_of_any_magnitude_give_the_lightest_cut((nodes, edges) in graphs(0..60u64)) {
         let float = |weight: u64| 0.1 * 7f64.powi(weight as i32 * 5 - 150);
-        let weight = |(a, b)| crossing(&edges, a, b).map(|edge| float(edges[edge].2)).sum::<f64>();
-        let least = divisions((1 << nodes) - 1).map(weight).fold(f64::INFINITY, f64::min);
-        let cut = mincut(&graph(nodes, &edges), |edge| float(*edge.weight())).unwrap().unwrap();
+        let weight = |(a, b)| {
+            crossing(&edges, a, b)
+                .map(|edge| float(edges[edge].2))
+                .sum::<f64>()
+        };
+        let least = divisions((1 << nodes) - 1)
+            .map(weight)
+            .fold(f64::INFINITY, f64::min);
+        let cut = mincut(&graph(nodes, &edges), |edge| float(*edge.weight()))
+            .unwrap()
+            .unwrap();
         prop_assert!((cut.weight - least).abs() <= least * 1e-12);
     }
 
     #[test]
     fn splitting_among_cores_equals_brute_force(
-        (nodes, edges) in graphs(1..5u64), masks: [u64; 3], threshold in 0..14u64,
+        (nodes, edges) in graphs(1..5u64),
+        masks: [u64; 3],
+        threshold in 0..14u64,
     ) {
         let protected = masks[0] & masks[1] & masks[2];
-        Slow { edges: &edges, protected, core: u32::MAX, threshold }.check(nodes);
+        Slow {
+            edges: &edges,
+            protected,
+            core: u32::MAX,
+            threshold,
+        }
+        .check(nodes);
     }
 
     #[test]
     fn splitting_with_few_cores_equals_brute_force(
-        (nodes, mut edges) in graphs(1..5u64), masks: [u64; 3], core: u32, threshold in 0..14u64,
+        (nodes, mut edges) in graphs(1..5u64),
+        masks: [u64; 3],
+        core: u32,
+        threshold in 0..14u64,
     ) {
         // Each edge gets a low bit of its own, so that no two cuts tie.
-        edges.iter_mut().enumerate().for_each(|(i, edge)| edge.2 = edge.2 << 42 | 1 << i);
+        edges
+            .iter_mut()
+            .enumerate()
+            .for_each(|(i, edge)| edge.2 = edge.2 << 42 | 1 << i);
         let protected = masks[0] & masks[1] & masks[2];
-        Slow { edges: &edges, protected, core, threshold: threshold << 42 }.check(nodes);
+        Slow {
+            edges: &edges,
+            protected,
+            core,
+            threshold: threshold << 42,
+        }
+        .check(nodes);
     }
 
     #[test]
     fn a_regular_graph_that_contraction_cannot_shrink_is_cut_in_the_middle(
-        half in Just((0..60).collect::<Vec<u32>>()).prop_shuffle(), bridges in 1..8u32,
+        half in Just((0..60).collect::<Vec<u32>>()).prop_shuffle(),
+        bridges in 1..8u32,
     ) {
         let ring = |step| (0..60).map(move |i| (i, (i + step) % 60));
         let shuffled = ring(1).map(|(a, b)| (half[a as usize], half[b as usize]));
         let pairs = ring(1).chain(ring(7)).chain(ring(11)).chain(shuffled);
-        let mut edges: Vec<Edge> = pairs.flat_map(|(a, b)| [(a, b, 1), (a + 60, b + 60, 1)]).collect();
+        let mut edges: Vec<Edge> = pairs
+            .flat_map(|(a, b)| [(a, b, 1), (a + 60, b + 60, 1)])
+            .collect();
         edges.extend((0..bridges).map(|i| (half[i as usize], 60 + i, 1)));
         let graph = graph(120, &edges);
-        prop_assert_eq!(mincut(&graph, |e| *e.weight()).unwrap().unwrap().weight, u64::from(bridges));
-        let partition = Splitter::new(&graph).split_below(8, |edge| *edge.weight()).unwrap();
-        prop_assert_eq!(partition.clusters.iter().map(Vec::len).collect::<Vec<_>>(), [60, 60]);
+        prop_assert_eq!(
+            mincut(&graph, |e| *e.weight()).unwrap().unwrap().weight,
+            u64::from(bridges)
+        );
+        let partition = Splitter::new(&graph)
+            .split_below(8, |edge| *edge.weight())
+            .unwrap();
+        prop_assert_eq!(
+            partition.clusters.iter().map(Vec::len).collect::<Vec<_>>(),
+            [60, 60]
+        );
     }
 }
 

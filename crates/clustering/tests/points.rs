@@ -38,36 +38,65 @@ proptest! {
 
     #[test]
     fn k_means_ends_where_neither_step_changes_anything(
-        matrix in matrices(40..70), clusters in 1..40usize, metric in metrics(), start in 0..4usize,
+        matrix in matrices(40..70),
+        clusters in 1..40usize,
+        metric in metrics(),
+        start in 0..4usize,
     ) {
         let given = Start::Given(matrix.slice(s![..clusters, ..]).to_owned());
         let start = [Start::PlusPlus, Start::Random, Start::Splitting, given][start].clone();
         let points = Points::dense(&matrix).unwrap();
-        let found = KMeans::new(clusters).metric(metric).start(start).cluster(&points).unwrap();
+        let found = KMeans::new(clusters)
+            .metric(metric)
+            .start(start)
+            .cluster(&points)
+            .unwrap();
         let mut total = 0.0;
         for (row, &label) in matrix.rows().into_iter().zip(&found.labels) {
             let own = error(metric, row, found.centroids.row(label as usize));
-            prop_assert!(found.centroids.rows().into_iter().all(|c| own < error(metric, row, c) + 1e-3));
+            prop_assert!(
+                found
+                    .centroids
+                    .rows()
+                    .into_iter()
+                    .all(|c| own < error(metric, row, c) + 1e-3)
+            );
             total += own;
         }
         prop_assert!((total - found.error).abs() < 1e-2);
         for (cluster, centroid) in (0..).zip(found.centroids.rows()) {
-            let members: Vec<_> = (0..points.len()).filter(|&p| found.labels[p] == cluster).collect();
+            let members: Vec<_> = (0..points.len())
+                .filter(|&p| found.labels[p] == cluster)
+                .collect();
             let mut members = matrix.select(Axis(0), &members);
             if metric == Metric::Cosine {
-                members.rows_mut().into_iter().for_each(|mut row| row /= row.dot(&row).sqrt());
+                members
+                    .rows_mut()
+                    .into_iter()
+                    .for_each(|mut row| row /= row.dot(&row).sqrt());
             }
-            prop_assert!(error(metric, members.mean_axis(Axis(0)).unwrap().view(), centroid) < 1e-5);
+            prop_assert!(
+                error(metric, members.mean_axis(Axis(0)).unwrap().view(), centroid) < 1e-5
+            );
         }
     }
 
     #[test]
     fn each_merge_joins_the_nearest_clusters(matrix in matrices(1..40), metric in metrics()) {
         let rows = || matrix.rows().into_iter();
-        let distance = |a, b| error(metric, a, b).abs().powf(if metric == Metric::Cosine { 1.0 } else { 0.5 });
-        let distances: Vec<Vec<f64>> = rows().map(|a| rows().map(|b| distance(a, b)).collect()).collect();
+        let distance = |a, b| {
+            error(metric, a, b)
+                .abs()
+                .powf(if metric == Metric::Cosine { 1.0 } else { 0.5 })
+        };
+        let distances: Vec<Vec<f64>> = rows()
+            .map(|a| rows().map(|b| distance(a, b)).collect())
+            .collect();
         let average = |a: &[usize], b: &[usize]| {
-            let sum: f64 = a.iter().map(|&a| b.iter().map(|&b| distances[a][b]).sum::<f64>()).sum();
+            let sum: f64 = a
+                .iter()
+                .map(|&a| b.iter().map(|&b| distances[a][b]).sum::<f64>())
+                .sum();
             sum / (a.len() * b.len()) as f64
         };
         let hierarchy = Hierarchy::new().linkage(Linkage::Average).metric(metric);
@@ -76,9 +105,15 @@ proptest! {
         for merge in tree.merges() {
             let live: Vec<_> = nodes.iter().filter(|node| !node.is_empty()).collect();
             let pairs = (0..live.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-            let least = pairs.map(|(a, b)| average(live[a], live[b])).fold(f64::INFINITY, f64::min);
-            let [a, b] = merge.children.map(|child| std::mem::take(&mut nodes[child]));
-            prop_assert!((merge.height - least).abs() < 1e-4 && (average(&a, &b) - least).abs() < 1e-4);
+            let least = pairs
+                .map(|(a, b)| average(live[a], live[b]))
+                .fold(f64::INFINITY, f64::min);
+            let [a, b] = merge
+                .children
+                .map(|child| std::mem::take(&mut nodes[child]));
+            prop_assert!(
+                (merge.height - least).abs() < 1e-4 && (average(&a, &b) - least).abs() < 1e-4
+            );
             prop_assert_eq!(merge.size, a.len() + b.len());
             nodes.push([a, b].concat());
         }

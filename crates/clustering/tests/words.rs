@@ -124,28 +124,60 @@ proptest! {
 
     #[test]
     fn there_are_exactly_as_many_classes_as_asked_for(
-        segments in vec("([a-h] ){1,12}", 1..9), method in 0..4usize, wanted in 1..9usize,
+        segments in vec("([a-h] ){1,12}", 1..9),
+        method in 0..4usize,
+        wanted in 1..9usize,
     ) {
         let corpus = Corpus::from_segments(&segments).unwrap();
         let wanted = wanted.min(corpus.view().vocabulary().len());
-        let classes = WordClusterer::new(wanted).method(METHODS[method]).cluster(&corpus).unwrap();
+        let classes = WordClusterer::new(wanted)
+            .method(METHODS[method])
+            .cluster(&corpus)
+            .unwrap();
         prop_assert_eq!(classes.classes().count(), wanted);
         if let Some(tree) = classes.tree() {
             // The bit strings of a full binary tree meet Kraft's inequality exactly.
-            let shares: f64 = tree.paths().iter().map(|path| 0.5f64.powi(path.len() as i32)).sum();
+            let shares: f64 = tree
+                .paths()
+                .iter()
+                .map(|path| 0.5f64.powi(path.len() as i32))
+                .sum();
             prop_assert_eq!((tree.leaves(), shares), (wanted, 1.0));
         }
     }
 
     #[test]
-    fn context_counts_equal_a_plain_count(segments in vec("([a-e] ){0,9}", 1..6), kind in 0..4usize) {
-        let neighbours = [Neighbours::Left, Neighbours::Right, Neighbours::Both, Neighbours::Window(2)][kind];
-        let contexts = Contexts::new().neighbours(neighbours).weighting(Weighting::Count);
+    fn context_counts_equal_a_plain_count(
+        segments in vec("([a-e] ){0,9}", 1..6),
+        kind in 0..4usize,
+    ) {
+        let neighbours = [
+            Neighbours::Left,
+            Neighbours::Right,
+            Neighbours::Both,
+            Neighbours::Window(2),
+        ][kind];
+        let contexts = Contexts::new()
+            .neighbours(neighbours)
+            .weighting(Weighting::Count);
         let corpus = Corpus::from_segments(&segments).unwrap();
-        let vectors = contexts.context_words(3).unit_length(false).build(&corpus).unwrap();
-        let rank = |word| vectors.words().iter().position(|known| known == word).unwrap();
+        let vectors = contexts
+            .context_words(3)
+            .unit_length(false)
+            .build(&corpus)
+            .unwrap();
+        let rank = |word| {
+            vectors
+                .words()
+                .iter()
+                .position(|known| known == word)
+                .unwrap()
+        };
         let mut expected = BTreeMap::new();
-        for words in segments.iter().map(|s| s.split_whitespace().map(rank).collect::<Vec<_>>()) {
+        for words in segments
+            .iter()
+            .map(|s| s.split_whitespace().map(rank).collect::<Vec<_>>())
+        {
             for (i, j) in (0..words.len()).flat_map(|i| (0..words.len()).map(move |j| (i, j))) {
                 let column = match (neighbours, j as isize - i as isize) {
                     _ if words[j] >= 3 => continue,
@@ -158,6 +190,12 @@ proptest! {
             }
         }
         let matrix = vectors.points().to_sparse();
-        prop_assert_eq!(matrix.iter().map(|(&n, cell)| (cell, n)).collect::<BTreeMap<_, _>>(), expected);
+        prop_assert_eq!(
+            matrix
+                .iter()
+                .map(|(&n, cell)| (cell, n))
+                .collect::<BTreeMap<_, _>>(),
+            expected
+        );
     }
 }

@@ -11,6 +11,7 @@
 //! # Ok::<(), lexometry_language::Error>(())
 //! ```
 
+mod affixes;
 mod best_path;
 mod filter;
 mod identify;
@@ -22,6 +23,7 @@ mod stop_words;
 mod text;
 pub mod tokenizer;
 
+pub use affixes::{beginning, ending};
 pub use best_path::BestPath;
 pub use filter::LanguageFilter;
 pub use language::Language;

@@ -48,13 +48,8 @@ pub(crate) fn encode(
     for code in codes.iter_mut() {
         *code = places[*code as usize];
     }
-    (
-        order
-            .iter()
-            .map(|&code| symbols.name(code).to_owned())
-            .collect(),
-        codes,
-    )
+    let names = order.iter().map(|&code| symbols.name(code).to_owned());
+    (names.collect(), codes)
 }
 
 /// The place of `name` among sorted `names`.

@@ -52,7 +52,7 @@ fn classification_trees() {
             .classify(&train, &Labels::new(known.iter().map(class)))
             .unwrap();
         let confusion = Confusion::new(gold.iter().map(class).zip(tree.predict(&test).unwrap()));
-        assert_floor("tree accuracy", confusion.accuracy(), 0.0001);
+        assert_floor("tree accuracy", confusion.accuracy(), 0.79);
     }
 }
 
@@ -71,7 +71,7 @@ fn regression_trees() {
         .map(|(gold, own)| (gold - own).powi(2))
         .sum();
     let variation: f64 = gold.iter().map(|gold| (gold - mean).powi(2)).sum();
-    assert_floor("tree R²", 1.0 - error / variation, 0.0002);
+    assert_floor("tree R²", 1.0 - error / variation, 0.84);
 }
 
 /// Three overlapping classes in mixed units. The first two features share most of their noise,
@@ -98,7 +98,7 @@ fn logistic_regression() {
     let ((train, known), (test, gold)) = (vectors(1), vectors(2));
     let model = LogisticRegression::new().fit(&train, &known).unwrap();
     let confusion = Confusion::new(gold.iter().zip(model.predict(&test).unwrap()));
-    assert_floor("logistic accuracy", confusion.accuracy(), 0.0003);
+    assert_floor("logistic accuracy", confusion.accuracy(), 0.78);
 }
 
 /// Sentences in which some words are both nouns and verbs, *to* has two tags, and new words keep
@@ -146,7 +146,7 @@ fn the_tagger() {
     assert_floor(
         "tagger accuracy",
         tagger.evaluate(&treebank(2)).unwrap().accuracy(),
-        0.0004,
+        0.98,
     );
 }
 
@@ -171,5 +171,5 @@ fn rule_selection() {
         .rank_rules(&on_train)
         .unwrap();
     let right = on_test.score(&chosen.order()).unwrap();
-    assert_floor("accuracy of six rules", right / test.len() as f64, 0.0005);
+    assert_floor("accuracy of six rules", right / test.len() as f64, 0.96);
 }

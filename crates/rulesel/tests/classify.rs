@@ -13,12 +13,22 @@ proptest! {
 
     #[test]
     fn the_fit_is_where_the_textbook_gradient_vanishes(
-        rows in vec((-3.0..3.0f64, 0..2u8, "[abc]"), 5..40), l2 in 0.1..3.0f64, standardise: bool,
+        rows in vec((-3.0..3.0f64, 0..2u8, "[abc]"), 5..40),
+        l2 in 0.1..3.0f64,
+        standardise: bool,
     ) {
-        let matrix = Array2::from(Vec::from_iter(rows.iter().map(|row| [row.0 + 9.0, row.1.into(), 2.0])));
-        let (vectors, labels) = (Vectors::dense(&matrix).unwrap(), Labels::new(rows.iter().map(|row| &row.2)));
+        let matrix = Array2::from(Vec::from_iter(
+            rows.iter().map(|row| [row.0 + 9.0, row.1.into(), 2.0]),
+        ));
+        let (vectors, labels) = (
+            Vectors::dense(&matrix).unwrap(),
+            Labels::new(rows.iter().map(|row| &row.2)),
+        );
         let regression = LogisticRegression::new().l2(l2).standardise(standardise);
-        let model = regression.class_weights(ClassWeights::Balanced).fit(&vectors, &labels).unwrap();
+        let model = regression
+            .class_weights(ClassWeights::Balanced)
+            .fit(&vectors, &labels)
+            .unwrap();
         let size = |class| labels.iter().filter(|&other| other == class).count();
         let importance = |class| rows.len() as f64 / (size(class) * labels.classes().len()) as f64;
         let probabilities = model.probabilities(&vectors).unwrap();
@@ -26,23 +36,38 @@ proptest! {
             let error = |(gold, p)| importance(gold) * (p - f64::from(gold == class));
             let errors = Array1::from_iter(labels.iter().zip(column.iter().copied()).map(error));
             prop_assert!(errors.sum().abs() < 0.01);
-            for (feature, weight) in matrix.columns().into_iter().zip(model.weights(class).unwrap()) {
+            for (feature, weight) in matrix
+                .columns()
+                .into_iter()
+                .zip(model.weights(class).unwrap())
+            {
                 let penalty = l2 * if standardise { feature.var(0.0) } else { 1.0 };
-                prop_assert!((errors.dot(&(&feature - feature.mean().unwrap())) + penalty * weight).abs() < 0.05);
+                prop_assert!(
+                    (errors.dot(&(&feature - feature.mean().unwrap())) + penalty * weight).abs()
+                        < 0.05
+                );
             }
         }
     }
 
     #[test]
     fn folds_share_out_rows_and_classes_evenly(names in vec("[abc]", 5..40), count in 2..6usize) {
-        let folds = CrossValidation::new(count).folds(&Labels::new(&names)).unwrap();
+        let folds = CrossValidation::new(count)
+            .folds(&Labels::new(&names))
+            .unwrap();
         let mut tested: Vec<usize> = folds.iter().flat_map(|fold| fold.test.clone()).collect();
         tested.sort();
         prop_assert_eq!(tested, Vec::from_iter(0..names.len()));
         for fold in &folds {
-            prop_assert!((0..names.len()).all(|row| fold.train.contains(&row) != fold.test.contains(&row)));
+            prop_assert!(
+                (0..names.len()).all(|row| fold.train.contains(&row) != fold.test.contains(&row))
+            );
             for class in ["a", "b", "c", ""] {
-                let here = fold.test.iter().filter(|&&row| names[row].contains(class)).count();
+                let here = fold
+                    .test
+                    .iter()
+                    .filter(|&&row| names[row].contains(class))
+                    .count();
                 let all = names.iter().filter(|name| name.contains(class)).count();
                 prop_assert!((all / count..=all.div_ceil(count)).contains(&here));
             }

@@ -2,10 +2,8 @@
 
 use std::path::PathBuf;
 
-use lexometry_corpus_index::{
-    Corpus,
-    envelope::{Archive, Kind, Writer},
-};
+use lexometry_base::envelope::{Archive, Kind, Writer};
+use lexometry_corpus_index::Corpus;
 use lexometry_rulesel::{
     Cart, Classes, Labels, LogisticModel, LogisticRegression, Numbers, Pruning, Result, Table,
     Tagger, Tree, Vectors,
@@ -116,4 +114,20 @@ fn damage_behind_a_good_checksum_is_refused_or_harmless() {
             });
         assert!(refused.count() > 0);
     }
+}
+
+#[test]
+fn version_1_is_written_back_byte_for_byte() -> Result<()> {
+    let copy = tempfile::NamedTempFile::new()?;
+    for (file, (name, _, _)) in FILES.iter().enumerate() {
+        let original = fixture(name);
+        match file {
+            0 => Tree::<Classes>::open(&original)?.save(&copy)?,
+            1 => Tree::<Numbers>::open(&original)?.save(&copy)?,
+            2 => LogisticModel::open(&original)?.save(&copy)?,
+            _ => Tagger::open(&original)?.save(&copy)?,
+        }
+        assert_eq!(std::fs::read(&copy)?, std::fs::read(original)?, "{name}");
+    }
+    Ok(())
 }

@@ -18,30 +18,54 @@ proptest! {
 
     #[test]
     fn flagging_rules_rank_as_by_counting_flags(
-        wanted in vec(any::<bool>(), ITEMS), rules in rules(), alarm in 0..4u8,
+        wanted in vec(any::<bool>(), ITEMS),
+        rules in rules(),
+        alarm in 0..4u8,
     ) {
         let alarm = f64::from(alarm) / 2.0;
         let score = |chosen: &[usize]| -> f64 {
-            let flagged = (0..ITEMS).filter(|item| chosen.iter().any(|&rule| rules[rule].1.contains(item)));
-            flagged.map(|item| if wanted[item] { 1.0 } else { -alarm }).sum()
+            let flagged =
+                (0..ITEMS).filter(|item| chosen.iter().any(|&rule| rules[rule].1.contains(item)));
+            flagged
+                .map(|item| if wanted[item] { 1.0 } else { -alarm })
+                .sum()
         };
         let set = RuleSet::flagging(&wanted, rules.iter().map(|rule| rule.1.clone())).unwrap();
-        let fast = ForwardSelection::new().rank_rules(&set.weights(1.0, alarm).unwrap()).unwrap();
-        prop_assert_eq!(fast, ForwardSelection::new().rank(rules.len(), score).unwrap());
+        let fast = ForwardSelection::new()
+            .rank_rules(&set.weights(1.0, alarm).unwrap())
+            .unwrap();
+        prop_assert_eq!(
+            fast,
+            ForwardSelection::new().rank(rules.len(), score).unwrap()
+        );
     }
 
     #[test]
     fn ordered_rules_rank_as_by_applying_the_list(
-        gold in vec("[abc]", ITEMS), defaults in vec("[abc]", ITEMS), rules in rules(),
+        gold in vec("[abc]", ITEMS),
+        defaults in vec("[abc]", ITEMS),
+        rules in rules(),
     ) {
         let score = |chosen: &[usize]| {
-            let first = |item| chosen.iter().map(|&rule| &rules[rule]).find(|rule| rule.1.contains(&item));
+            let first = |item| {
+                chosen
+                    .iter()
+                    .map(|&rule| &rules[rule])
+                    .find(|rule| rule.1.contains(&item))
+            };
             let answer = |item| first(item).map_or(&defaults[item], |rule| &rule.0);
-            (0..ITEMS).filter(|&item| *answer(item) == gold[item]).count() as f64
+            (0..ITEMS)
+                .filter(|&item| *answer(item) == gold[item])
+                .count() as f64
         };
         let set = RuleSet::ordered(&gold, &defaults, rules.clone()).unwrap();
-        let fast = ForwardSelection::new().rank_rules(&set).unwrap().with_held_out_rules(&set).unwrap();
-        let slow = common::on_any_threads(|| ForwardSelection::new().rank(rules.len(), score).unwrap());
+        let fast = ForwardSelection::new()
+            .rank_rules(&set)
+            .unwrap()
+            .with_held_out_rules(&set)
+            .unwrap();
+        let slow =
+            common::on_any_threads(|| ForwardSelection::new().rank(rules.len(), score).unwrap());
         prop_assert_eq!(fast, slow.with_held_out(score));
     }
 }

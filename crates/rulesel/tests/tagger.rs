@@ -106,7 +106,8 @@ fn lins_features_measure_within_the_sentence() {
 
 #[test]
 fn conllu_keeps_all_but_the_tags() {
-    let text = "# text = du x\n1-2\tdu\t_\t_\t_\t_\t_\t_\t_\t_\n1\tde\tde\tOLD\tP\t_\t0\troot\t_\t_\n\
+    let text = "# text = du x\n1-2\tdu\t_\t_\t_\t_\t_\t_\t_\t_\n\
+                1\tde\tde\tOLD\tP\t_\t0\troot\t_\t_\n\
                 2\tle\tle\tOLD\tD\t_\t1\tdet\t_\t_\n3\tx\tx\tOLD\tN\t_\t1\tobj\t_\t_\n\n";
     let corpus = read(Format::Conllu, text)
         .with_layer("pos", ["NEW"; 3])
@@ -140,10 +141,18 @@ proptest! {
     #![proptest_config(common::config(16))]
 
     #[test]
-    fn any_text_gets_only_tags_from_training(train in "(([ab'é]{1,3}/[XY] ){1,4}\n){1,6}", text in vec("[ab'’é中 .-]{0,12}", 0..4)) {
+    fn any_text_gets_only_tags_from_training(
+        train in "(([ab'é]{1,3}/[XY] ){1,4}\n){1,6}",
+        text in vec("[ab'’é中 .-]{0,12}", 0..4),
+    ) {
         let tagger = Tagger::train(&read(Format::Tagged, &train)).unwrap();
         let text = Corpus::from_segments(text).unwrap();
         let tags = tags(&tagger.tag(&text).unwrap());
-        prop_assert_eq!(tags.split_whitespace().filter(|tag| train.contains(tag)).count(), text.len());
+        prop_assert_eq!(
+            tags.split_whitespace()
+                .filter(|tag| train.contains(tag))
+                .count(),
+            text.len()
+        );
     }
 }

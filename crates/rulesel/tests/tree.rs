@@ -105,10 +105,19 @@ proptest! {
 
     #[test]
     fn the_first_question_of_a_classifier_is_the_best(rows in rows(2), entropy: bool) {
-        let criterion = if entropy { Criterion::Entropy } else { Criterion::Gini };
+        let criterion = if entropy {
+            Criterion::Entropy
+        } else {
+            Criterion::Gini
+        };
         let table = table(&rows);
-        let tree = plain().criterion(criterion).max_depth(1).classify(&table, &labels(&rows)).unwrap();
-        let same_leaf = |row| tree.explain(&table, row).unwrap() == tree.explain(&table, 0).unwrap();
+        let tree = plain()
+            .criterion(criterion)
+            .max_depth(1)
+            .classify(&table, &labels(&rows))
+            .unwrap();
+        let same_leaf =
+            |row| tree.explain(&table, row).unwrap() == tree.explain(&table, 0).unwrap();
         let impurity = |side: &[Row]| impurity(criterion, side);
         prop_assert!((after(&rows, impurity, same_leaf) - least(&rows, impurity)).abs() < 1e-9);
     }
@@ -116,17 +125,35 @@ proptest! {
     #[test]
     fn the_first_question_of_a_regression_is_the_best(rows in rows(9)) {
         let table = table(&rows);
-        let tree = plain().max_depth(1).regress(&table, &numbers(&rows)).unwrap();
-        let errors = tree.predict(&table).unwrap().into_iter().zip(numbers(&rows)).map(|(a, b)| (a - b).powi(2));
+        let tree = plain()
+            .max_depth(1)
+            .regress(&table, &numbers(&rows))
+            .unwrap();
+        let errors = tree
+            .predict(&table)
+            .unwrap()
+            .into_iter()
+            .zip(numbers(&rows))
+            .map(|(a, b)| (a - b).powi(2));
         prop_assert!((errors.sum::<f64>() - least(&rows, squared_error)).abs() < 1e-9);
     }
 
     #[test]
     fn a_full_tree_gives_each_row_the_majority_of_its_twins(rows in rows(4)) {
-        let tree = Cart::new().pruning(Pruning::None).classify(&table(&rows), &labels(&rows)).unwrap();
+        let tree = Cart::new()
+            .pruning(Pruning::None)
+            .classify(&table(&rows), &labels(&rows))
+            .unwrap();
         for (row, answer) in rows.iter().zip(tree.predict(&table(&rows)).unwrap()) {
-            let votes = |class| rows.iter().filter(|&&twin| twin == (row.0, row.1, class)).count();
-            prop_assert_eq!(Some(votes(answer.parse().unwrap())), (0..4).map(votes).max());
+            let votes = |class| {
+                rows.iter()
+                    .filter(|&&twin| twin == (row.0, row.1, class))
+                    .count()
+            };
+            prop_assert_eq!(
+                Some(votes(answer.parse().unwrap())),
+                (0..4).map(votes).max()
+            );
         }
     }
 
@@ -134,21 +161,47 @@ proptest! {
     fn pruning_finds_the_cheapest_subtree(rows in rows(9), price in 0.0..0.5) {
         let (table, numbers) = (table(&rows), numbers(&rows));
         let full = plain().regress(&table, &numbers).unwrap();
-        let paths: Vec<_> = (0..rows.len()).map(|row| (rows[row], full.explain(&table, row).unwrap().conditions)).collect();
-        let pruned = plain().pruning(Pruning::Price(price)).regress(&table, &numbers).unwrap();
-        let error: f64 = pruned.predict(&table).unwrap().iter().zip(&numbers).map(|(a, b)| (a - b).powi(2)).sum();
+        let paths: Vec<_> = (0..rows.len())
+            .map(|row| (rows[row], full.explain(&table, row).unwrap().conditions))
+            .collect();
+        let pruned = plain()
+            .pruning(Pruning::Price(price))
+            .regress(&table, &numbers)
+            .unwrap();
+        let error: f64 = pruned
+            .predict(&table)
+            .unwrap()
+            .iter()
+            .zip(&numbers)
+            .map(|(a, b)| (a - b).powi(2))
+            .sum();
         let price = price * rows.len() as f64;
-        prop_assert!((error + price * pruned.leaves() as f64 - cheapest(&paths, 0, price)).abs() < 1e-9);
+        prop_assert!(
+            (error + price * pruned.leaves() as f64 - cheapest(&paths, 0, price)).abs() < 1e-9
+        );
     }
 
     #[test]
     fn no_price_beats_pruning_by_a_validation_set(train in rows(3), test in rows(4)) {
         let right = |tree: &Tree| {
             let answers = tree.predict(&table(&test)).unwrap();
-            labels(&test).iter().zip(answers).filter(|(gold, answer)| gold == answer).count()
+            labels(&test)
+                .iter()
+                .zip(answers)
+                .filter(|(gold, answer)| gold == answer)
+                .count()
         };
-        let grow = |pruning| plain().pruning(pruning).classify(&table(&train), &labels(&train)).unwrap();
-        let best = right(&grow(Pruning::None).prune(&table(&test), &labels(&test)).unwrap());
+        let grow = |pruning| {
+            plain()
+                .pruning(pruning)
+                .classify(&table(&train), &labels(&train))
+                .unwrap()
+        };
+        let best = right(
+            &grow(Pruning::None)
+                .prune(&table(&test), &labels(&test))
+                .unwrap(),
+        );
         for price in 0..20 {
             prop_assert!(right(&grow(Pruning::Price(f64::from(price) / 199.0))) <= best);
         }

@@ -23,7 +23,8 @@ use crate::{Result, tagset::Tagset, words::Words};
 /// # use lexometry_termextract::KeywordUnits;
 /// let corpus = Corpus::from_segments(["a method for automatic keyword extraction"])?;
 /// let units = KeywordUnits::find(&corpus)?;
-/// assert_eq!((units.minimum.len(), corpus.text(units.maximum[1])), (4, "automatic keyword extraction".into()));
+/// assert_eq!(units.minimum.len(), 4);
+/// assert_eq!(corpus.text(units.maximum[1]), "automatic keyword extraction");
 /// # Ok::<(), lexometry_termextract::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -13,7 +13,8 @@
 //! use lexometry_corpus_index::Corpus;
 //! use lexometry_termextract::TermExtractor;
 //!
-//! let corpus = Corpus::from_segments(["Open the dialog box.", "It is in a dialog box, as you see."])?;
+//! let lines = ["Open the dialog box.", "It is in a dialog box, as you see."];
+//! let corpus = Corpus::from_segments(lines)?;
 //! assert_eq!(TermExtractor::new().extract(&corpus)?[0].text, "dialog box");
 //! # Ok::<(), lexometry_termextract::Error>(())
 //! ```

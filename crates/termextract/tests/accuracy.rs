@@ -40,11 +40,7 @@ fn precision(extractor: TermExtractor, text: &str, top: usize) -> f64 {
 
 #[test]
 fn terms_by_the_formula() {
-    assert_floor(
-        "formula",
-        precision(TermExtractor::new(), MANUAL, 50),
-        0.0001,
-    );
+    assert_floor("formula", precision(TermExtractor::new(), MANUAL, 50), 0.64);
 }
 
 #[test]
@@ -53,7 +49,7 @@ fn terms_by_a_classifier_trained_on_other_chapters() {
     let known = Corpus::from_segments(early.lines()).unwrap();
     let classifier = TermClassifier::train(&TermExtractor::new(), [(known, TERMS.split(','))]);
     let extractor = TermExtractor::new().ranking(Ranking::Classifier(classifier.unwrap()));
-    assert_floor("classifier", precision(extractor, late, 30), 0.0002);
+    assert_floor("classifier", precision(extractor, late, 30), 0.7);
 }
 
 /// 400 words of one to three characters, which share 250 characters, and Zipfian lines of them.
@@ -95,7 +91,7 @@ fn the_segmenter() {
         right += gold.intersection(&found).count();
         all += gold.len() + found.len();
     }
-    assert_floor("segmenter F1", 2.0 * right as f64 / all as f64, 0.0003);
+    assert_floor("segmenter F1", 2.0 * right as f64 / all as f64, 0.95);
 }
 
 #[test]
@@ -112,5 +108,5 @@ fn new_words() {
         .iter()
         .take(TOP)
         .filter(|new| words.contains(&new.word));
-    assert_floor("new words", right.count() as f64 / TOP as f64, 0.0004);
+    assert_floor("new words", right.count() as f64 / TOP as f64, 0.95);
 }

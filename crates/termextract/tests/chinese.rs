@@ -154,15 +154,29 @@ fn each_adjustment_can_be_switched_on_alone() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
-    fn no_character_is_changed_or_dropped(line in "[文件打开的万张教授们看一a1%—… \u{3000}\u{200b}\u{301}𠮷]{0,16}") {
+    fn no_character_is_changed_or_dropped(
+        line in "[文件打开的万张教授们看一a1%—… \u{3000}\u{200b}\u{301}𠮷]{0,16}",
+    ) {
         let adjusted = Adjusted::new(SEGMENTER.clone(), Adjustment::ALL);
         let grouper = PairGrouper::from_scores([(['文', '件'], 9.0)]);
-        let visible = |tokenizer: &dyn Tokenizer| tokenizer.split(&line).concat().replace(['\u{200b}', '\u{301}'], "");
+        let visible = |tokenizer: &dyn Tokenizer| {
+            tokenizer
+                .split(&line)
+                .concat()
+                .replace(['\u{200b}', '\u{301}'], "")
+        };
         for tokenizer in [&*SEGMENTER as &dyn Tokenizer, &adjusted, &grouper] {
-            prop_assert_eq!(insert_spaces(tokenizer, &line).replace(' ', ""), line.replace(' ', ""));
+            prop_assert_eq!(
+                insert_spaces(tokenizer, &line).replace(' ', ""),
+                line.replace(' ', "")
+            );
             prop_assert_eq!(visible(tokenizer), visible(&UnicodeWords::new()));
         }
     }

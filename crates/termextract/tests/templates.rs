@@ -135,7 +135,7 @@ fn templates_equal_those_of_a_plain_scan() {
     let config = ProptestConfig {
         rng_seed: RngSeed::Fixed(5),
         failure_persistence: None,
-        cases: 128,
+        cases: 384,
         ..Default::default()
     };
     let pieces = &[

@@ -89,7 +89,8 @@ fn the_two_kinds_of_subsumption() {
 #[test]
 fn the_filter_decides_what_a_unit_may_hold() {
     let own = filter(
-        "\u{feff}# mine\r\nNon_Starter: if\r\nnon_ender: THE\r\nprohibited: you\r\nbrackets: ( )\r\nphrase: after all\r\n",
+        "\u{feff}# mine\r\nNon_Starter: if\r\nnon_ender: THE\r\nprohibited: you\r\n\
+         brackets: ( )\r\nphrase: after all\r\n",
     );
     let lines = ["if the (main) form", "form, you know", "see (a b"];
     let found = units(
@@ -268,7 +269,12 @@ fn a_saved_classifier_scores_as_before() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), failure_persistence: None, cases: 128, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(6),
+        failure_persistence: None,
+        cases: 128,
+        ..Default::default()
+    })]
 
     #[test]
     fn candidates_and_units_equal_a_scan(lines in lines(), min_frequency in 1..3usize) {

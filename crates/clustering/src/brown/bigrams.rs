@@ -93,10 +93,5 @@ fn cues(word: &str) -> [&str; 2] {
         Some(first) if first.is_alphabetic() => "a",
         _ => ".",
     };
-    let ending = word
-        .char_indices()
-        .rev()
-        .nth(1)
-        .map_or(word, |(start, _)| &word[start..]);
-    [shape, ending]
+    [shape, lexometry_language::ending(word, 2)]
 }

@@ -38,7 +38,8 @@ pub enum ClassWeights {
 ///
 /// let lengths = Vectors::dense(&ndarray::array![[2.0], [3.0], [4.0], [11.0]])?;
 /// let labels = Labels::new(["word", "word", "word", "term"]);
-/// let model = LogisticRegression::new().class_weights(ClassWeights::Balanced).fit(&lengths, &labels)?;
+/// let learner = LogisticRegression::new().class_weights(ClassWeights::Balanced);
+/// let model = learner.fit(&lengths, &labels)?;
 /// assert_eq!(model.predict(&Vectors::sparse(1, [[(0, 9.0)]])?)?, ["term"]);
 /// # Ok::<(), lexometry_rulesel::Error>(())
 /// ```

@@ -24,7 +24,8 @@ use crate::{Error, Result, labels::first_max};
 /// // Which words cover the most letters?
 /// let words = ["tea", "eat", "milk", "team"];
 /// let letters = |chosen: &[usize]| {
-///     ('a'..='z').filter(|&letter| chosen.iter().any(|&w| words[w].contains(letter))).count() as f64
+///     let is_covered = |&letter: &char| chosen.iter().any(|&word| words[word].contains(letter));
+///     ('a'..='z').filter(is_covered).count() as f64
 /// };
 /// let selection = ForwardSelection::new().top(2).rank(words.len(), letters)?;
 /// assert_eq!(selection.order(), [2, 0]);

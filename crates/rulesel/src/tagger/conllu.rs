@@ -21,7 +21,8 @@ const UPOS_COLUMN: usize = 3;
 /// let corpus = Corpus::from_segments(["Go!"])?.with_layer("pos", ["VERB", "PUNCT"])?;
 /// let mut out = Vec::new();
 /// lexometry_rulesel::write_conllu(&corpus, &mut out)?;
-/// assert!(String::from_utf8_lossy(&out).contains("1\tGo\t_\tVERB\t_\t_\t_\t_\t_\tSpaceAfter=No\n"));
+/// let text = String::from_utf8_lossy(&out);
+/// assert!(text.contains("1\tGo\t_\tVERB\t_\t_\t_\t_\t_\tSpaceAfter=No\n"));
 /// # Ok::<(), lexometry_rulesel::Error>(())
 /// ```
 ///

@@ -1,13 +1,13 @@
 //! What the tagger's trees can ask about a token: Lin's features, and what the lexicon and the
 //! spelling say about it and its neighbours.
 
-use lexometry_language::fold;
+use lexometry_language::{beginning, ending, fold};
 
 use super::{
     LinFeatures, TagLexicon,
     lexicon::Counts,
     lin::{self, NOTHING, Token},
-    spelling::{beginning, ending, shape},
+    spelling::shape,
 };
 use crate::{symbols::Symbols, table::Value};
 

@@ -4,7 +4,7 @@ use std::{borrow::Cow, cmp::Reverse, collections::BTreeMap};
 
 use foldhash::HashMap;
 use lexometry_corpus_index::{Case, Corpus, Position};
-use lexometry_language::fold;
+use lexometry_language::{ending, fold};
 use serde::{Deserialize, Serialize};
 
 use super::{TAG_LAYER, spelling, tag_view};
@@ -220,7 +220,7 @@ pub(super) fn is_tag(tag: &str) -> bool {
 fn ending_keys(word: &str) -> impl Iterator<Item = String> {
     let (shape, folded): (_, Cow<str>) = (spelling::shape(word), fold(word));
     let lens = 0..=MAX_ENDING.min(folded.chars().count());
-    lens.map(move |len| [shape, " ", spelling::ending(&folded, len)].concat())
+    lens.map(move |len| [shape, " ", ending(&folded, len)].concat())
 }
 
 /// The serialised form, from which the rest follows.

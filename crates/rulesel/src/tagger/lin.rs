@@ -92,7 +92,8 @@ impl Lin {
 /// use lexometry_corpus_index::{Corpus, Position};
 /// use lexometry_rulesel::LinFeatures;
 ///
-/// let corpus = Corpus::from_segments(["Find out now"])?.with_layer("pos", ["VERB", "ADP", "ADV"])?;
+/// let corpus = Corpus::from_segments(["Find out now"])?;
+/// let corpus = corpus.with_layer("pos", ["VERB", "ADP", "ADV"])?;
 /// let table = LinFeatures::new().table(&corpus, &[Position(1)])?;
 /// assert_eq!((table.len(), table.names().len()), (1, 12));
 /// # Ok::<(), lexometry_rulesel::Error>(())

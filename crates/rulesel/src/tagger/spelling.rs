@@ -16,15 +16,3 @@ pub(super) fn shape(word: &str) -> &'static str {
         _ => "lower case",
     }
 }
-
-/// The last `len` characters, or all if there are fewer.
-pub(super) fn ending(word: &str, len: usize) -> &str {
-    let first = word.char_indices().rev().take(len).last();
-    first.map_or("", |(start, _)| &word[start..])
-}
-
-/// The first `len` characters, or all if there are fewer.
-pub(super) fn beginning(word: &str, len: usize) -> &str {
-    let next = word.char_indices().nth(len);
-    next.map_or(word, |(end, _)| &word[..end])
-}

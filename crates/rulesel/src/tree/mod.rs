@@ -42,7 +42,8 @@ use crate::{Error, Labels, Result, Table, symbols::place, table::Column};
 ///
 /// let test = Table::new().categorical("left tag", ["DET", "ADV"])?;
 /// assert_eq!(tree.predict(&test)?, ["NOUN", "VERB"]);
-/// assert_eq!(tree.explain(&test, 1)?.to_string(), r#"if left tag is not "DET" then VERB (VERB 3)"#);
+/// let rule = tree.explain(&test, 1)?;
+/// assert_eq!(rule.to_string(), r#"if left tag is not "DET" then VERB (VERB 3)"#);
 /// # Ok::<(), lexometry_rulesel::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -33,7 +33,8 @@ const DOUBLED_MARKS: [&str; 2] = ["—", "…"];
 ///
 /// ```
 /// # use lexometry_corpus_index::tokenizer::UnicodeWords;
-/// assert_eq!(lexometry_termextract::insert_spaces(&UnicodeWords::new(), "中文\tabc。"), "中 文\tabc 。");
+/// # use lexometry_termextract::insert_spaces;
+/// assert_eq!(insert_spaces(&UnicodeWords::new(), "中文\tabc。"), "中 文\tabc 。");
 /// ```
 pub fn insert_spaces(tokenizer: &dyn Tokenizer, text: &str) -> String {
     // At most, each character of three bytes gets a space.

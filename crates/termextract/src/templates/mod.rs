@@ -27,7 +27,8 @@ const MIN_ENTROPY: f32 = 0.75;
 /// # use lexometry_corpus_index::Corpus;
 /// # use lexometry_termextract::TemplateExtractor;
 /// let topics = [("tables", "Help"), ("page layout", "chapter 2"), ("fonts", "your dealer")];
-/// let corpus = Corpus::from_segments(topics.map(|(a, b)| format!("For more information on {a}, refer to {b}")))?;
+/// let lines = topics.map(|(a, b)| format!("For more information on {a}, refer to {b}"));
+/// let corpus = Corpus::from_segments(lines)?;
 /// let templates = TemplateExtractor::new().extract(&corpus)?;
 /// assert_eq!(templates[0].to_string(), "For more information on …, refer to …");
 /// # Ok::<(), lexometry_termextract::Error>(())

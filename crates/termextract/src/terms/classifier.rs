@@ -4,7 +4,10 @@ use std::{collections::BTreeSet, path::Path};
 
 use foldhash::HashSet;
 use lexometry_association::FrequencyList;
-use lexometry_base::envelope::{Archive, Kind, Writer};
+use lexometry_base::{
+    Monitor,
+    envelope::{Archive, Kind, Writer},
+};
 use lexometry_corpus_index::View;
 use lexometry_language::fold;
 use lexometry_rulesel::{Labels, LogisticModel, LogisticRegression, Vectors};
@@ -84,24 +87,10 @@ impl TermClassifier {
             };
             examples.extend(candidates.map(|candidate| (encode(candidate), is_term(candidate)))?);
         }
-        let (rows, are_terms): (Vec<_>, Vec<bool>) = examples.into_iter().unzip();
-        check_both_classes(&are_terms)?;
-
-        let labels = Labels::new(
-            are_terms
-                .iter()
-                .map(|&is_term| CLASSES[usize::from(is_term)]),
-        );
-        let vectors = Vectors::sparse(dimensions(&tags), rows)?;
-        let learner = LogisticRegression::new()
-            .standardise(true)
-            .l2(L2)
-            .max_iterations(MAX_ITERATIONS)
-            .progress(extractor.progress.clone());
         Ok(Self {
             has_reference: reference.is_some(),
+            model: fit(examples, dimensions(&tags), &extractor.progress)?,
             tags,
-            model: learner.fit(&vectors, &labels)?,
         })
     }
 
@@ -166,6 +155,25 @@ impl TermClassifier {
         }
         Ok(scored)
     }
+}
+
+/// Fits the model to sparse vectors, each with whether it is a term's.
+fn fit(
+    examples: Vec<(Vec<(usize, f32)>, bool)>,
+    dimensions: usize,
+    progress: &Monitor,
+) -> Result<LogisticModel> {
+    let (rows, are_terms): (Vec<_>, Vec<bool>) = examples.into_iter().unzip();
+    check_both_classes(&are_terms)?;
+    let classes = are_terms
+        .iter()
+        .map(|&is_term| CLASSES[usize::from(is_term)]);
+    let learner = LogisticRegression::new()
+        .standardise(true)
+        .l2(L2)
+        .max_iterations(MAX_ITERATIONS)
+        .progress(progress.clone());
+    learner.fit(&Vectors::sparse(dimensions, rows)?, &Labels::new(classes))
 }
 
 fn check_both_classes(are_terms: &[bool]) -> Result<()> {

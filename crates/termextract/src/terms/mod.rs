@@ -40,8 +40,10 @@ pub const MAX_TERM_LEN: usize = 16;
 /// # use lexometry_association::FrequencyList;
 /// # use lexometry_corpus_index::Corpus;
 /// # use lexometry_termextract::TermExtractor;
-/// let corpus = Corpus::from_segments(["The man turns the nacelle.", "A nacelle is no place for a man."])?;
-/// let general = FrequencyList::from_iter([("the", 900_000), ("man", 900), ("place", 500), ("turns", 90)]);
+/// let lines = ["The man turns the nacelle.", "A nacelle is no place for a man."];
+/// let corpus = Corpus::from_segments(lines)?;
+/// let counts = [("the", 900_000), ("man", 900), ("place", 500), ("turns", 90)];
+/// let general = FrequencyList::from_iter(counts);
 /// let terms = TermExtractor::new().reference(general).top(1).extract(&corpus)?;
 /// assert_eq!((terms[0].text.as_str(), terms[0].frequency), ("nacelle", 2));
 /// # Ok::<(), lexometry_termextract::Error>(())

@@ -4,7 +4,7 @@
 use foldhash::HashMap;
 use lexometry_association::FrequencyList;
 use lexometry_corpus_index::WordId;
-use lexometry_language::{Role, fold, is_cjk};
+use lexometry_language::{Role, beginning, fold, is_cjk};
 use rayon::prelude::*;
 
 use super::{
@@ -219,14 +219,11 @@ fn singular(word: &str) -> &str {
 }
 
 fn stem(word: &str) -> &str {
-    let word = singular(word);
-    let next = word.char_indices().nth(STEM_LETTERS);
-    next.map_or(word, |(end, _)| &word[..end])
+    beginning(singular(word), STEM_LETTERS)
 }
 
 fn ending(word: &str) -> &str {
-    let first = word.char_indices().nth_back(ENDING_LETTERS - 1);
-    first.map_or(word, |(start, _)| &word[start..])
+    lexometry_language::ending(word, ENDING_LETTERS)
 }
 
 /// A hyphenated word that the reference lacks is taken to be a tenth as common as its rarest part.
