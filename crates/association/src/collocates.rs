@@ -54,7 +54,7 @@ pub struct Collocate<'a> {
     pub by_position: &'a [u32],
 }
 
-/// The result of [`Collocates::of`], ordered like a [`Ranked`].
+/// The result of [`Collocates::of`], best first.
 #[derive(Clone, Debug)]
 pub struct CollocateList {
     view: View,
@@ -214,11 +214,8 @@ impl Collocates {
         view: impl Into<View>,
         hits: impl IntoIterator<Item = Span>,
     ) -> Result<CollocateList> {
-        check::range(
-            "the window",
-            self.window.left.max(self.window.right),
-            1..=MAX_WINDOW,
-        )?;
+        let widest = self.window.left.max(self.window.right);
+        check::range("the window", widest, 1..=MAX_WINDOW)?;
         let view = &view.into();
         let tags = match &self.tags {
             Some((layer, tags)) => Some(Tags::new(view, layer, tags)?),
@@ -228,6 +225,17 @@ impl Collocates {
         let counts = WindowCounts::new(view, &hits, self.window, tags.as_ref());
         let with_tags = tags.map(|tags| tags.frequencies(view));
         let frequencies = with_tags.as_deref().unwrap_or_else(|| view.frequencies());
+        Ok(self.list(view, &hits, counts, frequencies))
+    }
+
+    /// Scores the words that were counted. `frequencies` are those in the whole view, by id.
+    fn list(
+        &self,
+        view: &View,
+        hits: &[Span],
+        counts: WindowCounts,
+        frequencies: &[u32],
+    ) -> CollocateList {
         let inside_hits: usize = hits.iter().map(|hit| hit.len()).sum();
         let outside_hits = (view.len() - inside_hits) as u64;
 
@@ -251,13 +259,13 @@ impl Collocates {
             jobs.fold(|| Best::new(self.options.top), consider)
                 .collect(),
         );
-        Ok(CollocateList {
+        CollocateList {
             view: view.clone(),
             window: self.window,
             counts,
             outside_hits,
             rows,
-        })
+        }
     }
 
     fn is_wanted(&self, view: &View, word: WordId) -> bool {

@@ -1,7 +1,8 @@
 //! Which words belong together, and which stand out.
 //!
 //! Every score comes from one [`Contingency`] table through a [`Measure`], or through your own
-//! [`Score`].
+//! [`Score`]. In every list, rows that show repulsion come after all others, whatever the measure
+//! says of them, and ties are alphabetical.
 //!
 //! | To find | Use |
 //! |---|---|

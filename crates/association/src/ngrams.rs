@@ -59,7 +59,7 @@ pub struct Ngram {
     pub score: f64,
 }
 
-/// The result of [`Ngrams::find`], ordered like a [`Ranked`], in 24 bytes an n-gram.
+/// The result of [`Ngrams::find`], best first, in 24 bytes an n-gram.
 #[derive(Clone, Debug)]
 pub struct NgramList {
     view: View,

@@ -50,7 +50,7 @@ pub struct Pair<'a> {
     pub table: Contingency,
 }
 
-/// The result of [`Pairs::find`], ordered like a [`Ranked`], in 24 bytes a pair.
+/// The result of [`Pairs::find`], best first, in 24 bytes a pair.
 #[derive(Clone, Debug)]
 pub struct PairList {
     view: View,

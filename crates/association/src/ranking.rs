@@ -1,7 +1,4 @@
 //! Keeping the best rows without holding or sorting the rest.
-//!
-//! Rows that show repulsion come after all others, whatever the measure says of them. Ties are
-//! alphabetical.
 
 use lexometry_base::Ranked;
 use rayon::prelude::*;

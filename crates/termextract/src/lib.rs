@@ -6,7 +6,7 @@
 //! | The same, learned from your own term list | [`TermClassifier`] |
 //! | Recurring multi-word units, by Merkel and Andersson's Frasse | [`UnitExtractor`] |
 //! | Phrases with gaps | [`TemplateExtractor`] |
-//! | The shortest and longest keywords of each sentence | [`KeywordUnits`] |
+//! | The shortest and longest keywords of each sentence | [`KeywordUnits`], [`UnitCount`] |
 //! | Chinese words | [`Segmenter`], [`NewWordFinder`], [`PairGrouper`], [`Adjusted`] |
 //!
 //! ```
