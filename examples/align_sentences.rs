@@ -6,9 +6,9 @@ use std::{
 };
 
 use clap::Parser;
-use cli::{OutputArgs, ReadArgs, Result, ensure, row};
-use lexometry::alignment::{SentenceAligner, SentenceMethod};
-use lexometry::corpus_index::{Bitext, Corpus, Format, Language};
+use cli::{OutputArgs, ReadArgs, Result, ensure};
+use lexometry::alignment::{SentenceAligner, SentenceAlignment, SentenceMethod};
+use lexometry::corpus_index::{Corpus, Format, Language};
 
 /// Align the sentences of a document and its translation
 #[derive(Parser)]
@@ -50,8 +50,8 @@ fn main() -> ExitCode {
             .method(args.method)
             .progress(cli::progress());
         if let Some(path) = &args.dictionary {
-            aligner =
-                aligner.dictionary(cli::word_pairs(path, args.read.encoding, &source, &target)?);
+            let texts = [source.view(), target.view()];
+            aligner = aligner.dictionary(cli::word_pairs(path, args.read.encoding, &texts)?);
         }
         let mut aligned = match args.read.from {
             Some(Format::Lines | Format::Tokens | Format::Tagged) => {
@@ -61,34 +61,33 @@ fn main() -> ExitCode {
         };
         aligned.retain(|bead| bead.confidence >= args.min_confidence);
 
-        if let Some(path) = &args.tmx {
-            let (bitext, (from, to)) = (aligned.to_bitext()?, args.read.langs_or_undetermined()?);
-            let bitext = Bitext::new(
-                bitext.source().with_language(from),
-                bitext.target().with_language(to),
-            )?;
+        args.write(&aligned)
+    })
+}
+
+impl Args {
+    fn write(&self, aligned: &SentenceAlignment) -> Result<()> {
+        if let Some(path) = &self.tmx {
+            let (source, target) = self.read.langs_or_undetermined()?;
+            let bitext = aligned.to_bitext()?.with_languages(source, target);
             cli::write_file(path, |out| bitext.write_tmx(out))?;
         }
-        if let Some(path) = &args.tsv {
+        if let Some(path) = &self.tsv {
             let bitext = aligned.to_bitext()?;
             cli::write_file(path, |out| bitext.write_tsv(out))?;
         }
-        if args.beads {
+        if self.beads {
             return Ok(aligned.write_beads(cli::stdout())?);
         }
-        let rows = aligned.beads().iter().map(|bead| {
-            let (source, target) = aligned.text(bead);
-            row![source, target, f64::from(bead.confidence)]
-        });
-        args.output.print(&["source", "target", "confidence"], rows)
-    })
+        self.output.print_list(aligned)
+    }
 }
 
 fn document(read: &ReadArgs, path: &Path, language: Option<Language>) -> Result<Corpus> {
     let corpus = read
         .reader(language.as_ref())?
         .whole_words(false)
-        .read([path])?;
+        .read([cli::source(path)])?;
     ensure!(
         !corpus.is_empty(),
         "{} has no text to align",

@@ -48,37 +48,16 @@ struct Args {
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
-        let gold = args.gold.as_ref().map(GoldLinks::read).transpose()?;
+        let read_gold = |path| GoldLinks::read(cli::source(path));
+        let gold = args.gold.as_deref().map(read_gold).transpose()?;
         let bitext = args.input.bitext()?;
-        let mut model = match &args.model {
-            Some(path) => WordModel::open(path)?,
-            None => aligner(&args, &bitext)?.train(&bitext)?,
-        };
-        if let Some(path) = &args.save {
-            model.save(path)?;
-        }
-        if let Some(probability) = args.min_probability {
-            model = model.min_probability(probability);
-        }
-        let links = model
-            .symmetrization(args.symmetrize)
-            .progress(cli::progress())
-            .align(&bitext)?;
-
+        let links = model(&args, &bitext)?.align(&bitext)?;
         if let Some(path) = &args.word_pairs {
             let pairs = WordPairs::from_links(&bitext, &links)?;
             cli::write_file(path, |out| pairs.write_tsv(out))?;
         }
         if let Some(gold) = gold {
-            let accuracy = Accuracy::of_links(&links, &gold)?;
-            let (precision, recall, errors) = (
-                accuracy.precision(),
-                accuracy.recall(),
-                accuracy.error_rate(),
-            );
-            cli::note(format_args!(
-                "precision {precision:.3}, recall {recall:.3}, error rate {errors:.4}"
-            ));
+            cli::note(Accuracy::of_links(&links, &gold)?);
         }
         if args.probabilities {
             links.write_probabilities(cli::stdout())?;
@@ -89,18 +68,29 @@ fn main() -> ExitCode {
     })
 }
 
+fn model(args: &Args, bitext: &Bitext) -> Result<WordModel> {
+    let mut model = match &args.model {
+        Some(path) => WordModel::open(path)?,
+        None => aligner(args, bitext)?.train(bitext)?,
+    };
+    if let Some(path) = &args.save {
+        model.save(path)?;
+    }
+    if let Some(probability) = args.min_probability {
+        model = model.min_probability(probability);
+    }
+    Ok(model
+        .symmetrization(args.symmetrize)
+        .progress(cli::progress()))
+}
+
 fn aligner(args: &Args, bitext: &Bitext) -> Result<WordAligner> {
     let mut aligner = WordAligner::new()
         .method(args.method)
         .progress(cli::progress());
     if let Some(path) = &args.dictionary {
-        let (source, target) = (bitext.source(), bitext.target());
-        aligner = aligner.dictionary(cli::word_pairs(
-            path,
-            args.input.read.encoding,
-            source,
-            target,
-        )?);
+        let known = cli::word_pairs(path, args.input.read.encoding, bitext.sides())?;
+        aligner = aligner.dictionary(known);
     }
     if let Some(megabytes) = args.memory {
         aligner = aligner.memory_budget(megabytes.saturating_mul(1_000_000));

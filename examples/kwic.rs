@@ -207,7 +207,7 @@ impl Args {
                 bitext
             };
             query
-                .find(self.input.view_of(bitext.source())?)?
+                .find(self.input.view_of(bitext.source().corpus())?)?
                 .translated_by(bitext.target())?
         } else {
             query.find(

@@ -4,8 +4,8 @@ use std::{path::PathBuf, process::ExitCode};
 
 use clap::Parser;
 use cli::{BitextArgs, OutputArgs, Result, ensure, row};
-use lexometry::alignment::WordAligner;
 use lexometry::lexicon::{Lexicon, LexiconMethod, Translation};
+use lexometry::{alignment::WordAligner, base::Record};
 
 /// Learn a bilingual lexicon of words and terms from a bitext
 #[derive(Parser)]
@@ -56,34 +56,19 @@ fn main() -> ExitCode {
             lexicon.to_dictionary()?.save(path)?;
         }
         if args.untranslated {
-            let source = lexicon
-                .untranslated_source()
-                .iter()
-                .map(|word| row!["source", word]);
-            let target = lexicon
-                .untranslated_target()
-                .iter()
-                .map(|word| row!["target", word]);
-            return args
-                .output
-                .print(&["side", "word"], source.chain(target).collect::<Vec<_>>());
+            return args.print_untranslated(&lexicon);
         }
         if args.lookup.is_empty() {
             return args.print(lexicon.iter().collect());
         }
-        for word in args
-            .lookup
-            .iter()
-            .filter(|word| lexicon.best(word).is_none())
-        {
-            cli::note(format_args!("no translation of `{word}`"));
+        let mut found = Vec::new();
+        for word in &args.lookup {
+            if lexicon.best(word).is_none() {
+                cli::note(format_args!("no translation of `{word}`"));
+            }
+            found.extend(lexicon.translations(word));
         }
-        args.print(
-            args.lookup
-                .iter()
-                .flat_map(|word| lexicon.translations(word))
-                .collect(),
-        )
+        args.print(found)
     })
 }
 
@@ -108,34 +93,36 @@ impl Args {
                 self.method == LexiconMethod::Alignment,
                 "--dictionary needs --method alignment"
             );
-            let known = cli::word_pairs(
-                path,
-                self.input.read.encoding,
-                bitext.source(),
-                bitext.target(),
-            )?;
+            let known = cli::word_pairs(path, self.input.read.encoding, bitext.sides())?;
             builder = builder.aligner(WordAligner::new().dictionary(known));
         }
         Ok(builder.build(&bitext)?)
     }
 
+    fn print_untranslated(&self, lexicon: &Lexicon) -> Result<()> {
+        let mut rows = Vec::new();
+        for (side, words) in [
+            ("source", lexicon.untranslated_source()),
+            ("target", lexicon.untranslated_target()),
+        ] {
+            rows.extend(words.iter().map(|word| row![side, word]));
+        }
+        self.output.print(&["side", "word"], rows)
+    }
+
     fn print(&self, translations: Vec<&Translation>) -> Result<()> {
-        let columns = [
-            "source",
-            "target",
-            "frequency",
-            "score",
-            "source_example",
-            "target_example",
-        ];
-        let rows = translations.into_iter().map(|it| {
-            let mut row = row![&it.source, &it.target, it.frequency, it.score].to_vec();
+        let mut columns = Translation::COLUMNS.to_vec();
+        if self.examples {
+            columns.extend(["source_example", "target_example"]);
+        }
+        let rows = translations.into_iter().map(|translation| {
+            let mut row = translation.cells().as_ref().to_vec();
             if self.examples {
-                row.extend(row![&it.examples[0].source, &it.examples[0].target]);
+                let example = &translation.examples[0];
+                row.extend(row![&example.source, &example.target]);
             }
             row
         });
-        self.output
-            .print(&columns[..if self.examples { 6 } else { 4 }], rows)
+        self.output.print(&columns, rows)
     }
 }

@@ -3,9 +3,9 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Parser, ValueEnum};
-use cli::{OutputArgs, Result, row};
+use cli::{OutputArgs, Result};
 use lexometry::{
-    corpus_index::{Encoding, Source},
+    corpus_index::Encoding,
     lexicon::{Dictionary, Entry, VariantTable},
 };
 
@@ -58,7 +58,7 @@ fn main() -> ExitCode {
     cli::run(|args: Args| {
         let mut dictionary = cli::dictionary(&args.dictionary, args.encoding)?;
         if let Some(path) = &args.variants {
-            let text = Source::path(path).decode(args.encoding.unwrap_or_default())?;
+            let text = cli::source(path).decode(args.encoding.unwrap_or_default())?;
             dictionary = dictionary.with_variants(&VariantTable::parse(&text)?);
         }
         if let Some(path) = &args.save {
@@ -72,30 +72,7 @@ fn main() -> ExitCode {
         for query in &args.queries {
             found.extend(search(&dictionary, query, &args)?);
         }
-        let rows = found.iter().map(|entry| {
-            row![
-                &entry.headword,
-                entry.variants.join("; "),
-                entry.readings.join("; "),
-                entry.part_of_speech.as_deref().unwrap_or_default(),
-                entry
-                    .frequency
-                    .map(|count| count.to_string())
-                    .unwrap_or_default(),
-                entry.glosses().collect::<Vec<_>>().join(" / "),
-            ]
-        });
-        args.output.print(
-            &[
-                "headword",
-                "variants",
-                "readings",
-                "pos",
-                "frequency",
-                "glosses",
-            ],
-            rows,
-        )
+        args.output.print_list(found.as_slice())
     })
 }
 

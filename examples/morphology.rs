@@ -8,7 +8,8 @@ use std::{
 use clap::Parser;
 use cli::{Cell, OutputArgs, Result, ensure, row};
 use lexometry::{
-    corpus_index::{Encoding, Source, Text},
+    base::Record,
+    corpus_index::{Encoding, Text},
     lexicon::{
         Analysis, Annotations, LabelledWords, MorphologyFeatures, MorphologyLearner,
         MorphologyModel, MorphologyTrainer,
@@ -54,11 +55,15 @@ struct Args {
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Apply a saved model instead of training
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["train", "cross_validate", "features", "learner", "no_pronunciations", "all_types"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = [
+        "train", "cross_validate", "features", "learner", "no_pronunciations", "all_types",
+    ])]
     model: Option<PathBuf>,
     /// Instead, list the majority vote of a table with a column for each annotator, and report
     /// their agreement
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "train", "model", "cross_validate", "save"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = [
+        "words", "train", "model", "cross_validate", "save",
+    ])]
     annotations: Option<PathBuf>,
     /// The encoding of files that are not UTF-8 and have no byte-order mark
     #[arg(long, value_name = "LABEL")]
@@ -90,7 +95,7 @@ fn main() -> ExitCode {
 
 impl Args {
     fn text(&self, path: &Path) -> Result<Text> {
-        Ok(Source::path(path).decode(self.encoding.unwrap_or_default())?)
+        Ok(cli::source(path).decode(self.encoding.unwrap_or_default())?)
     }
 
     /// Cross-validates if asked to, and trains a model if there is a use for one.
@@ -121,51 +126,46 @@ impl Args {
 
     /// Prints the words that can be classified, and names the others.
     fn classify(&self, model: &MorphologyModel, text: &Text) -> Result<()> {
-        let cells = text
-            .lines()
-            .filter_map(|(line, row)| Some((line, row.trim().split('\t').next()?)));
-        let (lines, words): (Vec<_>, Vec<_>) = cells.filter(|(_, word)| !word.is_empty()).unzip();
         let mut analyses = Vec::new();
-        for (line, analysis) in lines.into_iter().zip(model.classify_all(&words)) {
+        let mut refused = 0;
+        for analysis in model.classify_lines(text) {
             match analysis {
                 Ok(analysis) => analyses.push(analysis),
-                Err(problem) => cli::note(text.error(line, problem)),
+                Err(problem) => {
+                    cli::note(problem);
+                    refused += 1;
+                }
             }
         }
-        self.print(
-            &analyses,
-            if self.probabilities {
-                model.types()
-            } else {
-                &[]
-            },
-        )?;
-        let refused = words.len() - analyses.len();
+        let types = if self.probabilities {
+            model.types()
+        } else {
+            &[]
+        };
+        self.print(&analyses, types)?;
+        let words = analyses.len() + refused;
         ensure!(
             refused == 0,
-            "{refused} of {} words could not be classified",
-            words.len()
+            "{refused} of {words} words could not be classified"
         );
         Ok(())
     }
 
+    /// Prints the analyses, with a further column for the probability of each of `types`.
     fn print(&self, analyses: &[Analysis], types: &[String]) -> Result<()> {
-        let header: Vec<_> = ["word", "type", "probability"]
-            .into_iter()
-            .chain(types.iter().map(String::as_str))
-            .collect();
-        let rows = analyses.iter().map(|it| {
-            let each = it
-                .probabilities
-                .iter()
-                .take(types.len())
-                .map(|&probability| Cell::from(probability));
-            row![&it.word, &it.label, it.probability]
-                .into_iter()
-                .chain(each)
-                .collect::<Vec<_>>()
+        let mut columns = Analysis::COLUMNS.to_vec();
+        columns.extend(types.iter().map(String::as_str));
+        let rows = analyses.iter().map(|analysis| {
+            let mut row = analysis.cells().as_ref().to_vec();
+            row.extend(
+                analysis.probabilities[..types.len()]
+                    .iter()
+                    .copied()
+                    .map(Cell::from),
+            );
+            row
         });
-        self.output.print(&header, rows)
+        self.output.print(&columns, rows)
     }
 
     fn vote(&self, annotations: &Annotations) -> Result<()> {
@@ -174,16 +174,15 @@ impl Args {
             &["word", "type"],
             majority.iter().map(|(word, label)| row![word, label]),
         )?;
-        annotations
-            .ties()
-            .iter()
-            .for_each(|word| cli::note(format_args!("tied: {word}")));
+        for word in annotations.ties() {
+            cli::note(format_args!("tied: {word}"));
+        }
         for (one, other, kappa) in annotations.kappas() {
             cli::note(format_args!("{one} and {other}: kappa {kappa:.3}"));
         }
-        annotations
-            .mean_kappa()
-            .inspect(|kappa| cli::note(format_args!("mean kappa {kappa:.3}")));
+        if let Some(kappa) = annotations.mean_kappa() {
+            cli::note(format_args!("mean kappa {kappa:.3}"));
+        }
         for (name, confusion) in annotations.against(&majority) {
             cli::note(format_args!("\n{name} against the majority:\n{confusion}"));
         }

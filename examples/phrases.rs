@@ -3,12 +3,12 @@
 use std::{io::Write, path::PathBuf, process::ExitCode};
 
 use clap::{Parser, ValueEnum};
-use cli::{BitextArgs, OutputArgs, Result, ensure, row};
+use cli::{BitextArgs, OutputArgs, Result, ensure};
 use lexometry::alignment::{
-    Champollion, Chunk, ChunkAligner, Chunker, ItgParser, PhraseExtractor, PhrasePair, WordAligner,
+    Champollion, ChunkAligner, Chunker, ItgParser, PhraseExtractor, PhrasePair, WordAligner,
     WordAlignment, WordModel, WordPairs,
 };
-use lexometry::corpus_index::{Bitext, Corpus};
+use lexometry::{base::Ranked, corpus_index::Bitext};
 
 /// List the phrases of a bitext that translate each other
 #[derive(Parser)]
@@ -83,29 +83,12 @@ enum Show {
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
-        let can_show = match args.show {
-            Show::Phrases => true,
-            Show::Parses => args.method != Method::Consistent,
-            Show::Links => args.method == Method::Itg,
-            Show::Chunks | Show::Words | Show::Patterns => args.method == Method::Chunks,
-        };
-        ensure!(
-            !args.input.read.case_sensitive,
-            "phrases are always counted in folded case"
-        );
-        ensure!(
-            can_show,
-            "this --method does not make what --show asks for; see --help"
-        );
-        ensure!(
-            args.links.is_none() || args.method != Method::Itg,
-            "--method itg needs a model, not --links"
-        );
+        args.check()?;
         let bitext = args.input.bitext()?;
+        if !args.translate.is_empty() || args.translate_list.is_some() {
+            return args.champollion(&bitext);
+        }
         match args.method {
-            _ if !args.translate.is_empty() || args.translate_list.is_some() => {
-                args.champollion(&bitext)
-            }
             Method::Consistent => args.extract(&bitext, &args.links(&bitext)?),
             Method::Itg => args.itg(&bitext),
             Method::Chunks => args.chunks(&bitext),
@@ -114,21 +97,33 @@ fn main() -> ExitCode {
 }
 
 impl Args {
-    fn dictionary(&self, bitext: &Bitext) -> Result<WordPairs> {
-        let read = |path: &PathBuf| {
-            cli::word_pairs(
-                path,
-                self.input.read.encoding,
-                bitext.source(),
-                bitext.target(),
-            )
+    fn check(&self) -> Result<()> {
+        let can_show = match self.show {
+            Show::Phrases => true,
+            Show::Parses => self.method != Method::Consistent,
+            Show::Links => self.method == Method::Itg,
+            Show::Chunks | Show::Words | Show::Patterns => self.method == Method::Chunks,
         };
-        Ok(self
-            .dictionary
-            .as_ref()
-            .map(read)
-            .transpose()?
-            .unwrap_or_default())
+        ensure!(
+            !self.input.read.case_sensitive,
+            "phrases are always counted in folded case"
+        );
+        ensure!(
+            can_show,
+            "this --method does not make what --show asks for; see --help"
+        );
+        ensure!(
+            self.links.is_none() || self.method != Method::Itg,
+            "--method itg needs a model, not --links"
+        );
+        Ok(())
+    }
+
+    fn dictionary(&self, bitext: &Bitext) -> Result<WordPairs> {
+        match &self.dictionary {
+            Some(path) => cli::word_pairs(path, self.input.read.encoding, bitext.sides()),
+            None => Ok(WordPairs::default()),
+        }
     }
 
     fn model(&self, bitext: &Bitext) -> Result<WordModel> {
@@ -143,7 +138,7 @@ impl Args {
 
     fn links(&self, bitext: &Bitext) -> Result<WordAlignment> {
         Ok(match &self.links {
-            Some(path) => WordAlignment::read(path)?,
+            Some(path) => WordAlignment::read(cli::source(path))?,
             None => self.model(bitext)?.align(bitext)?,
         })
     }
@@ -155,193 +150,86 @@ impl Args {
         if self.unfiltered {
             extractor = extractor.unfiltered();
         }
-        if let Some(min_len) = self.min_len.or((self.max_len == 1).then_some(1)) {
+        if let Some(min_len) = self.min_len {
             extractor = extractor.min_len(min_len);
         }
         if let Some(min_frequency) = self.min_frequency {
             extractor = extractor.min_frequency(min_frequency);
         }
-        self.print(extractor.extract(bitext, links)?.iter())
-    }
-
-    fn print_frequent(&self, mut pairs: Vec<PhrasePair>) -> Result<()> {
-        pairs.retain(|pair| pair.frequency >= self.min_frequency.unwrap_or(1));
-        self.print(pairs.into_iter())
-    }
-
-    fn print(&self, pairs: impl ExactSizeIterator<Item = PhrasePair>) -> Result<()> {
-        let columns = [
-            "source",
-            "target",
-            "frequency",
-            "score",
-            "target_given_source",
-            "source_given_target",
-        ];
-        let rows = pairs.map(|it| {
-            row![
-                it.source,
-                it.target,
-                it.frequency,
-                it.score,
-                it.target_given_source,
-                it.source_given_target
-            ]
-        });
-        self.output.print(&columns, rows)
+        self.output.print_list(&extractor.extract(bitext, links)?)
     }
 
     fn champollion(&self, bitext: &Bitext) -> Result<()> {
         let mut collocations = self.translate.clone();
         if let Some(path) = &self.translate_list {
             let text = self.input.read.text(path)?;
-            collocations.extend(
-                text.lines()
-                    .map(|(_, line)| line.trim().to_owned())
-                    .filter(|line| !line.is_empty()),
-            );
+            let lines = text.lines().map(|(_, line)| line.trim().to_owned());
+            collocations.extend(lines.filter(|line| !line.is_empty()));
         }
-        let found = Champollion::new(bitext)
-            .min_frequency(self.min_frequency.unwrap_or(2))
-            .translate_all(&collocations)?;
-        for (collocation, _) in collocations
+        let champollion = Champollion::new(bitext).min_frequency(self.min_frequency.unwrap_or(2));
+        let mut translations = Vec::new();
+        for (collocation, found) in collocations
             .iter()
-            .zip(&found)
-            .filter(|(_, found)| found.is_none())
+            .zip(champollion.translate_all(&collocations)?)
         {
-            cli::note(format_args!("no translation of `{collocation}`"));
+            match found {
+                Some(translation) => translations.push(translation),
+                None => cli::note(format_args!("no translation of `{collocation}`")),
+            }
         }
-        let rows = found.iter().flatten().map(|it| {
-            row![
-                &*it.source,
-                &*it.target,
-                it.frequency,
-                it.score,
-                if it.is_rigid { "rigid" } else { "flexible" },
-                &*it.example
-            ]
-        });
-        self.output.print(
-            &["source", "target", "frequency", "score", "form", "example"],
-            rows.collect::<Vec<_>>(),
-        )
+        self.output.print_list(translations.as_slice())
     }
 
     fn itg(&self, bitext: &Bitext) -> Result<()> {
-        let parses = ItgParser::new()
-            .progress(cli::progress())
-            .parse(bitext, &self.model(bitext)?)?;
-        parses
-            .iter()
-            .filter_map(|parse| parse.as_ref().err())
-            .for_each(cli::note);
-        let links = parses.iter().map(|parse| {
-            parse
-                .as_ref()
-                .map_or(Vec::new(), |parse| parse.links().to_vec())
-        });
+        let parser = ItgParser::new().progress(cli::progress());
+        let parses = parser.parse(bitext, &self.model(bitext)?)?;
+        for too_long in parses.iter().filter_map(|parse| parse.as_ref().err()) {
+            cli::note(too_long);
+        }
         match self.show {
             Show::Parses => {
                 let mut out = cli::stdout();
                 for parse in &parses {
-                    writeln!(
-                        out,
-                        "{}",
-                        parse
-                            .as_ref()
-                            .map_or(String::new(), |parse| parse.brackets(bitext))
-                    )?;
+                    let brackets = parse.as_ref().map(|parse| parse.brackets(bitext));
+                    writeln!(out, "{}", brackets.unwrap_or_default())?;
                 }
                 Ok(out.flush()?)
             }
-            Show::Links => Ok(links
-                .collect::<WordAlignment>()
-                .write_pharaoh(cli::stdout())?),
-            _ => self.extract(bitext, &links.collect()),
+            Show::Links => Ok(WordAlignment::from_parses(&parses).write_pharaoh(cli::stdout())?),
+            _ => self.extract(bitext, &WordAlignment::from_parses(&parses)),
         }
-    }
-
-    fn print_chunks(&self, sides: [(&str, &Corpus, Chunker); 2]) -> Result<()> {
-        let mut rows = Vec::new();
-        for (side, corpus, chunker) in sides {
-            for (pair, (chunks, segment)) in
-                (1usize..).zip(chunker.chunk(corpus)?.into_iter().zip(corpus.segments()))
-            {
-                rows.extend(chunks.into_iter().map(|Chunk { span, kind }| {
-                    row![
-                        side,
-                        pair,
-                        span.start.index() - segment.start.index(),
-                        span.len(),
-                        kind,
-                        corpus.text(span)
-                    ]
-                }));
-            }
-        }
-        self.output
-            .print(&["side", "pair", "start", "words", "kind", "text"], rows)
     }
 
     fn chunks(&self, bitext: &Bitext) -> Result<()> {
-        let chunker = |side: usize, corpus| {
-            self.rules
-                .get(side)
-                .map_or_else(|| Chunker::for_corpus(corpus), Chunker::read)
+        let chunker = |side: usize| match self.rules.get(side) {
+            Some(path) => Chunker::read(cli::source(path)),
+            None => Chunker::for_corpus(&bitext.sides()[side]),
         };
-        let (source, target) = (chunker(0, bitext.source())?, chunker(1, bitext.target())?);
-        if self.show == Show::Chunks {
-            return self.print_chunks([
-                ("source", bitext.source(), source),
-                ("target", bitext.target(), target),
-            ]);
-        }
         let aligner = ChunkAligner::new()
-            .source_chunker(source)
-            .target_chunker(target);
+            .source_chunker(chunker(0)?)
+            .target_chunker(chunker(1)?);
+        if self.show == Show::Chunks {
+            return self.output.print_list(&aligner.chunk(bitext)?);
+        }
         let learned = WordPairs::from_links(bitext, &self.links(bitext)?)?;
-        let aligned = aligner.align(
-            bitext,
-            &learned
-                .iter()
-                .chain(&self.dictionary(bitext)?)
-                .cloned()
-                .collect(),
-        )?;
-        cli::note(format_args!(
-            "{:.1}% of the chunks are matched",
-            100.0 * aligned.matched_share()
-        ));
+        let word_pairs = learned
+            .into_iter()
+            .chain(self.dictionary(bitext)?)
+            .collect();
+        let aligned = aligner.align(bitext, &word_pairs)?;
+        let percent = 100.0 * aligned.matched_share();
+        cli::note(format_args!("{percent:.1}% of the chunks are matched"));
         match self.show {
             Show::Patterns => self.print_frequent(aligned.patterns()),
-            Show::Words => {
-                let words = aligned.words();
-                let rows = words
-                    .iter()
-                    .map(|it| row![&*it.source, &*it.target, it.frequency, it.score]);
-                self.output
-                    .print(&["source", "target", "frequency", "score"], rows)
-            }
-            Show::Parses => {
-                let cell = |corpus: &Corpus, chunk: &Option<Chunk>| {
-                    chunk.as_ref().map_or("ε".into(), |chunk| {
-                        format!("[{} {}]", chunk.kind, corpus.text(chunk.span))
-                    })
-                };
-                let matches = (1usize..)
-                    .zip(aligned.matches())
-                    .flat_map(|(pair, row)| row.iter().map(move |it| (pair, it)));
-                let rows = matches.map(|(pair, it)| {
-                    row![
-                        pair,
-                        cell(bitext.source(), &it.source),
-                        cell(bitext.target(), &it.target)
-                    ]
-                });
-                self.output
-                    .print(&["pair", "source", "target"], rows.collect::<Vec<_>>())
-            }
+            Show::Words => self.output.print_list(&aligned.words()),
+            Show::Parses => self.output.print_list(&aligned),
             _ => self.print_frequent(aligned.phrases()),
         }
+    }
+
+    fn print_frequent(&self, pairs: Ranked<PhrasePair>) -> Result<()> {
+        let is_frequent = |pair: &PhrasePair| pair.frequency >= self.min_frequency.unwrap_or(1);
+        let frequent: Vec<_> = pairs.into_iter().filter(is_frequent).collect();
+        self.output.print_list(frequent.as_slice())
     }
 }

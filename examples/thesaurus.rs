@@ -3,8 +3,11 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::{ArgGroup, Parser};
-use cli::{BitextArgs, Context, OutputArgs, ReadArgs, Result, row};
-use lexometry::lexicon::{KeywordGraph, KeywordLink, KeywordLinker, Thesaurus, ThesaurusMethod};
+use cli::{BitextArgs, Context, OutputArgs, ReadArgs, Result};
+use lexometry::base::Tabular;
+use lexometry::lexicon::{
+    Cluster, KeywordGraph, KeywordLink, KeywordLinker, Thesaurus, ThesaurusMethod,
+};
 
 /// Group the keywords of a bitext into clusters of synonyms
 #[derive(Parser)]
@@ -86,49 +89,30 @@ fn main() -> ExitCode {
                 None => thesaurus.write_dot(out),
             })?;
         }
-        if let Some(query) = &args.expand {
-            let found = thesaurus.expand(query);
-            let rows = found.iter().map(|it| {
-                row![
-                    it.keyword,
-                    it.synonyms.join(" | "),
-                    it.translations.join(" | ")
-                ]
-            });
-            return args
-                .output
-                .print(&["keyword", "synonyms", "translations"], rows);
-        }
-        if args.removed {
-            let rows = thesaurus.removed().iter().map(|it| {
-                row![
-                    &it.link.source,
-                    &it.link.target,
-                    it.link.frequency,
-                    it.reason.to_string()
-                ]
-            });
-            return args
-                .output
-                .print(&["source", "target", "frequency", "reason"], rows);
-        }
-        let clusters = (1usize..).zip(thesaurus.clusters());
-        let clusters =
-            clusters.filter(|(_, cluster)| chosen.is_none_or(|chosen| chosen == *cluster));
-        let rows = clusters.flat_map(|(number, cluster)| {
-            cluster
-                .links()
-                .iter()
-                .map(move |it| row![number, &it.source, &it.target, it.frequency])
-        });
-        args.output.print(
-            &["cluster", "source", "target", "frequency"],
-            rows.collect::<Vec<_>>(),
-        )
+        args.print(&thesaurus, chosen)
     })
 }
 
 impl Args {
+    fn print(&self, thesaurus: &Thesaurus, chosen: Option<&Cluster>) -> Result<()> {
+        if let Some(query) = &self.expand {
+            return self.output.print_list(thesaurus.expand(query).as_slice());
+        }
+        if self.removed {
+            return self.output.print_list(thesaurus.removed());
+        }
+        let Some(chosen) = chosen else {
+            return self.output.print_list(thesaurus);
+        };
+        // The cluster keeps the number that it has in the whole table.
+        let earlier = thesaurus.iter().take_while(|&cluster| cluster != chosen);
+        let skipped = earlier.map(|cluster| cluster.links().len()).sum();
+        let rows = thesaurus.table_rows().skip(skipped);
+        let len = chosen.links().len();
+        self.output
+            .print_some(&thesaurus.columns(), len, rows.take(len))
+    }
+
     fn thesaurus(&self) -> Result<Thesaurus> {
         if let Some(path) = &self.open {
             return Ok(Thesaurus::open(path)?);

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use lexometry::{
     alignment::WordPairs,
-    corpus_index::{Corpus, Encoding},
+    corpus_index::{Encoding, View},
     lexicon::Dictionary,
 };
 use rayon::prelude::*;
@@ -15,8 +15,14 @@ pub fn dictionary(
     paths: &[impl AsRef<Path> + Sync],
     encoding: Option<Encoding>,
 ) -> Result<Dictionary> {
-    let read = |path| Dictionary::read_encoded(path, encoding.unwrap_or_default());
-    let parts: Vec<_> = paths.par_iter().map(read).collect();
+    let encoding = encoding.unwrap_or_default();
+    let read = |path: &Path| {
+        if path == "-" {
+            return Dictionary::parse(&crate::source(path).decode(encoding)?);
+        }
+        Dictionary::read_encoded(path, encoding)
+    };
+    let parts: Vec<_> = paths.par_iter().map(|path| read(path.as_ref())).collect();
     Ok(Dictionary::join(
         parts.into_iter().collect::<Result<Vec<_>, _>>()?,
     )?)
@@ -26,8 +32,7 @@ pub fn dictionary(
 pub fn word_pairs(
     path: &Path,
     encoding: Option<Encoding>,
-    source: &Corpus,
-    target: &Corpus,
+    [source, target]: &[View; 2],
 ) -> Result<WordPairs> {
     let pairs = dictionary(&[path], encoding)?.word_pairs_for(source, target);
     ensure!(!pairs.is_empty(), "{} has no translations", path.display());

@@ -13,6 +13,12 @@ use crate::{
 };
 
 const ROWS: usize = 8;
+const BEADS: usize = 3;
+const CLUSTERS: usize = 6;
+/// The most source and target words of a pair whose grid fits on a page.
+const GRID: [usize; 2] = [12, 18];
+/// The most links of a cluster that can be drawn.
+const MAX_LINKS: usize = 12;
 
 pub fn chapter(
     title: &str,
@@ -60,7 +66,7 @@ fn beads(sentences: &SentenceAlignment) -> Section {
         .iter()
         .filter(|bead| bead.source.len() != bead.target.len());
     let sides = uneven
-        .take(3)
+        .take(BEADS)
         .map(|bead| (sentences.text(bead), bead.confidence));
     let rows = sides
         .flat_map(|((source, target), confidence)| [row![confidence, source], row!["", target]]);
@@ -74,15 +80,20 @@ fn beads(sentences: &SentenceAlignment) -> Section {
 
 /// The most fully linked pair that fits on a page.
 fn word_links(bitext: &Bitext, links: &WordAlignment) -> Option<Section> {
-    let fits =
-        |(_, (source, target)): &(usize, (Span, Span))| source.len() <= 12 && target.len() <= 18;
+    let fits = |(_, (source, target)): &(usize, (Span, Span))| {
+        source.len() <= GRID[0] && target.len() <= GRID[1]
+    };
     let (row, (source, target)) = bitext
         .pairs()
         .enumerate()
         .filter(fits)
         .max_by_key(|&(row, _)| links.links(row).len())?;
-    let [source, target] = [(bitext.source(), source), (bitext.target(), target)]
-        .map(|(side, span)| span.positions().map(|at| side.word(at)).collect::<Vec<_>>());
+    let [source, target] =
+        [(bitext.source(), source), (bitext.target(), target)].map(|(side, span)| {
+            span.positions()
+                .map(|at| side.corpus().word(at))
+                .collect::<Vec<_>>()
+        });
     let word = |words: &[&str], at: u32| words[at as usize].to_owned();
     let rows = links.links(row).iter().map(|link| {
         row![
@@ -107,8 +118,8 @@ fn thesaurus(bitext: &Bitext) -> Result<Section> {
         thesaurus
             .clusters()
             .iter()
-            .filter(|cluster| (2..=12).contains(&cluster.links().len()))
-            .take(6)
+            .filter(|cluster| (2..=MAX_LINKS).contains(&cluster.links().len()))
+            .take(CLUSTERS)
     };
     let rows = clusters().map(|it| {
         row![

@@ -42,8 +42,8 @@ fn main() -> ExitCode {
                 }
                 .bitext()?;
                 vec![
-                    monolingual::chapter("Source", bitext.source())?,
-                    monolingual::chapter("Target", bitext.target())?,
+                    monolingual::chapter("Source", bitext.source().corpus())?,
+                    monolingual::chapter("Target", bitext.target().corpus())?,
                     bilingual::chapter("Both sides", &bitext, None)?,
                 ]
             } else if !corpus.is_empty() {

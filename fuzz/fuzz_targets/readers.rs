@@ -45,6 +45,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         reader
             .read(Source::reader(BITEXTS[choice - FORMATS.len()], bytes))
             .iter()
-            .for_each(|bitext| walk(bitext.target()));
+            .for_each(|bitext| walk(bitext.target().corpus()));
     }
 });

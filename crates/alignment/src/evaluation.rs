@@ -3,21 +3,24 @@
 use std::ops::Range;
 
 use foldhash::HashSet;
-use lexometry_corpus_index::Source;
+use lexometry_base::Source;
 
-use crate::words::read_pharaoh;
-use crate::{Bead, Error, Result, WordAlignment};
+use crate::Link;
+use crate::words::{MarkedLink, check_row_count, read_pharaoh};
+use crate::{Bead, Result, WordAlignment};
 
 /// Counts of right and wrong answers. Add them up to pool documents.
 ///
 /// ```
 /// use lexometry_alignment::{Accuracy, Bead};
 ///
-/// let found = [(0..1, 0..1), (1..3, 1..3)].map(|(source, target)| Bead { source, target, confidence: 1.0 });
+/// let bead = |(source, target)| Bead { source, target, confidence: 1.0 };
+/// let found = [(0..1, 0..1), (1..3, 1..3)].map(bead);
 /// let accuracy = Accuracy::of_beads(&found, [(0..1, 0..1), (1..2, 1..2), (2..3, 2..3)]);
 /// assert_eq!((accuracy.precision(), accuracy.f1()), (0.5, 0.4));
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
 pub struct Accuracy {
     /// The answers given.
     pub proposed: usize,
@@ -65,19 +68,15 @@ impl Accuracy {
     /// # Errors
     /// If `found` has fewer pairs than `gold`.
     pub fn of_links(found: &WordAlignment, gold: &GoldLinks) -> Result<Self> {
-        if found.len() < gold.rows.len() {
-            return Err(Error::RowCount {
-                found: found.len(),
-                expected: gold.rows.len(),
-            });
-        }
+        // Pairs beyond those of the gold standard are not scored.
+        check_row_count(found.len().min(gold.rows.len()), gold.rows.len())?;
         let mut accuracy = Self::default();
         for (links, gold) in found.iter().zip(&gold.rows) {
-            let has = |ends: [u32; 2]| links.iter().any(|link| [link.source, link.target] == ends);
-            for &(ends, sure) in gold {
-                accuracy.right += usize::from(has(ends));
-                accuracy.wanted += usize::from(sure);
-                accuracy.recalled += usize::from(sure && has(ends));
+            for wanted in gold {
+                let is_found = Link::find(links, wanted.link.ends()).is_some();
+                accuracy.right += usize::from(is_found);
+                accuracy.wanted += usize::from(wanted.is_sure);
+                accuracy.recalled += usize::from(wanted.is_sure && is_found);
             }
             accuracy.proposed += links.len();
         }
@@ -107,6 +106,16 @@ impl Accuracy {
     pub fn error_rate(&self) -> f64 {
         let all = (self.proposed + self.wanted) as f64;
         ratio(all - (self.right + self.recalled) as f64, all)
+    }
+}
+
+impl std::fmt::Display for Accuracy {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let (precision, recall, errors) = (self.precision(), self.recall(), self.error_rate());
+        write!(
+            f,
+            "precision {precision:.3}, recall {recall:.3}, error rate {errors:.4}"
+        )
     }
 }
 
@@ -141,8 +150,7 @@ fn ratio(part: f64, whole: f64) -> f64 {
 /// ```
 #[derive(Debug, Clone)]
 pub struct GoldLinks {
-    /// Each link's ends, and whether it is sure.
-    rows: Vec<Vec<([u32; 2], bool)>>,
+    rows: Vec<Vec<MarkedLink>>,
 }
 
 impl GoldLinks {
@@ -152,14 +160,7 @@ impl GoldLinks {
     /// If it cannot be read, or holds something other than links.
     pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
         let mut rows = Vec::new();
-        read_pharaoh(source.into(), |links| {
-            rows.push(
-                links
-                    .iter()
-                    .map(|(link, sure)| ([link.source, link.target], *sure))
-                    .collect(),
-            )
-        })?;
+        read_pharaoh(source.into(), |links| rows.push(links))?;
         Ok(Self { rows })
     }
 }

@@ -10,6 +10,7 @@
 //! | The translation of one collocation | [`Champollion`] |
 //! | How word order changes | [`ItgParser`] |
 //! | Matching groups and sentence patterns of tagged text | [`ChunkAligner`] |
+//! | A method of your own | [`cooccurrence`], [`linking`] |
 //!
 //! ```
 //! use lexometry_alignment::{SentenceAligner, WordAligner};
@@ -26,22 +27,25 @@
 //! ```
 
 mod chunks;
-mod cooccurrence;
-mod error;
+pub mod cooccurrence;
 mod evaluation;
-mod function_words;
 mod itg;
+pub mod linking;
 mod phrases;
-mod rows;
 mod sentences;
+pub mod sides;
+mod stems;
+mod tables;
 mod word_pairs;
 mod words;
 
-pub use chunks::{Chunk, ChunkAligner, ChunkAlignment, ChunkMatch, Chunker};
-pub use error::{Error, Result};
+pub use chunks::{Chunk, ChunkAligner, ChunkAlignment, ChunkMatch, Chunker, PlacedChunk};
 pub use evaluation::{Accuracy, GoldLinks};
 pub use itg::{ItgParser, Node, Parse, TooLong};
-pub use phrases::{Champollion, PhraseExtractor, PhrasePair, PhraseTable, Translation};
+pub use lexometry_base::{Error, ErrorKind, Result};
+pub use phrases::{
+    Champollion, CollocationTranslation, PhraseExtractor, PhrasePair, PhrasePairs, PhraseTable,
+};
 pub use sentences::{Bead, SentenceAligner, SentenceAlignment, SentenceMethod};
 pub use word_pairs::{WordPair, WordPairs};
 pub use words::{Link, Symmetrization, WordAligner, WordAlignment, WordMethod, WordModel};

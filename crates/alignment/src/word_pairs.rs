@@ -3,7 +3,12 @@
 use std::io::Write;
 
 use foldhash::HashMap;
-use lexometry_corpus_index::{Bitext, Source, WordId, fold, table::Table};
+use lexometry_base::{
+    Record, Source, TableFormat, row,
+    table::{Row, Table},
+};
+use lexometry_corpus_index::{Bitext, WordId};
+use lexometry_language::fold;
 use serde::{Deserialize, Serialize};
 
 use crate::{Result, WordAlignment};
@@ -44,7 +49,7 @@ impl WordPair {
 /// ```
 /// use lexometry_alignment::WordPairs;
 ///
-/// let pairs: WordPairs = [("Haus", "house"), ("Haus", "home"), ("Hund", "dog")].into_iter().collect();
+/// let pairs = WordPairs::from_iter([("Haus", "house"), ("Haus", "home"), ("Hund", "dog")]);
 /// assert_eq!(pairs.translations("HAUS").len(), 2);
 /// assert!(pairs.get("hund", "dog").is_some());
 /// ```
@@ -60,7 +65,7 @@ impl WordPairs {
     /// If the links do not fit the bitext.
     pub fn from_links(bitext: &Bitext, links: &WordAlignment) -> Result<Self> {
         links.check(bitext)?;
-        let views = [bitext.source().view(), bitext.target().view()];
+        let views = bitext.sides();
         let mut counts: HashMap<[WordId; 2], (usize, f64)> = HashMap::default();
         for ((source, target), links) in bitext.pairs().zip(links.iter()) {
             for link in links {
@@ -97,54 +102,32 @@ impl WordPairs {
         let header = table
             .optional_header(|row| row.column("source").and(row.column("target")).is_some())?;
         let column = |name| header.and_then(|(header, _)| header.column(name));
-        let (source, target) = (column("source").unwrap_or(0), column("target").unwrap_or(1));
-        let rows = header
-            .map_or(table.rows(), |(_, rows)| rows)
-            .iter()
-            .map(|row| {
-                let mut pair = WordPair::new(row.get(source).trim(), row.get(target).trim());
-                if pair.source.is_empty() || pair.target.is_empty() {
-                    return Err(text
-                        .error(row.line, "expected a source word and a target word")
-                        .into());
-                }
-                let not_a_number = |cell| {
-                    text.error(
-                        row.line,
-                        format!("`{cell}` is not a number that fits its column"),
-                    )
-                };
-                if let Some(cell) = column("frequency").map(|at| row.get(at).trim()) {
-                    pair.frequency = cell.parse().map_err(|_| not_a_number(cell))?;
-                }
-                if let Some(cell) = column("score").map(|at| row.get(at).trim()) {
-                    pair.score = cell
-                        .parse()
-                        .ok()
-                        .filter(|score: &f64| score.is_finite())
-                        .ok_or_else(|| not_a_number(cell))?;
-                }
-                Ok(pair)
-            });
-        rows.collect()
+        let columns = Columns {
+            source: column("source").unwrap_or(0),
+            target: column("target").unwrap_or(1),
+            frequency: column("frequency"),
+            score: column("score"),
+        };
+        let rows = header.map_or(table.rows(), |(_, rows)| rows);
+        let pair = |row: &Row| {
+            columns
+                .parse(row)
+                .map_err(|problem| text.error(row.line, problem))
+        };
+        rows.iter().map(pair).collect()
     }
 
-    /// Writes the table that [`read`](Self::read) reads.
+    /// Writes the table that [`read`](Self::read) reads. Unlike the tables of
+    /// [`Tabular`](lexometry_base::Tabular), it has every digit of the scores.
     ///
     /// # Errors
     /// If writing fails.
-    pub fn write_tsv(&self, mut out: impl Write) -> Result<()> {
-        writeln!(out, "source\ttarget\tfrequency\tscore")?;
-        for WordPair {
-            source,
-            target,
-            frequency,
-            score,
-        } in &self.0
-        {
-            writeln!(out, "{source}\t{target}\t{frequency}\t{score}")?;
-        }
-        Ok(out.flush()?)
+    pub fn write_tsv(&self, out: impl Write) -> Result<()> {
+        let rows = self.iter().map(|pair| {
+            let score = pair.score.to_string();
+            row![&pair.source, &pair.target, pair.frequency, score]
+        });
+        TableFormat::Tsv.write(out, WordPair::COLUMNS, rows)
     }
 
     /// A source word's translations, best first.
@@ -175,6 +158,35 @@ impl WordPairs {
     /// Whether there is no pair.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+}
+
+/// Where a table has the fields of a word pair.
+struct Columns {
+    source: usize,
+    target: usize,
+    frequency: Option<usize>,
+    score: Option<usize>,
+}
+
+impl Columns {
+    fn parse(&self, row: &Row) -> Result<WordPair, String> {
+        let cell = |column| row.get(column).trim();
+        let not_a_number = |cell| format!("`{cell}` is not a number that fits its column");
+        let mut pair = WordPair::new(cell(self.source), cell(self.target));
+        if pair.source.is_empty() || pair.target.is_empty() {
+            return Err("expected a source word and a target word".into());
+        }
+        if let Some(cell) = self.frequency.map(cell) {
+            pair.frequency = cell.parse().map_err(|_| not_a_number(cell))?;
+        }
+        if let Some(cell) = self.score.map(cell) {
+            pair.score = cell.parse().map_err(|_| not_a_number(cell))?;
+            if !pair.score.is_finite() {
+                return Err(not_a_number(cell));
+            }
+        }
+        Ok(pair)
     }
 }
 
@@ -228,5 +240,14 @@ impl<'a> IntoIterator for &'a WordPairs {
 
     fn into_iter(self) -> Self::IntoIter {
         self.iter()
+    }
+}
+
+impl IntoIterator for WordPairs {
+    type Item = WordPair;
+    type IntoIter = std::vec::IntoIter<WordPair>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
     }
 }

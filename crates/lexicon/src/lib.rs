@@ -1,20 +1,30 @@
 //! Dictionaries, bilingual lexicons, thesauri and Chinese word morphology.
 //!
-//! | To get | Use |
-//! |---|---|
-//! | The entries of CC-CEDICT, EDICT, moedict or your own table | [`Dictionary`] |
-//! | Ranked translations from a bitext | [`Lexicon`] |
-//! | Clusters of synonymous keywords from a bitext | [`Thesaurus`] |
-//! | How a two-character Chinese word is built | [`MorphologyTrainer`], [`MorphologyModel`] |
+//! | To get | Part | Start with |
+//! |---|---|---|
+//! | The entries of CC-CEDICT, EDICT, moedict or your own table | [`dictionary`] | [`Dictionary`] |
+//! | Ranked translations from a bitext | [`bilingual`] | [`Lexicon`] |
+//! | Clusters of synonymous keywords from a bitext | [`thesaurus`] | [`Thesaurus`] |
+//! | How a two-character Chinese word is built | [`morphology`] | [`MorphologyTrainer`] |
+//!
+//! The parts meet in few places. A lexicon and a thesaurus read a bitext in the same way, and a
+//! thesaurus verifies its links by a lexicon's matches. A lexicon can become a dictionary, and a
+//! morphology model learns from one.
 
-mod bilingual;
-mod dictionary;
-mod error;
-mod morphology;
-mod thesaurus;
+pub mod bilingual;
+pub mod dictionary;
+mod evidence;
+pub mod morphology;
+pub mod thesaurus;
 
-pub use bilingual::*;
-pub use dictionary::*;
-pub use error::{Error, Result};
-pub use morphology::*;
-pub use thesaurus::*;
+pub use bilingual::{ExamplePair, Lexicon, LexiconBuilder, LexiconMethod, Translation};
+pub use dictionary::{Dictionary, DictionaryTokenizer, Entry, Sense, VariantTable};
+pub use lexometry_base::{Error, ErrorKind, Result};
+pub use morphology::{
+    Analysis, Annotations, CharacterCounts, HeldOut, LabelledWords, MorphologicalType,
+    MorphologyFeatures, MorphologyLearner, MorphologyModel, MorphologyTrainer,
+};
+pub use thesaurus::{
+    Cluster, Expansion, KeywordGraph, KeywordLink, KeywordLinker, KeywordNode, Removal,
+    RemovedLink, Thesaurus, ThesaurusBuilder, ThesaurusMethod,
+};

@@ -3,8 +3,10 @@
 use std::{collections::BTreeMap, ops::ControlFlow};
 
 use lexometry_alignment::WordPairs;
-use lexometry_corpus_index::{Bitext, Case, Corpus, Language, Source};
-use lexometry_lexicon::{Error, Lexicon, LexiconMethod};
+use lexometry_base::Source;
+use lexometry_corpus_index::{Bitext, Case, Corpus};
+use lexometry_language::Language;
+use lexometry_lexicon::{ErrorKind, Lexicon, LexiconMethod};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 const REPAIRING: [LexiconMethod; 2] = [LexiconMethod::Alignment, LexiconMethod::LogLikelihood];
@@ -201,6 +203,7 @@ fn inflected_words_are_entered_under_their_lemmas() {
     let words = bitext(&[("house", "Haus"), ("house", "Hauses"), ("dog", "Hund")]);
     let target = words
         .target()
+        .corpus()
         .with_layer("lemma", ["Haus", "Haus", "_"])
         .unwrap();
     let lemmas = Bitext::new(words.source().clone(), target).unwrap();
@@ -257,24 +260,32 @@ fn tbx_keeps_text_as_text_and_needs_languages() {
     let unnamed = Lexicon::builder()
         .build(&Bitext::from_pairs(pairs).unwrap())
         .unwrap();
-    assert!(matches!(
-        unnamed.write_tbx(Vec::new()),
-        Err(Error::NoLanguages { .. })
-    ));
+    assert_eq!(
+        unnamed.write_tbx(Vec::new()).unwrap_err().kind(),
+        ErrorKind::Parameter
+    );
 }
 
 #[test]
 fn bad_options_huge_pairs_and_cancelling_are_errors() {
     let manual = bitext(&manual());
-    assert!(matches!(
-        Lexicon::builder().max_translations(0).build(&manual),
-        Err(Error::Parameter { .. })
-    ));
+    assert_eq!(
+        Lexicon::builder()
+            .max_translations(0)
+            .build(&manual)
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Parameter
+    );
     let stop = |_: &str, _: usize, _: usize| ControlFlow::Break(());
-    assert!(matches!(
-        Lexicon::builder().progress(stop).build(&manual),
-        Err(Error::Cancelled(_))
-    ));
+    assert_eq!(
+        Lexicon::builder()
+            .progress(stop)
+            .build(&manual)
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Cancelled
+    );
     let huge = bitext(&[("word ".repeat(5001), "Wort")]);
     let refused = Lexicon::builder()
         .method(LexiconMethod::Zhou)
@@ -291,17 +302,28 @@ fn bad_options_huge_pairs_and_cancelling_are_errors() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 32, rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 32,
+        rng_seed: RngSeed::Fixed(9),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
-    fn zhou_follows_its_equations(pairs in prop::collection::vec(("(s[a-d]x ){1,4}", "(t[a-g]x ){1,5}"), 0..12)) {
+    fn zhou_follows_its_equations(
+        pairs in prop::collection::vec(("(s[a-d]x ){1,4}", "(t[a-g]x ){1,5}"), 0..12),
+    ) {
         let mut counts: BTreeMap<&str, BTreeMap<&str, usize>> = BTreeMap::new();
         for (source, target) in &pairs {
             for word in source.split_whitespace() {
-                target.split_whitespace().for_each(|other| *counts.entry(word).or_default().entry(other).or_default() += 1);
+                target.split_whitespace().for_each(|other| {
+                    *counts.entry(word).or_default().entry(other).or_default() += 1
+                });
             }
         }
-        let builder = Lexicon::builder().method(LexiconMethod::Zhou).keep_repeats(true);
+        let builder = Lexicon::builder()
+            .method(LexiconMethod::Zhou)
+            .keep_repeats(true);
         let lexicon = builder.build(&bitext(&pairs)).unwrap();
         for (word, partners) in counts {
             let frequency: usize = pairs.iter().map(|pair| pair.0.matches(word).count()).sum();
@@ -309,9 +331,17 @@ proptest! {
             let mut expected: Vec<_> = partners.values().map(|&count| share(count)).collect();
             expected.sort_by(|a, b| b.total_cmp(a));
             expected.truncate(if frequency >= 3 { 5 } else { 0 });
-            let found = lexicon.translations(word).map(|it| share(partners[it.target.as_str()]));
+            let found = lexicon
+                .translations(word)
+                .map(|it| share(partners[it.target.as_str()]));
             prop_assert_eq!(&found.collect::<Vec<_>>(), &expected);
-            prop_assert_eq!(lexicon.translations(word).map(|it| it.score).collect::<Vec<_>>(), expected);
+            prop_assert_eq!(
+                lexicon
+                    .translations(word)
+                    .map(|it| it.score)
+                    .collect::<Vec<_>>(),
+                expected
+            );
         }
     }
 }

@@ -1,15 +1,17 @@
 //! Reading and saving dictionaries.
 
-use lexometry_corpus_index::{
-    Corpus, Text,
+use lexometry_base::{
+    Text,
     envelope::{Archive, Kind, Writer},
 };
+use lexometry_corpus_index::Corpus;
 use lexometry_lexicon::{Dictionary, Entry, Sense, VariantTable};
 
 const CEDICT: &str = "# A sample\n#! version=1\n\
     書桌 书桌 [shu1 zhuo1] /desk/CL:張|张[zhang1]/\n\
     擊潰 击溃 [ji1 kui4] /(of an army) to rout; to smash/see 打垮[da3 kua3]/\n";
-const TABLE: &str = "Word\tVariants\tReading\tPart of speech\tDomain\tFrequency\tFeatures\tRadical\t\
+const TABLE: &str = "Word\tVariants\tReading\tPart of speech\tDomain\tFrequency\t\
+    Features\tRadical\t\
     Definition\tExamples\tTranslations\tSynonyms\tNotes\n\
     聯絡\t連絡\tlian2 luo4\tv\tGL\t12\t+act\t耳\t互通消息\t保持聯絡\tcontact; reach\t聯繫，接洽\tchecked\n";
 

@@ -1,6 +1,6 @@
 //! Searching and segmenting, against plain scans of the entries.
 
-use lexometry_corpus_index::Tokenizer;
+use lexometry_language::Tokenizer;
 use lexometry_lexicon::{Dictionary, Entry, Sense};
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
@@ -53,25 +53,59 @@ fn likeliest(text: &[char], score: &impl Fn(&str) -> Option<f64>) -> f64 {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 128, rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..ProptestConfig::default()
+        cases: 128,
+        rng_seed: RngSeed::Fixed(9),
+        failure_persistence: None,
+        ..ProptestConfig::default()
     })]
 
     #[test]
-    fn searches_equal_scans(entries in entries(), query in "[abк中文]{1,3}", pattern in "[ab中?*]{0,5}") {
+    fn searches_equal_scans(
+        entries in entries(),
+        query in "[abк中文]{1,3}",
+        pattern in "[ab中?*]{0,5}",
+    ) {
         let dictionary = Dictionary::new(entries.clone()).unwrap();
-        prop_assert_eq!(dictionary.get(&query), Vec::from_iter(entries.iter().filter(|it| it.headword == query)));
+        prop_assert_eq!(
+            dictionary.get(&query),
+            Vec::from_iter(entries.iter().filter(|it| it.headword == query))
+        );
         prop_assert_eq!(dictionary.lookup(&query), scan(&entries, |it| it == query));
-        prop_assert_eq!(dictionary.starting_with(&query), scan(&entries, |it| it.starts_with(&query)));
-        prop_assert_eq!(dictionary.containing(&query).unwrap(), scan(&entries, |it| it.contains(&query)));
-        prop_assert_eq!(dictionary.matching(&pattern).unwrap(), scan(&entries, |it| fits(&chars(&pattern), &chars(it))));
-        let glossed = entries.iter().filter(|it| it.senses[0].definition.to_lowercase().contains(&query));
-        prop_assert_eq!(dictionary.with_gloss(&query).unwrap(), Vec::from_iter(glossed));
+        prop_assert_eq!(
+            dictionary.starting_with(&query),
+            scan(&entries, |it| it.starts_with(&query))
+        );
+        prop_assert_eq!(
+            dictionary.containing(&query).unwrap(),
+            scan(&entries, |it| it.contains(&query))
+        );
+        prop_assert_eq!(
+            dictionary.matching(&pattern).unwrap(),
+            scan(&entries, |it| fits(&chars(&pattern), &chars(it)))
+        );
+        let glossed = entries
+            .iter()
+            .filter(|it| it.senses[0].definition.to_lowercase().contains(&query));
+        prop_assert_eq!(
+            dictionary.with_gloss(&query).unwrap(),
+            Vec::from_iter(glossed)
+        );
     }
 
     #[test]
     fn near_words_equal_a_scan(entries in entries(), query in "[abк中文]{0,3}", edits in 0..3usize) {
-        let nearest = |entry: &Entry| entry.spellings().map(|it| distance(&chars(it), &chars(&query))).min().unwrap();
-        let mut slow: Vec<_> = entries.iter().map(|it| (it, nearest(it))).filter(|it| it.1 <= edits).collect();
+        let nearest = |entry: &Entry| {
+            entry
+                .spellings()
+                .map(|it| distance(&chars(it), &chars(&query)))
+                .min()
+                .unwrap()
+        };
+        let mut slow: Vec<_> = entries
+            .iter()
+            .map(|it| (it, nearest(it)))
+            .filter(|it| it.1 <= edits)
+            .collect();
         slow.sort_by_key(|it| it.1);
         let dictionary = Dictionary::new(entries.clone()).unwrap();
         prop_assert_eq!(dictionary.near(&query, edits).unwrap(), slow);
@@ -79,20 +113,32 @@ proptest! {
 
     #[test]
     fn variants_equal_a_scan_of_unified_spellings(entries in entries(), query in "[abк中文]{1,3}") {
-        let dictionary = Dictionary::new(entries.clone()).unwrap().with_variants(&[("中", "a")].into_iter().collect());
+        let dictionary = Dictionary::new(entries.clone())
+            .unwrap()
+            .with_variants(&[("中", "a")].into_iter().collect());
         let unify = |word: &str| word.replace('中', "a");
-        prop_assert_eq!(dictionary.lookup(&query), scan(&entries, |it| unify(it) == unify(&query)));
+        prop_assert_eq!(
+            dictionary.lookup(&query),
+            scan(&entries, |it| unify(it) == unify(&query))
+        );
     }
 
     #[test]
     fn segmenters_equal_exhaustive_search(
-        words in proptest::collection::btree_map("[中文字]{1,3}", 0..50u64, 1..12), text in "[中文字]{0,9}",
+        words in proptest::collection::btree_map("[中文字]{1,3}", 0..50u64, 1..12),
+        text in "[中文字]{0,9}",
     ) {
-        let entries = words.iter().map(|(word, &count)| Entry { frequency: Some(count), ..Entry::new(word) });
+        let entries = words.iter().map(|(word, &count)| Entry {
+            frequency: Some(count),
+            ..Entry::new(word)
+        });
         let dictionary = Dictionary::new(entries).unwrap();
         let total = words.values().map(|&count| count as f64 + 1.0).sum::<f64>() + 1.0;
         let score = |word: &str| {
-            let count = words.get(word).copied().or((word.chars().count() == 1).then_some(0))?;
+            let count = words
+                .get(word)
+                .copied()
+                .or((word.chars().count() == 1).then_some(0))?;
             Some(((count as f64 + 1.0) / total).ln())
         };
         let path = dictionary.best_path().split(&text);
@@ -102,7 +148,10 @@ proptest! {
 
         let mut rest = &*text;
         for word in dictionary.longest_match().split(&text) {
-            let listed = words.keys().filter(|word| rest.starts_with(*word)).map(String::len);
+            let listed = words
+                .keys()
+                .filter(|word| rest.starts_with(*word))
+                .map(String::len);
             prop_assert_eq!(word, &rest[..listed.max().unwrap_or('中'.len_utf8())]);
             rest = &rest[word.len()..];
         }

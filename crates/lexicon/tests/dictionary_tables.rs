@@ -1,6 +1,6 @@
 //! Dictionary tables lose nothing.
 
-use lexometry_corpus_index::Text;
+use lexometry_base::Text;
 use lexometry_lexicon::Dictionary;
 
 fn glosses(table: &str, word: &str) -> Vec<String> {

@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use lexometry_corpus_index::{
+use lexometry_base::{
     Text,
     envelope::{Archive, Kind, Writer},
 };
 use lexometry_lexicon::{
-    Annotations, CharacterCounts, Dictionary, Entry, Error, LabelledWords,
+    Annotations, CharacterCounts, Dictionary, Entry, ErrorKind, LabelledWords,
     MorphologyFeatures as Features, MorphologyLearner as Learner, MorphologyModel,
     MorphologyTrainer, Sense,
 };
@@ -238,20 +238,23 @@ fn held_out_labels_never_reach_their_model() {
 #[test]
 fn training_says_what_it_lacks_and_can_be_cancelled() {
     let (trainer, words) = (MorphologyTrainer::new(), labelled(PAPER_LABELS));
-    assert!(matches!(
-        trainer.train(&dictionary(), &labelled(["same"; 3])),
-        Err(Error::Parameter { .. })
-    ));
+    assert_eq!(
+        trainer
+            .train(&dictionary(), &labelled(["same"; 3]))
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Parameter
+    );
     let bare = Dictionary::new([Entry::new("文件")]).unwrap();
-    assert!(matches!(
-        trainer.train(&bare, &words),
-        Err(Error::NoCharacters { .. })
-    ));
+    assert_eq!(
+        trainer.train(&bare, &words).unwrap_err().kind(),
+        ErrorKind::Parameter
+    );
     let cancelling = trainer.progress(|_: &str, _: usize, _: usize| ControlFlow::Break(()));
-    assert!(matches!(
-        cancelling.train(&dictionary(), &words),
-        Err(Error::Cancelled(_))
-    ));
+    assert_eq!(
+        cancelling.train(&dictionary(), &words).unwrap_err().kind(),
+        ErrorKind::Cancelled
+    );
 }
 
 #[test]

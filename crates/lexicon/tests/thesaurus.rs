@@ -3,12 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use lexometry_association::{Contingency, Measure};
-use lexometry_corpus_index::{
-    Bitext, Language, Text,
+use lexometry_base::{
+    Text,
     envelope::{Kind, Writer},
 };
+use lexometry_corpus_index::Bitext;
+use lexometry_language::Language;
 use lexometry_lexicon::{
-    Error, KeywordGraph, KeywordLink, KeywordLinker, Lexicon, Removal, Thesaurus, ThesaurusMethod,
+    ErrorKind, KeywordGraph, KeywordLink, KeywordLinker, Lexicon, Removal, Thesaurus,
+    ThesaurusMethod,
 };
 use proptest::{prelude::*, test_runner::RngSeed};
 
@@ -203,10 +206,10 @@ fn a_file_that_makes_no_sense_is_damaged() {
 fn skos_and_dot_keep_text_as_text() {
     let graph = KeywordGraph::new(links(&[("a \"b\" \\N", "<x> & y", 2), ("c", "<x> & y", 1)]));
     let unnamed = Thesaurus::builder().cluster(&graph).unwrap();
-    assert!(matches!(
-        unnamed.write_skos(Vec::new()),
-        Err(Error::NoLanguages { .. })
-    ));
+    assert_eq!(
+        unnamed.write_skos(Vec::new()).unwrap_err().kind(),
+        ErrorKind::Parameter
+    );
     let thesaurus = Thesaurus::builder()
         .cluster(&graph.with_languages(Language::ENGLISH, Language::GERMAN))
         .unwrap();
@@ -346,69 +349,134 @@ fn tied_maximum_units_are_told_apart_by_their_parts() {
 #[test]
 fn bad_options_are_errors() {
     let bitext = Bitext::from_pairs([("a", "b")]).unwrap();
-    assert!(matches!(
-        Thesaurus::builder().min_affinity(f64::NAN).build(&bitext),
-        Err(Error::Parameter { .. })
-    ));
+    assert_eq!(
+        Thesaurus::builder()
+            .min_affinity(f64::NAN)
+            .build(&bitext)
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Parameter
+    );
     let linker = KeywordLinker::new;
     for linker in [
         linker().min_score(-1.0),
         linker().max_translations(0),
         linker().translations_per_token(0.0),
     ] {
-        assert!(matches!(linker.link(&bitext), Err(Error::Parameter { .. })));
+        assert_eq!(
+            linker.link(&bitext).unwrap_err().kind(),
+            ErrorKind::Parameter
+        );
     }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 48,
+        rng_seed: RngSeed::Fixed(9),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn each_link_is_kept_or_removed_whatever_the_order(
-        (given, shuffled) in prop::collection::vec(("[a-h]", "[g-n]", 1..12u32), 0..30).prop_flat_map(|it| (Just(it.clone()), Just(it).prop_shuffle())),
+        (given, shuffled) in prop::collection::vec(("[a-h]", "[g-n]", 1..12u32), 0..30)
+            .prop_flat_map(|it| (Just(it.clone()), Just(it).prop_shuffle())),
         method in prop::sample::select(vec![ThesaurusMethod::Relative, ThesaurusMethod::Fixed]),
     ) {
         let split = |links: &[(String, String, u32)]| {
-            let links = links.iter().map(|(source, target, frequency)| KeywordLink::new(source, target, *frequency));
-            Thesaurus::builder().method(method).core_from(3).cluster_links(links).unwrap()
+            let links = links
+                .iter()
+                .map(|(source, target, frequency)| KeywordLink::new(source, target, *frequency));
+            Thesaurus::builder()
+                .method(method)
+                .core_from(3)
+                .cluster_links(links)
+                .unwrap()
         };
         let thesaurus = split(&given);
         prop_assert_eq!(&thesaurus, &split(&shuffled));
-        let kept = thesaurus.clusters().iter().flat_map(|cluster| cluster.links());
+        let kept = thesaurus
+            .clusters()
+            .iter()
+            .flat_map(|cluster| cluster.links());
         let all = kept.chain(thesaurus.removed().iter().map(|it| &it.link));
-        prop_assert_eq!(all.map(|link| link.frequency).sum::<u32>(), given.iter().map(|link| link.2).sum::<u32>());
-        let sources: Vec<_> = thesaurus.clusters().iter().flat_map(|cluster| cluster.sources()).collect();
+        prop_assert_eq!(
+            all.map(|link| link.frequency).sum::<u32>(),
+            given.iter().map(|link| link.2).sum::<u32>()
+        );
+        let sources: Vec<_> = thesaurus
+            .clusters()
+            .iter()
+            .flat_map(|cluster| cluster.sources())
+            .collect();
         prop_assert_eq!(sources.len(), BTreeSet::from_iter(&sources).len());
     }
 
     /// With one source word a pair, linking must choose a target of the highest G², and the caps
     /// must hold.
     #[test]
-    fn linking_agrees_with_counting_by_hand(pairs in prop::collection::vec(("s[a-d]x", "(t[a-f]x, ){1,3}"), 1..30)) {
-        let count = |source: &str, target: &str| pairs.iter().filter(|pair| pair.0.contains(source) && pair.1.contains(target)).count() as u64;
+    fn linking_agrees_with_counting_by_hand(
+        pairs in prop::collection::vec(("s[a-d]x", "(t[a-f]x, ){1,3}"), 1..30),
+    ) {
+        let count = |source: &str, target: &str| {
+            pairs
+                .iter()
+                .filter(|pair| pair.0.contains(source) && pair.1.contains(target))
+                .count() as u64
+        };
         let score = |source: &str, target: &str| {
-            let table = Contingency::new(count(source, target), count(source, ""), count("", target), count("", "")).unwrap();
-            if table.is_repulsion() { 0.0 } else { Measure::LogLikelihood.of(table) }
+            let table = Contingency::new(
+                count(source, target),
+                count(source, ""),
+                count("", target),
+                count("", ""),
+            )
+            .unwrap();
+            if table.is_repulsion() {
+                0.0
+            } else {
+                Measure::LogLikelihood.of(table)
+            }
         };
         let mut expected: BTreeMap<(&str, &str), u32> = BTreeMap::new();
         for (source, targets) in &pairs {
             let targets: Vec<_> = targets.split_terminator(", ").collect();
             let skew = |at: usize| (2 * at + 1).abs_diff(targets.len());
-            let by_score = |&a: &usize, &b: &usize| score(source, targets[b]).total_cmp(&score(source, targets[a])).then(skew(a).cmp(&skew(b)));
+            let by_score = |&a: &usize, &b: &usize| {
+                score(source, targets[b])
+                    .total_cmp(&score(source, targets[a]))
+                    .then(skew(a).cmp(&skew(b)))
+            };
             let best = targets[(0..targets.len()).min_by(by_score).unwrap()];
             if score(source, best) > 0.5 {
                 *expected.entry((source, best)).or_default() += 1;
             }
         }
         let bitext = Bitext::from_pairs(pairs.clone()).unwrap();
-        let linker = KeywordLinker::new().verify(false).keep_repeats(true).min_score(0.5);
-        let found = linker.clone().translations_per_token(10.0).link(&bitext).unwrap();
-        let found: BTreeMap<_, _> = found.iter().map(|it| ((&*it.source, &*it.target), it.frequency)).collect();
+        let linker = KeywordLinker::new()
+            .verify(false)
+            .keep_repeats(true)
+            .min_score(0.5);
+        let found = linker
+            .clone()
+            .translations_per_token(10.0)
+            .link(&bitext)
+            .unwrap();
+        let found: BTreeMap<_, _> = found
+            .iter()
+            .map(|it| ((&*it.source, &*it.target), it.frequency))
+            .collect();
         prop_assert_eq!(found, expected);
         let capped = linker.link(&bitext).unwrap();
         for link in &capped {
-            let siblings = capped.iter().filter(|other| other.source == link.source).count() as u64;
-            prop_assert!(siblings <= count(&link.source, "").div_ceil(2) || count(&link.source, "") >= 10);
+            let siblings = capped
+                .iter()
+                .filter(|other| other.source == link.source)
+                .count() as u64;
+            prop_assert!(
+                siblings <= count(&link.source, "").div_ceil(2) || count(&link.source, "") >= 10
+            );
         }
     }
 }

@@ -1,15 +1,19 @@
 //! Shallow parsing of one language.
 
-use lexometry_corpus_index::{
-    Case, Corpus, CorpusBuilder, Source, Span, Text, Token, View, is_han,
-};
+use std::ops::Range;
+
+use lexometry_base::{Source, Text, check};
+use lexometry_corpus_index::{Case, Corpus, CorpusBuilder, Position, Span, Token, View};
+use lexometry_language::is_han;
 use rayon::prelude::*;
 
 use super::rules::Rules;
-use crate::{Error, Result};
+use crate::Result;
 
 /// The kind of the empty fragment at each end of a segment.
 const EDGE: &str = "EDGE";
+/// Segments that share one corpus of fragments, so that a rule is one query for them all.
+const SEGMENTS_AT_ONCE: usize = 512;
 
 /// A flat group of words.
 ///
@@ -21,6 +25,7 @@ const EDGE: &str = "EDGE";
 /// # Ok::<(), lexometry_alignment::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Chunk {
     /// Its words.
     pub span: Span,
@@ -37,7 +42,8 @@ pub struct Chunk {
 /// use lexometry_corpus_index::Corpus;
 ///
 /// let tags = ["PRON", "AUX", "VERB", "ADP", "DET", "NOUN"];
-/// let corpus = Corpus::from_segments(["It had fallen across the road"])?.with_layer("pos", tags)?;
+/// let corpus = Corpus::from_segments(["It had fallen across the road"])?;
+/// let corpus = corpus.with_layer("pos", tags)?;
 /// let chunks = Chunker::english().chunk(&corpus)?;
 /// let texts: Vec<String> = chunks[0].iter().map(|chunk| corpus.text(chunk.span)).collect();
 /// assert_eq!(texts, ["It", "had fallen", "across the road"]);
@@ -68,15 +74,18 @@ impl Chunker {
     ///
     /// # Errors
     /// If the language is neither English nor Chinese.
-    pub fn for_corpus(corpus: &Corpus) -> Result<Self> {
-        let code = corpus.language().map_or_else(
-            || if is_mostly_han(corpus) { "zh" } else { "en" },
-            |it| it.code(),
-        );
-        Error::check(
+    pub fn for_corpus(view: impl Into<View>) -> Result<Self> {
+        let view = view.into();
+        let code = match view.corpus().language() {
+            Some(language) => language.code(),
+            None if is_mostly_han(&view) => "zh",
+            None => "en",
+        };
+        let has_rules = matches!(code, "en" | "zh");
+        check::that(
+            has_rules,
             "the language",
             code,
-            matches!(code, "en" | "zh"),
             "en or zh, unless rules are given for it",
         )?;
         Ok(if code == "zh" {
@@ -100,105 +109,134 @@ impl Chunker {
     ///
     /// # Errors
     /// If the corpus has no layer `pos`, or a rule names a layer other than `first` and `last`.
-    pub fn chunk(&self, corpus: &Corpus) -> Result<Vec<Vec<Chunk>>> {
-        let (words, tags) = (
-            corpus.view(),
-            corpus.view().case(Case::Written).layer("pos")?,
-        );
-        let segments: Vec<Span> = corpus.segments().collect();
-        let batches = segments
-            .par_chunks(512)
-            .map(|segments| self.scan(segments, &words, &tags));
-        Ok(batches
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .collect())
+    pub fn chunk(&self, view: impl Into<View>) -> Result<Vec<Vec<Chunk>>> {
+        let view = view.into();
+        let words = view.corpus().view();
+        let tags = words.case(Case::Written).layer("pos")?;
+        let segments: Vec<Span> = view.segments().collect();
+        let batches: Result<Vec<_>> = segments
+            .par_chunks(SEGMENTS_AT_ONCE)
+            .map(|segments| self.apply_rules(segments, &words, &tags))
+            .collect();
+        Ok(batches?.into_iter().flatten().collect())
     }
 
-    fn scan(&self, segments: &[Span], words: &View, tags: &View) -> Result<Vec<Vec<Chunk>>> {
-        let tag = |at| {
-            self.0
-                .tags
-                .get(tags.word_at(at))
-                .map_or(tags.word_at(at), String::as_str)
-        };
-        let mut fragments: Vec<(Span, &str)> = Vec::new();
-        for segment in segments {
-            fragments.push((Span::at(segment.start, 0), EDGE));
-            fragments.extend(segment.positions().map(|at| (Span::at(at, 1), tag(at))));
-            fragments.push((Span::at(segment.end, 0), EDGE));
-        }
+    fn apply_rules(&self, segments: &[Span], words: &View, tags: &View) -> Result<Vec<Vec<Chunk>>> {
+        let mut fragments = self.single_words(segments, tags);
         let mut corpus = as_corpus(&fragments, words)?;
         for rule in &self.0.rules {
             let mut runs = rule.matches(&corpus)?;
-            runs.retain(|run| {
-                fragments[run.clone()]
-                    .iter()
-                    .all(|(span, _)| !span.is_empty())
-            });
-            if runs.is_empty() {
-                continue;
+            runs.retain(|run| !fragments[run.clone()].iter().any(Fragment::is_edge));
+            if !runs.is_empty() {
+                fragments = join_runs(&fragments, runs, &rule.kind);
+                corpus = as_corpus(&fragments, words)?;
             }
-            let (mut joined, mut done) = (Vec::with_capacity(fragments.len()), 0);
-            for run in runs {
-                joined.extend_from_slice(&fragments[done..run.start]);
-                joined.push((
-                    Span::new(fragments[run.start].0.start, fragments[run.end - 1].0.end),
-                    &*rule.kind,
-                ));
-                done = run.end;
-            }
-            joined.extend_from_slice(&fragments[done..]);
-            corpus = as_corpus(&joined, words)?;
-            fragments = joined;
         }
-        let between_edges = fragments
-            .split(|(span, _)| span.is_empty())
-            .skip(1)
-            .step_by(2);
-        Ok(between_edges
-            .map(|it| {
-                it.iter()
-                    .map(|&(span, kind)| Chunk {
-                        span,
-                        kind: kind.into(),
-                    })
-                    .collect()
-            })
-            .collect())
+        // Every other gap between edges is the one between two segments.
+        let segments = fragments.split(Fragment::is_edge).skip(1).step_by(2);
+        let chunks = segments.map(|segment| segment.iter().map(Fragment::chunk).collect());
+        Ok(chunks.collect())
     }
+
+    /// A fragment for each word, whose kind is its tag, and an edge at both ends of each segment.
+    fn single_words<'a>(&'a self, segments: &[Span], tags: &'a View) -> Vec<Fragment<'a>> {
+        let mut fragments = Vec::new();
+        for segment in segments {
+            fragments.push(Fragment::edge(segment.start));
+            for position in segment.positions() {
+                let tag = tags.word_at(position);
+                let kind = self.0.tags.get(tag).map_or(tag, String::as_str);
+                fragments.push(Fragment {
+                    span: Span::at(position, 1),
+                    kind,
+                });
+            }
+            fragments.push(Fragment::edge(segment.end));
+        }
+        fragments
+    }
+}
+
+/// A chunk in the making.
+#[derive(Clone, Copy)]
+struct Fragment<'a> {
+    span: Span,
+    kind: &'a str,
+}
+
+impl Fragment<'_> {
+    fn edge(position: Position) -> Self {
+        Self {
+            span: Span::at(position, 0),
+            kind: EDGE,
+        }
+    }
+
+    fn is_edge(&self) -> bool {
+        self.span.is_empty()
+    }
+
+    fn chunk(&self) -> Chunk {
+        Chunk {
+            span: self.span,
+            kind: self.kind.into(),
+        }
+    }
+}
+
+/// The fragments, with each of some runs of them made one of a new kind.
+fn join_runs<'a>(
+    fragments: &[Fragment<'a>],
+    runs: Vec<Range<usize>>,
+    kind: &'a str,
+) -> Vec<Fragment<'a>> {
+    let mut joined = Vec::with_capacity(fragments.len());
+    let mut done = 0;
+    for run in runs {
+        joined.extend_from_slice(&fragments[done..run.start]);
+        let span = Span::new(
+            fragments[run.start].span.start,
+            fragments[run.end - 1].span.end,
+        );
+        joined.push(Fragment { span, kind });
+        done = run.end;
+    }
+    joined.extend_from_slice(&fragments[done..]);
+    joined
 }
 
 /// What the rules search: a token for each fragment, whose word is the fragment's kind.
-fn as_corpus(fragments: &[(Span, &str)], words: &View) -> Result<Corpus> {
-    let (mut builder, mut is_open) = (CorpusBuilder::new(), false);
-    for &(span, kind) in fragments {
-        let [first, last] = if span.is_empty() {
-            ["_"; 2]
+fn as_corpus(fragments: &[Fragment], words: &View) -> Result<Corpus> {
+    let mut builder = CorpusBuilder::new();
+    let mut is_inside_segment = false;
+    for fragment in fragments {
+        let (first, last) = if fragment.is_edge() {
+            is_inside_segment = !is_inside_segment;
+            ("_", "_")
         } else {
-            [span.start, span.end - 1].map(|at| words.word_at(at))
+            (
+                words.word_at(fragment.span.start),
+                words.word_at(fragment.span.end - 1),
+            )
         };
+        let layers = &[("first", first), ("last", last)];
         builder.push_token(Token {
-            layers: &[("first", first), ("last", last)],
-            ..Token::new(kind)
+            layers,
+            ..Token::new(fragment.kind)
         });
-        is_open ^= span.is_empty();
-        if !is_open {
+        if !is_inside_segment {
             builder.end_segment();
         }
     }
-    Ok(builder.finish()?)
+    builder.finish()
 }
 
-pub(super) fn is_mostly_han(corpus: &Corpus) -> bool {
-    let view = corpus.view();
-    let han = view
-        .vocabulary()
-        .iter()
-        .filter(|(_, word)| word.starts_with(is_han));
-    2 * han
-        .map(|(id, _)| view.frequencies()[id.index()] as usize)
-        .sum::<usize>()
-        > view.len()
+pub(super) fn is_mostly_han(view: &View) -> bool {
+    let mut han_tokens = 0;
+    for ((_, word), &frequency) in view.vocabulary().iter().zip(view.frequencies()) {
+        if word.starts_with(is_han) {
+            han_tokens += frequency as usize;
+        }
+    }
+    2 * han_tokens > view.len()
 }

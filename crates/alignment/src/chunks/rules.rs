@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
+use lexometry_base::Text;
 use lexometry_concordance::Query;
-use lexometry_corpus_index::{Corpus, Text};
+use lexometry_corpus_index::Corpus;
 
 use crate::Result;
 
@@ -30,26 +31,26 @@ pub(super) struct Rule {
 
 impl Rules {
     pub(super) fn parse(text: &Text) -> Result<Self> {
-        let (mut rules, mut is_backward) = (Self::default(), false);
-        for (number, line) in text.lines().map(|(number, line)| (number, line.trim())) {
+        let mut rules = Self::default();
+        let mut is_backward = false;
+        for (number, line) in text.lines() {
+            let line = line.trim();
+            if line.is_empty() || line.starts_with('#') {
+                continue;
+            }
             match line.split_once(char::is_whitespace).unwrap_or((line, "")) {
-                _ if line.is_empty() || line.starts_with('#') => {}
-                (scan @ ("forward" | "backward"), "") => is_backward = scan == "backward",
+                ("forward", "") => is_backward = false,
+                ("backward", "") => is_backward = true,
                 ("tag", tags) => {
                     let mut tags = tags.split_whitespace().map(str::to_owned);
                     let ours = tags.next().unwrap_or_default();
                     rules.tags.extend(tags.map(|theirs| (theirs, ours.clone())));
                 }
                 (kind, pattern) => {
-                    let query =
-                        Query::cql(&pattern.replacen(" < ", " ", 1).replacen(" > ", " ", 1));
-                    rules.rules.push(Rule {
-                        kind: kind.trim_end_matches('+').to_owned(),
-                        chains: kind.ends_with('+'),
-                        is_backward,
-                        query: query.map_err(|problem| text.error(number, problem))?,
-                        context: [" < ", " > "].map(|mark| pattern.contains(mark).into()),
-                    });
+                    let rule = Rule::parse(kind, pattern, is_backward);
+                    rules
+                        .rules
+                        .push(rule.map_err(|problem| text.error(number, problem))?);
                 }
             }
         }
@@ -58,6 +59,17 @@ impl Rules {
 }
 
 impl Rule {
+    fn parse(kind: &str, pattern: &str, is_backward: bool) -> Result<Self> {
+        let without_marks = pattern.replacen(" < ", " ", 1).replacen(" > ", " ", 1);
+        Ok(Self {
+            kind: kind.trim_end_matches('+').to_owned(),
+            chains: kind.ends_with('+'),
+            is_backward,
+            query: Query::cql(&without_marks)?,
+            context: [" < ", " > "].map(|mark| pattern.contains(mark).into()),
+        })
+    }
+
     /// The runs of fragments that become one, in order, given a corpus with a token a fragment.
     pub(super) fn matches(&self, fragments: &Corpus) -> Result<Vec<Range<usize>>> {
         let hits = self.query.find(fragments)?;

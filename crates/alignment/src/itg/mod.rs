@@ -5,15 +5,19 @@ mod tree;
 
 use std::ops::Range;
 
-use lexometry_corpus_index::{Bitext, Monitor};
+use lexometry_base::{Monitor, check};
+use lexometry_corpus_index::Bitext;
 use rayon::prelude::*;
 use search::Search;
 pub use tree::{Node, Parse};
 
-use crate::{Error, Link, Result, WordModel};
+use crate::sides::{SOURCE, TARGET};
+use crate::{Link, Result, WordAlignment, WordModel};
 
 /// How many ways of cutting a span in two a pruned search tries.
 const BEAM: usize = 6;
+/// Pairs between two reports of progress.
+const BATCH: usize = 1024;
 /// The probability from which an unmatched word joins its neighbour's leaf.
 const MIN_JOINING_PROBABILITY: f32 = 0.5;
 
@@ -22,12 +26,14 @@ const MIN_JOINING_PROBABILITY: f32 = 0.5;
 /// ```
 /// # use lexometry_alignment::{ItgParser, TooLong, WordAligner};
 /// # let bitext = lexometry_corpus_index::Bitext::from_pairs([("a b c", "x")])?;
-/// let parses = ItgParser::new().max_len(2).parse(&bitext, &WordAligner::new().train(&bitext)?)?;
-/// assert_eq!(parses, [Err(TooLong { row: 0, lens: [3, 1] })]);
+/// let model = WordAligner::new().train(&bitext)?;
+/// let parses = ItgParser::new().max_len(2).parse(&bitext, &model)?;
+/// assert!(matches!(parses[0], Err(TooLong { row: 0, lens: [3, 1], .. })));
 /// # Ok::<(), lexometry_alignment::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("pair {}, of {} and {} words, is too long to parse", row + 1, lens[0], lens[1])]
+#[non_exhaustive]
 pub struct TooLong {
     /// The pair, from zero.
     pub row: usize,
@@ -45,10 +51,12 @@ pub struct TooLong {
 /// use lexometry_alignment::{ItgParser, WordAligner, WordMethod};
 /// use lexometry_corpus_index::Bitext;
 ///
-/// let bitext = Bitext::from_pairs([("red wine", "vin rouge"), ("wine", "vin"), ("red", "rouge")])?;
+/// let pairs = [("red wine", "vin rouge"), ("wine", "vin"), ("red", "rouge")];
+/// let bitext = Bitext::from_pairs(pairs)?;
 /// let model = WordAligner::new().method(WordMethod::Ibm1).train(&bitext)?;
 /// let parses = ItgParser::new().parse(&bitext, &model)?;
-/// assert_eq!(parses[0].as_ref().map(|parse| parse.brackets(&bitext)), Ok("[⟨red/rouge wine/vin⟩]".into()));
+/// let parse = parses[0].as_ref().expect("the pair is short");
+/// assert_eq!(parse.brackets(&bitext), "[⟨red/rouge wine/vin⟩]");
 /// # Ok::<(), lexometry_alignment::Error>(())
 /// ```
 #[derive(Debug, Clone)]
@@ -102,12 +110,13 @@ impl ItgParser {
     /// # Errors
     /// If an option is out of range, or the work is cancelled.
     pub fn parse(&self, bitext: &Bitext, model: &WordModel) -> Result<Vec<Result<Parse, TooLong>>> {
-        Error::check("max_len", self.max_len, self.max_len <= 400, "at most 400")?;
+        check::range("max_len", self.max_len, 0..=crate::words::MAX_LEN)?;
         let candidates = model.links_above(bitext, self.min_probability, &self.monitor)?;
         let mut parses = Vec::with_capacity(bitext.len());
-        for rows in (0..bitext.len()).collect::<Vec<_>>().chunks(1024) {
-            self.monitor.report("parsing", rows[0], bitext.len())?;
-            parses.par_extend(rows.par_iter().map(|&row| {
+        for start in (0..bitext.len()).step_by(BATCH) {
+            self.monitor.report("parsing", start, bitext.len())?;
+            let rows = start..bitext.len().min(start + BATCH);
+            parses.par_extend(rows.into_par_iter().map(|row| {
                 let (source, target) = bitext.pair(row);
                 let lens = [source.len(), target.len()];
                 self.parse_pair(row, lens, candidates.links(row))
@@ -122,52 +131,80 @@ impl ItgParser {
             return None;
         }
         let is_pruned = self.min_probability > 0.0;
-        let mut links = Search::new(is_pruned.then_some(BEAM)).run(candidates)?;
-        let leaves = leaves(&mut links, if is_pruned { candidates } else { &[] }, lens);
+        let cores = Search::new(is_pruned.then_some(BEAM)).run(candidates)?;
+        let mut grower = LeafGrower::new(&cores, if is_pruned { candidates } else { &[] }, lens);
+        let leaves = cores.iter().map(|core| grower.leaf(core.ends())).collect();
+        let mut links = grower.links;
+        links.sort_by_key(Link::ends);
         Some(Parse::new(row, lens.map(|len| len as u32), leaves, links))
     }
 }
 
-/// A leaf for each link, grown on one side over the unmatched neighbours that are likely to
-/// translate the same word. Their links are added to `links`.
-fn leaves(
-    links: &mut Vec<Link>,
-    candidates: &[Link],
-    lens: [usize; 2],
-) -> Vec<(Range<u32>, Range<u32>)> {
-    let mut is_free = lens.map(|len| vec![true; len]);
-    for ends in links.iter().map(Link::ends) {
-        (0..2).for_each(|side| is_free[side][ends[side] as usize] = false);
+impl WordAlignment {
+    /// The links of each parse. A pair that was too long has none.
+    pub fn from_parses(parses: &[Result<Parse, TooLong>]) -> Self {
+        let links = |parse: &Result<Parse, TooLong>| match parse {
+            Ok(parse) => parse.links().to_vec(),
+            Err(_) => Vec::new(),
+        };
+        parses.iter().map(links).collect()
     }
-    let cores: Vec<[u32; 2]> = links.iter().map(Link::ends).collect();
-    let mut grow = |core: [u32; 2], side: usize, step: i32| {
-        let mut ends = core;
-        loop {
-            let edge = ends[side];
-            ends[side] = edge.wrapping_add_signed(step);
-            let link = candidates
-                .binary_search_by_key(&ends, Link::ends)
-                .ok()
-                .map(|at| candidates[at]);
-            match link.filter(|link| {
-                link.probability > MIN_JOINING_PROBABILITY && is_free[side][ends[side] as usize]
-            }) {
-                Some(link) => links.push(link),
-                None => return edge,
-            }
-            is_free[side][ends[side] as usize] = false;
+}
+
+/// Grows one-to-one links into leaves, over the unmatched neighbours that are likely to translate
+/// the same word.
+struct LeafGrower<'a> {
+    candidates: &'a [Link],
+    /// The links that it began with, and those of the words that have joined them.
+    links: Vec<Link>,
+    is_matched: [Vec<bool>; 2],
+}
+
+impl<'a> LeafGrower<'a> {
+    fn new(cores: &[Link], candidates: &'a [Link], lens: [usize; 2]) -> Self {
+        let mut is_matched = lens.map(|len| vec![false; len]);
+        for link in cores {
+            is_matched[SOURCE][link.source as usize] = true;
+            is_matched[TARGET][link.target as usize] = true;
         }
-    };
-    let leaves = cores.into_iter().map(|core| {
-        let sources = grow(core, 0, -1)..grow(core, 0, 1) + 1;
+        Self {
+            candidates,
+            links: cores.to_vec(),
+            is_matched,
+        }
+    }
+
+    /// The source and target words of a link's leaf. It grows on one side only.
+    fn leaf(&mut self, core: [u32; 2]) -> (Range<u32>, Range<u32>) {
+        let sources = self.grow_both_ways(core, SOURCE);
         let targets = if sources.len() == 1 {
-            grow(core, 1, -1)..grow(core, 1, 1) + 1
+            self.grow_both_ways(core, TARGET)
         } else {
-            core[1]..core[1] + 1
+            core[TARGET]..core[TARGET] + 1
         };
         (sources, targets)
-    });
-    let leaves = leaves.collect();
-    links.sort_by_key(Link::ends);
-    leaves
+    }
+
+    fn grow_both_ways(&mut self, core: [u32; 2], side: usize) -> Range<u32> {
+        self.grow(core, side, -1)..self.grow(core, side, 1) + 1
+    }
+
+    /// Takes in words in one direction, and returns the last word of the leaf there.
+    fn grow(&mut self, mut edge: [u32; 2], side: usize, step: i32) -> u32 {
+        loop {
+            let mut next = edge;
+            // A step before the first word wraps to a place that no candidate has.
+            next[side] = edge[side].wrapping_add_signed(step);
+            let Some(&link) = Link::find(self.candidates, next) else {
+                return edge[side];
+            };
+            let is_matched = &mut self.is_matched[side][next[side] as usize];
+            if *is_matched || link.probability <= MIN_JOINING_PROBABILITY {
+                return edge[side];
+            }
+            *is_matched = true;
+            self.links.push(link);
+            edge = next;
+        }
+    }
 }

@@ -35,9 +35,21 @@ struct Cut {
     kept: u64,
 }
 
+impl Cut {
+    /// The links of the first or the second of the two boxes that the cut leaves.
+    fn corner(&self, links: &[Link], is_first: bool) -> Vec<Link> {
+        let is_inside = |link: &&Link| {
+            (link.source < self.before[0]) == is_first
+                && (link.target < self.before[1]) == (is_first != self.inverted)
+        };
+        links.iter().filter(is_inside).copied().collect()
+    }
+}
+
 /// A probability as a positive integer, so that sums are exact.
 fn weight(link: &Link) -> u64 {
-    (link.probability * 1e6) as u64 + 1
+    const STEPS: f32 = 1e6;
+    (link.probability * STEPS) as u64 + 1
 }
 
 impl Search {
@@ -54,59 +66,35 @@ impl Search {
         Some(self.best(candidates)?.links)
     }
 
+    /// The best choice among the links of one box.
     fn best(&mut self, links: &[Link]) -> Option<Choice> {
-        let [sources, targets] = [0, 1].map(|side| set(links.iter().map(|link| link.ends()[side])));
-        if sources.len() <= 1 || targets.len() <= 1 {
-            let best = links.iter().max_by_key(|link| weight(link));
-            return Some(best.map_or_else(Choice::default, |link| Choice {
+        let sources = set(links.iter().map(|link| link.source));
+        let targets = set(links.iter().map(|link| link.target));
+        let (&[top, .., bottom], &[left, .., right]) = (&sources[..], &targets[..]) else {
+            // All the links share a word, so only one of them can stay.
+            let strongest = links.iter().max_by_key(|link| weight(link));
+            let alone = |link: &Link| Choice {
                 links: vec![*link],
                 weight: weight(link),
-            }));
-        }
-        let corners = [
-            sources[0],
-            targets[0],
-            sources[sources.len() - 1],
-            targets[targets.len() - 1],
-        ];
+            };
+            return Some(strongest.map(alone).unwrap_or_default());
+        };
+        let corners = [top, left, bottom, right];
         if let Some(known) = self.chart.get(&corners) {
             return Some(known.clone());
         }
-        self.work += 2 * sources.len() * targets.len();
-        let mut cuts = cuts(links, &sources, &targets);
-        let width = if self.work > MAX_WORK {
-            self.beam.map(|_| 1)?
-        } else {
-            self.beam.unwrap_or(usize::MAX)
-        };
-        let all: u64 = links.iter().map(weight).sum();
-        let width = if cuts.iter().any(|cut| cut.kept == all) {
-            1
-        } else {
-            width.min(cuts.len())
-        };
-        let best_first = |cut: &Cut| (all - cut.kept, cut.before, cut.inverted);
-        cuts.select_nth_unstable_by_key(width - 1, best_first);
-        cuts.truncate(width);
-        cuts.sort_unstable_by_key(best_first);
-
         let mut best = Choice::default();
-        for cut in cuts {
+        for cut in self.promising_cuts(links, &sources, &targets)? {
             if cut.kept <= best.weight {
                 break;
             }
             self.work += links.len();
-            let corner = |is_first: bool| -> Vec<Link> {
-                let is_inside = |link: &&Link| {
-                    (link.source < cut.before[0]) == is_first
-                        && (link.target < cut.before[1]) == (is_first != cut.inverted)
-                };
-                links.iter().filter(is_inside).copied().collect()
-            };
-            let (first, second) = (self.best(&corner(true))?, self.best(&corner(false))?);
-            if first.weight + second.weight > best.weight {
+            let first = self.best(&cut.corner(links, true))?;
+            let second = self.best(&cut.corner(links, false))?;
+            let weight = first.weight + second.weight;
+            if weight > best.weight {
                 best = Choice {
-                    weight: first.weight + second.weight,
+                    weight,
                     links: [first.links, second.links].concat(),
                 };
             }
@@ -114,37 +102,69 @@ impl Search {
         self.chart.insert(corners, best.clone());
         Some(best)
     }
+
+    /// The cuts of a box that are worth trying, those that keep most first; none if a full search
+    /// has run out of work.
+    fn promising_cuts(
+        &mut self,
+        links: &[Link],
+        sources: &[u32],
+        targets: &[u32],
+    ) -> Option<Vec<Cut>> {
+        self.work += 2 * sources.len() * targets.len();
+        let beam = match (self.beam, self.work > MAX_WORK) {
+            (None, true) => return None,
+            (Some(_), true) => 1,
+            (beam, false) => beam.unwrap_or(usize::MAX),
+        };
+        let mut cuts = cuts(links, sources, targets);
+        let total: u64 = links.iter().map(weight).sum();
+        let has_lossless_cut = cuts.iter().any(|cut| cut.kept == total);
+        let width = if has_lossless_cut {
+            1
+        } else {
+            beam.min(cuts.len())
+        };
+        let by_loss = |cut: &Cut| (total - cut.kept, cut.before, cut.inverted);
+        cuts.select_nth_unstable_by_key(width - 1, by_loss);
+        cuts.truncate(width);
+        cuts.sort_unstable_by_key(by_loss);
+        Some(cuts)
+    }
 }
 
 /// Every cut between two source words, with the weight that it keeps.
 fn cuts(links: &[Link], sources: &[u32], targets: &[u32]) -> Vec<Cut> {
-    // The weight of some links before each target word, and then of them all.
+    // Running sums: the weight of some links before each target word, and last that of them all.
     let add = |sums: &mut [u64], links: &[Link]| {
         for link in links {
-            sums[targets.partition_point(|&target| target <= link.target)..]
-                .iter_mut()
-                .for_each(|sum| *sum += weight(link));
+            let after = targets.partition_point(|&target| target <= link.target);
+            for sum in &mut sums[after..] {
+                *sum += weight(link);
+            }
         }
     };
-    let (mut all, mut above) = (vec![0; targets.len() + 1], vec![0; targets.len() + 1]);
+    let last = targets.len();
+    let (mut all, mut above) = (vec![0; last + 1], vec![0; last + 1]);
     add(&mut all, links);
     let mut cuts = Vec::with_capacity(2 * sources.len() * all.len());
-    for (row, &source) in links
-        .chunk_by(|a, b| a.source == b.source)
-        .zip(&sources[1..])
-    {
+    let rows = links.chunk_by(|a, b| a.source == b.source);
+    for (row, &next_source) in rows.zip(&sources[1..]) {
         add(&mut above, row);
         for (column, &target) in targets.iter().enumerate() {
-            let inverted = (above[targets.len()] - above[column]) + (all[column] - above[column]);
+            let above_right = above[last] - above[column];
+            let below_left = all[column] - above[column];
+            let crossing = above_right + below_left;
+            let before = [next_source, target];
             cuts.push(Cut {
-                before: [source, target],
+                before,
                 inverted: true,
-                kept: inverted,
+                kept: crossing,
             });
             cuts.push(Cut {
-                before: [source, target],
+                before,
                 inverted: false,
-                kept: all[targets.len()] - inverted,
+                kept: all[last] - crossing,
             });
         }
     }
@@ -175,17 +195,68 @@ mod tests {
         best
     }
 
+    /// The pruned search with no chart, no running sums and no bound: in each box, weigh every cut
+    /// by counting, and try the `beam` that keep most.
+    fn pruned(links: &[Link], beam: usize) -> u64 {
+        let sources = set(links.iter().map(|link| link.source));
+        let targets = set(links.iter().map(|link| link.target));
+        if sources.len() <= 1 || targets.len() <= 1 {
+            return links.iter().map(weight).max().unwrap_or(0);
+        }
+        let mut cuts = Vec::new();
+        for &source in &sources[1..] {
+            for &target in &targets {
+                for inverted in [false, true] {
+                    let is_kept = |link: &Link| {
+                        ((link.source < source) != (link.target < target)) == inverted
+                    };
+                    let kept = links.iter().copied().filter(is_kept);
+                    cuts.push(kept.partition::<Vec<Link>, _>(|link| link.source < source));
+                }
+            }
+        }
+        let kept = |(first, second): &(Vec<Link>, Vec<Link>)| -> u64 {
+            first.iter().chain(second).map(weight).sum()
+        };
+        cuts.sort_by_key(|cut| std::cmp::Reverse(kept(cut)));
+        let is_lossless = cuts[0].0.len() + cuts[0].1.len() == links.len();
+        let tried = cuts.iter().take(if is_lossless { 1 } else { beam });
+        tried
+            .map(|(first, second)| pruned(first, beam) + pruned(second, beam))
+            .max()
+            .unwrap()
+    }
+
+    /// Candidates among so many words a side, in order.
+    fn candidates(words: u32) -> impl Strategy<Value = Vec<Link>> {
+        let link = |((source, target), probability)| Link {
+            source,
+            target,
+            probability,
+        };
+        prop::collection::btree_map((0..words, 0..words), 0.0..1f32, 0..25)
+            .prop_map(move |cells| cells.into_iter().map(link).collect())
+    }
+
     proptest! {
         #![proptest_config(crate::testing::config())]
 
         #[test]
-        fn the_unpruned_search_equals_exhaustive_search(
-            cells in prop::collection::btree_map((0..5u32, 0..5u32), 0.0..1f32, 0..25),
-        ) {
-            let link = |((source, target), probability)| Link { source, target, probability };
-            let links: Vec<Link> = cells.into_iter().map(link).collect();
+        fn the_unpruned_search_equals_exhaustive_search(links in candidates(5)) {
             let found = Search::new(None).run(&links).unwrap();
             prop_assert_eq!(found.iter().map(weight).sum::<u64>(), exhaustive(&links, 0..5, 0..5));
+        }
+
+        #[test]
+        fn the_pruned_search_equals_trying_the_best_cuts_plainly(
+            links in candidates(7),
+            beam in 1..=crate::itg::BEAM,
+        ) {
+            let found = Search::new(Some(beam)).run(&links).unwrap();
+            prop_assert_eq!(found.iter().map(weight).sum::<u64>(), pruned(&links, beam));
+            prop_assert!(found.iter().all(|link| links.contains(link)));
+            prop_assert_eq!(set(found.iter().map(|link| link.source)).len(), found.len());
+            prop_assert_eq!(set(found.iter().map(|link| link.target)).len(), found.len());
         }
     }
 

@@ -8,7 +8,22 @@ use serde::{Deserialize, Serialize};
 use crate::Link;
 
 /// Source words and target words, by their places in a pair.
-type Words = (Range<u32>, Range<u32>);
+#[derive(Clone, Default)]
+struct Words {
+    source: Range<u32>,
+    target: Range<u32>,
+}
+
+impl Words {
+    /// The least ranges that hold both.
+    fn hull(self, other: Self) -> Self {
+        let hull = |a: Range<u32>, b: Range<u32>| a.start.min(b.start)..a.end.max(b.end);
+        Self {
+            source: hull(self.source, other.source),
+            target: hull(self.target, other.target),
+        }
+    }
+}
 
 /// A node of a bilingual parse. Children are in source order, and nested nodes of one orientation
 /// are flattened into one.
@@ -33,14 +48,19 @@ pub enum Node {
 impl Node {
     /// The source words and the target words under the node.
     pub fn words(&self) -> (Range<u32>, Range<u32>) {
-        match self {
-            Self::Leaf(source, target) => (source.clone(), target.clone()),
-            Self::Straight(children) | Self::Inverted(children) => children
-                .iter()
-                .map(Self::words)
-                .reduce(hull)
-                .unwrap_or_default(),
+        let words = self.extent();
+        (words.source, words.target)
+    }
+
+    fn extent(&self) -> Words {
+        if let Self::Leaf(source, target) = self {
+            return Words {
+                source: source.clone(),
+                target: target.clone(),
+            };
         }
+        let extents = self.children().iter().map(Self::extent);
+        extents.reduce(Words::hull).unwrap_or_default()
     }
 
     /// The node's children; none for a leaf.
@@ -54,41 +74,43 @@ impl Node {
     fn write(&self, sides: [(&Corpus, Span); 2], out: &mut String) {
         let [open, close] = match self {
             Self::Leaf(source, target) => {
-                return *out += &format!(
-                    "{}/{}",
-                    notation(sides[0], source),
-                    notation(sides[1], target)
-                );
+                out.push_str(&notation(sides[0], source));
+                out.push('/');
+                out.push_str(&notation(sides[1], target));
+                return;
             }
             Self::Straight(_) => ['[', ']'],
             Self::Inverted(_) => ['⟨', '⟩'],
         };
         out.push(open);
         for (at, child) in self.children().iter().enumerate() {
-            out.extend((at > 0).then_some(' '));
+            if at > 0 {
+                out.push(' ');
+            }
             child.write(sides, out);
         }
         out.push(close);
     }
 }
 
-fn hull(a: Words, b: Words) -> Words {
-    (
-        a.0.start.min(b.0.start)..a.0.end.max(b.0.end),
-        a.1.start.min(b.1.start)..a.1.end.max(b.1.end),
-    )
-}
-
+/// The words of one side of a leaf, with a backslash before whatever could be taken for notation.
 fn notation((corpus, segment): (&Corpus, Span), words: &Range<u32>) -> String {
+    if words.is_empty() {
+        return "ε".into();
+    }
     let mut text = String::new();
     for word in words.clone().map(|at| corpus.word(segment.start + at)) {
-        text.extend((!text.is_empty()).then_some('_'));
+        if !text.is_empty() {
+            text.push('_');
+        }
         for c in word.chars() {
-            text.extend(("\\/_ []⟨⟩".contains(c) || word == "ε").then_some('\\'));
+            if "\\/_ []⟨⟩".contains(c) || word == "ε" {
+                text.push('\\');
+            }
             text.push(c);
         }
     }
-    if words.is_empty() { "ε".into() } else { text }
+    text
 }
 
 /// The best bilingual parse of one pair. Every word of both sides is in exactly one leaf.
@@ -111,40 +133,25 @@ pub struct Parse {
 
 impl Parse {
     /// The tree over `leaves`, which are in source order and which the grammar can derive.
-    pub(super) fn new(row: usize, lens: [u32; 2], leaves: Vec<Words>, links: Vec<Link>) -> Self {
-        let mut starts: Vec<u32> = leaves.iter().map(|(_, target)| target.start).collect();
-        starts.sort_unstable();
-        let rank = |at: u32| starts.partition_point(|&start| start < at);
-        // Shift each leaf, and reduce while the top two nodes are neighbours in the target too.
-        let mut stack: Vec<(Node, Words)> = Vec::new();
-        for mut words in leaves {
-            let mut node = Node::Leaf(words.0.clone(), words.1.clone());
-            let follows = |first: &Words, second: &Words| rank(first.1.end) == rank(second.1.start);
-            while let Some((left, before)) =
-                stack.pop_if(|(_, before)| follows(before, &words) || follows(&words, before))
-            {
-                let inverted = words.1.start < before.1.start;
-                let gap = if inverted {
-                    words.1.end..before.1.start
-                } else {
-                    before.1.end..words.1.start
-                };
-                let between = unmatched(before.0.end..words.0.start, gap, inverted);
-                node = join(std::iter::once(left).chain(between).chain([node]), inverted);
-                words = hull(before, words);
-            }
-            stack.push((node, words));
-        }
-        let (core, (source, target)) = stack
-            .pop()
-            .map_or((None, (0..0, 0..0)), |(node, words)| (Some(node), words));
-        let [first, last] = [
-            unmatched(0..source.start, 0..target.start, false),
-            unmatched(source.end..lens[0], target.end..lens[1], false),
-        ];
+    pub(super) fn new(
+        row: usize,
+        lens: [u32; 2],
+        leaves: Vec<(Range<u32>, Range<u32>)>,
+        links: Vec<Link>,
+    ) -> Self {
+        let leaves = leaves
+            .into_iter()
+            .map(|(source, target)| Words { source, target });
+        let (core, Words { source, target }) = match reduce(leaves.collect()) {
+            Some((node, words)) => (Some(node), words),
+            None => (None, Words::default()),
+        };
+        let mut children = unmatched(0..source.start, 0..target.start, false);
+        children.extend(core);
+        children.extend(unmatched(source.end..lens[0], target.end..lens[1], false));
         Self {
             row,
-            root: join(first.into_iter().chain(core).chain(last), false),
+            root: join(children.into_iter(), false),
             links,
         }
     }
@@ -178,21 +185,53 @@ impl Parse {
     /// # Panics
     /// If the bitext is not the one that was parsed.
     pub fn brackets(&self, bitext: &Bitext) -> String {
-        let ((source, target), mut text) = (bitext.pair(self.row), String::new());
-        self.root.write(
-            [(bitext.source(), source), (bitext.target(), target)],
-            &mut text,
-        );
+        let (source, target) = bitext.pair(self.row);
+        let sides = [
+            (bitext.source().corpus(), source),
+            (bitext.target().corpus(), target),
+        ];
+        let mut text = String::new();
+        self.root.write(sides, &mut text);
         text
     }
 }
 
+/// The tree over some leaves, and its words. Each leaf is shifted onto a stack, whose top two nodes
+/// are joined for as long as they are neighbours in the target too.
+fn reduce(leaves: Vec<Words>) -> Option<(Node, Words)> {
+    let mut starts: Vec<u32> = leaves.iter().map(|leaf| leaf.target.start).collect();
+    starts.sort_unstable();
+    let leaves_before = |word: u32| starts.partition_point(|&start| start < word);
+    let follows = |first: &Words, second: &Words| {
+        leaves_before(first.target.end) == leaves_before(second.target.start)
+    };
+
+    let mut stack: Vec<(Node, Words)> = Vec::new();
+    for mut words in leaves {
+        let mut node = Node::Leaf(words.source.clone(), words.target.clone());
+        while let Some((left, before)) =
+            stack.pop_if(|(_, before)| follows(before, &words) || follows(&words, before))
+        {
+            let inverted = words.target.start < before.target.start;
+            let target_gap = if inverted {
+                words.target.end..before.target.start
+            } else {
+                before.target.end..words.target.start
+            };
+            let between = unmatched(before.source.end..words.source.start, target_gap, inverted);
+            node = join(std::iter::once(left).chain(between).chain([node]), inverted);
+            words = before.hull(words);
+        }
+        stack.push((node, words));
+    }
+    stack.pop()
+}
+
 /// A leaf for each of some source words, and then for each of some target words.
 fn unmatched(sources: Range<u32>, targets: Range<u32>, inverted: bool) -> Vec<Node> {
-    let (after, beside) = (
-        sources.end,
-        if inverted { targets.end } else { targets.start },
-    );
+    // The empty side of a leaf still has a place, which keeps the ranges of its parents whole.
+    let after = sources.end;
+    let beside = if inverted { targets.end } else { targets.start };
     let mut leaves: Vec<Node> = sources
         .map(|at| Node::Leaf(at..at + 1, beside..beside))
         .collect();
@@ -204,6 +243,7 @@ fn unmatched(sources: Range<u32>, targets: Range<u32>, inverted: bool) -> Vec<No
     leaves
 }
 
+/// One node over several, which takes over the children of those that have its orientation.
 fn join(nodes: impl Iterator<Item = Node>, inverted: bool) -> Node {
     let children = nodes.flat_map(|node| match (node, inverted) {
         (Node::Straight(children), false) | (Node::Inverted(children), true) => children,

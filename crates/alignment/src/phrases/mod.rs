@@ -2,20 +2,26 @@
 
 mod champollion;
 mod consistent;
+mod numbering;
 mod table;
 
-pub use champollion::{Champollion, Translation};
+pub use champollion::{Champollion, CollocationTranslation};
 use consistent::Reach;
 use foldhash::{HashMap, HashSet};
-use lexometry_corpus_index::{Bitext, Monitor, Position, Span, View};
+use lexometry_base::{Monitor, check};
+use lexometry_corpus_index::{Bitext, Span, View};
+use lexometry_language::WordKind;
+use numbering::{PairKey, Phrases};
 use rayon::prelude::*;
 pub(crate) use table::Counts;
 use table::Entry;
-pub use table::{PhrasePair, PhraseTable};
+pub use table::{PhrasePair, PhrasePairs, PhraseTable};
 
-use crate::function_words::{Role, roles};
-use crate::{Error, Result, WordAlignment};
+use crate::sides::{SOURCE, TARGET, both};
+use crate::{Result, WordAlignment};
 
+/// The most words that `max_len` may ask for.
+const MAX_LEN: usize = 32;
 /// The share of each phrase's pairs that a translation must have to pass the filter.
 const MIN_PROBABILITY: f64 = 0.1;
 /// How frequent a longer pair must be, against one inside it, for that to be a mere fragment.
@@ -34,13 +40,14 @@ const FRAGMENT_SHARE: f64 = 0.9;
 ///
 /// let bitext = Bitext::from_pairs([("red wine", "vin rouge"); 2])?;
 /// let links = WordAlignment::from_links([[(0, 1), (1, 0)]; 2]);
-/// let pairs: Vec<_> = PhraseExtractor::new().extract(&bitext, &links)?.iter().collect();
-/// assert_eq!((&*pairs[0].source, &*pairs[0].target, pairs[0].frequency), ("red wine", "vin rouge", 2));
+/// let table = PhraseExtractor::new().extract(&bitext, &links)?;
+/// let pair = table.iter().next().expect("it occurs twice");
+/// assert_eq!((&*pair.source, &*pair.target, pair.frequency), ("red wine", "vin rouge", 2));
 /// # Ok::<(), lexometry_alignment::Error>(())
 /// ```
 #[derive(Debug, Clone)]
 pub struct PhraseExtractor {
-    min_len: usize,
+    min_len: Option<usize>,
     max_len: usize,
     min_frequency: usize,
     filtered: bool,
@@ -50,7 +57,7 @@ pub struct PhraseExtractor {
 impl Default for PhraseExtractor {
     fn default() -> Self {
         Self {
-            min_len: 2,
+            min_len: None,
             max_len: 5,
             min_frequency: 2,
             filtered: true,
@@ -65,9 +72,12 @@ impl PhraseExtractor {
         Self::default()
     }
 
-    /// The fewest words on a pair's longer side.
+    /// The fewest words on a pair's longer side: 2 by default, unless `max_len` is 1.
     pub fn min_len(self, min_len: usize) -> Self {
-        Self { min_len, ..self }
+        Self {
+            min_len: Some(min_len),
+            ..self
+        }
     }
 
     /// The most words on either side, up to 32.
@@ -88,7 +98,7 @@ impl PhraseExtractor {
     pub fn unfiltered(self) -> Self {
         Self {
             filtered: false,
-            min_len: 1,
+            min_len: Some(1),
             min_frequency: 1,
             ..self
         }
@@ -107,181 +117,186 @@ impl PhraseExtractor {
     /// # Errors
     /// If a length is out of range, the links do not fit the bitext, or the work is cancelled.
     pub fn extract(&self, bitext: &Bitext, links: &WordAlignment) -> Result<PhraseTable> {
-        Error::check(
-            "max_len",
-            self.max_len,
-            (1..=32).contains(&self.max_len),
-            "from 1 to 32",
-        )?;
-        Error::check(
+        const STAGE: &str = "extracting phrases";
+        self.check(bitext)?;
+        links.check(bitext)?;
+        let views = bitext.sides();
+
+        self.monitor.report(STAGE, 0, 3)?;
+        let phrases = both(|side| Phrases::new(&views[side], self.max_len));
+        self.monitor.report(STAGE, 1, 3)?;
+        let occurrences = self.occurrences(bitext, links, &phrases);
+        self.monitor.report(STAGE, 2, 3)?;
+
+        let census = Census::new(phrases, &occurrences);
+        let pairs = self.wanted(&occurrences, &census, views);
+        let entry = |Counted { key, frequency }| Entry {
+            spans: census.spans(key),
+            counts: Counts::new(frequency, census.marginals(key), occurrences.len()),
+        };
+        let mut entries: Vec<Entry> = pairs.into_par_iter().map(entry).collect();
+        entries.par_sort_by(|a, b| b.counts.score.total_cmp(&a.counts.score));
+        Ok(PhraseTable {
+            views: views.clone(),
+            entries,
+        })
+    }
+
+    fn check(&self, bitext: &Bitext) -> Result<()> {
+        check::range("max_len", self.max_len, 1..=MAX_LEN)?;
+        let min_len = self.fewest_words();
+        check::that(
+            min_len <= self.max_len,
             "min_len",
-            self.min_len,
-            self.min_len <= self.max_len,
+            min_len,
             "at most max_len",
         )?;
         let tokens = bitext.source().len().max(bitext.target().len());
-        let fits = u32::try_from(tokens * self.max_len).is_ok();
-        Error::check(
+        let numbers_fit = u32::try_from(tokens * self.max_len).is_ok();
+        check::that(
+            numbers_fit,
             "max_len",
             self.max_len,
-            fits,
             "less than 2³² divided by the tokens of a side",
-        )?;
-        links.check(bitext)?;
-
-        self.monitor.report("extracting phrases", 0, 3)?;
-        let views = [bitext.source().view(), bitext.target().view()];
-        let phrases: [_; 2] = rayon::join(
-            || Phrases::new(&views[0], self.max_len),
-            || Phrases::new(&views[1], self.max_len),
         )
-        .into();
-        self.monitor.report("extracting phrases", 1, 3)?;
-        let keys = self.occurrences(bitext, links, &phrases);
-        self.monitor.report("extracting phrases", 2, 3)?;
-
-        let mut marginals = phrases
-            .each_ref()
-            .map(|side| vec![0u32; side.numbers.len()]);
-        for numbers in keys.iter().map(|&key| unpack(key)) {
-            (0..2).for_each(|side| marginals[side][numbers[side]] += 1);
-        }
-        let roles = views.each_ref().map(roles);
-        let frequent = keys
-            .par_chunk_by(|a, b| a == b)
-            .filter(|same| same.len() >= self.min_frequency);
-        let spans = |key: u64| [0, 1].map(|side| phrases[side].example(unpack(key)[side]));
-        let marginals = |key: u64| [0, 1].map(|side| marginals[side][unpack(key)[side]] as usize);
-        let wanted = frequent
-            .map(|same| (same[0], same.len()))
-            .filter(|&(key, frequency)| {
-                let spans = spans(key);
-                let is_readable = |side: usize| {
-                    let mut roles = views[side]
-                        .ids(spans[side])
-                        .map(|word| roles[side][word.index()]);
-                    frequency as f64 >= MIN_PROBABILITY * marginals(key)[side] as f64
-                        && roles.clone().all(|role| role != Role::Mark)
-                        && roles
-                            .next()
-                            .into_iter()
-                            .chain(roles.next_back())
-                            .all(|role| role == Role::Content)
-                };
-                spans[0].len().max(spans[1].len()) >= self.min_len
-                    && (!self.filtered || (0..2).all(is_readable))
-            });
-        let mut wanted: Vec<(u64, usize)> = wanted.collect();
-        if self.filtered {
-            drop_fragments(&mut wanted, &phrases);
-        }
-        let entries = wanted.into_par_iter().map(|(key, frequency)| Entry {
-            spans: spans(key),
-            counts: Counts::new(frequency, marginals(key), keys.len()),
-        });
-        let mut entries: Vec<Entry> = entries.collect();
-        entries.par_sort_by(|a, b| b.counts.score.total_cmp(&a.counts.score));
-        Ok(PhraseTable { views, entries })
     }
 
-    /// Every occurrence of a pair, as its two phrases' numbers in one key, sorted.
+    fn fewest_words(&self) -> usize {
+        self.min_len.unwrap_or(self.max_len.min(2))
+    }
+
+    /// Every occurrence of a consistent pair, sorted.
     fn occurrences(
         &self,
         bitext: &Bitext,
         links: &WordAlignment,
         phrases: &[Phrases; 2],
-    ) -> Vec<u64> {
-        let rows = (0..bitext.len()).into_par_iter();
-        let parts = rows.fold(
-            <(Reach, Vec<u64>)>::default,
-            |(mut reach, mut keys), row| {
-                let (source, target) = bitext.pair(row);
-                reach.reset([source.len(), target.len()], links.links(row));
-                reach.phrases(self.max_len, self.filtered, |sources, targets| {
-                    let first =
-                        phrases[0].number(source.start.index() + sources.start, sources.len());
-                    let second =
-                        phrases[1].number(target.start.index() + targets.start, targets.len());
-                    keys.push(pack(first, second));
-                });
-                (reach, keys)
-            },
-        );
+    ) -> Vec<PairKey> {
+        let add_row = |(mut reach, mut keys): (Reach, Vec<PairKey>), row: usize| {
+            let (source, target) = bitext.pair(row);
+            let first_source = phrases[SOURCE].token(source.start);
+            let first_target = phrases[TARGET].token(target.start);
+            reach.reset([source.len(), target.len()], links.links(row));
+            reach.phrases(self.max_len, self.filtered, |sources, targets| {
+                keys.push(PairKey::new(
+                    phrases[SOURCE].number(first_source + sources.start, sources.len()),
+                    phrases[TARGET].number(first_target + targets.start, targets.len()),
+                ));
+            });
+            (reach, keys)
+        };
+        let parts = (0..bitext.len())
+            .into_par_iter()
+            .fold(Default::default, add_row);
         let mut keys = parts.map(|(_, keys)| keys).collect::<Vec<_>>().concat();
         keys.par_sort_unstable();
         keys
     }
+
+    /// The distinct pairs that pass the thresholds and, unless it is off, the filter.
+    fn wanted(&self, occurrences: &[PairKey], census: &Census, views: &[View; 2]) -> Vec<Counted> {
+        let kinds = views.each_ref().map(word_kinds);
+        let is_wanted = |&Counted { key, frequency }: &Counted| {
+            let spans = census.spans(key);
+            let is_readable = |side: usize| {
+                frequency as f64 >= MIN_PROBABILITY * census.marginals(key)[side] as f64
+                    && is_whole_phrase(&views[side], &kinds[side], spans[side])
+            };
+            spans[SOURCE].len().max(spans[TARGET].len()) >= self.fewest_words()
+                && (!self.filtered || is_readable(SOURCE) && is_readable(TARGET))
+        };
+        let mut pairs = occurrences
+            .par_chunk_by(PartialEq::eq)
+            .filter(|same| same.len() >= self.min_frequency)
+            .map(|same| Counted {
+                key: same[0],
+                frequency: same.len(),
+            })
+            .filter(is_wanted)
+            .collect();
+        if self.filtered {
+            drop_fragments(&mut pairs, &census.phrases);
+        }
+        pairs
+    }
+}
+
+/// A phrase pair, and how often it occurs.
+#[derive(Clone, Copy)]
+struct Counted {
+    key: PairKey,
+    frequency: usize,
+}
+
+/// Each side's phrases, and how many pairs each of them is in.
+struct Census<'a> {
+    phrases: [Phrases<'a>; 2],
+    marginals: [Vec<u32>; 2],
+}
+
+impl<'a> Census<'a> {
+    fn new(phrases: [Phrases<'a>; 2], occurrences: &[PairKey]) -> Self {
+        let mut marginals = phrases.each_ref().map(|side| vec![0; side.len()]);
+        for [source, target] in occurrences.iter().map(|key| key.numbers()) {
+            marginals[SOURCE][source] += 1;
+            marginals[TARGET][target] += 1;
+        }
+        Self { phrases, marginals }
+    }
+
+    fn spans(&self, key: PairKey) -> [Span; 2] {
+        [SOURCE, TARGET].map(|side| self.phrases[side].example(key.numbers()[side]))
+    }
+
+    fn marginals(&self, key: PairKey) -> [usize; 2] {
+        [SOURCE, TARGET].map(|side| self.marginals[side][key.numbers()[side]] as usize)
+    }
+}
+
+/// The kind of each word of a view. A number is a word like any other, since phrases such as
+/// *article 5* are worth translating.
+fn word_kinds(view: &View) -> Vec<WordKind> {
+    let stop_words = view.stop_words();
+    let kind = |(_, word)| match stop_words.kind(word) {
+        WordKind::Number if stop_words.contains(word) => WordKind::Function,
+        WordKind::Number => WordKind::Content,
+        other => other,
+    };
+    view.vocabulary().iter().map(kind).collect()
+}
+
+/// Whether a phrase holds no punctuation, and begins and ends with a content word.
+fn is_whole_phrase(view: &View, kinds: &[WordKind], phrase: Span) -> bool {
+    let kind = |position| kinds[view.id_at(position).index()];
+    kind(phrase.start) == WordKind::Content
+        && kind(phrase.end - 1) == WordKind::Content
+        && phrase
+            .positions()
+            .all(|position| kind(position) != WordKind::Mark)
 }
 
 /// Drops each pair that a longer one accounts for, such as *resources development* / *ressources
-/// humaines*. Pairs are keys and their frequencies.
-fn drop_fragments(pairs: &mut Vec<(u64, usize)>, phrases: &[Phrases; 2]) {
-    let frequencies: HashMap<u64, usize> = pairs.iter().copied().collect();
-    let fragments = pairs.par_iter().flat_map_iter(|&(key, frequency)| {
-        let [sources, targets] = [0, 1].map(|side| phrases[side].parts(unpack(key)[side]));
-        let parts = sources
-            .iter()
-            .flat_map(|&source| targets.iter().map(move |&target| pack(source, target)));
-        let is_accounted_for = |&all: &usize| frequency as f64 >= FRAGMENT_SHARE * all as f64;
-        parts
-            .filter(|part| *part != key && frequencies.get(part).is_some_and(is_accounted_for))
-            .collect::<Vec<_>>()
-    });
-    let fragments: HashSet<u64> = fragments.collect();
-    pairs.retain(|(key, _)| !fragments.contains(key));
-}
-
-fn pack(source: u32, target: u32) -> u64 {
-    u64::from(source) << 32 | u64::from(target)
-}
-
-fn unpack(key: u64) -> [usize; 2] {
-    [(key >> 32) as usize, key as u32 as usize]
-}
-
-/// Numbers for one side's phrases, in alphabetical order. Equal phrases are neighbours in the
-/// suffix array, so the rank of the first, with the length, names them all: nothing is hashed.
-struct Phrases<'a> {
-    suffixes: &'a [Position],
-    max_len: usize,
-    /// The number of the phrase at each position and of each length.
-    numbers: Vec<u32>,
-}
-
-impl<'a> Phrases<'a> {
-    fn new(view: &'a View, max_len: usize) -> Self {
-        let index = view.index();
-        let (mut numbers, mut current) = (vec![0; view.len() * max_len], vec![0; max_len]);
-        for (rank, (position, &shared)) in index.suffixes().iter().zip(index.lcp()).enumerate() {
-            for (last, number) in current.iter_mut().enumerate().skip(shared.into()) {
-                *number = (rank * max_len + last) as u32;
+/// humaines*.
+fn drop_fragments(pairs: &mut Vec<Counted>, phrases: &[Phrases; 2]) {
+    let frequencies: HashMap<PairKey, usize> = pairs
+        .iter()
+        .map(|pair| (pair.key, pair.frequency))
+        .collect();
+    let fragments_of = |whole: &Counted| {
+        let [sources, targets] =
+            [SOURCE, TARGET].map(|side| phrases[side].parts(whole.key.numbers()[side]));
+        let is_accounted_for = |&all: &usize| whole.frequency as f64 >= FRAGMENT_SHARE * all as f64;
+        let mut fragments = Vec::new();
+        for &source in &sources {
+            for &target in &targets {
+                let part = PairKey::new(source, target);
+                if part != whole.key && frequencies.get(&part).is_some_and(is_accounted_for) {
+                    fragments.push(part);
+                }
             }
-            numbers[position.index() * max_len..][..max_len].copy_from_slice(&current);
         }
-        Self {
-            suffixes: index.suffixes(),
-            max_len,
-            numbers,
-        }
-    }
-
-    fn number(&self, position: usize, len: usize) -> u32 {
-        self.numbers[position * self.max_len + len - 1]
-    }
-
-    /// The numbers of a phrase and of every phrase inside it.
-    fn parts(&self, number: usize) -> Vec<u32> {
-        let words = self.example(number).range();
-        words
-            .clone()
-            .flat_map(|start| (1..=words.end - start).map(move |len| self.number(start, len)))
-            .collect()
-    }
-
-    fn example(&self, number: usize) -> Span {
-        Span::at(
-            self.suffixes[number / self.max_len],
-            number % self.max_len + 1,
-        )
-    }
+        fragments
+    };
+    let fragments: HashSet<PairKey> = pairs.par_iter().flat_map_iter(fragments_of).collect();
+    pairs.retain(|pair| !fragments.contains(&pair.key));
 }

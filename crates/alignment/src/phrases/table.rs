@@ -4,7 +4,7 @@ use lexometry_association::Measure;
 use lexometry_corpus_index::{Span, View};
 use serde::{Deserialize, Serialize};
 
-use crate::cooccurrence::association;
+use crate::cooccurrence::contingency;
 
 /// A phrase and one of its translations.
 ///
@@ -18,6 +18,7 @@ use crate::cooccurrence::association;
 /// # Ok::<(), lexometry_alignment::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct PhrasePair {
     /// The source phrase, folded.
     pub source: String,
@@ -63,14 +64,52 @@ impl PhraseTable {
     }
 
     /// The pairs, best first.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = PhrasePair> {
-        self.entries.iter().map(|entry| {
-            entry
-                .counts
-                .of([0, 1].map(|side| self.views[side].phrase(entry.spans[side])))
-        })
+    pub fn iter(&self) -> PhrasePairs<'_> {
+        PhrasePairs {
+            views: &self.views,
+            entries: self.entries.iter(),
+        }
     }
 }
+
+impl<'a> IntoIterator for &'a PhraseTable {
+    type Item = PhrasePair;
+    type IntoIter = PhrasePairs<'a>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+/// As a list of [`PhrasePair`]s.
+impl Serialize for PhraseTable {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self)
+    }
+}
+
+/// The iterator over a [`PhraseTable`], which has an example.
+#[derive(Debug, Clone)]
+pub struct PhrasePairs<'a> {
+    views: &'a [View; 2],
+    entries: std::slice::Iter<'a, Entry>,
+}
+
+impl Iterator for PhrasePairs<'_> {
+    type Item = PhrasePair;
+
+    fn next(&mut self) -> Option<PhrasePair> {
+        let entry = self.entries.next()?;
+        let texts = [0, 1].map(|side| self.views[side].phrase(entry.spans[side]));
+        Some(entry.counts.of(texts))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.entries.size_hint()
+    }
+}
+
+impl ExactSizeIterator for PhrasePairs<'_> {}
 
 /// A pair of phrases, by an occurrence of each.
 #[derive(Debug, Clone, Copy)]
@@ -90,7 +129,7 @@ pub(crate) struct Counts {
 impl Counts {
     /// A pair seen `frequency` times among `total`, whose phrases are in `marginals` pairs.
     pub(crate) fn new(frequency: usize, marginals: [usize; 2], total: usize) -> Self {
-        let score = association(Measure::LogLikelihood, frequency, marginals, total);
+        let score = Measure::LogLikelihood.of(contingency(frequency, marginals, total));
         Self {
             frequency: frequency as u32,
             marginals: marginals.map(|count| count as u32),

@@ -27,8 +27,9 @@ impl Band {
             rows[i].end = rows[i].end.max(rows[i - 1].end);
         }
         let mut firsts = vec![0];
-        rows.iter()
-            .for_each(|row| firsts.push(firsts[firsts.len() - 1] + row.len()));
+        for (i, row) in rows.iter().enumerate() {
+            firsts.push(firsts[i] + row.len());
+        }
         Self { rows, firsts }
     }
 
@@ -39,30 +40,29 @@ impl Band {
         radius: usize,
         [source, target]: &[Document; 2],
     ) -> Self {
-        let mut rows = vec![
-            Range {
-                start: usize::MAX,
-                end: 0
-            };
-            source.len() + 1
-        ];
+        const NO_COLUMNS: Range<usize> = Range {
+            start: usize::MAX,
+            end: 0,
+        };
+        // Half of the radius is spent on rows and half on columns.
+        let reach = radius / 2;
+        let mut rows = vec![NO_COLUMNS; source.len() + 1];
         for &[[top, left], [bottom, right]] in points.array_windows() {
-            let pace =
-                f64::from(target.characters(left..right) / source.characters(top..bottom).max(1.0));
-            let column = |i: usize| {
-                let offset =
-                    target.offsets[left] + (source.offsets[i] - source.offsets[top]) * pace;
+            let pace = target.characters(left..right) / source.characters(top..bottom).max(1.0);
+            let expected_column = |i: usize| {
+                let ahead = (source.offsets[i] - source.offsets[top]) * f64::from(pace);
+                let offset = target.offsets[left] + ahead;
                 left + target.offsets[left..right].partition_point(|&other| other < offset)
             };
             for (i, row) in (top..).zip(&mut rows[top..=bottom]) {
-                let start =
-                    column(i.saturating_sub(radius / 2).max(top)).saturating_sub(radius / 2);
-                let last = if i + radius / 2 < bottom {
-                    column(i + radius / 2) + radius / 2
+                let first = expected_column(i.saturating_sub(reach).max(top)).saturating_sub(reach);
+                let last = if i + reach < bottom {
+                    expected_column(i + reach) + reach
                 } else {
                     right
                 };
-                *row = row.start.min(start.max(left))..row.end.max(last.min(right) + 1);
+                row.start = row.start.min(first.max(left));
+                row.end = row.end.max(last.min(right) + 1);
             }
         }
         Self::new(rows)
@@ -72,10 +72,9 @@ impl Band {
     pub(super) fn dilated(&self, margin: usize) -> Self {
         let [last_row, last_column] = self.last();
         let row = |i: usize| {
-            let end = self.rows[(i + margin).min(last_row)].end + margin;
-            self.rows[i.saturating_sub(margin)]
-                .start
-                .saturating_sub(margin)..end.min(last_column + 1)
+            let above = &self.rows[i.saturating_sub(margin)];
+            let below = &self.rows[(i + margin).min(last_row)];
+            above.start.saturating_sub(margin)..(below.end + margin).min(last_column + 1)
         };
         Self::new((0..=last_row).map(row).collect())
     }
@@ -93,6 +92,7 @@ impl Band {
 
     /// The band with `radius` more room around each of `cells` that is at its edge, if one is.
     pub(super) fn widened(&self, cells: &[Cell], radius: usize) -> Option<Self> {
+        /// A cell is at the edge if the band ends within so many rows and columns of it.
         const NEAR: usize = 2;
         let [last_row, last_column] = self.last();
         let corners = |[i, j]: Cell, reach: usize| {
@@ -101,12 +101,13 @@ impl Band {
                 [(i + reach).min(last_row), j.saturating_sub(reach)],
             ]
         };
-        let mut rows = None;
-        for &cell in cells.iter().filter(|&&cell| {
+        let is_at_edge = |&&cell: &&Cell| {
             corners(cell, NEAR)
                 .iter()
-                .any(|&it| self.index(it).is_none())
-        }) {
+                .any(|&corner| self.index(corner).is_none())
+        };
+        let mut rows = None;
+        for &cell in cells.iter().filter(is_at_edge) {
             let rows = rows.get_or_insert_with(|| self.rows.clone());
             let [[top, right], [bottom, left]] = corners(cell, radius);
             rows[top].end = rows[top].end.max(right + 1);

@@ -75,6 +75,21 @@ impl SentenceAlignment {
         &self.beads
     }
 
+    /// Each of the [beads](Self::beads).
+    pub fn iter(&self) -> std::slice::Iter<'_, Bead> {
+        self.beads.iter()
+    }
+
+    /// The number of beads.
+    pub fn len(&self) -> usize {
+        self.beads.len()
+    }
+
+    /// Whether there is no bead.
+    pub fn is_empty(&self) -> bool {
+        self.beads.is_empty()
+    }
+
     /// Keeps only some beads, such as the confident ones.
     pub fn retain(&mut self, keep: impl FnMut(&Bead) -> bool) {
         self.beads.retain(keep);
@@ -114,15 +129,11 @@ impl SentenceAlignment {
     /// # Errors
     /// If a corpus cannot be built.
     pub fn to_bitext(&self) -> Result<Bitext> {
-        let source = regroup(
-            self.views[0].corpus(),
-            self.beads.iter().map(|bead| self.spans(bead).0),
-        )?;
-        let target = regroup(
-            self.views[1].corpus(),
-            self.beads.iter().map(|bead| self.spans(bead).1),
-        )?;
-        Ok(Bitext::new(source, target)?)
+        let [source, target] = self.views.each_ref().map(View::corpus);
+        let sides = self.beads.iter().map(|bead| self.spans(bead));
+        let source = regroup(source, sides.clone().map(|(sentences, _)| sentences))?;
+        let target = regroup(target, sides.map(|(_, sentences)| sentences))?;
+        Bitext::new(source, target)
     }
 
     /// Writes a bead a line, such as `0,1<TAB>2`.
@@ -137,11 +148,27 @@ impl SentenceAlignment {
     }
 }
 
+impl<'a> IntoIterator for &'a SentenceAlignment {
+    type Item = &'a Bead;
+    type IntoIter = std::slice::Iter<'a, Bead>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+/// As a list of [`Bead`]s.
+impl Serialize for SentenceAlignment {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self)
+    }
+}
+
 /// Sentences, each with whether a space goes before it: not first, and not in Chinese or Japanese.
 fn spaced(corpus: &Corpus, sentences: &[Span]) -> impl Iterator<Item = (Span, bool)> {
     let is_unspaced = |span: Span| {
         span.positions()
-            .any(|at| corpus.word(at).contains(lexometry_corpus_index::is_cjk))
+            .any(|at| corpus.word(at).contains(lexometry_language::is_cjk))
     };
     sentences.iter().enumerate().map(move |(at, &span)| {
         (
@@ -167,10 +194,8 @@ fn regroup<'a>(corpus: &Corpus, groups: impl Iterator<Item = &'a [Span]>) -> Res
     for group in groups {
         for (sentence, space_before) in spaced(corpus, group) {
             for at in sentence.positions() {
-                let values: Vec<_> = layers
-                    .iter()
-                    .map(|layer| (layer.layer_name(), layer.word_at(at)))
-                    .collect();
+                let value_in = |layer| (View::layer_name(layer), layer.word_at(at));
+                let values: Vec<_> = layers.iter().map(value_in).collect();
                 let space_before = if at == sentence.start {
                     space_before
                 } else {
@@ -186,5 +211,5 @@ fn regroup<'a>(corpus: &Corpus, groups: impl Iterator<Item = &'a [Span]>) -> Res
         }
         builder.end_segment();
     }
-    Ok(builder.finish()?)
+    builder.finish()
 }

@@ -6,12 +6,13 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use lexometry_corpus_index::{Span, View, is_cjk};
+use lexometry_base::Rows;
+use lexometry_corpus_index::{Span, View};
+use lexometry_language::is_cjk;
 
 use crate::WordPairs;
 use crate::cooccurrence::set;
-use crate::rows::Rows;
-use crate::words::{prefix, without_accents};
+use crate::stems::cognate_key;
 
 const STEM_LETTERS: usize = 5;
 
@@ -48,37 +49,59 @@ impl Cues {
         self.singles.len() + self.bigrams.len()
     }
 
-    pub(super) fn read(&mut self, view: &View, sentences: &[Span]) -> Document {
-        let words = || view.vocabulary().iter().map(|(_, word)| word);
-        let lengths: Vec<usize> = words().map(|word| word.chars().count()).collect();
-        let mut singles = Rows::default();
-        for word in words() {
-            singles.push(parts(word).into_iter().map(|(part, is_character)| {
-                let next = self.len() as u32;
-                (*self.singles.entry(part).or_insert(next), is_character)
-            }));
+    /// The document of some sentences, whose new cues are numbered on the way.
+    pub(super) fn document(&mut self, view: &View, sentences: &[Span]) -> Document {
+        let mut lengths = Vec::new();
+        let mut cues_of_word = Rows::default();
+        for (_, word) in view.vocabulary().iter() {
+            lengths.push(word.chars().count());
+            cues_of_word.push(parts(word).into_iter().map(|part| self.number(part)));
         }
         let mut document = Document {
             offsets: vec![0.0],
             cues: Rows::default(),
         };
         for &sentence in sentences {
-            let (mut cues, mut last_character) = (Vec::with_capacity(2 * sentence.len()), None);
-            for &(cue, is_character) in view.ids(sentence).flat_map(|word| &singles[word.index()]) {
-                cues.push(cue);
-                if let Some(last) = last_character.filter(|_| is_character) {
-                    let next = self.len() as u32;
-                    cues.push(*self.bigrams.entry([last, cue]).or_insert(next));
-                }
-                last_character = is_character.then_some(cue);
-            }
             let length: usize = view.ids(sentence).map(|word| lengths[word.index()]).sum();
             document
                 .offsets
                 .push(document.offsets[document.len()] + length.max(1) as f64);
-            document.cues.push(set(cues));
+            let singles = view
+                .ids(sentence)
+                .flat_map(|word| &cues_of_word[word.index()]);
+            document
+                .cues
+                .push(set(self.with_bigrams(singles, sentence.len())));
         }
         document
+    }
+
+    fn number(&mut self, part: Part<String>) -> Part<u32> {
+        let next = self.len() as u32;
+        let cue = *self.singles.entry(part.cue).or_insert(next);
+        Part {
+            cue,
+            is_character: part.is_character,
+        }
+    }
+
+    /// The cues of a sentence of so many words, and one for each two adjacent characters in it.
+    fn with_bigrams<'a>(
+        &mut self,
+        singles: impl Iterator<Item = &'a Part<u32>>,
+        words: usize,
+    ) -> Vec<u32> {
+        let mut cues = Vec::with_capacity(2 * words);
+        let mut last_character = None;
+        for &Part { cue, is_character } in singles {
+            cues.push(cue);
+            if is_character && let Some(last) = last_character {
+                let next = self.len() as u32;
+                cues.push(*self.bigrams.entry([last, cue]).or_insert(next));
+            }
+            last_character = is_character.then_some(cue);
+        }
+        cues
     }
 
     /// A dictionary's entries as pairs of cues, as far as the documents have them.
@@ -91,34 +114,44 @@ impl Cues {
 
     /// The cue that stands for a phrase: its first two characters, or its longest word's stem.
     fn find(&self, phrase: &str) -> Option<u32> {
-        let single = |part| self.singles.get(part).copied();
-        match &parts(phrase.split(' ').max_by_key(|word| word.len())?)[..] {
-            [(first, true), (second, true), ..] => self
+        let single = |part: &Part<String>| self.singles.get(&part.cue).copied();
+        let longest_word = phrase.split(' ').max_by_key(|word| word.len())?;
+        match &parts(longest_word)[..] {
+            [first, second, ..] if first.is_character && second.is_character => self
                 .bigrams
                 .get(&[single(first)?, single(second)?])
                 .copied(),
-            parts => single(&parts.first()?.0),
+            parts => single(parts.first()?),
         }
     }
 }
 
-/// A word's cues, each with whether it is a Chinese or Japanese character.
-fn parts(word: &str) -> Vec<(String, bool)> {
+/// A cue inside a word, as text or by its number.
+struct Part<T> {
+    cue: T,
+    /// Whether it is a Chinese or Japanese character.
+    is_character: bool,
+}
+
+fn parts(word: &str) -> Vec<Part<String>> {
+    let stem_of = |text: &str| Part {
+        cue: stem(text),
+        is_character: false,
+    };
     let mut parts = Vec::new();
     for piece in word.split_inclusive(is_cjk) {
         let (letters, character) = piece.split_at(piece.find(is_cjk).unwrap_or(piece.len()));
+        // A hyphen parts the words of a compound, but by itself it is a mark like any other.
         let is_word = letters.contains(char::is_alphanumeric);
-        let stems = letters
-            .split(|c| is_word && c == '-')
-            .filter(|part| !part.is_empty())
-            .map(stem);
-        parts.extend(stems.map(|stem| (stem, false)));
-        match character {
-            "" => {}
-            _ if character.contains(char::is_alphanumeric) => {
-                parts.push((character.to_owned(), true))
-            }
-            _ => parts.push((stem(character), false)),
+        let words = letters.split(|c| is_word && c == '-');
+        parts.extend(words.filter(|word| !word.is_empty()).map(stem_of));
+        if character.contains(char::is_alphanumeric) {
+            parts.push(Part {
+                cue: character.to_owned(),
+                is_character: true,
+            });
+        } else if !character.is_empty() {
+            parts.push(stem_of(character));
         }
     }
     parts
@@ -129,9 +162,6 @@ fn stem(word: &str) -> String {
         "。" => ".".into(),
         "、" => ",".into(),
         "“" | "”" | "„" | "«" | "»" | "「" | "」" | "『" | "』" => "\"".into(),
-        _ if word.starts_with(|c: char| c.is_ascii_digit()) => {
-            word.replace(|c: char| !c.is_ascii_digit(), "")
-        }
-        _ => prefix(&without_accents(word), STEM_LETTERS).into(),
+        _ => cognate_key(word, STEM_LETTERS),
     }
 }

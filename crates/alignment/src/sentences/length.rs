@@ -5,7 +5,8 @@ use statrs::function::{erf::erfc, gamma::ln_gamma};
 use super::Bead;
 use super::band::Cell;
 use super::document::Document;
-use super::search::{MAX_SIDE, Scorer};
+use super::priors::MAX_SIDE;
+use super::search::Scorer;
 
 /// How the lengths of a text and its translation relate.
 #[derive(Debug, Clone, Copy)]
@@ -17,11 +18,15 @@ pub(super) struct Proportion {
 }
 
 impl Proportion {
+    const GALE_CHURCH_VARIANCE: f32 = 6.8;
+    /// Keeps a very literal translation from ruling out its own freer sentences.
+    const MIN_VARIANCE: f32 = 0.5;
+
     /// Gale and Church's variance, with the given ratio.
     pub(super) fn new(ratio: f32) -> Self {
         Self {
             ratio,
-            variance: 6.8,
+            variance: Self::GALE_CHURCH_VARIANCE,
         }
     }
 
@@ -37,26 +42,26 @@ impl Proportion {
         let blend = |old: f32, new: f32| {
             old + (new - old) * beads.len() as f32 / (beads.len() as f32 + WEIGHT)
         };
-        let lengths = beads.iter().map(|it| {
+        let lengths = beads.iter().map(|bead| {
             [
-                source.characters(it.source.clone()),
-                target.characters(it.target.clone()),
+                source.characters(bead.source.clone()),
+                target.characters(bead.target.clone()),
             ]
         });
-        let [sources, targets] =
-            [0, 1].map(|side| lengths.clone().map(|it| f64::from(it[side])).sum::<f64>());
-        let ratio = blend(self.ratio, (targets / sources) as f32);
-        let [a, b] = Self::new(ratio).scales();
-        let mut squares: Vec<f32> = lengths
-            .map(|[x, y]| (a * x - b * y).powi(2) / middle(a * x, b * y))
-            .collect();
-        let median = *squares
-            .select_nth_unstable_by(beads.len() / 2, f32::total_cmp)
-            .1;
-        Self {
-            ratio,
-            variance: blend(self.variance, median / MEDIAN_SQUARE).max(0.5),
-        }
+        let total =
+            |side: usize| -> f64 { lengths.clone().map(|bead| f64::from(bead[side])).sum() };
+        let ratio = blend(self.ratio, (total(1) / total(0)) as f32);
+
+        // The median, since a few wrong beads would swamp a mean.
+        let scales = Self::new(ratio).scales();
+        let scaled_square = |lengths: [f32; 2]| {
+            let (source, target) = (scales[0] * lengths[0], scales[1] * lengths[1]);
+            (source - target).powi(2) / middle(source, target)
+        };
+        let mut squares: Vec<f32> = lengths.map(scaled_square).collect();
+        let (_, &mut median, _) = squares.select_nth_unstable_by(beads.len() / 2, f32::total_cmp);
+        let variance = blend(self.variance, median / MEDIAN_SQUARE).max(Self::MIN_VARIANCE);
+        Self { ratio, variance }
     }
 
     /// What turns each side's characters into those of the wordier language.
@@ -64,7 +69,7 @@ impl Proportion {
         [self.ratio.max(1.0), self.ratio.recip().max(1.0)]
     }
 
-    /// `measure(length, sentences)` for each end and size of a span, on each side.
+    /// `measure(side, length, sentences)` for each end and size of a span, on each side.
     fn spans<T>(
         self,
         documents: &[Document; 2],
@@ -80,11 +85,13 @@ impl Proportion {
     }
 }
 
-/// The length to which the variance is proportional. The constant allows for headings and
-/// exclamations, whose translations vary more than their few characters suggest.
+/// The length to which the variance is proportional.
 #[inline(always)]
 fn middle(source: f32, target: f32) -> f32 {
-    (source + target) / 2.0 + 10.0
+    /// Allows for headings and exclamations, whose translations vary more than their few
+    /// characters suggest.
+    const SLACK: f32 = 10.0;
+    (source + target) / 2.0 + SLACK
 }
 
 /// Gale and Church (1993): the log of the two-tailed normal probability of the difference.
@@ -96,9 +103,15 @@ pub(super) struct NormalLengths {
 }
 
 impl NormalLengths {
+    const STEPS_PER_DEVIATION: f32 = 100.0;
+    /// Ten standard deviations. Beyond them, the first term of the tail's expansion is enough.
+    const STEPS: u32 = 1000;
+
     pub(super) fn new(proportion: Proportion, documents: &[Document; 2]) -> Self {
-        let tails = (0..1000)
-            .map(|step| erfc(f64::from(step) / 100.0 / std::f64::consts::SQRT_2).ln() as f32);
+        let tails = (0..Self::STEPS).map(|step| {
+            let deviations = f64::from(step) / f64::from(Self::STEPS_PER_DEVIATION);
+            erfc(deviations / std::f64::consts::SQRT_2).ln() as f32
+        });
         let spans = proportion.spans(documents, |_, length, _| length);
         Self {
             spans,
@@ -111,16 +124,15 @@ impl NormalLengths {
 impl Scorer for NormalLengths {
     #[inline(always)]
     fn score(&self, end: Cell, shape: [usize; 2]) -> f32 {
-        let (source, target) = (
-            self.spans[0][end[0]][shape[0]],
-            self.spans[1][end[1]][shape[1]],
-        );
+        let source = self.spans[0][end[0]][shape[0]];
+        let target = self.spans[1][end[1]][shape[1]];
         let deviations = (source - target).abs() / (self.variance * (source + target) / 2.0).sqrt();
         let far_tail = || {
             -deviations * deviations / 2.0 - (deviations * std::f32::consts::FRAC_PI_2.sqrt()).ln()
         };
+        let nearest_step = (deviations * Self::STEPS_PER_DEVIATION + 0.5) as usize;
         self.tails
-            .get((deviations * 100.0 + 0.5) as usize)
+            .get(nearest_step)
             .copied()
             .unwrap_or_else(far_tail)
     }
@@ -130,12 +142,22 @@ impl Scorer for NormalLengths {
 /// and unrelated sentences, whose lengths follow a gamma distribution. A sentence left alone is
 /// unrelated to anything, so it scores zero.
 pub(super) struct LengthRatio {
-    /// Each span's length, and half the log density of that length by chance.
-    spans: [Vec<[(f32, f32); MAX_SIDE + 1]>; 2],
+    spans: [Vec<[Length; MAX_SIDE + 1]>; 2],
     variance: f32,
 }
 
+/// The length of a span of sentences.
+#[derive(Clone, Copy)]
+struct Length {
+    characters: f32,
+    /// Half the log density of that length by chance. Either side may be taken as the translation
+    /// of the other, so each bears half.
+    chance: f32,
+}
+
 impl LengthRatio {
+    /// Keeps the power of the spread finite.
+    const MAX_SPREAD: f32 = 1e3;
     const GAMMA_SHAPE: f32 = 2.0;
     /// Characters added to a length by chance, since very short lines are not that rare.
     const PADDING: f32 = 5.0;
@@ -150,15 +172,15 @@ impl LengthRatio {
         let log_gammas: [f32; MAX_SIDE + 1] = std::array::from_fn(|size| {
             ln_gamma(f64::from(Self::GAMMA_SHAPE) * size.max(1) as f64) as f32
         });
-        let spans = proportion.spans(documents, |side, length, size| {
-            let (x, shape) = (
-                (length + Self::PADDING) / scales[side],
-                Self::GAMMA_SHAPE * size as f32,
-            );
-            (
-                length,
-                ((shape - 1.0) * x.ln() - x - log_gammas[size] - scales[side].ln()) / 2.0,
-            )
+        let spans = proportion.spans(documents, |side, characters, size| {
+            let scaled = (characters + Self::PADDING) / scales[side];
+            let shape = Self::GAMMA_SHAPE * size as f32;
+            let log_density =
+                (shape - 1.0) * scaled.ln() - scaled - log_gammas[size] - scales[side].ln();
+            Length {
+                characters,
+                chance: log_density / 2.0,
+            }
         });
         Self {
             spans,
@@ -173,16 +195,14 @@ impl Scorer for LengthRatio {
         if shape[0] == 0 || shape[1] == 0 {
             return 0.0;
         }
-        let (source, target) = (
-            self.spans[0][end[0]][shape[0]],
-            self.spans[1][end[1]][shape[1]],
-        );
-        let variance = self.variance * middle(source.0, target.0);
-        let spread = (1.0 + (source.0 - target.0).powi(2) / (Self::FREEDOM * variance)).min(1e3);
-        Self::PEAK
-            - quick_ln(variance * spread.powi(Self::FREEDOM as i32 + 1)) / 2.0
-            - source.1
-            - target.1
+        let source = self.spans[0][end[0]][shape[0]];
+        let target = self.spans[1][end[1]][shape[1]];
+        let variance = self.variance * middle(source.characters, target.characters);
+        let difference = source.characters - target.characters;
+        let spread = (1.0 + difference.powi(2) / (Self::FREEDOM * variance)).min(Self::MAX_SPREAD);
+        // Student's density is its peak over the root of this, so one logarithm serves.
+        let falloff = variance * spread.powi(Self::FREEDOM as i32 + 1);
+        Self::PEAK - quick_ln(falloff) / 2.0 - source.chance - target.chance
     }
 }
 
@@ -190,10 +210,15 @@ impl Scorer for LengthRatio {
 /// mantissa. The exact one would be a quarter of all the work.
 #[inline(always)]
 fn quick_ln(x: f32) -> f32 {
-    let exponent = (x.to_bits() >> 23) as i32 - 127;
-    let fraction = f32::from_bits(x.to_bits() & 0x007F_FFFF | 0x3F80_0000) - 1.0;
-    exponent as f32 * std::f32::consts::LN_2
-        + fraction * (0.986_2 + fraction * (-0.406_9 + fraction * 0.113_85))
+    const FRACTION_BITS: u32 = f32::MANTISSA_DIGITS - 1;
+    const EXPONENT_BIAS: i32 = f32::MAX_EXP - 1;
+    /// The coefficients of the cubic that fits `ln(1 + fraction)` from 0 to 1.
+    const CUBIC: [f32; 3] = [0.986_2, -0.406_9, 0.113_85];
+    let exponent = (x.to_bits() >> FRACTION_BITS) as i32 - EXPONENT_BIAS;
+    let fraction_bits = x.to_bits() & ((1 << FRACTION_BITS) - 1);
+    let fraction = f32::from_bits(1f32.to_bits() | fraction_bits) - 1.0;
+    let log_mantissa = fraction * (CUBIC[0] + fraction * (CUBIC[1] + fraction * CUBIC[2]));
+    exponent as f32 * std::f32::consts::LN_2 + log_mantissa
 }
 
 #[cfg(test)]

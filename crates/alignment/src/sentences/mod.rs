@@ -1,22 +1,23 @@
 //! Sentence alignment.
 
+mod anchors;
 mod band;
 mod beads;
+mod cue_pairs;
 mod document;
 mod length;
 mod lexical;
 mod passes;
+mod priors;
 mod search;
-
-use std::str::FromStr;
 
 pub use beads::{Bead, SentenceAlignment};
 use document::Cues;
-use lexometry_corpus_index::{Monitor, Span, View};
+use lexometry_base::{Monitor, names};
+use lexometry_corpus_index::{Span, View};
 use passes::Passes;
 
-use crate::error::named;
-use crate::{Error, Result, WordPairs};
+use crate::{Result, WordPairs};
 
 /// How beads are scored. All estimate the ratio of lengths from the texts.
 ///
@@ -40,18 +41,11 @@ pub enum SentenceMethod {
     Wu,
 }
 
-impl FromStr for SentenceMethod {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let methods = [
-            ("self-learning", Self::SelfLearning),
-            ("gale-church", Self::GaleChurch),
-            ("wu", Self::Wu),
-        ];
-        named("method", name, &methods)
-    }
-}
+names!(SentenceMethod, "method", {
+    SelfLearning = "self-learning",
+    GaleChurch = "gale-church",
+    Wu = "wu",
+});
 
 /// Aligns the sentences of a document and its translation, in time and memory linear in their
 /// length. The order of sentences must be the same in both.
@@ -60,8 +54,9 @@ impl FromStr for SentenceMethod {
 /// use lexometry_alignment::SentenceAligner;
 /// use lexometry_corpus_index::Corpus;
 ///
-/// let source = Corpus::from_segments(["We met in 1990 in Rome. It rained all day. Then Maria left."])?;
-/// let target = Corpus::from_segments(["Wir trafen uns 1990 in Rom, und es regnete nur. Dann ging Maria."])?;
+/// let source = "We met in 1990 in Rome. It rained all day. Then Maria left.";
+/// let target = "Wir trafen uns 1990 in Rom, und es regnete nur. Dann ging Maria.";
+/// let (source, target) = (Corpus::from_segments([source])?, Corpus::from_segments([target])?);
 /// let aligned = SentenceAligner::new().align(&source, &target)?;
 /// let beads: Vec<String> = aligned.beads().iter().map(ToString::to_string).collect();
 /// assert_eq!(beads, ["0,1\t0", "2\t1"]);
@@ -152,7 +147,7 @@ impl SentenceAligner {
 
     fn beads(&self, views: &[View; 2], sentences: &[Vec<Span>; 2]) -> Result<Vec<Bead>> {
         let mut cues = Cues::default();
-        let documents = [0, 1].map(|side| cues.read(&views[side], &sentences[side]));
+        let documents = [0, 1].map(|side| cues.document(&views[side], &sentences[side]));
         let mut given = cues.translate(&self.dictionary);
         given.extend((0..cues.len() as u32).map(|cue| [cue, cue]));
         given.sort_unstable();

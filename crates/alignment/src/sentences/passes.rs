@@ -1,13 +1,16 @@
 //! The methods, as passes of search and learning.
 
-use lexometry_corpus_index::Monitor;
+use lexometry_base::Monitor;
 
 use super::Bead;
+use super::anchors::anchors;
 use super::band::{Band, Cell};
+use super::cue_pairs::pair_cues;
 use super::document::Document;
 use super::length::{LengthRatio, NormalLengths, Proportion};
-use super::lexical::{Evidence, Seeker, pair_cues};
-use super::search::{Priors, Scorer, Search};
+use super::lexical::{Evidence, Seeker};
+use super::priors::Priors;
+use super::search::{Scorer, Search};
 use crate::Result;
 
 /// How far from its guide a band reaches at first.
@@ -20,6 +23,12 @@ const MARGIN: usize = 4;
 const CELLS_PER_SENTENCE: usize = 64;
 /// Or to this many in all, for shorter documents.
 const MIN_CELL_LIMIT: usize = 1 << 20;
+/// The room around the best path for the rivals against which its beads are weighed.
+const RIVALS_MARGIN: usize = 2;
+/// With more sentences than this on each side, documents are long.
+const LONG: usize = 3000;
+/// Two ratios of lengths are both tried if their logarithms differ by more.
+const SAME_RATIO: f32 = 0.1;
 
 /// Two documents, neither empty, and what is known about their cues.
 pub(super) struct Passes<'a> {
@@ -36,34 +45,39 @@ struct Outcome {
     weight: f64,
 }
 
+/// Where a search looks.
+struct Course {
+    anchors: Vec<Cell>,
+    /// How far from the anchors the band reaches at first.
+    radius: usize,
+    /// Whether the band grows where the path touches its edge.
+    may_widen: bool,
+}
+
 impl Passes<'_> {
     pub(super) fn gale_church(&self) -> Result<Vec<Bead>> {
-        let lengths = NormalLengths::new(Proportion::new(self.overall_ratio()), &self.documents);
-        Ok(self
-            .search(
-                &[],
-                WIDE_RADIUS,
-                &Priors::GALE_CHURCH,
-                &lengths,
-                |_| (),
-                true,
-            )?
-            .beads)
+        self.single_pass(Vec::new(), |_| ())
     }
 
     pub(super) fn wu(&self) -> Result<Vec<Bead>> {
-        let lengths = NormalLengths::new(Proportion::new(self.overall_ratio()), &self.documents);
         let seekers = self.seekers(&[]);
-        let evidence = |band: &Band| Evidence::new(&seekers, band);
+        self.single_pass(anchors(&seekers[0]), |band| Evidence::new(&seekers, band))
+    }
+
+    /// Gale and Church's model, with any further evidence.
+    fn single_pass<E: Scorer>(
+        &self,
+        anchors: Vec<Cell>,
+        evidence: impl Fn(&Band) -> E,
+    ) -> Result<Vec<Bead>> {
+        let lengths = NormalLengths::new(Proportion::new(self.overall_ratio()), &self.documents);
+        let course = Course {
+            anchors,
+            radius: WIDE_RADIUS,
+            may_widen: true,
+        };
         Ok(self
-            .search(
-                &seekers[0].anchors(),
-                WIDE_RADIUS,
-                &Priors::GALE_CHURCH,
-                &lengths,
-                evidence,
-                true,
-            )?
+            .search(&course, &Priors::GALE_CHURCH, &lengths, evidence)?
             .beads)
     }
 
@@ -83,19 +97,13 @@ impl Passes<'_> {
                 .filter(|bead| bead.is_paired() && bead.confidence >= MIN_CONFIDENCE)
                 .collect();
             proportion = proportion.estimate(&sure, &self.documents);
-            let widen = pass > 1 || !self.is_long();
-            let next = self
-                .pass(
-                    &self.seekers(&sure),
-                    proportion,
-                    &Priors::estimate(&beads),
-                    widen,
-                )?
-                .beads;
+            let may_widen = pass > 1 || !self.is_long();
+            let (seekers, priors) = (self.seekers(&sure), Priors::estimate(&beads));
+            let next = self.pass(&seekers, proportion, &priors, may_widen)?.beads;
             let is_new = |bead: &&Bead| beads.binary_search_by_key(&bead.end(), Bead::end).is_err();
             let changed = next.iter().filter(is_new).count() as f32 / next.len() as f32;
             beads = next;
-            if widen && changed < SETTLED {
+            if may_widen && changed < SETTLED {
                 break;
             }
         }
@@ -106,27 +114,23 @@ impl Passes<'_> {
     /// lengths do if one language splits more. Where the two differ, both are tried.
     fn first_pass(&self) -> Result<(Proportion, Vec<Bead>)> {
         let [source, target] = &self.documents;
-        let [overall, by_sentence] = [
-            self.overall_ratio(),
-            target.mean_characters() / source.mean_characters(),
-        ];
+        let overall = self.overall_ratio();
+        let by_sentence = target.mean_characters() / source.mean_characters();
         let seekers = self.seekers(&[]);
         let priors = if self.is_long() {
             Priors::ROUGH
         } else {
             Priors::GENERAL
         };
-        let attempt = |ratio| {
-            self.pass(&seekers, Proportion::new(ratio), &priors, !self.is_long())
-                .map(|it| (ratio, it))
-        };
-        let mut best = attempt(overall)?;
-        if (overall / by_sentence).ln().abs() > 0.1 {
-            best = std::cmp::max_by(attempt(by_sentence)?, best, |a, b| {
-                a.1.weight.total_cmp(&b.1.weight)
-            });
+        let attempt = |ratio| self.pass(&seekers, Proportion::new(ratio), &priors, !self.is_long());
+        let first = attempt(overall)?;
+        if (overall / by_sentence).ln().abs() > SAME_RATIO {
+            let second = attempt(by_sentence)?;
+            if second.weight > first.weight {
+                return Ok((Proportion::new(by_sentence), second.beads));
+            }
         }
-        Ok((Proportion::new(best.0), best.1.beads))
+        Ok((Proportion::new(overall), first.beads))
     }
 
     fn pass(
@@ -134,17 +138,17 @@ impl Passes<'_> {
         seekers: &[Seeker; 2],
         proportion: Proportion,
         priors: &Priors,
-        widen: bool,
+        may_widen: bool,
     ) -> Result<Outcome> {
         let lengths = LengthRatio::new(proportion, &self.documents);
-        self.search(
-            &seekers[0].anchors(),
-            RADIUS,
-            priors,
-            &lengths,
-            |band| Evidence::new(seekers, band),
-            widen,
-        )
+        let course = Course {
+            anchors: anchors(&seekers[0]),
+            radius: RADIUS,
+            may_widen,
+        };
+        self.search(&course, priors, &lengths, |band| {
+            Evidence::new(seekers, band)
+        })
     }
 
     fn seekers(&self, beads: &[&Bead]) -> [Seeker; 2] {
@@ -157,7 +161,7 @@ impl Passes<'_> {
 
     /// Long documents give enough to learn from even if the early passes are rough and narrow.
     fn is_long(&self) -> bool {
-        self.documents[0].len().min(self.documents[1].len()) > 3000
+        self.documents[0].len().min(self.documents[1].len()) > LONG
     }
 
     fn overall_ratio(&self) -> f32 {
@@ -168,19 +172,18 @@ impl Passes<'_> {
         target / source
     }
 
-    /// Searches a band through the anchors, and may `widen` it where the path touches its edge.
+    /// Searches a band along the course, and then ever wider ones while the path touches the edge.
     fn search<E: Scorer>(
         &self,
-        anchors: &[Cell],
-        mut radius: usize,
+        course: &Course,
         priors: &Priors,
         lengths: &impl Scorer,
         evidence: impl Fn(&Band) -> E,
-        widen: bool,
     ) -> Result<Outcome> {
         let last = self.documents.each_ref().map(Document::len);
         let max_cells = MIN_CELL_LIMIT.max(CELLS_PER_SENTENCE * (last[0] + last[1]));
-        let guide = [&[[0, 0]], anchors, &[last]].concat();
+        let guide = [&[[0, 0]], &course.anchors[..], &[last]].concat();
+        let mut radius = course.radius;
         let mut band = Band::through(&guide, radius, &self.documents).dilated(MARGIN);
         loop {
             self.monitor
@@ -188,22 +191,19 @@ impl Passes<'_> {
             let evidence = evidence(&band);
             let scorer = (lengths, &evidence);
             let mut beads = Search::new(&band, priors, &scorer).best_path();
-            let path: Vec<Cell> = std::iter::once([0, 0])
-                .chain(beads.iter().map(Bead::end))
-                .collect();
-            match band
-                .widened(&path, radius)
-                .filter(|wider| widen && wider.cells() <= max_cells)
+            let mut path: Vec<Cell> = vec![[0, 0]];
+            path.extend(beads.iter().map(Bead::end));
+            if course.may_widen
+                && let Some(wider) = band.widened(&path, radius)
+                && wider.cells() <= max_cells
             {
-                Some(wider) => (band, radius) = (wider, 2 * radius),
-                None => {
-                    let near = Band::through(&path, RADIUS, &self.documents)
-                        .dilated(2)
-                        .intersection(&band);
-                    let weight = Search::new(&near, priors, &scorer).weigh(&mut beads);
-                    return Ok(Outcome { beads, weight });
-                }
+                band = wider;
+                radius *= 2;
+                continue;
             }
+            let near = Band::through(&path, RADIUS, &self.documents).dilated(RIVALS_MARGIN);
+            let weight = Search::new(&near.intersection(&band), priors, &scorer).weigh(&mut beads);
+            return Ok(Outcome { beads, weight });
         }
     }
 }

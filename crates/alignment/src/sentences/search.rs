@@ -10,86 +10,15 @@ use rayon::prelude::*;
 
 use super::Bead;
 use super::band::{Band, Cell};
+use super::priors::{GAPS, Priors, SHAPES};
 
-/// The source and target sentences in each kind of bead with both sides filled.
-pub(super) const SHAPES: [[usize; 2]; 13] = [
-    [1, 1],
-    [1, 2],
-    [2, 1],
-    [2, 2],
-    [1, 3],
-    [3, 1],
-    [1, 4],
-    [4, 1],
-    [2, 3],
-    [3, 2],
-    [1, 5],
-    [5, 1],
-    [3, 3],
-];
-/// The most sentences on one side of a bead.
-pub(super) const MAX_SIDE: usize = 5;
-/// The shapes of a sentence left alone.
-const GAPS: [[usize; 2]; 2] = [[1, 0], [0, 1]];
 /// A path's state after a bead with both sides filled. States 0 and 1 follow the gaps.
 const PAIRED: usize = 2;
+const STATES: usize = 3;
 const IMPOSSIBLE: f64 = f64::NEG_INFINITY;
 
-/// The probability of each kind of bead.
-#[derive(Debug, Clone)]
-pub(super) struct Priors {
-    pub(super) shapes: [f32; SHAPES.len()],
-    /// Of leaving a source or a target sentence alone.
-    pub(super) gaps: [f32; 2],
-    /// Of doing so once more.
-    pub(super) longer_gap: f32,
-}
-
-impl Priors {
-    /// Gale and Church's (1993) table.
-    pub(super) const GALE_CHURCH: Self = Self {
-        shapes: [
-            0.89, 0.089, 0.089, 0.011, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
-        ],
-        gaps: [0.0099; 2],
-        longer_gap: 0.0099,
-    };
-
-    /// The commonest kinds of [`GENERAL`](Self::GENERAL), which are enough for a rough pass.
-    pub(super) const ROUGH: Self = Self {
-        shapes: [
-            0.7, 0.09, 0.09, 0.015, 0.015, 0.015, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
-        ],
-        ..Self::GENERAL
-    };
-
-    /// For translations of any kind, before anything is known about them.
-    pub(super) const GENERAL: Self = Self {
-        shapes: [
-            0.7, 0.09, 0.09, 0.015, 0.015, 0.015, 0.003, 0.003, 0.003, 0.003, 0.0007, 0.0007,
-            0.0007,
-        ],
-        gaps: [0.01; 2],
-        longer_gap: 0.4,
-    };
-
-    /// The shares of each kind among `beads`, drawn towards the general ones.
-    pub(super) fn estimate(beads: &[Bead]) -> Self {
-        /// How many beads the general priors count as.
-        const WEIGHT: f32 = 30.0;
-        let mut shapes: Vec<_> = beads.iter().map(Bead::shape).collect();
-        shapes.dedup_by(|a, b| a == b && GAPS.contains(a));
-        let share = |shape: [usize; 2], general: f32| {
-            let count = shapes.iter().filter(|&&other| other == shape).count();
-            (count as f32 + WEIGHT * general) / (shapes.len() as f32 + WEIGHT)
-        };
-        Self {
-            shapes: std::array::from_fn(|kind| share(SHAPES[kind], Self::GENERAL.shapes[kind])),
-            gaps: [0, 1].map(|side| share(GAPS[side], Self::GENERAL.gaps[side])),
-            ..Self::GENERAL
-        }
-    }
-}
+/// A log weight for each state.
+type ByState = [f64; STATES];
 
 /// Judges beads: the higher the score, the likelier, on a natural-log scale.
 pub(super) trait Scorer: Sync {
@@ -115,32 +44,49 @@ impl<A: Scorer, B: Scorer> Scorer for (&A, &B) {
 pub(super) struct Search<'a, S> {
     band: &'a Band,
     scorer: &'a S,
-    /// Each kind of bead that can occur: its shape, the state that it leads to, and its log
-    /// prior after each state. The one that starts in its own row comes last.
-    kinds: Vec<([usize; 2], usize, [f64; 3])>,
+    /// Each kind of bead that can occur. The one that starts in its own row comes last.
+    kinds: Vec<Kind>,
+}
+
+/// A kind of bead.
+#[derive(Clone, Copy)]
+struct Kind {
+    shape: [usize; 2],
+    /// The state that it leads to.
+    state: usize,
+    /// Its log prior after each state.
+    priors: ByState,
 }
 
 /// A bead that ends at some cell.
-struct Step {
+struct Step<'a> {
+    /// The number of the cell at which it starts.
     start: usize,
-    kind: usize,
-    score: f32,
+    kind: &'a Kind,
+    score: f64,
 }
 
 impl<'a, S: Scorer> Search<'a, S> {
     pub(super) fn new(band: &'a Band, priors: &Priors, scorer: &'a S) -> Self {
         let log = |prior: f32| f64::from(prior).ln();
-        let paired = SHAPES
-            .into_iter()
-            .zip(priors.shapes)
-            .filter(|&(_, prior)| prior > 0.0);
-        let mut kinds: Vec<_> = paired
-            .map(|(shape, prior)| (shape, PAIRED, [log(prior); 3]))
-            .collect();
-        for side in 0..2 {
-            let mut logs = [log(priors.gaps[side]); 3];
-            logs[side] = log(priors.longer_gap);
-            kinds.push((GAPS[side], side, logs));
+        let mut kinds = Vec::new();
+        for (shape, prior) in SHAPES.into_iter().zip(priors.shapes) {
+            if prior > 0.0 {
+                kinds.push(Kind {
+                    shape,
+                    state: PAIRED,
+                    priors: [log(prior); STATES],
+                });
+            }
+        }
+        for (side, shape) in GAPS.into_iter().enumerate() {
+            let mut gap = Kind {
+                shape,
+                state: side,
+                priors: [log(priors.gaps[side]); STATES],
+            };
+            gap.priors[side] = log(priors.longer_gap);
+            kinds.push(gap);
         }
         Self {
             band,
@@ -149,34 +95,34 @@ impl<'a, S: Scorer> Search<'a, S> {
         }
     }
 
-    /// The best path. Its beads have no confidence yet.
+    /// The best path, traced back from the last cell. Its beads have no confidence yet.
     pub(super) fn best_path(&self) -> Vec<Bead> {
         let best = self.forward(|a, b| if a > b { a } else { b });
-        let (mut beads, mut end) = (Vec::new(), self.band.last());
+        let mut beads = Vec::new();
+        let mut end = self.band.last();
         // What it adds, in each state, to go on by the bead that was traced last.
-        let mut onward = [0.0; 3];
+        let mut onward = [0.0; STATES];
         while end != [0, 0] {
-            let ways = self.steps(end).flat_map(|step| {
-                let (_, state, priors) = self.kinds[step.kind];
-                let before = best[step.start];
-                (0..3).map(move |from| {
+            let ways = self.steps(end).flat_map(|Step { start, kind, score }| {
+                let before = best[start];
+                (0..STATES).map(move |from| {
                     (
-                        before[from] + priors[from] + f64::from(step.score) + onward[state],
-                        step.kind,
+                        before[from] + kind.priors[from] + score + onward[kind.state],
+                        kind,
                     )
                 })
             });
             let (_, kind) = ways
-                .max_by(|a, b| a.0.total_cmp(&b.0))
+                .max_by(|(weight, _), (other, _)| weight.total_cmp(other))
                 .expect("a gap leads to every cell of a band");
-            let ([sources, targets], _, priors) = self.kinds[kind];
-            let start = [end[0] - sources, end[1] - targets];
+            let start = [end[0] - kind.shape[0], end[1] - kind.shape[1]];
             beads.push(Bead {
                 source: start[0]..end[0],
                 target: start[1]..end[1],
                 confidence: 0.0,
             });
-            (end, onward) = (start, priors);
+            end = start;
+            onward = kind.priors;
         }
         beads.reverse();
         beads
@@ -186,94 +132,61 @@ impl<'a, S: Scorer> Search<'a, S> {
     pub(super) fn weigh(&self, beads: &mut [Bead]) -> f64 {
         let (before, after) = rayon::join(|| self.forward(log_add), || self.backward());
         let total = after[0][PAIRED];
-        let posterior = |end: Cell, shape: [usize; 2]| {
-            let step = self
-                .steps(end)
-                .find(|step| self.kinds[step.kind].0 == shape)?;
-            let (_, state, priors) = self.kinds[step.kind];
-            let rest = f64::from(step.score) + after[self.band.index(end)?][state] - total;
-            Some(
-                (0..3)
-                    .map(|from| (before[step.start][from] + priors[from] + rest).exp())
-                    .sum::<f64>(),
-            )
+        let posterior = |bead: &Bead| -> Option<f64> {
+            let Step { start, kind, score } = self
+                .steps(bead.end())
+                .find(|step| step.kind.shape == bead.shape())?;
+            let rest = score + after[self.band.index(bead.end())?][kind.state] - total;
+            let through = |from: usize| (before[start][from] + kind.priors[from] + rest).exp();
+            Some((0..STATES).map(through).sum())
         };
         for bead in beads {
-            bead.confidence = posterior(bead.end(), bead.shape()).unwrap_or(0.0).min(1.0) as f32;
+            bead.confidence = posterior(bead).unwrap_or(0.0).min(1.0) as f32;
         }
         total
     }
 
+    /// The beads inside the band that end at a cell.
     #[inline(always)]
-    fn steps(&self, end: Cell) -> impl Iterator<Item = Step> {
-        self.kinds
-            .iter()
-            .enumerate()
-            .filter_map(move |(kind, &(shape, ..))| {
-                let start = self
-                    .band
-                    .index([end[0].checked_sub(shape[0])?, end[1].checked_sub(shape[1])?])?;
-                Some(Step {
-                    start,
-                    kind,
-                    score: self.scorer.score(end, shape),
-                })
+    fn steps(&self, end: Cell) -> impl Iterator<Item = Step<'_>> {
+        self.kinds.iter().filter_map(move |kind| {
+            let [sources, targets] = kind.shape;
+            let start = [end[0].checked_sub(sources)?, end[1].checked_sub(targets)?];
+            Some(Step {
+                start: self.band.index(start)?,
+                kind,
+                score: self.scorer.score(end, kind.shape).into(),
             })
+        })
     }
 
     /// The columns of row `i` at which a bead of this shape can end.
     fn ends(&self, i: usize, [sources, targets]: [usize; 2]) -> Range<usize> {
-        let (starts, row) = (
-            i.checked_sub(sources)
-                .map_or(0..0, |start| self.band.row(start)),
-            self.band.row(i),
-        );
+        let Some(start_row) = i.checked_sub(sources) else {
+            return 0..0;
+        };
+        let (starts, row) = (self.band.row(start_row), self.band.row(i));
         (starts.start + targets).max(row.start)..(starts.end + targets).min(row.end)
     }
 
-    /// For each cell and state, the scores of the paths that lead there, joined by `join`. It goes
-    /// row by row and kind by kind, so that the inner loops run over neighbouring cells.
-    fn forward(&self, join: impl Fn(f64, f64) -> f64) -> Vec<[f64; 3]> {
+    /// For each cell and state, the scores of the paths that lead there, joined by `join`.
+    fn forward(&self, join: impl Fn(f64, f64) -> f64) -> Vec<ByState> {
         const ROWS_AT_ONCE: usize = 512;
-        let mut table = vec![[IMPOSSIBLE; 3]; self.band.cells()];
+        let mut table = vec![[IMPOSSIBLE; STATES]; self.band.cells()];
         table[0][PAIRED] = 0.0;
         // The states of each finished cell joined, since a paired bead may follow any alike.
         let mut joined = Vec::with_capacity(table.len());
-        let score_row = |&i: &usize| {
-            let mut scores = Vec::with_capacity(self.kinds.len() * self.band.row(i).len());
-            for &(shape, ..) in &self.kinds {
-                scores.extend(
-                    self.ends(i, shape)
-                        .map(|j| self.scorer.score([i, j], shape)),
-                );
-            }
-            scores
-        };
-        let rows: Vec<usize> = (0..=self.band.last()[0]).collect();
-        for rows in rows.chunks(ROWS_AT_ONCE) {
+        let row_count = self.band.last()[0] + 1;
+        for first in (0..row_count).step_by(ROWS_AT_ONCE) {
+            let rows = first..row_count.min(first + ROWS_AT_ONCE);
             // Scoring is most of the work, and needs no order.
-            for (&i, scores) in rows
-                .iter()
-                .zip(rows.par_iter().map(score_row).collect::<Vec<_>>())
-            {
-                let mut scores = scores.into_iter().map(f64::from);
-                for &(shape, state, priors) in &self.kinds {
-                    let ends = self.ends(i, shape);
-                    let Some(j) = ends.clone().next() else {
-                        continue;
-                    };
-                    let [start, end] =
-                        [[i - shape[0], j - shape[1]], [i, j]].map(|cell| self.band.number(cell));
-                    for (at, score) in (0..ends.len()).zip(&mut scores) {
-                        let before = if state == PAIRED {
-                            joined[start + at] + priors[PAIRED]
-                        } else {
-                            let [a, b, c] = table[start + at];
-                            join(join(a + priors[0], b + priors[1]), c + priors[2])
-                        };
-                        table[end + at][state] = join(table[end + at][state], before + score);
-                    }
-                }
+            let scores: Vec<_> = rows
+                .clone()
+                .into_par_iter()
+                .map(|i| self.score_row(i))
+                .collect();
+            for (i, scores) in rows.zip(scores) {
+                self.fill_row(i, &scores, &mut table, &joined, &join);
                 let row = &table[joined.len()..][..self.band.row(i).len()];
                 joined.extend(row.iter().map(|&[a, b, c]| join(join(a, b), c)));
             }
@@ -281,25 +194,73 @@ impl<'a, S: Scorer> Search<'a, S> {
         table
     }
 
+    /// The score of every bead that ends in a row, kind by kind.
+    fn score_row(&self, i: usize) -> Vec<f32> {
+        let mut scores = Vec::with_capacity(self.kinds.len() * self.band.row(i).len());
+        for &Kind { shape, .. } in &self.kinds {
+            scores.extend(
+                self.ends(i, shape)
+                    .map(|j| self.scorer.score([i, j], shape)),
+            );
+        }
+        scores
+    }
+
+    /// One row of the forward table. It goes kind by kind, so that the inner loop runs over
+    /// neighbouring cells.
+    #[inline(always)]
+    fn fill_row(
+        &self,
+        i: usize,
+        scores: &[f32],
+        table: &mut [ByState],
+        joined: &[f64],
+        join: impl Fn(f64, f64) -> f64,
+    ) {
+        let mut scores = scores.iter().copied().map(f64::from);
+        for &Kind {
+            shape,
+            state,
+            priors,
+        } in &self.kinds
+        {
+            let ends = self.ends(i, shape);
+            if ends.is_empty() {
+                continue;
+            }
+            let start = self.band.number([i - shape[0], ends.start - shape[1]]);
+            let end = self.band.number([i, ends.start]);
+            for (at, score) in (0..ends.len()).zip(&mut scores) {
+                let before = if state == PAIRED {
+                    joined[start + at] + priors[PAIRED]
+                } else {
+                    let [a, b, c] = table[start + at];
+                    join(join(a + priors[0], b + priors[1]), c + priors[2])
+                };
+                table[end + at][state] = join(table[end + at][state], before + score);
+            }
+        }
+    }
+
     /// For each cell and state, the log of the weight of all paths from there to the end.
-    fn backward(&self) -> Vec<[f64; 3]> {
-        let mut table = vec![[IMPOSSIBLE; 3]; self.band.cells()];
-        table[self.band.cells() - 1] = [0.0; 3];
+    fn backward(&self) -> Vec<ByState> {
+        let mut table = vec![[IMPOSSIBLE; STATES]; self.band.cells()];
+        table[self.band.cells() - 1] = [0.0; STATES];
         // The part that begins with a paired bead, which is the same for every state.
         let mut paired = vec![IMPOSSIBLE; table.len()];
-        let cells = (0..=self.band.last()[0])
-            .rev()
-            .flat_map(|i| self.band.row(i).rev().map(move |j| [i, j]));
-        for (index, cell) in (0..table.len()).rev().zip(cells) {
-            table[index] = table[index].map(|rest| log_add(rest, paired[index]));
-            for step in self.steps(cell) {
-                let (_, state, priors) = self.kinds[step.kind];
-                let rest = table[index][state] + f64::from(step.score);
-                if state == PAIRED {
-                    paired[step.start] = log_add(paired[step.start], rest + priors[PAIRED]);
-                } else {
-                    table[step.start] =
-                        [0, 1, 2].map(|from| log_add(table[step.start][from], rest + priors[from]));
+        for i in (0..=self.band.last()[0]).rev() {
+            for j in self.band.row(i).rev() {
+                let end = self.band.number([i, j]);
+                table[end] = table[end].map(|rest| log_add(rest, paired[end]));
+                for Step { start, kind, score } in self.steps([i, j]) {
+                    let rest = table[end][kind.state] + score;
+                    if kind.state == PAIRED {
+                        paired[start] = log_add(paired[start], rest + kind.priors[PAIRED]);
+                    } else {
+                        for (weight, prior) in table[start].iter_mut().zip(kind.priors) {
+                            *weight = log_add(*weight, rest + prior);
+                        }
+                    }
                 }
             }
         }
@@ -370,17 +331,25 @@ mod tests {
             end in [1..5usize, 1..5usize],
             scores in prop::collection::vec(-6.0..6f32, 625),
         ) {
-            let (scorer, band) = (Arbitrary(scores), Band::new(vec![0..end[1] + 1; end[0] + 1]));
+            let (scorer, band) = (
+                Arbitrary(scores),
+                Band::new(vec![0..end[1] + 1; end[0] + 1]),
+            );
             let search = Search::new(&band, &Priors::GENERAL, &scorer);
             let mut beads = search.best_path();
             search.weigh(&mut beads);
 
             let all = paths(end, &scorer);
             let best = all.iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
-            prop_assert_eq!(&beads.iter().map(|bead| (bead.end(), bead.shape())).collect::<Path>(), &best.0);
+            let found: Path = beads
+                .iter()
+                .map(|bead| (bead.end(), bead.shape()))
+                .collect();
+            prop_assert_eq!(&found, &best.0);
             let total: f64 = all.iter().map(|path| path.1.exp()).sum();
             for (bead, step) in beads.iter().zip(&best.0) {
-                let through: f64 = all.iter().filter(|path| path.0.contains(step)).map(|path| path.1.exp()).sum();
+                let with_step = all.iter().filter(|path| path.0.contains(step));
+                let through: f64 = with_step.map(|path| path.1.exp()).sum();
                 prop_assert!((f64::from(bead.confidence) - through / total).abs() < 1e-3);
             }
         }

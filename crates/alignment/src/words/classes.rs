@@ -4,8 +4,10 @@
 //! stands in for a stemmer in any language.
 
 use foldhash::HashMap;
-use lexometry_corpus_index::{is_cjk, is_han};
-use unicode_normalization::UnicodeNormalization;
+use lexometry_corpus_index::View;
+use lexometry_language::{is_cjk, is_han};
+
+use crate::stems::{cognate_key, prefix};
 
 /// How often a word must occur to be a class by itself.
 const OWN_CLASS_FREQUENCY: u32 = 100;
@@ -35,13 +37,13 @@ impl Classes {
         }
     }
 
-    /// Classes for words and their frequencies. Without `pooling`, each word is a class.
-    pub(super) fn learn<'a>(
-        vocabulary: impl Iterator<Item = (&'a str, u32)>,
-        pooling: bool,
-    ) -> Self {
+    /// Classes for the words of a view. Without `pooling`, each word is a class.
+    pub(super) fn learn(view: &View, pooling: bool) -> Self {
         let (mut words, mut stems) = (Vec::new(), Vec::new());
-        for (word, frequency) in vocabulary.filter(|&(_, frequency)| frequency > 0) {
+        for ((_, word), &frequency) in view.vocabulary().iter().zip(view.frequencies()) {
+            if frequency == 0 {
+                continue;
+            }
             if !pooling || frequency >= OWN_CLASS_FREQUENCY {
                 words.push(word.to_owned());
             } else {
@@ -81,10 +83,10 @@ pub(super) struct Spellings(HashMap<String, u32>);
 
 impl Spellings {
     pub(super) fn of(&mut self, word: &str) -> u32 {
-        let spelling = match word.chars().next() {
-            Some('0'..='9') => word.replace(|c: char| !c.is_ascii_digit(), ""),
-            Some(first) if is_cjk(first) => word.to_owned(),
-            _ => prefix(&without_accents(word), STEM_LETTERS).to_owned(),
+        let spelling = if word.starts_with(is_cjk) {
+            word.to_owned()
+        } else {
+            cognate_key(word, STEM_LETTERS)
         };
         let next = self.0.len() as u32;
         *self.0.entry(spelling).or_insert(next)
@@ -98,17 +100,4 @@ fn stem(word: &str) -> &str {
         Some(first) if is_cjk(first) => prefix(word, 2),
         _ => prefix(word, STEM_LETTERS),
     }
-}
-
-pub(crate) fn prefix(word: &str, characters: usize) -> &str {
-    word.char_indices()
-        .nth(characters)
-        .map_or(word, |(end, _)| &word[..end])
-}
-
-pub(crate) fn without_accents(word: &str) -> String {
-    word.nfd()
-        .filter(|c| !('\u{300}'..='\u{36f}').contains(c))
-        .nfc()
-        .collect()
 }

@@ -2,19 +2,18 @@
 
 use std::ops::Range;
 
-use lexometry_corpus_index::{Bitext, View};
+use lexometry_base::Rows;
+use lexometry_corpus_index::Bitext;
 
 use super::classes::{Classes, Spellings, Token};
 use super::hmm::MAX_LEN;
+use crate::sides::{SOURCE, TARGET, both};
 
 /// How far the windows of a long pair overlap on each side.
 const OVERLAP: usize = MAX_LEN / 4;
 
-pub(super) struct Encoded<'a> {
-    bitext: &'a Bitext,
-    /// The token at each position of each side.
-    tokens: [Vec<Token>; 2],
-}
+/// The source tokens and the target tokens of each pair.
+pub(super) struct Encoded([Rows<Token>; 2]);
 
 /// A part of a pair that the lattice can take.
 pub(super) struct Window {
@@ -24,47 +23,30 @@ pub(super) struct Window {
     pub(super) decides: Range<usize>,
 }
 
-impl<'a> Encoded<'a> {
-    pub(super) fn new(bitext: &'a Bitext, classes: &[Classes; 2]) -> Self {
-        let (views, mut spellings) = (views(bitext), Spellings::default());
-        let types = [0, 1].map(|side| {
+impl Encoded {
+    pub(super) fn new(bitext: &Bitext, classes: &[Classes; 2]) -> Self {
+        let views = bitext.sides();
+        let mut spellings = Spellings::default();
+        let token_of_word: [Vec<Token>; 2] = [SOURCE, TARGET].map(|side| {
             let token = |(_, word)| Token {
                 class: classes[side].of(word),
                 spelling: spellings.of(word),
             };
-            views[side]
-                .vocabulary()
-                .iter()
-                .map(token)
-                .collect::<Vec<_>>()
+            views[side].vocabulary().iter().map(token).collect()
         });
-        let encode = |side: usize| {
-            let mut tokens = Vec::with_capacity(views[side].len());
-            for segment in views[side].segments() {
-                tokens.extend(
-                    views[side]
-                        .ids(segment)
-                        .map(|word| types[side][word.index()]),
-                );
-            }
-            tokens
-        };
-        Self {
-            bitext,
-            tokens: rayon::join(|| encode(0), || encode(1)).into(),
-        }
+        Self(both(|side| {
+            let (view, tokens) = (&views[side], &token_of_word[side]);
+            let encode = |segment| view.ids(segment).map(|word| tokens[word.index()]);
+            view.segments().map(encode).collect()
+        }))
     }
 
     pub(super) fn len(&self) -> usize {
-        self.bitext.len()
+        self.0[SOURCE].len()
     }
 
     pub(super) fn pair(&self, row: usize) -> [&[Token]; 2] {
-        let (source, target) = self.bitext.pair(row);
-        [
-            &self.tokens[0][source.range()],
-            &self.tokens[1][target.range()],
-        ]
+        [&self.0[SOURCE][row], &self.0[TARGET][row]]
     }
 
     /// What there is to learn from: every pair, the long ones cut along their diagonal.
@@ -87,6 +69,7 @@ impl Window {
     }
 }
 
+/// Equal parts of both sides along their diagonal, each with `overlap` more words at both ends.
 fn windows(lens: [usize; 2], overlap: usize) -> impl Iterator<Item = Window> {
     let longer = lens[0].max(lens[1]);
     let count = if longer <= MAX_LEN {
@@ -105,8 +88,4 @@ fn windows(lens: [usize; 2], overlap: usize) -> impl Iterator<Item = Window> {
         }
     });
     windows.filter(|window| !window.decides.is_empty() && !window.words[1].is_empty())
-}
-
-pub(super) fn views(bitext: &Bitext) -> [View; 2] {
-    [bitext.source().view(), bitext.target().view()]
 }

@@ -3,8 +3,10 @@
 use std::hint::select_unpredictable;
 
 use super::classes::Token;
-use super::hmm::{JumpCounts, Jumps, Lattice};
+use super::hmm::Lattice;
+use super::jumps::{JumpCounts, Jumps};
 use super::table::Table;
+use crate::sides::{SOURCE, TARGET};
 
 /// The probability that a word comes from nothing.
 const NULL_PROBABILITY: f32 = 0.2;
@@ -91,54 +93,58 @@ impl Generative {
         work: &mut Workspace,
         counts: Option<&mut [JumpCounts; 2]>,
     ) {
-        let [source, target] = piece;
+        self.look_up(piece, work);
+        self.set_emissions(piece, work);
+        let mut counts = counts.into_iter().flatten();
+        for (side, lattice) in work.lattices.iter_mut().enumerate() {
+            lattice.infer(self.jumps.as_ref().map(|jumps| &jumps[side]), counts.next());
+        }
+    }
+
+    /// Finds the slot and the smoothed count of each source word with each target word. Both
+    /// directions use them, so the table is consulted once.
+    #[inline(always)]
+    fn look_up(&self, [source, target]: Piece, work: &mut Workspace) {
         work.slots.resize(source.len() * target.len(), 0);
         work.weights.resize(source.len() * target.len(), 0.0);
-        let rows = work
-            .slots
-            .chunks_exact_mut(target.len())
-            .zip(work.weights.chunks_exact_mut(target.len()));
-        for (&word, (slots, weights)) in source.iter().zip(rows) {
-            let row = self.table.rows()[word.class as usize].finder();
+        let slot_rows = work.slots.chunks_exact_mut(target.len());
+        let weight_rows = work.weights.chunks_exact_mut(target.len());
+        for (&word, (slots, weights)) in source.iter().zip(slot_rows.zip(weight_rows)) {
+            let find = self.table.rows()[word.class as usize].finder();
             for (other, (slot, weight)) in target.iter().zip(slots.iter_mut().zip(weights)) {
-                let (found, count) = row(other.class);
-                let prior = select_unpredictable(
-                    word.spelling == other.spelling,
-                    ALIKE_COUNT,
-                    UNSEEN_COUNT,
-                );
-                (*slot, *weight) = (found as u32, count + prior);
+                let (found, count) = find(other.class);
+                let is_alike = word.spelling == other.spelling;
+                *slot = found as u32;
+                *weight = count + select_unpredictable(is_alike, ALIKE_COUNT, UNSEEN_COUNT);
             }
         }
-        for (hidden, observed) in [(0, 1), (1, 0)] {
-            let nulls = piece[observed]
-                .iter()
-                .map(|word| self.nulls[observed][word.class as usize]);
-            work.lattices[hidden].reset(piece[hidden].len(), nulls);
+    }
+
+    /// Turns the counts into each direction's probabilities.
+    #[inline(always)]
+    fn set_emissions(&self, piece: Piece, work: &mut Workspace) {
+        for (hidden, observed) in [(SOURCE, TARGET), (TARGET, SOURCE)] {
+            let null_of = |word: &Token| self.nulls[observed][word.class as usize];
+            let scale_of = |word: &Token| self.scales[hidden][word.class as usize];
+            work.lattices[hidden].reset(piece[hidden].len(), piece[observed].iter().map(null_of));
             work.scales[hidden].clear();
-            work.scales[hidden].extend(
-                piece[hidden]
-                    .iter()
-                    .map(|word| self.scales[hidden][word.class as usize]),
-            );
+            work.scales[hidden].extend(piece[hidden].iter().map(scale_of));
         }
-        let rows = work.weights.chunks_exact(target.len());
-        for (j, emissions) in work.lattices[0].emissions().enumerate() {
-            for (i, (emission, scale)) in emissions.iter_mut().zip(&work.scales[0]).enumerate() {
-                *emission = work.weights[i * target.len() + j] * scale;
+        // The weights have a row for each source word, so this direction reads them by column.
+        let targets = piece[TARGET].len();
+        for (target, emissions) in work.lattices[SOURCE].emissions().enumerate() {
+            for (source, (emission, scale)) in
+                emissions.iter_mut().zip(&work.scales[SOURCE]).enumerate()
+            {
+                *emission = work.weights[source * targets + target] * scale;
             }
         }
-        for (emissions, weights) in work.lattices[1].emissions().zip(rows) {
-            for ((emission, weight), scale) in
-                emissions.iter_mut().zip(weights).zip(&work.scales[1])
-            {
+        let rows = work.weights.chunks_exact(targets);
+        for (emissions, weights) in work.lattices[TARGET].emissions().zip(rows) {
+            let cells = emissions.iter_mut().zip(weights).zip(&work.scales[TARGET]);
+            for ((emission, weight), scale) in cells {
                 *emission = weight * scale;
             }
-        }
-        let mut counts = counts.map(|counts| counts.iter_mut());
-        for (side, lattice) in work.lattices.iter_mut().enumerate() {
-            let jumps = self.jumps.as_ref().map(|jumps| &jumps[side]);
-            lattice.infer(jumps, counts.as_mut().and_then(Iterator::next));
         }
     }
 }

@@ -9,119 +9,11 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
+use super::jumps::{Departure, JumpCounts, Jumps};
 use super::vector::{LANES, add_product, convolve, mix, multiply, product, sum};
 
 /// The most words on a side that the lattice takes at once.
-pub(super) const MAX_LEN: usize = 400;
-/// Jumps of this distance and beyond share a weight.
-const FAR: usize = 15;
-/// How many distances have a weight of their own.
-pub(super) const DISTANCES: usize = 2 * FAR + 1;
-/// Where distance zero is in a kernel.
-const CENTRE: usize = MAX_LEN + 2 * LANES;
-
-/// The weight of each jump, from `-FAR` to `FAR`.
-#[derive(Debug, Clone)]
-pub(super) struct Jumps {
-    weights: [f32; DISTANCES],
-    ahead: Vec<f32>,
-    /// `ahead`, mirrored.
-    behind: Vec<f32>,
-    /// Running sums of `ahead`.
-    sums: Vec<f64>,
-}
-
-impl Jumps {
-    /// No jump is ruled out, and no product becomes denormal.
-    pub(super) const MIN_WEIGHT: f32 = 1e-4;
-
-    pub(super) fn new(weights: [f32; DISTANCES]) -> Self {
-        let ahead: Vec<f32> = (0..=2 * CENTRE)
-            .map(|at| weights[bucket(at, CENTRE)])
-            .collect();
-        let mut sums = vec![0.0];
-        ahead
-            .iter()
-            .for_each(|&weight| sums.push(sums[sums.len() - 1] + f64::from(weight)));
-        Self {
-            weights,
-            behind: ahead.iter().rev().copied().collect(),
-            ahead,
-            sums,
-        }
-    }
-
-    /// A mild preference for the next word.
-    pub(super) fn initial() -> Self {
-        Self::new(std::array::from_fn(|at| {
-            1.0 / (1.0 + at.abs_diff(FAR + 1) as f32).powf(0.8)
-        }))
-    }
-
-    pub(super) fn weights(&self) -> [f32; DISTANCES] {
-        self.weights
-    }
-
-    fn weight(&self, from: usize, to: usize) -> f32 {
-        self.ahead[CENTRE + to - from]
-    }
-
-    /// The weight of all jumps from a position to the positions `1..=len`.
-    fn total(&self, from: usize, len: usize) -> f32 {
-        (self.sums[CENTRE + len + 1 - from] - self.sums[CENTRE + 1 - from]) as f32
-    }
-}
-
-/// Which of the [`DISTANCES`] a jump has.
-pub(super) fn bucket(to: usize, from: usize) -> usize {
-    (to + FAR).saturating_sub(from).min(2 * FAR)
-}
-
-/// How often each jump was taken, and how often it could have been.
-#[derive(Debug, Clone, Default)]
-pub(super) struct JumpCounts {
-    taken: [f64; DISTANCES],
-    offered: [f64; DISTANCES],
-}
-
-impl JumpCounts {
-    /// Counts the jumps from one position before one word. `past` is the weight of the paths up to
-    /// the jump, `futures` that of the paths on from each position, and `future` their sum by jump.
-    #[inline(always)]
-    fn leave(
-        &mut self,
-        from: usize,
-        past: f32,
-        future: f32,
-        share: f32,
-        futures: &[f32],
-        jumps: &Jumps,
-    ) {
-        const NEGLIGIBLE: f32 = 0.01;
-        if past * future > NEGLIGIBLE {
-            for (to, onward) in futures.iter().enumerate().skip(1) {
-                self.taken[bucket(to, from)] += f64::from(past * jumps.weight(from, to) * onward);
-                self.offered[bucket(to, from)] += f64::from(past * future * share);
-            }
-        }
-    }
-
-    pub(super) fn add(&mut self, other: &Self) {
-        for at in 0..DISTANCES {
-            self.taken[at] += other.taken[at];
-            self.offered[at] += other.offered[at];
-        }
-    }
-
-    /// The weights that would make the jumps taken most likely, drawn a little towards `old`.
-    pub(super) fn estimate(&self, old: &Jumps) -> Jumps {
-        let weights: [f32; DISTANCES] = std::array::from_fn(|at| {
-            ((self.taken[at] + 1.0) / (self.offered[at] + 1.0 / f64::from(old.weights[at]))) as f32
-        });
-        let largest = weights.into_iter().fold(0.0, f32::max);
-        Jumps::new(weights.map(|weight| (weight / largest).max(Jumps::MIN_WEIGHT)))
-    }
-}
+pub(crate) const MAX_LEN: usize = 400;
 
 /// Reusable matrices with a row for each observed word. Column 0 is the start of the sentence,
 /// and column `i + 1` is hidden word `i`.
@@ -192,6 +84,7 @@ impl Lattice {
         });
     }
 
+    /// IBM model 1: each row of emissions, scaled to sum to one with the null word's.
     #[inline(always)]
     fn ignore_order(&mut self, simd: impl Simd) {
         let rows = self.emissions.chunks_exact(self.width).zip(&self.nulls);
@@ -201,30 +94,24 @@ impl Lattice {
         }
     }
 
+    /// Leaves in `posteriors` the weight of the paths that arrive at each hidden word.
     #[inline(always)]
     fn forward(&mut self, simd: impl Simd, jumps: &Jumps) {
+        self.start_chain(jumps);
         let (hidden, width) = (self.hidden, self.width);
-        self.shares.clear();
-        self.shares
-            .extend((0..=hidden).map(|from| 1.0 / jumps.total(from, hidden)));
-        self.shares.resize(width, 0.0);
-        self.scratch.resize(3 * width, 0.0);
-        self.scales.clear();
-        self.standing.resize((self.nulls.len() + 1) * width, 0.0);
-        self.standing[..width].fill(0.0);
-        self.standing[0] = 1.0;
         let leaving = &mut self.scratch[..width];
-        for (j, &null) in self.nulls.iter().enumerate() {
-            let (before, after) = self.standing[j * width..][..2 * width].split_at_mut(width);
-            let arriving = &mut self.posteriors[j * width..][..width];
+        for (observed, &null) in self.nulls.iter().enumerate() {
+            let row = observed * width..(observed + 1) * width;
+            let (before, after) = self.standing[row.start..][..2 * width].split_at_mut(width);
+            let arriving = &mut self.posteriors[row.clone()];
             product(simd, leaving, before, &self.shares, 1.0);
             convolve(
                 simd,
                 arriving,
                 &leaving[..=hidden],
-                &jumps.ahead[CENTRE - hidden..],
+                jumps.forward_kernel(hidden),
             );
-            multiply(simd, arriving, &self.emissions[j * width..][..width], 1.0);
+            multiply(simd, arriving, &self.emissions[row], 1.0);
             let scale = 1.0 / (sum(simd, arriving) + null);
             // A word that comes from nothing leaves the chain where it stood.
             mix(simd, after, (arriving, scale), (before, null * scale));
@@ -232,6 +119,23 @@ impl Lattice {
         }
     }
 
+    /// Sizes the buffers, and puts the chain at the start of the sentence.
+    #[inline(always)]
+    fn start_chain(&mut self, jumps: &Jumps) {
+        const SCRATCH_ROWS: usize = 3;
+        let (hidden, width) = (self.hidden, self.width);
+        self.shares.clear();
+        self.shares
+            .extend((0..=hidden).map(|from| 1.0 / jumps.total(from, hidden)));
+        self.shares.resize(width, 0.0);
+        self.scratch.resize(SCRATCH_ROWS * width, 0.0);
+        self.scales.clear();
+        self.standing.resize((self.nulls.len() + 1) * width, 0.0);
+        self.standing[..width].fill(0.0);
+        self.standing[0] = 1.0;
+    }
+
+    /// Multiplies `posteriors` by the weight of the paths that go on from each hidden word.
     #[inline(always)]
     fn backward(&mut self, simd: impl Simd, jumps: &Jumps, mut counts: Option<&mut JumpCounts>) {
         let (hidden, width) = (self.hidden, self.width);
@@ -239,38 +143,30 @@ impl Lattice {
         let (arriving, leaving) = scratch.split_at_mut(width);
         // The chain ends with a jump past the last hidden word.
         future.fill(0.0);
-        (0..=hidden).for_each(|from| future[from] = jumps.weight(from, hidden + 1));
-        product(
-            simd,
-            leaving,
-            &self.standing[self.nulls.len() * width..],
-            future,
-            1.0,
-        );
+        for (from, ending) in future[..=hidden].iter_mut().enumerate() {
+            *ending = jumps.weight(from, hidden + 1);
+        }
+        let at_end = &self.standing[self.nulls.len() * width..];
+        product(simd, leaving, at_end, future, 1.0);
         let total = sum(simd, leaving);
         future.iter_mut().for_each(|ending| *ending /= total);
 
-        for (j, (&null, &scale)) in self.nulls.iter().zip(&self.scales).enumerate().rev() {
-            let row = j * width..(j + 1) * width;
+        let kernel = jumps.backward_kernel(hidden);
+        for (observed, (&null, &scale)) in self.nulls.iter().zip(&self.scales).enumerate().rev() {
+            let row = observed * width..(observed + 1) * width;
             multiply(simd, &mut self.posteriors[row.clone()], future, scale);
             product(simd, arriving, &self.emissions[row.clone()], future, scale);
-            convolve(
-                simd,
-                leaving,
-                &arriving[..=hidden],
-                &jumps.behind[CENTRE - hidden..],
-            );
+            convolve(simd, leaving, &arriving[..=hidden], kernel);
             if let Some(counts) = counts.as_deref_mut() {
                 for (from, standing) in self.standing[row][..=hidden].iter().enumerate() {
                     let share = self.shares[from];
-                    counts.leave(
+                    let departure = Departure {
                         from,
-                        standing * share,
-                        leaving[from],
+                        past: standing * share,
+                        future: leaving[from],
                         share,
-                        &arriving[..=hidden],
-                        jumps,
-                    );
+                    };
+                    counts.count(departure, &arriving[..=hidden], jumps);
                 }
             }
             add_product(simd, future, null * scale, leaving, &self.shares);

@@ -1,13 +1,10 @@
-//! Links between words, and their Pharaoh format.
+//! Links between words.
 
-use std::io::Write;
-
-use lexometry_corpus_index::{Bitext, Source};
-use rayon::prelude::*;
+use lexometry_base::Rows;
+use lexometry_corpus_index::Bitext;
 use serde::{Deserialize, Serialize};
 
 use super::Symmetrization;
-use crate::rows::Rows;
 use crate::{Error, Result};
 
 /// A source word and a target word of one pair that translate each other.
@@ -30,6 +27,12 @@ impl Link {
     pub(crate) fn ends(&self) -> [u32; 2] {
         [self.source, self.target]
     }
+
+    /// The link between two words, among links that are in order.
+    pub(crate) fn find(links: &[Self], ends: [u32; 2]) -> Option<&Self> {
+        let at = links.binary_search_by_key(&ends, Self::ends).ok()?;
+        Some(&links[at])
+    }
 }
 
 impl std::fmt::Display for Link {
@@ -49,7 +52,8 @@ impl std::fmt::Display for Link {
 /// assert_eq!(pharaoh, b"0-1 1-0\n\n");
 /// # Ok::<(), lexometry_alignment::Error>(())
 /// ```
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(from = "Vec<Vec<Link>>")]
 pub struct WordAlignment(pub(crate) Rows<Link>);
 
 impl WordAlignment {
@@ -66,59 +70,6 @@ impl WordAlignment {
             .into_iter()
             .map(|links| links.into_iter().map(link).collect())
             .collect()
-    }
-
-    /// Reads a line of `i-j` or `i-j:probability` links for each pair, from a path or a [`Source`].
-    ///
-    /// # Errors
-    /// If it cannot be read, or holds something other than links.
-    pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
-        let mut rows = Rows::default();
-        read_pharaoh(source.into(), |links| {
-            rows.push(links.iter().map(|&(link, _)| link))
-        })?;
-        Ok(Self(rows))
-    }
-
-    /// Writes a line of `i-j` links for each pair.
-    ///
-    /// # Errors
-    /// If writing fails.
-    pub fn write_pharaoh(&self, out: impl Write) -> Result<()> {
-        self.write(out, |line, link| write!(line, "{link}"))
-    }
-
-    /// Writes a line of `i-j:probability` links for each pair.
-    ///
-    /// # Errors
-    /// If writing fails.
-    pub fn write_probabilities(&self, out: impl Write) -> Result<()> {
-        self.write(out, |line, link| {
-            write!(line, "{link}:{:.3}", link.probability)
-        })
-    }
-
-    fn write(
-        &self,
-        mut out: impl Write,
-        write: impl Fn(&mut Vec<u8>, &Link) -> std::io::Result<()> + Sync,
-    ) -> Result<()> {
-        let format = |rows: &[&[Link]]| {
-            let mut text = Vec::new();
-            for links in rows {
-                for (at, link) in links.iter().enumerate() {
-                    text.extend((at > 0).then_some(b' '));
-                    write(&mut text, link)?;
-                }
-                text.push(b'\n');
-            }
-            Ok(text)
-        };
-        for batch in self.iter().collect::<Vec<_>>().chunks(1 << 15) {
-            let texts: std::io::Result<Vec<_>> = batch.par_chunks(1 << 10).map(format).collect();
-            texts?.iter().try_for_each(|text| out.write_all(text))?;
-        }
-        Ok(out.flush()?)
     }
 
     /// The number of pairs.
@@ -149,12 +100,7 @@ impl WordAlignment {
     /// # Errors
     /// If they are for different numbers of pairs.
     pub fn symmetrize(&self, reverse: &Self, how: Symmetrization) -> Result<Self> {
-        if reverse.len() != self.len() {
-            return Err(Error::RowCount {
-                found: reverse.len(),
-                expected: self.len(),
-            });
-        }
+        check_row_count(reverse.len(), self.len())?;
         Ok(self
             .iter()
             .zip(reverse.iter())
@@ -167,26 +113,33 @@ impl WordAlignment {
     /// # Errors
     /// If the numbers of pairs differ, or a link points past the end of its pair.
     pub fn check(&self, bitext: &Bitext) -> Result<()> {
-        if self.len() != bitext.len() {
-            return Err(Error::RowCount {
-                found: self.len(),
-                expected: bitext.len(),
-            });
-        }
-        for (row, (links, (source, target))) in self.iter().zip(bitext.pairs()).enumerate() {
-            let lens = [source.len(), target.len()];
-            if let Some(link) = links
-                .iter()
-                .find(|it| it.source as usize >= lens[0] || it.target as usize >= lens[1])
-            {
-                return Err(Error::LinkOutOfRange {
-                    row,
-                    link: link.ends(),
-                    lens,
-                });
+        check_row_count(self.len(), bitext.len())?;
+        for (number, (links, (source, target))) in (1..).zip(self.iter().zip(bitext.pairs())) {
+            let (sources, targets) = (source.len(), target.len());
+            let is_outside =
+                |link: &&Link| link.source as usize >= sources || link.target as usize >= targets;
+            if let Some(link) = links.iter().find(is_outside) {
+                let problem = format!(
+                    "pair {number} has {sources} and {targets} words, so it cannot have the link \
+                     {link}; were the links made with another tokeniser?"
+                );
+                return Err(Error::parameter(problem));
             }
         }
         Ok(())
+    }
+}
+
+/// As a list of links for each pair.
+impl Serialize for WordAlignment {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+impl From<Vec<Vec<Link>>> for WordAlignment {
+    fn from(pairs: Vec<Vec<Link>>) -> Self {
+        pairs.into_iter().collect()
     }
 }
 
@@ -201,37 +154,11 @@ impl FromIterator<Vec<Link>> for WordAlignment {
     }
 }
 
-/// Passes each line's links to `row`, in order, each with whether it is marked as sure.
-pub(crate) fn read_pharaoh(source: Source, mut row: impl FnMut(&[(Link, bool)])) -> Result<()> {
-    let text = source.decode(Default::default())?;
-    let parse = |item: &str| {
-        let (ends, probability) = item.split_once(':').unwrap_or((item, "1"));
-        let (source, target) = ends.split_once(['-', '?', 'p'])?;
-        let probability = probability
-            .parse()
-            .ok()
-            .filter(|it| (0.0..=1.0).contains(it))?;
-        Some((
-            Link {
-                source: source.parse().ok()?,
-                target: target.parse().ok()?,
-                probability,
-            },
-            ends.contains('-'),
-        ))
-    };
-    for (number, line) in text.lines() {
-        let link = |item| {
-            parse(item)
-                .ok_or_else(|| text.error(number, format!("`{item}` is not a link such as 3-4")))
-        };
-        let mut links = line
-            .split_whitespace()
-            .map(link)
-            .collect::<Result<Vec<_>, _>>()?;
-        links.sort_by_key(|(link, sure)| (link.ends(), !sure));
-        links.dedup_by_key(|(link, _)| link.ends());
-        row(&links);
+/// Refuses links that belong to another number of pairs than a bitext or a gold standard has.
+pub(crate) fn check_row_count(found: usize, expected: usize) -> Result<()> {
+    if found == expected {
+        return Ok(());
     }
-    Ok(())
+    let problem = format!("there are links for {found} pairs, but {expected} are needed");
+    Err(Error::parameter(problem))
 }

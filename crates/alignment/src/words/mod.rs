@@ -5,6 +5,7 @@ mod correspondence;
 mod encoded;
 mod generative;
 mod hmm;
+mod jumps;
 mod links;
 mod model;
 mod saved;
@@ -13,29 +14,35 @@ mod table;
 mod training;
 mod vector;
 
-use std::str::FromStr;
-
 use classes::Classes;
-pub(crate) use classes::{prefix, without_accents};
 use correspondence::Correspondence;
-use encoded::{Encoded, views};
+use encoded::Encoded;
+use foldhash::HashMap;
 use generative::Generative;
-use hmm::Jumps;
-use lexometry_corpus_index::{Bitext, Monitor};
-pub(crate) use links::read_pharaoh;
+pub(crate) use hmm::MAX_LEN;
+use jumps::Jumps;
+use lexometry_base::{Monitor, check, names};
+use lexometry_corpus_index::Bitext;
+pub(crate) use links::check_row_count;
 pub use links::{Link, WordAlignment};
 use model::Parameters;
 pub use model::WordModel;
+pub(crate) use pharaoh::{MarkedLink, read_pharaoh};
 pub use symmetrization::Symmetrization;
 use training::Training;
 
-use crate::error::named;
-use crate::{Error, Result, WordPairs};
+use crate::{Result, WordPairs};
+
+mod pharaoh;
 
 /// Iterations of IBM model 1 before the hidden Markov model takes over.
 const IBM1_ITERATIONS: usize = 3;
 /// The pairs from which a corpus settles in fewer iterations.
 const LARGE: usize = 250_000;
+/// Iterations after those of model 1, for a small corpus and for a large one.
+const ITERATIONS: usize = 3;
+const ITERATIONS_IF_LARGE: usize = 2;
+const MIN_MEMORY_BUDGET: usize = 1_000_000;
 /// How many links a dictionary's entry counts as.
 const DICTIONARY_COUNT: f32 = 2.0;
 
@@ -61,21 +68,7 @@ pub enum WordMethod {
     GaleChurch,
 }
 
-impl FromStr for WordMethod {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        named(
-            "method",
-            name,
-            &[
-                ("hmm", Self::Hmm),
-                ("ibm1", Self::Ibm1),
-                ("gale-church", Self::GaleChurch),
-            ],
-        )
-    }
-}
+names!(WordMethod, "method", { Hmm = "hmm", Ibm1 = "ibm1", GaleChurch = "gale-church" });
 
 /// Learns from a bitext which of its words translate each other.
 ///
@@ -83,7 +76,11 @@ impl FromStr for WordMethod {
 /// use lexometry_alignment::WordAligner;
 /// use lexometry_corpus_index::Bitext;
 ///
-/// let bitext = Bitext::from_pairs([("the house", "das Haus"), ("the book", "das Buch"), ("a book", "ein Buch")])?;
+/// let bitext = Bitext::from_pairs([
+///     ("the house", "das Haus"),
+///     ("the book", "das Buch"),
+///     ("a book", "ein Buch"),
+/// ])?;
 /// let alignment = WordAligner::new().align(&bitext)?;
 /// let links: Vec<String> = alignment.links(1).iter().map(ToString::to_string).collect();
 /// assert_eq!(links, ["0-0", "1-1"]);
@@ -173,40 +170,24 @@ impl WordAligner {
         Ok(self.fit(bitext)?.0)
     }
 
-    fn fit<'a>(&self, bitext: &'a Bitext) -> Result<(WordModel, Encoded<'a>)> {
-        Error::check(
+    /// The model, and the bitext as it sees it.
+    fn fit(&self, bitext: &Bitext) -> Result<(WordModel, Encoded)> {
+        let budget = self.memory_budget;
+        check::that(
+            budget >= MIN_MEMORY_BUDGET,
             "memory_budget",
-            self.memory_budget,
-            self.memory_budget >= 1_000_000,
+            budget,
             "a million bytes or more",
         )?;
-        let views = views(bitext);
-        let classes = views.each_ref().map(|view| {
-            let words = view
-                .vocabulary()
-                .iter()
-                .map(|(id, word)| (word, view.frequencies()[id.index()]));
-            Classes::learn(words, self.method != WordMethod::GaleChurch)
-        });
+        let pools_rare_words = self.method != WordMethod::GaleChurch;
+        let classes = bitext
+            .sides()
+            .each_ref()
+            .map(|view| Classes::learn(view, pools_rare_words));
         let text = Encoded::new(bitext, &classes);
-        let known = self.dictionary.iter().filter(|pair| {
-            views[0]
-                .id(&pair.source)
-                .and(views[1].id(&pair.target))
-                .is_some()
-        });
-        let prior = known.map(|pair| {
-            (
-                (classes[0].of(&pair.source), classes[1].of(&pair.target)),
-                DICTIONARY_COUNT,
-            )
-        });
-        let training = Training::new(
-            text.pieces(),
-            classes.each_ref().map(Classes::len),
-            prior.collect(),
-            self.memory_budget,
-        );
+        let class_counts = classes.each_ref().map(Classes::len);
+        let prior = self.prior(bitext, &classes);
+        let training = Training::new(text.pieces(), class_counts, prior, budget);
         self.monitor.report("counting word pairs", 0, 1)?;
         let parameters = match self.method {
             WordMethod::GaleChurch => {
@@ -216,30 +197,45 @@ impl WordAligner {
                 Parameters::Generative(self.iterate(&training)?.into())
             }
         };
-        Ok((
-            WordModel::new(classes, parameters).progress(self.monitor.clone()),
-            text,
-        ))
+        let model = WordModel::new(classes, parameters).progress(self.monitor.clone());
+        Ok((model, text))
+    }
+
+    /// What the dictionary adds to pairs of classes, for the words that the bitext has.
+    fn prior(
+        &self,
+        bitext: &Bitext,
+        [sources, targets]: &[Classes; 2],
+    ) -> HashMap<(u32, u32), f32> {
+        let mut prior = HashMap::default();
+        for pair in &self.dictionary {
+            if bitext.source().frequency(&pair.source) > 0
+                && bitext.target().frequency(&pair.target) > 0
+            {
+                prior.insert(
+                    (sources.of(&pair.source), targets.of(&pair.target)),
+                    DICTIONARY_COUNT,
+                );
+            }
+        }
+        prior
     }
 
     fn iterate(&self, training: &Training) -> Result<Generative> {
         let pieces = training.pieces.len();
-        let further = self
-            .iterations
-            .unwrap_or(if pieces < LARGE { 3 } else { 2 });
+        let further = self.iterations.unwrap_or(if pieces < LARGE {
+            ITERATIONS
+        } else {
+            ITERATIONS_IF_LARGE
+        });
         let iterations = IBM1_ITERATIONS.saturating_add(further);
         let mut model = training.first_model();
         for iteration in 1..iterations {
             if iteration == IBM1_ITERATIONS && self.method == WordMethod::Hmm {
                 model.jumps = Some([Jumps::initial(), Jumps::initial()]);
             }
-            let report = |done| {
-                self.monitor.report(
-                    "training",
-                    iteration * pieces + done,
-                    iterations.saturating_mul(pieces),
-                )
-            };
+            let (before, total) = (iteration * pieces, iterations.saturating_mul(pieces));
+            let report = |done| Ok(self.monitor.report("training", before + done, total)?);
             model = training.improve(model, report)?;
         }
         Ok(model)

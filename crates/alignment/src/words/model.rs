@@ -1,6 +1,7 @@
 //! A trained word aligner, and how its posteriors become links.
 
-use lexometry_corpus_index::{Bitext, Monitor};
+use lexometry_base::{Monitor, Rows, check};
+use lexometry_corpus_index::Bitext;
 use rayon::prelude::*;
 
 use super::classes::{Classes, Token};
@@ -8,8 +9,7 @@ use super::correspondence::Correspondence;
 use super::encoded::{Encoded, Window};
 use super::generative::{Generative, Workspace};
 use super::{Link, Symmetrization, WordAlignment};
-use crate::rows::Rows;
-use crate::{Error, Result};
+use crate::Result;
 
 /// What a [`WordAligner`](crate::WordAligner) learned. It holds strings, not a corpus's ids, so it
 /// applies to any text in its languages. A word that it never saw is linked by its stem, its
@@ -19,7 +19,8 @@ use crate::{Error, Result};
 /// use lexometry_alignment::{Symmetrization, WordAligner};
 /// use lexometry_corpus_index::Bitext;
 ///
-/// let known = Bitext::from_pairs([("red wine", "vin rouge"), ("wine", "vin"), ("red", "rouge")])?;
+/// let pairs = [("red wine", "vin rouge"), ("wine", "vin"), ("red", "rouge")];
+/// let known = Bitext::from_pairs(pairs)?;
 /// let model = WordAligner::new().train(&known)?.symmetrization(Symmetrization::Intersection);
 /// let links = model.align(&Bitext::from_pairs([("wine 1985", "vin 1985")])?)?;
 /// assert_eq!(links.links(0).len(), 2);
@@ -108,13 +109,7 @@ impl WordModel {
 
     fn decode(&self, text: &Encoded, decoding: &Decoding) -> Result<WordAlignment> {
         const BATCH: usize = 1 << 13;
-        let valid = (0.0..=1.0).contains(&decoding.min_probability);
-        Error::check(
-            "min_probability",
-            decoding.min_probability,
-            valid,
-            "between 0 and 1",
-        )?;
+        check::range("min_probability", decoding.min_probability, 0.0..=1.0)?;
         let mut rows = Rows::default();
         for start in (0..text.len()).step_by(BATCH) {
             decoding
@@ -124,10 +119,9 @@ impl WordModel {
             let links = batch.map_init(Workspace::default, |work, row| {
                 self.links(text.pair(row), decoding, work)
             });
-            links
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|links| rows.push(links));
+            for links in links.collect::<Vec<_>>() {
+                rows.push(links);
+            }
         }
         Ok(WordAlignment(rows))
     }
@@ -137,14 +131,14 @@ impl WordModel {
         for window in Window::covering(pair.map(<[_]>::len)) {
             let piece = window.of(pair);
             self.infer(piece, work);
-            for link in decoding.links(work, piece.map(<[_]>::len)) {
-                let [source, target] =
-                    [0, 1].map(|side| link.ends()[side] + window.words[side].start as u32);
-                links.extend(window.decides.contains(&(source as usize)).then_some(Link {
-                    source,
-                    target,
-                    ..link
-                }));
+            let [first_source, first_target] =
+                window.words.each_ref().map(|words| words.start as u32);
+            for mut link in decoding.links(work, piece.map(<[_]>::len)) {
+                link.source += first_source;
+                link.target += first_target;
+                if window.decides.contains(&(link.source as usize)) {
+                    links.push(link);
+                }
             }
         }
         links
@@ -159,37 +153,53 @@ impl WordModel {
 }
 
 impl Decoding {
-    fn links(&self, work: &Workspace, [sources, targets]: [usize; 2]) -> Vec<Link> {
-        let link = |i: usize, j: usize| {
-            let [forward, reverse] = work.posteriors(i, j);
-            Link {
-                source: i as u32,
-                target: j as u32,
-                probability: ((forward + reverse) / 2.0).min(1.0),
+    /// The links of the piece in the workspace, which has so many words on each side.
+    fn links(&self, work: &Workspace, lens: [usize; 2]) -> Vec<Link> {
+        match self.symmetrization {
+            Symmetrization::Posterior => probable_links(work, lens, self.min_probability),
+            other => {
+                let [forward, reverse] = likeliest_links(work, lens);
+                other.join(&forward, &reverse)
             }
-        };
-        if self.symmetrization == Symmetrization::Posterior {
-            let mut links = Vec::with_capacity(sources + targets);
-            for i in 0..sources {
-                for (j, reverse) in work.lattices[1].posteriors(i).iter().enumerate() {
-                    if (work.lattices[0].posterior(j, i) + reverse) / 2.0 > self.min_probability {
-                        links.push(link(i, j));
-                    }
-                }
-            }
-            return links;
         }
-        let origin =
-            |hidden: usize, observed| likeliest(work.lattices[hidden].posteriors(observed));
-        let mut forward: Vec<Link> = (0..targets)
-            .filter_map(|j| Some(link(origin(0, j)?, j)))
-            .collect();
-        forward.sort_by_key(Link::ends);
-        let reverse: Vec<Link> = (0..sources)
-            .filter_map(|i| Some(link(i, origin(1, i)?)))
-            .collect();
-        self.symmetrization.join(&forward, &reverse)
     }
+}
+
+fn link(work: &Workspace, source: usize, target: usize) -> Link {
+    let [forward, reverse] = work.posteriors(source, target);
+    Link {
+        source: source as u32,
+        target: target as u32,
+        probability: ((forward + reverse) / 2.0).min(1.0),
+    }
+}
+
+/// The links whose mean posterior in the two directions exceeds `min_probability`.
+fn probable_links(
+    work: &Workspace,
+    [sources, targets]: [usize; 2],
+    min_probability: f32,
+) -> Vec<Link> {
+    let [forward, reverse] = &work.lattices;
+    let mut links = Vec::with_capacity(sources + targets);
+    for source in 0..sources {
+        for (target, back) in reverse.posteriors(source).iter().enumerate() {
+            if (forward.posterior(target, source) + back) / 2.0 > min_probability {
+                links.push(link(work, source, target));
+            }
+        }
+    }
+    links
+}
+
+/// The likeliest link of each target word, and that of each source word.
+fn likeliest_links(work: &Workspace, [sources, targets]: [usize; 2]) -> [Vec<Link>; 2] {
+    let [forward, reverse] = &work.lattices;
+    let of_target = |target| Some(link(work, likeliest(forward.posteriors(target))?, target));
+    let of_source = |source| Some(link(work, source, likeliest(reverse.posteriors(source))?));
+    let mut of_targets: Vec<Link> = (0..targets).filter_map(of_target).collect();
+    of_targets.sort_by_key(Link::ends);
+    [of_targets, (0..sources).filter_map(of_source).collect()]
 }
 
 /// The likeliest word for another to come from, unless it more likely comes from nothing.

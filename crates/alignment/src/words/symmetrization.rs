@@ -1,13 +1,11 @@
 //! Making one set of links from those of two directions.
 
 use std::collections::BTreeSet;
-use std::str::FromStr;
 
 use foldhash::HashSet;
+use lexometry_base::names;
 
 use super::Link;
-use crate::error::named;
-use crate::{Error, Result};
 
 /// How the two directions are joined. *Forward*, each target word has at most one link; in
 /// *reverse*, each source word has.
@@ -41,21 +39,14 @@ pub enum Symmetrization {
     Reverse,
 }
 
-impl FromStr for Symmetrization {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let ways = [
-            ("posterior", Self::Posterior),
-            ("intersection", Self::Intersection),
-            ("union", Self::Union),
-            ("grow-diag-final-and", Self::GrowDiagFinalAnd),
-            ("forward", Self::Forward),
-            ("reverse", Self::Reverse),
-        ];
-        named("symmetrisation", name, &ways)
-    }
-}
+names!(Symmetrization, "symmetrisation", {
+    Posterior = "posterior",
+    Intersection = "intersection",
+    Union = "union",
+    GrowDiagFinalAnd = "grow-diag-final-and",
+    Forward = "forward",
+    Reverse = "reverse",
+});
 
 impl Symmetrization {
     /// Joins one pair's links, each list in order.
@@ -68,14 +59,14 @@ impl Symmetrization {
             Self::Reverse => return reverse.to_vec(),
             Self::Union => {}
             Self::Intersection => union.retain(|link| {
-                find(forward, link.ends())
-                    .and(find(reverse, link.ends()))
+                Link::find(forward, link.ends())
+                    .and(Link::find(reverse, link.ends()))
                     .is_some()
             }),
             Self::Posterior => union.retain_mut(|link| {
                 let found = [forward, reverse]
                     .into_iter()
-                    .filter_map(|links| find(links, link.ends()));
+                    .filter_map(|links| Link::find(links, link.ends()));
                 link.probability = found.map(|link| link.probability / 2.0).sum();
                 link.probability > 0.5
             }),
@@ -88,55 +79,67 @@ impl Symmetrization {
     }
 }
 
-fn find(links: &[Link], ends: [u32; 2]) -> Option<&Link> {
-    links
-        .binary_search_by_key(&ends, Link::ends)
-        .ok()
-        .map(|at| &links[at])
+/// The steps to a link's neighbours: along the axes first, then along the diagonals.
+const NEIGHBOURS: [[i32; 2]; 8] = [
+    [-1, 0],
+    [0, -1],
+    [1, 0],
+    [0, 1],
+    [-1, -1],
+    [-1, 1],
+    [1, -1],
+    [1, 1],
+];
+
+/// The links kept so far, and the source and target words that they reach.
+#[derive(Default)]
+struct Growth {
+    kept: HashSet<[u32; 2]>,
+    sources: HashSet<u32>,
+    targets: HashSet<u32>,
+}
+
+impl Growth {
+    /// Keeps a link if it reaches at least `new_words` words that have none yet.
+    fn offer(&mut self, [source, target]: [u32; 2], new_words: usize) -> bool {
+        let reached = usize::from(!self.sources.contains(&source))
+            + usize::from(!self.targets.contains(&target));
+        if reached < new_words {
+            return false;
+        }
+        self.sources.insert(source);
+        self.targets.insert(target);
+        self.kept.insert([source, target]);
+        true
+    }
 }
 
 fn grow(forward: &[Link], reverse: &[Link], union: &[Link]) -> HashSet<[u32; 2]> {
-    const NEIGHBOURS: [[i32; 2]; 8] = [
-        [-1, 0],
-        [0, -1],
-        [1, 0],
-        [0, 1],
-        [-1, -1],
-        [-1, 1],
-        [1, -1],
-        [1, 1],
-    ];
-    let (mut kept, mut linked) = (HashSet::default(), HashSet::default());
-    // Keeps a link if it reaches at least `needed` words that have none yet.
-    let mut keep = |ends: [u32; 2], needed: usize| {
-        let words = [(0, ends[0]), (1, ends[1])];
-        let is_wanted = words.iter().filter(|&word| !linked.contains(word)).count() >= needed;
-        if is_wanted {
-            linked.extend(words);
-            kept.insert(ends);
+    let mut growth = Growth::default();
+    let mut pending = BTreeSet::new();
+    for ends in forward.iter().map(Link::ends) {
+        if Link::find(reverse, ends).is_some() && growth.offer(ends, 0) {
+            pending.insert(ends);
         }
-        is_wanted
-    };
-    let shared = forward
-        .iter()
-        .map(Link::ends)
-        .filter(|&ends| find(reverse, ends).is_some());
-    let mut pending: BTreeSet<[u32; 2]> = shared.filter(|&ends| keep(ends, 0)).collect();
+    }
     // Sweep in order, again and again. A link that has had its turn can add nothing more.
     let mut cursor = [0, 0];
     while let Some(&ends) = pending.range(cursor..).next().or(pending.first()) {
         pending.remove(&ends);
         cursor = ends;
-        let neighbours = NEIGHBOURS.iter().filter_map(|&[i, j]| {
-            Some([
-                ends[0].checked_add_signed(i)?,
-                ends[1].checked_add_signed(j)?,
-            ])
-        });
-        pending.extend(neighbours.filter(|&ends| find(union, ends).is_some() && keep(ends, 1)));
+        for [down, right] in NEIGHBOURS {
+            // A step before the first word wraps to a place that no link has.
+            let next = [
+                ends[0].wrapping_add_signed(down),
+                ends[1].wrapping_add_signed(right),
+            ];
+            if Link::find(union, next).is_some() && growth.offer(next, 1) {
+                pending.insert(next);
+            }
+        }
     }
     for link in forward.iter().chain(reverse) {
-        keep(link.ends(), 2);
+        growth.offer(link.ends(), 2);
     }
-    kept
+    growth.kept
 }

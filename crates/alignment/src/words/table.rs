@@ -20,6 +20,7 @@ pub(super) struct Row(Box<[Entry]>);
 impl Row {
     /// The last slot is always vacant: it is where a miss leads.
     pub(super) fn new(entries: &[Entry]) -> Self {
+        // With two homes a key, insertion nearly always succeeds in a table under half full.
         let mut capacity = entries.len() * 9 / 4 + 1;
         loop {
             let mut row = Self(vec![VACANT; capacity + 1].into());
@@ -70,10 +71,12 @@ impl Row {
 /// The two slots that a target class can be in.
 #[inline(always)]
 fn homes(slots: &[Entry], target: u32) -> [usize; 2] {
-    let home = |factor: u32| {
-        ((u64::from(target.wrapping_mul(factor)) * (slots.len() as u64 - 1)) >> 32) as usize
-    };
-    [home(0x9E37_79B1), home(0x6A09_E667)]
+    /// Multiplicative hashing, by the fractions of the golden ratio and of √2.
+    const FACTORS: [u32; 2] = [0x9E37_79B1, 0x6A09_E667];
+    let capacity = slots.len() as u64 - 1;
+    // The high half of the product scales a hash to the capacity, with no division.
+    let home = |factor: u32| ((u64::from(target.wrapping_mul(factor)) * capacity) >> 32) as usize;
+    [home(FACTORS[0]), home(FACTORS[1])]
 }
 
 /// A row for each source class. Slots are numbered through all the rows.
@@ -90,13 +93,21 @@ impl Table {
 
     pub(super) fn new(rows: Vec<Row>) -> Self {
         let mut first_slots = vec![0];
-        rows.iter()
-            .for_each(|row| first_slots.push(first_slots[first_slots.len() - 1] + row.0.len()));
+        for (source, row) in rows.iter().enumerate() {
+            first_slots.push(first_slots[source] + row.0.len());
+        }
         Self { rows, first_slots }
     }
 
     pub(super) fn rows(&self) -> &[Row] {
         &self.rows
+    }
+
+    /// The weight of two classes, which is zero if the table lacks them.
+    #[inline]
+    pub(super) fn weight(&self, source: u32, target: u32) -> f32 {
+        let (_, weight) = self.rows[source as usize].finder()(target);
+        weight
     }
 
     pub(super) fn slots(&self) -> usize {
@@ -132,10 +143,15 @@ mod tests {
         #![proptest_config(crate::testing::config())]
 
         #[test]
-        fn a_row_answers_like_a_map(map in prop::collection::btree_map(0..500u32, 0.1..9f32, 0..300)) {
+        fn a_row_answers_like_a_map(
+            map in prop::collection::btree_map(0..500u32, 0.1..9f32, 0..300),
+        ) {
             let row = Row::new(&map.clone().into_iter().collect::<Vec<_>>());
             for target in 0..500 {
-                prop_assert_eq!(row.finder()(target).1, map.get(&target).copied().unwrap_or(0.0));
+                prop_assert_eq!(
+                    row.finder()(target).1,
+                    map.get(&target).copied().unwrap_or(0.0)
+                );
             }
         }
     }

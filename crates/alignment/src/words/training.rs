@@ -2,13 +2,15 @@
 //! product of its posteriors in the two directions.
 
 use foldhash::HashMap;
-use lexometry_association::Tally;
+use lexometry_base::{Rows, Tally};
 use rayon::prelude::*;
 
 use super::generative::{Generative, Piece, Workspace};
-use super::hmm::JumpCounts;
+use super::jumps::JumpCounts;
 use super::table::{Entry, Row, Table};
-use crate::rows::Rows;
+use crate::sides::{SOURCE, TARGET, both};
+
+use crate::Result; //BLANK
 
 /// Pairs in a unit of parallel work. Units are summed in order, so threads do not change the sums.
 const UNIT: usize = 64;
@@ -39,9 +41,34 @@ pub(super) struct Training<'a> {
 /// What some pairs add to the counts.
 #[derive(Default)]
 struct Expectations {
+    /// Slots of the table, each with a count.
     links: Vec<(usize, f32)>,
+    /// Classes of each language, each with a count.
     unlinked: [Vec<(u32, f32)>; 2],
     jumps: [JumpCounts; 2],
+}
+
+/// The counts of one iteration.
+struct Totals {
+    links: Vec<f64>,
+    unlinked: [Vec<f64>; 2],
+    jumps: [JumpCounts; 2],
+}
+
+impl Totals {
+    fn add(&mut self, units: Vec<Expectations>) {
+        for unit in units {
+            for (slot, count) in unit.links {
+                self.links[slot] += f64::from(count);
+            }
+            for side in [SOURCE, TARGET] {
+                for &(class, count) in &unit.unlinked[side] {
+                    self.unlinked[side][class as usize] += f64::from(count);
+                }
+                self.jumps[side].add(&unit.jumps[side]);
+            }
+        }
+    }
 }
 
 impl<'a> Training<'a> {
@@ -51,15 +78,13 @@ impl<'a> Training<'a> {
         prior: HashMap<(u32, u32), f32>,
         memory_budget: usize,
     ) -> Self {
-        let frequencies = |side: usize| {
+        let frequencies = both(|side| {
             let mut counts = vec![0u32; classes[side]];
-            pieces
-                .iter()
-                .flat_map(|piece| piece[side])
-                .for_each(|word| counts[word.class as usize] += 1);
+            for word in pieces.iter().flat_map(|piece| piece[side]) {
+                counts[word.class as usize] += 1;
+            }
             counts.into_iter().map(|count| count as f32).collect()
-        };
-        let frequencies = rayon::join(|| frequencies(0), || frequencies(1)).into();
+        });
         Self {
             pieces,
             classes,
@@ -76,54 +101,68 @@ impl<'a> Training<'a> {
             .pieces
             .iter()
             .map(|[source, _]| source.iter().map(|word| word.class));
-        let holders = Rows::inverted(sources, self.classes[0]);
-        let frequencies = &self.frequencies;
-        let neighbours = |tally: &mut Tally<f32>, class: usize| {
+        let holders = Rows::inverted(sources, self.classes[SOURCE]);
+        let max_row = if self.most_entries_possible() <= self.max_entries {
+            usize::MAX
+        } else {
+            let sizes = self.map_first_rows(&holders, |_, entries| entries.len());
+            largest_cap(&sizes, self.max_entries)
+        };
+        let rows = self.map_first_rows(&holders, |source, mut entries| {
+            if entries.len() > max_row {
+                let dice = |&(target, count): &Entry| {
+                    count
+                        / (self.frequencies[SOURCE][source]
+                            + self.frequencies[TARGET][target as usize])
+                };
+                entries.select_nth_unstable_by(max_row, |a, b| dice(b).total_cmp(&dice(a)));
+                entries.truncate(max_row);
+            }
+            Row::new(&entries)
+        });
+        Generative::new(Table::new(rows), self.frequencies.clone(), None)
+    }
+
+    /// A quick upper bound on the pairs of classes that co-occur.
+    fn most_entries_possible(&self) -> usize {
+        let mut cells = vec![0; self.classes[SOURCE]];
+        for [source, target] in &self.pieces {
+            for word in *source {
+                cells[word.class as usize] += target.len();
+            }
+        }
+        cells
+            .into_iter()
+            .map(|cells| cells.min(self.classes[TARGET]))
+            .sum()
+    }
+
+    /// Visits each source class with its entries after the first iteration, given the pieces that
+    /// hold each.
+    fn map_first_rows<T: Send>(
+        &self,
+        holders: &Rows<u32>,
+        visit: impl Fn(usize, Vec<Entry>) -> T + Sync,
+    ) -> Vec<T> {
+        let row = |tally: &mut Tally<f32>, class: usize| {
             for &piece in &holders[class] {
                 let [source, target] = self.pieces[piece as usize];
                 let share = 2.0 / (source.len() + target.len()) as f32;
-                target.iter().for_each(|word| tally.add(word.class, share));
+                for word in target {
+                    tally.add(word.class, share);
+                }
             }
             let mut entries = tally.take();
             entries.retain_mut(|(target, count)| {
                 *count = self.weight(class as u32, *target, *count, FIRST_MIN_SHARE);
                 *count > 0.0
             });
-            entries
+            visit(class, entries)
         };
-        let (classes, tally) = ((0..self.classes[0]).into_par_iter(), || {
-            Tally::new(self.classes[1])
-        });
-        let mut cells = vec![0; self.classes[0]];
-        for [source, target] in &self.pieces {
-            source
-                .iter()
-                .for_each(|word| cells[word.class as usize] += target.len());
-        }
-        let at_most: usize = cells
-            .into_iter()
-            .map(|cells| cells.min(self.classes[1]))
-            .sum();
-        let max_row = if at_most <= self.max_entries {
-            usize::MAX
-        } else {
-            let sizes = classes
-                .clone()
-                .map_init(tally, |tally, class| neighbours(tally, class).len());
-            largest_cap(&sizes.collect::<Vec<_>>(), self.max_entries)
-        };
-        let rows = classes.map_init(tally, |tally, class| {
-            let mut entries = neighbours(tally, class);
-            if entries.len() > max_row {
-                let overlap = |&(target, count): &Entry| {
-                    count / (frequencies[0][class] + frequencies[1][target as usize])
-                };
-                entries.select_nth_unstable_by(max_row, |a, b| overlap(b).total_cmp(&overlap(a)));
-                entries.truncate(max_row);
-            }
-            Row::new(&entries)
-        });
-        Generative::new(Table::new(rows.collect()), frequencies.clone(), None)
+        let classes = (0..self.classes[SOURCE]).into_par_iter();
+        classes
+            .map_init(|| Tally::new(self.classes[TARGET]), row)
+            .collect()
     }
 
     /// A pair's weight in the next table. A count below `min_share` of the rarer class's frequency
@@ -140,40 +179,31 @@ impl<'a> Training<'a> {
     }
 
     /// One iteration. `report` hears how many pairs are done, and may stop the work.
-    pub(super) fn improve<E>(
+    pub(super) fn improve(
         &self,
         model: Generative,
-        report: impl Fn(usize) -> Result<(), E>,
-    ) -> Result<Generative, E> {
-        let mut links = vec![0.0f64; model.table.slots()];
-        let mut unlinked = self.classes.map(|classes| vec![0.0f64; classes]);
-        let mut jumps = <[JumpCounts; 2]>::default();
-        let mut add = |units: Vec<Expectations>| {
-            for unit in units {
-                unit.links
-                    .iter()
-                    .for_each(|&(slot, count)| links[slot] += f64::from(count));
-                for side in 0..2 {
-                    for &(class, count) in &unit.unlinked[side] {
-                        unlinked[side][class as usize] += f64::from(count);
-                    }
-                    jumps[side].add(&unit.jumps[side]);
-                }
-            }
+        report: impl Fn(usize) -> Result<()>,
+    ) -> Result<Generative> {
+        let mut totals = Totals {
+            links: vec![0.0; model.table.slots()],
+            unlinked: self.classes.map(|classes| vec![0.0; classes]),
+            jumps: Default::default(),
         };
         // One thread adds up the last batch while the others start on the next.
         let mut pending = Vec::new();
         for (number, batch) in self.pieces.chunks(UNIT * BATCH).enumerate() {
             report(number * UNIT * BATCH)?;
-            let units = batch
-                .par_chunks(UNIT)
-                .map_init(Workspace::default, |work, unit| {
-                    self.expect(&model, unit, work)
-                });
-            ((), pending) = rayon::join(|| add(pending), || units.collect());
+            let expect = |work: &mut Workspace, unit| self.expect(&model, unit, work);
+            let units = batch.par_chunks(UNIT).map_init(Workspace::default, expect);
+            ((), pending) = rayon::join(|| totals.add(pending), || units.collect());
         }
-        add(pending);
+        totals.add(pending);
 
+        let Totals {
+            links,
+            unlinked,
+            jumps,
+        } = totals;
         let table = model.table.reweighted(|source, target, slot| {
             self.weight(source, target, links[slot] as f32, MIN_SHARE)
         });
@@ -181,49 +211,55 @@ impl<'a> Training<'a> {
             unlinked.map(|counts| counts.into_iter().map(|count| count as f32).collect());
         let jumps = model
             .jumps
-            .map(|old| [0, 1].map(|side| jumps[side].estimate(&old[side])));
+            .map(|old| [SOURCE, TARGET].map(|side| jumps[side].estimate(&old[side])));
         Ok(Generative::new(table, unlinked, jumps))
     }
 
     fn expect(&self, model: &Generative, pieces: &[Piece], work: &mut Workspace) -> Expectations {
         let mut found = Expectations::default();
         let stride = self.pieces.len().div_ceil(JUMP_SAMPLE);
-        // Model 1 is unsure of everything, and the bare product would starve rare words early on.
-        let is_soft = model.jumps.is_none();
-        let min_product = if is_soft {
-            MIN_SOFT_PRODUCT
-        } else {
-            MIN_PRODUCT
-        };
         for (number, &piece) in pieces.iter().enumerate() {
-            model.infer(
-                piece,
-                work,
-                (number % stride == 0).then_some(&mut found.jumps),
-            );
-            for (hidden, observed) in [(0, 1), (1, 0)] {
-                let nulls = work.lattices[hidden].null_posteriors();
+            let is_sampled = number % stride == 0;
+            model.infer(piece, work, is_sampled.then_some(&mut found.jumps));
+            for (hidden, observed) in [(SOURCE, TARGET), (TARGET, SOURCE)] {
+                let classes = piece[observed].iter().map(|word| word.class);
                 found.unlinked[observed]
-                    .extend(piece[observed].iter().map(|word| word.class).zip(nulls));
+                    .extend(classes.zip(work.lattices[hidden].null_posteriors()));
             }
-            for (i, slots) in work.slots.chunks_exact(piece[1].len()).enumerate() {
-                let first_slot = model.table.first_slot(piece[0][i].class);
-                for (j, &reverse) in work.lattices[1].posteriors(i).iter().enumerate() {
-                    let both = reverse * work.lattices[0].posterior(j, i);
-                    if both > min_product {
-                        found.links.push((
-                            first_slot + slots[j] as usize,
-                            if is_soft {
-                                (both + both.sqrt()) / 2.0
-                            } else {
-                                both
-                            },
-                        ));
-                    }
-                }
-            }
+            count_links(model, piece, work, &mut found.links);
         }
         found
+    }
+}
+
+/// Adds the links of the piece in the workspace on which both directions agree.
+#[inline(always)]
+fn count_links(
+    model: &Generative,
+    [sources, targets]: Piece,
+    work: &Workspace,
+    links: &mut Vec<(usize, f32)>,
+) {
+    // Model 1 is unsure of everything, and the bare product would starve rare words early on.
+    let is_soft = model.jumps.is_none();
+    let min_product = if is_soft {
+        MIN_SOFT_PRODUCT
+    } else {
+        MIN_PRODUCT
+    };
+    for (source, slots) in work.slots.chunks_exact(targets.len()).enumerate() {
+        let first_slot = model.table.first_slot(sources[source].class);
+        for (target, &reverse) in work.lattices[TARGET].posteriors(source).iter().enumerate() {
+            let product = reverse * work.lattices[SOURCE].posterior(target, source);
+            if product > min_product {
+                let count = if is_soft {
+                    (product + product.sqrt()) / 2.0
+                } else {
+                    product
+                };
+                links.push((first_slot + slots[target] as usize, count));
+            }
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 use lexometry_alignment::{ChunkAligner, ChunkAlignment, Chunker, WordPairs};
-use lexometry_corpus_index::{Bitext, Corpus, Format, Reader, Source};
+use lexometry_base::Source;
+use lexometry_corpus_index::{Bitext, Corpus, Format, Reader};
 
 use crate::assert_same_on_any_threads;
 
@@ -125,7 +126,7 @@ fn the_scan_s_direction_decides_between_overlapping_matches() {
         let rules = format!("{scan}\nPAIR \"N\" \"N\"");
         let chunks = Chunker::read(Source::reader("rules", rules.as_bytes()))
             .unwrap()
-            .chunk(&tagged("a/N b/N c/N"))
+            .chunk(tagged("a/N b/N c/N"))
             .unwrap();
         assert_eq!(
             chunks[0]
@@ -148,7 +149,7 @@ fn a_bad_rule_or_untagged_text_is_an_error() {
     );
     assert!(
         Chunker::english()
-            .chunk(&Corpus::from_segments(["no tags"]).unwrap())
+            .chunk(Corpus::from_segments(["no tags"]).unwrap())
             .is_err()
     );
 }

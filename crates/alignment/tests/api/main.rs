@@ -1,6 +1,8 @@
 //! The crate as its users see it.
 
 mod chunks;
+mod floors;
+mod parts;
 mod phrases;
 mod sentences;
 mod words;

@@ -149,13 +149,14 @@ fn an_unpruned_search_gives_up_on_a_long_pair() {
         &bitext,
         &WordAligner::new().iterations(0).train(&bitext).unwrap(),
     );
-    assert_eq!(
-        parses.unwrap(),
+    assert!(matches!(
+        parses.unwrap()[..],
         [Err(TooLong {
             row: 0,
-            lens: [60, 60]
+            lens: [60, 60],
+            ..
         })]
-    );
+    ));
 }
 
 #[test]

@@ -1,6 +1,9 @@
 use lexometry_alignment::{Link, WordAligner, WordAlignment, WordMethod, WordModel, WordPairs};
-use lexometry_corpus_index::envelope::{Kind, Writer};
-use lexometry_corpus_index::{Bitext, Source};
+use lexometry_base::{
+    Source,
+    envelope::{Kind, Writer},
+};
+use lexometry_corpus_index::Bitext;
 
 use crate::{assert_same_on_any_threads, bitext, sentences};
 
@@ -247,4 +250,12 @@ fn word_pairs_come_from_links_and_survive_a_file() {
             .get("house", "haus")
             .is_some()
     );
+}
+
+#[test]
+fn the_first_format_is_saved_again_byte_for_byte() {
+    const FIXTURE: &str = "tests/fixtures/word-model-1.lxm";
+    let file = tempfile::NamedTempFile::new().unwrap();
+    WordModel::open(FIXTURE).unwrap().save(&file).unwrap();
+    assert!(std::fs::read(&file).unwrap() == std::fs::read(FIXTURE).unwrap());
 }

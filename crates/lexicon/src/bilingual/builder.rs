@@ -1,23 +1,25 @@
 //! The options of a bilingual lexicon, and the steps that make one.
 
-use std::{cmp::Reverse, str::FromStr};
+use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use lexometry_alignment::WordAligner;
-use lexometry_corpus_index::{Bitext, Case, Monitor};
-use lexometry_termextract::LanguageFilter;
+use lexometry_alignment::{WordAligner, sides::SOURCE};
+use lexometry_base::{check, names};
+use lexometry_corpus_index::Bitext;
 use rayon::prelude::*;
 
 use super::{
     ExamplePair, Lexicon, Translation,
     candidates::{self, Candidate},
     matches::{self, Matches},
-    parallel::{Parallel, Reading, both},
     repair,
-    side::Units,
 };
-use crate::{Error, Result};
+use crate::Result;
+use crate::evidence::{self, Keywords, Parallel, Reading, reading_setters};
 
+/// The default `min_frequency`, and that of Zhou, Liu and Yu's method.
+const MIN_FREQUENCY: usize = 2;
+const ZHOU_MIN_FREQUENCY: usize = 3;
 /// The length in tokens of an example that shows enough context and is still quick to read.
 const EXAMPLE_LEN: usize = 10;
 
@@ -43,28 +45,11 @@ pub enum LexiconMethod {
     Zhou,
 }
 
-impl FromStr for LexiconMethod {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let methods = [
-            ("alignment", Self::Alignment),
-            ("log-likelihood", Self::LogLikelihood),
-            ("zhou", Self::Zhou),
-        ];
-        named(name, &methods)
-    }
-}
-
-/// The method with this name, in any letter case.
-pub(crate) fn named<T: Copy>(name: &str, methods: &[(&str, T)]) -> Result<T> {
-    let found = methods
-        .iter()
-        .find(|(known, _)| known.eq_ignore_ascii_case(name));
-    let unknown =
-        || lexometry_corpus_index::Error::unknown("method", name, methods.iter().map(|it| it.0));
-    Ok(found.ok_or_else(unknown)?.1)
-}
+names!(LexiconMethod, "method", {
+    Alignment = "alignment",
+    LogLikelihood = "log-likelihood",
+    Zhou = "zhou",
+});
 
 /// Makes a [`Lexicon`].
 ///
@@ -73,7 +58,8 @@ pub(crate) fn named<T: Copy>(name: &str, methods: &[(&str, T)]) -> Result<T> {
 /// use lexometry_lexicon::{Lexicon, LexiconMethod};
 ///
 /// let bitext = Bitext::from_pairs([("red wine", "vin rouge"), ("dry wine", "vin sec")])?;
-/// let lexicon = Lexicon::builder().method(LexiconMethod::Zhou).min_frequency(2).build(&bitext)?;
+/// let builder = Lexicon::builder().method(LexiconMethod::Zhou).min_frequency(2);
+/// let lexicon = builder.build(&bitext)?;
 /// assert_eq!(lexicon.best("wine").unwrap().target, "vin");
 /// # Ok::<(), lexometry_lexicon::Error>(())
 /// ```
@@ -85,22 +71,18 @@ pub struct LexiconBuilder {
     examples: usize,
     aligner: WordAligner,
     reading: Reading,
-    monitor: Monitor,
 }
 
 impl Default for LexiconBuilder {
     fn default() -> Self {
-        let (method, min_frequency, reading, monitor) = Default::default();
-        // Counts over a whole corpus settle an iteration before single links do.
-        let aligner = WordAligner::new().iterations(2);
         Self {
-            method,
-            min_frequency,
+            method: LexiconMethod::default(),
+            min_frequency: None,
             max_translations: 5,
             examples: 1,
-            aligner,
-            reading,
-            monitor,
+            // Counts over a whole corpus settle an iteration before single links do.
+            aligner: WordAligner::new().iterations(2),
+            reading: Reading::default(),
         }
     }
 }
@@ -138,31 +120,7 @@ impl LexiconBuilder {
         Self { aligner, ..self }
     }
 
-    /// Whether identical pairs count each time. By default they count once.
-    pub fn keep_repeats(mut self, keep_repeats: bool) -> Self {
-        self.reading.keep_repeats = keep_repeats;
-        self
-    }
-
-    /// Whether words that differ in letter case are one entry, as they are by default.
-    pub fn case(mut self, case: Case) -> Self {
-        self.reading.case = case;
-        self
-    }
-
-    /// The function words of the source and the target, instead of their languages' own.
-    pub fn filters(mut self, source: LanguageFilter, target: LanguageFilter) -> Self {
-        self.reading.filters = [Some(source), Some(target)];
-        self
-    }
-
-    /// Where to report progress.
-    pub fn progress(self, progress: impl Into<Monitor>) -> Self {
-        Self {
-            monitor: progress.into(),
-            ..self
-        }
-    }
+    reading_setters!();
 
     /// Learns the lexicon. Chinese or Japanese that is in characters is split into words first.
     ///
@@ -170,38 +128,31 @@ impl LexiconBuilder {
     /// If `max_translations` is 0, a pair has over 5,000 words on a side (except under the default
     /// method), or the work is cancelled.
     pub fn build(&self, bitext: &Bitext) -> Result<Lexicon> {
-        if self.max_translations == 0 {
-            return Err(Error::Parameter {
-                name: "max_translations",
-                found: 0.0,
-                expected: "1 or more",
-            });
-        }
-        self.monitor.report("finding distinct pairs", 0, 1)?;
+        let (top, monitor) = (self.max_translations, &self.reading.monitor);
+        check::that(top > 0, "max_translations", top, "1 or more")?;
+        monitor.report("finding distinct pairs", 0, 1)?;
         let parallel = Parallel::new(bitext, &self.reading)?;
         let (candidates, untranslated) = if self.method == LexiconMethod::Zhou {
-            let min_frequency = self.min_frequency.unwrap_or(3);
+            let min_frequency = self.min_frequency.unwrap_or(ZHOU_MIN_FREQUENCY);
             (
-                candidates::by_zhou(&parallel, min_frequency, self.max_translations)?,
+                candidates::by_zhou(&parallel, min_frequency, top)?,
                 Default::default(),
             )
         } else {
-            let [source, target] = both(|side| parallel.sides[side].keywords());
-            let (matches, untranslated) = self.matches(&parallel, [&source?[1], &target?[1]])?;
+            let min_frequency = self.min_frequency.unwrap_or(MIN_FREQUENCY);
+            let (matches, untranslated) = self.matches(&parallel, &parallel.keywords()?)?;
             (
-                candidates::from_matches(&parallel, &matches, self.min_frequency.unwrap_or(2)),
+                candidates::from_matches(&parallel, &matches, min_frequency),
                 untranslated,
             )
         };
-        self.monitor.report("ranking translations", 0, 1)?;
-        let translations = self
-            .rank(candidates)
-            .into_par_iter()
-            .map(|it| self.translation(&parallel, it));
+        monitor.report("ranking translations", 0, 1)?;
+        let ranked = self.rank(candidates).into_par_iter();
+        let translations = ranked.map(|candidate| self.translation(&parallel, candidate));
         Ok(Lexicon::new(
             translations.collect(),
             untranslated,
-            super::languages(bitext),
+            evidence::languages(bitext),
         ))
     }
 
@@ -209,18 +160,18 @@ impl LexiconBuilder {
     pub(crate) fn matches(
         &self,
         parallel: &Parallel,
-        maximum: [&Units; 2],
+        keywords: &[Keywords; 2],
     ) -> Result<(Matches, [Vec<String>; 2])> {
         let mut matches = match self.method {
             LexiconMethod::Alignment => {
-                matches::by_alignment(parallel, &self.aligner, &self.monitor)?
+                matches::by_alignment(parallel, &self.aligner, &self.reading.monitor)?
             }
             _ => matches::by_log_likelihood(parallel)?,
         };
-        self.monitor.report("repairing matches", 0, 1)?;
+        self.reading.monitor.report("repairing matches", 0, 1)?;
         let untranslated = repair::drop_untranslated(parallel, &mut matches);
         repair::widen(parallel, &mut matches);
-        matches::add_terms(parallel, maximum, &mut matches);
+        matches::add_terms(parallel, keywords, &mut matches);
         Ok((matches, untranslated))
     }
 
@@ -237,7 +188,7 @@ impl LexiconBuilder {
         });
         let mut counts: HashMap<String, usize> = HashMap::default();
         candidates.retain(|candidate| {
-            let count = counts.entry(candidate.texts[0].clone()).or_default();
+            let count = counts.entry(candidate.texts[SOURCE].clone()).or_default();
             *count += 1;
             *count <= self.max_translations
         });
@@ -251,7 +202,7 @@ impl LexiconBuilder {
             score,
             ..
         } = candidate;
-        pairs.sort_by_key(|&pair| parallel.pair(pair)[0].len().abs_diff(EXAMPLE_LEN));
+        pairs.sort_by_key(|&pair| parallel.pair(pair)[SOURCE].len().abs_diff(EXAMPLE_LEN));
         let examples = pairs.iter().take(self.examples).map(|&pair| {
             let [source, target] = parallel
                 .sides

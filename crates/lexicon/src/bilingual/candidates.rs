@@ -2,16 +2,16 @@
 
 use std::cmp::Reverse;
 
-use lexometry_corpus_index::fold;
+use lexometry_alignment::{
+    cooccurrence::{Cooccurrence, PairItems, Partner},
+    sides::{SOURCE, TARGET, both},
+};
+use lexometry_language::{WordKind, fold};
 use rayon::prelude::*;
 
-use super::{
-    cooccurrence::{Cooccurrence, log_likelihood},
-    matches::{Matches, units},
-    parallel::{Parallel, both},
-    side::Role,
-};
+use super::matches::{Matches, units};
 use crate::Result;
+use crate::evidence::{Parallel, Units, check_lengths, log_likelihood};
 
 /// A link that is under this share of both its ends' links is taken for an error of alignment.
 const MIN_SHARE: f64 = 0.02;
@@ -26,6 +26,33 @@ pub(super) struct Candidate {
     pub has_content: bool,
 }
 
+/// A match in one pair.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Sighting {
+    /// The numbers of its two texts.
+    ids: [u32; 2],
+    pair: usize,
+    has_content: bool,
+}
+
+/// Each match once a pair, with equal matches together.
+fn sightings(parallel: &Parallel, [sources, targets]: &[Units; 2]) -> Vec<Sighting> {
+    let mut sightings = Vec::new();
+    for pair in 0..parallel.len() {
+        for (source, target) in sources.rows[pair].iter().zip(&targets.rows[pair]) {
+            let has_content = parallel.sides[SOURCE].has_content(source.span);
+            sightings.push(Sighting {
+                ids: [source.id, target.id],
+                pair,
+                has_content,
+            });
+        }
+    }
+    sightings.par_sort_unstable();
+    sightings.dedup_by_key(|sighting| (sighting.ids, sighting.pair));
+    sightings
+}
+
 /// Counts each match once a pair, and scores it by G² in the table of all matches.
 pub(super) fn from_matches(
     parallel: &Parallel,
@@ -33,45 +60,35 @@ pub(super) fn from_matches(
     min_frequency: usize,
 ) -> Vec<Candidate> {
     let units = units(parallel, matches);
-    let mut found = Vec::new();
-    for (pair, (source, target)) in units[0].rows.iter().zip(&units[1].rows).enumerate() {
-        found.extend(source.iter().zip(target).map(|(source, target)| {
-            (
-                [source.id, target.id],
-                pair,
-                parallel.sides[0].has_content(source.span),
-            )
-        }));
-    }
-    found.par_sort_unstable();
-    found.dedup_by_key(|&mut (ids, pair, _)| (ids, pair));
+    let sightings = sightings(parallel, &units);
     let totals = both(|side| {
         let mut totals = vec![0; units[side].texts.len()];
-        found
-            .iter()
-            .for_each(|(ids, ..)| totals[ids[side] as usize] += 1);
+        for sighting in &sightings {
+            totals[sighting.ids[side] as usize] += 1;
+        }
         totals
     });
-    let groups = found
-        .chunk_by(|a, b| a.0 == b.0)
-        .filter(|group| group.len() >= min_frequency);
-    let candidates = groups.filter_map(|group| {
-        let (ids, _, has_content) = group[0];
-        let totals = [0, 1].map(|side| totals[side][ids[side] as usize]);
-        let texts = [0, 1].map(|side| &units[side].texts[ids[side] as usize]);
-        let weight = if fold(texts[0]) == fold(texts[1]) {
-            COPY_WEIGHT
-        } else {
-            1.0
-        };
-        (group.len() as f64 >= MIN_SHARE * totals[0].min(totals[1]) as f64).then(|| Candidate {
-            texts: texts.map(String::clone),
-            pairs: group.iter().map(|&(_, pair, _)| pair).collect(),
-            score: weight * log_likelihood(group.len(), totals, found.len()),
+    let mut candidates = Vec::new();
+    for same in sightings.chunk_by(|a, b| a.ids == b.ids) {
+        let Sighting {
+            ids, has_content, ..
+        } = same[0];
+        let totals = [SOURCE, TARGET].map(|side| totals[side][ids[side] as usize]);
+        let rarer = totals[SOURCE].min(totals[TARGET]);
+        if same.len() < min_frequency || (same.len() as f64) < MIN_SHARE * rarer as f64 {
+            continue;
+        }
+        let texts = [SOURCE, TARGET].map(|side| units[side].text(ids[side]));
+        let is_copy = fold(texts[SOURCE]) == fold(texts[TARGET]);
+        let weight = if is_copy { COPY_WEIGHT } else { 1.0 };
+        candidates.push(Candidate {
+            texts: texts.map(str::to_owned),
+            pairs: same.iter().map(|sighting| sighting.pair).collect(),
+            score: weight * log_likelihood(same.len(), totals, sightings.len()),
             has_content,
-        })
-    });
-    candidates.collect()
+        });
+    }
+    candidates
 }
 
 /// Table 2 of the paper. The score is t(c|e): a target's share of the source's co-occurrences,
@@ -82,31 +99,48 @@ pub(super) fn by_zhou(
     min_frequency: usize,
     top: usize,
 ) -> Result<Vec<Candidate>> {
-    let words = both(|side| parallel.sides[side].words(|role| role == Role::Content));
-    let counts = Cooccurrence::new(words.each_ref())?;
-    let text = |side: usize, id: u32| &words[side].texts[id as usize];
-    let candidates = counts.map(|source, mut partners| {
-        if counts.frequency(0, source) < min_frequency {
-            return Vec::new();
-        }
-        let total: usize = partners.iter().map(|partner| partner.tokens).sum();
-        partners.sort_unstable_by_key(|partner| {
+    let words = both(|side| parallel.sides[side].words(&[WordKind::Content]));
+    check_lengths(words.each_ref())?;
+    let counts = Cooccurrence::new(both(|side| {
+        PairItems::every_token(words[side].ids(), words[side].texts.len())
+    }));
+    let candidates = counts.map_sources(min_frequency, |source, mut partners| {
+        let total: usize = partners.iter().map(|partner| partner.joint).sum();
+        keep_leaders(&mut partners, top);
+        let shared = |partner: Partner| {
             (
-                Reverse((partner.tokens, partner.pairs)),
-                text(1, partner.id),
+                partner,
+                Vec::from_iter(counts.shared_pairs([source, partner.item])),
+            )
+        };
+        let mut leaders: Vec<_> = partners.into_iter().map(shared).collect();
+        leaders.sort_unstable_by_key(|(partner, pairs)| {
+            (
+                Reverse((partner.joint, pairs.len())),
+                words[TARGET].text(partner.item),
             )
         });
-        let best = partners.into_iter().take(top).map(|partner| {
-            let is_shared =
-                |&pair: &usize| words[1].rows[pair].iter().any(|word| word.id == partner.id);
-            Candidate {
-                texts: [text(0, source).clone(), text(1, partner.id).clone()],
-                pairs: counts.pairs(0, source).filter(is_shared).collect(),
-                score: partner.tokens as f64 / total as f64,
-                has_content: true,
-            }
-        });
-        best.collect()
+        let candidate = |(partner, pairs): (Partner, _)| Candidate {
+            texts: [words[SOURCE].text(source), words[TARGET].text(partner.item)]
+                .map(str::to_owned),
+            pairs,
+            score: partner.joint as f64 / total as f64,
+            has_content: true,
+        };
+        leaders
+            .into_iter()
+            .take(top)
+            .map(candidate)
+            .collect::<Vec<_>>()
     });
     Ok(candidates.into_iter().flatten().collect())
+}
+
+/// Keeps the `top` most frequent partners, and those that tie with the last of them.
+fn keep_leaders(partners: &mut Vec<Partner>, top: usize) {
+    if partners.len() > top {
+        let (_, &mut last, _) =
+            partners.select_nth_unstable_by_key(top - 1, |partner| Reverse(partner.joint));
+        partners.retain(|partner| partner.joint >= last.joint);
+    }
 }

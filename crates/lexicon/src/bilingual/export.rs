@@ -3,34 +3,46 @@
 use std::io::Write;
 
 use lexometry_alignment::{WordPair, WordPairs};
-use lexometry_corpus_index::escape::{tsv, xml};
+use lexometry_base::{Cell, Record, Tabular, escape::xml, row};
+use lexometry_language::Language;
 
 use super::{Lexicon, Translation};
-use crate::{Dictionary, Entry, Error, Result};
+use crate::dictionary::{Dictionary, Entry};
+use crate::{Result, evidence};
+
+impl Record for Translation {
+    const COLUMNS: &[&str] = WordPair::COLUMNS;
+
+    fn cells(&self) -> impl AsRef<[Cell<'_>]> {
+        row![&self.source, &self.target, self.frequency, self.score]
+    }
+}
+
+impl Tabular for Lexicon {
+    fn columns(&self) -> Vec<&str> {
+        self.translations.columns()
+    }
+
+    fn table_rows(&self) -> impl Iterator<Item = impl AsRef<[Cell<'_>]>> {
+        self.translations.table_rows()
+    }
+
+    fn total_rows(&self) -> usize {
+        self.len()
+    }
+}
 
 impl Lexicon {
-    /// Writes a header and the columns `source`, `target`, `frequency` and `score`.
+    /// Writes a header and the columns `source`, `target`, `frequency` and `score`. Unlike the
+    /// tables of [`Tabular`], it has every digit of the scores.
     ///
     /// # Errors
     /// If writing fails.
-    pub fn write_tsv(&self, mut out: impl Write) -> Result<()> {
-        writeln!(out, "source\ttarget\tfrequency\tscore")?;
-        for Translation {
-            source,
-            target,
-            frequency,
-            score,
-            ..
-        } in self
-        {
-            writeln!(
-                out,
-                "{}\t{}\t{frequency}\t{score}",
-                tsv(source),
-                tsv(target)
-            )?;
-        }
-        Ok(out.flush()?)
+    pub fn write_tsv(&self, out: impl Write) -> Result<()> {
+        let rows = self
+            .iter()
+            .map(|it| row![&it.source, &it.target, it.frequency, it.score.to_string()]);
+        lexometry_base::TableFormat::Tsv.write(out, Translation::COLUMNS, rows)
     }
 
     /// Writes a term base in TBX (ISO 30042:2008), with an entry for each translation. Examples
@@ -39,10 +51,7 @@ impl Lexicon {
     /// # Errors
     /// If the bitext did not name its languages, or writing fails.
     pub fn write_tbx(&self, mut out: impl Write) -> Result<()> {
-        let languages = self
-            .languages
-            .as_ref()
-            .ok_or(Error::NoLanguages { format: "TBX" })?;
+        let languages = evidence::required(self.languages.as_ref(), "TBX")?;
         writeln!(
             out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<martif type=\"TBX\" xml:lang=\"{}\">\n\
@@ -50,35 +59,9 @@ impl Lexicon {
              </sourceDesc></fileDesc></martifHeader>\n<text><body>",
             languages[0]
         )?;
-        for (
-            number,
-            Translation {
-                source,
-                target,
-                frequency,
-                score,
-                examples,
-            },
-        ) in (1..).zip(self)
-        {
+        for (number, translation) in (1..).zip(self) {
             writeln!(out, "<termEntry id=\"t{number}\">")?;
-            writeln!(
-                out,
-                "  <note>frequency {frequency}, score {score:.3}</note>"
-            )?;
-            for (side, term) in [source, target].into_iter().enumerate() {
-                write!(
-                    out,
-                    "  <langSet xml:lang=\"{}\"><tig><term>{}</term>",
-                    languages[side],
-                    xml(term)
-                )?;
-                for example in examples {
-                    let context = xml([&example.source, &example.target][side]);
-                    write!(out, "<descrip type=\"context\">{context}</descrip>")?;
-                }
-                writeln!(out, "</tig></langSet>")?;
-            }
+            write_term_entry(translation, languages, &mut out)?;
             writeln!(out, "</termEntry>")?;
         }
         writeln!(out, "</body></text>\n</martif>")?;
@@ -112,4 +95,30 @@ impl Lexicon {
         };
         self.iter().map(pair).collect()
     }
+}
+
+/// The inside of a TBX entry.
+fn write_term_entry(
+    translation: &Translation,
+    languages: &[Language; 2],
+    out: &mut impl Write,
+) -> Result<()> {
+    let (frequency, score) = (translation.frequency, translation.score);
+    writeln!(
+        out,
+        "  <note>frequency {frequency}, score {score:.3}</note>"
+    )?;
+    for (side, language) in languages.iter().enumerate() {
+        let term = xml([&translation.source, &translation.target][side]);
+        write!(
+            out,
+            "  <langSet xml:lang=\"{language}\"><tig><term>{term}</term>"
+        )?;
+        for example in &translation.examples {
+            let context = xml([&example.source, &example.target][side]);
+            write!(out, "<descrip type=\"context\">{context}</descrip>")?;
+        }
+        writeln!(out, "</tig></langSet>")?;
+    }
+    Ok(())
 }

@@ -1,16 +1,20 @@
 //! From links between words to matches between spans, one to one within each pair.
 
-use lexometry_alignment::WordAligner;
-use lexometry_corpus_index::{Monitor, Position, Span};
+use lexometry_alignment::{
+    WordAligner,
+    linking::compete,
+    sides::{SOURCE, TARGET, both},
+};
+use lexometry_base::Monitor;
+use lexometry_corpus_index::{Position, Span};
+use lexometry_language::WordKind;
 use rayon::prelude::*;
 
-use super::{
-    cooccurrence::{Cooccurrence, compete},
-    parallel::{Parallel, both},
-    side::{Role, Side, Units},
-};
 use crate::Result;
+use crate::evidence::{Keywords, Parallel, Scores, Side, Units};
 
+/// The kinds of token that can be matched.
+pub(super) const WORDS: &[WordKind] = &[WordKind::Content, WordKind::Function];
 /// The most tokens on one side of an entry.
 pub(super) const MAX_LEN: usize = 8;
 /// The G² that competitive linking asks for: significance at the 1% level.
@@ -33,7 +37,8 @@ pub(super) fn by_alignment(
         .progress(monitor.clone())
         .align(&parallel.lemmatized()?)?;
     let matches = (0..parallel.len()).into_par_iter().map(|pair| {
-        let ([source, target], mut links) = (parallel.pair(pair), alignment.links(pair).to_vec());
+        let [source, target] = parallel.pair(pair);
+        let mut links = alignment.links(pair).to_vec();
         links.sort_by(|a, b| b.probability.total_cmp(&a.probability));
         let links = links
             .iter()
@@ -45,34 +50,34 @@ pub(super) fn by_alignment(
 
 /// Matches from competitive linking by G².
 pub(super) fn by_log_likelihood(parallel: &Parallel) -> Result<Matches> {
-    let words = both(|side| parallel.sides[side].words(|role| role != Role::Mark));
-    let scores = Cooccurrence::new(words.each_ref())?.scores(MIN_SCORE);
-    let matches = words[0]
-        .rows
-        .par_iter()
-        .zip(&words[1].rows)
-        .map(|(source, target)| {
-            let score = |[i, j]: [usize; 2]| scores.get([source[i].id, target[j].id]);
-            let winners = compete([source.len(), target.len()], score);
-            winners
-                .into_iter()
-                .map(|[i, j]| [source[i].span, target[j].span])
-                .collect()
-        });
+    let words = both(|side| parallel.sides[side].words(WORDS));
+    let scores = Scores::above(MIN_SCORE, words.each_ref())?;
+    let matches = (0..parallel.len()).into_par_iter().map(|pair| {
+        let [sources, targets] = words.each_ref().map(|words| &words.rows[pair]);
+        let score =
+            |[source, target]: [usize; 2]| scores.get([sources[source].id, targets[target].id]);
+        let spans = |[source, target]: [usize; 2]| [sources[source].span, targets[target].span];
+        let winners = compete([sources.len(), targets.len()], score);
+        winners.into_iter().map(spans).collect()
+    });
     Ok(matches.collect())
 }
 
 /// Each link, the surest first, begins a match or widens one by an adjacent content word.
 fn join(sides: &[Side; 2], links: impl Iterator<Item = [Position; 2]>) -> Vec<Match> {
     let mut matches: Vec<Match> = Vec::new();
-    for link in links.filter(|link| (0..2).all(|side| sides[side].role(link[side]) != Role::Mark)) {
-        let (owner, side) = match [0, 1].map(|side| owner(&matches, side, link[side])) {
+    let is_mark = |side: usize, word| sides[side].kind(word) == WordKind::Mark;
+    for link in links {
+        if is_mark(SOURCE, link[SOURCE]) || is_mark(TARGET, link[TARGET]) {
+            continue;
+        }
+        let (owner, side) = match [SOURCE, TARGET].map(|side| owner(&matches, side, link[side])) {
             [None, None] => {
                 matches.push(link.map(|at| Span::at(at, 1)));
                 continue;
             }
-            [Some(owner), None] => (owner, 1),
-            [None, Some(owner)] => (owner, 0),
+            [Some(owner), None] => (owner, TARGET),
+            [None, Some(owner)] => (owner, SOURCE),
             [Some(_), Some(_)] => continue,
         };
         let (span, word) = (&mut matches[owner][side], Span::at(link[side], 1));
@@ -112,39 +117,46 @@ pub(super) fn units(parallel: &Parallel, matches: &Matches) -> [Units; 2] {
 
 /// Adds a match for each maximum unit, of either language, whose words are matched to a compound
 /// on the other side and to nothing else.
-pub(super) fn add_terms(parallel: &Parallel, maximum: [&Units; 2], matches: &mut Matches) {
+pub(super) fn add_terms(parallel: &Parallel, keywords: &[Keywords; 2], matches: &mut Matches) {
     matches.par_iter_mut().enumerate().for_each(|(pair, row)| {
-        let units = (0..2).flat_map(|side| {
-            maximum[side].rows[pair]
-                .iter()
-                .map(move |unit| (side, unit.span))
-        });
-        let mut terms: Vec<_> = units
-            .filter_map(|(side, unit)| term(&parallel.sides, row, side, unit))
-            .collect();
+        let mut terms = Vec::new();
+        for side in [SOURCE, TARGET] {
+            for unit in &keywords[side].maximum.rows[pair] {
+                terms.extend(term(&parallel.sides, row, side, unit.span));
+            }
+        }
         terms.sort_unstable();
         terms.dedup();
         row.extend(terms);
     });
 }
 
-fn term(sides: &[Side; 2], matches: &[Match], side: usize, unit: Span) -> Option<Match> {
-    let touches = |spans: &Match| spans[side].start < unit.end && unit.start < spans[side].end;
-    let mut parts = matches.iter().copied().filter(touches);
-    let join = |a: Match, b: Match| [hull(a[0], b[0]), hull(a[1], b[1])];
+/// A compound of one side with its translation, if it has two matches or more that form one.
+fn term(sides: &[Side; 2], matches: &[Match], side: usize, compound: Span) -> Option<Match> {
+    let is_part =
+        |spans: &Match| spans[side].start < compound.end && compound.start < spans[side].end;
+    let join = |a: Match, b: Match| [hull(a[SOURCE], b[SOURCE]), hull(a[TARGET], b[TARGET])];
+    let mut parts = matches.iter().copied().filter(is_part);
     let first_two = join(parts.next()?, parts.next()?);
     let mut term = parts.fold(first_two, join);
-    term[side] = hull(term[side], unit);
+    term[side] = hull(term[side], compound);
     let is_whole = |side: usize| {
-        let (span, role) = (term[side], |at| sides[side].role(at));
-        let is_part = |at| owner(matches, side, at).is_some_and(|owner| touches(&matches[owner]));
-        // One function word may link the parts, as in "table of contents" and 線の太さ.
-        let mut others = span.positions().filter(|&at| !is_part(at));
-        span.len() <= MAX_LEN
-            && [span.start, span.end - 1].map(role) == [Role::Content; 2]
-            && others
-                .next()
-                .is_none_or(|at| role(at) == Role::Function && others.next().is_none())
+        let is_in_part = |word| owner(matches, side, word).is_some_and(|at| is_part(&matches[at]));
+        is_compound(&sides[side], term[side], is_in_part)
     };
-    (is_whole(0) && is_whole(1)).then_some(term)
+    (is_whole(SOURCE) && is_whole(TARGET)).then_some(term)
+}
+
+/// Whether a span runs from content word to content word, and is made of matched parts. One
+/// function word may link them, as in "table of contents" and 線の太さ.
+fn is_compound(side: &Side, span: Span, is_in_part: impl Fn(Position) -> bool) -> bool {
+    let edges = [span.start, span.end - 1].map(|word| side.kind(word));
+    if span.len() > MAX_LEN || edges != [WordKind::Content; 2] {
+        return false;
+    }
+    let mut others = span.positions().filter(|&word| !is_in_part(word));
+    match others.next() {
+        None => true,
+        Some(word) => side.kind(word) == WordKind::Function && others.next().is_none(),
+    }
 }

@@ -2,22 +2,19 @@
 
 mod builder;
 mod candidates;
-pub(crate) mod cooccurrence;
 mod export;
 mod matches;
-pub(crate) mod parallel;
 mod repair;
-pub(crate) mod side;
 
 use std::collections::BTreeMap;
 
-pub(crate) use builder::named;
 pub use builder::{LexiconBuilder, LexiconMethod};
-use lexometry_corpus_index::{Bitext, Language, fold};
+use lexometry_language::{Language, fold};
 use serde::{Deserialize, Serialize};
 
 /// A word or term, and one of its translations. See [`Lexicon`] for an example.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Translation {
     /// The source word or term, as it is usually written.
     pub source: String,
@@ -33,6 +30,7 @@ pub struct Translation {
 
 /// A pair of the bitext that shows a [`Translation`] in use. See [`Lexicon`] for an example.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct ExamplePair {
     /// The pair's row in the bitext, from zero.
     pub row: usize,
@@ -62,10 +60,12 @@ pub struct ExamplePair {
 /// assert_eq!(book.examples[0].target, "ein Buch");
 /// # Ok::<(), lexometry_lexicon::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Parts")]
 pub struct Lexicon {
     translations: Vec<Translation>,
     /// The places of each folded source's translations.
+    #[serde(skip)]
     by_source: BTreeMap<String, Vec<usize>>,
     untranslated: [Vec<String>; 2],
     languages: Option<[Language; 2]>,
@@ -145,10 +145,25 @@ impl<'a> IntoIterator for &'a Lexicon {
     }
 }
 
-/// The languages of the source and the target, if the bitext names both.
-pub(crate) fn languages(bitext: &Bitext) -> Option<[Language; 2]> {
-    Some([
-        bitext.source().language()?.clone(),
-        bitext.target().language()?.clone(),
-    ])
+/// What a serialised lexicon holds: all but the index.
+#[derive(Deserialize)]
+struct Parts {
+    translations: Vec<Translation>,
+    untranslated: [Vec<String>; 2],
+    languages: Option<[Language; 2]>,
+}
+
+impl From<Parts> for Lexicon {
+    fn from(parts: Parts) -> Self {
+        Self::new(parts.translations, parts.untranslated, parts.languages)
+    }
+}
+
+impl IntoIterator for Lexicon {
+    type Item = Translation;
+    type IntoIter = std::vec::IntoIter<Translation>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.translations.into_iter()
+    }
 }

@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
+use lexometry_alignment::sides::{SOURCE, TARGET, both};
 use lexometry_corpus_index::{Position, Span};
+use lexometry_language::WordKind;
 
-use super::{
-    matches::{MAX_LEN, Matches, hull, owner, units},
-    parallel::{Parallel, both},
-    side::{Role, Side, Units},
-};
+use super::matches::{MAX_LEN, Matches, WORDS, hull, owner, units};
+use crate::evidence::{Parallel, Side, Units};
 
 /// How often a function word, and a content word, must occur to be said to have no translation.
-const MIN_EVIDENCE: [usize; 2] = [10, 100];
+const MIN_FUNCTION_WORD_EVIDENCE: usize = 10;
+const MIN_CONTENT_WORD_EVIDENCE: usize = 100;
 /// A word has no translation if less than this share of its occurrences is matched at all.
 const MIN_MATCHED: f64 = 0.05;
 /// A function word that is this share of the text is often linked by chance. It has a translation
@@ -22,72 +22,88 @@ const MIN_USUAL: f64 = 0.3;
 /// How often a function word must follow a span in one match, and may in its others, to join it.
 const NEARLY_ALWAYS: f64 = 0.8;
 const SELDOM: f64 = 0.3;
+/// How often a content word, and an ending, must be seen beside a match to join it.
+const MIN_BESIDE: u32 = 2;
+const MIN_ENDINGS: u32 = 3;
 /// Each round widens a match by one word.
 const ROUNDS: usize = 3;
 
 /// Finds each side's words that have no translation, commonest first, and drops their matches.
 pub(super) fn drop_untranslated(parallel: &Parallel, matches: &mut Matches) -> [Vec<String>; 2] {
     let units = units(parallel, matches);
-    let untranslated = both(|side| {
-        let words = parallel.sides[side].words(|role| role != Role::Mark);
-        let mut usages = vec![Usage::default(); words.texts.len()];
-        for (pair, row) in words.rows.iter().enumerate() {
-            for word in row {
-                let usage = &mut usages[word.id as usize];
-                usage.is_content |= parallel.sides[side].has_content(word.span);
-                let owner = owner(&matches[pair], side, word.span.start);
-                usage
-                    .partners
-                    .push(owner.map(|owner| units[1 - side].rows[pair][owner].id));
-            }
-        }
-        let tokens = words.rows.iter().map(Vec::len).sum();
-        let found = usages.into_iter().zip(words.texts);
-        let found = found.map(|(usage, word)| (Reverse(usage.partners.len()), word, usage));
-        let mut found: Vec<_> = found
-            .filter_map(|(count, word, usage)| {
-                usage.lacks_translation(tokens).then_some((count, word))
-            })
-            .collect();
-        found.sort_unstable();
-        found.into_iter().map(|(_, word)| word).collect::<Vec<_>>()
-    });
-    let sets = untranslated
+    let untranslated =
+        both(|side| untranslated_words(&parallel.sides[side], side, matches, &units[1 - side]));
+    let sets: [HashSet<&str>; 2] = untranslated
         .each_ref()
-        .map(|words| words.iter().collect::<HashSet<_>>());
+        .map(|words| words.iter().map(String::as_str).collect());
     for (pair, row) in matches.iter_mut().enumerate() {
-        let text =
-            |side: usize, at: usize| &units[side].texts[units[side].rows[pair][at].id as usize];
-        let mut keep = (0..).map(|at| (0..2).all(|side| !sets[side].contains(text(side, at))));
-        row.retain(|_| keep.next() == Some(true));
+        let is_untranslated = |side: usize, at: usize| {
+            sets[side].contains(units[side].text(units[side].rows[pair][at].id))
+        };
+        let kept = (0..row.len())
+            .filter(|&at| !is_untranslated(SOURCE, at) && !is_untranslated(TARGET, at));
+        *row = kept.map(|at| row[at]).collect();
     }
     untranslated
+}
+
+/// One side's words that have no translation, given the texts of the matches opposite.
+fn untranslated_words(
+    text: &Side,
+    side: usize,
+    matches: &Matches,
+    opposite: &Units,
+) -> Vec<String> {
+    let words = text.words(WORDS);
+    let mut usages = vec![Usage::default(); words.texts.len()];
+    for (pair, row) in words.rows.iter().enumerate() {
+        for word in row {
+            let usage = &mut usages[word.id as usize];
+            usage.frequency += 1;
+            usage.is_content |= text.has_content(word.span);
+            if let Some(at) = owner(&matches[pair], side, word.span.start) {
+                usage.partners.push(opposite.rows[pair][at].id);
+            }
+        }
+    }
+    let tokens = words.rows.items().len();
+    let mut found = Vec::new();
+    for (mut usage, word) in usages.into_iter().zip(words.texts) {
+        if usage.lacks_translation(tokens) {
+            found.push((Reverse(usage.frequency), word));
+        }
+    }
+    found.sort_unstable();
+    found.into_iter().map(|(_, word)| word).collect()
 }
 
 /// What each occurrence of a word is matched with.
 #[derive(Clone, Default)]
 struct Usage {
     is_content: bool,
-    partners: Vec<Option<u32>>,
+    frequency: usize,
+    /// The text opposite each occurrence that is matched at all.
+    partners: Vec<u32>,
 }
 
 impl Usage {
-    fn lacks_translation(mut self, tokens: usize) -> bool {
-        let frequency = self.partners.len();
+    fn lacks_translation(&mut self, tokens: usize) -> bool {
+        let min_evidence = if self.is_content {
+            MIN_CONTENT_WORD_EVIDENCE
+        } else {
+            MIN_FUNCTION_WORD_EVIDENCE
+        };
+        if self.frequency < min_evidence {
+            return false;
+        }
         let share = |count: usize, of: usize| count as f64 / of as f64;
-        self.partners.retain(Option::is_some);
         self.partners.sort_unstable();
-        let usual = self
-            .partners
-            .chunk_by(PartialEq::eq)
-            .map(<[_]>::len)
-            .max()
-            .unwrap_or(0);
+        let repeats = self.partners.chunk_by(PartialEq::eq);
+        let usual = repeats.map(<[_]>::len).max().unwrap_or(0);
         let is_filler = !self.is_content
-            && share(frequency, tokens) >= VERY_FREQUENT
-            && share(usual, frequency) < MIN_USUAL;
-        frequency >= MIN_EVIDENCE[usize::from(self.is_content)]
-            && (is_filler || share(self.partners.len(), frequency) < MIN_MATCHED)
+            && share(self.frequency, tokens) >= VERY_FREQUENT
+            && share(usual, self.frequency) < MIN_USUAL;
+        is_filler || share(self.partners.len(), self.frequency) < MIN_MATCHED
     }
 }
 
@@ -103,10 +119,10 @@ pub(super) fn widen(parallel: &Parallel, matches: &mut Matches) {
             break;
         }
         for (side, widenings) in widenings.into_iter().enumerate() {
-            for Widening {
-                pair, at, position, ..
-            } in widenings
-            {
+            for widening in widenings {
+                let Widening {
+                    pair, at, position, ..
+                } = widening;
                 let row = &mut matches[pair];
                 if owner(row, side, position).is_none() && row[at][side].len() < MAX_LEN {
                     row[at][side] = hull(row[at][side], Span::at(position, 1));
@@ -176,19 +192,21 @@ fn neighbours(
     let before = (span.start > side.segments[pair].start).then(|| span.start - 1);
     let after = (span.end < side.segments[pair].end).then_some(span.end);
     before.into_iter().chain(after).filter_map(move |at| {
-        let (role, is_before) = (side.role(at), at < span.start);
-        let is_content = role == Role::Content;
-        let is_ending = role == Role::Function && !is_before && side.is_attached(at);
-        (is_content || is_ending).then(|| {
-            (
-                Neighbour {
-                    word: side.lemma(at),
-                    is_before,
-                    is_content,
-                },
-                at,
-            )
-        })
+        let is_before = at < span.start;
+        let is_content = side.kind(at) == WordKind::Content;
+        let is_ending = side.kind(at) == WordKind::Function && !is_before && side.is_attached(at);
+        if !is_content && !is_ending {
+            return None;
+        }
+        let word = side.lemma(at);
+        Some((
+            Neighbour {
+                word,
+                is_before,
+                is_content,
+            },
+            at,
+        ))
     })
 }
 
@@ -207,13 +225,13 @@ impl Counts<'_> {
         let (beside, total) = (self.beside_match[&(ids, neighbour)], self.matches[&ids]);
         let share = f64::from(beside) / f64::from(total);
         if neighbour.is_content {
-            return beside >= 2 && share > 0.5;
+            return beside >= MIN_BESIDE && share > 0.5;
         }
         // Adding one makes a span that has no other matches fail.
         let elsewhere = || {
             f64::from(self.beside_span[&(span, neighbour)] - beside + 1)
                 / f64::from(self.spans[&span] - total + 1)
         };
-        beside >= 3 && share >= NEARLY_ALWAYS && elsewhere() < SELDOM
+        beside >= MIN_ENDINGS && share >= NEARLY_ALWAYS && elsewhere() < SELDOM
     }
 }

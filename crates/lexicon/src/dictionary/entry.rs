@@ -1,5 +1,6 @@
 //! What a dictionary says about a word.
 
+use lexometry_base::{Cell, Record, row};
 use serde::{Deserialize, Serialize};
 
 /// A word with one pronunciation. It has the fields of the CKIP and Behavior dictionaries (Hsu,
@@ -79,6 +80,30 @@ impl Entry {
                 .any(|sense| sense.definition.contains(word))
         };
         definitions.chain(self.translations.iter().map(String::as_str).filter(is_new))
+    }
+}
+
+/// Searches give references, so those are the rows.
+impl Record for &Entry {
+    const COLUMNS: &'static [&'static str] = &[
+        "headword",
+        "variants",
+        "readings",
+        "pos",
+        "frequency",
+        "glosses",
+    ];
+
+    fn cells(&self) -> impl AsRef<[Cell<'_>]> {
+        let frequency = self.frequency.map(|count| count.to_string());
+        row![
+            &self.headword,
+            self.variants.join("; "),
+            self.readings.join("; "),
+            self.part_of_speech.as_deref().unwrap_or_default(),
+            frequency.unwrap_or_default(),
+            self.glosses().collect::<Vec<_>>().join(" / "),
+        ]
     }
 }
 

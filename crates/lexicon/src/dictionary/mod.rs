@@ -15,17 +15,19 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use fst::Map;
-use lexometry_alignment::{WordPair, WordPairs};
-use lexometry_corpus_index::{Corpus, fold};
-use rayon::prelude::*;
-
-use self::substring::Substrings;
 pub use self::{
     entry::{Entry, Sense},
     tokenizer::DictionaryTokenizer,
     variants::VariantTable,
 };
+use fst::Map;
+use lexometry_alignment::{WordPair, WordPairs};
+use lexometry_base::check;
+use lexometry_corpus_index::View;
+use lexometry_language::fold;
+use rayon::prelude::*;
+
+use self::substring::Substrings;
 use crate::{Error, Result};
 
 /// The most headwords and variants in one dictionary.
@@ -71,24 +73,27 @@ impl Dictionary {
             .iter()
             .position(|entry| entry.headword.trim().is_empty())
         {
-            return Err(Error::BlankHeadword { entry: blank + 1 });
+            let number = blank + 1;
+            return Err(Error::parameter(format!(
+                "entry {number} of the dictionary has no headword"
+            )));
         }
         let mut keys: Vec<_> = (entries.par_iter().enumerate())
             .flat_map_iter(|(at, entry)| entry.spellings().map(move |it| (fold(it), at as u32)))
             .filter(|(spelling, _)| !spelling.is_empty())
             .collect();
-        if keys.len() > MAX_SPELLINGS {
-            return Err(too_large("spellings in one dictionary", MAX_SPELLINGS));
-        }
+        check::limit("spellings in one dictionary", keys.len(), MAX_SPELLINGS)?;
         keys.par_sort_unstable();
         keys.dedup();
-        let runs = keys.chunk_by(|a, b| a.0 == b.0).scan(0, |start, run| {
-            let len = run.len() as u64;
-            Some((
-                run[0].0.as_bytes(),
-                std::mem::replace(start, *start + len) << 32 | len,
-            ))
-        });
+        let mut start = 0;
+        let runs = keys
+            .chunk_by(|(spelling, _), (other, _)| spelling == other)
+            .map(|run| {
+                let (spelling, _) = &run[0];
+                let value = start << u32::BITS | run.len() as u64;
+                start += run.len() as u64;
+                (spelling.as_bytes(), value)
+            });
         let spellings = Map::from_iter(runs).expect("the keys are sorted and distinct");
         let postings = keys.iter().map(|&(_, entry)| entry).collect();
         Ok(Self::from_parts(entries, spellings, postings))
@@ -173,19 +178,20 @@ impl Dictionary {
 
     /// The same pairs, turned round if that fits two texts better: a Chinese-English dictionary
     /// also serves a translation from English into Chinese.
-    pub fn word_pairs_for(&self, source: &Corpus, target: &Corpus) -> WordPairs {
-        let (source, target) = (source.view(), target.view());
-        let lead =
-            |word| i64::from(source.id(word).is_some()) - i64::from(target.id(word).is_some());
-        let fit: i64 = self
-            .pairs()
-            .map(|(word, translation)| lead(word) - lead(translation))
-            .sum();
-        if fit >= 0 {
-            self.word_pairs()
-        } else {
-            self.pairs().map(|(a, b)| (b, a)).collect()
+    pub fn word_pairs_for(&self, source: impl Into<View>, target: impl Into<View>) -> WordPairs {
+        let (source, target) = (source.into(), target.into());
+        let has = |text: &View, word| i64::from(text.frequency(word) > 0);
+        let leans_to_source = |word| has(&source, word) - has(&target, word);
+        let mut fit = 0;
+        for (word, translation) in self.pairs() {
+            fit += leans_to_source(word) - leans_to_source(translation);
         }
+        if fit >= 0 {
+            return self.word_pairs();
+        }
+        self.pairs()
+            .map(|(word, translation)| (translation, word))
+            .collect()
     }
 
     fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -200,7 +206,7 @@ impl Dictionary {
 impl Index {
     /// The numbers of the entries that a value of `spellings` stands for.
     fn run(&self, value: u64) -> &[u32] {
-        let (start, len) = ((value >> 32) as usize, value as u32 as usize);
+        let (start, len) = ((value >> u32::BITS) as usize, value as u32 as usize);
         self.postings
             .get(start..start.saturating_add(len))
             .unwrap_or_default()
@@ -213,8 +219,4 @@ impl fmt::Debug for Dictionary {
             .field("entries", &self.len())
             .finish_non_exhaustive()
     }
-}
-
-fn too_large(what: &'static str, limit: usize) -> Error {
-    lexometry_corpus_index::Error::limit(what, limit).into()
 }

@@ -1,26 +1,38 @@
 //! The compiled form of a dictionary.
 
-use std::path::Path;
+use std::{borrow::Cow, path::Path};
 
 use fst::Map;
-use lexometry_corpus_index::envelope::{Archive, Kind, Writer};
+use lexometry_base::envelope::{Archive, Kind, Writer};
+use serde::{Deserialize, Serialize};
 
 use super::{Dictionary, Entry, Sense};
 use crate::Result;
 
 const DICTIONARY: Kind = Kind::new("dictionary", 1);
 
-/// The layout of an entry in the file: headword; variants, readings, features, translations and
-/// synonyms; part of speech and domain; frequency; radical; and each sense's definition, part of
-/// speech and examples.
-type Layout<Text, List> = (
-    Text,
-    [List; 5],
-    [Option<Text>; 2],
-    Option<u64>,
-    Option<char>,
-    Vec<(Text, Option<Text>, List)>,
-);
+/// An entry in the file. It borrows to be written, and owns what is read.
+#[derive(Serialize, Deserialize)]
+struct SavedEntry<'a> {
+    headword: Cow<'a, str>,
+    variants: Cow<'a, [String]>,
+    readings: Cow<'a, [String]>,
+    features: Cow<'a, [String]>,
+    translations: Cow<'a, [String]>,
+    synonyms: Cow<'a, [String]>,
+    part_of_speech: Option<Cow<'a, str>>,
+    domain: Option<Cow<'a, str>>,
+    frequency: Option<u64>,
+    radical: Option<char>,
+    senses: Vec<SavedSense<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedSense<'a> {
+    definition: Cow<'a, str>,
+    part_of_speech: Option<Cow<'a, str>>,
+    examples: Cow<'a, [String]>,
+}
 
 impl Dictionary {
     /// Saves the entries, their index and the variant table.
@@ -31,12 +43,16 @@ impl Dictionary {
         let writer = Writer::new(DICTIONARY)
             .value(
                 "entries",
-                &self.entries().iter().map(to_layout).collect::<Vec<_>>(),
+                &self
+                    .entries()
+                    .iter()
+                    .map(SavedEntry::new)
+                    .collect::<Vec<_>>(),
             )
             .array("spellings", self.index.spellings.as_fst().as_bytes())
             .array("postings", &self.index.postings)
             .value("variants", &self.variants.pairs().collect::<Vec<_>>());
-        Ok(writer.save(path)?)
+        writer.save(path)
     }
 
     /// Opens a saved dictionary.
@@ -48,7 +64,7 @@ impl Dictionary {
         let entries: Vec<Entry> = archive
             .value::<Vec<_>>("entries")?
             .into_iter()
-            .map(from_layout)
+            .map(SavedEntry::restore)
             .collect();
         let postings: &[u32] = archive.array("postings")?;
         let spellings = Map::new(archive.array("spellings")?.to_vec())
@@ -71,49 +87,46 @@ impl Dictionary {
     }
 }
 
-fn to_layout(it: &Entry) -> Layout<&String, &Vec<String>> {
-    let lists = [
-        &it.variants,
-        &it.readings,
-        &it.features,
-        &it.translations,
-        &it.synonyms,
-    ];
-    let labels = [it.part_of_speech.as_ref(), it.domain.as_ref()];
-    let senses = it
-        .senses
-        .iter()
-        .map(|it| (&it.definition, it.part_of_speech.as_ref(), &it.examples));
-    (
-        &it.headword,
-        lists,
-        labels,
-        it.frequency,
-        it.radical,
-        senses.collect(),
-    )
-}
+impl<'a> SavedEntry<'a> {
+    fn new(entry: &'a Entry) -> Self {
+        let sense = |sense: &'a Sense| SavedSense {
+            definition: Cow::from(&sense.definition),
+            part_of_speech: sense.part_of_speech.as_ref().map(Cow::from),
+            examples: Cow::from(&sense.examples),
+        };
+        Self {
+            headword: Cow::from(&entry.headword),
+            variants: Cow::from(&entry.variants),
+            readings: Cow::from(&entry.readings),
+            features: Cow::from(&entry.features),
+            translations: Cow::from(&entry.translations),
+            synonyms: Cow::from(&entry.synonyms),
+            part_of_speech: entry.part_of_speech.as_ref().map(Cow::from),
+            domain: entry.domain.as_ref().map(Cow::from),
+            frequency: entry.frequency,
+            radical: entry.radical,
+            senses: entry.senses.iter().map(sense).collect(),
+        }
+    }
 
-fn from_layout(layout: Layout<String, Vec<String>>) -> Entry {
-    let (headword, lists, [part_of_speech, domain], frequency, radical, senses) = layout;
-    let [variants, readings, features, translations, synonyms] = lists;
-    let sense = |(definition, part_of_speech, examples)| Sense {
-        definition,
-        part_of_speech,
-        examples,
-    };
-    let senses = senses.into_iter().map(sense).collect();
-    Entry {
-        headword,
-        variants,
-        readings,
-        part_of_speech,
-        domain,
-        frequency,
-        features,
-        radical,
-        senses,
-        translations,
-        synonyms,
+    fn restore(self) -> Entry {
+        let sense = |sense: SavedSense| Sense {
+            definition: sense.definition.into_owned(),
+            part_of_speech: sense.part_of_speech.map(Cow::into_owned),
+            examples: sense.examples.into_owned(),
+        };
+        Entry {
+            headword: self.headword.into_owned(),
+            variants: self.variants.into_owned(),
+            readings: self.readings.into_owned(),
+            features: self.features.into_owned(),
+            translations: self.translations.into_owned(),
+            synonyms: self.synonyms.into_owned(),
+            part_of_speech: self.part_of_speech.map(Cow::into_owned),
+            domain: self.domain.map(Cow::into_owned),
+            frequency: self.frequency,
+            radical: self.radical,
+            senses: self.senses.into_iter().map(sense).collect(),
+        }
     }
 }

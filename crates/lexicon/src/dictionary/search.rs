@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use fst::{Automaton, IntoStreamer, Streamer, automaton::Str};
 use levenshtein_automata::LevenshteinAutomatonBuilder;
-use lexometry_corpus_index::fold;
+use lexometry_base::check;
+use lexometry_language::fold;
 
 use super::{Dictionary, Entry, substring::Substrings, wildcard::Wildcard};
 use crate::{Error, Result};
@@ -57,36 +58,23 @@ impl Dictionary {
     /// # Errors
     /// If `edits` is above 2, or the word has more than 256 characters.
     pub fn near(&self, word: &str, edits: usize) -> Result<Vec<(&Entry, usize)>> {
-        let refuse = |name, found, expected| Error::Parameter {
-            name,
-            found: found as f64,
-            expected,
-        };
-        let builder = EDITS
-            .get(edits)
-            .ok_or_else(|| refuse("the edit distance", edits, "0, 1 or 2"))?;
+        check::range("the edit distance", edits, 0..=EDITS.len() - 1)?;
         let word = fold(word);
-        if word.chars().count() > MAX_FUZZY_LEN {
-            return Err(refuse(
-                "the word's length",
-                word.chars().count(),
-                "at most 256",
-            ));
-        }
-        let automaton = builder.build_dfa(&word);
-        let (mut stream, mut found) = (
-            self.index.spellings.search(&automaton).into_stream(),
-            vec![],
-        );
+        check::limit(
+            "characters in the word",
+            word.chars().count(),
+            MAX_FUZZY_LEN,
+        )?;
+        let automaton = EDITS[edits].build_dfa(&word);
+        let mut stream = self.index.spellings.search(&automaton).into_stream();
+        let mut found = Vec::new();
         while let Some((spelling, run)) = stream.next() {
             let distance = usize::from(automaton.eval(spelling).to_u8());
-            found.extend(
-                self.index
-                    .run(run)
-                    .iter()
-                    .map(|&entry| (entry as usize, distance)),
-            );
+            for &entry in self.index.run(run) {
+                found.push((entry as usize, distance));
+            }
         }
+        // An entry with several spellings counts by its nearest.
         found.sort_unstable();
         found.dedup_by_key(|(entry, _)| *entry);
         found.sort_by_key(|&(_, distance)| distance);
@@ -116,7 +104,7 @@ impl Dictionary {
     }
 
     fn found_in(&self, substrings: &Option<Substrings>, part: &str) -> Result<Vec<&Entry>> {
-        let too_large = || super::too_large("bytes to search in", Substrings::MAX_BYTES);
+        let too_large = || Error::limit("bytes to search in", Substrings::MAX_BYTES);
         Ok(self.numbered(substrings.as_ref().ok_or_else(too_large)?.owners(part)))
     }
 

@@ -1,6 +1,6 @@
 //! Substring search over the texts of all entries at once.
 
-use lexometry_corpus_index::fold;
+use lexometry_language::fold;
 use suffix::SuffixTable;
 
 /// Ends each text, so that no match runs on into the next.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lexometry_corpus_index::{Tokenizer, fold, tokenizer::UnicodeWords};
+use lexometry_language::{BestPath, Tokenizer, fold, tokenizer::UnicodeWords};
 
 use super::Dictionary;
 
@@ -74,17 +74,24 @@ impl Tokenizer for DictionaryTokenizer {
     fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
         let mut pieces = Vec::new();
         UnicodeWords::new().tokenize(text, &mut |bytes, _| pieces.push(bytes));
+        let mut search = BestPath::new(UNEVENNESS / 2.0);
         for adjacent in pieces.chunk_by(|left, right| left.end == right.start) {
             let run = Run::new(
                 &self.dictionary,
                 adjacent.iter().map(|bytes| &text[bytes.clone()]),
             );
-            let mut take = |start: usize, end: usize| {
-                emit(adjacent[start].start..adjacent[end - 1].end, &[]);
+            let take = |word: Range<usize>| {
+                emit(adjacent[word.start].start..adjacent[word.end - 1].end, &[]);
             };
             match self.method {
-                Method::LongestMatch => run.longest_match(&mut take),
-                Method::BestPath { log_total } => run.best_path(log_total, &mut take),
+                Method::LongestMatch => run.longest_match(take),
+                Method::BestPath { log_total } => {
+                    search.cut(
+                        run.len(),
+                        |start, offer| run.score_words(start, log_total, offer),
+                        take,
+                    );
+                }
             }
         }
     }
@@ -129,38 +136,27 @@ impl<'a> Run<'a> {
             });
     }
 
-    fn longest_match(&self, take: &mut impl FnMut(usize, usize)) {
+    fn longest_match(&self, mut take: impl FnMut(Range<usize>)) {
         let mut end = 0;
         while end < self.len() {
             let start = end;
             self.words(start, |offered, _| end = end.max(offered));
-            take(start, end);
+            take(start..end);
         }
     }
 
-    fn best_path(&self, log_total: f64, take: &mut impl FnMut(usize, usize)) {
+    /// Offers the length and the log probability of each word that may begin with piece `start`.
+    fn score_words(&self, start: usize, log_total: f64, offer: &mut dyn FnMut(usize, f64)) {
         let frequency = |&entry: &u32| self.dictionary.entries()[entry as usize].frequency;
-        // For each piece, the cost of the best path from there and the end of its first word.
-        let mut best = vec![(0.0, 0); self.len() + 1];
-        for start in (0..self.len()).rev() {
-            let mut choice = (f64::INFINITY, start + 1);
-            self.words(start, |end, entries| {
-                let count: f64 = entries
-                    .iter()
-                    .filter_map(frequency)
-                    .map(|it| it as f64)
-                    .sum();
-                let own = log_total - count.ln_1p() + UNEVENNESS * ((end - start) as f64).powi(2);
-                if own + best[end].0 < choice.0 - UNEVENNESS / 2.0 {
-                    choice = (own + best[end].0, end);
-                }
-            });
-            best[start] = choice;
-        }
-        let mut start = 0;
-        while start < self.len() {
-            take(start, best[start].1);
-            start = best[start].1;
-        }
+        self.words(start, |end, entries| {
+            let count: f64 = entries
+                .iter()
+                .filter_map(frequency)
+                .map(|count| count as f64)
+                .sum();
+            let len = end - start;
+            let cost = log_total - count.ln_1p() + UNEVENNESS * (len as f64).powi(2);
+            offer(len, -cost);
+        });
     }
 }

@@ -2,11 +2,15 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use fst::raw::{Node, Output};
-use lexometry_corpus_index::{Source, Text, fold, table::Table};
+use fst::raw::{Fst, Node, Output};
+use lexometry_base::{Source, Text, table::Table};
+use lexometry_language::fold;
 
 use super::Dictionary;
 use crate::Result;
+
+/// The most spellings in a row of a table, each of which is paired with every other.
+const MAX_ROW: usize = 100;
 
 /// Pairs of characters or words that may stand for each other anywhere in a word, such as 證 and 証.
 ///
@@ -41,10 +45,9 @@ impl VariantTable {
             table.find_header(|row| row.column("variant").or(row.column("variants")).is_some())?;
         for row in header.map_or(table.rows(), |(_, rows)| rows) {
             let cells: Vec<_> = row.cells().filter(|cell| !cell.is_empty()).collect();
-            if !(2..=100).contains(&cells.len()) {
-                return Err(text
-                    .error(row.line, "expected 2 to 100 spellings, a cell each")
-                    .into());
+            if !(2..=MAX_ROW).contains(&cells.len()) {
+                let problem = format!("expected 2 to {MAX_ROW} spellings, a cell each");
+                return Err(text.error(row.line, problem));
             }
             pairs.extend(
                 cells
@@ -74,12 +77,38 @@ impl VariantTable {
 impl<S: AsRef<str>> FromIterator<(S, S)> for VariantTable {
     fn from_iter<I: IntoIterator<Item = (S, S)>>(pairs: I) -> Self {
         let folded = |word: S| fold(word.as_ref()).into_owned();
-        let both_ways = (pairs
-            .into_iter()
-            .map(|(one, other)| (folded(one), folded(other))))
-        .filter(|(one, other)| one != other && !one.is_empty() && !other.is_empty())
-        .flat_map(|(one, other)| [(other.clone(), one.clone()), (one, other)]);
-        Self(both_ways.collect::<BTreeSet<_>>().into_iter().collect())
+        let mut both_ways = BTreeSet::new();
+        for (one, other) in pairs {
+            let (one, other) = (folded(one), folded(other));
+            if one != other && !one.is_empty() && !other.is_empty() {
+                both_ways.insert((other.clone(), one.clone()));
+                both_ways.insert((one, other));
+            }
+        }
+        Self(both_ways.into_iter().collect())
+    }
+}
+
+/// A point on a walk through the index of spellings.
+#[derive(Clone, Copy)]
+struct Cursor<'a> {
+    /// How many bytes of the text lie behind it.
+    consumed: usize,
+    node: Node<'a>,
+    output: Output,
+}
+
+impl<'a> Cursor<'a> {
+    /// Passes over `written` in the text and `listed` in the index, if a spelling goes on so.
+    #[inline]
+    fn follow(mut self, index: &'a Fst<Vec<u8>>, written: &str, listed: &str) -> Option<Self> {
+        for byte in listed.bytes() {
+            let edge = self.node.transition(self.node.find_input(byte)?);
+            self.node = index.node(edge.addr);
+            self.output = self.output.cat(edge.out);
+        }
+        self.consumed += written.len();
+        Some(self)
     }
 }
 
@@ -88,31 +117,31 @@ impl Dictionary {
     /// variant table: its bytes in `text`, and its run of entries. Only replacements that lead on
     /// in the index are followed.
     pub(super) fn listed_prefixes(&self, text: &str, mut found: impl FnMut(usize, u64)) {
-        let fst = self.index.spellings.as_fst();
-        let follow = |from: (Node<'_>, Output), part: &str| {
-            part.bytes()
-                .try_fold((fst.node(from.0.addr()), from.1), |(node, output), byte| {
-                    let edge = node.transition(node.find_input(byte)?);
-                    Some((fst.node(edge.addr), output.cat(edge.out)))
-                })
-        };
-        let (mut detours, mut seen) = (Vec::new(), BTreeSet::new());
-        let mut next = Some((0, (fst.root(), Output::zero())));
-        while let Some((at, place @ (node, output))) = next.take().or_else(|| detours.pop()) {
-            if node.is_final() {
-                found(at, output.cat(node.final_output()).value());
+        let index = self.index.spellings.as_fst();
+        // The direct way is kept apart from the detours, so that a plain walk allocates nothing.
+        let mut direct = Some(Cursor {
+            consumed: 0,
+            node: index.root(),
+            output: Output::zero(),
+        });
+        let mut detours = Vec::new();
+        let mut seen = BTreeSet::new();
+        while let Some(cursor) = direct.take().or_else(|| detours.pop()) {
+            if cursor.node.is_final() {
+                let run = cursor.output.cat(cursor.node.final_output());
+                found(cursor.consumed, run.value());
             }
-            let rest = &text[at..];
+            let rest = &text[cursor.consumed..];
             let Some(first) = rest.chars().next().map(|c| &rest[..c.len_utf8()]) else {
                 continue;
             };
-            next = follow(place, first).map(|place| (at + first.len(), place));
+            direct = cursor.follow(index, first, first);
             for (written, listed) in self.variants.beginning_with(first) {
                 if rest.starts_with(written)
-                    && let Some(place) = follow(place, listed)
-                    && seen.insert((at + written.len(), place.0.addr(), place.1.value()))
+                    && let Some(next) = cursor.follow(index, written, listed)
+                    && seen.insert((next.consumed, next.node.addr(), next.output.value()))
                 {
-                    detours.push((at + written.len(), place));
+                    detours.push(next);
                 }
             }
         }

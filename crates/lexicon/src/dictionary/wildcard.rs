@@ -1,7 +1,8 @@
 //! Wildcard patterns, as automata over the bytes of a spelling.
 
 use fst::Automaton;
-use lexometry_corpus_index::fold;
+use lexometry_base::check;
+use lexometry_language::fold;
 
 use crate::Result;
 
@@ -26,20 +27,19 @@ impl Wildcard {
         };
         let (mut chars, mut literal) = (pattern.chars(), String::new());
         while let Some(c) = chars.next() {
-            if !matches!(c, '*' | '?') {
-                literal.push(if c == '\\' {
-                    chars.next().unwrap_or(c)
-                } else {
-                    c
-                });
-                continue;
-            }
-            wildcard.literal(&std::mem::take(&mut literal))?;
-            if c == '?' {
-                wildcard.step(|byte| !continues_character(byte))?;
-                wildcard.repeat(continues_character);
-            } else {
-                wildcard.repeat(|_| true);
+            match c {
+                '?' => {
+                    wildcard.literal(&std::mem::take(&mut literal))?;
+                    // One character: its first byte, and any that continue it.
+                    wildcard.step(|byte| !continues_character(byte))?;
+                    wildcard.repeat(continues_character);
+                }
+                '*' => {
+                    wildcard.literal(&std::mem::take(&mut literal))?;
+                    wildcard.repeat(|_| true);
+                }
+                '\\' => literal.push(chars.next().unwrap_or(c)),
+                _ => literal.push(c),
             }
         }
         wildcard.literal(&literal)?;
@@ -53,12 +53,11 @@ impl Wildcard {
     }
 
     fn step(&mut self, fits: impl Fn(u8) -> bool) -> Result<()> {
-        if self.steps == Self::MAX_STEPS {
-            return Err(super::too_large(
-                "bytes in a wildcard pattern",
-                Self::MAX_STEPS,
-            ));
-        }
+        check::limit(
+            "bytes in a wildcard pattern",
+            self.steps + 1,
+            Self::MAX_STEPS,
+        )?;
         mark(&mut self.advance, self.steps, fits);
         self.steps += 1;
         Ok(())
@@ -95,6 +94,8 @@ impl Automaton for Wildcard {
     }
 
     fn accept(&self, state: &u128, byte: u8) -> u128 {
-        (state & self.advance[usize::from(byte)]) << 1 | state & self.stay[usize::from(byte)]
+        let advanced = (state & self.advance[usize::from(byte)]) << 1;
+        let stayed = state & self.stay[usize::from(byte)];
+        advanced | stayed
     }
 }

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use lexometry_corpus_index::{Source, Text, table::Table};
+use lexometry_base::{Source, Text, table::Table};
 use lexometry_rulesel::Confusion;
 
 use super::{LabelledWords, Word, labelled::Labelled};
 use crate::Result;
+
+/// Every annotator is compared with every other.
+const MAX_ANNOTATORS: usize = 100;
 
 /// The labels that each of several annotators gave (Huang, Ku and Chen §4). Not all need label
 /// every word.
@@ -59,41 +62,37 @@ impl Annotations {
             .enumerate()
             .filter(|&(at, name)| at != word && !name.is_empty())
             .collect();
-        if !(2..=100).contains(&names.len()) {
-            return Err(text
-                .error(
-                    header.line,
-                    "expected a column for each of 2 to 100 annotators",
-                )
-                .into());
+        if !(2..=MAX_ANNOTATORS).contains(&names.len()) {
+            let problem = format!("expected a column for each of 2 to {MAX_ANNOTATORS} annotators");
+            return Err(text.error(header.line, problem));
         }
-        let annotators = names.into_iter().map(|(column, name)| {
-            let votes = rows
-                .iter()
-                .filter(|row| !row.get(column).trim_matches('"').is_empty())
-                .map(|row| {
-                    Labelled::new(row.get(word), row.get(column))
-                        .map_err(|problem| text.error(row.line, problem))
-                });
-            Ok((
-                name.into(),
-                LabelledWords::distinct(votes.collect::<Result<_, _>>()?),
-            ))
-        });
-        Ok(Self(annotators.collect::<Result<_>>()?))
+        let mut annotators = Vec::new();
+        for (column, name) in names {
+            let mut votes = Vec::new();
+            for row in rows {
+                if !row.get(column).trim_matches('"').is_empty() {
+                    let vote = Labelled::new(row.get(word), row.get(column));
+                    votes.push(vote.map_err(|problem| text.error(row.line, problem))?);
+                }
+            }
+            annotators.push((name.into(), LabelledWords::distinct(votes)));
+        }
+        Ok(Self(annotators))
     }
 
     /// Cohen's kappa for each two annotators, over the words that both labelled. A pair with none
     /// is left out.
     pub fn kappas(&self) -> Vec<(&str, &str, f64)> {
-        let pairs = (1..)
-            .zip(&self.0)
-            .flat_map(|(next, one)| self.0[next..].iter().map(move |other| (one, other)));
-        let compared = pairs.map(|(one, other)| (&*one.0, &*other.0, compare(&one.1, &other.1)));
-        compared
-            .filter(|(.., both)| both.total() > 0)
-            .map(|(one, other, both)| (one, other, both.kappa()))
-            .collect()
+        let mut kappas = Vec::new();
+        for (at, (name, labels)) in self.0.iter().enumerate() {
+            for (other_name, other_labels) in &self.0[at + 1..] {
+                let confusion = compare(labels, other_labels);
+                if confusion.total() > 0 {
+                    kappas.push((name.as_str(), other_name.as_str(), confusion.kappa()));
+                }
+            }
+        }
+        kappas
     }
 
     /// The mean of those kappas, if there are any.

@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::syllable::Syllable;
 use crate::{Dictionary, Entry, Sense};
 
+/// The number of the paper's parts of speech.
+pub(super) const PARTS: usize = 9;
 /// The names of the paper's nine parts of speech, in its order.
-const PARTS_OF_SPEECH: [&[&str]; 9] = [
+const PARTS_OF_SPEECH: [&[&str]; PARTS] = [
     &["形", "a", "adj", "adjective"],
     &["名", "n", "noun"],
     &["動", "动", "v", "verb"],
@@ -28,11 +30,13 @@ const PARTS_OF_SPEECH: [&[&str]; 9] = [
 ///
 /// let table = "headword,reading,pos,examples\n好,hǎo,形,好東西;好朋友\n好,hào,動,好學\n";
 /// let dictionary = Dictionary::parse(&Text::new("characters.csv", table))?;
-/// assert_eq!(CharacterCounts::pronounced(&dictionary, '好', "hao3").examples[0], [0, 0, 2, 0, 0, 0]);
+/// let counts = CharacterCounts::pronounced(&dictionary, '好', "hao3");
+/// assert_eq!(counts.examples[0], [0, 0, 2, 0, 0, 0]);
 /// assert_eq!(CharacterCounts::unpronounced(&dictionary, '好').senses[..3], [1, 0, 1]);
 /// # Ok::<(), lexometry_lexicon::Error>(())
 /// ```
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct CharacterCounts {
     /// For each part of speech, the number of senses.
     pub senses: [u16; 9],
@@ -43,7 +47,7 @@ pub struct CharacterCounts {
 
 impl CharacterCounts {
     /// The number of counts.
-    pub(super) const LEN: usize = 9 + 9 * 6;
+    pub(super) const LEN: usize = PARTS + PARTS * 6;
 
     /// *f*ₚ: the counts under one pronunciation, in pinyin (`hǎo` or `hao3`) or bopomofo. They are
     /// zero if the dictionary lacks it.

@@ -1,7 +1,8 @@
 //! The numbers that describe a word to a learner.
 
-use std::{iter::repeat, str::FromStr};
+use std::iter::repeat;
 
+use lexometry_base::names;
 use ndarray::Array2;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,6 @@ use super::{
     knowledge::{CLASSES, CUES, Character, Knowledge, PROFILE_LEN, SPACES, Spoken, shares},
     syllable::NEUTRAL,
 };
-use crate::{Error, Result};
 
 /// What a model is told about a word.
 ///
@@ -22,6 +22,7 @@ use crate::{Error, Result};
 /// # Ok::<(), lexometry_lexicon::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum MorphologyFeatures {
     /// `paper`: for each character, its [`CharacterCounts`] under its pronunciation and under all,
     /// and its tone (equation 2). What an unknown pronunciation would give is zero.
@@ -34,23 +35,11 @@ pub enum MorphologyFeatures {
     Full,
 }
 
-impl FromStr for MorphologyFeatures {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        match &*name.to_lowercase() {
-            "paper" => Ok(Self::Paper),
-            "characters" => Ok(Self::Characters),
-            "full" => Ok(Self::Full),
-            _ => Err(lexometry_corpus_index::Error::unknown(
-                "feature set",
-                name,
-                ["paper", "characters", "full"],
-            )
-            .into()),
-        }
-    }
-}
+names!(MorphologyFeatures, "feature set", {
+    Paper = "paper",
+    Characters = "characters",
+    Full = "full",
+});
 
 /// Adjacent features of one kind. Their values lie roughly between 0 and 1, the paper's counts
 /// aside.
@@ -62,8 +51,11 @@ pub(super) struct Group {
     values: fn(&Subject) -> Vec<f32>,
 }
 
+/// Three sets of shares and one of sizes; verbal glosses, senses, and the neutral tone.
 const GRAMMAR_LEN: usize = 4 * CLASSES + 3;
+/// The mean cues, and the words formed in each place.
 const HABITS_LEN: usize = CUES + 2;
+/// The counts as pronounced and in all, and the tone.
 const PAPER_LEN: usize = 2 * CharacterCounts::LEN + 1;
 
 const PAPER: Group = Group {
@@ -103,7 +95,6 @@ const OWN_ENTRY: Group = Group {
 };
 
 /// A choice of features, and the knowledge that they are taken from.
-#[derive(Serialize, Deserialize)]
 pub(super) struct Describer {
     pub features: MorphologyFeatures,
     pub pronunciations: bool,
@@ -196,31 +187,20 @@ impl<'a> Subject<'a> {
     /// The characters of a parallel word are alike in meaning and in grammar.
     fn likeness(&self) -> Vec<f32> {
         let [first, second] = &self.parts;
-        let (ours, theirs) = (
-            shares(first.counts().senses),
-            shares(second.counts().senses),
-        );
-        let flags = [
-            first.known.radical.is_some() && first.known.radical == second.known.radical,
-            first.known.defined_by.contains(&second.character),
-            second.known.defined_by.contains(&first.character),
+        let (ours, theirs) = (first.known, second.known);
+        let [our_shares, their_shares] = [first, second].map(|part| shares(part.counts().senses));
+        let common_shares = our_shares.iter().zip(their_shares).map(|(a, b)| a.min(b));
+        let common_definers = ours.defined_by.intersection(&theirs.defined_by).count();
+        let lesser_signs = [
+            f32::from(ours.radical.is_some() && ours.radical == theirs.radical),
+            f32::from(ours.defined_by.contains(&second.character)),
+            f32::from(theirs.defined_by.contains(&first.character)),
+            common_shares.sum(),
+            damped(common_definers as f32),
         ];
-        let overlap = ours.iter().zip(theirs).map(|(a, b)| a.min(b)).sum::<f32>();
-        let shared = first
-            .known
-            .defined_by
-            .intersection(&second.known.defined_by)
-            .count();
-        let others = flags
-            .map(f32::from)
-            .into_iter()
-            .chain([overlap, damped(shared as f32)]);
-        first
-            .known
-            .likeness(second.known)
-            .into_iter()
-            .chain(others.map(|it| it / 2.0))
-            .collect()
+        let mut values = ours.likeness(theirs).to_vec();
+        values.extend(lesser_signs.map(|sign| sign / 2.0));
+        values
     }
 
     /// Under which part of speech each character gives this word as an example.
@@ -263,33 +243,25 @@ impl Part<'_> {
     /// other.
     fn grammar(&self) -> Vec<f32> {
         let counts = self.counts();
-        let in_place = |place: usize| {
-            shares(counts.examples.map(|row| {
-                row[place..]
-                    .iter()
-                    .step_by(2)
-                    .fold(0, |sum, &n| n.saturating_add(sum))
-            }))
+        // The counts of examples alternate between the first place and the last.
+        let examples_in = |place: usize| {
+            counts.examples.map(|by_length| {
+                let in_place = by_length[place..].iter().step_by(2);
+                in_place.copied().fold(0, u16::saturating_add)
+            })
         };
-        let senses = counts.senses.iter().map(|&count| f32::from(count));
-        let sizes = senses.clone().take(CLASSES).map(damped);
-        let spread = [
-            shares(counts.senses),
-            in_place(self.place),
-            in_place(1 - self.place).map(|it| it / 2.0),
-        ];
+        let senses = counts.senses.map(f32::from);
         let is_neutral = self.pronounced.is_some_and(|(_, tone)| tone == NEUTRAL);
-        let rest = [
-            f32::from(self.known.verbal_glosses) / 100.0,
-            damped(senses.sum()),
-            is_neutral.into(),
-        ];
-        spread
-            .into_iter()
-            .flatten()
-            .chain(sizes)
-            .chain(rest)
-            .collect()
+
+        let mut values = Vec::with_capacity(GRAMMAR_LEN);
+        values.extend(shares(counts.senses));
+        values.extend(shares(examples_in(self.place)));
+        values.extend(shares(examples_in(1 - self.place)).map(|share| share / 2.0));
+        values.extend(senses[..CLASSES].iter().copied().map(damped));
+        values.push(f32::from(self.known.verbal_glosses) / 100.0);
+        values.push(damped(senses.iter().sum()));
+        values.push(is_neutral.into());
+        values
     }
 
     /// How many words it forms in each place, and what those are like that have it in this one.

@@ -1,7 +1,7 @@
 //! Words with known types.
 
 use foldhash::HashSet;
-use lexometry_corpus_index::{Source, Text, table::Table};
+use lexometry_base::{Source, Text, table::Table};
 
 use super::{Word, parse_word};
 use crate::{Error, Result};
@@ -55,8 +55,9 @@ impl LabelledWords {
     pub fn parse(text: &Text) -> Result<Self> {
         let table = Table::parse(text)?;
         if table.rows().iter().all(|row| row.width() < 2) {
-            let problem = "expected words and their types in two columns, which a .tsv file separates by tabs";
-            return Err(text.error(1, problem).into());
+            let problem = "expected words and their types in two columns, which a .tsv file \
+                separates by tabs";
+            return Err(text.error(1, problem));
         }
         let header = table.find_header(|row| row.column("word").is_some() && row.width() > 1)?;
         let column = |name| header.and_then(|(header, _)| header.column(name));
@@ -104,7 +105,9 @@ impl Labelled {
         let [text, label] = [text, label].map(|cell| cell.trim().trim_matches('"'));
         let word = parse_word(text)?;
         match label {
-            "" => Err(Error::NoLabel { word: text.into() }),
+            "" => Err(Error::parameter(format!(
+                "`{text}` has no type; put it in a second column"
+            ))),
             label => Ok(Self {
                 text: text.into(),
                 word,

@@ -8,11 +8,10 @@ mod knowledge;
 mod labelled;
 mod learners;
 mod model;
+mod saved;
 mod syllable;
 mod trainer;
 mod types;
-
-use lexometry_corpus_index::{fold, is_han};
 
 pub use self::{
     annotations::Annotations,
@@ -24,6 +23,8 @@ pub use self::{
     trainer::{HeldOut, MorphologyTrainer},
     types::MorphologicalType,
 };
+use lexometry_language::{fold, is_han};
+
 use crate::{Error, Result};
 
 /// The two characters of a word.
@@ -46,8 +47,11 @@ fn parse_word(text: &str) -> Result<Word> {
     match as_word(&fold(text.trim())) {
         Some([first, '々']) => Ok([first, first]),
         Some(word) => Ok(word),
-        None => Err(Error::NotTwoCharacters {
-            word: text.chars().take(SHOWN).collect(),
-        }),
+        None => {
+            let shown: String = text.chars().take(SHOWN).collect();
+            Err(Error::parameter(format!(
+                "`{shown}` is not two Han characters"
+            )))
+        }
     }
 }

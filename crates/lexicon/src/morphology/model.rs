@@ -1,8 +1,9 @@
 //! A trained classifier of two-character words.
 
-use std::{fmt, path::Path, sync::Arc};
+use std::{fmt, sync::Arc};
 
-use lexometry_corpus_index::envelope::{Archive, Kind, Writer};
+use lexometry_base::{Cell, Record, Text, row};
+use ndarray::ArrayView1;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +13,6 @@ use super::{
 };
 use crate::{Error, Result};
 
-const MODEL: Kind = Kind::new("morphology model", 1);
 /// How many words share one matrix product.
 const BATCH: usize = 256;
 
@@ -27,11 +27,11 @@ const BATCH: usize = 256;
 /// let table = "word,pos,gloss\n吃,動,eat\n買,動,buy\n飯,名,rice\n菜,名,dish\n肉,名,meat\n";
 /// let dictionary = Dictionary::parse(&Text::new("characters.csv", table))?;
 /// let (object, parallel) = ("verb-object", "parallel");
-/// let words = LabelledWords::new([("吃飯", object), ("買菜", object), ("飯菜", parallel), ("菜肉", parallel)])?;
+/// let labels = [("吃飯", object), ("買菜", object), ("飯菜", parallel), ("菜肉", parallel)];
+/// let (words, trainer) = (LabelledWords::new(labels)?, MorphologyTrainer::new());
 ///
-/// let model = MorphologyTrainer::new().train(&dictionary, &words)?;
-/// assert_eq!(model.classify("買肉")?.label, "verb-object");
-/// let held_out = MorphologyTrainer::new().cross_validate(&dictionary, &words, CrossValidation::new(2))?;
+/// assert_eq!(trainer.train(&dictionary, &words)?.classify("買肉")?.label, "verb-object");
+/// let held_out = trainer.cross_validate(&dictionary, &words, CrossValidation::new(2))?;
 /// assert_eq!(held_out.confusion.total(), 4);
 /// # Ok::<(), lexometry_lexicon::Error>(())
 /// ```
@@ -43,6 +43,7 @@ pub struct MorphologyModel {
 
 /// A word and its type; see [`MorphologyModel`] for an example.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Analysis {
     /// The word as it was given, without white space around it.
     pub word: String,
@@ -56,7 +57,14 @@ pub struct Analysis {
     pub by_rule: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+impl Record for Analysis {
+    const COLUMNS: &[&str] = &["word", "type", "probability"];
+
+    fn cells(&self) -> impl AsRef<[Cell<'_>]> {
+        row![&self.word, &self.label, self.probability]
+    }
+}
+
 pub(super) struct Classifier {
     pub types: Types,
     /// The types among which `fitted` chooses.
@@ -64,8 +72,44 @@ pub(super) struct Classifier {
     pub fitted: Fitted,
 }
 
+impl Classifier {
+    /// Whether its parts agree, and it takes so many features, as one from a file must be checked
+    /// to.
+    pub fn fits(&self, features: usize) -> bool {
+        let is_type = |name| self.types.0.binary_search(name).is_ok();
+        self.fitted.fits(features, self.learned.len())
+            && !self.learned.is_empty()
+            && self.learned.is_sorted()
+            && self.learned.iter().all(is_type)
+    }
+
+    /// A word's analysis, given the probability of each learned type. A rule overrides them.
+    fn analyse(&self, text: &str, spoken: &Spoken, predicted: ArrayView1<f32>) -> Analysis {
+        let rule = self.types.by_rule(spoken);
+        let probability = |(place, name)| match (rule, self.learned.binary_search(name)) {
+            (Some(decided), _) => f32::from(place == decided),
+            (None, Ok(class)) => predicted[class],
+            (None, Err(_)) => 0.0,
+        };
+        let probabilities: Vec<f32> = self.types.0.iter().enumerate().map(probability).collect();
+        let mut best = 0;
+        for (place, &probability) in probabilities.iter().enumerate() {
+            if probability > probabilities[best] {
+                best = place;
+            }
+        }
+        Analysis {
+            word: text.trim().into(),
+            label: self.types.0[best].clone(),
+            probability: probabilities[best],
+            probabilities,
+            by_rule: rule.is_some(),
+        }
+    }
+}
+
 /// A model's labels, in alphabetical order.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub(super) struct Types(pub Vec<String>);
 
 impl Types {
@@ -104,10 +148,10 @@ impl MorphologyModel {
     /// If the word is not two Han characters, or the pronunciation not two syllables with a space
     /// between them.
     pub fn classify_pronounced(&self, word: &str, pronunciation: &str) -> Result<Analysis> {
-        let syllables =
-            Syllable::parse_two(pronunciation).ok_or_else(|| Error::NotTwoSyllables {
-                pronunciation: pronunciation.into(),
-            })?;
+        let Some(syllables) = Syllable::parse_two(pronunciation) else {
+            let problem = "is not two syllables with a space between them";
+            return Err(Error::parameter(format!("`{pronunciation}` {problem}")));
+        };
         self.classify_batch(&[(word, Some(syllables))]).remove(0)
     }
 
@@ -124,92 +168,43 @@ impl MorphologyModel {
             .collect()
     }
 
+    /// Classifies a list with a word a line, or in the first column of each. Blank lines are passed
+    /// over, and an error names its line.
+    pub fn classify_lines(&self, text: &Text) -> Vec<Result<Analysis>> {
+        let (mut lines, mut words) = (Vec::new(), Vec::new());
+        for (line, row) in text.lines() {
+            if let Some(word) = row
+                .trim()
+                .split('\t')
+                .next()
+                .filter(|word| !word.is_empty())
+            {
+                lines.push(line);
+                words.push(word);
+            }
+        }
+        let analyses = self.classify_all(words).into_iter().zip(lines);
+        analyses
+            .map(|(found, line)| found.map_err(|problem| text.error(line, problem)))
+            .collect()
+    }
+
     fn classify_batch(&self, words: &[(&str, Option<[Syllable; 2]>)]) -> Vec<Result<Analysis>> {
-        let Classifier {
-            types,
-            learned,
-            fitted,
-        } = &*self.classifier;
-        let recognise = |(text, syllables): &(&str, Option<_>)| {
-            Ok(self
-                .describer
-                .knowledge
-                .recognise(parse_word(text)?, syllables.clone()))
-        };
-        let spoken: Vec<Result<Spoken>> = words.iter().map(recognise).collect();
-        let features = self
-            .describer
-            .describe(&spoken.iter().flatten().collect::<Vec<_>>());
-        let (predicted, mut row) = (fitted.probabilities(features.view()), 0);
-        let analyse = |(spoken, (text, _)): (Result<Spoken>, &(&str, _))| {
-            let rule = types.by_rule(&spoken?);
-            let probability = |(place, name)| match rule {
-                Some(decided) => f32::from(place == decided),
-                None => learned
-                    .binary_search(name)
-                    .map_or(0.0, |class| predicted[[row, class]]),
-            };
-            let probabilities: Vec<f32> = types.0.iter().enumerate().map(probability).collect();
-            let best = (1..types.0.len()).fold(0, |best, at| {
-                if probabilities[at] > probabilities[best] {
-                    at
-                } else {
-                    best
-                }
-            });
-            row += 1;
-            let (word, label) = (text.trim().into(), types.0[best].clone());
-            Ok(Analysis {
-                word,
-                label,
-                probability: probabilities[best],
-                probabilities,
-                by_rule: rule.is_some(),
-            })
+        let mut spoken = Vec::with_capacity(words.len());
+        for (text, syllables) in words {
+            let recognise = |word| self.describer.knowledge.recognise(word, syllables.clone());
+            spoken.push(parse_word(text).map(recognise));
+        }
+        let valid: Vec<&Spoken> = spoken.iter().flatten().collect();
+        let features = self.describer.describe(&valid);
+        let predicted = self.classifier.fitted.probabilities(features.view());
+        let mut rows = predicted.rows().into_iter();
+        let analyse = |(spoken, &(text, _)): (Result<Spoken>, _)| {
+            let spoken = spoken?;
+            let row = rows.next().expect("each valid word has a row");
+            Ok(self.classifier.analyse(text, &spoken, row))
         };
         spoken.into_iter().zip(words).map(analyse).collect()
-    }
-
-    /// Saves the model, with what it took from the dictionary.
-    ///
-    /// # Errors
-    /// If the file cannot be written.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Ok(Writer::new(MODEL)
-            .value("knowledge", &*self.describer)
-            .value("classifier", &*self.classifier)
-            .save(path)?)
-    }
-
-    /// Opens a saved model.
-    ///
-    /// # Errors
-    /// If the file cannot be read, holds something else, or is damaged.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let archive = Archive::open(path, MODEL)?;
-        let (describer, classifier): (Describer, Classifier) =
-            (archive.value("knowledge")?, archive.value("classifier")?);
-        let Classifier {
-            types,
-            learned,
-            fitted,
-        } = &classifier;
-        let is_whole = describer.knowledge.is_sound()
-            && fitted.fits(describer.len(), learned.len())
-            && !learned.is_empty()
-            && learned.is_sorted()
-            && learned
-                .iter()
-                .all(|name| types.0.binary_search(name).is_ok());
-        if !is_whole {
-            return Err(archive
-                .damaged("the parts of the model do not fit together")
-                .into());
-        }
-        Ok(Self {
-            describer: Arc::new(describer),
-            classifier: Arc::new(classifier),
-        })
     }
 }
 

@@ -1,12 +1,11 @@
 //! Mandarin syllables, in the notations that dictionaries use.
 
-use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 pub(super) const NEUTRAL: u8 = 5;
 
 /// A sound and its tone, so that `hǎo` equals `hao3`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Syllable {
     pub sound: String,
     /// From 1 to 4, or 5 for the neutral tone.

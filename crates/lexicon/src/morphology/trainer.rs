@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lexometry_corpus_index::Monitor;
+use lexometry_base::{Monitor, check};
 use lexometry_rulesel::{Confusion, CrossValidation, Labels};
 
 use super::{
@@ -14,7 +14,7 @@ use super::{
     learners::{Examples, Fitted},
     model::{Classifier, Types},
 };
-use crate::{Dictionary, Error, Result};
+use crate::{Dictionary, Result};
 
 /// The most labels that a model tells apart.
 const MAX_TYPES: usize = 64;
@@ -26,7 +26,9 @@ const MAX_TYPES: usize = 64;
 /// ```
 /// use lexometry_lexicon::{MorphologyFeatures, MorphologyLearner, MorphologyTrainer};
 ///
-/// let trainer = MorphologyTrainer::new().features(MorphologyFeatures::Paper).learner(MorphologyLearner::Crf);
+/// let trainer = MorphologyTrainer::new()
+///     .features(MorphologyFeatures::Paper)
+///     .learner(MorphologyLearner::Crf);
 /// ```
 #[derive(Debug, Clone)]
 pub struct MorphologyTrainer {
@@ -39,6 +41,7 @@ pub struct MorphologyTrainer {
 
 /// What cross-validation finds; see [`MorphologyModel`] for an example.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct HeldOut {
     /// Each word, in the order given, as a model that never saw its label classifies it.
     pub analyses: Vec<Analysis>,
@@ -204,12 +207,5 @@ impl MorphologyTrainer {
 }
 
 fn check_types(count: usize) -> Result<()> {
-    if (2..=MAX_TYPES).contains(&count) {
-        return Ok(());
-    }
-    Err(Error::Parameter {
-        name: "the number of types to learn",
-        found: count as f64,
-        expected: "from 2 to 64",
-    })
+    check::range("the number of types to learn", count, 2..=MAX_TYPES)
 }

@@ -1,6 +1,6 @@
 //! The paper's eight types, and the rules that recognise some words by their form.
 
-use std::fmt;
+use lexometry_base::names;
 
 use super::{Word, syllable::Syllable};
 
@@ -47,24 +47,9 @@ impl MorphologicalType {
         Self::Others,
     ];
 
-    /// The type's label, such as `verb-object`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Parallel => "parallel",
-            Self::SubstantiveModifier => "substantive-modifier",
-            Self::SubjectivePredicate => "subjective-predicate",
-            Self::VerbObject => "verb-object",
-            Self::VerbComplement => "verb-complement",
-            Self::Negation => "negation",
-            Self::Confirmation => "confirmation",
-            Self::Others => "others",
-        }
-    }
-
     /// The type with this label, in any letter case and with a space or underscore for the hyphen.
     pub fn from_name(name: &str) -> Option<Self> {
-        let name = name.to_lowercase().replace([' ', '_'], "-");
-        Self::ALL.into_iter().find(|it| it.name() == name)
+        name.replace(' ', "-").parse().ok()
     }
 
     /// The type that a word's form alone gives it (§4.2), if any.
@@ -92,8 +77,13 @@ impl MorphologicalType {
     }
 }
 
-impl fmt::Display for MorphologicalType {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
+names!(MorphologicalType, "morphological type", {
+    Parallel = "parallel",
+    SubstantiveModifier = "substantive-modifier",
+    SubjectivePredicate = "subjective-predicate",
+    VerbObject = "verb-object",
+    VerbComplement = "verb-complement",
+    Negation = "negation",
+    Confirmation = "confirmation",
+    Others = "others",
+});

@@ -1,19 +1,21 @@
 //! Cluster generation (Kageura, Tsuji and Aizawa, §2.3), and its options.
 
-use std::{cmp::Reverse, str::FromStr};
+use std::cmp::Reverse;
 
+use lexometry_base::{check, names};
 use lexometry_clustering::Splitter;
-use lexometry_corpus_index::{Bitext, fold};
+use lexometry_corpus_index::Bitext;
+use lexometry_language::fold;
 use petgraph::{
     graph::{EdgeIndex, EdgeReference, NodeIndex, UnGraph},
     visit::EdgeRef,
 };
 
 use super::{
-    Cluster, Keyword, KeywordGraph, KeywordLink, KeywordLinker, Removal, RemovedLink, Thesaurus,
-    groups::group,
+    Cluster, KeywordGraph, KeywordLink, KeywordLinker, KeywordNode, Removal, RemovedLink,
+    Thesaurus, groups::group,
 };
-use crate::{Error, Result, bilingual};
+use crate::{Result, evidence};
 
 /// How the keyword graph is split.
 ///
@@ -35,16 +37,7 @@ pub enum ThesaurusMethod {
     Fixed,
 }
 
-impl FromStr for ThesaurusMethod {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        bilingual::named(
-            name,
-            &[("relative", Self::Relative), ("fixed", Self::Fixed)],
-        )
-    }
-}
+names!(ThesaurusMethod, "method", { Relative = "relative", Fixed = "fixed" });
 
 /// Makes a [`Thesaurus`] from a bitext, from links, or from a keyword graph.
 ///
@@ -56,7 +49,7 @@ impl FromStr for ThesaurusMethod {
 /// use lexometry_lexicon::{KeywordLink, Thesaurus, ThesaurusMethod};
 ///
 /// let links = [("image", "画像", 9), ("layer", "レイヤー", 7), ("layer", "画像", 3)];
-/// let links = links.map(|(source, target, frequency)| KeywordLink::new(source, target, frequency));
+/// let links = links.map(|(source, target, count)| KeywordLink::new(source, target, count));
 /// let paper = Thesaurus::builder().method(ThesaurusMethod::Fixed);
 /// assert_eq!(paper.cluster_links(links.clone())?.clusters().len(), 2);
 /// assert_eq!(paper.protect_from(3).cluster_links(links)?.clusters().len(), 1);
@@ -137,7 +130,7 @@ impl ThesaurusBuilder {
             ThesaurusMethod::Fixed => self.linker.clone().verify(false).link(bitext),
         };
         let mut graph = KeywordGraph::new(links?);
-        graph.languages = bilingual::languages(bitext);
+        graph.languages = evidence::languages(bitext);
         self.cluster(&graph)
     }
 
@@ -172,48 +165,21 @@ impl ThesaurusBuilder {
             .core(|node| graph[node].frequency >= self.core_from.into())
             .split_below(self.cut_below, |edge| graph[*edge.weight()])?;
 
-        let mut labels = vec![0; graph.node_count()];
-        for (label, nodes) in partition.clusters.iter().enumerate() {
-            nodes.iter().for_each(|node| labels[node.index()] = label);
-        }
-        let (mut kept, mut removed) = (vec![Vec::new(); partition.clusters.len()], Vec::new());
-        for edge in graph.edge_references() {
-            let (link, label) = (keywords.link(edge.id()), labels[edge.source().index()]);
-            if label == labels[edge.target().index()] {
-                kept[label].push(link);
-            } else {
-                let reason = if is_inside(edge.id()) {
-                    Removal::LightCut
-                } else {
-                    Removal::LowAffinity
-                };
-                removed.push(RemovedLink { link, reason });
-            }
-        }
-        Ok(Thesaurus::new(
-            kept.into_iter().filter_map(Cluster::new).collect(),
-            removed,
-            keywords.languages.clone(),
-        ))
+        Ok(sort_links(keywords, &partition.clusters, is_inside))
     }
 
     fn check(&self) -> Result<()> {
-        match self.min_affinity {
-            0.01..=1.0 => Ok(()),
-            found => Err(Error::Parameter {
-                name: "min_affinity",
-                found,
-                expected: "between 0.01 and 1",
-            }),
-        }
+        check::range("min_affinity", self.min_affinity, 0.01..=1.0)
     }
 
-    fn groups(&self, graph: &UnGraph<Keyword, u32>) -> Vec<usize> {
+    /// The group of each node.
+    fn groups(&self, graph: &UnGraph<KeywordNode, u32>) -> Vec<usize> {
         if self.method == ThesaurusMethod::Fixed {
             return vec![0; graph.node_count()];
         }
         // The square root in fixed point, so that sums are exact in any order.
-        let damped = |frequency: u32| (u64::from(frequency) << 16).isqrt() as u32;
+        const FRACTION_BITS: u32 = 8;
+        let damped = |frequency: u32| (u64::from(frequency) << (2 * FRACTION_BITS)).isqrt() as u32;
         let links = graph.raw_edges().iter().map(|edge| {
             (
                 [edge.source(), edge.target()].map(NodeIndex::index),
@@ -230,36 +196,64 @@ impl ThesaurusBuilder {
     /// For each edge, whether no cut may remove it.
     fn protected(
         &self,
-        graph: &UnGraph<Keyword, u32>,
+        graph: &UnGraph<KeywordNode, u32>,
         is_inside: impl Fn(EdgeIndex) -> bool,
     ) -> Vec<bool> {
-        let mut protected: Vec<bool> = (graph.edge_references())
-            .map(|edge| {
-                let [source, target] = [edge.source(), edge.target()].map(|node| &graph[node]);
-                let is_only = source.frequency.min(target.frequency) == u64::from(*edge.weight());
-                *edge.weight() >= self.protect_from
-                    || is_only
-                    || fold(&source.text) == fold(&target.text)
-            })
-            .collect();
+        let is_protected = |edge: EdgeReference<u32>| {
+            let (source, target) = (&graph[edge.source()], &graph[edge.target()]);
+            let frequency = *edge.weight();
+            let is_only_link = source.frequency.min(target.frequency) == u64::from(frequency);
+            frequency >= self.protect_from
+                || is_only_link
+                || fold(&source.text) == fold(&target.text)
+        };
+        let mut protected: Vec<bool> = graph.edge_references().map(is_protected).collect();
         if self.method == ThesaurusMethod::Relative {
+            // Of equally strong links, the one that means most to the keyword at its other end.
+            let strength = |edge: &EdgeReference<u32>| {
+                let other_end = &graph[edge.target()];
+                (*edge.weight(), Reverse((other_end.frequency, edge.id())))
+            };
             for node in graph.node_indices() {
-                // Of equally strong links, the one that means most to the keyword at its other end.
-                let strength = |edge: &EdgeReference<u32>| {
-                    (
-                        *edge.weight(),
-                        Reverse((graph[edge.target()].frequency, edge.id())),
-                    )
-                };
-                if let Some(strongest) = graph
-                    .edges(node)
-                    .filter(|edge| is_inside(edge.id()))
-                    .max_by_key(strength)
-                {
+                let in_group = graph.edges(node).filter(|edge| is_inside(edge.id()));
+                if let Some(strongest) = in_group.max_by_key(strength) {
                     protected[strongest.id().index()] = true;
                 }
             }
         }
         protected
     }
+}
+
+/// Puts each link in the cluster that has both its keywords, or else among the removed ones.
+fn sort_links(
+    keywords: &KeywordGraph,
+    clusters: &[Vec<NodeIndex>],
+    is_inside_group: impl Fn(EdgeIndex) -> bool,
+) -> Thesaurus {
+    let graph = keywords.as_petgraph();
+    let mut cluster_of = vec![0; graph.node_count()];
+    for (cluster, nodes) in clusters.iter().enumerate() {
+        for node in nodes {
+            cluster_of[node.index()] = cluster;
+        }
+    }
+    let mut kept = vec![Vec::new(); clusters.len()];
+    let mut removed = Vec::new();
+    for edge in graph.edge_references() {
+        let link = keywords.link(edge.id());
+        let cluster = cluster_of[edge.source().index()];
+        if cluster == cluster_of[edge.target().index()] {
+            kept[cluster].push(link);
+        } else {
+            let reason = if is_inside_group(edge.id()) {
+                Removal::LightCut
+            } else {
+                Removal::LowAffinity
+            };
+            removed.push(RemovedLink { link, reason });
+        }
+    }
+    let clusters = kept.into_iter().filter_map(Cluster::new).collect();
+    Thesaurus::new(clusters, removed, keywords.languages.clone())
 }

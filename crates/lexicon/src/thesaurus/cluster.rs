@@ -66,6 +66,7 @@ impl Cluster {
 
 /// A link that is in no cluster. See [`Removal`] for an example.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct RemovedLink {
     /// The link.
     pub link: KeywordLink,
@@ -79,7 +80,7 @@ pub struct RemovedLink {
 /// use lexometry_lexicon::{KeywordLink, Removal, Thesaurus};
 ///
 /// let links = [("image", "画像", 900), ("layer", "レイヤー", 700), ("layer", "画像", 5)];
-/// let links = links.map(|(source, target, frequency)| KeywordLink::new(source, target, frequency));
+/// let links = links.map(|(source, target, count)| KeywordLink::new(source, target, count));
 /// let thesaurus = Thesaurus::builder().cluster_links(links)?;
 /// assert_eq!(thesaurus.removed()[0].reason, Removal::LowAffinity);
 /// # Ok::<(), lexometry_lexicon::Error>(())

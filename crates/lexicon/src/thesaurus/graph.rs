@@ -1,6 +1,7 @@
 //! The keyword graph.
 
-use lexometry_corpus_index::Language;
+use lexometry_alignment::sides::{SOURCE, TARGET};
+use lexometry_language::Language;
 use petgraph::graph::{EdgeIndex, NodeIndex, UnGraph};
 use rayon::prelude::*;
 
@@ -8,7 +9,8 @@ use super::KeywordLink;
 
 /// A node of the [`KeywordGraph`]; see there for an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Keyword {
+#[non_exhaustive]
+pub struct KeywordNode {
     /// The keyword.
     pub text: String,
     /// Whether it is of the source language. The same text in the other language is another node.
@@ -27,12 +29,13 @@ pub struct Keyword {
 ///
 /// let links = [KeywordLink::new("image", "画像", 9), KeywordLink::new("picture", "画像", 2)];
 /// let graph = KeywordGraph::new(links);
-/// let frequencies: Vec<_> = graph.as_petgraph().node_weights().map(|it| it.frequency).collect();
+/// let keywords = graph.as_petgraph().node_weights();
+/// let frequencies: Vec<_> = keywords.map(|keyword| keyword.frequency).collect();
 /// assert_eq!(frequencies, [9, 2, 11]);
 /// ```
 #[derive(Clone, Debug)]
 pub struct KeywordGraph {
-    graph: UnGraph<Keyword, u32>,
+    graph: UnGraph<KeywordNode, u32>,
     pub(super) languages: Option<[Language; 2]>,
 }
 
@@ -53,29 +56,10 @@ impl KeywordGraph {
             is_same
         });
         let mut graph = UnGraph::default();
-        let mut ends = vec![[NodeIndex::end(); 2]; links.len()];
-        for side in [0, 1] {
-            let mut texts: Vec<_> = links
-                .iter()
-                .map(|link| link.keywords()[side])
-                .zip(0..)
-                .collect();
-            texts.par_sort_unstable();
-            for same in texts.chunk_by(|a, b| a.0 == b.0) {
-                let frequency = same
-                    .iter()
-                    .map(|&(_, link): &(_, usize)| u64::from(links[link].frequency))
-                    .sum();
-                let node = graph.add_node(Keyword {
-                    text: same[0].0.into(),
-                    is_source: side == 0,
-                    frequency,
-                });
-                same.iter().for_each(|&(_, link)| ends[link][side] = node);
-            }
-        }
-        for (link, [source, target]) in links.iter().zip(ends) {
-            graph.add_edge(source, target, link.frequency);
+        let sources = add_keywords(&mut graph, &links, SOURCE);
+        let targets = add_keywords(&mut graph, &links, TARGET);
+        for (at, link) in links.iter().enumerate() {
+            graph.add_edge(sources[at], targets[at], link.frequency);
         }
         Self {
             graph,
@@ -92,7 +76,7 @@ impl KeywordGraph {
     }
 
     /// The graph, for petgraph's algorithms. Each edge leads from its source keyword.
-    pub fn as_petgraph(&self) -> &UnGraph<Keyword, u32> {
+    pub fn as_petgraph(&self) -> &UnGraph<KeywordNode, u32> {
         &self.graph
     }
 
@@ -104,4 +88,29 @@ impl KeywordGraph {
             edge.weight,
         )
     }
+}
+
+/// Adds one side's keywords in the order of their texts, and returns each link's node on that side.
+fn add_keywords(
+    graph: &mut UnGraph<KeywordNode, u32>,
+    links: &[KeywordLink],
+    side: usize,
+) -> Vec<NodeIndex> {
+    let texts = links.iter().map(|link| link.keywords()[side]);
+    let mut by_text: Vec<(&str, usize)> = texts.zip(0..).collect();
+    by_text.par_sort_unstable();
+    let mut nodes = vec![NodeIndex::end(); links.len()];
+    for same in by_text.chunk_by(|(text, _), (other, _)| text == other) {
+        let (text, _) = same[0];
+        let node = graph.add_node(KeywordNode {
+            text: text.into(),
+            is_source: side == SOURCE,
+            frequency: 0,
+        });
+        for &(_, link) in same {
+            graph[node].frequency += u64::from(links[link].frequency);
+            nodes[link] = node;
+        }
+    }
+    nodes
 }

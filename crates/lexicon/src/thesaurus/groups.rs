@@ -13,9 +13,31 @@ struct Bundle {
     first: usize,
 }
 
+#[derive(Clone, Default)]
 struct Group {
     capacity: u64,
+    /// By the group at the other end.
     bundles: HashMap<usize, Bundle>,
+}
+
+/// A join in the queue. The highest affinity comes first, and of equals the earliest link.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Join {
+    /// Positive floats are in the same order as their bits.
+    affinity_bits: u64,
+    link: Reverse<usize>,
+}
+
+impl Join {
+    /// The join of two neighbouring groups as they are now, if it is strong enough.
+    fn of(groups: &[Group], [a, b]: [usize; 2], min_affinity: f64) -> Option<Self> {
+        let bundle = groups[a].bundles[&b];
+        let affinity = affinity(bundle.capacity, [groups[a].capacity, groups[b].capacity]);
+        (affinity >= min_affinity).then_some(Self {
+            affinity_bits: affinity.to_bits(),
+            link: Reverse(bundle.first),
+        })
+    }
 }
 
 /// Labels each node with its group. The two groups of the highest affinity are joined while it is
@@ -25,59 +47,50 @@ struct Group {
 /// Groups only grow, so a queued affinity can only be too high unless two bundles have merged. It
 /// is therefore checked when it comes up, and not each time that a group changes.
 pub(super) fn group(nodes: usize, links: &[([usize; 2], u32)], min_affinity: f64) -> Vec<usize> {
-    let mut groups: Vec<_> = (0..nodes)
-        .map(|_| Group {
-            capacity: 0,
-            bundles: HashMap::default(),
-        })
-        .collect();
-    for (first, &([a, b], capacity)) in links.iter().enumerate() {
-        for (own, other) in [(a, b), (b, a)] {
-            groups[own].capacity += u64::from(capacity);
-            groups[own].bundles.insert(
-                other,
-                Bundle {
-                    capacity: capacity.into(),
-                    first,
-                },
-            );
-        }
-    }
-    let entry = |groups: &[Group], [a, b]: [usize; 2]| {
-        let bundle = groups[a].bundles[&b];
-        let affinity = affinity(bundle.capacity, [groups[a].capacity, groups[b].capacity]);
-        // Positive floats are in the same order as their bits.
-        (affinity >= min_affinity).then_some((affinity.to_bits(), Reverse(bundle.first)))
-    };
-    let mut queue: BinaryHeap<_> = links
+    let mut groups = singletons(nodes, links);
+    let first_joins = links
         .iter()
-        .filter_map(|&(ends, _)| entry(&groups, ends))
-        .collect();
+        .filter_map(|&(ends, _)| Join::of(&groups, ends, min_affinity));
+    let mut queue: BinaryHeap<Join> = first_joins.collect();
     let mut sets = UnionFind::new(nodes);
     // Where the group of each set's root is kept: it stays with the part that has more neighbours.
     let mut homes: Vec<usize> = (0..nodes).collect();
-    while let Some(queued @ (_, Reverse(link))) = queue.pop() {
-        let mut ends = links[link].0.map(|node| homes[sets.find_mut(node)]);
+    while let Some(queued) = queue.pop() {
+        let (link_ends, _) = links[queued.link.0];
+        let mut ends = link_ends.map(|node| homes[sets.find_mut(node)]);
         if ends[0] == ends[1] {
             continue;
         }
-        let current = entry(&groups, ends);
+        let current = Join::of(&groups, ends, min_affinity);
         if current != Some(queued) {
-            queue.extend(current.filter(|&(_, Reverse(first))| first == link));
+            // A bundle that has merged into an earlier one is in the queue under that one's link.
+            queue.extend(current.filter(|join| join.link == queued.link));
             continue;
         }
         ends.sort_by_key(|&end| groups[end].bundles.len());
         let [guest, host] = ends;
         sets.union(guest, host);
         homes[sets.find_mut(host)] = host;
-        let merged = absorb(&mut groups, guest, host);
-        queue.extend(
-            merged
-                .into_iter()
-                .filter_map(|other| entry(&groups, [host, other])),
-        );
+        for neighbour in absorb(&mut groups, guest, host) {
+            queue.extend(Join::of(&groups, [host, neighbour], min_affinity));
+        }
     }
     sets.into_labeling()
+}
+
+/// A group for each node.
+fn singletons(nodes: usize, links: &[([usize; 2], u32)]) -> Vec<Group> {
+    let mut groups = vec![Group::default(); nodes];
+    for (first, &([a, b], capacity)) in links.iter().enumerate() {
+        let capacity = u64::from(capacity);
+        for (own, other) in [(a, b), (b, a)] {
+            groups[own].capacity += capacity;
+            groups[own]
+                .bundles
+                .insert(other, Bundle { capacity, first });
+        }
+    }
+    groups
 }
 
 fn affinity(between: u64, [first, second]: [u64; 2]) -> f64 {
@@ -159,7 +172,11 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(9),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
 
         #[test]
         fn the_lazy_queue_joins_what_a_full_search_joins(
@@ -167,7 +184,10 @@ mod tests {
             min_affinity in 0.05..0.5,
         ) {
             let links: Vec<_> = BTreeMap::from_iter(links).into_iter().collect();
-            let (fast, slow) = (group(16, &links, min_affinity), slowly(16, &links, min_affinity));
+            let (fast, slow) = (
+                group(16, &links, min_affinity),
+                slowly(16, &links, min_affinity),
+            );
             prop_assert_eq!(first_members(&fast), first_members(&slow));
         }
     }

@@ -1,9 +1,9 @@
 //! A link between two keywords, and tables of them.
 
-use lexometry_corpus_index::{Source, Text, table::Table};
+use lexometry_base::{Source, Text, table::Table};
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, Translation};
+use crate::{Result, bilingual::Translation};
 
 /// A source keyword and a target keyword that seem to translate each other.
 ///
@@ -46,24 +46,21 @@ impl KeywordLink {
     /// Like [`read`](Self::read), for text that is decoded already.
     pub fn parse(text: &Text) -> Result<Vec<Self>> {
         let table = Table::parse(text)?;
-        let link = |(line, [source, target, frequency]): (usize, [&str; 3])| {
-            let problem = match frequency.parse() {
-                _ if source.is_empty() || target.is_empty() => {
-                    "expected a source keyword and a target keyword".into()
-                }
-                Ok(frequency @ 1..) => return Ok(Self::new(source, target, frequency)),
-                _ => format!(
-                    "expected a frequency from 1 to {}, found `{frequency}`",
-                    u32::MAX
-                ),
+        let mut links = Vec::new();
+        for (line, [source, target, frequency]) in
+            table.select(["source", "target", "frequency"])?
+        {
+            if source.is_empty() || target.is_empty() {
+                return Err(text.error(line, "expected a source keyword and a target keyword"));
+            }
+            let Ok(frequency @ 1..) = frequency.parse() else {
+                let most = u32::MAX;
+                let problem = format!("expected a frequency from 1 to {most}, found `{frequency}`");
+                return Err(text.error(line, problem));
             };
-            Err(text.error(line, problem).into())
-        };
-        table
-            .select(["source", "target", "frequency"])?
-            .into_iter()
-            .map(link)
-            .collect()
+            links.push(Self::new(source, target, frequency));
+        }
+        Ok(links)
     }
 
     pub(super) fn keywords(&self) -> [&str; 2] {

@@ -2,20 +2,18 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
-use lexometry_corpus_index::{Bitext, Case, Monitor, Span, fold, is_cjk};
-use lexometry_termextract::LanguageFilter;
+use lexometry_alignment::{
+    linking::compete,
+    sides::{SOURCE, TARGET},
+};
+use lexometry_base::check;
+use lexometry_corpus_index::{Bitext, Span};
 use rayon::prelude::*;
 
-use super::KeywordLink;
-use crate::{
-    Error, Lexicon, Result,
-    bilingual::{
-        cooccurrence::{Cooccurrence, Scores, compete},
-        parallel::{Parallel, Reading, both},
-        side::{Unit, Units},
-    },
-};
+use super::{KeywordLink, mismatches::without_mismatches};
+use crate::Result;
+use crate::bilingual::Lexicon;
+use crate::evidence::{Parallel, Reading, Scores, Unit, Units, reading_setters};
 
 /// Finds the links that a thesaurus is made of.
 ///
@@ -29,7 +27,8 @@ use crate::{
 /// use lexometry_lexicon::{KeywordLink, KeywordLinker};
 ///
 /// let pairs = [("red wine", "vin rouge"), ("dry wine", "vin sec"), ("red car", "auto rouge")];
-/// let links = KeywordLinker::new().min_score(1.0).verify(false).link(&Bitext::from_pairs(pairs)?)?;
+/// let linker = KeywordLinker::new().min_score(1.0).verify(false);
+/// let links = linker.link(&Bitext::from_pairs(pairs)?)?;
 /// assert!(links.contains(&KeywordLink::new("wine", "vin", 2)));
 /// assert!(links.contains(&KeywordLink::new("red wine", "vin rouge", 1)));
 /// # Ok::<(), lexometry_lexicon::Error>(())
@@ -41,19 +40,16 @@ pub struct KeywordLinker {
     translations_per_token: f64,
     verify: bool,
     reading: Reading,
-    monitor: Monitor,
 }
 
 impl Default for KeywordLinker {
     fn default() -> Self {
-        let (reading, monitor) = Default::default();
         Self {
             min_score: 10.0,
             max_translations: 10,
             translations_per_token: 0.5,
             verify: true,
-            reading,
-            monitor,
+            reading: Reading::default(),
         }
     }
 }
@@ -94,31 +90,7 @@ impl KeywordLinker {
         Self { verify, ..self }
     }
 
-    /// Whether identical pairs count each time. By default they count once.
-    pub fn keep_repeats(mut self, keep_repeats: bool) -> Self {
-        self.reading.keep_repeats = keep_repeats;
-        self
-    }
-
-    /// Whether words that differ in letter case are one keyword, as they are by default.
-    pub fn case(mut self, case: Case) -> Self {
-        self.reading.case = case;
-        self
-    }
-
-    /// The function words of the source and the target, instead of their languages' own.
-    pub fn filters(mut self, source: LanguageFilter, target: LanguageFilter) -> Self {
-        self.reading.filters = [Some(source), Some(target)];
-        self
-    }
-
-    /// Where to report progress.
-    pub fn progress(self, progress: impl Into<Monitor>) -> Self {
-        Self {
-            monitor: progress.into(),
-            ..self
-        }
-    }
+    reading_setters!();
 
     /// The links, in the order of their keywords.
     ///
@@ -127,37 +99,38 @@ impl KeywordLinker {
     /// cancelled.
     pub fn link(&self, bitext: &Bitext) -> Result<Vec<KeywordLink>> {
         self.check()?;
-        self.monitor.report("finding keywords", 0, 1)?;
+        let monitor = &self.reading.monitor;
+        monitor.report("finding keywords", 0, 1)?;
         let parallel = Parallel::new(bitext, &self.reading)?;
-        let [source, target] = both(|side| parallel.sides[side].keywords());
-        let keywords = [source?, target?];
-        let [minimum, maximum] = [0, 1].map(|kind| keywords.each_ref().map(|units| &units[kind]));
-        let (minimum, maximum) = (self.weigh(minimum)?, self.weigh(maximum)?);
-        let lexicon = Lexicon::builder().progress(self.monitor.clone());
-        let matches = self
-            .verify
-            .then(|| lexicon.matches(&parallel, maximum.units))
-            .transpose()?;
+        let keywords = parallel.keywords()?;
+        let minimum = Weighed::new(
+            keywords.each_ref().map(|side| &side.minimum),
+            self.min_score,
+        )?;
+        let maximum = Weighed::new(
+            keywords.each_ref().map(|side| &side.maximum),
+            self.min_score,
+        )?;
+        let matches = if self.verify {
+            let lexicon = Lexicon::builder().progress(monitor.clone());
+            let (matches, _) = lexicon.matches(&parallel, &keywords)?;
+            Some(matches)
+        } else {
+            None
+        };
         let is_verified = |pair: usize, spans: [Span; 2]| {
             matches
                 .as_ref()
-                .is_none_or(|(matches, _)| matches[pair].contains(&spans))
+                .is_none_or(|matches| matches[pair].contains(&spans))
         };
 
-        self.monitor.report("linking keywords", 0, 1)?;
-        let mut links = self.cap(
-            &minimum,
-            minimum.link(|pair, spans| is_verified(pair, spans).then_some(0.0)),
-        );
-        let mean_of_parts =
-            |pair, spans| is_verified(pair, spans).then(|| minimum.mean_inside(pair, spans));
-        links.extend(self.cap(&maximum, maximum.link(mean_of_parts)));
-        links.par_sort_unstable_by(|a, b| {
-            a.keywords()
-                .cmp(&b.keywords())
-                .then(b.frequency.cmp(&a.frequency))
-        });
-        links.dedup_by(|smaller, larger| smaller.keywords() == larger.keywords());
+        monitor.report("linking keywords", 0, 1)?;
+        let words = minimum.link(|pair, spans| is_verified(pair, spans).then_some(0.0));
+        let compounds = maximum
+            .link(|pair, spans| is_verified(pair, spans).then(|| minimum.mean_inside(pair, spans)));
+        let mut links = self.cap(&minimum, words);
+        links.extend(self.cap(&maximum, compounds));
+        keep_larger_counts(&mut links);
         Ok(if self.verify {
             without_mismatches(&links)
         } else {
@@ -166,43 +139,14 @@ impl KeywordLinker {
     }
 
     fn check(&self) -> Result<()> {
-        let checks = [
-            (
-                "min_score",
-                self.min_score,
-                self.min_score >= 0.0,
-                "0 or more",
-            ),
-            (
-                "max_translations",
-                self.max_translations as f64,
-                self.max_translations > 0,
-                "1 or more",
-            ),
-            (
-                "translations_per_token",
-                self.translations_per_token,
-                self.translations_per_token > 0.0,
-                "above 0",
-            ),
-        ];
-        let failed = checks.into_iter().find(|&(_, _, holds, _)| !holds);
-        failed.map_or(Ok(()), |(name, found, _, expected)| {
-            Err(Error::Parameter {
-                name,
-                found,
-                expected,
-            })
-        })
-    }
-
-    fn weigh<'a>(&self, units: [&'a Units; 2]) -> Result<Weighed<'a>> {
-        let counts = Cooccurrence::new(units)?;
-        Ok(Weighed {
-            scores: counts.scores(self.min_score),
-            counts,
-            units,
-        })
+        let (score, most, rate) = (
+            self.min_score,
+            self.max_translations,
+            self.translations_per_token,
+        );
+        check::that(score >= 0.0, "min_score", score, "0 or more")?;
+        check::that(most > 0, "max_translations", most, "1 or more")?;
+        check::that(rate > 0.0, "translations_per_token", rate, "above 0")
     }
 
     /// Counts the links, and takes them in order of frequency and score while both ends have room.
@@ -216,24 +160,24 @@ impl KeywordLinker {
         links.sort_by_cached_key(|&(ids, count)| {
             Reverse((count, weighed.scores.get(ids).map(f64::to_bits)))
         });
-        let mut room = both(|side| {
-            let ids = 0..weighed.units[side].texts.len() as u32;
-            ids.map(|id| self.room(weighed.counts.frequency(side, id)))
-                .collect::<Vec<_>>()
+        let [mut source_room, mut target_room]: [Vec<usize>; 2] = weighed.units.map(|units| {
+            let frequencies = units.frequencies().into_iter();
+            frequencies.map(|frequency| self.room(frequency)).collect()
         });
-        let kept = links.into_iter().filter_map(|(ids, count)| {
-            let [source, target] = ids.map(|id| id as usize);
-            (room[0][source], room[1][target]) = (
-                room[0][source].checked_sub(1)?,
-                room[1][target].checked_sub(1)?,
-            );
-            Some(KeywordLink::new(
-                &weighed.units[0].texts[source],
-                &weighed.units[1].texts[target],
-                count,
-            ))
-        });
-        kept.collect()
+        let [sources, targets] = weighed.units;
+        let mut kept = Vec::new();
+        for ([source, target], count) in links {
+            if source_room[source as usize] > 0 && target_room[target as usize] > 0 {
+                source_room[source as usize] -= 1;
+                target_room[target as usize] -= 1;
+                kept.push(KeywordLink::new(
+                    sources.text(source),
+                    targets.text(target),
+                    count,
+                ));
+            }
+        }
+        kept
     }
 
     /// How many links a keyword of this frequency may have.
@@ -247,75 +191,39 @@ impl KeywordLinker {
     }
 }
 
-/// Drops two kinds of link where one twice as frequent shows the real translation: copies, such as
-/// *file*–*file*, and rare links between a part and a whole, such as *wizard*–テーブルウィザード.
-fn without_mismatches(links: &[KeywordLink]) -> Vec<KeywordLink> {
-    const RARE: u32 = 3;
-    let by_keyword = both(|side| {
-        let mut by_keyword: HashMap<&str, Vec<&KeywordLink>> = HashMap::default();
-        links.iter().for_each(|link| {
-            by_keyword
-                .entry(link.keywords()[side])
-                .or_default()
-                .push(link)
-        });
-        by_keyword
+/// Puts links in the order of their keywords. One that is given twice keeps its larger count.
+fn keep_larger_counts(links: &mut Vec<KeywordLink>) {
+    links.par_sort_unstable_by(|a, b| {
+        a.keywords()
+            .cmp(&b.keywords())
+            .then(b.frequency.cmp(&a.frequency))
     });
-    let is_mismatch = |link: &KeywordLink, side: usize| {
-        let (keyword, own) = (link.keywords()[side], link.keywords()[1 - side]);
-        let mut rivals = by_keyword[side][keyword]
-            .iter()
-            .filter(|rival| rival.frequency / 2 >= link.frequency);
-        rivals.any(|rival| {
-            let other = rival.keywords()[1 - side];
-            let is_partial =
-                link.frequency <= RARE && (has_part(own, other) || has_part(other, own));
-            is_partial || fold(own) == fold(keyword)
-        })
-    };
-    let is_sound = |link: &&KeywordLink| !is_mismatch(link, 0) && !is_mismatch(link, 1);
-    links.iter().filter(is_sound).cloned().collect()
-}
-
-/// Whether `whole` is `part` and a further word, and not just `part` with an ending.
-fn has_part(whole: &str, part: &str) -> bool {
-    let rests = [
-        whole
-            .strip_prefix(part)
-            .map(|rest| (rest, rest.starts_with(' '))),
-        whole
-            .strip_suffix(part)
-            .map(|rest| (rest, rest.ends_with(' '))),
-    ];
-    rests
-        .into_iter()
-        .flatten()
-        .any(|(rest, is_spaced)| is_spaced || rest.chars().filter(|&c| is_cjk(c)).count() >= 2)
+    links.dedup_by(|smaller, larger| smaller.keywords() == larger.keywords());
 }
 
 /// One kind of unit, with the scores that pass the threshold.
 struct Weighed<'a> {
     units: [&'a Units; 2],
-    counts: Cooccurrence<'a>,
     scores: Scores,
 }
 
-impl Weighed<'_> {
+impl<'a> Weighed<'a> {
+    fn new(units: [&'a Units; 2], min_score: f64) -> Result<Self> {
+        let scores = Scores::above(min_score, units)?;
+        Ok(Self { units, scores })
+    }
+
     /// The micro filter: the links that win in each pair, once a pair. `tie_break` decides between
     /// equal scores, and rules out the spans that it gives nothing.
     fn link(&self, tie_break: impl Fn(usize, [Span; 2]) -> Option<f64> + Sync) -> Vec<[u32; 2]> {
-        let pairs = self.units[0]
-            .rows
-            .par_iter()
-            .zip(&self.units[1].rows)
-            .enumerate();
-        let winners = pairs.flat_map_iter(|(pair, (source, target))| {
-            let ids = |[i, j]: [usize; 2]| [source[i].id, target[j].id];
-            let winners = compete([source.len(), target.len()], |at @ [i, j]| {
-                Some((
-                    self.scores.get(ids(at))?,
-                    tie_break(pair, [source[i].span, target[j].span])?,
-                ))
+        let pairs = (0..self.units[SOURCE].rows.len()).into_par_iter();
+        let winners = pairs.flat_map_iter(|pair| {
+            let [sources, targets] = self.units.map(|units| &units.rows[pair]);
+            let ids = |[source, target]: [usize; 2]| [sources[source].id, targets[target].id];
+            let winners = compete([sources.len(), targets.len()], |[source, target]| {
+                let score = self.scores.get(ids([source, target]))?;
+                let spans = [sources[source].span, targets[target].span];
+                Some((score, tie_break(pair, spans)?))
             });
             let mut winners: Vec<_> = winners.into_iter().map(ids).collect();
             winners.sort_unstable();
@@ -327,7 +235,7 @@ impl Weighed<'_> {
 
     /// The mean score of the units inside two spans, where those under the threshold count as 0.
     fn mean_inside(&self, pair: usize, spans: [Span; 2]) -> f64 {
-        let [sources, targets]: [&[Unit]; 2] = [0, 1].map(|side| {
+        let [sources, targets]: [&[Unit]; 2] = [SOURCE, TARGET].map(|side| {
             let row = &self.units[side].rows[pair];
             let place = |at| row.partition_point(|unit| unit.span.start < at);
             &row[place(spans[side].start)..place(spans[side].end)]
@@ -337,28 +245,5 @@ impl Weighed<'_> {
             .flat_map(|source| targets.iter().map(|target| [source.id, target.id]));
         let sum: f64 = ids.filter_map(|ids| self.scores.get(ids)).sum();
         sum / (sources.len() * targets.len()).max(1) as f64
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn copies_and_rare_parts_give_way_to_the_usual_translation() {
-        let link = |(source, target, frequency)| KeywordLink::new(source, target, frequency);
-        let sound = [
-            ("wizard", "ウィザード", 90),
-            ("wizards", "ウィザード", 2),
-            ("PDF", "PDF", 9),
-        ]
-        .map(link);
-        let noise = [
-            ("wizard", "Wizard", 9),
-            ("wizard", "テーブルウィザード", 2),
-            ("form wizard", "ウィザード", 1),
-        ]
-        .map(link);
-        assert_eq!(without_mismatches(&[sound.clone(), noise].concat()), sound);
     }
 }

@@ -2,19 +2,21 @@
 
 mod builder;
 mod cluster;
-mod files;
+mod export;
 mod graph;
 mod groups;
 mod link;
 mod linker;
+mod mismatches;
+mod saved;
 mod search;
 
 use std::{cmp::Reverse, sync::OnceLock};
 
 pub use builder::{ThesaurusBuilder, ThesaurusMethod};
 pub use cluster::{Cluster, Removal, RemovedLink};
-pub use graph::{Keyword, KeywordGraph};
-use lexometry_corpus_index::Language;
+pub use graph::{KeywordGraph, KeywordNode};
+use lexometry_language::Language;
 pub use link::KeywordLink;
 pub use linker::KeywordLinker;
 pub use search::Expansion;
@@ -34,11 +36,12 @@ pub use search::Expansion;
 /// assert_eq!(thesaurus.removed().len(), 1);
 /// # Ok::<(), lexometry_lexicon::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Thesaurus {
     clusters: Vec<Cluster>,
     removed: Vec<RemovedLink>,
     languages: Option<[Language; 2]>,
+    #[serde(skip)]
     index: OnceLock<search::Index>,
 }
 
@@ -68,6 +71,21 @@ impl Thesaurus {
         &self.clusters
     }
 
+    /// Each of the [clusters](Self::clusters).
+    pub fn iter(&self) -> std::slice::Iter<'_, Cluster> {
+        self.clusters.iter()
+    }
+
+    /// The number of clusters.
+    pub fn len(&self) -> usize {
+        self.clusters.len()
+    }
+
+    /// Whether there is no cluster.
+    pub fn is_empty(&self) -> bool {
+        self.clusters.is_empty()
+    }
+
     /// The links that are in no cluster: the most frequent first, then by text.
     pub fn removed(&self) -> &[RemovedLink] {
         &self.removed
@@ -83,5 +101,14 @@ impl PartialEq for Thesaurus {
     fn eq(&self, other: &Self) -> bool {
         (&self.clusters, &self.removed, &self.languages)
             == (&other.clusters, &other.removed, &other.languages)
+    }
+}
+
+impl<'a> IntoIterator for &'a Thesaurus {
+    type Item = &'a Cluster;
+    type IntoIter = std::slice::Iter<'a, Cluster>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
     }
 }

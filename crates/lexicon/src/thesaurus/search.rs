@@ -2,13 +2,14 @@
 
 use std::{collections::BTreeMap, ops::Bound};
 
-use lexometry_corpus_index::{fold, is_cjk};
+use lexometry_language::{fold, is_cjk};
 use serde::Serialize;
 
 use super::{Cluster, Thesaurus};
 
 /// A keyword of a query, and what else to search for. See [`Thesaurus::expand`] for an example.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Expansion<'a> {
     /// The keyword, folded.
     pub keyword: &'a str,
@@ -36,8 +37,10 @@ impl Thesaurus {
     /// ```
     /// use lexometry_lexicon::{KeywordLink, Thesaurus};
     ///
-    /// let links = [KeywordLink::new("text retrieval", "テキスト検索", 6), KeywordLink::new("text search", "テキスト検索", 3)];
-    /// let thesaurus = Thesaurus::builder().cluster_links(links)?;
+    /// let thesaurus = Thesaurus::builder().cluster_links([
+    ///     KeywordLink::new("text retrieval", "テキスト検索", 6),
+    ///     KeywordLink::new("text search", "テキスト検索", 3),
+    /// ])?;
     /// let found = thesaurus.expand("fast Text Search");
     /// assert_eq!(found[0].synonyms, ["text retrieval"]);
     /// assert_eq!(found[0].translations, ["テキスト検索"]);
@@ -69,16 +72,16 @@ impl Thesaurus {
 
     /// The last keyword among ever longer strings.
     fn longest<'q>(&self, prefixes: impl Iterator<Item = &'q str>) -> Option<Expansion<'_>> {
-        let next_keywords = prefixes.map_while(|prefix| {
-            let next = self
-                .index()
-                .range::<str, _>((Bound::Included(prefix), Bound::Unbounded))
-                .next()?;
-            next.0.starts_with(prefix).then_some((prefix, next))
-        });
-        let (_, (keyword, &(cluster, side))) = next_keywords
-            .filter(|(prefix, next)| prefix == next.0)
-            .last()?;
+        let mut longest = None;
+        for prefix in prefixes {
+            let from_prefix = (Bound::Included(prefix), Bound::Unbounded);
+            match self.index().range::<str, _>(from_prefix).next() {
+                Some((keyword, place)) if keyword == prefix => longest = Some((keyword, place)),
+                Some((keyword, _)) if keyword.starts_with(prefix) => {}
+                _ => break,
+            }
+        }
+        let (keyword, &(cluster, side)) = longest?;
         let mut synonyms = self.clusters[cluster].keywords(side);
         synonyms.retain(|synonym| normal(synonym) != *keyword);
         Some(Expansion {
@@ -93,12 +96,10 @@ impl Thesaurus {
         self.index.get_or_init(|| {
             let mut index = Index::new();
             for (number, cluster) in self.clusters.iter().enumerate() {
-                for (side, keyword) in cluster
-                    .links()
-                    .iter()
-                    .flat_map(|link| link.keywords().into_iter().enumerate())
-                {
-                    index.entry(normal(keyword)).or_insert((number, side));
+                for link in cluster.links() {
+                    for (side, keyword) in link.keywords().into_iter().enumerate() {
+                        index.entry(normal(keyword)).or_insert((number, side));
+                    }
                 }
             }
             index

@@ -1,7 +1,8 @@
 //! Breen's EDICT and its offspring CC-CEDICT: a line of spellings, `[readings]` and `/glosses/` for
 //! each entry.
 
-use lexometry_corpus_index::{Text, is_cjk};
+use lexometry_base::Text;
+use lexometry_language::is_cjk;
 use rayon::prelude::*;
 
 use super::{extend_distinct, filled_lines, split_list};
@@ -12,14 +13,19 @@ use crate::{
 
 /// A longer gloss is an explanation, not a translation.
 const MAX_TRANSLATION_WORDS: usize = 4;
+/// Words at the start of a gloss that are no part of the translation.
+const LEADING_WORDS: [&str; 7] = ["to", "a", "an", "the", "surname", "fig.", "lit."];
 /// The headword of the line in which EDICT describes itself.
 const EDICT_TITLE: &str = "？？？";
 /// EDICT's parts of speech, as far as a hyphen or digit.
 const PARTS_OF_SPEECH: &str =
     "adj adv aux conj cop ctr exp int n num pn pref prt suf unc v vi vk vn vr vs vt vz";
 /// EDICT's fields, which EDICT2 writes in braces.
-const DOMAINS: &str = "anat archit astron baseb biochem biol bot Buddh bus chem Christn comp econ elec engr finc \
-    food geol geom gramm law ling logic MA mahj math med mil music pharm phil physics Shinto shogi sports stat sumo zool";
+const DOMAINS: &str = "anat archit astron baseb biochem biol bot Buddh bus chem Christn comp econ \
+    elec engr finc food geol geom gramm law ling logic MA mahj math med mil music pharm phil \
+    physics Shinto shogi sports stat sumo zool";
+/// EDICT's tag for "usually written in kana", where the reading is a spelling too.
+const USUALLY_KANA: &str = "uk";
 
 #[derive(Clone, Copy)]
 pub(super) enum Dialect {
@@ -91,9 +97,7 @@ impl Dialect {
             .map(|(_, line)| entry(Line::parse(line)?))
             .collect();
         match entries.iter().position(Option::is_none) {
-            Some(bad) => Err(text
-                .error(lines[bad].0, format_args!("expected {expected}"))
-                .into()),
+            Some(bad) => Err(text.error(lines[bad].0, format_args!("expected {expected}"))),
             None => Ok(entries.into_iter().flatten().collect()),
         }
     }
@@ -122,61 +126,83 @@ fn edict_entry(line: Line) -> Option<Entry> {
     let mut entry = Entry::new(spellings.next()?);
     entry.variants = spellings.collect();
     entry.readings = split_list(&without_notes(line.readings), &[';']);
+    // EDICT2 ends each line with the entry's number.
     for gloss in line.glosses().filter(|gloss| !gloss.starts_with("EntL")) {
-        let (tags, gloss) = split_tags(gloss);
-        let mut new_sense = entry.senses.is_empty();
-        let mut part_of_speech = entry
-            .senses
-            .last()
-            .and_then(|last| last.part_of_speech.clone());
-        for (tag, in_braces) in tags {
-            let stem = tag
-                .split(|c: char| !c.is_ascii_alphabetic())
-                .next()
-                .unwrap_or_default();
-            if tag.bytes().all(|byte| byte.is_ascii_digit()) {
-                new_sense = true;
-            } else if in_braces || DOMAINS.split(' ').any(|domain| domain == tag) {
-                entry.domain.get_or_insert_with(|| tag.into());
-            } else if PARTS_OF_SPEECH.split(' ').any(|known| known == stem) {
-                (new_sense, part_of_speech) = (true, Some(tag.into()));
-            } else {
-                extend_distinct(&mut entry.features, [tag.into()]);
-            }
-        }
-        match entry.senses.last_mut() {
-            _ if gloss.is_empty() => {}
-            Some(sense) if !new_sense => sense.definition.extend(["; ", gloss]),
-            _ => entry.senses.push(Sense {
-                part_of_speech,
-                ..Sense::new(gloss)
-            }),
-        }
-        extend_distinct(&mut entry.translations, translations(gloss));
+        add_edict_gloss(&mut entry, gloss);
     }
     entry.part_of_speech = entry
         .senses
         .first()
         .and_then(|first| first.part_of_speech.clone());
-    if entry.features.iter().any(|tag| tag == "uk") {
-        // "Usually written in kana": the reading is a spelling too.
+    if entry.features.iter().any(|tag| tag == USUALLY_KANA) {
         extend_distinct(&mut entry.variants, entry.readings.clone());
     }
     Some(entry)
 }
 
-/// Splits `(n,vs) (1) {comp} gloss` into its tags, each with whether it is in braces, and the
-/// gloss.
-fn split_tags(mut gloss: &str) -> (Vec<(&str, bool)>, &str) {
+/// Adds a gloss to the last sense, unless a number or a part of speech before it begins a new one.
+fn add_edict_gloss(entry: &mut Entry, gloss: &str) {
+    let (tags, gloss) = split_tags(gloss);
+    let mut begins_sense = false;
+    let mut part_of_speech = entry
+        .senses
+        .last()
+        .and_then(|last| last.part_of_speech.clone());
+    for tag in tags {
+        match tag {
+            Tag::SenseNumber => begins_sense = true,
+            Tag::Domain(name) => _ = entry.domain.get_or_insert_with(|| name.into()),
+            Tag::PartOfSpeech(name) => {
+                begins_sense = true;
+                part_of_speech = Some(name.into());
+            }
+            Tag::Feature(name) => extend_distinct(&mut entry.features, [name.into()]),
+        }
+    }
+    match entry.senses.last_mut() {
+        _ if gloss.is_empty() => {}
+        Some(sense) if !begins_sense => sense.definition.extend(["; ", gloss]),
+        _ => entry.senses.push(Sense {
+            part_of_speech,
+            ..Sense::new(gloss)
+        }),
+    }
+    extend_distinct(&mut entry.translations, translations(gloss));
+}
+
+/// What stands in parentheses or braces before an EDICT gloss.
+enum Tag<'a> {
+    SenseNumber,
+    Domain(&'a str),
+    PartOfSpeech(&'a str),
+    Feature(&'a str),
+}
+
+impl<'a> Tag<'a> {
+    fn new(name: &'a str, is_in_braces: bool) -> Self {
+        let stem = name.split(|c: char| !c.is_ascii_alphabetic()).next();
+        if name.bytes().all(|byte| byte.is_ascii_digit()) {
+            Self::SenseNumber
+        } else if is_in_braces || DOMAINS.split(' ').any(|domain| domain == name) {
+            Self::Domain(name)
+        } else if PARTS_OF_SPEECH.split(' ').any(|known| Some(known) == stem) {
+            Self::PartOfSpeech(name)
+        } else {
+            Self::Feature(name)
+        }
+    }
+}
+
+/// Splits `(n,vs) (1) {comp} gloss` into its tags and the gloss.
+fn split_tags(mut gloss: &str) -> (Vec<Tag<'_>>, &str) {
     let mut tags = Vec::new();
-    while let Some((tag, rest)) = gloss
-        .strip_prefix(['(', '{'])
-        .and_then(|it| it.split_once([')', '}']))
-        && !tag.is_empty()
-        && !tag.contains(' ')
+    while let Some(opened) = gloss.strip_prefix(['(', '{'])
+        && let Some((name, rest)) = opened.split_once([')', '}'])
+        && !name.is_empty()
+        && !name.contains(' ')
         && (rest.is_empty() || rest.starts_with(' '))
     {
-        tags.push((tag, gloss.starts_with('{')));
+        tags.push(Tag::new(name, gloss.starts_with('{')));
         gloss = rest.trim_start();
     }
     (tags, gloss)
@@ -187,12 +213,7 @@ fn split_tags(mut gloss: &str) -> (Vec<(&str, bool)>, &str) {
 fn translations(gloss: &str) -> Vec<String> {
     let equivalent = |phrase: &str| {
         let mut words: Vec<_> = phrase.split_whitespace().collect();
-        if let [
-            "to" | "a" | "an" | "the" | "surname" | "fig." | "lit.",
-            _,
-            ..,
-        ] = words[..]
-        {
+        if words.len() > 1 && LEADING_WORDS.contains(&words[0]) {
             words.remove(0);
         }
         let is_reference = phrase.contains(|c| c == '[' || is_cjk(c));

@@ -6,7 +6,7 @@ mod table;
 
 use std::{io::Read, path::Path};
 
-use lexometry_corpus_index::{Encoding, Source, Text};
+use lexometry_base::{Encoding, Source, Text, envelope};
 
 use self::edict::Dialect;
 use super::Dictionary;
@@ -31,7 +31,7 @@ impl Dictionary {
     /// As for [`read`](Self::read).
     pub fn read_encoded(path: impl AsRef<Path>, encoding: Encoding) -> Result<Self> {
         let path = path.as_ref();
-        if lexometry_base::envelope::is_saved(path) {
+        if envelope::is_saved(path) {
             return Self::open(path);
         }
         Self::parse(&Source::path(path).decode(encoding)?)
@@ -66,7 +66,7 @@ impl Dictionary {
             table::word_list(text)
         };
         if entries.is_empty() {
-            return Err(text.error(1, "the dictionary has no entries").into());
+            return Err(text.error(1, "the dictionary has no entries"));
         }
         Self::new(entries)
     }

@@ -1,7 +1,7 @@
 //! The Revised Chinese Dictionary of Taiwan's Ministry of Education, as g0v's moedict project lays
 //! it out in JSON.
 
-use lexometry_corpus_index::Text;
+use lexometry_base::Text;
 use serde::Deserialize;
 
 use super::{extend_distinct, split_list};

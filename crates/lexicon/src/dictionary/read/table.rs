@@ -1,6 +1,6 @@
 //! Dictionaries as tables, and plain lists of words.
 
-use lexometry_corpus_index::{
+use lexometry_base::{
     Text,
     table::{Row, Table},
 };
@@ -56,6 +56,36 @@ impl Column {
             },
         )
     }
+
+    /// Puts a cell of this column into its row's entry, or into that entry's one sense.
+    fn fill(self, cell: &str, entry: &mut Entry, sense: &mut Sense) -> Result<(), String> {
+        let list = || split_list(cell, &[';', '；', '|']);
+        match self {
+            Self::Headword if entry.headword.is_empty() => entry.headword = cell.into(),
+            // In `word, source`, the second is where the word was found.
+            Self::Headword => {}
+            Self::Variants => entry.variants.extend(list()),
+            Self::Readings => entry.readings.extend(list()),
+            Self::PartOfSpeech => entry.part_of_speech = Some(cell.into()),
+            Self::Domain => entry.domain = Some(cell.into()),
+            Self::Frequency => {
+                let problem =
+                    || format!("`{cell}` is not a frequency; write a whole number in plain digits");
+                entry.frequency = Some(frequency(cell).ok_or_else(problem)?);
+            }
+            Self::Features => entry.features.extend(list()),
+            Self::Radical => entry.radical = cell.chars().next(),
+            Self::Definition if sense.definition.is_empty() => sense.definition = cell.into(),
+            Self::Definition => sense.definition.extend(["; ", cell]),
+            Self::Examples => sense.examples.extend(list()),
+            Self::Translations => entry.translations.extend(list()),
+            Self::Target => entry.translations.push(cell.into()),
+            Self::Synonyms => entry
+                .synonyms
+                .extend(split_list(cell, &[';', '；', '|', '，', '、'])),
+        }
+        Ok(())
+    }
 }
 
 /// Whether a text is a table: by its name, by a tab, or by separators in most of its top lines.
@@ -101,9 +131,7 @@ fn unnamed_columns(text: &Text, rows: &[Row]) -> Result<Vec<Option<Column>>> {
             > 1
     };
     if let Some(row) = rows.first().filter(is_unsplit_header) {
-        return Err(text
-            .error(row.line, "this header has no tabs; name a CSV file .csv")
-            .into());
+        return Err(text.error(row.line, "this header has no tabs; name a CSV file .csv"));
     }
     let has_number = |row: &Row, column| row.get(column).parse::<f64>().is_ok();
     if 2 * rows.iter().filter(|row| has_number(row, 1)).count() > rows.len() {
@@ -117,67 +145,32 @@ fn unnamed_columns(text: &Text, rows: &[Row]) -> Result<Vec<Option<Column>>> {
         Some(row) => {
             let problem =
                 "more than two columns need a header that names them, `headword` among them";
-            Err(text.error(row.line, problem).into())
+            Err(text.error(row.line, problem))
         }
     }
 }
 
 fn entry(text: &Text, columns: &[Option<Column>], row: &Row, is_quoted: bool) -> Result<Entry> {
     let (mut entry, mut sense) = (Entry::default(), Sense::default());
-    let cells = row.cells().map(|cell| {
-        if is_quoted {
+    for (column, cell) in columns.iter().zip(row.cells()) {
+        let cell = if is_quoted {
             cell.trim_matches('"')
         } else {
             cell
-        }
-    });
-    let filled = columns
-        .iter()
-        .zip(cells)
-        .filter(|(_, cell)| !cell.is_empty());
-    for (column, cell) in filled.filter_map(|(column, cell)| Some(((*column)?, cell))) {
-        let list = || split_list(cell, &[';', '；', '|']);
-        match column {
-            Column::Headword if entry.headword.is_empty() => entry.headword = cell.into(),
-            // In `word, source`, the second is where the word was found.
-            Column::Headword => {}
-            Column::Variants => entry.variants.extend(list()),
-            Column::Readings => entry.readings.extend(list()),
-            Column::PartOfSpeech => entry.part_of_speech = Some(cell.into()),
-            Column::Domain => entry.domain = Some(cell.into()),
-            Column::Frequency => {
-                let problem = format_args!(
-                    "`{cell}` is not a frequency; write a whole number in plain digits"
-                );
-                entry.frequency =
-                    Some(frequency(cell).ok_or_else(|| text.error(row.line, problem))?);
-            }
-            Column::Features => entry.features.extend(list()),
-            Column::Radical => entry.radical = cell.chars().next(),
-            Column::Definition => sense.definition.extend([
-                if sense.definition.is_empty() {
-                    ""
-                } else {
-                    "; "
-                },
-                cell,
-            ]),
-            Column::Examples => sense.examples.extend(list()),
-            Column::Translations => entry.translations.extend(list()),
-            Column::Target => entry.translations.push(cell.into()),
-            Column::Synonyms => entry
-                .synonyms
-                .extend(split_list(cell, &[';', '；', '|', '，', '、'])),
+        };
+        if let Some(column) = column
+            && !cell.is_empty()
+        {
+            let filled = column.fill(cell, &mut entry, &mut sense);
+            filled.map_err(|problem| text.error(row.line, problem))?;
         }
     }
     if entry.headword.is_empty() {
-        return Err(text.error(row.line, "the headword is missing").into());
+        return Err(text.error(row.line, "the headword is missing"));
     }
     if sense != Sense::default() {
-        entry.senses.push(Sense {
-            part_of_speech: entry.part_of_speech.clone(),
-            ..sense
-        });
+        sense.part_of_speech = entry.part_of_speech.clone();
+        entry.senses.push(sense);
     }
     Ok(entry)
 }

@@ -2,26 +2,29 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use lexometry_corpus_index::is_han;
-use serde::{Deserialize, Serialize};
+use lexometry_language::is_han;
 
 use super::{CUES, Listing, SPACES, definitions, glosses};
 use crate::{
     Entry,
-    morphology::{CharacterCounts, Word, as_word, counts::part_of_speech, syllable::Syllable},
+    morphology::{
+        CharacterCounts, Word, as_word,
+        counts::{PARTS, part_of_speech},
+        syllable::Syllable,
+    },
 };
 
 /// Adjective, noun, verb, adverb, and all other parts of speech as one.
 pub(in crate::morphology) const CLASSES: usize = 5;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub(in crate::morphology) struct Character {
-    readings: Vec<Reading>,
+    pub(super) readings: Vec<Reading>,
     /// The counts of all readings together.
     pub total: CharacterCounts,
     /// The two-character words that it gives as examples, with a 1 for each part of speech that
     /// they show.
-    pub examples: BTreeMap<Word, [u16; 9]>,
+    pub examples: BTreeMap<Word, [u16; PARTS]>,
     pub radical: Option<char>,
     /// The share of its English glosses that begin with "to", in percent.
     pub verbal_glosses: u8,
@@ -35,55 +38,30 @@ pub(in crate::morphology) struct Character {
     pub habits: [Habit; 2],
 }
 
-#[derive(Serialize, Deserialize)]
-struct Reading {
+pub(super) struct Reading {
     /// One pronunciation, in each notation.
-    syllables: Vec<Syllable>,
-    counts: CharacterCounts,
+    pub(super) syllables: Vec<Syllable>,
+    pub(super) counts: CharacterCounts,
 }
 
 /// The sums of the cues of some words.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub(in crate::morphology) struct Habit {
     pub words: u32,
-    sums: Vec<u32>,
+    pub(super) sums: Vec<u32>,
 }
 
 impl Character {
     pub fn new(character: char, entries: &[&Entry]) -> Self {
         /// A longer phrase describes a character, and is no synonym of it.
         const SHORT: usize = 3;
-        let syllables = |entry: &Entry| {
-            entry
-                .readings
-                .iter()
-                .map(|it| Syllable::parse(it))
-                .collect::<Vec<_>>()
-        };
-        // A table has a row for each sense, and each dictionary lists a pronunciation anew.
-        let mut groups: Vec<(Vec<Syllable>, Vec<&Entry>)> = Vec::new();
-        for &entry in entries {
-            let own = syllables(entry);
-            match groups
-                .iter_mut()
-                .find(|(known, _)| known.first() == own.first())
-            {
-                Some((_, members)) => members.push(entry),
-                None => groups.push((own, vec![entry])),
-            }
-        }
-        let readings = groups.into_iter().map(|(syllables, members)| Reading {
-            syllables,
-            counts: CharacterCounts::of(character, members),
-        });
+
         let phrases = definitions(entries).flat_map(|it| it.split(|c| !is_han(c)));
         let verbal = glosses(entries)
             .filter(|gloss| gloss.starts_with("to "))
             .count();
         Self {
-            readings: readings
-                .filter(|reading| reading.counts.senses != [0; 9])
-                .collect(),
+            readings: readings(character, entries),
             total: CharacterCounts::of(character, entries.iter().copied()),
             examples: examples(entries),
             radical: entries.iter().find_map(|entry| entry.radical),
@@ -148,8 +126,36 @@ impl Habit {
     }
 }
 
-fn examples(entries: &[&Entry]) -> BTreeMap<Word, [u16; 9]> {
-    let mut examples = BTreeMap::<Word, [u16; 9]>::new();
+/// The pronunciations under which a character has senses with a part of speech.
+fn readings(character: char, entries: &[&Entry]) -> Vec<Reading> {
+    // A table has a row for each sense, and each dictionary lists a pronunciation anew.
+    let mut groups: Vec<(Vec<Syllable>, Vec<&Entry>)> = Vec::new();
+    for &entry in entries {
+        let own: Vec<Syllable> = entry
+            .readings
+            .iter()
+            .map(|text| Syllable::parse(text))
+            .collect();
+        match groups
+            .iter_mut()
+            .find(|(known, _)| known.first() == own.first())
+        {
+            Some((_, members)) => members.push(entry),
+            None => groups.push((own, vec![entry])),
+        }
+    }
+    let mut readings = Vec::new();
+    for (syllables, members) in groups {
+        let counts = CharacterCounts::of(character, members);
+        if counts.senses != [0; PARTS] {
+            readings.push(Reading { syllables, counts });
+        }
+    }
+    readings
+}
+
+fn examples(entries: &[&Entry]) -> BTreeMap<Word, [u16; PARTS]> {
+    let mut examples = BTreeMap::<Word, [u16; PARTS]>::new();
     for sense in entries.iter().flat_map(|entry| &entry.senses) {
         let Some(part) = part_of_speech(sense) else {
             continue;
@@ -162,15 +168,15 @@ fn examples(entries: &[&Entry]) -> BTreeMap<Word, [u16; 9]> {
 }
 
 /// Counts by part of speech, as shares of each of the [`CLASSES`].
-pub(in crate::morphology) fn shares(counts: [u16; 9]) -> [f32; CLASSES] {
+pub(in crate::morphology) fn shares(counts: [u16; PARTS]) -> [f32; CLASSES] {
     let total = counts
         .iter()
         .map(|&count| f32::from(count))
         .sum::<f32>()
         .max(1.0);
     let mut shares = [0.0; CLASSES];
-    (0..)
-        .zip(counts)
-        .for_each(|(part, count)| shares[(CLASSES - 1).min(part)] += f32::from(count) / total);
+    for (part, count) in counts.into_iter().enumerate() {
+        shares[part.min(CLASSES - 1)] += f32::from(count) / total;
+    }
     shares
 }

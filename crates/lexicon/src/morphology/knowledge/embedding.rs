@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, hash::Hash};
 
 use foldhash::HashMap;
-use lexometry_corpus_index::is_han;
+use lexometry_language::is_han;
 use ndarray::{Array2, ArrayView1, Axis, concatenate};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -23,42 +23,16 @@ const ROUNDS: usize = 3;
 
 /// Sets each character's meanings and profile.
 pub(super) fn embed(entries: &Entries, characters: &mut BTreeMap<char, Character>) {
-    let rows = Rows::new(entries);
-    let own = || entries.characters.iter().map(|(&c, own)| (c, own));
-    let in_words = || {
-        entries
-            .words
-            .iter()
-            .flat_map(|(word, own)| word.map(|c| (c, own)))
-    };
-    let chinese = |(c, own)| {
-        definitions(Vec::as_slice(own))
-            .flat_map(str::chars)
-            .filter(|&it| is_han(it))
-            .map(move |it| (c, it))
-    };
-    let english = |(c, own)| {
-        glosses(Vec::as_slice(own))
-            .flat_map(content_words)
-            .map(move |it| (c, it))
-    };
-    let partners =
-        |&[first, second]: &[char; 2]| [(first, (second, true)), (second, (first, false))];
-    // A character is described by its own definitions, in Chinese and in English; by the characters
-    // that it forms words with; and by the definitions of those words.
-    let counters: [&(dyn Fn() -> CsMat<f32> + Sync); SPACES] = [
-        &|| rows.count(own().flat_map(chinese).chain(own().map(|(c, _)| (c, c)))),
-        &|| rows.count(own().flat_map(english)),
-        &|| rows.count(entries.words.keys().flat_map(partners)),
-        &|| rows.count(in_words().flat_map(chinese)),
-        &|| rows.count(in_words().flat_map(english)),
-    ];
-    let meaning = |count: &&(dyn Fn() -> CsMat<f32> + Sync)| {
-        let weights = rows.weigh(count());
+    let rows = CharacterRows::new(entries);
+    let reduce_space = |&space: &Space| {
+        let weights = rows.weigh(space.counts(entries, &rows));
         let transposed = weights.transpose_view().to_csr();
         rows.reduce(MEANING_LEN, |basis| &weights * &(&transposed * basis))
     };
-    let meanings: Vec<Array2<f32>> = counters.par_iter().with_max_len(1).map(meaning).collect();
+    let spaces = Space::ALL.par_iter().with_max_len(1);
+    let meanings: Vec<Array2<f32>> = spaces.map(reduce_space).collect();
+
+    // A profile is all of a character's meanings side by side, reduced once more.
     let views: Vec<_> = meanings.iter().map(|space| space.view()).collect();
     let mut joined = concatenate(Axis(1), &views).expect("each space has a row for each character");
     joined *= &ArrayView1::from(&rows.importance).insert_axis(Axis(1));
@@ -69,15 +43,73 @@ pub(super) fn embed(entries: &Entries, characters: &mut BTreeMap<char, Character
     }
 }
 
+/// What a character is described by.
+#[derive(Clone, Copy)]
+enum Space {
+    /// Its own definitions in Chinese, and itself.
+    Definitions,
+    /// Its own glosses in English.
+    Glosses,
+    /// The characters that it forms words with, on each side.
+    Partners,
+    /// The definitions of those words.
+    WordDefinitions,
+    /// Their glosses.
+    WordGlosses,
+}
+
+impl Space {
+    const ALL: [Self; SPACES] = [
+        Self::Definitions,
+        Self::Glosses,
+        Self::Partners,
+        Self::WordDefinitions,
+        Self::WordGlosses,
+    ];
+
+    /// How often each character is seen with each context of this space.
+    fn counts(self, entries: &Entries, rows: &CharacterRows) -> CsMat<f32> {
+        let alone = entries
+            .characters
+            .iter()
+            .map(|(&character, own)| (character, &own[..]));
+        let in_words = entries
+            .words
+            .iter()
+            .flat_map(|(word, own)| word.map(|character| (character, &own[..])));
+        let chinese = |(character, own)| {
+            let contexts = definitions(own).flat_map(str::chars).filter(|&c| is_han(c));
+            contexts.map(move |context| (character, context))
+        };
+        let english = |(character, own)| {
+            let contexts = glosses(own).flat_map(content_words);
+            contexts.map(move |context| (character, context))
+        };
+        let partners =
+            |&[first, second]: &[char; 2]| [(first, (second, true)), (second, (first, false))];
+        let themselves = entries
+            .characters
+            .keys()
+            .map(|&character| (character, character));
+        match self {
+            Self::Definitions => rows.count(alone.flat_map(chinese).chain(themselves)),
+            Self::Glosses => rows.count(alone.flat_map(english)),
+            Self::Partners => rows.count(entries.words.keys().flat_map(partners)),
+            Self::WordDefinitions => rows.count(in_words.flat_map(chinese)),
+            Self::WordGlosses => rows.count(in_words.flat_map(english)),
+        }
+    }
+}
+
 /// The characters, as the rows of matrices.
-struct Rows {
+struct CharacterRows {
     numbers: HashMap<char, usize>,
     /// Grows with the words that a character forms, so that the many rare characters do not choose
     /// the directions.
     importance: Vec<f32>,
 }
 
-impl Rows {
+impl CharacterRows {
     fn new(entries: &Entries) -> Self {
         let numbers: HashMap<_, _> = entries.characters.keys().copied().zip(0..).collect();
         let mut words = vec![1.0f32; numbers.len()];
@@ -146,6 +178,7 @@ impl Rows {
         for _ in 0..ROUNDS {
             (basis, eigenvalues) = orthonormalise(&times(&basis));
         }
+        // The eigenvalues of AAᵀ are the squares of Σ.
         basis *= &ArrayView1::from(&eigenvalues).mapv(|it| it.sqrt().sqrt());
         for mut row in basis.rows_mut() {
             row /= row.dot(&row).sqrt().max(f32::MIN_POSITIVE);
@@ -184,7 +217,7 @@ mod tests {
 
     #[test]
     fn reduction_keeps_the_strong_directions_and_drops_the_weak() {
-        let rows = Rows {
+        let rows = CharacterRows {
             numbers: "甲乙丙".chars().zip(0..).collect(),
             importance: Vec::new(),
         };

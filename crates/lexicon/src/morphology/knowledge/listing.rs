@@ -1,7 +1,6 @@
 //! What a word's own entries give away about its structure.
 
-use lexometry_corpus_index::is_han;
-use serde::{Deserialize, Serialize};
+use lexometry_language::is_han;
 
 use super::{Entries, Knowledge, content_words, definitions, glosses, shares};
 use crate::{
@@ -12,7 +11,6 @@ use crate::{
 /// The number of cues in a listing.
 pub(in crate::morphology) const CUES: usize = 42;
 
-#[derive(Serialize, Deserialize)]
 pub(in crate::morphology) struct Listing {
     pub syllables: Option<[Syllable; 2]>,
     /// How far each cue is present, from 0 to 255.
@@ -48,19 +46,43 @@ impl Listing {
 }
 
 /// A definition often spells the structure out: 書桌 is 讀書用的桌子, and 父母 is 父親和母親.
-fn chinese_cues([first, second]: Word, own: &[&Entry], knowledge: &Knowledge) -> Vec<f32> {
+fn chinese_cues(word: Word, own: &[&Entry], knowledge: &Knowledge) -> Vec<f32> {
+    /// Adjective, noun and verb.
+    const MAIN_CLASSES: usize = 3;
     let definition = definitions(own).next().unwrap_or_default();
     let chars: Vec<char> = definition.chars().filter(|&c| is_han(c)).collect();
-    let (head, tail) = (
-        &chars[..chars.len().min(2)],
-        &chars[chars.len().saturating_sub(2)..],
-    );
+    let (head, tail) = ends(&chars);
+    let mut cues = wording(word, definition, &chars).map(f32::from).to_vec();
+    // The parts of speech with which the definition begins, and those with which it ends.
+    for end in [head, tail] {
+        for class in 0..MAIN_CLASSES {
+            let share = |&c: &char| shares(knowledge.character(c).total.senses)[class] / 2.0;
+            cues.push(end.iter().map(share).sum());
+        }
+    }
+    // Whether the definition ends with something like the first character, or like the second.
+    for part in word.map(|c| knowledge.character(c)) {
+        let likeness = |&c: &char| part.likeness(knowledge.character(c))[0];
+        cues.push(tail.iter().map(likeness).fold(0.0, f32::max));
+    }
+    cues
+}
+
+/// The first two characters and the last two.
+fn ends(chars: &[char]) -> (&[char], &[char]) {
+    let len = chars.len().min(2);
+    (&chars[..len], &chars[chars.len() - len..])
+}
+
+/// Where a definition, whose Han characters are `chars`, has the word's two, and how it joins them.
+fn wording([first, second]: Word, definition: &str, chars: &[char]) -> [bool; 20] {
+    let (head, tail) = ends(chars);
     let (before, after) = definition.rsplit_once('的').unwrap_or_default();
     let places = definition.find(first).zip(definition.rfind(second));
     let between = places
         .and_then(|(start, end)| definition.get(start..end))
         .unwrap_or_default();
-    let flags = [
+    [
         !definition.is_empty(),
         head.contains(&first),
         head.contains(&second),
@@ -83,75 +105,58 @@ fn chinese_cues([first, second]: Word, own: &[&Entry], knowledge: &Knowledge) ->
         definition.starts_with(['用', '以']),
         definition.contains(['名', '稱', '譯']),
         (1..=5).contains(&chars.len()),
-    ];
-    let mut cues = flags.map(f32::from).to_vec();
-    for end in [head, tail] {
-        let shares = end
-            .iter()
-            .map(|&c| shares(knowledge.character(c).total.senses));
-        cues.extend((0..3).map(|class| shares.clone().map(|it| it[class] / 2.0).sum::<f32>()));
-    }
-    // Whether the definition ends with something like the first character, or like the second.
-    for part in [first, second].map(|c| knowledge.character(c)) {
-        cues.push(
-            tail.iter()
-                .map(|&c| part.likeness(knowledge.character(c))[0])
-                .fold(0.0, f32::max),
-        );
-    }
-    cues
+    ]
 }
+
+const PARTICLES: &[&str] = &[
+    "up", "out", "off", "down", "away", "back", "into", "in", "open", "through", "over", "to",
+];
+const DETERMINERS: &[&str] = &["a", "an", "the", "one's", "sb's"];
+const ADJECTIVE_ENDINGS: &[&str] = &["ed", "ous", "ful", "ive", "ant", "less", "ble", "ic"];
 
 /// A gloss shows the word's part of speech, and which of the characters it means the same as.
 fn english_cues(word: Word, own: &[&Entry], entries: &Entries) -> [f32; 13] {
-    const PARTICLES: [&str; 12] = [
-        "up", "out", "off", "down", "away", "back", "into", "in", "open", "through", "over", "to",
-    ];
-    let glosses: Vec<&str> = glosses(own).collect();
+    let own_glosses: Vec<&str> = glosses(own).collect();
     let share = |test: &dyn Fn(&str) -> bool| {
-        glosses.iter().filter(|gloss| test(gloss)).count() as f32 / glosses.len().max(1) as f32
+        let passing = own_glosses.iter().filter(|gloss| test(gloss)).count();
+        passing as f32 / own_glosses.len().max(1) as f32
     };
-    let after_verb = |gloss: &str, words: &[&str]| {
-        gloss.starts_with("to ") && gloss.split(' ').skip(2).any(|word| words.contains(&word))
-    };
-    let ends_with = |gloss: &str, endings: &[&str]| endings.iter().any(|it| gloss.ends_with(it));
-    let [first, second] = word.map(|c| {
-        let own = entries.characters.get(&c).map_or(&[][..], Vec::as_slice);
-        super::glosses(own)
+    let [first, second]: [Vec<&str>; 2] = word.map(|character| {
+        let listed = entries.characters.get(&character);
+        glosses(listed.map_or(&[], Vec::as_slice))
             .flat_map(content_words)
-            .collect::<Vec<_>>()
+            .collect()
     });
-    let begins_like = |part: &[&str]| {
-        share(&|gloss| {
-            content_words(gloss)
-                .next()
-                .is_some_and(|it| part.contains(&it))
-        })
+    let begins_like = |gloss: &str, part: &[&str]| {
+        content_words(gloss)
+            .take(1)
+            .any(|word| part.contains(&word))
     };
-    let goes_on_like =
-        |part: &[&str]| share(&|gloss| content_words(gloss).skip(1).any(|it| part.contains(&it)));
+    let goes_on_like = |gloss: &str, part: &[&str]| {
+        content_words(gloss)
+            .skip(1)
+            .any(|word| part.contains(&word))
+    };
+    let mut features = own.iter().flat_map(|entry| &entry.features);
+    let has_classifier = features.any(|feature| feature.starts_with("CL:"));
     [
-        f32::from(!glosses.is_empty()),
+        f32::from(!own_glosses.is_empty()),
         share(&|gloss| gloss.starts_with("to ")),
-        share(&|gloss| after_verb(gloss, &PARTICLES)),
-        share(&|gloss| after_verb(gloss, &["a", "an", "the", "one's", "sb's"])),
+        share(&|gloss| is_verb_with(gloss, PARTICLES)),
+        share(&|gloss| is_verb_with(gloss, DETERMINERS)),
         share(&|gloss| gloss.contains(" and ")),
-        share(&|gloss| ends_with(gloss, &["ly"])),
-        share(&|gloss| {
-            ends_with(
-                gloss,
-                &["ed", "ous", "ful", "ive", "ant", "less", "ble", "ic"],
-            )
-        }),
+        share(&|gloss| gloss.ends_with("ly")),
+        share(&|gloss| ADJECTIVE_ENDINGS.iter().any(|end| gloss.ends_with(end))),
         share(&|gloss| !gloss.trim_start_matches("to ").contains(' ')),
-        f32::from(
-            own.iter()
-                .flat_map(|entry| &entry.features)
-                .any(|it| it.starts_with("CL:")),
-        ),
-        begins_like(&first),
-        begins_like(&second),
-        goes_on_like(&first),
-        goes_on_like(&second),
+        f32::from(has_classifier),
+        share(&|gloss| begins_like(gloss, &first)),
+        share(&|gloss| begins_like(gloss, &second)),
+        share(&|gloss| goes_on_like(gloss, &first)),
+        share(&|gloss| goes_on_like(gloss, &second)),
     ]
+}
+
+/// Whether a gloss is "to" and a verb, with one of some words after it.
+fn is_verb_with(gloss: &str, words: &[&str]) -> bool {
+    gloss.starts_with("to ") && gloss.split(' ').skip(2).any(|word| words.contains(&word))
 }

@@ -4,30 +4,30 @@
 mod character;
 mod embedding;
 mod listing;
+mod saved;
 mod script;
 
 use std::collections::BTreeMap;
 
-use lexometry_corpus_index::{Monitor, is_han};
-use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-
-use self::script::Script;
 pub(super) use self::{
     character::{CLASSES, Character, shares},
     embedding::{PROFILE_LEN, SPACES},
     listing::{CUES, Listing},
+    saved::SavedKnowledge,
 };
-use super::{MorphologyFeatures, Word, as_word, syllable::Syllable};
+use lexometry_base::Monitor;
+use lexometry_language::is_han;
+use rayon::prelude::*;
+
+use self::script::Script;
+use super::{MorphologyFeatures, Word, as_word, counts::PARTS, syllable::Syllable};
 use crate::{Dictionary, Entry, Error, Result};
 
-#[derive(Serialize, Deserialize)]
 pub(super) struct Knowledge {
     script: Script,
     characters: BTreeMap<char, Character>,
     words: BTreeMap<Word, Listing>,
     /// Stands in for any character that the dictionary lacks.
-    #[serde(skip)]
     unknown: Character,
 }
 
@@ -59,20 +59,8 @@ impl Knowledge {
             .par_iter()
             .map(|(&c, own)| (c, Character::new(c, own)));
         let mut characters: BTreeMap<_, _> = characters.collect();
-        if features == MorphologyFeatures::Paper {
-            if characters
-                .values()
-                .all(|character| character.total.senses == [0; 9])
-            {
-                return Err(Error::NoCharacters {
-                    with: "parts of speech, as moedict has",
-                });
-            }
-        } else if characters.is_empty() {
-            return Err(Error::NoCharacters {
-                with: "definitions, as moedict and CC-CEDICT have",
-            });
-        } else {
+        check_characters(&characters, features)?;
+        if features != MorphologyFeatures::Paper {
             embedding::embed(&entries, &mut characters);
         }
         monitor.report(STAGE, 1, 2)?;
@@ -124,7 +112,7 @@ impl Knowledge {
         }
     }
 
-    /// Whether every number is finite.
+    /// Whether every number is one that a unit vector can hold, give or take rounding.
     pub fn is_sound(&self) -> bool {
         let mut numbers = self
             .characters
@@ -132,6 +120,23 @@ impl Knowledge {
             .flat_map(|it| it.meanings.iter().chain([&it.profile]).flatten());
         numbers.all(|number| number.abs() <= 2.0)
     }
+}
+
+/// Refuses a dictionary that says nothing of what these features are made of.
+fn check_characters(
+    characters: &BTreeMap<char, Character>,
+    features: MorphologyFeatures,
+) -> Result<()> {
+    let has_parts_of_speech = |character: &Character| character.total.senses != [0; PARTS];
+    let lacking = match features {
+        MorphologyFeatures::Paper if !characters.values().any(has_parts_of_speech) => {
+            "parts of speech, as moedict has"
+        }
+        _ if characters.is_empty() => "definitions, as moedict and CC-CEDICT have",
+        _ => return Ok(()),
+    };
+    let problem = format!("the dictionary has no entries for single characters with {lacking}");
+    Err(Error::parameter(problem))
 }
 
 impl<'a> Entries<'a> {
@@ -175,7 +180,11 @@ fn glosses<'a>(entries: &[&'a Entry]) -> impl Iterator<Item = &'a str> {
 }
 
 fn is_chinese(definition: &str) -> bool {
-    !definition.chars().take(4).any(|c| c.is_ascii_alphabetic())
+    const OPENING: usize = 4;
+    !definition
+        .chars()
+        .take(OPENING)
+        .any(|c| c.is_ascii_alphabetic())
 }
 
 /// The words of a gloss that are long enough to carry meaning.

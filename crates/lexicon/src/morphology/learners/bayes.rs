@@ -1,17 +1,15 @@
 //! Multinomial naive Bayes (McCallum and Nigam 1998).
 
 use ndarray::{Array1, Array2, ArrayView2, Axis};
-use serde::{Deserialize, Serialize};
 
-use super::{Examples, Matrix, softmax};
+use super::{Examples, softmax};
 
 /// A word is a bag of its features, each as often as [`occurrences`] says.
-#[derive(Serialize, Deserialize)]
 pub(in crate::morphology) struct NaiveBayes {
     /// ln p(feature | class), with a row for each class.
-    likelihoods: Matrix,
+    pub(super) likelihoods: Array2<f32>,
     /// The logarithm of each class's size, as one row.
-    priors: Matrix,
+    pub(super) priors: Array2<f32>,
 }
 
 impl NaiveBayes {
@@ -25,17 +23,17 @@ impl NaiveBayes {
         }
         let likelihoods = (&counts / &counts.sum_axis(Axis(1)).insert_axis(Axis(1))).ln();
         Self {
-            likelihoods: Matrix(likelihoods),
-            priors: Matrix(Array1::from(sizes).ln().insert_axis(Axis(0))),
+            likelihoods,
+            priors: Array1::from(sizes).ln().insert_axis(Axis(0)),
         }
     }
 
     pub fn probabilities(&self, features: ArrayView2<f32>) -> Array2<f32> {
-        softmax(features.mapv(occurrences).dot(&self.likelihoods.0.t()) + &self.priors.0)
+        softmax(features.mapv(occurrences).dot(&self.likelihoods.t()) + &self.priors)
     }
 
     pub fn fits(&self, features: usize, classes: usize) -> bool {
-        self.likelihoods.0.dim() == (classes, features) && self.priors.0.dim() == (1, classes)
+        self.likelihoods.dim() == (classes, features) && self.priors.dim() == (1, classes)
     }
 }
 

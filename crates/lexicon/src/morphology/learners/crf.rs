@@ -5,10 +5,9 @@
 //! label's on the second, plus the transition's. Normalised over those paths, that is a logistic
 //! regression on both characters' features with the transitions as biases, and it is fitted as one.
 
-use lexometry_corpus_index::Monitor;
+use lexometry_base::Monitor;
 use lexometry_rulesel::{ClassWeights, LogisticModel, LogisticRegression, Vectors};
 use ndarray::{Array2, ArrayView2};
-use serde::{Deserialize, Serialize};
 
 use super::Examples;
 use crate::Result;
@@ -18,10 +17,9 @@ const MAX_COUNT: usize = 12;
 /// The price of the squared weights.
 const PENALTY: f64 = 10.0;
 
-#[derive(Serialize, Deserialize)]
 pub(in crate::morphology) struct Crf {
-    are_counts: bool,
-    paths: LogisticModel,
+    pub(super) are_counts: bool,
+    pub(super) paths: LogisticModel,
 }
 
 impl Crf {

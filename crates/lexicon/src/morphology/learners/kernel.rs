@@ -14,7 +14,9 @@ const MAX_PASSES: usize = 200;
 /// exp(−‖x − y‖²), with a row for each of `rows` and a column for each of `columns`.
 pub(super) fn kernel(rows: ArrayView2<f32>, columns: ArrayView2<f32>) -> Array2<f32> {
     let squares = |points: ArrayView2<f32>| points.map_axis(Axis(1), |point| point.dot(&point));
-    let (mut cells, across) = (rows.dot(&columns.t()), squares(columns));
+    // ‖x − y‖² is ‖x‖² + ‖y‖² − 2x·y, so one matrix product does nearly all the work.
+    let mut cells = rows.dot(&columns.t());
+    let across = squares(columns);
     for (mut row, own) in cells.rows_mut().into_iter().zip(squares(rows)) {
         row.zip_mut_with(&across, |cell, other| {
             *cell = (2.0 * *cell - own - other).min(0.0).exp()
@@ -37,15 +39,12 @@ impl Gram {
         let len = points.nrows();
         let blocks: Vec<_> = points.axis_chunks_iter(Axis(0), BLOCK).collect();
         let mut cells = vec![0; len * len];
-        cells
-            .par_chunks_mut(BLOCK * len)
-            .zip(blocks)
-            .for_each(|(cells, block)| {
-                cells
-                    .iter_mut()
-                    .zip(kernel(block, points))
-                    .for_each(|(cell, value)| *cell = (value * Self::ONE + 0.5) as u16);
-            });
+        let fill = |(cells, block): (&mut [u16], _)| {
+            for (cell, value) in cells.iter_mut().zip(kernel(block, points)) {
+                *cell = (value * Self::ONE + 0.5) as u16;
+            }
+        };
+        cells.par_chunks_mut(BLOCK * len).zip(blocks).for_each(fill);
         Self { len, cells }
     }
 
@@ -62,7 +61,9 @@ impl Gram {
             order.shuffle(&mut random);
             let mut settled = true;
             for &at in &order {
-                let (sign, softness) = (costs[at].signum(), 0.5 / costs[at].abs());
+                let sign = costs[at].signum();
+                // The squared loss acts as this much more on the kernel's diagonal, which is 1.
+                let softness = 0.5 / costs[at].abs();
                 let weight = sign * coefficients[at];
                 let shortfall = 1.0 - sign * decisions[at] - softness * weight;
                 let step = (shortfall / (1.0 + softness)).max(-weight);
@@ -99,21 +100,29 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig {
-            cases: 64, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..ProptestConfig::default()
+            cases: 64,
+            rng_seed: RngSeed::Fixed(11),
+            failure_persistence: None,
+            ..ProptestConfig::default()
         })]
 
-        /// The optimum is where each coefficient is twice its cost times its example's hinge loss.
+        /// The optimum is where each coefficient is twice its cost times its example's hinge
+        /// loss.
         #[test]
-        fn solutions_are_optimal_under_the_plain_kernel(examples in vec((any::<[i8; 3]>(), -3..=3i8), 1..30)) {
-            let points = Array2::from(Vec::from_iter(examples.iter().map(|it| it.0.map(|x| f32::from(x) / 100.0))));
+        fn solutions_are_optimal_under_the_plain_kernel(
+            examples in vec((any::<[i8; 3]>(), -3..=3i8), 1..30),
+        ) {
+            let points = examples.iter().map(|it| it.0.map(|x| f32::from(x) / 100.0));
+            let points = Array2::from(Vec::from_iter(points));
             let costs: Vec<f32> = examples.iter().map(|it| it.1.into()).collect();
             let (coefficients, decisions) = Gram::new(points.view()).solve(&costs);
             for (at, point) in points.rows().into_iter().enumerate() {
-                let terms = points.rows().into_iter().zip(&coefficients);
-                let plain: f32 = terms.map(|(other, factor)| factor * (-(&point - &other).pow2().sum()).exp()).sum();
+                let kernel = |other| (-(&point - &points.row(other)).pow2().sum()).exp();
+                let terms = coefficients.iter().enumerate();
+                let plain: f32 = terms.map(|(other, factor)| factor * kernel(other)).sum();
                 prop_assert!((plain - decisions[at]).abs() < 1e-2);
                 let optimal = 2.0 * costs[at] * (1.0 - costs[at].signum() * plain).max(0.0);
-                prop_assert!((coefficients[at] - optimal).abs() < 0.1, "{} for {optimal}", coefficients[at]);
+                prop_assert!((coefficients[at] - optimal).abs() < 0.1);
             }
         }
     }

@@ -3,18 +3,17 @@
 mod bayes;
 mod crf;
 mod kernel;
+mod saved;
 mod svm;
 
-use std::str::FromStr;
-
-use lexometry_corpus_index::Monitor;
+use lexometry_base::{Monitor, names};
 use lexometry_rulesel::Labels;
 use ndarray::{Array2, ArrayView2};
-use serde::{Deserialize, Serialize};
+pub(super) use saved::SavedLearner;
 
 use self::{bayes::NaiveBayes, crf::Crf, svm::Svm};
 use super::features::Group;
-use crate::{Error, Result};
+use crate::Result;
 
 /// How a model learns types from features (Huang, Ku and Chen §5.1).
 ///
@@ -25,6 +24,7 @@ use crate::{Error, Result};
 /// # Ok::<(), lexometry_lexicon::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum MorphologyLearner {
     /// `svm`: a support vector machine with a Gaussian kernel for each type against the rest, with
     /// rare types weighted up. Training takes time and memory in the square of the number of words:
@@ -39,23 +39,11 @@ pub enum MorphologyLearner {
     NaiveBayes,
 }
 
-impl FromStr for MorphologyLearner {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        match &*name.to_lowercase() {
-            "svm" => Ok(Self::Svm),
-            "crf" => Ok(Self::Crf),
-            "naive-bayes" | "bayes" => Ok(Self::NaiveBayes),
-            _ => Err(lexometry_corpus_index::Error::unknown(
-                "learner",
-                name,
-                ["svm", "crf", "naive-bayes"],
-            )
-            .into()),
-        }
-    }
-}
+names!(MorphologyLearner, "learner", {
+    Svm = "svm",
+    Crf = "crf",
+    NaiveBayes = "naive-bayes" | "bayes",
+});
 
 /// What a learner learns from.
 pub(super) struct Examples<'a> {
@@ -82,7 +70,6 @@ impl Examples<'_> {
     }
 }
 
-#[derive(Serialize, Deserialize)]
 pub(super) enum Fitted {
     Svm(Svm),
     Crf(Crf),
@@ -115,30 +102,6 @@ impl Fitted {
             Self::Crf(crf) => crf.fits(features, classes),
             Self::NaiveBayes(bayes) => bayes.fits(features, classes),
         }
-    }
-}
-
-/// A matrix that can be saved, and whose shape and numbers are checked as it is read.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(try_from = "(usize, Vec<f32>)", into = "(usize, Vec<f32>)")]
-struct Matrix(Array2<f32>);
-
-impl From<Matrix> for (usize, Vec<f32>) {
-    fn from(Matrix(matrix): Matrix) -> Self {
-        (matrix.ncols(), matrix.into_iter().collect())
-    }
-}
-
-impl TryFrom<(usize, Vec<f32>)> for Matrix {
-    type Error = &'static str;
-
-    fn try_from((columns, cells): (usize, Vec<f32>)) -> Result<Self, Self::Error> {
-        let rows = cells
-            .len()
-            .checked_div(columns)
-            .filter(|_| cells.iter().all(|it| it.is_finite()));
-        let matrix = rows.and_then(|rows| Array2::from_shape_vec((rows, columns), cells).ok());
-        matrix.map(Self).ok_or("not a matrix of finite numbers")
     }
 }
 

@@ -1,90 +1,91 @@
 //! Support vector machines, one for each class against the rest.
 
-use lexometry_corpus_index::Monitor;
+use lexometry_base::Monitor;
 use lexometry_rulesel::CrossValidation;
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::{
-    Examples, Matrix,
+    Examples,
     kernel::{Gram, kernel},
     softmax,
 };
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// The most examples, whose kernel takes 3.2 GB.
 const MAX_EXAMPLES: usize = 40_000;
+/// A group of features that varies less is left out, since scaling would only blow up its noise.
+const MIN_VARIANCE: f32 = 1e-6;
 /// One example in so many is held out to find how far decision values can be trusted.
 const CALIBRATION_FOLDS: usize = 4;
 
-#[derive(Serialize, Deserialize)]
 pub(in crate::morphology) struct Svm {
-    scaling: Scaling,
+    pub(super) scaling: Scaling,
     /// A row for each support vector, already scaled.
-    support: Matrix,
+    pub(super) support: Array2<f32>,
     /// A row for each support vector and a column for each class. They give the scores that softmax
     /// takes.
-    coefficients: Matrix,
+    pub(super) coefficients: Array2<f32>,
 }
 
 impl Svm {
     pub fn fit(examples: &Examples, monitor: &Monitor) -> Result<Self> {
         const STAGE: &str = "training";
         let (classes, sizes) = examples.classes();
-        if classes.len() > MAX_EXAMPLES {
-            let found = classes.len() as f64;
-            return Err(Error::Parameter {
-                name: "the number of labelled words",
-                found,
-                expected: "at most 40000 for the SVM; the CRF takes more",
-            });
-        }
+        check_size(classes.len())?;
         monitor.report(STAGE, 0, 3)?;
         let scaling = Scaling::new(examples);
         let points = scaling.apply(examples.features);
         let gram = Gram::new(points.view());
-        let even = classes.len() as f32 / sizes.len() as f32;
-        let mut costs: Vec<f32> = classes.iter().map(|&class| even / sizes[class]).collect();
+
         monitor.report(STAGE, 1, 3)?;
+        // Every class costs the same in all, however few examples it has.
+        let mean_size = classes.len() as f32 / sizes.len() as f32;
+        let mut costs: Vec<f32> = classes
+            .iter()
+            .map(|&class| mean_size / sizes[class])
+            .collect();
         let (coefficients, _) = solve_all(&gram, &classes, sizes.len(), &costs);
 
         monitor.report(STAGE, 2, 3)?;
-        let folds =
-            CrossValidation::new(CALIBRATION_FOLDS.min(classes.len())).folds(examples.labels)?;
-        let held_out = &folds[0].test;
-        held_out.iter().for_each(|&row| costs[row] = 0.0);
-        let decisions = solve_all(&gram, &classes, sizes.len(), &costs)
-            .1
-            .select(Axis(0), held_out);
-        let sharpness = sharpness(&decisions, held_out.iter().map(|&row| classes[row]));
+        let folds = CrossValidation::new(CALIBRATION_FOLDS.min(classes.len()));
+        let held_out = &folds.folds(examples.labels)?[0].test;
+        for &row in held_out {
+            costs[row] = 0.0;
+        }
+        let (_, decisions) = solve_all(&gram, &classes, sizes.len(), &costs);
+        let true_classes = held_out.iter().map(|&row| classes[row]);
+        let sharpness = sharpness(&decisions.select(Axis(0), held_out), true_classes);
 
-        let used: Vec<_> = (0..classes.len())
-            .filter(|&row| coefficients.row(row).iter().any(|&it| it != 0.0))
-            .collect();
-        let (support, coefficients) = (
-            points.select(Axis(0), &used),
-            coefficients.select(Axis(0), &used),
-        );
+        let is_support = |&row: &usize| coefficients.row(row).iter().any(|&factor| factor != 0.0);
+        let support: Vec<usize> = (0..classes.len()).filter(is_support).collect();
         Ok(Self {
             scaling,
-            support: Matrix(support),
-            coefficients: Matrix(coefficients * sharpness),
+            support: points.select(Axis(0), &support),
+            coefficients: coefficients.select(Axis(0), &support) * sharpness,
         })
     }
 
     pub fn probabilities(&self, features: ArrayView2<f32>) -> Array2<f32> {
         softmax(
-            kernel(self.scaling.apply(features).view(), self.support.0.view())
-                .dot(&self.coefficients.0),
+            kernel(self.scaling.apply(features).view(), self.support.view())
+                .dot(&self.coefficients),
         )
     }
 
     pub fn fits(&self, features: usize, classes: usize) -> bool {
-        self.scaling.factors.0.dim() == (1, features)
-            && self.support.0.ncols() == features
-            && self.coefficients.0.dim() == (self.support.0.nrows(), classes)
+        self.scaling.factors.dim() == (1, features)
+            && self.support.ncols() == features
+            && self.coefficients.dim() == (self.support.nrows(), classes)
     }
+}
+
+fn check_size(words: usize) -> Result<()> {
+    if words <= MAX_EXAMPLES {
+        return Ok(());
+    }
+    let problem = format!("the SVM takes {MAX_EXAMPLES} words, not {words}; the CRF takes more");
+    Err(Error::new(ErrorKind::Limit, problem))
 }
 
 /// The coefficients and decision values of every class's machine, with a column for each class.
@@ -133,16 +134,15 @@ fn sharpness(decisions: &Array2<f32>, classes: impl Iterator<Item = usize> + Clo
 
 /// Takes counts to their logarithms, and gives each group of features the share of a total variance
 /// of 1 that its weight asks for.
-#[derive(Serialize, Deserialize)]
-struct Scaling {
-    are_counts: bool,
+pub(super) struct Scaling {
+    pub(super) are_counts: bool,
     /// One row.
-    factors: Matrix,
+    pub(super) factors: Array2<f32>,
 }
 
 impl Scaling {
     fn new(examples: &Examples) -> Self {
-        let ones = Matrix(Array2::ones((1, examples.features.ncols())));
+        let ones = Array2::ones((1, examples.features.ncols()));
         let mut scaling = Self {
             are_counts: examples.are_counts,
             factors: ones,
@@ -153,13 +153,13 @@ impl Scaling {
         for group in examples.groups {
             let columns = start..start + group.len;
             let variance = variances.slice(s![columns.clone()]).sum();
-            let factor = if variance > 1e-6 {
+            let factor = if variance > MIN_VARIANCE {
                 (group.weight / total / variance).sqrt()
             } else {
                 0.0
             };
             start = columns.end;
-            scaling.factors.0.slice_mut(s![0, columns]).fill(factor);
+            scaling.factors.slice_mut(s![0, columns]).fill(factor);
         }
         scaling
     }
@@ -171,6 +171,6 @@ impl Scaling {
             } else {
                 value
             }
-        }) * &self.factors.0
+        }) * &self.factors
     }
 }

@@ -1,0 +1,199 @@
+//! One language of a bitext: what each word can be, and how it is spelled in results.
+
+use foldhash::HashMap;
+use lexometry_base::Rows;
+use lexometry_corpus_index::{Corpus, Position, Span, View, WordId};
+use lexometry_language::{LanguageFilter, WordKind, is_cjk};
+use lexometry_termextract::KeywordUnits;
+
+use crate::Result;
+
+/// The spans of each pair that may be linked, and their texts as numbers.
+pub(crate) struct Units {
+    pub rows: Rows<Unit>,
+    pub texts: Vec<String>,
+}
+
+impl Units {
+    /// The numbers of each pair's units.
+    pub fn ids(&self) -> impl Iterator<Item = impl Iterator<Item = u32>> {
+        self.rows.iter().map(|row| row.iter().map(|unit| unit.id))
+    }
+
+    pub fn text(&self, id: u32) -> &str {
+        &self.texts[id as usize]
+    }
+
+    /// How often each text occurs.
+    pub fn frequencies(&self) -> Vec<usize> {
+        let mut frequencies = vec![0; self.texts.len()];
+        for unit in self.rows.items() {
+            frequencies[unit.id as usize] += 1;
+        }
+        frequencies
+    }
+}
+
+/// Kageura, Tsuji and Aizawa's two kinds of keyword: single words, and whole compounds.
+pub(crate) struct Keywords {
+    pub minimum: Units,
+    pub maximum: Units,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Unit {
+    pub id: u32,
+    pub span: Span,
+}
+
+pub(crate) struct Side {
+    /// The words of the pairs that count.
+    view: View,
+    /// This side of each pair that counts.
+    pub segments: Vec<Span>,
+    /// The lemma layer, and each lemma as a word of `view` if it is one.
+    lemmas: Option<(View, Vec<Option<WordId>>)>,
+    filter: LanguageFilter,
+    kinds: Vec<WordKind>,
+}
+
+impl Side {
+    /// The segments of a view that is in whole words, in the order of their pairs. Without a
+    /// filter, its language's is used.
+    pub fn new(view: &View, segments: Vec<Span>, filter: Option<&LanguageFilter>) -> Self {
+        let built_in = || LanguageFilter::for_language(view.corpus().language()?).ok();
+        let filter = filter.cloned().or_else(built_in).unwrap_or_default();
+        let lemmas = view.layer("lemma").ok().map(|lemmas| {
+            let as_words = lemmas.vocabulary().iter().map(|(_, lemma)| view.id(lemma));
+            let as_words = as_words.collect();
+            (lemmas, as_words)
+        });
+        let kinds = view
+            .vocabulary()
+            .iter()
+            .map(|(_, word)| kind(word, &filter));
+        Self {
+            view: view.clone(),
+            segments,
+            lemmas,
+            kinds: kinds.collect(),
+            filter,
+        }
+    }
+
+    pub fn corpus(&self) -> &Corpus {
+        self.view.corpus()
+    }
+
+    /// Numbers count as marks, since neither is ever part of an entry.
+    pub fn kind(&self, at: Position) -> WordKind {
+        self.kinds[self.view.id_at(at).index()]
+    }
+
+    pub fn has_content(&self, span: Span) -> bool {
+        span.positions()
+            .any(|at| self.kind(at) == WordKind::Content)
+    }
+
+    /// A token's dictionary form: its lemma where the corpus has one.
+    pub fn lemma(&self, at: Position) -> &str {
+        let Some((lemmas, as_words)) = &self.lemmas else {
+            return self.spelling(at);
+        };
+        let id = lemmas.id_at(at);
+        let lemma = match as_words[id.index()] {
+            Some(word) => self.view.spelling(word),
+            None => lemmas.word(id),
+        };
+        if matches!(lemma, "" | "_") {
+            self.spelling(at)
+        } else {
+            lemma
+        }
+    }
+
+    fn spelling(&self, at: Position) -> &str {
+        self.view.spelling(self.view.id_at(at))
+    }
+
+    /// Whether a token is written with no space before it.
+    pub fn is_attached(&self, at: Position) -> bool {
+        !self.view.stream().space_before(at)
+    }
+
+    /// Writes a span as an entry: its words in their usual forms, and the last as its lemma.
+    pub fn spell(&self, span: Span, text: &mut String) {
+        text.clear();
+        for at in span.positions() {
+            let is_last = at + 1 == span.end;
+            let word = if is_last {
+                self.lemma(at)
+            } else {
+                self.spelling(at)
+            };
+            let spaced = at > span.start && !self.is_attached(at);
+            if spaced && !text.ends_with(is_cjk) && !word.starts_with(is_cjk) {
+                text.push(' ');
+            }
+            text.push_str(word);
+        }
+    }
+
+    /// Numbers the texts of each pair's spans, in the order in which they first come.
+    pub fn units(&self, rows: impl Iterator<Item = impl IntoIterator<Item = Span>>) -> Units {
+        let (mut ids, mut texts, mut text) = (HashMap::default(), Vec::new(), String::new());
+        let mut unit = |span| {
+            self.spell(span, &mut text);
+            let id = ids.get(&text).copied().unwrap_or_else(|| {
+                let id = texts.len() as u32;
+                texts.push(text.clone());
+                ids.insert(text.clone(), id);
+                id
+            });
+            Unit { id, span }
+        };
+        let mut numbered = Rows::new();
+        for spans in rows {
+            numbered.push(spans.into_iter().map(&mut unit));
+        }
+        Units {
+            rows: numbered,
+            texts,
+        }
+    }
+
+    /// Each pair's single words of the `wanted` kinds.
+    pub fn words(&self, wanted: &[WordKind]) -> Units {
+        self.units(self.segments.iter().map(|segment| {
+            let positions = segment
+                .positions()
+                .filter(|&at| wanted.contains(&self.kind(at)));
+            positions.map(|at| Span::at(at, 1))
+        }))
+    }
+
+    /// The keyword units that hold a content word.
+    pub fn keywords(&self) -> Result<Keywords> {
+        let found = KeywordUnits::find_with(&self.view, &self.filter)?;
+        let by_pair = |spans: &[Span]| {
+            let first_from = |position| spans.partition_point(|span| span.start < position);
+            self.units(self.segments.iter().map(|segment| {
+                let own = &spans[first_from(segment.start)..first_from(segment.end)];
+                own.iter().copied().filter(|&span| self.has_content(span))
+            }))
+        };
+        Ok(Keywords {
+            minimum: by_pair(&found.minimum),
+            maximum: by_pair(&found.maximum),
+        })
+    }
+}
+
+fn kind(word: &str, filter: &LanguageFilter) -> WordKind {
+    let is_lone_letter = word.chars().nth(1).is_none() && !word.starts_with(is_cjk);
+    match filter.kind(word) {
+        WordKind::Number => WordKind::Mark,
+        WordKind::Content if is_lone_letter => WordKind::Function,
+        other => other,
+    }
+}
