@@ -77,17 +77,17 @@ fn lexicon_accuracy(method: LexiconMethod) -> f64 {
 
 #[test]
 fn lexicon_by_alignment() {
-    assert_floor(lexicon_accuracy(LexiconMethod::Alignment), 0.0);
+    assert_floor(lexicon_accuracy(LexiconMethod::Alignment), 0.9);
 }
 
 #[test]
 fn lexicon_by_log_likelihood() {
-    assert_floor(lexicon_accuracy(LexiconMethod::LogLikelihood), 0.0);
+    assert_floor(lexicon_accuracy(LexiconMethod::LogLikelihood), 0.9);
 }
 
 #[test]
 fn lexicon_by_zhou() {
-    assert_floor(lexicon_accuracy(LexiconMethod::Zhou), 0.0);
+    assert_floor(lexicon_accuracy(LexiconMethod::Zhou), 0.88);
 }
 
 /// The share of the concepts whose cluster is exactly their three words.
@@ -110,12 +110,12 @@ fn thesaurus_accuracy(method: ThesaurusMethod) -> f64 {
 
 #[test]
 fn thesaurus_by_relative_thresholds() {
-    assert_floor(thesaurus_accuracy(ThesaurusMethod::Relative), 0.0);
+    assert_floor(thesaurus_accuracy(ThesaurusMethod::Relative), 0.88);
 }
 
 #[test]
 fn thesaurus_by_fixed_thresholds() {
-    assert_floor(thesaurus_accuracy(ThesaurusMethod::Fixed), 0.0);
+    assert_floor(thesaurus_accuracy(ThesaurusMethod::Fixed), 0.88);
 }
 
 #[test]
@@ -185,15 +185,15 @@ fn morphology_accuracy(learner: MorphologyLearner) -> f64 {
 
 #[test]
 fn morphology_by_support_vectors() {
-    assert_floor(morphology_accuracy(MorphologyLearner::Svm), 0.0);
+    assert_floor(morphology_accuracy(MorphologyLearner::Svm), 0.85);
 }
 
 #[test]
 fn morphology_by_a_random_field() {
-    assert_floor(morphology_accuracy(MorphologyLearner::Crf), 0.0);
+    assert_floor(morphology_accuracy(MorphologyLearner::Crf), 0.85);
 }
 
 #[test]
 fn morphology_by_naive_bayes() {
-    assert_floor(morphology_accuracy(MorphologyLearner::NaiveBayes), 0.0);
+    assert_floor(morphology_accuracy(MorphologyLearner::NaiveBayes), 0.8);
 }
