@@ -73,6 +73,22 @@ fn tsv(lexicon: &Lexicon) -> String {
 }
 
 #[test]
+fn a_term_is_spelled_as_a_whole_and_not_word_by_word() {
+    let mut pairs = manual();
+    for verb in VERBS {
+        for side in ["left", "right"] {
+            pairs.push((
+                format!("{} {side}: Box", verb.0),
+                format!("{} {side}: Kiste", verb.1),
+            ));
+        }
+    }
+    let lexicon = learn(LexiconMethod::Alignment, &pairs);
+    assert_eq!(lexicon.best("box").unwrap().source, "Box");
+    assert_eq!(lexicon.best("dialog box").unwrap().source, "dialog box");
+}
+
+#[test]
 fn partial_matches_are_repaired_and_terms_found_on_either_side() {
     for method in REPAIRING {
         let lexicon = learn(method, &manual());

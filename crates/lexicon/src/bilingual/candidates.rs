@@ -59,7 +59,10 @@ pub(super) fn from_matches(
     matches: &Matches,
     min_frequency: usize,
 ) -> Vec<Candidate> {
-    let units = units(parallel, matches);
+    let mut units = units(parallel, matches);
+    for (side, units) in parallel.sides.iter().zip(&mut units) {
+        side.respell_phrases(units);
+    }
     let sightings = sightings(parallel, &units);
     let totals = both(|side| {
         let mut totals = vec![0; units[side].texts.len()];

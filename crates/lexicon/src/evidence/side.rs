@@ -162,6 +162,29 @@ impl Side {
         }
     }
 
+    /// Gives each phrase with a capital the spelling that it usually has as a whole. Word by word,
+    /// a text full of headings would give *color Tag*.
+    pub fn respell_phrases(&self, units: &mut Units) {
+        let has_capital = |text: &String| text.contains(char::is_uppercase);
+        let is_capitalised: Vec<bool> = units.texts.iter().map(has_capital).collect();
+        let phrases = units
+            .rows
+            .items()
+            .iter()
+            .filter(|unit| unit.span.len() > 1 && is_capitalised[unit.id as usize]);
+        let spans = Rows::grouped(units.texts.len(), phrases.map(|unit| (unit.id, unit.span)));
+        for (text, spans) in units.texts.iter_mut().zip(spans.iter()) {
+            if spans.is_empty() {
+                continue;
+            }
+            let usual = self.view.phrase_spelling(spans);
+            // A phrase that ends in a lemma may not be in the text as it stands.
+            if self.view.form(&usual) == self.view.form(text) {
+                *text = usual;
+            }
+        }
+    }
+
     /// Each pair's single words of the `wanted` kinds.
     pub fn words(&self, wanted: &[WordKind]) -> Units {
         self.units(self.segments.iter().map(|segment| {
@@ -182,10 +205,9 @@ impl Side {
                 own.iter().copied().filter(|&span| self.has_content(span))
             }))
         };
-        Ok(Keywords {
-            minimum: by_pair(&found.minimum),
-            maximum: by_pair(&found.maximum),
-        })
+        let (minimum, mut maximum) = (by_pair(&found.minimum), by_pair(&found.maximum));
+        self.respell_phrases(&mut maximum);
+        Ok(Keywords { minimum, maximum })
     }
 }
 
