@@ -137,6 +137,35 @@ impl Fuzzy {
         if old == new { 0 } else { self.replacement }
     }
 
+    /// Puts a hit's written forms in place of its keys. `tokens` has both for each token.
+    pub(crate) fn respell<'a>(
+        self,
+        edits: &mut [Edit],
+        tokens: impl Iterator<Item = (&'a str, &'a str)>,
+    ) {
+        let mut parts = tokens.flat_map(|(key, written)| {
+            if self.by_tokens {
+                return vec![written.to_owned()];
+            }
+            let same_letters = key.chars().count() == written.chars().count();
+            (if same_letters { written } else { key })
+                .chars()
+                .map(String::from)
+                .collect()
+        });
+        for edit in edits {
+            if let Edit::Keep(text) | Edit::Insert(text) | Edit::Replace(_, text) = edit {
+                // A whole token may be inserted where the other edits are of characters.
+                let count = if self.by_tokens {
+                    1
+                } else {
+                    text.chars().count()
+                };
+                *text = parts.by_ref().take(count).collect();
+            }
+        }
+    }
+
     /// The cheapest edits from the tokens of a query to those of a hit.
     pub(crate) fn edit_path(self, query: &[&str], hit: &[&str]) -> Vec<Edit> {
         let letters = |word: &str| word.chars().map(String::from).collect::<Vec<_>>();

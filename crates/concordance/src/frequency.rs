@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use lexometry_base::{Cell, Ranked, Record, row};
+use lexometry_language::Collation;
 use serde::{Deserialize, Serialize};
 
 use crate::{Concordance, Hit, Key, Result, key::BoundKey};
@@ -55,13 +56,15 @@ impl Concordance {
     /// # use lexometry_concordance::{Key, Query};
     /// # use lexometry_corpus_index::Corpus;
     /// let corpus = Corpus::from_segments(["無奇不有", "不能不有", "真是無奇不有"])?;
-    /// let table = Query::parse("不有")?.find(&corpus)?.frequencies([Key::Offset(-2), Key::Offset(-1), Key::Match])?;
+    /// let hits = Query::parse("不有")?.find(&corpus)?;
+    /// let table = hits.frequencies([Key::Offset(-2), Key::Offset(-1), Key::Match])?;
     /// assert_eq!((table[0].values.concat(), table[0].frequency), ("無奇不有".into(), 2));
     /// # Ok::<(), lexometry_concordance::Error>(())
     /// ```
     pub fn frequencies(&self, keys: impl IntoIterator<Item = Key>) -> Result<Ranked<Frequency>> {
         let keys = BoundKey::all(keys, self.view())?;
-        let (mut groups, mut symbols) = (HashMap::<Vec<u32>, (Hit, usize)>::default(), Vec::new());
+        let mut groups = HashMap::<Vec<u32>, Vec<Hit>>::default();
+        let mut symbols = Vec::new();
         for &hit in self
             .view()
             .stream()
@@ -73,19 +76,20 @@ impl Concordance {
                 symbols.push(0);
             }
             match groups.get_mut(&symbols) {
-                Some((_, count)) => *count += 1,
-                None => _ = groups.insert(symbols.clone(), (hit, 1)),
+                Some(hits) => hits.push(hit),
+                None => _ = groups.insert(symbols.clone(), vec![hit]),
             }
         }
-        let row = |(hit, frequency)| Frequency {
-            values: keys.iter().map(|key| key.text(hit)).collect(),
-            frequency,
+        let mut groups: Vec<_> = groups
+            .into_iter()
+            .map(|(symbols, hits)| (Reverse(hits.len()), symbols, hits))
+            .collect();
+        groups.sort_unstable_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
+        let row = |(_, _, hits): (_, _, Vec<Hit>)| Frequency {
+            values: keys.iter().map(|key| key.text(&hits)).collect(),
+            frequency: hits.len(),
         };
-        let mut table: Vec<_> = groups.into_values().map(row).collect();
-        table.sort_unstable_by(|a, b| {
-            (Reverse(a.frequency), &a.values).cmp(&(Reverse(b.frequency), &b.values))
-        });
-        Ok(table.into())
+        Ok(groups.into_iter().map(row).collect::<Vec<_>>().into())
     }
 
     /// Counts the hits under each value of an attribute that the view has, with their rates,
@@ -98,22 +102,27 @@ impl Concordance {
         }
         let corpus = self.view().corpus();
         let attribute = corpus.attribute(name)?;
-        let value_of = |segment| attribute.value(segment).unwrap_or_default();
         let mut counts = HashMap::<&str, Count>::default();
-        for segment in self.view().segment_ids() {
-            counts.entry(value_of(segment)).or_default().tokens += corpus.segment(segment).len();
+        for (span, value) in attribute.token_values() {
+            counts.entry(value.unwrap_or_default()).or_default().tokens +=
+                self.view().tokens_in(span);
         }
         for span in self.spans() {
             counts
-                .entry(value_of(corpus.segment_at(span.start)))
+                .entry(attribute.value_at(span.start).unwrap_or_default())
                 .or_default()
                 .hits += 1;
         }
+        let collation = Collation::new(corpus.language());
         let mut counts: Vec<_> = counts
             .into_iter()
             .filter(|(_, count)| count.tokens > 0)
             .collect();
-        counts.sort_unstable_by_key(|(value, count)| (Reverse(count.hits), *value));
+        counts.sort_unstable_by(|a, b| {
+            b.1.hits
+                .cmp(&a.1.hits)
+                .then_with(|| collation.compare(a.0, b.0))
+        });
         let row = |(value, Count { hits, tokens }): (&str, Count)| AttributeFrequency {
             value: value.into(),
             frequency: hits,

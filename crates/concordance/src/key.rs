@@ -2,14 +2,15 @@
 
 use std::str::FromStr;
 
-use lexometry_corpus_index::{Span, View, Window};
+use lexometry_corpus_index::{RankedText, Span, View, Window};
 
 use crate::{Error, Hit, Result};
 
 /// Left and right contexts are compared this far.
 const CONTEXT_TOKENS: usize = 32;
 
-/// A property of a hit, to sort or count by. Words compare in code point order, in the view's case.
+/// A property of a hit, to sort or count by. Words compare in the alphabetical order of the
+/// corpus's language, in the view's case.
 ///
 /// ```
 /// # use lexometry_concordance::Key;
@@ -76,20 +77,26 @@ impl FromStr for Key {
 /// A key with the view that it reads.
 pub(crate) struct BoundKey {
     key: Key,
+    /// The whole corpus, since context goes beyond a subcorpus.
     view: View,
+    ranked: RankedText,
 }
 
 impl BoundKey {
     pub fn all(keys: impl IntoIterator<Item = Key>, view: &View) -> Result<Vec<Self>> {
         keys.into_iter()
-            .map(|key| Self::new(key, view.clone()))
+            .map(|key| Self::new(key, view.whole()))
             .collect()
     }
 
     fn new(key: Key, view: View) -> Result<Self> {
         match key {
             Key::Layer(key, layer) => Self::new(*key, view.layer(&layer)?),
-            key => Ok(Self { key, view }),
+            key => Ok(Self {
+                key,
+                ranked: view.word_order().text(),
+                view,
+            }),
         }
     }
 
@@ -105,7 +112,7 @@ impl BoundKey {
     /// on.
     #[inline]
     pub fn symbols(&self, hit: Hit, skip: usize, count: usize, mut visit: impl FnMut(u32)) {
-        let stream = self.view.stream();
+        let stream = self.ranked.stream();
         let context = CONTEXT_TOKENS.min(skip.saturating_add(count));
         match self.key {
             Key::Left => stream
@@ -130,15 +137,18 @@ impl BoundKey {
         }
     }
 
-    /// The key's value as it is shown.
-    pub fn text(&self, hit: Hit) -> String {
+    /// The value that some hits share, as it is usually written.
+    pub fn text(&self, hits: &[Hit]) -> String {
+        let hit = hits[0];
         let corpus = self.view.corpus();
         match self.key {
             Key::Document => corpus
                 .document_name(corpus.document_at(hit.span.start))
                 .into(),
             Key::Distance => hit.distance.to_string(),
-            _ => self.view.phrase(self.tokens(hit)),
+            _ => self
+                .view
+                .ngram_spelling(hits.len(), |index| self.tokens(hits[index])),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use lexometry_corpus_index::{Corpus, Location, Position, Span, Stream, Window};
+use lexometry_corpus_index::{Case, Corpus, Location, Position, Span, Stream, Window};
 use serde::{Serialize, ser::SerializeStruct};
 use unicode_width::UnicodeWidthStr;
 
@@ -108,13 +108,24 @@ impl<'a> Line<'a> {
         let Some((fuzzy, query)) = &self.concordance.fuzzy else {
             return Vec::new();
         };
+        let view = self.concordance.view();
         let hit: Vec<_> = self
             .hit
             .span
             .positions()
-            .map(|at| self.concordance.view().word_at(at))
+            .map(|at| view.word_at(at))
             .collect();
-        fuzzy.edit_path(&query.iter().map(String::as_str).collect::<Vec<_>>(), &hit)
+        let mut edits =
+            fuzzy.edit_path(&query.iter().map(String::as_str).collect::<Vec<_>>(), &hit);
+        // The edits were found between keys. What the hit has is shown as it is written.
+        let written = view.case(Case::Written);
+        let tokens = self
+            .hit
+            .span
+            .positions()
+            .map(|at| (view.word_at(at), written.word_at(at)));
+        fuzzy.respell(&mut edits, tokens);
+        edits
     }
 
     fn corpus(&self) -> &'a Corpus {
@@ -122,7 +133,7 @@ impl<'a> Line<'a> {
     }
 
     fn stream(&self) -> Stream<'a> {
-        self.concordance.view().stream()
+        self.concordance.view().corpus().written()
     }
 
     fn widen(&self, left: usize, right: usize) -> Span {
@@ -163,7 +174,7 @@ impl<'a> Lines<'a> {
         Self {
             concordance,
             hits: hits.iter(),
-            stream: concordance.view().stream(),
+            stream: concordance.view().corpus().written(),
         }
     }
 }

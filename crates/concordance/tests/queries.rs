@@ -239,7 +239,7 @@ fn hits_are_counted_by_tag_and_by_attribute() {
             .iter()
             .map(|row| (&*row.values[0], row.frequency))
             .collect::<Vec<_>>(),
-        [("a", 2), ("n", 1)]
+        [("A", 2), ("N", 1)]
     );
     let by_genre = hits.frequencies_by_attribute("genre").unwrap();
     assert_eq!(

@@ -48,7 +48,7 @@ const TESTS: [(&str, Test); 10] = [
         word == "b" || word == "a" && tag != "N"
     }),
     ("[!(word=\"[^a]\"%c | pos=\"V\")]", |word, tag| {
-        !(word == "b" || word == "!" || tag == "V")
+        !(word == "b" || word == "!" || word == "A" || tag == "V")
     }),
 ];
 

@@ -11,11 +11,12 @@ use lexometry_base::array::Array;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Attribute, Case, CorpusBuilder, DocumentId, Error, Language, Position, Reader, Result,
-    SegmentId, Span, Stream, View,
+    Attribute, Case, CorpusBuilder, DocumentId, Elements, Error, Language, Position, Reader,
+    Result, SegmentId, Span, Stream, View,
     build::layer_from_values,
     documents::DocumentFinder,
     layer::{Layer, WORD_IS_TAKEN},
+    origin::Origin,
     strings::{Strings, range_of},
 };
 
@@ -41,7 +42,7 @@ pub struct Corpus {
 /// Everything but the layers.
 #[derive(Clone)]
 pub(crate) struct Structure {
-    pub tokenizer: String,
+    pub origin: Origin,
     pub language: Option<Language>,
     /// The first token of each segment, and the number of tokens.
     pub segments: Array<u32>,
@@ -49,6 +50,7 @@ pub(crate) struct Structure {
     pub documents: Array<u32>,
     pub document_names: Strings,
     pub attributes: Vec<Attribute>,
+    pub elements: Vec<Elements>,
     /// The source line on which each segment begins.
     pub lines: Array<u32>,
     /// For each line break inside a segment, the token after it.
@@ -127,11 +129,6 @@ impl Corpus {
         self.len() == 0
     }
 
-    /// The name of the tokeniser that made the tokens, or `given` if they came ready-made.
-    pub fn tokenizer(&self) -> &str {
-        &self.structure.tokenizer
-    }
-
     /// The language, if the reader or builder was told it.
     pub fn language(&self) -> Option<&Language> {
         self.structure.language.as_ref()
@@ -152,7 +149,7 @@ impl Corpus {
         if name == self.layers[0].name {
             return Err(Error::parameter(WORD_IS_TAKEN));
         }
-        let layer = Arc::new(layer_from_values(name, values, &self.layers[0].tokens)?);
+        let layer = Arc::new(layer_from_values(name, values, &self.layers[0])?);
         let layers = self
             .layers
             .iter()
@@ -164,54 +161,6 @@ impl Corpus {
             layers,
             structure: self.structure.clone(),
         })
-    }
-
-    /// The attributes of segments.
-    pub fn attributes(&self) -> &[Attribute] {
-        &self.structure.attributes
-    }
-
-    /// The attribute with this name, in any letter case. An element's `speaker.party` is also
-    /// `speaker_party`, and `party` if no other element has one. The error lists the known names.
-    pub fn attribute(&self, name: &str) -> Result<&Attribute> {
-        let all = self.attributes();
-        let spellings: [&dyn Fn(&str) -> bool; 3] = [
-            &|known| known == name,
-            &|known| {
-                known
-                    .replace('.', "_")
-                    .eq_ignore_ascii_case(&name.replace('.', "_"))
-            },
-            &|known| {
-                known
-                    .rsplit_once('.')
-                    .is_some_and(|(_, last)| last.eq_ignore_ascii_case(name))
-            },
-        ];
-        let only = |fits: &dyn Fn(&str) -> bool| match all
-            .iter()
-            .filter(|it| fits(&it.name))
-            .collect::<Vec<_>>()[..]
-        {
-            [attribute] => Some(attribute),
-            _ => None,
-        };
-        spellings
-            .into_iter()
-            .find_map(only)
-            .ok_or_else(|| Error::unknown("attribute", name, all.iter().map(Attribute::name)))
-    }
-
-    /// This corpus recording another [language](Self::language).
-    pub fn with_language(&self, language: Language) -> Self {
-        let structure = Structure {
-            language: Some(language),
-            ..(*self.structure).clone()
-        };
-        Self {
-            layers: self.layers.clone(),
-            structure: Arc::new(structure),
-        }
     }
 
     /// The number of segments, empty ones included.
@@ -255,11 +204,7 @@ impl Corpus {
 
     /// The sentences of a segment, or of any other span that holds whole ones.
     pub fn sentences_in(&self, span: Span) -> impl Iterator<Item = Span> {
-        let (stream, mut start) = (self.written(), span.start);
-        let ends = span
-            .positions()
-            .filter(move |&position| stream.ends_sentence(position));
-        ends.map(move |last| Span::new(std::mem::replace(&mut start, last + 1), last + 1))
+        self.written().sentences_in(span)
     }
 
     /// The sentence that holds a token.
@@ -340,6 +285,14 @@ impl Corpus {
         String::from_utf8(text).expect("words are checked when they are built or opened")
     }
 
+    /// A span's bytes in its source, if the corpus keeps them.
+    pub(crate) fn bytes(&self, span: Span) -> Option<Range<usize>> {
+        let offsets = self.structure.offsets.get(span.range())?;
+        let (start, end) = (offsets.first()?[0], offsets.last()?[1]);
+        // No token is empty, so zeros stand for a token that came without offsets.
+        (offsets[0][1] > 0 && end > 0).then_some(start as usize..end as usize)
+    }
+
     /// The runs of tokens whose written form is not what their words spell, such as `dalla` for
     /// `da` and `la`.
     pub fn contractions(&self) -> impl Iterator<Item = (Span, &str)> {
@@ -354,10 +307,7 @@ impl Corpus {
     /// Where a span of one token or more stands in the source.
     pub fn locate(&self, span: Span) -> Location {
         let Structure {
-            lines,
-            line_breaks,
-            offsets,
-            ..
+            lines, line_breaks, ..
         } = &*self.structure;
         let segment = self.segment_at(span.start);
         let document = self.document_of(segment);
@@ -365,20 +315,18 @@ impl Corpus {
             |position: Position| line_breaks.partition_point(|&after| after <= position.0);
         let inner_breaks = breaks_up_to(span.start) - breaks_up_to(self.segment(segment).start);
         let first_token = self.document(document).start.index();
-        let offsets = offsets.get(span.range()).unwrap_or_default();
+
         Location {
             document: self.document_name(document).into(),
             line: lines[segment.index()] as usize + inner_breaks,
             tokens: span.start.index() - first_token..span.end.index() - first_token,
-            bytes: offsets
-                .first()
-                .zip(offsets.last())
-                .map(|(first, last)| first[0] as usize..last[1] as usize),
+            bytes: self.bytes(span),
         }
     }
 
+    /// The words as they were written, with every boundary, by position.
     #[inline]
-    pub(crate) fn written(&self) -> Stream<'_> {
+    pub fn written(&self) -> Stream<'_> {
         self.layers[0].stream(Case::Written)
     }
 

@@ -63,7 +63,8 @@ impl Sub<u32> for Position {
 /// # use lexometry_corpus_index::{Position, Span};
 /// assert_eq!(Span::at(Position(3), 2).range(), 3..5);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(C)]
 pub struct Span {
     /// The first token.
     pub start: Position,
@@ -103,6 +104,16 @@ impl Span {
     #[inline]
     pub const fn range(self) -> Range<usize> {
         self.start.index()..self.end.index()
+    }
+
+    /// The tokens that both spans have, which may be none.
+    #[inline]
+    pub fn intersection(self, other: Self) -> Self {
+        let start = self.start.max(other.start);
+        Self {
+            start,
+            end: self.end.min(other.end).max(start),
+        }
     }
 
     /// Each position in turn.

@@ -1,11 +1,12 @@
 //! One value for each token: the words, or their lemmas or tags.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use lexometry_base::array::{Array, Buffer, prefetch};
+use lexometry_language::Folding;
 use rayon::prelude::*;
 
-use crate::{Position, Span, Vocabulary, Window, WordId, index::SuffixArray};
+use crate::{Position, Span, Vocabulary, Window, WordId, collation::Ranks, index::SuffixArray};
 
 // A stored token is its written form's id with three flags on top, so one load serves a whole step
 // of a scan.
@@ -19,7 +20,7 @@ pub(crate) const WORD_IS_TAKEN: &str = "the layer name `word` is taken; choose a
 /// Which form of each token a view sees.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Case {
-    /// The form that [`fold`](lexometry_language::fold) gives: `The` and `the` are one word.
+    /// The key that the corpus's [`Folding`] gives: `The` and `the` are one word.
     #[default]
     Folded,
     /// The form as it was written.
@@ -35,14 +36,17 @@ pub(crate) struct Layer {
     pub folds: Array<u32>,
     /// For the whole corpus, by [`Case`].
     pub counts: [Counts; 2],
+    pub folding: Folding,
+    /// The orders in which the words have been asked for.
+    pub ranks: Mutex<Vec<Ranks>>,
 }
 
 /// What a view works out on first use.
 #[derive(Default)]
 pub(crate) struct Counts {
-    pub frequencies: OnceLock<Vec<u32>>,
+    pub frequencies: OnceLock<Array<u32>>,
     /// For a folded view, the written id that stands for each word.
-    pub spellings: OnceLock<Vec<u32>>,
+    pub spellings: OnceLock<Array<u32>>,
     pub suffixes: OnceLock<SuffixArray>,
 }
 
@@ -58,8 +62,14 @@ impl Layer {
 
     #[inline]
     pub fn stream(&self, case: Case) -> Stream<'_> {
+        self.stream_of(&self.tokens, case)
+    }
+
+    /// The stream of this layer's `tokens`, which may have boundaries of their own.
+    #[inline]
+    pub fn stream_of<'a>(&'a self, tokens: &'a [u32], case: Case) -> Stream<'a> {
         Stream {
-            tokens: &self.tokens,
+            tokens,
             folds: (case == Case::Folded).then(|| &*self.folds),
         }
     }
@@ -145,6 +155,17 @@ impl<'a> Stream<'a> {
         Some(decoded)
     }
 
+    /// The same tokens, with each written id given as its entry in `table`.
+    pub(crate) fn through<'b>(self, table: &'b [u32]) -> Stream<'b>
+    where
+        'a: 'b,
+    {
+        Stream {
+            tokens: self.tokens,
+            folds: Some(table),
+        }
+    }
+
     pub(crate) fn decoded(tokens: &'a [u32]) -> Self {
         Self {
             tokens,
@@ -185,6 +206,15 @@ impl<'a> Stream<'a> {
             span.start - before as u32,
             span.end + self.after(span.end - 1).take(window.right).count() as u32,
         )
+    }
+
+    /// The sentences of a span that holds whole ones.
+    pub fn sentences_in(self, span: Span) -> impl Iterator<Item = Span> + use<'a> {
+        let mut start = span.start;
+        let lasts = span
+            .positions()
+            .filter(move |&position| self.ends_sentence(position));
+        lasts.map(move |last| Span::new(std::mem::replace(&mut start, last + 1), last + 1))
     }
 
     /// Whether the token is the first of its segment.

@@ -12,7 +12,8 @@
 //! let view = corpus.view();
 //! let found = view.index().phrase(["the", "dialog"]);
 //! assert_eq!(found.frequency(), 2);
-//! let after: Vec<_> = found.right_neighbours().words.iter().map(|&(id, _)| view.word(id)).collect();
+//! let neighbours = found.right_neighbours();
+//! let after: Vec<_> = neighbours.words.iter().map(|&(id, _)| view.word(id)).collect();
 //! assert_eq!(after, ["box", "closes"]);
 //! # Ok::<(), lexometry_corpus_index::Error>(())
 //! ```
@@ -27,16 +28,21 @@
 mod attribute;
 mod bitext;
 mod build;
+mod collation;
 mod corpus;
 mod documents;
+mod elements;
 mod ids;
 mod index;
 mod layer;
 mod once;
+mod origin;
 mod read;
 mod saved;
+mod selection;
 mod spelling;
 mod strings;
+mod subcorpus;
 mod view;
 mod vocabulary;
 mod words;
@@ -44,8 +50,10 @@ mod words;
 pub use attribute::Attribute;
 pub use bitext::Bitext;
 pub use build::{CorpusBuilder, MAX_TOKENS};
+pub use collation::{RankedText, WordOrder};
 pub use corpus::{Corpus, Location};
 pub use documents::DocumentCounter;
+pub use elements::Elements;
 pub use ids::{DocumentId, Position, SegmentId, Span, Window, WordId};
 pub use index::{Index, MAX_DEPTH, Neighbours, Occurrences, Repeats};
 pub use layer::{Case, Stream};

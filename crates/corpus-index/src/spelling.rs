@@ -3,9 +3,10 @@
 //! The usual spelling is the commonest one away from the start of a sentence, where a capital says
 //! nothing. Ties go to the spelling that sorts last, which is the one in lower case.
 
+use lexometry_base::array::Array;
 use lexometry_language::is_cjk;
 
-use crate::{Case, Span, View, WordId, once};
+use crate::{Case, Span, Stream, View, WordId, once};
 
 /// How many occurrences of a phrase are looked at.
 const SAMPLE: usize = 64;
@@ -40,42 +41,84 @@ impl View {
         if !self.is_folded() {
             return self.word(id);
         }
-        let spellings = once::racing(&self.counts().spellings, || self.choose_spellings());
-        self.own_layer().written.word(WordId(spellings[id.index()]))
+        self.own_layer()
+            .written
+            .word(WordId(self.spellings()[id.index()]))
     }
 
-    /// The usual spelling of the phrase that stands at each of `spans`; nothing if there are none.
+    /// The written id that stands for each id of a folded view.
+    pub(crate) fn spellings(&self) -> &[u32] {
+        once::racing::<Array<u32>>(&self.counts().spellings, || self.choose_spellings().into())
+    }
+
+    /// The usual spelling of the phrase that stands at each of `spans`, as running text; nothing if
+    /// there are none.
     pub fn phrase_spelling(&self, spans: &[Span]) -> String {
-        let written = self.case(Case::Written);
-        let Some((vote, usual)) = usual_occurrence(&written, spans) else {
+        match self.layer_name() {
+            "word" => self.spell(
+                spans.len(),
+                |index| spans[index],
+                |span| without_inner_spaces(self.corpus().text(span)),
+            ),
+            _ => self.ngram_spelling(spans.len(), |index| spans[index]),
+        }
+    }
+
+    /// The usual spelling of a phrase that has `count` occurrences, of which `span` gives each,
+    /// with its tokens parted as [`phrase`](Self::phrase) parts them.
+    pub fn ngram_spelling(&self, count: usize, span: impl Fn(usize) -> Span) -> String {
+        if count > 0 && span(0).len() == 1 {
+            return self.spelling(self.id_at(span(0).start)).into();
+        }
+        self.spell(count, span, |span| self.phrase_in(Case::Written, span))
+    }
+
+    fn spell(
+        &self,
+        count: usize,
+        span: impl Fn(usize) -> Span,
+        write: impl Fn(Span) -> String,
+    ) -> String {
+        let sample = (0..count).step_by(count.div_ceil(SAMPLE).max(1)).map(span);
+        let Some((vote, usual)) =
+            usual_occurrence(self.own_layer().stream(Case::Written), sample.collect())
+        else {
             return String::new();
         };
-        if self.layer_name() != "word" {
-            return written.phrase(usual);
-        }
-        let text = without_inner_spaces(self.corpus().text(usual));
+        let text = write(usual);
         // A phrase that only ever begins a sentence takes the spelling of its first word from
         // elsewhere, unless it has further capitals, as a name does.
         let has_more_capitals = || text.chars().skip(1).any(char::is_uppercase);
         if vote.inside_sentences == 0
+            && !usual.is_empty()
             && !has_more_capitals()
-            && let Some(rest) = text.strip_prefix(written.word_at(usual.start))
+            && let Some(rest) = text.strip_prefix(self.corpus().word(usual.start))
         {
             return format!("{}{rest}", self.spelling(self.id_at(usual.start)));
         }
         text
     }
 
-    /// The written id that stands for each folded one.
     fn choose_spellings(&self) -> Vec<u32> {
         let written = self.case(Case::Written);
-        let stream = written.stream();
-        let mut votes = vec![Vote::default(); written.vocabulary().len()];
-        for at in self.spans().iter().flat_map(|span| span.positions()) {
-            votes[stream.id(at).index()].add(stream.starts_sentence(at));
+        let stream = self.own_layer().stream(Case::Written);
+        let mut at_starts = vec![0; written.vocabulary().len()];
+        for span in self.spans() {
+            for start in span.positions().filter(|&at| stream.starts_sentence(at)) {
+                at_starts[stream.id(start).index()] += 1;
+            }
         }
+        let votes =
+            written
+                .frequencies()
+                .iter()
+                .zip(at_starts)
+                .map(|(frequency, at_their_starts)| Vote {
+                    inside_sentences: frequency - at_their_starts,
+                    at_their_starts,
+                });
         let mut best = vec![(Vote::default(), 0); self.vocabulary().len()];
-        for (vote, id) in votes.into_iter().zip(0..) {
+        for (vote, id) in votes.zip(0..) {
             let best = &mut best[written.folded_id(WordId(id)).index()];
             *best = (vote, id).max(*best);
         }
@@ -83,11 +126,8 @@ impl View {
     }
 }
 
-/// An occurrence of the spelling that wins among an even sample of `spans`.
-fn usual_occurrence(written: &View, spans: &[Span]) -> Option<(Vote, Span)> {
-    let stream = written.stream();
-    let step = spans.len().div_ceil(SAMPLE).max(1);
-    let mut sample: Vec<Span> = spans.iter().copied().step_by(step).collect();
+/// An occurrence of the spelling that wins in a sample.
+fn usual_occurrence(stream: Stream, mut sample: Vec<Span>) -> Option<(Vote, Span)> {
     sample.sort_by(|&a, &b| stream.ids(a).cmp(stream.ids(b)));
     let count = |same: &[Span]| {
         let mut vote = Vote::default();

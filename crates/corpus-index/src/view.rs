@@ -1,8 +1,9 @@
-//! A corpus with a choice of segments, layer and case.
+//! A corpus with a choice of tokens, layer and case.
 
-use std::{borrow::Cow, collections::BTreeMap, fmt, ops::Range, sync::Arc};
+use std::{borrow::Cow, fmt, sync::Arc};
 
-use lexometry_language::{fold, is_cjk};
+use lexometry_base::array::Array;
+use lexometry_language::{Folding, is_cjk, is_in_capitals};
 use rayon::prelude::*;
 
 use crate::{
@@ -11,9 +12,10 @@ use crate::{
     index::SuffixArray,
     layer::{Counts, Layer},
     once,
+    selection::Selection,
 };
 
-/// What algorithms work on: a corpus with a choice of segments, layer and case. `&Corpus` converts
+/// What algorithms work on: a corpus with a choice of tokens, layer and case. `&Corpus` converts
 /// to the default view, which is all its folded words. A view is cheap to clone, and clones share
 /// their counts and suffix array.
 ///
@@ -27,29 +29,22 @@ use crate::{
 /// ```
 #[derive(Clone)]
 pub struct View {
-    corpus: Corpus,
+    pub(crate) corpus: Corpus,
     layer: usize,
     case: Case,
-    selection: Arc<Selection>,
-}
-
-struct Selection {
-    /// Sorted runs of segments that do not touch, and their tokens.
-    segments: Vec<Range<u32>>,
-    spans: Vec<Span>,
-    tokens: usize,
-    /// By layer and case. A view of the whole corpus uses its layer's instead.
-    counts: Vec<[Counts; 2]>,
+    pub(crate) selection: Arc<Selection>,
 }
 
 impl From<&Corpus> for View {
     fn from(corpus: &Corpus) -> Self {
-        Self::new(
-            corpus,
-            0,
-            Case::Folded,
-            std::iter::once(0..corpus.segment_count() as u32),
-        )
+        let everything = std::iter::once(0..corpus.segment_count() as u32);
+        let selection = Arc::new(Selection::of_segments(corpus, everything));
+        Self {
+            corpus: corpus.clone(),
+            layer: 0,
+            case: Case::Folded,
+            selection,
+        }
     }
 }
 
@@ -66,35 +61,10 @@ impl From<&View> for View {
 }
 
 impl View {
-    fn new(
-        corpus: &Corpus,
-        layer: usize,
-        case: Case,
-        runs: impl Iterator<Item = Range<u32>>,
-    ) -> Self {
-        let mut segments: Vec<Range<u32>> = Vec::new();
-        for run in runs {
-            match segments.last_mut() {
-                Some(last) if last.end == run.start => last.end = run.end,
-                _ => segments.push(run),
-            }
-        }
-        let spans: Vec<_> = segments
-            .iter()
-            .map(|run| corpus.span_of(SegmentId(run.start)..SegmentId(run.end)))
-            .collect();
-        let tokens = spans.iter().map(|span| span.len()).sum();
-        let counts = corpus.layers.iter().map(|_| Default::default()).collect();
+    pub(crate) fn selecting(&self, selection: Selection) -> Self {
         Self {
-            corpus: corpus.clone(),
-            layer,
-            case,
-            selection: Arc::new(Selection {
-                segments,
-                spans,
-                tokens,
-                counts,
-            }),
+            selection: Arc::new(selection),
+            ..self.clone()
         }
     }
 
@@ -115,107 +85,19 @@ impl View {
         })
     }
 
-    /// The subcorpus of this view's segments that pass a test.
-    pub fn filter(&self, mut keep: impl FnMut(SegmentId) -> bool) -> Self {
-        let kept = self
-            .segment_ids()
-            .filter(|&id| keep(id))
-            .map(|id| id.0..id.0 + 1);
-        Self::new(&self.corpus, self.layer, self.case, kept)
-    }
-
-    /// The subcorpus of this view's segments that are among `ids`.
-    pub fn select(&self, ids: impl IntoIterator<Item = SegmentId>) -> Self {
-        let mut chosen = vec![false; self.corpus.segment_count()];
-        for id in ids
-            .into_iter()
-            .filter(|id| id.index() < self.corpus.segment_count())
-        {
-            chosen[id.index()] = true;
-        }
-        self.filter(|id| chosen[id.index()])
-    }
-
-    /// The subcorpus in which an attribute has one of these values. A value that the corpus has
-    /// only in another letter case stands for that one; one that it lacks is an error that lists
-    /// those it has.
-    pub fn with_attribute(
-        &self,
-        name: &str,
-        values: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Result<Self> {
-        let attribute = self.corpus.attribute(name)?;
-        let mut wanted = foldhash::HashSet::default();
-        for value in values {
-            let (value, folded) = (value.as_ref(), fold(value.as_ref()));
-            let mut found: Vec<_> = attribute
-                .values()
-                .filter(|known| fold(known) == folded)
-                .collect();
-            if found.is_empty() {
-                return Err(Error::unknown("attribute value", value, attribute.values()));
-            } else if found.contains(&value) {
-                found.retain(|known| *known == value);
-            }
-            wanted.extend(found);
-        }
-        let runs = attribute.runs().filter(|(_, value)| wanted.contains(value));
-        Ok(self.select(runs.flat_map(|(run, _)| (run.start.0..run.end.0).map(SegmentId))))
-    }
-
-    /// The subcorpus that meets conditions written `KEY=VALUE`. Conditions on one key are
-    /// alternatives, and those on different keys must all hold.
-    ///
-    /// ```
-    /// # use lexometry_corpus_index::CorpusBuilder;
-    /// let mut builder = CorpusBuilder::new();
-    /// for (year, text) in [("1990", "one"), ("2000", "two"), ("2010", "three")] {
-    ///     builder.set_attribute("year", year).push_text(text);
-    /// }
-    /// assert_eq!(builder.finish()?.view().subcorpus(["year=1990", "year=2010"])?.len(), 2);
-    /// # Ok::<(), lexometry_corpus_index::Error>(())
-    /// ```
-    pub fn subcorpus(&self, conditions: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
-        let mut values_by_key = BTreeMap::<String, Vec<String>>::new();
-        for condition in conditions {
-            let condition = condition.as_ref();
-            let Some((key, value)) = condition.split_once('=') else {
-                return Err(Error::syntax(format!("`{condition}` is not KEY=VALUE")));
-            };
-            values_by_key
-                .entry(key.into())
-                .or_default()
-                .push(value.into());
-        }
-        values_by_key
-            .iter()
-            .try_fold(self.clone(), |view, (key, values)| {
-                view.with_attribute(key, values)
-            })
-    }
-
     /// The same view of this corpus [with another language](Corpus::with_language).
     pub fn with_language(&self, language: Language) -> Self {
-        Self {
-            corpus: self.corpus.with_language(language),
+        let corpus = self.corpus.with_language(language);
+        let same_ids = corpus.layers[0].folding == self.corpus.layers[0].folding;
+        let view = Self {
+            corpus,
             ..self.clone()
+        };
+        if same_ids {
+            view
+        } else {
+            view.selecting(self.selection.without_counts())
         }
-    }
-
-    /// The rest of the corpus, on the same layer and in the same case.
-    pub fn complement(&self) -> Self {
-        let runs = &self.selection.segments;
-        let starts = [0].into_iter().chain(runs.iter().map(|run| run.end));
-        let ends = runs
-            .iter()
-            .map(|run| run.start)
-            .chain([self.corpus.segment_count() as u32]);
-        Self::new(
-            &self.corpus,
-            self.layer,
-            self.case,
-            starts.zip(ends).map(|(start, end)| start..end),
-        )
     }
 
     /// The whole corpus behind the view.
@@ -227,6 +109,15 @@ impl View {
     /// The name of the view's layer.
     pub fn layer_name(&self) -> &str {
         &self.own_layer().name
+    }
+
+    /// The whole corpus, on the same layer and in the same case.
+    pub fn whole(&self) -> Self {
+        Self {
+            layer: self.layer,
+            case: self.case,
+            ..self.corpus.view()
+        }
     }
 
     /// The same segments on the layer of the words.
@@ -261,6 +152,13 @@ impl View {
             .is_some_and(|span| span.start <= position)
     }
 
+    /// How many tokens of a span the view has.
+    pub fn tokens_in(&self, span: Span) -> usize {
+        crate::selection::parts_in(self.spans(), span)
+            .map(Span::len)
+            .sum()
+    }
+
     /// The ids of the view's segments, in order.
     pub fn segment_ids(&self) -> impl Iterator<Item = SegmentId> + Clone {
         self.selection
@@ -271,16 +169,21 @@ impl View {
             .map(SegmentId)
     }
 
-    /// The view's segments, in order.
+    /// The view's segments, in order. Where it has only parts of one, each part is a segment.
     pub fn segments(&self) -> impl Iterator<Item = Span> + Clone {
-        self.segment_ids().map(|id| self.corpus.segment(id))
+        self.pieces().map(|(_, span)| span)
+    }
+
+    /// Each of [`segments`](Self::segments), with the segment of the corpus that it lies in.
+    pub fn pieces(&self) -> impl Iterator<Item = (SegmentId, Span)> + Clone {
+        self.selection.pieces(&self.corpus)
     }
 
     /// The view's sentences, in order.
     pub fn sentences(&self) -> impl Iterator<Item = Span> {
         self.spans()
             .iter()
-            .flat_map(|&span| self.corpus.sentences_in(span))
+            .flat_map(|&span| self.stream().sentences_in(span))
     }
 
     /// The view's tokens as the fewest runs of whole segments.
@@ -296,10 +199,13 @@ impl View {
         for &Span { mut start, end } in self.spans() {
             while start < end {
                 let last = start + (end.0 - start.0 - 1).min(PART);
-                let cut = if last + 1 == end {
-                    end
-                } else {
-                    self.corpus.segment(self.corpus.segment_at(last)).end
+                let cut = match last + 1 == end {
+                    true => end,
+                    false => self
+                        .corpus
+                        .segment(self.corpus.segment_at(last))
+                        .end
+                        .min(end),
                 };
                 parts.push(Span::new(std::mem::replace(&mut start, cut), cut));
             }
@@ -313,10 +219,68 @@ impl View {
         self.own_layer().vocabulary(self.case)
     }
 
+    /// How the words of this layer are folded.
+    pub fn folding(&self) -> Folding {
+        self.own_layer().folding
+    }
+
+    /// The written ids that a word finds beside those of its own key, because capitals hide what
+    /// tells them apart: `STRASSE` for `Straße`, `ΔΡΟΜΟΣ` for `δρόμος`, and the other way round.
+    pub fn capital_variants(&self, word: &str) -> Vec<WordId> {
+        let Layer {
+            folding,
+            written,
+            folded,
+            folds,
+            ..
+        } = self.own_layer();
+        let spellings_of = |keys: &[WordId]| -> Vec<WordId> {
+            let own = folds
+                .iter()
+                .zip(0..)
+                .filter(|&(&key, _)| keys.contains(&WordId(key)));
+            if keys.is_empty() {
+                Vec::new()
+            } else {
+                own.map(|(_, id)| WordId(id)).collect()
+            }
+        };
+        if let Some(key) = folding.key_in_capitals(word) {
+            let mut variants = spellings_of(folded.id(&key).as_slice());
+            variants.retain(|&id| is_in_capitals(written.word(id)));
+            return variants;
+        }
+        if !is_in_capitals(word) {
+            return Vec::new();
+        }
+        let key = folding.fold(word);
+        let has_these_capitals = |&id: &WordId| {
+            folding
+                .key_in_capitals(folded.word(id))
+                .is_some_and(|it| it == key)
+        };
+        let keys: Vec<_> = if key.contains("ss") {
+            folded
+                .containing("ß".as_bytes())
+                .filter(has_these_capitals)
+                .collect()
+        } else if !key.contains(|c| matches!(c, 'α'..='ω')) {
+            Vec::new()
+        } else {
+            // An accent changes a word's length by a letter at most.
+            let len = key.chars().count();
+            let near = folded
+                .iter()
+                .filter(|(_, other)| other.chars().count().abs_diff(len) <= 1);
+            near.map(|(id, _)| id).filter(has_these_capitals).collect()
+        };
+        spellings_of(&keys)
+    }
+
     /// A string in the form that this view holds: folded, or left as it is.
     pub fn form<'a>(&self, word: &'a str) -> Cow<'a, str> {
         if self.is_folded() {
-            fold(word)
+            self.folding().fold(word)
         } else {
             word.into()
         }
@@ -343,10 +307,15 @@ impl View {
         }
     }
 
-    /// Ids and boundaries by position. Take it once, outside a loop.
+    /// Ids and boundaries by position, in which the view's own edges end segments. Take it once,
+    /// outside a loop.
     #[inline]
     pub fn stream(&self) -> Stream<'_> {
-        self.own_layer().stream(self.case)
+        let layer = self.own_layer();
+        layer.stream_of(
+            self.selection.tokens_of(self.layer, &layer.tokens),
+            self.case,
+        )
     }
 
     /// The id at a position.
@@ -370,14 +339,23 @@ impl View {
         self.stream().ids(span)
     }
 
-    /// A span in the view's forms, as one string. Tokens are parted by a space, except Chinese and
+    /// A span in the view's forms, as one string: keys, if it is folded. To show it, take
+    /// [`phrase_spelling`](Self::phrase_spelling). Tokens are parted by a space, except Chinese and
     /// Japanese words that were written without one.
     pub fn phrase(&self, span: Span) -> String {
+        self.phrase_in(self.case, span)
+    }
+
+    pub(crate) fn phrase_in(&self, case: Case, span: Span) -> String {
+        let (stream, vocabulary) = (
+            self.own_layer().stream(case),
+            self.own_layer().vocabulary(case),
+        );
         let mut phrase = String::new();
         for position in span.positions() {
-            let word = self.word_at(position);
+            let word = vocabulary.word(stream.id(position));
             let in_cjk = phrase.ends_with(is_cjk) || word.starts_with(is_cjk);
-            let joined = self.layer == 0 && in_cjk && !self.stream().space_before(position);
+            let joined = self.layer == 0 && in_cjk && !stream.space_before(position);
             phrase.extend([
                 if position == span.start || joined {
                     ""
@@ -398,19 +376,16 @@ impl View {
 
     /// How often each id occurs in the view's segments. It is counted on first use.
     pub fn frequencies(&self) -> &[u32] {
-        once::racing::<Vec<u32>>(&self.counts().frequencies, || {
-            match self.counts().suffixes.get() {
-                Some(suffixes) => suffixes
-                    .buckets
-                    .windows(2)
-                    .map(|ends| ends[1] - ends[0])
-                    .collect(),
-                None if self.is_folded() => {
-                    self.fold_counts(self.case(Case::Written).frequencies())
-                }
-                None => self.count_words(),
-            }
-        })
+        let count = || match self.counts().suffixes.get() {
+            Some(suffixes) => suffixes
+                .buckets
+                .windows(2)
+                .map(|ends| ends[1] - ends[0])
+                .collect(),
+            None if self.is_folded() => self.fold_counts(self.case(Case::Written).frequencies()),
+            None => self.count_words(),
+        };
+        once::racing::<Array<u32>>(&self.counts().frequencies, || count().into())
     }
 
     /// The view's suffix array. It is built on first use, unless it came with a saved corpus.

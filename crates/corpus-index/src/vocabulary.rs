@@ -3,6 +3,7 @@
 use std::{cmp::Ordering, fmt, sync::OnceLock};
 
 use lexometry_base::array::Array;
+use lexometry_language::canonical;
 use memchr::memmem;
 
 use crate::{
@@ -25,6 +26,7 @@ pub struct Vocabulary {
     pub(crate) words: Strings,
     /// Built when it is first searched or saved.
     pub(crate) fst: OnceLock<fst::Map<Array<u8>>>,
+    pub(crate) irregular: OnceLock<Array<WordId>>,
 }
 
 impl Vocabulary {
@@ -32,6 +34,7 @@ impl Vocabulary {
         Self {
             words: sorted_words,
             fst: OnceLock::new(),
+            irregular: OnceLock::new(),
         }
     }
 
@@ -105,6 +108,18 @@ impl Vocabulary {
             }
             None
         })
+    }
+
+    /// The words that are not in their [canonical] form: those with a decomposed accent or an
+    /// invisible character. Most corpora have few.
+    pub fn irregular(&self) -> &[WordId] {
+        let find = || {
+            let irregular = self
+                .iter()
+                .filter(|&(_, word)| !word.is_ascii() && canonical(word) != word);
+            irregular.map(|(id, _)| id).collect::<Vec<_>>().into()
+        };
+        self.irregular.get_or_init(find)
     }
 
     /// The transducer from words to ids, for prefix, range and automaton searches.

@@ -1,11 +1,11 @@
 //! A corpus's language, and the corpus in whole words of that language.
 
 use lexometry_language::{
-    StopWords,
+    LanguageDoubt, LanguageFilter, StopWords, TagSet, WordUse, is_punctuation,
     tokenizer::{self, UnicodeWords},
 };
 
-use crate::{Case, Corpus, Language, Result, Tokenizer, View};
+use crate::{Case, Corpus, Language, Result, Span, Tokenizer, View};
 
 impl Corpus {
     /// [`View::in_words`] of the whole corpus.
@@ -24,17 +24,87 @@ impl View {
     /// The language that the corpus records, or else the one that the view's words suggest.
     pub fn language(&self) -> Language {
         let recorded = self.corpus().language().cloned();
-        recorded.unwrap_or_else(|| Language::identify(self.words().word_counts()))
+        recorded
+            .unwrap_or_else(|| Language::identify(self.words().word_counts(), || self.passages()))
+    }
+
+    /// Why work that depends on the language may go wrong: the text is plainly a mix of languages,
+    /// or not in the one that the corpus records.
+    pub fn language_doubt(&self) -> Option<LanguageDoubt> {
+        LanguageDoubt::about(&self.passages(), self.corpus().language())
+    }
+
+    /// Stretches of the text at even distances.
+    fn passages(&self) -> Vec<String> {
+        const PASSAGES: usize = 24;
+        const TOKENS: usize = 60;
+        let count = (self.len() / TOKENS).clamp(1, PASSAGES);
+        let mut passages = vec![String::new(); count];
+        let mut before = 0;
+        for &span in self.spans() {
+            for (number, passage) in passages.iter_mut().enumerate() {
+                let start = number * self.len() / count;
+                let own = start.max(before)..(start + TOKENS).min(before + span.len());
+                if !own.is_empty() {
+                    passage.push_str(&self.corpus().text(Span::at(
+                        span.start + (own.start - before) as u32,
+                        own.len(),
+                    )));
+                    passage.push(' ');
+                }
+            }
+            before += span.len();
+        }
+        passages
     }
 
     /// The stop words of the language that the corpus records or, where there are none, the words
-    /// that the view's own frequencies mark out.
+    /// that the view uses like function words.
     pub fn stop_words(&self) -> StopWords {
         let listed = self
             .corpus()
             .language()
             .and_then(|it| StopWords::for_language(it).ok());
-        listed.unwrap_or_else(|| StopWords::from_frequencies(self.word_counts()))
+        listed.unwrap_or_else(|| self.function_words())
+    }
+
+    /// The built-in filter of the view's [language](Self::language) or, where there is none, one of
+    /// the words that the view uses like function words.
+    pub fn language_filter(&self) -> LanguageFilter {
+        LanguageFilter::for_language(&self.language())
+            .unwrap_or_else(|_| (&self.function_words()).into())
+    }
+
+    fn function_words(&self) -> StopWords {
+        let stream = self.stream();
+        let is_mark: Vec<_> = self
+            .vocabulary()
+            .iter()
+            .map(|(_, word)| is_punctuation(word))
+            .collect();
+        let mut at_ends = vec![0; is_mark.len()];
+        for at in self.spans().iter().flat_map(|span| span.positions()) {
+            let is_end = stream.ends_segment(at) || is_mark[stream.id(at + 1).index()];
+            at_ends[stream.id(at).index()] += u32::from(is_end);
+        }
+        let uses = self.word_counts().zip(&at_ends);
+        StopWords::from_usage(uses.map(|((word, frequency), &at_ends)| WordUse {
+            word,
+            frequency,
+            at_ends,
+        }))
+    }
+
+    /// The set that the tags on this view's layer belong to, if it is one that we know.
+    ///
+    /// ```
+    /// # use lexometry_corpus_index::Corpus;
+    /// let corpus = Corpus::from_segments(["die Presse"])?.with_layer("pos", ["ART", "NN"])?;
+    /// assert_eq!(corpus.view().layer("pos")?.tag_set().unwrap().name(), "stts");
+    /// # Ok::<(), lexometry_corpus_index::Error>(())
+    /// ```
+    pub fn tag_set(&self) -> Option<TagSet> {
+        TagSet::identify(self.case(Case::Written).word_counts())
     }
 
     /// The same segments in whole words, in a corpus that records its [language](Self::language).
@@ -62,13 +132,29 @@ impl View {
         if best.name() == UnicodeWords::NAME && !self.has_elisions(&best) {
             return Ok(view);
         }
-        let words = view.corpus().retokenize(best)?.view();
         let case = if self.is_folded() {
             Case::Folded
         } else {
             Case::Written
         };
-        Ok(words.case(case).select(self.segment_ids()))
+        if self.selection.is_cut() {
+            // The chosen tokens go through as elements, since their positions change.
+            const CHOSEN: &str = "selection";
+            let words = view
+                .corpus()
+                .with_elements(CHOSEN, self.spans())
+                .retokenize(best)?;
+            return Ok(words
+                .view()
+                .case(case)
+                .within(words.elements(CHOSEN)?.spans().iter().copied()));
+        }
+        Ok(view
+            .corpus()
+            .retokenize(best)?
+            .view()
+            .case(case)
+            .select(self.segment_ids()))
     }
 
     /// Whether `tokenizer` would split one of the words at an apostrophe.

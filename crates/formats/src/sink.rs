@@ -48,6 +48,13 @@ pub trait Sink {
     /// Takes the next token of the open segment.
     fn push_token(&mut self, token: Token);
 
+    /// Opens an element at `byte` of the text that is pushed next, or of its sentences end to end.
+    /// Zero is the present place, which is also how elements open among tokens and around segments.
+    fn open_element(&mut self, name: &str, attributes: &[(&str, &str)], byte: usize);
+
+    /// Closes the innermost open element of this name, at a place given in the same way.
+    fn close_element(&mut self, name: &str, byte: usize);
+
     /// Says that the last `tokens` tokens are written together as `form`, like `dalla` for `da` and
     /// `la`.
     fn contract(&mut self, tokens: usize, form: &str);

@@ -3,7 +3,10 @@
 use foldhash::HashMap;
 use lexometry_base::{Encoding, Source, Text};
 
-use crate::{Error, Language, Result, Role, StopWords, WordKind, fold, is_hiragana};
+use crate::{
+    Error, Language, Result, Role, StopWords, WordKind, fold, is_hiragana, is_punctuation,
+    stop_words::find_listed,
+};
 
 pub(crate) const BUILT_IN: [(Language, &str); 8] = [
     (Language::ENGLISH, include_str!("../filters/en.txt")),
@@ -37,7 +40,7 @@ const WORD_LISTS: [(&str, Role); 9] = [
 /// | `function` | can do neither; `<hiragana>` stands for every word written in hiragana alone |
 /// | `prohibited` | cannot be in a unit at all |
 /// | `ignored` | are skipped when a unit's neighbours are looked up |
-/// | `punctuation` | are the marks that cannot be in a unit; without this label, all marks but brackets |
+/// | `punctuation` | are the marks that cannot be in a unit; by default all but brackets |
 /// | `brackets` | are pairs of marks that must be balanced inside a unit |
 /// | `phrase` | are one general phrase, which is a unit wherever it occurs |
 /// | `linking` | may stand inside a term, like *of* |
@@ -50,8 +53,10 @@ const WORD_LISTS: [(&str, Role); 9] = [
 /// ```
 /// # use lexometry_base::Text;
 /// # use lexometry_language::LanguageFilter;
-/// let filter = LanguageFilter::parse(&Text::new("my filter", "include: en\nnon_starter: click choose"))?;
-/// assert!(filter.is_content_word("toolbar") && !filter.is_content_word("Click") && !filter.is_content_word("the"));
+/// let text = Text::new("my filter", "include: en\nnon_starter: click choose");
+/// let filter = LanguageFilter::parse(&text)?;
+/// assert!(filter.is_content_word("toolbar"));
+/// assert!(!filter.is_content_word("Click") && !filter.is_content_word("the"));
 /// # Ok::<(), lexometry_language::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -65,13 +70,18 @@ pub struct LanguageFilter {
 impl LanguageFilter {
     /// The built-in filter for English, French, German, Dutch, Spanish, Swedish, Chinese or
     /// Japanese. Other languages get one made of their stop words.
+    ///
+    /// # Errors
+    /// If the language has none. A view's `language_filter` then turns to the text itself.
     pub fn for_language(language: &Language) -> Result<Self> {
         Self::parse(&Text::new("built-in filter", Self::built_in_text(language)))
     }
 
     /// The text of [`for_language`](Self::for_language), to edit.
     pub fn built_in_text(language: &Language) -> String {
-        let found = BUILT_IN.iter().find(|(own, _)| own.covers(language));
+        let found = BUILT_IN
+            .iter()
+            .find(|(own, _)| own.code() == language.list_code());
         found.map_or_else(
             || format!("stop_words: {}\n", language.code()),
             |(_, text)| (*text).into(),
@@ -183,15 +193,13 @@ impl LanguageFilter {
     pub fn role(&self, word: &str) -> Role {
         let word = &*fold(word);
         let listed = |word: &str| self.words.get(word).copied();
-        let by_list = listed(word)
-            .or_else(|| listed(word.strip_suffix('\'')?))
-            .or_else(|| {
-                word.chars()
-                    .all(is_hiragana)
-                    .then(|| listed("<hiragana>"))?
-            });
+        let by_list = find_listed(word, listed).or_else(|| {
+            word.chars()
+                .all(is_hiragana)
+                .then(|| listed("<hiragana>"))?
+        });
         let by_shape = match WordKind::of(word, || false) {
-            WordKind::Mark if crate::is_placeholder(word) => Role::FUNCTION.with(Role::PROHIBITED),
+            WordKind::Mark if !is_punctuation(word) => Role::FUNCTION.with(Role::PROHIBITED),
             WordKind::Mark if self.allows_mark(word) => Role::FUNCTION.with(Role::PUNCTUATION),
             WordKind::Mark => Role::FUNCTION
                 .with(Role::PUNCTUATION)
@@ -210,5 +218,14 @@ impl LanguageFilter {
                 .iter()
                 .flatten()
                 .any(|bracket| bracket == mark)
+    }
+}
+
+/// The filter in which these are the `function` words.
+impl From<&StopWords> for LanguageFilter {
+    fn from(words: &StopWords) -> Self {
+        let mut filter = Self::default();
+        filter.give(Role::FUNCTION, words.iter());
+        filter
     }
 }

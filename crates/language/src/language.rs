@@ -23,13 +23,26 @@ pub struct Language(Cow<'static, str>);
 macro_rules! languages {
     ($($name:ident $code:literal)*) => {
         impl Language {
-            $(#[doc = concat!("`", $code, "`")] pub const $name: Self = Self(Cow::Borrowed($code));)*
+            $(
+                #[doc = concat!("`", $code, "`")]
+                pub const $name: Self = Self(Cow::Borrowed($code));
+            )*
         }
     };
 }
 
-languages!(CHINESE "zh" DUTCH "nl" ENGLISH "en" FRENCH "fr" GERMAN "de" ITALIAN "it" JAPANESE "ja" RUSSIAN "ru"
-    SPANISH "es" SWEDISH "sv");
+languages! {
+    CHINESE "zh"
+    DUTCH "nl"
+    ENGLISH "en"
+    FRENCH "fr"
+    GERMAN "de"
+    ITALIAN "it"
+    JAPANESE "ja"
+    RUSSIAN "ru"
+    SPANISH "es"
+    SWEDISH "sv"
+}
 
 impl Language {
     /// The whole tag, such as `zh-Hant-TW`.
@@ -40,6 +53,18 @@ impl Language {
     /// The language alone, such as `zh`.
     pub fn code(&self) -> &str {
         self.0.split('-').next().unwrap_or_default()
+    }
+
+    /// The code under which word lists have this language.
+    pub(crate) fn list_code(&self) -> &str {
+        match self.code() {
+            "nb" | "nn" => "no",
+            "cmn" | "yue" => "zh",
+            "fil" => "tl",
+            "iw" => "he",
+            "pes" => "fa",
+            code => code,
+        }
     }
 
     /// Whether the language has a two-letter code in ISO 639-1.

@@ -13,23 +13,31 @@
 
 mod affixes;
 mod best_path;
+mod collation;
 mod filter;
+mod folding;
 mod identify;
 mod language;
 mod placeholder;
 mod roles;
 pub mod sentences;
 mod stop_words;
+mod tag_set;
 mod text;
 pub mod tokenizer;
+pub mod wrapping;
 
 pub use affixes::{beginning, ending};
 pub use best_path::BestPath;
+pub use collation::Collation;
 pub use filter::LanguageFilter;
+pub use folding::{Folding, canonical, fold, is_in_capitals, without_marks};
+pub use identify::LanguageDoubt;
 pub use language::Language;
 pub use lexometry_base::{Error, ErrorKind, Result};
 pub use placeholder::is_placeholder;
 pub use roles::{Role, WordKind};
-pub use stop_words::StopWords;
-pub use text::{fold, is_cjk, is_han, is_hiragana, is_katakana, is_punctuation};
-pub use tokenizer::Tokenizer;
+pub use stop_words::{StopWords, WordUse};
+pub use tag_set::TagSet;
+pub use text::{is_cjk, is_han, is_hiragana, is_katakana, is_punctuation, is_unspaced};
+pub use tokenizer::{Tokenizer, is_address};

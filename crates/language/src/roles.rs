@@ -1,6 +1,6 @@
 //! What a word can be in a phrase.
 
-use crate::{is_placeholder, is_punctuation};
+use crate::{is_address, is_placeholder, is_punctuation};
 
 /// What a token is, by its shape and a list of function words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,13 +11,13 @@ pub enum WordKind {
     Function,
     /// Digits with no letter.
     Number,
-    /// Punctuation, a symbol or a placeholder.
+    /// Punctuation, a symbol, a placeholder or an address.
     Mark,
 }
 
 impl WordKind {
     pub(crate) fn of(word: &str, is_listed: impl FnOnce() -> bool) -> Self {
-        if is_punctuation(word) || is_placeholder(word) {
+        if is_punctuation(word) || is_placeholder(word) || is_address(word) {
             Self::Mark
         } else if !word.contains(char::is_alphabetic) {
             Self::Number

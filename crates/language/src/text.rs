@@ -1,52 +1,15 @@
-//! Folding, and the classes of characters and tokens that every crate agrees on.
+//! The classes of characters and tokens that every crate agrees on.
 
-use std::borrow::Cow;
-
-use caseless::Caseless;
-use unicode_normalization::UnicodeNormalization;
-
-/// The form under which words are counted and matched by default: NFKC, case-folded, with one kind
-/// of apostrophe and hyphen, and no soft hyphens.
-///
-/// ```
-/// assert_eq!(lexometry_language::fold("Ｓtraße’s"), "strasse's");
-/// ```
-pub fn fold(word: &str) -> Cow<'_, str> {
-    if word.is_ascii() {
-        let has_capital = word.bytes().any(|byte| byte.is_ascii_uppercase());
-        return if has_capital {
-            word.to_ascii_lowercase().into()
-        } else {
-            word.into()
-        };
-    }
-    if word.chars().all(is_plainly_folded) {
-        return word.into();
-    }
-    let unify = |c| match c {
-        '’' | '‘' | 'ʼ' => '\'',
-        '\u{2010}' | '\u{2011}' => '-',
-        other => other,
-    };
-    word.chars()
-        .filter(|&c| c != '\u{ad}')
-        .nfkc()
-        .default_case_fold()
-        .nfkc()
-        .map(unify)
-        .collect()
-}
-
-/// The commonest characters that folding leaves alone, whatever their neighbours among these.
-fn is_plainly_folded(c: char) -> bool {
-    matches!(c, 'a'..='z' | '-' | 'à'..='ÿ' | 'а'..='я' | 'ぁ'..='ゖ' | 'ァ'..='ー' | '\u{4e00}'..='\u{9fff}')
-}
+use icu_properties::{
+    CodePointMapData, CodePointSetData,
+    props::{DefaultIgnorableCodePoint, Script},
+};
 
 /// Whether `c` is a Han character (a hanzi or kanji).
 #[inline]
 pub fn is_han(c: char) -> bool {
-    matches!(c, '\u{4e00}'..='\u{9fff}' | '\u{3400}'..='\u{4dbf}' | '\u{f900}'..='\u{faff}' | '々' | '〇'
-        | '\u{20000}'..='\u{3ffff}')
+    matches!(c, '\u{4e00}'..='\u{9fff}' | '\u{3400}'..='\u{4dbf}' | '\u{f900}'..='\u{faff}')
+        || matches!(c, '々' | '〇' | '\u{20000}'..='\u{3ffff}')
 }
 
 /// Whether `c` belongs to Chinese or Japanese writing, which puts no spaces between words: Han,
@@ -58,9 +21,16 @@ pub fn is_cjk(c: char) -> bool {
         || matches!(c, '\u{3000}'..='\u{312f}' | '\u{31f0}'..='\u{31ff}' | '\u{ff01}'..='\u{ff9f}')
 }
 
-/// Whether a token has no letter and no digit.
-pub fn is_punctuation(token: &str) -> bool {
-    !token.chars().any(char::is_alphanumeric)
+/// Whether `c` belongs to any writing that puts no spaces between words: [`is_cjk`], Thai, Lao,
+/// Khmer or Burmese.
+#[inline]
+pub fn is_unspaced(c: char) -> bool {
+    !c.is_ascii()
+        && (is_cjk(c)
+            || matches!(
+                script(c),
+                Script::Thai | Script::Lao | Script::Khmer | Script::Myanmar
+            ))
 }
 
 /// Whether `c` is a hiragana.
@@ -73,28 +43,21 @@ pub fn is_katakana(c: char) -> bool {
     matches!(c, 'ァ'..='ヺ' | 'ー' | 'ｦ'..='ﾟ')
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// Whether a token has no letter and no digit.
+pub fn is_punctuation(token: &str) -> bool {
+    !token.chars().any(char::is_alphanumeric)
+}
 
-    #[test]
-    fn folding_unifies_forms_and_is_stable() {
-        for (written, folded) in [
-            ("Cafe\u{301}", "café"),
-            ("co\u{ad}op", "coop"),
-            ("E\u{2011}Mail", "e-mail"),
-            ("ﬁN", "fin"),
-        ] {
-            assert_eq!(fold(written), folded);
-            assert_eq!(fold(folded), folded);
-        }
-    }
+pub(crate) fn script(c: char) -> Script {
+    CodePointMapData::<Script>::new().get(c)
+}
 
-    #[test]
-    fn the_shortcut_agrees_with_the_tables() {
-        let plain: String = ('\0'..='\u{ffff}')
-            .filter(|&c| is_plainly_folded(c))
-            .collect();
-        assert_eq!(fold(&format!("É{plain}")), format!("é{plain}"));
-    }
+pub(crate) fn is_greek(c: char) -> bool {
+    script(c) == Script::Greek
+}
+
+/// Whether `c` is invisible by default, like a soft hyphen, a joiner or a direction mark.
+#[inline]
+pub(crate) fn is_ignorable(c: char) -> bool {
+    !c.is_ascii() && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
 }

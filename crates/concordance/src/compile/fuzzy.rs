@@ -34,7 +34,7 @@ impl Compiler {
     pub fn fuzzy_pattern(&self, text: &str, fuzzy: Fuzzy) -> Result<FuzzyPattern> {
         let (view, text) = (self.own_view(), text.trim());
         let mut words: Vec<_> = self
-            .tokens(text)
+            .words(text)?
             .into_iter()
             .map(|token| &text[token])
             .collect();
@@ -51,7 +51,7 @@ impl Compiler {
                 .any(|word| word.contains(is_cjk) && view.id(word).is_none())
             && let Some(cut) = self.cuts(text)?.into_iter().min_by_key(Vec::len)
         {
-            words = cut.into_iter().map(|piece| view.word(piece.id)).collect();
+            words = cut.iter().map(|piece| self.text_of(piece)).collect();
         }
         let word = |word: &&str| {
             let text = view.form(word).into_owned();

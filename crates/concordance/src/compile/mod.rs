@@ -14,7 +14,10 @@ pub(crate) use test::Test;
 use crate::{
     Error, MAX_NESTING, MAX_TOKEN_PATTERNS, Result,
     error::reversed_bounds,
-    query::{Logic, Node, word_pattern::WordPattern},
+    query::{
+        Logic, Node,
+        word_pattern::{Matches, WordPattern},
+    },
 };
 
 /// A regular expression over tokens.
@@ -155,7 +158,7 @@ impl Compiler {
                     .iter()
                     .position(|source| source.layer_name() == layer)
                     .unwrap_or_default();
-                self.matching(folded + usize::from(!pattern.ignore_case), pattern)
+                self.matching(folded, pattern)
             }
             Logic::All(parts) => all(parts).map(Test::all),
             Logic::Either(parts) => all(parts).map(Test::either),
@@ -163,8 +166,31 @@ impl Compiler {
         }
     }
 
-    fn matching(&self, source: usize, pattern: &WordPattern) -> Result<Test> {
-        Ok(self.one_of(source, pattern.words(self.sources[source].vocabulary())?))
+    /// The test for a pattern on the layer whose folded source this is.
+    fn matching(&self, folded: usize, pattern: &WordPattern) -> Result<Test> {
+        let Matches {
+            keys,
+            mut spellings,
+        } = pattern.words(&self.sources[folded])?;
+        if !pattern.ignore_case {
+            return Ok(self.one_of(folded + 1, spellings));
+        }
+        let by_key = self.one_of(folded, keys);
+        if let Test::In(_, keys) = &by_key {
+            spellings.retain(|&id| !keys.contains(self.sources[folded + 1].folded_id(id).index()));
+        }
+        if spellings.is_empty() {
+            return Ok(by_key);
+        }
+        Ok(Test::either(vec![
+            by_key,
+            self.one_of(folded + 1, spellings),
+        ]))
+    }
+
+    /// The folded source of the layer being searched. The written one follows it.
+    fn own_folded(&self) -> usize {
+        self.own - self.own % 2
     }
 
     fn one_of(&self, source: usize, words: impl IntoIterator<Item = WordId>) -> Test {

@@ -23,9 +23,20 @@ impl Compiler {
         let offsets: Vec<_> = text.char_indices().map(|(offset, _)| offset).collect();
         let symbol_at = |byte: usize| offsets.partition_point(|&offset| offset < byte);
 
+        let is_wildcard_at = |byte: usize| {
+            symbols
+                .get(symbol_at(byte))
+                .is_some_and(|it| it.is_wildcard())
+        };
+        let tokens = match symbols.iter().any(|symbol| symbol.is_wildcard()) && self.is_segmented()
+        {
+            true => join_at_wildcards(self.words(&text)?, &text, is_wildcard_at),
+            false => self.tokens(&text)?,
+        };
+
         let mut parts = Vec::new();
         let mut literal_start = 0;
-        for token in self.tokens(&text) {
+        for token in tokens {
             let own = symbol_at(token.start)..symbol_at(token.end);
             let word = if self.is_katakana_run(&text[token.clone()]) {
                 with_open_ends(symbols, own)
@@ -42,23 +53,34 @@ impl Compiler {
         Ok(Pattern::sequence(parts))
     }
 
-    /// The bytes of a query's tokens: by the corpus's tokeniser, if that is one that needs no
-    /// model, and otherwise by spaces.
-    pub(super) fn tokens(&self, text: &str) -> Vec<Range<usize>> {
+    /// The bytes of a query's tokens by the corpus's tokeniser or, where that cannot be rebuilt, by
+    /// spaces.
+    pub(super) fn words(&self, text: &str) -> Result<Vec<Range<usize>>> {
         let corpus = self.own_view().corpus();
-        let unicode = corpus
-            .language()
-            .map(UnicodeWords::for_language)
-            .unwrap_or_default();
-        let tokenizer: &dyn Tokenizer = match corpus.tokenizer() {
-            _ if !Self::is_indexed(self.own) => &WhiteSpace,
-            UnicodeWords::NAME => &unicode,
-            name if name == Characters.name() => &Characters,
-            _ => &WhiteSpace,
+        let tokenizer = if Self::is_indexed(self.own) {
+            corpus.rebuild_tokenizer()?
+        } else {
+            None
         };
-        let mut tokens = Vec::new();
-        tokenizer.tokenize(text, &mut |bytes, _| tokens.push(bytes));
-        tokens
+        Ok(bytes_of_tokens(
+            tokenizer.as_deref().unwrap_or(&WhiteSpace),
+            text,
+        ))
+    }
+
+    /// Like [`words`](Self::words), but without loading a segmenter. Literals need none, since they
+    /// match any run of tokens that spells them.
+    pub(super) fn tokens(&self, text: &str) -> Result<Vec<Range<usize>>> {
+        if self.is_segmented() {
+            Ok(bytes_of_tokens(&WhiteSpace, text))
+        } else {
+            self.words(text)
+        }
+    }
+
+    /// Whether Chinese and Japanese are in words, and not in characters.
+    pub(super) fn is_segmented(&self) -> bool {
+        ![UnicodeWords::NAME, Characters.name()].contains(&self.own_view().corpus().tokenizer())
     }
 
     /// The default tokeniser keeps a run of katakana whole, though it may be several words.
@@ -76,24 +98,11 @@ impl Compiler {
             return Ok(symbols.iter().map(gap).collect());
         }
         let regex = self.wildcard_regex(symbols);
-        let matching = |source: usize, regex: &str| {
-            let pattern = WordPattern::regex(regex).map_err(|fault| fault.in_query(regex))?;
-            self.matching(source, &pattern)
-        };
-        let mut tests = vec![matching(self.own, &regex)?];
-        // `ß` is one character, but folds to two, so `?` must try the written forms too.
-        let written = self.own + 1;
-        if self.own_view().is_folded()
-            && symbols.contains(&Symbol::One)
-            && self.sources[written]
-                .vocabulary()
-                .containing("ß".as_bytes())
-                .next()
-                .is_some()
-        {
-            tests.push(matching(written, &format!("(?i){regex}"))?);
-        }
-        Ok(vec![Pattern::Token(Test::either(tests))])
+        let mut pattern = WordPattern::regex(&regex).map_err(|fault| fault.in_query(&regex))?;
+        pattern.ignore_case = self.own_view().is_folded();
+        Ok(vec![Pattern::Token(
+            self.matching(self.own_folded(), &pattern)?,
+        )])
     }
 
     fn wildcard_regex(&self, symbols: &[Symbol]) -> String {
@@ -110,6 +119,38 @@ impl Compiler {
             .map(translate)
             .collect()
     }
+}
+
+fn bytes_of_tokens(tokenizer: &dyn Tokenizer, text: &str) -> Vec<Range<usize>> {
+    let mut tokens = Vec::new();
+    tokenizer.tokenize(text, &mut |bytes, _| tokens.push(bytes));
+    tokens
+}
+
+/// A segmenter takes a wildcard's stand-in for a foreign word. In `*化` it is part of the word
+/// beside it.
+fn join_at_wildcards(
+    tokens: Vec<Range<usize>>,
+    text: &str,
+    is_wildcard_at: impl Fn(usize) -> bool,
+) -> Vec<Range<usize>> {
+    let mut joined: Vec<Range<usize>> = Vec::new();
+    for token in tokens {
+        let (before, after) = text.split_at(token.start);
+        let is_inside_word =
+            before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
+        match joined.last_mut() {
+            Some(last)
+                if is_inside_word
+                    && (is_wildcard_at(token.start)
+                        || is_wildcard_at(text.floor_char_boundary(token.start - 1))) =>
+            {
+                last.end = token.end;
+            }
+            _ => joined.push(token),
+        }
+    }
+    joined
 }
 
 /// A word's symbols, with `*` on each side where the query ends or has a gap. A hit may then begin

@@ -29,7 +29,8 @@ pub(crate) struct Found {
 
 pub(crate) fn find(query: &Query, view: &View) -> Result<Found> {
     let compiler = Compiler::new(view)?;
-    let text = Text::new(&compiler.sources, query.within_sentence);
+    let words = view.words();
+    let text = Text::new(&words, &compiler.sources, query.within_sentence);
     if let Node::Fuzzy(words, options) = &query.node {
         let pattern = compiler.fuzzy_pattern(words, *options)?;
         let anchor = compiler.fuzzy_anchor(&pattern);

@@ -5,16 +5,16 @@ use lexometry_corpus_index::{Position, Stream, View};
 pub(super) struct Text<'a> {
     /// One for each of the compiler's sources.
     pub streams: Vec<Stream<'a>>,
-    /// The first of them. All have the same boundaries.
+    /// That of the view being searched, whose own edges end segments.
     pub boundaries: Stream<'a>,
     within_sentence: bool,
 }
 
 impl<'a> Text<'a> {
-    pub fn new(sources: &'a [View], within_sentence: bool) -> Self {
+    pub fn new(view: &'a View, sources: &'a [View], within_sentence: bool) -> Self {
         let streams: Vec<_> = sources.iter().map(View::stream).collect();
         Self {
-            boundaries: streams[0],
+            boundaries: view.stream(),
             streams,
             within_sentence,
         }

@@ -2,16 +2,16 @@
 
 use std::borrow::Cow;
 
+use foldhash::HashSet;
 use fst::{Automaton, IntoStreamer, automaton::Str};
-use lexometry_corpus_index::{Vocabulary, WordId};
-use lexometry_language::fold;
+use lexometry_corpus_index::{Case, View, Vocabulary, WordId};
+use lexometry_language::{canonical, is_in_capitals, without_marks};
 use rayon::prelude::*;
 use regex_automata::{Input, meta::Regex};
 use regex_syntax::{
     ParserBuilder,
     hir::{Hir, HirKind, Look, literal::Extractor},
 };
-use unicode_normalization::UnicodeNormalization;
 
 use super::dialect;
 use crate::{Error, Result, error::Fault};
@@ -22,7 +22,7 @@ const WORDS_PER_TASK: usize = 1 << 15;
 #[derive(Clone, Debug)]
 pub(crate) struct WordPattern {
     regex: String,
-    /// Such a pattern is matched against folded words.
+
     pub ignore_case: bool,
     pub ignore_diacritics: bool,
 }
@@ -42,29 +42,106 @@ impl WordPattern {
             ..Self::literal("")
         };
         parse(regex, false)?;
-        pattern.rewritten()?;
+        dialect::translate(regex, &str::to_owned)?;
         Ok(pattern)
     }
 
-    /// The matching words, perhaps more than once.
-    pub fn words(&self, vocabulary: &Vocabulary) -> Result<Vec<WordId>> {
+    /// The words of a view's layer that match. Canonically equivalent words match alike, and
+    /// ignoring case only ever adds words.
+    pub fn words(&self, view: &View) -> Result<Matches> {
+        let (folded, written) = (view.case(Case::Folded), view.case(Case::Written));
+
+        if !self.ignore_case {
+            return Ok(Matches {
+                keys: Vec::new(),
+                spellings: self.spellings(&written, false)?,
+            });
+        }
+        let folding = folded.folding();
+        let keys = self.search(&folded, true, &|letter| folding.fold(letter).into())?;
+        let mut spellings = self.in_capitals(&folded)?;
+        // A key may have more characters than its word, and a negated class loses letters with
+        // case.
+        if self.regex.replace(".*", "").contains(['.', '[', '\\']) {
+            spellings.extend(self.spellings(&written, false)?);
+            if folding == lexometry_language::Folding::Full {
+                spellings.extend(self.spellings(&written, true)?);
+            }
+        }
+        Ok(Matches { keys, spellings })
+    }
+
+    fn spellings(&self, written: &View, ignore_case: bool) -> Result<Vec<WordId>> {
+        self.search(written, ignore_case, &str::to_owned)
+    }
+
+    /// The written forms that match only because capitals hide a difference, as between `ß` and
+    /// `ss`.
+    fn in_capitals(&self, folded: &View) -> Result<Vec<WordId>> {
+        let folding = folded.folding();
+        if regex_syntax::escape(&self.regex) == self.regex {
+            return Ok(folded.capital_variants(&self.regex));
+        }
+        if folding.key_in_capitals(&self.regex).is_none() {
+            return Ok(Vec::new());
+        }
+        // A letter is doubled, since the Greek word `ή` keeps the accent that the letter loses.
+        let in_capitals = |letter: &str| match folding.key_in_capitals(&letter.repeat(2)) {
+            Some(two) => two.chars().take(two.chars().count() / 2).collect(),
+            None => folding.fold(letter).into(),
+        };
+        let keys: HashSet<_> = self
+            .search(folded, true, &in_capitals)?
+            .into_iter()
+            .collect();
+        let written = folded.case(Case::Written);
+        let fits = |&(id, word): &(WordId, &str)| {
+            keys.contains(&written.folded_id(id)) && is_in_capitals(word)
+        };
+        Ok(written
+            .vocabulary()
+            .iter()
+            .filter(fits)
+            .map(|(id, _)| id)
+            .collect())
+    }
+
+    /// The words that match once each letter of the pattern has its `normal` form. Written words
+    /// are also tried in their canonical forms.
+    fn search(
+        &self,
+        view: &View,
+        ignore_case: bool,
+        normal: &dyn Fn(&str) -> String,
+    ) -> Result<Vec<WordId>> {
+        let (vocabulary, is_folded) = (view.vocabulary(), view.is_folded());
+        let irregular = if is_folded {
+            &[]
+        } else {
+            vocabulary.irregular()
+        };
         let placed = |fault: Fault| fault.in_query(&self.regex);
-        let regex = self.rewritten().map_err(placed)?;
+        let normal = |letter: &str| self.without_diacritics(&normal(letter)).into_owned();
+        let regex = dialect::translate(&canonical(&self.regex), &normal).map_err(placed)?;
         let exact = parse(&regex, false).map_err(placed)?;
+        let canonical_of = |id: &WordId| canonical(vocabulary.word(*id));
         if let HirKind::Literal(word) = exact.kind()
             && !self.ignore_diacritics
         {
-            let id = str::from_utf8(&word.0)
-                .ok()
-                .and_then(|word| vocabulary.id(word));
-            return Ok(id.into_iter().collect());
+            let word = str::from_utf8(&word.0).unwrap_or_default();
+            let alike = irregular
+                .iter()
+                .copied()
+                .filter(|id| canonical_of(id) == word);
+            return Ok(alike.chain(vocabulary.id(word)).collect());
         }
-        let matcher = whole_word_matcher(parse(&regex, self.ignore_case).map_err(placed)?)?;
+        let matcher = whole_word_matcher(parse(&regex, ignore_case).map_err(placed)?)?;
 
         // Ignoring case widens classes, so what they begin with says nothing then.
-        let trust_prefixes = !self.ignore_case || !regex.contains(['[', '\\']);
-        let narrowed =
-            (!self.ignore_diacritics).then(|| candidates(&exact, vocabulary, trust_prefixes));
+        let trust_prefixes = !ignore_case || !regex.contains(['[', '\\']);
+        // So do the literals of a pattern that ignores case, among words that are not folded.
+        let can_narrow = !self.ignore_diacritics && (is_folded || !ignore_case);
+        let narrowed = can_narrow.then(|| candidates(&exact, vocabulary, trust_prefixes));
         let every_word = || (0..vocabulary.len() as u32).map(WordId).collect();
         let candidates = narrowed.flatten().unwrap_or_else(every_word);
 
@@ -78,34 +155,33 @@ impl WordPattern {
             };
             ids.iter().copied().filter(&mut matches).collect::<Vec<_>>()
         };
-        Ok(candidates
+        let mut found: Vec<_> = candidates
             .par_chunks(WORDS_PER_TASK)
             .flat_map_iter(matching)
-            .collect())
+            .collect();
+        found.extend(
+            irregular
+                .iter()
+                .filter(|id| matcher.is_match(&*self.without_diacritics(&canonical_of(id)))),
+        );
+        Ok(found)
     }
 
     fn without_diacritics<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        if !self.ignore_diacritics || text.is_ascii() {
-            return text.into();
+        if self.ignore_diacritics {
+            without_marks(text)
+        } else {
+            text.into()
         }
-        text.nfd()
-            .filter(|c| !('\u{300}'..='\u{36f}').contains(c))
-            .nfc()
-            .collect()
     }
+}
 
-    /// The expression in Rust's dialect, with its letters in the form of the words that it will
-    /// meet.
-    fn rewritten(&self) -> Result<String, Fault> {
-        dialect::translate(&self.regex, &|letter| {
-            let cased = if self.ignore_case {
-                fold(letter)
-            } else {
-                letter.into()
-            };
-            self.without_diacritics(&cased).into_owned()
-        })
-    }
+/// The words that match a pattern, perhaps more than once.
+pub(crate) struct Matches {
+    /// Folded ids, which match in all their spellings.
+    pub keys: Vec<WordId>,
+    /// Written ids.
+    pub spellings: Vec<WordId>,
 }
 
 fn parse(regex: &str, ignore_case: bool) -> Result<Hir, Fault> {

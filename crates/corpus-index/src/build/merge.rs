@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use lexometry_base::{array::Buffer, check};
-use lexometry_language::fold;
+use lexometry_base::{
+    array::{Array, Buffer},
+    check,
+};
+use lexometry_language::Folding;
 use rayon::prelude::*;
 
 use super::shard::Column;
@@ -20,85 +23,150 @@ pub(super) struct Piece {
     pub segments: Range<usize>,
 }
 
-/// One layer from each shard's column of it. Its flags come from `words`, or from the columns if
-/// they are the words.
-pub(super) fn merge_layer(
-    name: &str,
-    columns: &[&Column],
-    pieces: &[Piece],
-    words: Option<&[u32]>,
-) -> Result<Layer> {
-    let all_words: Vec<&str> = columns
-        .iter()
-        .flat_map(|column| column.words.iter())
-        .collect();
-    let (written, ranks) = number_in_order(&all_words)?;
-    let mut rest = &ranks[..];
-    let ranks: Vec<_> = columns
-        .iter()
-        .filter_map(|column| rest.split_off(..column.words.iter().len()))
-        .collect();
-
-    let renumber = || {
-        let mut tokens = Buffer::zeroed(pieces.iter().map(|piece| piece.tokens.len()).sum());
-        let mut rest = &mut *tokens;
-        let slices: Vec<_> = pieces
-            .iter()
-            .filter_map(|piece| rest.split_off_mut(..piece.tokens.len()))
-            .collect();
-        pieces.par_iter().zip(slices).for_each(|(piece, tokens)| {
-            for (token, &old) in tokens
-                .iter_mut()
-                .zip(&columns[piece.shard].ids[piece.tokens.clone()])
-            {
-                *token = ranks[piece.shard][(old & ID) as usize] | old & !ID;
-            }
-        });
-        tokens
-            .iter_mut()
-            .zip(words.unwrap_or_default())
-            .for_each(|(token, word)| *token |= word & !ID);
-        tokens.freeze()
-    };
-    let fold_all = || {
-        let folded: Vec<_> = written.iter().map(fold).collect();
-        number_in_order(&folded.iter().map(|word| &**word).collect::<Vec<_>>())
-    };
-    let (tokens, folded) = rayon::join(renumber, fold_all);
-    let (folded, folds) = folded?;
-    let (written, folded) = (Vocabulary::new(written), Vocabulary::new(folded));
-    Ok(Layer {
-        name: name.into(),
-        tokens,
-        written,
-        folded,
-        folds: folds.into(),
-        counts: Default::default(),
-    })
+/// A layer whose tokens can still be given flags.
+pub(super) struct Draft {
+    pub tokens: Buffer<u32>,
+    pub written: Strings,
+    pub keys: Keys,
 }
 
-/// A further layer for a finished corpus whose stored tokens are `words`.
+/// A vocabulary's folded forms.
+pub(super) struct Keys {
+    folding: Folding,
+    folded: Strings,
+    /// The folded id of each written id.
+    pub folds: Vec<u32>,
+}
+
+impl Keys {
+    /// Tags are no Turkish words, so only words and lemmas follow the language.
+    fn new(layer: &str, written: &Strings, folding: Folding) -> Result<Self> {
+        let is_text = ["word", "lemma"].contains(&layer);
+        let folding = if folding == Folding::Turkic && !is_text {
+            Folding::Simple
+        } else {
+            folding
+        };
+        let keys: Vec<_> = written.iter().map(|word| folding.fold(word)).collect();
+        let (folded, folds) = number_in_order(&keys.iter().map(|key| &**key).collect::<Vec<_>>())?;
+        Ok(Self {
+            folding,
+            folded,
+            folds,
+        })
+    }
+
+    fn into_layer(self, name: &str, tokens: Array<u32>, written: Strings) -> Layer {
+        Layer {
+            name: name.into(),
+            tokens,
+            written: Vocabulary::new(written),
+            folded: Vocabulary::new(self.folded),
+            folds: self.folds.into(),
+            folding: self.folding,
+            counts: Default::default(),
+            ranks: Default::default(),
+        }
+    }
+}
+
+impl Draft {
+    /// One layer from each shard's column of it.
+    pub fn merge(
+        name: &str,
+        columns: &[&Column],
+        pieces: &[Piece],
+        folding: Folding,
+    ) -> Result<Self> {
+        let all_words: Vec<&str> = columns
+            .iter()
+            .flat_map(|column| column.words.iter())
+            .collect();
+        let (written, ranks) = number_in_order(&all_words)?;
+        let mut rest = &ranks[..];
+        let ranks: Vec<_> = columns
+            .iter()
+            .filter_map(|column| rest.split_off(..column.words.iter().len()))
+            .collect();
+        let (tokens, keys) = rayon::join(
+            || renumber(columns, pieces, &ranks),
+            || Keys::new(name, &written, folding),
+        );
+        Ok(Self {
+            tokens,
+            keys: keys?,
+            written,
+        })
+    }
+
+    /// Takes the boundaries and spaces of the layer of the words.
+    pub fn with_flags_of(mut self, words: &[u32]) -> Self {
+        self.tokens
+            .iter_mut()
+            .zip(words)
+            .for_each(|(token, word)| *token |= word & !ID);
+        self
+    }
+
+    pub fn finish(self, name: &str) -> Layer {
+        self.keys
+            .into_layer(name, self.tokens.freeze(), self.written)
+    }
+}
+
+/// The pieces end to end, with each shard's ids replaced by their `ranks`.
+fn renumber(columns: &[&Column], pieces: &[Piece], ranks: &[&[u32]]) -> Buffer<u32> {
+    let mut tokens = Buffer::zeroed(pieces.iter().map(|piece| piece.tokens.len()).sum());
+    let mut rest = &mut *tokens;
+    let slices: Vec<_> = pieces
+        .iter()
+        .filter_map(|piece| rest.split_off_mut(..piece.tokens.len()))
+        .collect();
+    pieces.par_iter().zip(slices).for_each(|(piece, tokens)| {
+        let own = &columns[piece.shard].ids[piece.tokens.clone()];
+        for (token, &old) in tokens.iter_mut().zip(own) {
+            *token = ranks[piece.shard][(old & ID) as usize] | old & !ID;
+        }
+    });
+    tokens
+}
+
+/// A further layer for a finished corpus.
 pub(crate) fn layer_from_values(
     name: &str,
     values: impl IntoIterator<Item = impl AsRef<str>>,
-    words: &[u32],
+    words: &Layer,
 ) -> Result<Layer> {
     let mut column = Column::default();
     column.ids = values
         .into_iter()
         .map(|value| column.words.intern(value.as_ref()))
         .collect();
-    check::size("values, one for each token", words.len(), column.ids.len())?;
-    merge_layer(
-        name,
-        &[&column],
-        &[Piece {
-            shard: 0,
-            tokens: 0..words.len(),
-            segments: 0..0,
-        }],
-        Some(words),
-    )
+    check::size(
+        "values, one for each token",
+        words.tokens.len(),
+        column.ids.len(),
+    )?;
+    let whole = Piece {
+        shard: 0,
+        tokens: 0..words.tokens.len(),
+        segments: 0..0,
+    };
+    Ok(Draft::merge(name, &[&column], &[whole], words.folding)?
+        .with_flags_of(&words.tokens)
+        .finish(name))
+}
+
+/// The same tokens under another folding.
+pub(crate) fn refold(layer: &Layer, folding: Folding) -> Layer {
+    let written = layer.written.words.clone();
+    // Only 4 GiB of distinct keys would fail, and then the old ones serve.
+    let keys = Keys::new(&layer.name, &written, folding).unwrap_or_else(|_| Keys {
+        folding: layer.folding,
+        folded: layer.folded.words.clone(),
+        folds: layer.folds.to_vec(),
+    });
+    keys.into_layer(&layer.name, layer.tokens.clone(), written)
 }
 
 /// The distinct words in order, and the rank among them of each of `words`.

@@ -1,38 +1,39 @@
 //! Building a corpus. Text waits in a queue, and each batch of it is tokenised on all threads.
 
 mod derive;
+mod finish;
 mod interner;
+mod marks;
 mod merge;
 mod outline;
+mod queue;
+mod sentences;
 mod shard;
 mod sink;
 
 use std::{ops::Range, sync::Arc};
 
-pub(crate) use merge::layer_from_values;
-use merge::{Piece, merge_layer};
+use marks::{EdgeId, Marks, Place};
+use merge::Piece;
+pub(crate) use merge::{layer_from_values, refold};
 use outline::Outline;
-use rayon::prelude::*;
-use shard::{Column, Recipe, Shard};
+use queue::Queue;
+use shard::{Recipe, Shard, Size};
 
-use crate::{
-    Corpus, Error, Language, Monitor, Result, Token, Tokenizer, corpus::Structure,
-    layer::WORD_IS_TAKEN, strings::Strings, tokenizer::UnicodeWords,
-};
+use crate::{Language, Monitor, Token, Tokenizer, tokenizer::UnicodeWords};
 
 /// The most tokens, and the most segments, that one corpus holds.
 pub const MAX_TOKENS: usize = u32::MAX as usize - 1024;
 
-const BATCH_BYTES: usize = 16 << 20;
-const SMALLEST_SHARE: usize = 32 << 10;
-
-/// Builds a [`Corpus`] from your own strings or tokens.
+/// Builds a [`Corpus`](crate::Corpus) from your own strings or tokens.
 ///
 /// ```
 /// # use lexometry_corpus_index::{CorpusBuilder, Position, Token};
 /// let mut builder = CorpusBuilder::new();
-/// builder.start_document("memo").set_attribute("year", "2026").push_text("Raw text is tokenised.");
-/// builder.push_token(Token { layers: &[("pos", "PROPN")], ..Token::new("New York") }).end_segment();
+/// builder.start_document("memo").set_attribute("year", "2026");
+/// builder.push_text("Raw text is tokenised.");
+/// let name = Token { layers: &[("pos", "PROPN")], ..Token::new("New York") };
+/// builder.push_token(name).end_segment();
 /// let corpus = builder.finish()?;
 /// assert_eq!(corpus.word(Position(5)), "New York");
 /// assert_eq!(corpus.view().layer("pos")?.frequency("PROPN"), 1);
@@ -48,8 +49,8 @@ pub struct CorpusBuilder {
     progress: Monitor,
     layers: Vec<String>,
     outline: Outline,
-    queued_text: String,
-    queue: Vec<Queued>,
+    marks: Marks,
+    queue: Queue,
     /// Ready-made tokens go to the first.
     shards: Vec<Shard>,
     pieces: Vec<Piece>,
@@ -57,19 +58,6 @@ pub struct CorpusBuilder {
     sentences_given: bool,
     contractions: Vec<(Range<usize>, String)>,
     tokens: usize,
-}
-
-struct Queued {
-    text: Range<usize>,
-    offset: usize,
-    kind: Unit,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Unit {
-    Segment,
-    Sentence,
-    LastSentence,
 }
 
 impl std::fmt::Debug for CorpusBuilder {
@@ -98,8 +86,8 @@ impl CorpusBuilder {
             progress: Monitor::default(),
             layers: Vec::new(),
             outline: Outline::default(),
-            queued_text: String::new(),
-            queue: Vec::new(),
+            marks: Marks::default(),
+            queue: Queue::default(),
             shards: vec![Shard::default()],
             pieces: Vec::new(),
             sentences_given: false,
@@ -122,7 +110,8 @@ impl CorpusBuilder {
         self
     }
 
-    /// Records the corpus's language, from which other crates take their stop words.
+    /// Records the corpus's language, which its case, its sentences, its order and its stop words
+    /// follow.
     pub fn set_language(&mut self, language: Language) -> &mut Self {
         self.language = Some(language);
         self
@@ -153,6 +142,10 @@ impl CorpusBuilder {
     pub fn start_document(&mut self, name: &str) -> &mut Self {
         self.close_open_segment();
         self.outline.start_document(name);
+        self.queue.end_window();
+        if self.queue.is_full() {
+            self.flush();
+        }
         self
     }
 
@@ -170,14 +163,14 @@ impl CorpusBuilder {
     }
 
     /// Adds one segment, even an empty one, and finds its sentences. A line break in it is a space,
-    /// or nothing between two CJK characters.
+    /// or nothing between two CJK characters and after a hyphen that cuts a word.
     pub fn push_text(&mut self, text: &str) -> &mut Self {
         self.push_text_at(text, 0)
     }
 
     /// Like [`push_text`](Self::push_text), for text that stands at byte `offset` of its source.
     pub fn push_text_at(&mut self, text: &str, offset: usize) -> &mut Self {
-        self.enqueue(text, offset, Unit::Segment)
+        self.enqueue([text], offset, true)
     }
 
     /// Adds one segment whose sentences are known.
@@ -185,12 +178,7 @@ impl CorpusBuilder {
         &mut self,
         sentences: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> &mut Self {
-        let mut offset = 0;
-        for sentence in sentences {
-            self.enqueue(sentence.as_ref(), offset, Unit::Sentence);
-            offset += sentence.as_ref().len();
-        }
-        self.enqueue("", offset, Unit::LastSentence)
+        self.enqueue(sentences, 0, false)
     }
 
     /// Adds a segment for each paragraph. A blank line or an ideographic-space indent begins one.
@@ -241,102 +229,59 @@ impl CorpusBuilder {
     pub fn end_segment(&mut self) -> &mut Self {
         self.flush();
         let shard = &mut self.shards[0];
-        let before = (shard.segment_start, shard.segment_lens.len());
-        shard.end_segment(!std::mem::take(&mut self.sentences_given));
+        let before = Size {
+            tokens: shard.segment_start,
+            ..shard.size()
+        };
+        shard.end_segment();
         self.add_piece(0, before);
-        self.outline.add_segment();
+        self.outline
+            .add_segment(!std::mem::take(&mut self.sentences_given));
         self
     }
 
-    /// The corpus. Its suffix array is built when it is first needed.
-    ///
-    /// # Errors
-    /// If there are more than [`MAX_TOKENS`] tokens, or a further layer is called `word`.
-    pub fn finish(mut self) -> Result<Corpus> {
-        self.close_open_segment();
-        self.flush();
-        let largest = self.tokens.max(self.outline.lines.len());
-        lexometry_base::check::limit("tokens or segments in one corpus", largest, MAX_TOKENS)?;
-        if self.layers.iter().any(|name| name == "word") {
-            return Err(Error::parameter(WORD_IS_TAKEN));
-        }
-        for shard in &mut self.shards {
-            let len = shard.len();
-            shard.layers.resize_with(self.layers.len(), Column::default);
-            shard.layers.iter_mut().for_each(|column| column.pad(len));
-        }
-        let words: Vec<_> = self.shards.iter().map(|shard| &shard.words).collect();
-        let mut layers = vec![Arc::new(merge_layer("word", &words, &self.pieces, None)?)];
-        for (layer, name) in self.layers.iter().enumerate() {
-            self.progress
-                .report("numbering words", layer + 1, self.layers.len() + 1)?;
-            let columns: Vec<_> = self
-                .shards
-                .iter()
-                .map(|shard| &shard.layers[layer])
-                .collect();
-            layers.push(Arc::new(merge_layer(
-                name,
-                &columns,
-                &self.pieces,
-                Some(&layers[0].tokens),
-            )?));
-        }
-        Ok(Corpus {
-            layers: layers.into(),
-            structure: Arc::new(self.into_structure()?),
-        })
+    /// Opens an element here: before the next token, or the next segment. Elements may nest and
+    /// overlap. Attributes with empty values are left out.
+    pub fn open_element(&mut self, name: &str, attributes: &[(&str, &str)]) -> &mut Self {
+        self.open_element_at(name, attributes, 0)
     }
 
-    fn into_structure(mut self) -> Result<Structure> {
-        let (mut segments, mut line_breaks, mut offsets, mut at) =
-            (vec![0], Vec::new(), Vec::new(), 0);
-        if self.shards.iter().any(|shard| !shard.offsets.is_empty()) {
-            self.shards
-                .iter_mut()
-                .for_each(|shard| shard.offsets.resize(shard.len(), [0; 2]));
+    /// Closes the innermost open element of this name here. If there is none, nothing happens.
+    pub fn close_element(&mut self, name: &str) -> &mut Self {
+        self.close_element_at(name, 0)
+    }
+
+    /// Opens an element at a byte of the text that is pushed next, or of its sentences end to end.
+    /// An element has every token that it overlaps.
+    pub fn open_element_at(
+        &mut self,
+        name: &str,
+        attributes: &[(&str, &str)],
+        byte: usize,
+    ) -> &mut Self {
+        let edge = self.marks.open(name, attributes);
+        self.place_edge(edge, byte);
+        self
+    }
+
+    /// Closes an element at a byte of the text that is pushed next.
+    pub fn close_element_at(&mut self, name: &str, byte: usize) -> &mut Self {
+        if let Some(edge) = self.marks.close(name) {
+            self.place_edge(edge, byte);
         }
-        for Piece {
-            shard,
-            tokens,
-            segments: own_segments,
-        } in &self.pieces
-        {
-            let shard = &self.shards[*shard];
-            let breaks = &shard.line_breaks[shard
-                .line_breaks
-                .partition_point(|&after| after < tokens.start)..];
-            let breaks = breaks.iter().take_while(|&&after| after < tokens.end);
-            line_breaks.extend(breaks.map(|after| at + (after - tokens.start) as u32));
-            offsets.extend_from_slice(shard.offsets.get(tokens.clone()).unwrap_or_default());
-            for len in &shard.segment_lens[own_segments.clone()] {
-                at += len;
-                segments.push(at);
-            }
+        self
+    }
+
+    /// An edge inside raw text finds its token when that text is tokenised.
+    fn place_edge(&mut self, edge: EdgeId, byte: usize) {
+        let here = Place {
+            segment: self.outline.lines.len() as u32,
+            token: self.open_tokens() as u32,
+        };
+        self.marks.place(edge, here);
+        if byte > 0 {
+            self.queue.await_text(edge, byte);
         }
-        self.outline
-            .document_starts
-            .push(self.outline.lines.len() as u32);
-        let contractions = self
-            .contractions
-            .iter()
-            .map(|(tokens, _)| [tokens.start as u32, tokens.end as u32]);
-        Ok(Structure {
-            tokenizer: self.made_by.unwrap_or_else(|| self.tokenizer.name().into()),
-            language: self.language,
-            segments: segments.into(),
-            attributes: self.outline.attributes()?,
-            documents: self.outline.document_starts.into(),
-            document_names: Strings::new(self.outline.document_names.iter().map(String::as_str))?,
-            lines: self.outline.lines.into(),
-            line_breaks: line_breaks.into(),
-            offsets: offsets.into(),
-            contractions: contractions.collect::<Vec<_>>().into(),
-            contracted_forms: Strings::new(
-                self.contractions.iter().map(|(_, form)| form.as_str()),
-            )?,
-            document_finder: Default::default(),
-        })
     }
 
     fn open_tokens(&self) -> usize {
@@ -359,20 +304,18 @@ impl CorpusBuilder {
             })
     }
 
-    fn enqueue(&mut self, text: &str, offset: usize, kind: Unit) -> &mut Self {
+    /// Queues a whole segment of raw text.
+    fn enqueue<S: AsRef<str>>(
+        &mut self,
+        parts: impl IntoIterator<Item = S>,
+        offset: usize,
+        find_sentences: bool,
+    ) -> &mut Self {
         self.close_open_segment();
-        let start = self.queued_text.len();
-        self.queued_text.push_str(text);
-        self.queue.push(Queued {
-            text: start..self.queued_text.len(),
-            offset,
-            kind,
-        });
-        if kind != Unit::Sentence {
-            self.outline.add_segment();
-            if self.queued_text.len() >= BATCH_BYTES {
-                self.flush();
-            }
+        self.queue.push_segment(parts, offset);
+        self.outline.add_segment(find_sentences);
+        if self.queue.is_full() {
+            self.flush();
         }
         self
     }
@@ -398,58 +341,30 @@ impl CorpusBuilder {
             keep_offsets: self.keep_offsets,
             count_lines: self.count_lines,
         };
-
-        let share = (self.queued_text.len() / rayon::current_num_threads() + 1).max(SMALLEST_SHARE);
-        let mut limit = share;
-        let shares: Vec<_> = (self.queue.split_inclusive(|item| {
-            let full = item.kind != Unit::Sentence && item.text.end >= limit;
-            limit = if full {
-                (item.text.end + 1).next_multiple_of(share)
-            } else {
-                limit
-            };
-            full
-        }))
-        .collect();
-        self.shards
-            .resize_with(self.shards.len().max(shares.len()), Shard::default);
-        let tokenize = |(shard, items): (&mut Shard, &[Queued])| {
-            let before = (shard.len(), shard.segment_lens.len());
-            for item in items {
-                shard.push_text(&self.queued_text[item.text.clone()], item.offset, recipe);
-                match item.kind {
-                    Unit::Sentence => shard.end_sentence(),
-                    kind => shard.end_segment(kind == Unit::Segment),
-                }
-            }
-            before
-        };
-        let starts: Vec<_> = self
-            .shards
-            .par_iter_mut()
-            .zip(shares)
-            .map(tokenize)
-            .collect();
-        for (shard, before) in starts.into_iter().enumerate() {
-            self.tokens += self.shards[shard].len() - before.0;
+        let before: Vec<_> = self.shards.iter().map(Shard::size).collect();
+        for (edge, token) in self.queue.tokenize(&mut self.shards, recipe) {
+            self.marks.move_to_token(edge, token);
+        }
+        for shard in 0..self.shards.len() {
+            let before = before.get(shard).copied().unwrap_or_default();
+            self.tokens += self.shards[shard].len() - before.tokens;
             self.add_piece(shard, before);
         }
-        self.queue.clear();
-        self.queued_text.clear();
     }
 
-    /// Notes that what a shard gained since it had so many tokens and segments comes next in the
-    /// corpus.
-    fn add_piece(&mut self, shard: usize, (tokens, segments): (usize, usize)) {
-        let earlier = self.pieces.pop_if(|last| last.shard == shard);
-        let (tokens, segments) = earlier.map_or((tokens, segments), |piece| {
-            (piece.tokens.start, piece.segments.start)
-        });
-        let own = &self.shards[shard];
-        self.pieces.push(Piece {
-            shard,
-            tokens: tokens..own.len(),
-            segments: segments..own.segment_lens.len(),
-        });
+    /// Notes that what a shard has gained since it had a size comes next in the corpus.
+    fn add_piece(&mut self, shard: usize, before: Size) {
+        let now = self.shards[shard].size();
+        match self.pieces.last_mut() {
+            _ if now.segments == before.segments => {}
+            Some(last) if last.shard == shard => {
+                (last.tokens.end, last.segments.end) = (now.tokens, now.segments)
+            }
+            _ => self.pieces.push(Piece {
+                shard,
+                tokens: before.tokens..now.tokens,
+                segments: before.segments..now.segments,
+            }),
+        }
     }
 }

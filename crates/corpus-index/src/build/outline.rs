@@ -2,14 +2,21 @@
 //! tokens.
 
 use foldhash::HashMap;
+use lexometry_base::array::Array;
 
 use super::interner::Interner;
-use crate::{Attribute, Result, attribute::NO_VALUE, strings::Strings};
+use crate::{
+    Attribute, Result,
+    attribute::{Extent, NO_VALUE},
+    strings::Strings,
+};
 
 #[derive(Default)]
 pub(super) struct Outline {
     /// The source line of each segment so far.
     pub lines: Vec<u32>,
+    /// Whether each segment's sentences are still to be found.
+    pub unsplit: Vec<bool>,
     pub next_line: u32,
     pub document_starts: Vec<u32>,
     pub document_names: Vec<String>,
@@ -76,7 +83,8 @@ impl Outline {
     }
 
     /// Notes one more segment, in a document without a name if none has begun.
-    pub fn add_segment(&mut self) {
+    pub fn add_segment(&mut self, find_sentences: bool) {
+        self.unsplit.push(find_sentences);
         if self.document_starts.is_empty() {
             self.document_starts.push(0);
             self.document_names.push("text".into());
@@ -86,7 +94,7 @@ impl Outline {
         self.next_line = line.saturating_add(1);
     }
 
-    pub fn attributes(&self) -> Result<Vec<Attribute>> {
+    pub fn attributes(&self, segments: &Array<u32>) -> Result<Vec<Attribute>> {
         let finish = |Runs {
                           name, runs, values, ..
                       }: &Runs| {
@@ -94,8 +102,10 @@ impl Outline {
             starts.push(self.lines.len() as u32);
             Ok(Attribute {
                 name: name.clone(),
-                starts: starts.into(),
-                runs: runs.into(),
+                extent: Extent::Segments(starts.into()),
+                ids: runs.into(),
+                segments: segments.clone(),
+                token_runs: Default::default(),
                 values: Strings::new(values.iter())?,
             })
         };

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use lexometry_language::{
     is_cjk,
-    sentences::{self, Cue},
+    wrapping::{Hyphenation, LineStart, Unwrapped},
 };
 
 use super::interner::Interner;
 use crate::{
     Tokenizer,
-    layer::{ENDS_SEGMENT, ENDS_SENTENCE, ID, SPACE_BEFORE},
+    layer::{ENDS_SEGMENT, ENDS_SENTENCE, SPACE_BEFORE},
 };
 
 /// The value of a token that came without one for a layer.
@@ -40,8 +40,17 @@ pub(super) struct Shard {
     pub line_breaks: Vec<usize>,
     pub offsets: Vec<[u64; 2]>,
     pub segment_start: usize,
-    cues: Vec<Cue>,
 }
+
+/// How much a shard holds.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Size {
+    pub tokens: usize,
+    pub segments: usize,
+}
+
+/// The words whose look-ups may be under way at once.
+const WAITING: usize = 32;
 
 /// How to turn text into tokens.
 #[derive(Clone, Copy)]
@@ -56,6 +65,13 @@ pub(super) struct Recipe<'a> {
 impl Shard {
     pub fn len(&self) -> usize {
         self.words.ids.len()
+    }
+
+    pub fn size(&self) -> Size {
+        Size {
+            tokens: self.len(),
+            segments: self.segment_lens.len(),
+        }
     }
 
     pub fn push_word(&mut self, word: &str, space_before: bool) {
@@ -76,11 +92,7 @@ impl Shard {
 
     #[inline]
     fn number_word(&mut self, token: usize, word: &str, key: u64) {
-        let id = self.words.words.number(word, key);
-        if id as usize == self.cues.len() {
-            self.cues.push(Cue::of(word));
-        }
-        self.words.ids[token] |= id;
+        self.words.ids[token] |= self.words.words.number(word, key);
     }
 
     /// Numbers the latest tokens, whose look-ups have been under way since they were found.
@@ -114,12 +126,9 @@ impl Shard {
         }
     }
 
-    pub fn end_segment(&mut self, find_sentences: bool) {
+    pub fn end_segment(&mut self) {
         let tokens = &mut self.words.ids[self.segment_start..];
-        if find_sentences {
-            let cue = |&token: &u32| (self.cues[(token & ID) as usize], token & SPACE_BEFORE != 0);
-            sentences::find_ends(tokens, cue, |token| *token |= ENDS_SENTENCE);
-        }
+
         if let Some(last) = tokens.last_mut() {
             *last |= ENDS_SEGMENT | ENDS_SENTENCE;
         }
@@ -133,41 +142,46 @@ impl Shard {
     }
 
     /// Adds the tokens of `text`, which stands at byte `offset` of its source, to the open segment.
-    pub fn push_text(&mut self, text: &str, offset: usize, recipe: Recipe) {
-        let unwrapped = text.contains('\n').then(|| Unwrapped::new(text));
+    /// Their bytes in the source are added to `noted`.
+    pub fn push_text(
+        &mut self,
+        text: &str,
+        offset: usize,
+        recipe: Recipe,
+        hyphenation: &Hyphenation,
+        mut noted: Option<&mut Vec<Range<usize>>>,
+    ) {
+        let unwrapped = text
+            .contains('\n')
+            .then(|| Unwrapped::new(text, hyphenation));
         let (text, lines) = unwrapped
             .as_ref()
-            .map_or((text, &[][..]), |it| (&it.text, &it.lines));
-        let in_source = |at: usize, lines: &[Line]| {
-            offset
-                + lines
-                    .last()
-                    .map_or(at, |line| at - line.start + line.source)
-        };
-        let first = self.len();
-        let (mut end, mut line, mut waiting, mut count) = (0, 0, [("", 0); 32], 0);
+            .map_or((text, &[][..]), |it| (it.text(), it.lines()));
+        let mut previous_end = None;
+        let mut line = 0;
+        let (mut waiting, mut count) = ([("", 0); WAITING], 0);
         recipe.tokenizer.tokenize(text, &mut |bytes, values| {
             let Some(word) = text.get(bytes.clone()).filter(|word| !word.is_empty()) else {
                 return;
             };
             while lines
                 .get(line)
-                .is_some_and(|next| next.start <= bytes.start)
+                .is_some_and(|next| next.unwrapped <= bytes.start)
             {
                 line += 1;
                 self.break_line(recipe);
             }
-            let space_before = if self.len() == first {
-                !word.starts_with(is_cjk)
-            } else {
-                bytes.start > end
-            };
-            self.push_flags(space_before);
+            self.push_flags(match previous_end.replace(bytes.end) {
+                Some(end) => text.get(end..bytes.start).is_some_and(is_space),
+                // Sentences that come apart have a space between them, except in Chinese and
+                // Japanese.
+                None => !word.starts_with(is_cjk),
+            });
             waiting[count] = (
                 word,
                 self.words.words.prepare(&text[bytes.start..], word.len()),
             );
-            count = (count + 1) % waiting.len();
+            count = (count + 1) % WAITING;
             if count == 0 {
                 self.number_waiting(&waiting);
             }
@@ -176,14 +190,17 @@ impl Shard {
                 .iter()
                 .zip(values)
                 .for_each(|(&layer, value)| self.push_value(layer, value));
-            if recipe.keep_offsets {
-                let last_line = lines.partition_point(|next| next.start < bytes.end);
-                self.push_offsets(
-                    in_source(bytes.start, &lines[..line])
-                        ..in_source(bytes.end, &lines[..last_line]),
-                );
+            if recipe.keep_offsets || noted.is_some() {
+                let last_line = lines.partition_point(|next| next.unwrapped < bytes.end);
+                let start = offset + wrapped_offset(bytes.start, &lines[..line]);
+                let end = offset + wrapped_offset(bytes.end, &lines[..last_line]);
+                if let Some(noted) = &mut noted {
+                    noted.push(start..end);
+                }
+                if recipe.keep_offsets {
+                    self.push_offsets(start..end);
+                }
             }
-            end = bytes.end;
         });
         self.number_waiting(&waiting[..count]);
         lines[line..].iter().for_each(|_| self.break_line(recipe));
@@ -196,37 +213,15 @@ impl Shard {
     }
 }
 
-/// Hard-wrapped text as one line. A line break is a space, or nothing between two CJK characters.
-struct Unwrapped {
-    text: String,
-    /// Every line but the first.
-    lines: Vec<Line>,
+/// The byte of the wrapped text that stands at `at` once it is unwrapped, on the last of `lines`.
+fn wrapped_offset(at: usize, lines: &[LineStart]) -> usize {
+    lines
+        .last()
+        .map_or(at, |line| at - line.unwrapped + line.wrapped)
 }
 
-/// Where a line's first character stands in the unwrapped text, and in the original.
-struct Line {
-    start: usize,
-    source: usize,
-}
-
-impl Unwrapped {
-    fn new(wrapped: &str) -> Self {
-        let mut rest = wrapped.split('\n');
-        let first = rest.next().unwrap_or_default();
-        let (mut text, mut lines, mut source) =
-            (first.trim_end().to_owned(), Vec::new(), first.len() + 1);
-        for line in rest {
-            let content = line.trim();
-            if !(content.is_empty() || text.ends_with(is_cjk) && content.starts_with(is_cjk)) {
-                text.push(' ');
-            }
-            lines.push(Line {
-                start: text.len(),
-                source: source + line.len() - line.trim_start().len(),
-            });
-            text.push_str(content);
-            source += line.len() + 1;
-        }
-        Self { text, lines }
-    }
+/// Whether the text between two tokens has white space, and not only invisible marks.
+#[inline]
+fn is_space(gap: &str) -> bool {
+    gap.starts_with(' ') || gap.contains(char::is_whitespace)
 }

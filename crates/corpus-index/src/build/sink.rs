@@ -29,6 +29,14 @@ impl Sink for CorpusBuilder {
         self.push_token(token);
     }
 
+    fn open_element(&mut self, name: &str, attributes: &[(&str, &str)], byte: usize) {
+        self.open_element_at(name, attributes, byte);
+    }
+
+    fn close_element(&mut self, name: &str, byte: usize) {
+        self.close_element_at(name, byte);
+    }
+
     fn contract(&mut self, tokens: usize, form: &str) {
         self.contract(tokens, form);
     }

@@ -26,7 +26,8 @@ pub const MAX_DEPTH: usize = 255;
 /// let view = Corpus::from_segments(["to be or not to be"])?.view();
 /// let index = view.index();
 /// assert_eq!(index.phrase(["to", "be"]).frequency(), 2);
-/// let repeats: Vec<_> = index.repeats(1..=5, 2).map(|repeat| view.phrase(repeat.example())).collect();
+/// let repeats = index.repeats(1..=5, 2);
+/// let repeats: Vec<_> = repeats.map(|repeat| view.phrase(repeat.example())).collect();
 /// assert_eq!(repeats, ["be", "to", "to be"]);
 /// # Ok::<(), lexometry_corpus_index::Error>(())
 /// ```

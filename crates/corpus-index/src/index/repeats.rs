@@ -20,6 +20,14 @@ pub struct Repeats<'a> {
     prefix_ends: Vec<usize>,
 }
 
+impl std::fmt::Debug for Repeats<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Repeats")
+            .field("ranks", &self.ranks)
+            .finish_non_exhaustive()
+    }
+}
+
 impl<'a> Repeats<'a> {
     pub(super) fn new(index: Index<'a>, lens: RangeInclusive<usize>, min_frequency: usize) -> Self {
         let (min_len, max_len) = (*lens.start(), MAX_DEPTH.min(*lens.end()));

@@ -37,39 +37,50 @@ impl SuffixArray {
             .flatten();
         let stream = decoded.as_deref().map_or(view.stream(), Stream::decoded);
 
-        let share = view
-            .len()
-            .div_ceil(rayon::current_num_threads().min(8))
-            .max(SMALLEST_TASK);
-        let shares = word_ranges(&buckets, share);
-        let slices = split(&mut suffixes, &buckets, &shares);
-        shares
-            .into_par_iter()
-            .zip(slices)
-            .for_each(|(words, slice)| scatter(view.spans(), stream, &buckets, words, slice));
-
-        let sorter = Sorter::new(view, stream);
-        let tasks = word_ranges(&buckets, SMALLEST_TASK);
-        let slices = (
-            split(&mut suffixes, &buckets, &tasks),
-            split(&mut lcp, &buckets, &tasks),
+        fill_buckets(view, stream, &buckets, &mut suffixes);
+        sort_buckets(
+            &Sorter::new(view, stream),
+            &buckets,
+            &mut suffixes,
+            &mut lcp,
         );
-        (tasks, slices)
-            .into_par_iter()
-            .with_max_len(4)
-            .for_each_init(Vec::new, |keys, (words, (suffixes, lcp))| {
-                let first = buckets[words.start];
-                for ends in buckets[words.start..=words.end].windows(2) {
-                    let bucket = (ends[0] - first) as usize..(ends[1] - first) as usize;
-                    sorter.sort_bucket(&mut suffixes[bucket.clone()], &mut lcp[bucket], keys);
-                }
-            });
         Self {
             suffixes: suffixes.freeze(),
             lcp: lcp.freeze(),
             buckets: buckets.into(),
         }
     }
+}
+
+/// The counting sort. Each thread fills the buckets of a range of words.
+fn fill_buckets(view: &View, stream: Stream, buckets: &[u32], suffixes: &mut [Position]) {
+    /// Each of them reads all the text, so more would only crowd the memory bus.
+    const MOST_THREADS: usize = 8;
+    let threads = rayon::current_num_threads().min(MOST_THREADS);
+    let shares = word_ranges(buckets, view.len().div_ceil(threads).max(SMALLEST_TASK));
+    let slices = split(suffixes, buckets, &shares);
+    let fill = |(words, slice)| scatter(view.spans(), stream, buckets, words, slice);
+    shares.into_par_iter().zip(slices).for_each(fill);
+}
+
+fn sort_buckets(sorter: &Sorter, buckets: &[u32], suffixes: &mut [Position], lcp: &mut [u8]) {
+    /// Buckets differ so much in size that rayon's own splitting would leave threads idle.
+    const TASKS_AT_ONCE: usize = 4;
+    let tasks = word_ranges(buckets, SMALLEST_TASK);
+    let (suffixes, lcp) = (
+        split(suffixes, buckets, &tasks),
+        split(lcp, buckets, &tasks),
+    );
+    let tasks = (tasks, suffixes, lcp)
+        .into_par_iter()
+        .with_max_len(TASKS_AT_ONCE);
+    tasks.for_each_init(Vec::new, |keys, (words, suffixes, lcp)| {
+        let first = buckets[words.start];
+        for ends in buckets[words.start..=words.end].windows(2) {
+            let bucket = (ends[0] - first) as usize..(ends[1] - first) as usize;
+            sorter.sort_bucket(&mut suffixes[bucket.clone()], &mut lcp[bucket], keys);
+        }
+    });
 }
 
 pub(super) const SMALLEST_TASK: usize = 1 << 15;
@@ -111,6 +122,7 @@ fn scatter(
     suffixes: &mut [Position],
 ) {
     const BLOCK: usize = 1024;
+    const AHEAD: usize = 12;
     let mut next: Vec<u32> = buckets[words.clone()]
         .iter()
         .map(|start| start - buckets[words.start])
@@ -126,7 +138,7 @@ fn scatter(
                 count += usize::from((word as usize) < next.len());
             }
             for (index, &(word, position)) in picked[..count].iter().enumerate() {
-                if let Some(&(upcoming, _)) = picked[..count].get(index + 12) {
+                if let Some(&(upcoming, _)) = picked[..count].get(index + AHEAD) {
                     prefetch(suffixes, next[upcoming as usize] as usize);
                 }
                 suffixes[next[word as usize] as usize] = position;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 
-use super::{Tokenizer, keep_ascii_words};
+use super::{Tokenizer, foreign::keep_other_scripts};
 use crate::is_katakana;
 
 /// Japanese, Chinese, Thai, Khmer, Lao and Burmese words by ICU's built-in dictionaries, with no
@@ -43,7 +43,7 @@ impl Tokenizer for Icu {
             |&at: &usize| text[..at].ends_with(is_katakana) && text[at..].starts_with(is_katakana);
         let mut start = 0;
         let ends = self.0.segment_str(text).filter(|at| !in_katakana(at));
-        keep_ascii_words(
+        keep_other_scripts(
             text,
             ends.map(|end| (std::mem::replace(&mut start, end)..end, [""; 0])),
             emit,

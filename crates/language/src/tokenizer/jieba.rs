@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range, sync::LazyLock};
 
-use super::{Tokenizer, keep_ascii_words};
+use super::{Tokenizer, foreign::keep_other_scripts};
 
 static JIEBA: LazyLock<jieba_rs::Jieba> = LazyLock::new(jieba_rs::Jieba::new);
 
@@ -43,7 +43,7 @@ impl Tokenizer for Jieba {
             .tag(text, true)
             .into_iter()
             .map(|word| (word.byte_start..word.byte_end, [word.tag]));
-        keep_ascii_words(text, pieces, emit);
+        keep_other_scripts(text, pieces, emit);
     }
 }
 

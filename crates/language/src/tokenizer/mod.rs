@@ -3,9 +3,14 @@
 //! ```
 //! use lexometry_language::{Tokenizer, tokenizer::UnicodeWords};
 //!
-//! assert_eq!(UnicodeWords::new().split("Right-click %s, 中文"), ["Right-click", "%s", ",", "中", "文"]);
+//! let tokens = UnicodeWords::new().split("Right-click %s, 中文");
+//! assert_eq!(tokens,  ["Right-click", "%s", ",", "中", "文"]);
 //! ```
 
+mod address;
+mod elision;
+#[cfg(any(feature = "icu", feature = "jieba", feature = "vibrato"))]
+mod foreign;
 #[cfg(feature = "icu")]
 mod icu;
 #[cfg(feature = "jieba")]
@@ -16,6 +21,7 @@ mod vibrato;
 
 use std::{ops::Range, sync::Arc};
 
+pub use address::is_address;
 #[cfg(feature = "icu")]
 pub use icu::Icu;
 #[cfg(feature = "jieba")]
@@ -25,7 +31,7 @@ use unicode_segmentation::UnicodeSegmentation;
 #[cfg(feature = "vibrato")]
 pub use vibrato::Vibrato;
 
-use crate::{Language, Result};
+use crate::{Language, Result, text::is_ignorable};
 
 /// Splits a segment's text into tokens.
 pub trait Tokenizer: Send + Sync {
@@ -69,29 +75,41 @@ impl<T: Tokenizer + ?Sized> Tokenizer for Arc<T> {
 /// If the cargo feature that the language needs is off. No other tokeniser stands in, so that
 /// features never change a result.
 pub fn for_words(language: &Language) -> Result<Arc<dyn Tokenizer>> {
-    let (feature, built_in): (_, Option<Arc<dyn Tokenizer>>) = match language.code() {
-        "zh" => (
-            "jieba",
-            cfg_select! {
-                feature = "jieba" => { Some(Arc::new(Jieba::new())) }
-                _ => { None }
-            },
-        ),
-        "ja" | "th" | "km" | "lo" | "my" => (
-            "icu",
-            cfg_select! {
-                feature = "icu" => { Some(Arc::new(Icu::new())) }
-                _ => { None }
-            },
-        ),
-        _ => return Ok(Arc::new(UnicodeWords::for_language(language))),
-    };
-    built_in.ok_or_else(|| {
-        crate::Error::parameter(format!(
-            "words in `{language}` need the cargo feature `{feature}`; turn it on, or learn a \
+    match language.list_code() {
+        "zh" => segmenter("jieba"),
+        "ja" | "th" | "km" | "lo" | "my" => segmenter("icu"),
+        _ => Ok(Arc::new(UnicodeWords::for_language(language))),
+    }
+}
+
+/// The tokeniser of this [name](Tokenizer::name), as it is made for a language, unless it needs a
+/// model or a dictionary.
+///
+/// # Errors
+/// If its cargo feature is off.
+pub fn by_name(name: &str, language: Option<&Language>) -> Result<Option<Arc<dyn Tokenizer>>> {
+    Ok(Some(match name {
+        UnicodeWords::NAME => {
+            Arc::new(language.map(UnicodeWords::for_language).unwrap_or_default())
+        }
+        "whitespace" => Arc::new(WhiteSpace),
+        "characters" => Arc::new(Characters),
+        "jieba" | "icu" => segmenter(name)?,
+        _ => return Ok(None),
+    }))
+}
+
+fn segmenter(feature: &str) -> Result<Arc<dyn Tokenizer>> {
+    match feature {
+        #[cfg(feature = "jieba")]
+        "jieba" => Ok(Arc::new(Jieba::new())),
+        #[cfg(feature = "icu")]
+        "icu" => Ok(Arc::new(Icu::new())),
+        _ => Err(crate::Error::parameter(format!(
+            "this text's words need the cargo feature `{feature}`; turn it on, or learn a \
              `termextract::Segmenter` from the text and use that as the tokeniser"
-        ))
-    })
+        ))),
+    }
 }
 
 /// For text that is already split by spaces, tabs or ideographic spaces. A no-break space stays
@@ -173,68 +191,13 @@ fn for_each_chunk(text: &str, mut visit: impl FnMut(Range<usize>)) {
 
 /// `bytes` without white space and invisible marks at its ends, unless nothing is left.
 fn visible(text: &str, bytes: Range<usize>) -> Option<Range<usize>> {
-    let blank = |c: char| {
-        c.is_whitespace()
-            || c.is_control()
-            || matches!(
-                c,
-                '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'
-                    ..='\u{202e}' | '\u{2060}' | '\u{feff}'
-            )
-    };
-    let rest = text[bytes.clone()].trim_start_matches(blank);
-    let (start, len) = (bytes.end - rest.len(), rest.trim_end_matches(blank).len());
+    let is_blank = |c: char| c.is_whitespace() || c.is_control() || is_ignorable(c);
+    // These choose the look of the character before them: an emoji, a kanji, a flag.
+    let is_selector = |c: char| matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{e0020}'..='\u{e01ef}');
+    let rest = text[bytes.clone()].trim_start_matches(is_blank);
+    let start = bytes.end - rest.len();
+    let len = rest
+        .trim_end_matches(|c| is_blank(c) && !is_selector(c))
+        .len();
     (len > 0).then_some(start..start + len)
-}
-
-/// A word segmenter cuts `%s`, `e-mail` and `3.5` to pieces. This passes on its tokens, with each
-/// run that lies inside one ASCII token of the default tokeniser as that token, and with the
-/// longest piece's values.
-#[cfg(any(feature = "icu", feature = "jieba", feature = "vibrato"))]
-fn keep_ascii_words<const N: usize>(
-    text: &str,
-    pieces: impl Iterator<Item = (Range<usize>, [impl AsRef<str>; N])>,
-    emit: &mut dyn FnMut(Range<usize>, &[&str]),
-) {
-    let (mut words, mut at) = (Vec::new(), 0);
-    for run in text
-        .as_bytes()
-        .chunk_by(|a, b| a.is_ascii() == b.is_ascii())
-    {
-        if run.is_ascii() {
-            let mut note =
-                |word: Range<usize>, _: &[&str]| words.push(at + word.start..at + word.end);
-            UnicodeWords::new().tokenize(&text[at..at + run.len()], &mut note);
-        }
-        at += run.len();
-    }
-    let mut words = words.into_iter().peekable();
-    let mut pieces = pieces
-        .filter_map(|(bytes, values)| Some((visible(text, bytes)?, values)))
-        .peekable();
-    while let Some((mut bytes, mut values)) = pieces.next() {
-        let mut longest = bytes.len();
-        let mut inside = Vec::new();
-        // Pieces and words may overlap in any way, so gather both until they end together.
-        loop {
-            inside.extend(std::iter::from_fn(|| {
-                words.next_if(|word| word.start < bytes.end)
-            }));
-            let Some((more, other)) =
-                pieces.next_if(|(next, _)| inside.last().is_some_and(|word| next.start < word.end))
-            else {
-                break;
-            };
-            if more.len() > longest {
-                (longest, values) = (more.len(), other);
-            }
-            bytes.end = more.end;
-        }
-        let values: [&str; N] = std::array::from_fn(|layer| values[layer].as_ref());
-        if text[bytes.clone()].is_ascii() {
-            inside.into_iter().for_each(|word| emit(word, &values));
-        } else {
-            emit(bytes, &values);
-        }
-    }
 }

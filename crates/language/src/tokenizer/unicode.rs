@@ -4,21 +4,25 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Tokenizer, for_each_chunk, visible};
+use super::{Tokenizer, address::addresses, elision::Elision, for_each_chunk, visible};
 use crate::{Language, is_cjk, placeholder::placeholder_len};
 
-/// Unicode word boundaries (UAX #29), except that hyphenated words and placeholders stay whole,
-/// underscores at a word's edge split off, and so do elided words in languages that have them. Each
-/// Han character is a token.
+type Emit<'a> = &'a mut dyn FnMut(Range<usize>, &[&str]);
+
+/// Unicode word boundaries (UAX #29), except that hyphenated words, addresses and placeholders stay
+/// whole, underscores at a word's edge split off, and so do elided words in languages that have
+/// them. Each Han character is a token.
 ///
 /// ```
 /// # use lexometry_language::{Language, Tokenizer, tokenizer::UnicodeWords};
 /// let french = UnicodeWords::for_language(&Language::FRENCH);
-/// assert_eq!(french.split("l'arc-en-ciel d'aujourd'hui"), ["l'", "arc-en-ciel", "d'", "aujourd'hui"]);
+/// let tokens = french.split("l'arc-en-ciel d'aujourd'hui");
+/// assert_eq!(tokens,  ["l'", "arc-en-ciel", "d'", "aujourd'hui"]);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct UnicodeWords {
-    elided: &'static [&'static str],
+    elision: Elision,
+    splits_addresses: bool,
 }
 
 impl UnicodeWords {
@@ -32,27 +36,35 @@ impl UnicodeWords {
 
     /// The tokeniser that knows the elided words of French, Italian or Catalan.
     pub fn for_language(language: &Language) -> Self {
-        let elided: &[_] = match language.code() {
-            "fr" => &[
-                "l", "d", "j", "m", "n", "s", "t", "c", "qu", "jusqu", "lorsqu", "puisqu", "quoiqu",
-            ],
-            "it" => &[
-                "l", "d", "c", "m", "s", "t", "v", "un", "all", "dall", "dell", "nell", "sull",
-                "quell", "quest",
-            ],
-            "ca" => &["l", "d", "m", "n", "s", "t"],
-            _ => &[],
-        };
-        Self { elided }
+        Self {
+            elision: Elision::of(language),
+            ..Self::new()
+        }
+    }
+
+    /// The tokeniser that made the corpora saved in format 1, and that queries on them need. It
+    /// cuts addresses to pieces, and knows only the commonest elided words.
+    pub fn of_format_1(self) -> Self {
+        Self {
+            elision: self.elision.only_common(),
+            splits_addresses: true,
+        }
     }
 
     /// Splits a run without ASCII spaces that is more than a plain word.
-    fn split_chunk(
-        &self,
-        text: &str,
-        chunk: Range<usize>,
-        emit: &mut dyn FnMut(Range<usize>, &[&str]),
-    ) {
+    fn split_chunk(&self, text: &str, chunk: Range<usize>, emit: Emit) {
+        let mut done = chunk.start;
+        if !self.splits_addresses {
+            for address in addresses(&text[chunk.clone()]) {
+                self.split_words(text, done..chunk.start + address.start, emit);
+                done = chunk.start + address.end;
+                emit(chunk.start + address.start..done, &[]);
+            }
+        }
+        self.split_words(text, done..chunk.end, emit);
+    }
+
+    fn split_words(&self, text: &str, chunk: Range<usize>, emit: Emit) {
         let mut at = chunk.start;
         while at < chunk.end {
             let rest = &text[at..chunk.end];
@@ -65,7 +77,7 @@ impl UnicodeWords {
             }
             let mut len = first_word(rest);
             // Some texts have a space after an elided word: `d' abord`.
-            if self.is_elided(&rest[..len]) && ["'", "’"].contains(&&rest[len..]) {
+            if ["'", "’"].contains(&&rest[len..]) && self.elision.is_common(&rest[..len]) {
                 len = rest.len();
             }
             while let Some(next) = after_hyphen(&rest[..len], &rest[len..]) {
@@ -78,37 +90,24 @@ impl UnicodeWords {
         }
     }
 
-    fn is_elided(&self, word: &str) -> bool {
-        self.elided
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(word))
-    }
-
-    fn split_edges(
-        &self,
-        text: &str,
-        word: Range<usize>,
-        emit: &mut dyn FnMut(Range<usize>, &[&str]),
-    ) {
-        let start = word.end - text[word.clone()].trim_start_matches('_').len();
-        let core = text[start..word.end].trim_end_matches('_');
-        let is_elided = |(head, _): &(&str, &str)| self.is_elided(head);
-        let elision = if self.elided.is_empty() {
-            None
-        } else {
-            core.split_once(['\'', '’']).filter(is_elided)
+    /// Splits off the underscores at a word's edges, and its elided words.
+    fn split_edges(&self, text: &str, word: Range<usize>, emit: Emit) {
+        let mut at = word.start;
+        let mut cut_at = |end: usize| {
+            if at < end {
+                emit(at..end, &[]);
+                at = end;
+            }
         };
-        let end = start + core.len();
-        let cuts = [
-            word.start,
-            start,
-            elision.map_or(start, |(_, rest)| end - rest.len()),
-            end,
-            word.end,
-        ];
-        cuts.windows(2)
-            .filter(|ends| ends[0] < ends[1])
-            .for_each(|ends| emit(ends[0]..ends[1], &[]));
+        let mut start = word.end - text[word.clone()].trim_start_matches('_').len();
+        let end = start + text[start..word.end].trim_end_matches('_').len();
+        cut_at(start);
+        while let Some(len) = self.elision.first_part(&text[start..end]) {
+            start += len;
+            cut_at(start);
+        }
+        cut_at(end);
+        cut_at(word.end);
     }
 }
 
@@ -189,7 +188,12 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 2000, ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            cases: 2000,
+            ..Default::default()
+        })]
 
         #[test]
         fn shortcuts_agree_with_the_standard(text in "[ab1_.,;:'\"(é中文\u{301}カ-]{1,6}") {
@@ -205,7 +209,8 @@ mod tests {
 
         #[test]
         fn no_visible_character_is_lost(text in "[ald1_.%{}'é中 -]{0,20}") {
-            prop_assert_eq!(UnicodeWords::for_language(&Language::FRENCH).split(&text).concat(), text.replace(' ', ""));
+            let tokens = UnicodeWords::for_language(&Language::FRENCH).split(&text);
+            prop_assert_eq!(tokens.concat(), text.replace(' ', ""));
         }
     }
 }

@@ -6,7 +6,7 @@ use lexometry_base::{Encoding, Source};
 use rayon::prelude::*;
 use vibrato::SystemDictionaryBuilder;
 
-use super::{Tokenizer, keep_ascii_words};
+use super::{Tokenizer, foreign::keep_other_scripts};
 use crate::{Error, Result};
 
 /// Japanese words by the `vibrato` crate, an implementation of Taku Kudo's MeCab. The layer `pos`
@@ -99,16 +99,16 @@ impl Tokenizer for Vibrato {
                 tag_and_lemma(word.surface(), word.feature()),
             )
         });
-        // IPADIC calls every symbol that it lacks a noun, and a rejoined ASCII word is its own
+        // IPADIC calls every symbol that it lacks a noun, and a rejoined foreign word is its own
         // lemma.
-        keep_ascii_words(
+        keep_other_scripts(
             text,
             pieces,
             &mut |bytes, values| match &text[bytes.clone()] {
                 word if crate::is_punctuation(word) && values[0].starts_with("名詞") => {
                     emit(bytes, &["記号-一般", word])
                 }
-                word if word.is_ascii() => emit(bytes, &[values[0], word]),
+                word if !word.contains(crate::is_unspaced) => emit(bytes, &[values[0], word]),
                 _ => emit(bytes, values),
             },
         );
