@@ -130,7 +130,7 @@ impl Points {
     pub fn to_sparse(&self) -> sprs::CsMat<f32> {
         let mut matrix = sprs::TriMat::new((self.len(), self.dimensions));
         for (row, cells) in self.rows.iter().enumerate() {
-            for &(column, value) in cells.iter() {
+            for &(column, value) in cells {
                 matrix.add_triplet(row, column as usize, value);
             }
         }
@@ -177,7 +177,7 @@ impl Points {
     /// One point with its zeros.
     pub(crate) fn to_dense(&self, point: usize) -> ndarray::Array1<f32> {
         let mut dense = ndarray::Array1::zeros(self.dimensions);
-        for &(column, value) in self.rows[point].iter() {
+        for &(column, value) in &self.rows[point] {
             dense[column as usize] = value;
         }
         dense

@@ -71,7 +71,7 @@ impl<'a> RankedText<'a> {
     ) -> Vec<Vec<(u32, u32)>> {
         let row = |tally: &mut Tally<u32>, word: u32| {
             tally.clear();
-            for &position in self.positions[word as usize].iter() {
+            for &position in &self.positions[word as usize] {
                 count(position as usize, tally);
             }
             tally.iter().collect()

@@ -45,7 +45,7 @@ pub(crate) fn encode(
     for (place, &code) in (0..).zip(&order) {
         places[code as usize] = place;
     }
-    for code in codes.iter_mut() {
+    for code in &mut codes {
         *code = places[*code as usize];
     }
     let names = order.iter().map(|&code| symbols.name(code).to_owned());

@@ -202,7 +202,7 @@ impl<'a> Space<'a> {
     pub fn at(&self, points: &[usize]) -> Array2<f32> {
         let mut centroids = Array2::zeros((points.len(), self.dimensions));
         for (&point, mut centroid) in points.iter().zip(centroids.rows_mut()) {
-            for &(column, x) in self.points[point].0.iter() {
+            for &(column, x) in self.points[point].0 {
                 centroid[column as usize] = x;
             }
         }

@@ -136,13 +136,13 @@ fn split(network: Network, core: &[bool], bound: u64) -> Vec<u32> {
         let core: Vec<bool> = members.iter().map(|&node| core[node as usize]).collect();
         let (labels, count) = divide(&network, &core, bound);
         if count <= 1 {
-            for &node in members.iter() {
+            for &node in &members {
                 parts[node as usize] = members[0];
             }
             continue;
         }
         for (mut inner, network) in network.divide(&labels, count) {
-            for node in inner.iter_mut() {
+            for node in &mut inner {
                 *node = members[*node as usize];
             }
             pending.push((inner, network));

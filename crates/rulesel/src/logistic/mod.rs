@@ -137,7 +137,7 @@ impl LogisticRegression {
 
     fn weights_of_classes(&self, labels: &Labels) -> Result<Vec<f64>> {
         let mut sizes = vec![0.0; labels.classes().len()];
-        for &class in labels.codes.iter() {
+        for &class in &labels.codes {
             sizes[class as usize] += 1.0;
         }
         let even = labels.len() as f64 / sizes.iter().filter(|&&size| size > 0.0).count() as f64;

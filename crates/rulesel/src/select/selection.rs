@@ -145,7 +145,7 @@ impl Selection {
 
     fn with_curve(mut self, mut scores: impl Iterator<Item = f64>) -> Self {
         self.held_out_baseline = scores.next();
-        for step in self.steps.iter_mut() {
+        for step in &mut self.steps {
             step.held_out = scores.next();
         }
         self

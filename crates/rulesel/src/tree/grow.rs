@@ -64,7 +64,7 @@ pub(super) fn grow<M: Measure>(
 impl<'a> Grower<'a> {
     fn new(table: &'a Table, rows: &[usize]) -> Self {
         let mut included = vec![false; table.len()];
-        for &row in rows.iter() {
+        for &row in rows {
             included[row] = true;
         }
         let sorted = table.columns.iter().map(|column| match &*column.1 {
