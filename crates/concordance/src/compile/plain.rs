@@ -7,7 +7,7 @@ use lexometry_language::{
     tokenizer::{Characters, UnicodeWords, WhiteSpace},
 };
 
-use super::{Compiler, Pattern, Test};
+use super::{Compiler, Pattern};
 use crate::{
     Result,
     query::{Symbol, word_pattern::WordPattern},
