@@ -5,7 +5,7 @@ use std::f64::consts::LOG10_2;
 
 use lexometry::{
     association::{Contingency, Measure},
-    corpus_index::{Result, Source, Text, table::Table},
+    base::{Result, Source, Text, table::Table},
 };
 
 fn read(name: &str) -> Result<Text> {

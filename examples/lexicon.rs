@@ -88,6 +88,7 @@ impl Args {
             builder = builder.min_frequency(min_frequency);
         }
         let bitext = self.input.bitext()?;
+        bitext.sides().iter().for_each(cli::check_language);
         if let Some(path) = &self.dictionary {
             ensure!(
                 self.method == LexiconMethod::Alignment,

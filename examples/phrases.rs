@@ -85,6 +85,7 @@ fn main() -> ExitCode {
     cli::run(|args: Args| {
         args.check()?;
         let bitext = args.input.bitext()?;
+        bitext.sides().iter().for_each(cli::check_language);
         if !args.translate.is_empty() || args.translate_list.is_some() {
             return args.champollion(&bitext);
         }

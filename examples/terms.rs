@@ -91,6 +91,7 @@ fn main() -> ExitCode {
             None => None,
         };
         let view = args.input.view()?;
+        cli::check_language(&view);
         match args.method {
             Method::Ranker | Method::CValue => terms(&args, &view, filter),
             Method::Frasse1 => units(&args, &view, filter, UnitExtractor::frasse_1()),

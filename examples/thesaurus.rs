@@ -133,6 +133,7 @@ impl Args {
             read: self.read.clone(),
         }
         .bitext()?;
+        bitext.sides().iter().for_each(cli::check_language);
         let linker = KeywordLinker::new()
             .min_score(self.min_score)
             .keep_repeats(self.keep_repeats)

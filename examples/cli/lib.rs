@@ -87,6 +87,13 @@ pub fn note(message: impl std::fmt::Display) {
     let _nowhere_to_report = writeln!(io::stderr(), "{message}");
 }
 
+/// Warns if a text is plainly a mix of languages, or not in the one that was named.
+pub fn check_language(view: &lexometry::corpus_index::View) {
+    if let Some(doubt) = view.language_doubt() {
+        note(format_args!("warning: {doubt}"));
+    }
+}
+
 /// Buffered standard output. Flush it at the end, so that a full disk is noticed.
 pub fn stdout() -> impl Write {
     clear_progress();

@@ -7,7 +7,7 @@ use clap::Args;
 use lexometry::{
     association::{FrequencyList, Measure, StopWords},
     base::table::Table,
-    corpus_index::{Corpus, View},
+    corpus_index::View,
 };
 
 use crate::ReadArgs;
@@ -36,11 +36,15 @@ pub struct ScoreArgs {
 
 impl ScoreArgs {
     /// The words to leave out.
-    pub fn stop_words(&self, read: &ReadArgs, corpus: &Corpus) -> Result<StopWords> {
+    pub fn stop_words(&self, read: &ReadArgs, view: &View) -> Result<StopWords> {
         Ok(match &self.stop_words {
             Some(path) => StopWords::parse(&read.text(path)?),
             None if self.no_stop_words => {
-                StopWords::for_language(corpus.language().context("--no-stop-words needs --lang")?)?
+                view.corpus()
+                    .language()
+                    .context("--no-stop-words needs --lang")?;
+                crate::check_language(view);
+                view.stop_words()
             }
             None => StopWords::default(),
         })
@@ -55,7 +59,7 @@ macro_rules! configure {
             .measure($args.score.measure)
             .min_frequency($args.score.min_frequency)
             .keep_punctuation($args.score.keep_punctuation)
-            .stop_words($args.score.stop_words(&$args.input.read, $view.corpus())?)
+            .stop_words($args.score.stop_words(&$args.input.read, &$view)?)
             .top($args.output.limit())
     };
 }

@@ -54,6 +54,12 @@ const PROGRAMS: &[(&str, &str, &str, &str)] = &[
         MANUAL,
         "term\tfrequency\tscore\n",
     ),
+    (
+        "convert INPUT --to tokens",
+        "a.txt",
+        MANUAL,
+        "The dialog box opens .\nClose the dialog box now .\n",
+    ),
     ("segment INPUT", "a.txt", CHINESE, "打开"),
     (
         "align_sentences INPUT chinese.txt --from lines --beads",

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use lexometry::{
-    alignment::Link, clustering::Dendrogram, corpus_index::escape::xml, lexicon::KeywordLink,
-};
+use lexometry::{alignment::Link, base::escape::xml, clustering::Dendrogram, lexicon::KeywordLink};
 use unicode_width::UnicodeWidthStr;
 
 /// The height of a row of text.

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use cli::{Align, Cell, Result, TableFormat};
-use lexometry::corpus_index::escape::xml;
+use lexometry::base::escape::xml;
 
 pub struct Chapter {
     pub title: String,

@@ -1,14 +1,14 @@
 //! A plain table of translations.
 
-use std::io::Write;
+use std::{borrow::Cow, io::Write};
 
 use foldhash::HashMap;
 use lexometry_base::{
-    Record, Source, TableFormat, row,
+    Record, Source, TableFormat, escape, row,
     table::{Row, Table},
 };
 use lexometry_corpus_index::{Bitext, WordId};
-use lexometry_language::fold;
+use lexometry_language::Folding;
 use serde::{Deserialize, Serialize};
 
 use crate::{Result, WordAlignment};
@@ -43,8 +43,8 @@ impl WordPair {
     }
 }
 
-/// Word pairs, folded like a corpus's words and ordered by source, then best score, then target.
-/// This is what the aligners take as a dictionary, and what word links boil down to.
+/// Word pairs, found in any letter case and ordered by source, then best score, then target. This
+/// is what the aligners take as a dictionary, and what word links boil down to.
 ///
 /// ```
 /// use lexometry_alignment::WordPairs;
@@ -81,7 +81,7 @@ impl WordPairs {
         let pairs = counts.into_iter().map(|(words, (frequency, weight))| {
             let [first, second] =
                 [0, 1].map(|side| f64::from(views[side].frequencies()[words[side].index()]));
-            let pair = WordPair::new(views[0].word(words[0]), views[1].word(words[1]));
+            let pair = WordPair::new(views[0].spelling(words[0]), views[1].spelling(words[1]));
             WordPair {
                 frequency,
                 score: (weight / (first * second).sqrt()).min(1.0),
@@ -132,17 +132,17 @@ impl WordPairs {
 
     /// A source word's translations, best first.
     pub fn translations(&self, source: &str) -> &[WordPair] {
-        let source = fold(source);
-        let rest = &self.0[self.0.partition_point(|pair| *pair.source < *source)..];
-        &rest[..rest.partition_point(|pair| pair.source == source)]
+        let source = key(source);
+        let rest = &self.0[self.0.partition_point(|pair| key(&pair.source) < source)..];
+        &rest[..rest.partition_point(|pair| key(&pair.source) == source)]
     }
 
     /// The entry for two words.
     pub fn get(&self, source: &str, target: &str) -> Option<&WordPair> {
-        let target = fold(target);
+        let target = key(target);
         self.translations(source)
             .iter()
-            .find(|pair| pair.target == target)
+            .find(|pair| key(&pair.target) == target)
     }
 
     /// Every pair.
@@ -190,26 +190,34 @@ impl Columns {
     }
 }
 
-/// Pairs that fold alike become one, with the sum of their frequencies and the best score.
+fn key(word: &str) -> Cow<'_, str> {
+    Folding::Simple.fold(word)
+}
+
+/// Pairs that differ only in case become one, with the sum of their frequencies, the best score,
+/// and the spelling of the commonest.
 impl From<Vec<WordPair>> for WordPairs {
-    fn from(mut pairs: Vec<WordPair>) -> Self {
-        for word in pairs
-            .iter_mut()
-            .flat_map(|pair| [&mut pair.source, &mut pair.target])
-        {
-            *word = fold(word).replace(['\t', '\r', '\n'], " ");
-        }
-        pairs.sort_unstable_by(|a, b| (&a.source, &a.target).cmp(&(&b.source, &b.target)));
-        pairs.dedup_by(|pair, kept| {
-            let same = (&pair.source, &pair.target) == (&kept.source, &kept.target);
-            if same {
+    fn from(pairs: Vec<WordPair>) -> Self {
+        let with_keys = |mut pair: WordPair| {
+            let keys = [&mut pair.source, &mut pair.target].map(|word| {
+                *word = escape::tsv(word).into();
+                key(word).into_owned()
+            });
+            (keys, pair)
+        };
+        let mut pairs: Vec<_> = pairs.into_iter().map(with_keys).collect();
+        pairs.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.frequency.cmp(&a.1.frequency)));
+        pairs.dedup_by(|(keys, pair), (kept_keys, kept)| {
+            if keys == kept_keys {
                 kept.frequency = kept.frequency.saturating_add(pair.frequency);
                 kept.score = kept.score.max(pair.score);
             }
-            same
+            keys == kept_keys
         });
-        pairs.sort_by(|a, b| a.source.cmp(&b.source).then(b.score.total_cmp(&a.score)));
-        Self(pairs)
+        pairs.sort_by(|(a_keys, a), (b_keys, b)| {
+            a_keys[0].cmp(&b_keys[0]).then(b.score.total_cmp(&a.score))
+        });
+        Self(pairs.into_iter().map(|(_, pair)| pair).collect())
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use lexometry_base::Tally;
-use lexometry_corpus_index::{Neighbours, Occurrences, Repeats, Span, Stream, View};
+use lexometry_corpus_index::{NeighbourCounts, Occurrences, Repeats, Span, Stream, View};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +23,7 @@ pub struct Variety {
 
 impl Variety {
     /// The variety of these neighbours.
-    pub fn of(neighbours: &Neighbours) -> Self {
+    pub fn of(neighbours: &NeighbourCounts) -> Self {
         let mut sums = Sums::default();
         for &(_, count) in &neighbours.words {
             sums.add(count);

@@ -1,7 +1,9 @@
 //! The words around a set of hits.
 
+use std::cmp::Ordering;
+
 use lexometry_base::{Cell, Ranked, Tabular, check, row};
-use lexometry_corpus_index::{Case, Span, View, Window, WordId};
+use lexometry_corpus_index::{Alphabet, Case, Span, View, Window, WordId};
 use lexometry_language::fold;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -9,7 +11,7 @@ use serde::Serialize;
 use crate::{
     Contingency, Error, MAX_WINDOW, Measure, Result,
     options::{Options, Verdict, shared_options},
-    ranking::{Best, Rank, result_list},
+    ranking::{Best, Listed, Rank, result_list},
     window_counts::WindowCounts,
 };
 
@@ -25,7 +27,7 @@ const MIN_JOB: usize = 1 << 11;
 ///
 /// ```
 /// # use lexometry_association::{Collocates, Measure};
-/// # use lexometry_corpus_index::{Corpus, Window};
+/// # use lexometry_corpus_index::{Alphabet, Corpus, Window};
 /// let corpus = Corpus::from_segments(["hot water", "hot spring water", "cold air"])?;
 /// let finder = Collocates::new().window(Window { left: 2, right: 0 }).measure(Measure::LogDice);
 /// assert_eq!(finder.of_phrase(&corpus, ["water"])?.iter().next().unwrap().by_position, [1, 1]);
@@ -42,7 +44,7 @@ pub struct Collocates {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Collocate<'a> {
-    /// The word, on the view's layer and in its case.
+    /// The word, on the view's layer, as it is usually written.
     pub word: &'a str,
     /// How often it stands in a window.
     pub frequency: usize,
@@ -75,6 +77,16 @@ struct Row {
     elsewhere: u32,
 }
 
+impl Listed for Row {
+    fn rank(&self) -> Rank {
+        self.rank
+    }
+
+    fn alphabetically(&self, other: &Self, _: &View, alphabet: &Alphabet) -> Ordering {
+        alphabet.words(self.word, other.word)
+    }
+}
+
 impl CollocateList {
     /// The collocates, best first.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Collocate<'_>> {
@@ -87,7 +99,7 @@ impl CollocateList {
                 self.outside_hits,
             );
             Collocate {
-                word: self.view.word(row.word),
+                word: self.view.spelling(row.word),
                 frequency: table.pair() as usize,
                 score: row.rank.score(),
                 table,
@@ -229,9 +241,9 @@ impl Collocates {
     }
 
     /// Scores the words that were counted. `frequencies` are those in the whole view, by id.
-    fn list(
+    fn list<'v>(
         &self,
-        view: &View,
+        view: &'v View,
         hits: &[Span],
         counts: WindowCounts,
         frequencies: &[u32],
@@ -239,7 +251,7 @@ impl Collocates {
         let inside_hits: usize = hits.iter().map(|hit| hit.len()).sum();
         let outside_hits = (view.len() - inside_hits) as u64;
 
-        let consider = |mut best: Best<Row>, (slot, &word): (usize, &WordId)| {
+        let consider = |mut best: Best<'v, Row>, (slot, &word): (usize, &WordId)| {
             let (in_hits, by_position) = counts.row(slot);
             let elsewhere = frequencies[word.index()] - in_hits;
             let table = table(by_position, counts.in_windows, elsewhere, outside_hits);
@@ -256,7 +268,7 @@ impl Collocates {
         };
         let jobs = counts.words.par_iter().enumerate().with_min_len(MIN_JOB);
         let rows = Best::merge(
-            jobs.fold(|| Best::new(self.options.top), consider)
+            jobs.fold(|| Best::new(self.options.top, view), consider)
                 .collect(),
         );
         CollocateList {

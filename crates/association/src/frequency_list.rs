@@ -1,11 +1,11 @@
 //! Words and their counts, apart from any corpus.
 
-use std::cmp::Reverse;
+use std::{cell::LazyCell, cmp::Reverse};
 
 use foldhash::HashMap;
 use lexometry_base::{Cell, Encoding, Source, Tabular, Text, row, table::Table};
 use lexometry_corpus_index::{Corpus, View};
-use lexometry_language::fold;
+use lexometry_language::{Collation, Folding};
 
 use crate::{Error, Result};
 
@@ -100,20 +100,33 @@ impl FrequencyList {
             .map(|(word, &count)| (&**word, count))
             .collect();
         all.sort_unstable_by_key(|&(word, count)| (Reverse(count), word));
+        let collation = Collation::new(None);
+        all.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| collation.compare(a.0, b.0)));
         all
     }
 
-    /// The list with the counts of words that fold alike added up.
-    pub fn folded(mut self) -> Self {
-        let unfolded: Vec<_> = self
-            .counts
-            .extract_if(|word, _| fold(word) != **word)
-            .collect();
+    /// The list with the counts of words that [fold](lexometry_language::fold) alike added up.
+    pub fn folded(self) -> Self {
+        self.folded_by(Folding::Full)
+    }
+
+    pub(crate) fn folded_by(mut self, folding: Folding) -> Self {
+        let is_unfolded = |word: &Box<str>, _: &mut u64| folding.fold(word) != **word;
+        let unfolded: Vec<_> = self.counts.extract_if(is_unfolded).collect();
         for (word, count) in unfolded {
-            let sum = self.counts.entry(fold(&word).into()).or_default();
+            let sum = self.counts.entry(folding.fold(&word).into()).or_default();
             *sum = sum.saturating_add(count);
         }
         self
+    }
+
+    /// Looks words up. A list with no `ß` at all, such as wordfreq's or a Swiss one, has `ss`.
+    pub(crate) fn finder(&self) -> impl Fn(&str) -> u64 {
+        let lacks_sharp_s = LazyCell::new(|| !self.counts.keys().any(|word| word.contains('ß')));
+        move |word| match self.frequency(word) {
+            0 if word.contains('ß') && *lacks_sharp_s => self.frequency(&word.replace('ß', "ss")),
+            frequency => frequency,
+        }
     }
 }
 
@@ -162,7 +175,7 @@ impl From<&View> for FrequencyList {
         view.vocabulary()
             .iter()
             .zip(view.frequencies())
-            .map(|((_, word), &count)| (word, count.into()))
+            .map(|((id, _), &count)| (view.spelling(id), count.into()))
             .collect()
     }
 }

@@ -33,7 +33,7 @@ pub struct Keywords {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Keyword {
-    /// The word, on the view's layer and in its case.
+    /// The word, on the view's layer, as it is usually written.
     pub word: String,
     /// How often it occurs here.
     pub frequency: usize,
@@ -89,25 +89,28 @@ impl Keywords {
     ) -> Result<Ranked<Keyword>> {
         reference.check_reference()?;
         let view = view.into();
-        let folded = view.is_folded().then(|| reference.clone().folded());
+        let folded = view
+            .is_folded()
+            .then(|| reference.clone().folded_by(view.folding()));
         let reference = folded.as_ref().unwrap_or(reference);
         let size = view.len() as u64;
         let total = size + reference.total();
-        let mut best = Best::new(self.options.top);
+        let in_reference = reference.finder();
+        let mut best = Best::new(self.options.top, &view);
         for ((id, word), &count) in view.vocabulary().iter().zip(view.frequencies()) {
             if count as usize >= self.options.min_frequency
                 && self.options.verdict(word) == Verdict::Wanted
             {
                 let here = u64::from(count);
-                let table = Contingency::new(here, size, here + reference.frequency(word), total)?;
+                let table = Contingency::new(here, size, here + in_reference(word), total)?;
                 best.push((self.options.rank(table), id));
             }
         }
         let best = Best::merge(vec![best]);
         let keywords = best.iter().map(|&(rank, id)| Keyword {
-            word: view.word(id).into(),
+            word: view.spelling(id).into(),
             frequency: view.frequencies()[id.index()] as usize,
-            reference_frequency: reference.frequency(view.word(id)),
+            reference_frequency: in_reference(view.word(id)),
             score: rank.score(),
         });
         Ok(Ranked {

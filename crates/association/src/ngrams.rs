@@ -1,8 +1,11 @@
 //! Every repeated phrase of a corpus.
 
+use std::cmp::Ordering;
+
 use lexometry_base::{Cell, Monitor, Ranked, Tabular, check, row};
 use lexometry_corpus_index::{
-    DocumentCounter, MAX_DEPTH, Occurrences, Position, Repeats, Span, Stream, View, WordId,
+    Alphabet, DocumentCounter, MAX_DEPTH, Occurrences, Position, Repeats, Span, Stream, View,
+    WordId,
 };
 use rayon::prelude::*;
 use serde::Serialize;
@@ -11,7 +14,7 @@ use crate::{
     Result,
     cohesion::Cohesion,
     options::{Options, Verdict, shared_options},
-    ranking::{Best, Rank, result_list},
+    ranking::{Best, Listed, Rank, result_list},
     tasks::for_each_task,
 };
 
@@ -75,6 +78,18 @@ struct Row {
     frequency: u32,
 }
 
+impl Listed for Row {
+    fn rank(&self) -> Rank {
+        self.rank
+    }
+
+    fn alphabetically(&self, other: &Self, view: &View, alphabet: &Alphabet) -> Ordering {
+        let suffixes = view.index().suffixes();
+        let span = |row: &Self| Span::at(suffixes[row.first_suffix as usize], row.len.into());
+        alphabet.phrases(span(self), span(other))
+    }
+}
+
 impl Default for Ngrams {
     fn default() -> Self {
         Self::new()
@@ -135,7 +150,11 @@ impl Ngrams {
             pass.rank(repeats, cohesion.as_ref(), best);
             self.progress.report("counting n-grams", task, task_count)
         };
-        let rows = Best::merge(for_each_task(tasks, || Best::new(self.options.top), rank)?);
+        let rows = Best::merge(for_each_task(
+            tasks,
+            || Best::new(self.options.top, &view),
+            rank,
+        )?);
         Ok(NgramList { view, rows })
     }
 
@@ -164,7 +183,9 @@ impl NgramList {
             let positions = &suffixes[row.first_suffix as usize..][..row.frequency as usize];
             let len = usize::from(row.len);
             Ngram {
-                text: self.view.phrase(Span::at(positions[0], len)),
+                text: self
+                    .view
+                    .ngram_spelling(positions.len(), |nth| Span::at(positions[nth], len)),
                 len,
                 frequency: positions.len(),
                 documents: documents.count(positions),

@@ -1,14 +1,16 @@
 //! Every pair of words that stand next to, or near, each other.
 
+use std::cmp::Ordering;
+
 use lexometry_base::{Cell, Monitor, Ranked, Tabular, Tally, check, row};
-use lexometry_corpus_index::{Position, Repeats, Stream, View, WordId};
+use lexometry_corpus_index::{Alphabet, Position, Repeats, Stream, View, WordId};
 
 use serde::Serialize;
 
 use crate::{
     Contingency, MAX_WINDOW, Result,
     options::{Options, Verdict, shared_options},
-    ranking::{Best, Rank, result_list},
+    ranking::{Best, Listed, Rank, result_list},
     slots::Slots,
     tasks::for_each_task,
 };
@@ -24,7 +26,7 @@ use crate::{
 /// let corpus = Corpus::from_segments(["New York is big", "she likes New York"])?;
 /// let pairs = Pairs::new().top(1).find(&corpus)?;
 /// let best = pairs.iter().next().unwrap();
-/// assert_eq!((pairs.len(), best.first, best.second), (1, "new", "york"));
+/// assert_eq!((pairs.len(), best.first, best.second), (1, "New", "York"));
 /// # Ok::<(), lexometry_association::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -65,6 +67,18 @@ struct Row {
     first: WordId,
     second: WordId,
     frequency: u32,
+}
+
+impl Listed for Row {
+    fn rank(&self) -> Rank {
+        self.rank
+    }
+
+    fn alphabetically(&self, other: &Self, _: &View, alphabet: &Alphabet) -> Ordering {
+        alphabet
+            .words(self.first, other.first)
+            .then_with(|| alphabet.words(self.second, other.second))
+    }
 }
 
 impl Default for Pairs {
@@ -133,7 +147,12 @@ impl Pairs {
             }
             self.progress.report("counting pairs", task, task_count)
         };
-        let state = || (Tally::new(verdicts.len()), Best::new(self.options.top));
+        let state = || {
+            (
+                Tally::new(verdicts.len()),
+                Best::new(self.options.top, &view),
+            )
+        };
         let states = for_each_task(tasks, state, count)?;
         let rows = Best::merge(states.into_iter().map(|(_, best)| best).collect());
         Ok(PairList { view, slots, rows })
@@ -153,8 +172,8 @@ impl PairList {
     /// The pairs, best first.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Pair<'_>> {
         self.rows.iter().map(|row| Pair {
-            first: self.view.word(row.first),
-            second: self.view.word(row.second),
+            first: self.view.spelling(row.first),
+            second: self.view.spelling(row.second),
             frequency: row.frequency as usize,
             score: row.rank.score(),
             table: self.slots.table(row.first, row.second, row.frequency),

@@ -1,6 +1,9 @@
 //! Keeping the best rows without holding or sorting the rest.
 
+use std::cmp::Ordering;
+
 use lexometry_base::Ranked;
+use lexometry_corpus_index::{Alphabet, View, WordId};
 use rayon::prelude::*;
 
 /// A score as an integer that is smaller for better rows. The last bit of the score makes room for
@@ -75,20 +78,42 @@ macro_rules! result_list {
 }
 pub(crate) use result_list;
 
-/// The `top` smallest of the rows pushed, in memory for twice as many.
-pub(crate) struct Best<T> {
+/// A row of a list. Its own order is by rank and then by ids, which is nearly alphabetical.
+pub(crate) trait Listed: Ord + Copy + Send + Sync {
+    fn rank(&self) -> Rank;
+
+    /// The alphabetical order, which settles ties.
+    fn alphabetically(&self, other: &Self, view: &View, alphabet: &Alphabet) -> Ordering;
+}
+
+impl Listed for (Rank, WordId) {
+    fn rank(&self) -> Rank {
+        self.0
+    }
+
+    fn alphabetically(&self, other: &Self, _: &View, alphabet: &Alphabet) -> Ordering {
+        alphabet.words(self.1, other.1)
+    }
+}
+
+/// The `top` first of the rows pushed, in memory for twice as many.
+pub(crate) struct Best<'a, T> {
     top: usize,
     rows: Vec<T>,
+    view: &'a View,
+    alphabet: Alphabet,
     /// No row from this one on can be among the best.
     pub cutoff: Option<T>,
     pub total: usize,
 }
 
-impl<T: Ord + Copy + Send> Best<T> {
-    pub fn new(top: usize) -> Self {
+impl<'a, T: Listed> Best<'a, T> {
+    pub fn new(top: usize, view: &'a View) -> Self {
         Self {
             top,
             rows: Vec::new(),
+            view,
+            alphabet: view.alphabet(0),
             cutoff: None,
             total: 0,
         }
@@ -97,7 +122,8 @@ impl<T: Ord + Copy + Send> Best<T> {
     #[inline]
     pub fn push(&mut self, row: T) {
         self.total += 1;
-        if self.cutoff.is_none_or(|cutoff| row < cutoff) {
+        let is_before = |cutoff| order(&row, &cutoff, self.view, &self.alphabet).is_lt();
+        if self.cutoff.is_none_or(is_before) {
             self.rows.push(row);
             if self.rows.len() / 2 > self.top {
                 self.prune();
@@ -107,14 +133,17 @@ impl<T: Ord + Copy + Send> Best<T> {
 
     fn prune(&mut self) {
         if self.rows.len() > self.top {
-            self.cutoff = Some(*self.rows.select_nth_unstable(self.top).1);
+            let order = |a: &T, b: &T| order(a, b, self.view, &self.alphabet);
+            self.cutoff = Some(*self.rows.select_nth_unstable_by(self.top, order).1);
             self.rows.truncate(self.top);
         }
     }
 
     /// The best of all, in order.
     pub fn merge(mut all: Vec<Self>) -> Ranked<T> {
-        let mut best = all.pop().unwrap_or_else(|| Self::new(0));
+        let Some(mut best) = all.pop() else {
+            return Vec::new().into();
+        };
         let more: usize = all.iter().map(|other| other.rows.len()).sum();
         best.rows.reserve_exact(more.min(best.top));
         for other in all {
@@ -123,12 +152,22 @@ impl<T: Ord + Copy + Send> Best<T> {
             best.prune();
         }
         best.prune();
+        // A sort of integers leaves long runs for the merge sort that has to look at the words.
         best.rows.par_sort_unstable();
+        let alphabet = best.view.alphabet(best.rows.len());
+        best.rows
+            .par_sort_by(|a, b| order(a, b, best.view, &alphabet));
         Ranked {
             rows: best.rows,
             total: best.total,
         }
     }
+}
+
+#[inline]
+fn order<T: Listed>(first: &T, second: &T, view: &View, alphabet: &Alphabet) -> Ordering {
+    let by_rank = first.rank().cmp(&second.rank());
+    by_rank.then_with(|| first.alphabetically(second, view, alphabet))
 }
 
 #[cfg(test)]

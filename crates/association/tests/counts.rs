@@ -36,6 +36,11 @@ fn segments(view: &View) -> Vec<Vec<&str>> {
         .collect()
 }
 
+/// The key of a word that a list shows.
+fn key<'a>(view: &'a View, spelling: &str) -> &'a str {
+    view.word(view.id(spelling).unwrap())
+}
+
 fn table<T>(cases: &[T], first: impl Fn(&T) -> bool, second: impl Fn(&T) -> bool) -> Contingency {
     let cell = |a, b| {
         cases
@@ -79,7 +84,7 @@ proptest! {
         );
         prop_assert_eq!(
             all.iter()
-                .map(|it| ((it.first, it.second), it.table))
+                .map(|it| ((key(&view, it.first), key(&view, it.second)), it.table))
                 .collect::<BTreeMap<_, _>>(),
             expected
         );
@@ -157,7 +162,7 @@ proptest! {
         prop_assert_eq!(
             found
                 .iter()
-                .map(|it| (it.word.to_owned(), (it.table, it.by_position.to_vec())))
+                .map(|it| (key(&view, it.word).to_owned(), (it.table, it.by_position.to_vec())))
                 .collect::<BTreeMap<_, _>>(),
             expected
         );
@@ -228,7 +233,7 @@ proptest! {
         let found = finder.find(&view).unwrap();
         let rows = found.iter().map(|it| {
             (
-                it.text,
+                view.form(&it.text).into_owned(),
                 it.frequency,
                 it.documents,
                 (it.score * 1e6).round() as i64,

@@ -27,7 +27,7 @@ pub use error::{Error, ErrorKind, Place, Result};
 pub use files::replace_file;
 pub use names::parse_name;
 pub use output::{Align, Cell, Ranked, Record, TableFormat, Tabular};
-pub use progress::{Cancelled, Monitor, Progress};
+pub use progress::{Monitor, Progress};
 pub use rows::Rows;
 pub use source::{Encoding, Source, Text, lines};
 pub use tally::Tally;

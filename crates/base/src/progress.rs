@@ -2,6 +2,8 @@
 
 use std::{fmt, ops::ControlFlow, sync::Arc};
 
+use crate::{Error, ErrorKind, Result};
+
 /// Hears how far long work has come, from any thread, and may stop it. Closures of this shape
 /// implement it.
 pub trait Progress: Send + Sync {
@@ -15,34 +17,25 @@ impl<F: Fn(&str, usize, usize) -> ControlFlow<()> + Send + Sync> Progress for F 
     }
 }
 
-/// The error of work that its [`Progress`] stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the work was cancelled")]
-pub struct Cancelled;
-
-impl From<Cancelled> for crate::Error {
-    fn from(cancelled: Cancelled) -> Self {
-        Self::new(crate::ErrorKind::Cancelled, cancelled)
-    }
-}
-
 /// A shared handle on a [`Progress`], which is what `progress` options hold. The default hears
 /// nothing.
 ///
 /// ```
 /// # use std::ops::ControlFlow;
-/// # use lexometry_base::{Cancelled, Monitor};
+/// # use lexometry_base::{ErrorKind, Monitor};
 /// let monitor = Monitor::from(|_: &str, _: usize, _: usize| ControlFlow::Break(()));
-/// assert_eq!(monitor.report("reading", 1, 2), Err(Cancelled));
+/// assert_eq!(monitor.report("reading", 1, 2).unwrap_err().kind(), ErrorKind::Cancelled);
 /// ```
 #[derive(Clone, Default)]
 pub struct Monitor(Option<Arc<dyn Progress>>);
 
 impl Monitor {
     /// Passes a report on, and fails if the work is to stop.
-    pub fn report(&self, stage: &str, done: usize, total: usize) -> Result<(), Cancelled> {
+    pub fn report(&self, stage: &str, done: usize, total: usize) -> Result<()> {
         match &self.0 {
-            Some(progress) if progress.report(stage, done, total).is_break() => Err(Cancelled),
+            Some(progress) if progress.report(stage, done, total).is_break() => {
+                Err(Error::new(ErrorKind::Cancelled, "the work was cancelled"))
+            }
             _ => Ok(()),
         }
     }

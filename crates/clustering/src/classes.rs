@@ -6,10 +6,13 @@ use std::{
 };
 
 use lexometry_base::{Cell, Record, Tabular, escape, row};
-use lexometry_corpus_index::View;
+use lexometry_corpus_index::{Collation, View};
 use serde::Serialize;
 
-use crate::{Agreement, Dendrogram, Error, Result};
+use crate::{
+    Agreement, Dendrogram, Error, Result,
+    text::{Finder, RankedText},
+};
 
 /// How many of a class's words name it in a Newick tree.
 const NAMING_WORDS: usize = 5;
@@ -20,7 +23,7 @@ const SUMMARY_WORDS: usize = 12;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Member {
-    /// The word as the view has it: folded, by default.
+    /// The word, as it is usually written.
     pub word: String,
     /// Its class. Classes are numbered from 0 in the order of their commonest words.
     pub class: u32,
@@ -76,29 +79,31 @@ impl Record for ClassSummary {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct WordClasses {
     members: Vec<Member>,
-    /// The places in `members`, in alphabetical order.
     #[serde(skip)]
-    alphabetical: Vec<u32>,
+    finder: Finder,
     tree: Option<Dendrogram>,
     paths: Vec<String>,
 }
 
 impl WordClasses {
     /// Pairs words, which come by falling frequency, with their classes.
-    pub(crate) fn new(words: &[(&str, u32)], labels: &[u32], tree: Option<Dendrogram>) -> Self {
+    pub(crate) fn new(text: &RankedText, labels: &[u32], tree: Option<Dendrogram>) -> Self {
         let member = |(&(word, frequency), &class): (&(&str, u32), _)| Member {
             word: word.into(),
             class,
             frequency,
         };
-        let mut members: Vec<Member> = words.iter().zip(labels).map(member).collect();
-        members.sort_by_key(|member| member.class);
-        let mut alphabetical: Vec<u32> = (0..members.len() as u32).collect();
-        alphabetical.sort_by_key(|&place| &members[place as usize].word);
+        let mut members: Vec<Member> = text.words.iter().zip(labels).map(member).collect();
+        let collation = Collation::new(text.view.corpus().language());
+        members.sort_by(|a, b| {
+            let by_numbers = (a.class, b.frequency).cmp(&(b.class, a.frequency));
+            by_numbers.then_with(|| collation.compare(&a.word, &b.word))
+        });
+        let finder = text.finder(members.iter().map(|member| &*member.word));
         let paths = tree.as_ref().map(Dendrogram::paths).unwrap_or_default();
         Self {
             members,
-            alphabetical,
+            finder,
             tree,
             paths,
         }
@@ -140,14 +145,9 @@ impl WordClasses {
         self.members.chunk_by(|a, b| a.class == b.class)
     }
 
-    /// The class of a word, which must be spelt as the view has it: folded, by default.
+    /// The class of a word, in any letter case unless the view was case-sensitive.
     pub fn class_of(&self, word: &str) -> Option<u32> {
-        let member = |&place: &u32| &self.members[place as usize];
-        let found = self
-            .alphabetical
-            .binary_search_by_key(&word, |place| &member(place).word)
-            .ok()?;
-        Some(member(&self.alphabetical[found]).class)
+        Some(self.members[self.finder.place(word)?].class)
     }
 
     /// The tree whose leaves are the classes, if the method gives one.

@@ -144,7 +144,7 @@ impl WordClusterer {
             monitor: &self.monitor,
         };
         let (labels, tree) = brown.cluster(text, words)?;
-        Ok(WordClasses::new(&text.words, &labels, Some(tree)))
+        Ok(WordClasses::new(text, &labels, Some(tree)))
     }
 
     fn k_means(&self, text: &RankedText, words: usize, start: Start) -> Result<WordClasses> {
@@ -154,7 +154,7 @@ impl WordClusterer {
             .progress(self.monitor.clone());
         let mut labels = k_means.cluster(&self.contexts.points(text, words)?)?.labels;
         renumber(&mut labels, self.classes);
-        Ok(WordClasses::new(&text.words, &labels, None))
+        Ok(WordClasses::new(text, &labels, None))
     }
 
     fn hierarchy(&self, text: &RankedText, words: usize, linkage: Linkage) -> Result<WordClasses> {
@@ -163,6 +163,6 @@ impl WordClusterer {
             .progress(self.monitor.clone());
         let whole = hierarchy.cluster(&self.contexts.points(text, words)?)?;
         let (labels, tree) = whole.top(self.classes)?;
-        Ok(WordClasses::new(&text.words, &labels, Some(tree)))
+        Ok(WordClasses::new(text, &labels, Some(tree)))
     }
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::{
     Error, Points, Result,
     points::{dot, square},
-    text::{EDGE, RankedText},
+    text::{EDGE, Finder, RankedText},
 };
 
 /// The widest window, on each side.
@@ -159,11 +159,16 @@ impl Contexts {
         let text = RankedText::new(&view)?;
         let count = text.frequent(self.min_frequency).min(self.top);
         let points = self.points(&text, count)?;
-        let words = text.words[..count]
+        let words: Vec<_> = text.words[..count]
             .iter()
             .map(|word| word.0.to_owned())
             .collect();
-        Ok(ContextVectors { words, points })
+        let finder = text.finder(words.iter().map(String::as_str));
+        Ok(ContextVectors {
+            words,
+            finder,
+            points,
+        })
     }
 
     /// The vectors of the first `words` words of `text`.
@@ -236,11 +241,12 @@ impl Contexts {
 #[derive(Debug, Clone)]
 pub struct ContextVectors {
     words: Vec<String>,
+    finder: Finder,
     points: Points,
 }
 
 impl ContextVectors {
-    /// The word of each row, as the view has it: folded, by default.
+    /// The word of each row, as it is usually written.
     pub fn words(&self) -> &[String] {
         &self.words
     }
@@ -253,7 +259,7 @@ impl ContextVectors {
     /// The `top` words most like `word`, with their cosines, or `None` if it has no vector. Words
     /// that share no context with it are left out, and ties go to the commoner word.
     pub fn nearest(&self, word: &str, top: usize) -> Option<Vec<(&str, f64)>> {
-        let own = self.words.iter().position(|known| known == word)?;
+        let own = self.finder.place(word)?;
         let query = self.points.to_dense(own);
         let own_length = square(&self.points.rows[own]).sqrt();
         let mut nearest = Vec::new();

@@ -1,9 +1,9 @@
 //! A view's words ranked by frequency, with the places where each occurs.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::HashMap};
 
 use lexometry_base::{Rows, Tally, check};
-use lexometry_corpus_index::{View, WordId};
+use lexometry_corpus_index::{Folding, View, WordId};
 use rayon::prelude::*;
 
 use crate::Result;
@@ -16,7 +16,8 @@ const MIN_JOBS: usize = 256;
 
 /// The text of a view. A word is known by its rank: the commonest is 0, and ties are alphabetical.
 pub(crate) struct RankedText<'a> {
-    /// Each word that occurs, and its frequency.
+    pub view: &'a View,
+    /// Each word that occurs, as it is usually written, and its frequency.
     pub words: Vec<(&'a str, u32)>,
     pub tokens: Vec<u32>,
     /// Where each word is in `tokens`.
@@ -47,12 +48,22 @@ impl<'a> RankedText<'a> {
         let positions = Rows::grouped(ids.len(), occurrences);
         let words = ids
             .iter()
-            .map(|&id| (view.vocabulary().word(id), frequencies[id.index()]));
+            .map(|&id| (view.spelling(id), frequencies[id.index()]));
         Ok(Self {
+            view,
             words: words.collect(),
             tokens,
             positions,
         })
+    }
+
+    /// Finds the words in any form that the view takes for them, by their place in a list.
+    pub fn finder<'w>(&self, words: impl Iterator<Item = &'w str>) -> Finder {
+        let keys = words.map(|word| self.view.form(word).into());
+        Finder {
+            folding: self.view.is_folded().then(|| self.view.folding()),
+            places: keys.zip(0..).collect(),
+        }
     }
 
     /// How many words reach `min_frequency`.
@@ -81,5 +92,21 @@ impl<'a> RankedText<'a> {
             .into_par_iter()
             .with_max_len(words / MIN_JOBS + 1);
         jobs.map_init(|| Tally::new(keys), row).collect()
+    }
+}
+
+/// The place of each word in a list.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Finder {
+    folding: Option<Folding>,
+    places: HashMap<Box<str>, usize>,
+}
+
+impl Finder {
+    pub fn place(&self, word: &str) -> Option<usize> {
+        let key = self
+            .folding
+            .map_or(word.into(), |folding| folding.fold(word));
+        self.places.get(&*key).copied()
     }
 }

@@ -265,7 +265,7 @@ proptest! {
                 "match" => hit.positions().collect(),
                 _ => right.take(32).collect(),
             };
-            positions.into_iter().map(|at| if key.ends_with("pos") { tags.word_at(at) } else { view.word_at(at) }).collect::<Vec<_>>()
+            positions.into_iter().map(|at| if key.ends_with("pos") { tags.word_at(at) } else { view.word_at(at) }).map(|word| (word.to_lowercase(), word != word.to_lowercase())).collect::<Vec<_>>()
         };
         let mut expected: Vec<_> = found.spans().collect();
         expected.sort_by_key(|&hit| keys.iter().map(|key| value(key, hit)).collect::<Vec<_>>());

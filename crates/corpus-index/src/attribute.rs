@@ -91,14 +91,19 @@ impl Attribute {
         if let Extent::Segments(starts) = &self.extent {
             return self.text(*self.ids.get(range_of(starts, segment.0))?);
         }
-        let (start, end) = (
-            self.segments[segment.index()],
-            self.segments[segment.index() + 1],
-        );
+        let [start, end] = [0, 1].map(|next| Position(self.segments[segment.index() + next]));
+        self.value_throughout(Span::new(start, end))
+    }
+
+    /// The value that all these tokens share, if they do.
+    pub fn value_throughout(&self, span: Span) -> Option<&str> {
         let runs = self.token_runs();
-        let run = range_of(&runs.starts, start);
-        let covers_segment = runs.starts.get(run + 1).is_none_or(|&next| next >= end);
-        self.text(runs.ids[run]).filter(|_| covers_segment)
+        let run = range_of(&runs.starts, span.start.0);
+        let is_covered = runs
+            .starts
+            .get(run + 1)
+            .is_none_or(|&next| next >= span.end.0);
+        self.text(runs.ids[run]).filter(|_| is_covered)
     }
 
     /// The value at a token, if it has one. Of nested elements, the innermost gives it.

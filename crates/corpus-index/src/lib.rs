@@ -25,6 +25,7 @@
 //! Each layer takes four bytes a token and each suffix array five. A corpus holds up to
 //! [`MAX_TOKENS`] tokens.
 
+mod alphabet;
 mod attribute;
 mod bitext;
 mod build;
@@ -46,7 +47,9 @@ mod subcorpus;
 mod view;
 mod vocabulary;
 mod words;
+mod write;
 
+pub use alphabet::Alphabet;
 pub use attribute::Attribute;
 pub use bitext::Bitext;
 pub use build::{CorpusBuilder, MAX_TOKENS};
@@ -55,20 +58,13 @@ pub use corpus::{Corpus, Location};
 pub use documents::DocumentCounter;
 pub use elements::Elements;
 pub use ids::{DocumentId, Position, SegmentId, Span, Window, WordId};
-pub use index::{Index, MAX_DEPTH, Neighbours, Occurrences, Repeats};
+pub use index::{Index, MAX_DEPTH, NeighbourCounts, Occurrences, Repeats};
 pub use layer::{Case, Stream};
 pub use lexometry_base::{Encoding, Error, ErrorKind, Monitor, Progress, Result, Source, Text};
 pub use lexometry_formats::{BitextFormat, Format, Token};
-pub use lexometry_language::{Language, Tokenizer, tokenizer};
+pub use lexometry_language::{Collation, Folding, Language, Tokenizer, tokenizer};
 pub use read::{BitextReader, Reader};
-
-// Import these from lexometry_base and lexometry_language: they are about to go from here.
-pub use lexometry_base::{Cancelled, escape, table};
-pub use lexometry_language::{fold, is_cjk, is_han, is_placeholder, is_punctuation};
-#[doc(hidden)]
-pub mod envelope {
-    pub use lexometry_base::{envelope::*, replace_file};
-}
 
 pub use view::View;
 pub use vocabulary::Vocabulary;
+pub use write::write_conllu;

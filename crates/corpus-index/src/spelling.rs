@@ -73,6 +73,20 @@ impl View {
         self.spell(count, span, |span| self.phrase_in(Case::Written, span))
     }
 
+    /// The usual spelling of the phrase that stands at `span`, among all its occurrences.
+    pub fn usual_phrase(&self, span: Span) -> String {
+        let written = self.case(Case::Written);
+        let is_usual = |at| written.word_at(at) == self.spelling(self.id_at(at));
+        if span.positions().all(is_usual) {
+            return written.phrase(span);
+        }
+        let found = self.index().phrase(self.ids(span).map(|id| self.word(id)));
+        match found.positions() {
+            [] => written.phrase(span),
+            starts => self.ngram_spelling(starts.len(), |nth| Span::at(starts[nth], span.len())),
+        }
+    }
+
     fn spell(
         &self,
         count: usize,
@@ -90,9 +104,10 @@ impl View {
         // elsewhere, unless it has further capitals, as a name does.
         let has_more_capitals = || text.chars().skip(1).any(char::is_uppercase);
         if vote.inside_sentences == 0
+            && self.is_folded()
             && !usual.is_empty()
             && !has_more_capitals()
-            && let Some(rest) = text.strip_prefix(self.corpus().word(usual.start))
+            && let Some(rest) = text.strip_prefix(self.case(Case::Written).word_at(usual.start))
         {
             return format!("{}{rest}", self.spelling(self.id_at(usual.start)));
         }

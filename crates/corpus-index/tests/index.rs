@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use lexometry_corpus_index::{Case, Corpus, MAX_DEPTH, Neighbours, Position, Span, View, WordId};
+use lexometry_corpus_index::{
+    Case, Corpus, MAX_DEPTH, NeighbourCounts, Position, Span, View, WordId,
+};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 fn views() -> impl Strategy<Value = View> {
@@ -93,8 +95,8 @@ proptest! {
             let segment = |span: &Span| corpus.segment(corpus.segment_at(span.start));
             let left = spans.iter().map(|it| (it.start > segment(it).start).then(|| view.id_at(it.start - 1)));
             let right = spans.iter().map(|it| (it.end < segment(it).end).then(|| view.id_at(it.end)));
-            prop_assert_eq!(found.left_neighbours(), Neighbours::tally(left));
-            prop_assert_eq!(found.right_neighbours(), Neighbours::tally(right));
+            prop_assert_eq!(found.left_neighbours(), NeighbourCounts::tally(left));
+            prop_assert_eq!(found.right_neighbours(), NeighbourCounts::tally(right));
             let other: Vec<_> = ids.iter().rev().copied().collect();
             prop_assert_eq!(view.index().find(&other).frequency(), all.get(&other).map_or(0, Vec::len));
         }

@@ -66,7 +66,7 @@ fn sentences_end_where_a_reader_would_end_them() {
         ("en", "1. Open it.¦\"Why?\" she asked.¦Fine! :)¦Thanks."),
         (
             "en",
-            "we met there. it was fun. we met again."
+            "we met there. it was great. we met again."
                 .replace(". ", ".¦")
                 .as_str(),
         ),

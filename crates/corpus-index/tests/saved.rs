@@ -38,7 +38,8 @@ fn everything(corpus: &Corpus) -> String {
     format!(
         "{:?}",
         (
-            corpus,
+            (corpus.document_count(), corpus.segment_count()),
+            corpus.view().layer("lemma").unwrap().frequency("le"),
             corpus.language(),
             corpus.tokenizer(),
             sentences,

@@ -161,9 +161,9 @@ impl WordUse<'_> {
         let (min_frequency, min_share, max_at_ends) = match self.word.chars().count() {
             _ if self.word.starts_with(is_cjk) => (30, 0.003, 1.0),
             ..=2 => (5, 0.0003, 1.0),
-            3 => (10, 0.0003, 0.15),
-            4 => (10, 0.001, 0.15),
-            5..=7 => (20, 0.002, 0.03),
+            3 => (30, 0.0003, 0.15),
+            4 => (30, 0.001, 0.15),
+            5..=7 => (30, 0.002, 0.03),
             _ => return false,
         };
         let frequency = f64::from(self.frequency);

@@ -42,12 +42,12 @@ pub use confusion::{ClassScores, Confusion};
 pub use folds::{CrossValidation, Fold};
 pub use labels::Labels;
 pub use lexometry_base::{Error, ErrorKind, Result};
+pub use lexometry_corpus_index::write_conllu;
 pub use logistic::{ClassWeights, LogisticModel, LogisticRegression, Vectors};
 pub use ndarray;
 pub use select::{ForwardSelection, RuleSet, Selection, Step, Verdict};
 pub use table::Table;
 pub use tagger::{
     Decider, LinFeatures, TagLexicon, TagRule, TagRules, Tagger, TaggerTrainer, rewrite_conllu,
-    write_conllu,
 };
 pub use tree::{Cart, Classes, Criterion, Numbers, Outcome, Pruning, Rule, Tree};

@@ -1,6 +1,6 @@
 //! The shortest and the longest keyword candidates of a text.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
 
 use lexometry_base::{Cell, Record, row};
 use lexometry_concordance::{Query, Strategy};
@@ -8,12 +8,16 @@ use lexometry_corpus_index::{Position, Span, View};
 use lexometry_language::LanguageFilter;
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, tagset::Tagset, words::Words};
+use crate::{
+    Result,
+    tagset::{Patterns, untagged_sentences},
+    words::Words,
+};
 
 /// Kageura, Tsuji and Aizawa's minimum and maximum units, each as spans in corpus order that do not
 /// overlap.
 ///
-/// With a `pos` layer of Universal, Penn, IPADIC, UniDic, jieba or Peking University tags, a
+/// With a `pos` layer of Universal, Penn, STTS, IPADIC, UniDic, jieba or Peking University tags, a
 /// minimum unit is a content word with its affixes, and a maximum unit a whole noun compound with
 /// its adjectives. Otherwise they are the language filter's content words, and the longest runs of
 /// those.
@@ -49,20 +53,21 @@ impl KeywordUnits {
 
     fn of(words: &Words) -> Result<Self> {
         let view = &words.view;
-        let (minimum, maximum) = match Tagset::of(view) {
+        let (mut minimum, mut maximum, untagged) = match Patterns::of(view) {
             Some(tags) => (
-                content_runs(words, longest_matches(tags.minimum_unit()?, view)?),
-                content_runs(words, longest_matches(tags.maximum_unit()?, view)?),
+                longest_matches(tags.minimum_unit()?, view)?,
+                longest_matches(tags.maximum_unit()?, view)?,
+                untagged_sentences(view),
             ),
-            None => {
-                let positions = view.spans().iter().flat_map(|span| span.positions());
-                let tokens = positions.map(|at| Span::at(at, 1));
-                (
-                    content_runs(words, tokens),
-                    content_runs(words, view.sentences()),
-                )
-            }
+            None => (Vec::new(), Vec::new(), view.sentences().collect()),
         };
+        let positions = untagged.iter().flat_map(|span| span.positions());
+        minimum.extend(positions.map(|at| Span::at(at, 1)));
+        maximum.extend(untagged);
+        let [minimum, maximum] = [minimum, maximum].map(|mut stretches| {
+            stretches.sort_by_key(|span| span.start);
+            content_runs(words, stretches)
+        });
         Ok(Self { minimum, maximum })
     }
 }
@@ -108,7 +113,7 @@ fn content_runs(words: &Words, stretches: impl IntoIterator<Item = Span>) -> Vec
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct UnitCount {
-    /// Its words, on the view's layer.
+    /// Its words on the view's layer, as they are usually written.
     pub text: String,
     /// How many of the spans it is.
     pub frequency: usize,
@@ -119,15 +124,16 @@ impl UnitCount {
     /// commonest first, and then alphabetically.
     pub fn of(view: impl Into<View>, spans: &[Span], min_frequency: usize) -> Vec<Self> {
         let view = view.into();
-        let mut counts = BTreeMap::<String, usize>::new();
-        for &span in spans {
-            *counts.entry(view.phrase(span)).or_default() += 1;
-        }
-        counts.retain(|_, frequency| *frequency >= min_frequency);
-        let mut units: Vec<_> = counts
-            .into_iter()
-            .map(|(text, frequency)| Self { text, frequency })
-            .collect();
+        let alphabet = view.alphabet(spans.len());
+        let mut spans = spans.to_vec();
+        spans.sort_by(|&a, &b| alphabet.phrases(a, b));
+        let count = |same: &[Span]| Self {
+            text: view.ngram_spelling(same.len(), |nth| same[nth]),
+            frequency: same.len(),
+        };
+        let distinct = spans.chunk_by(|&a, &b| view.ids(a).eq(view.ids(b)));
+        let frequent = distinct.filter(|same| same.len() >= min_frequency);
+        let mut units: Vec<_> = frequent.map(count).collect();
         units.sort_by_key(|unit| Reverse(unit.frequency));
         units
     }

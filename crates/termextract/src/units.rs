@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use lexometry_association::Variety;
 use lexometry_base::{Cell, Record, check, row};
 use lexometry_concordance::Query;
-use lexometry_corpus_index::{Corpus, MAX_DEPTH, Neighbours, Position, Span, View, WordId};
+use lexometry_corpus_index::{Corpus, MAX_DEPTH, NeighbourCounts, Position, Span, View, WordId};
 use lexometry_language::{LanguageFilter, Role, fold};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -203,7 +203,8 @@ impl UnitExtractor {
         }
         units.retain(|unit| unit.len >= self.min_len);
 
-        units.par_sort_by_cached_key(|unit| view.ids(unit.spans[0]).collect::<Vec<_>>());
+        let alphabet = view.alphabet(units.len());
+        units.par_sort_by(|a, b| alphabet.phrases(a.spans[0], b.spans[0]));
         if self.order == UnitOrder::SizeAndEntropy {
             units.sort_by(|a, b| b.len.cmp(&a.len).then(b.entropy().total_cmp(&a.entropy())));
         }
@@ -333,7 +334,7 @@ fn unit(words: &Words, spans: Vec<Span>) -> Unit {
     let stream = words.view.stream();
     let counts = |id: &WordId| !words.role(*id).is(Role::IGNORED);
     let entropy = |neighbour: &dyn Fn(&Span) -> Option<WordId>| {
-        f64::from(Variety::of(&Neighbours::tally(spans.iter().map(neighbour))).entropy)
+        f64::from(Variety::of(&NeighbourCounts::tally(spans.iter().map(neighbour))).entropy)
     };
     Unit {
         text: String::new(),

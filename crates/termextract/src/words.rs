@@ -22,7 +22,7 @@ impl Words {
         let view = view.in_words()?;
         let filter = match filter {
             Some(filter) => filter.clone(),
-            None => LanguageFilter::for_language(&view.language())?,
+            None => view.language_filter(),
         };
         let words = view.corpus();
         let is_copy = words.len() != given.len() || words.tokenizer() != given.tokenizer();

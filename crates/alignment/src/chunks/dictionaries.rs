@@ -89,7 +89,9 @@ impl ChunkAlignment {
         let matched = self.rows.iter().flatten().filter_map(ChunkMatch::both);
         matched
             .filter(move |[source, target]| wanted(source.span.len().min(target.span.len())))
-            .map(|chunks| [SOURCE, TARGET].map(|side| self.views[side].phrase(chunks[side].span)))
+            .map(|chunks| {
+                [SOURCE, TARGET].map(|side| self.views[side].usual_phrase(chunks[side].span))
+            })
     }
 }
 

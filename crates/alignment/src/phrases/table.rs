@@ -20,9 +20,9 @@ use crate::cooccurrence::contingency;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PhrasePair {
-    /// The source phrase, folded.
+    /// The source phrase, as it is usually written.
     pub source: String,
-    /// The target phrase, folded.
+    /// The target phrase, as it is usually written.
     pub target: String,
     /// How often they were paired.
     pub frequency: usize,
@@ -100,7 +100,7 @@ impl Iterator for PhrasePairs<'_> {
 
     fn next(&mut self) -> Option<PhrasePair> {
         let entry = self.entries.next()?;
-        let texts = [0, 1].map(|side| self.views[side].phrase(entry.spans[side]));
+        let texts = [0, 1].map(|side| self.views[side].usual_phrase(entry.spans[side]));
         Some(entry.counts.of(texts))
     }
 

@@ -115,6 +115,7 @@ impl Cues {
     /// The cue that stands for a phrase: its first two characters, or its longest word's stem.
     fn find(&self, phrase: &str) -> Option<u32> {
         let single = |part: &Part<String>| self.singles.get(&part.cue).copied();
+        let phrase = lexometry_language::Folding::Simple.fold(phrase);
         let longest_word = phrase.split(' ').max_by_key(|word| word.len())?;
         match &parts(longest_word)[..] {
             [first, second, ..] if first.is_character && second.is_character => self

@@ -69,11 +69,12 @@ impl Classes {
     }
 
     pub(super) fn of(&self, word: &str) -> u32 {
-        self.words
-            .get(word)
-            .or_else(|| self.stems.get(stem(word)))
-            .copied()
-            .unwrap_or(0)
+        // A model that was trained on a corpus of format 1 has `ss` for `ß`.
+        let loosely = word.contains('ß').then(|| word.replace('ß', "ss"));
+        let forms = || [Some(word), loosely.as_deref()].into_iter().flatten();
+        let own = forms().find_map(|form| self.words.get(form));
+        let class = own.or_else(|| forms().find_map(|form| self.stems.get(stem(form))));
+        class.copied().unwrap_or(0)
     }
 }
 

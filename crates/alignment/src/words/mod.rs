@@ -209,13 +209,10 @@ impl WordAligner {
     ) -> HashMap<(u32, u32), f32> {
         let mut prior = HashMap::default();
         for pair in &self.dictionary {
-            if bitext.source().frequency(&pair.source) > 0
-                && bitext.target().frequency(&pair.target) > 0
-            {
-                prior.insert(
-                    (sources.of(&pair.source), targets.of(&pair.target)),
-                    DICTIONARY_COUNT,
-                );
+            let source = bitext.source().form(&pair.source);
+            let target = bitext.target().form(&pair.target);
+            if bitext.source().frequency(&source) > 0 && bitext.target().frequency(&target) > 0 {
+                prior.insert((sources.of(&source), targets.of(&target)), DICTIONARY_COUNT);
             }
         }
         prior

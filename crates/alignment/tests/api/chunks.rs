@@ -111,7 +111,7 @@ fn a_date_matches_in_another_order_and_the_rest_is_marked() {
         "1949/NUM 年/NOUN 10/NUM 月/NOUN 1/NUM 日/NOUN 开始/VERB",
         &[("began", "开始"), ("october", "10")],
     );
-    assert!(has(&aligned, "on october 1, 1949", "1949年10月1日"));
+    assert!(has(&aligned, "on October 1, 1949", "1949年10月1日"));
     let pattern = &aligned.patterns()[0];
     assert_eq!(
         (&*pattern.source, &*pattern.target),

@@ -66,6 +66,9 @@ impl Corpus {
 impl View {
     /// The view's tokens as a corpus of their own, with all their layers, attributes and elements.
     pub fn to_corpus(&self) -> Result<Corpus> {
+        if self.len() == self.corpus().len() {
+            return Ok(self.corpus().clone());
+        }
         let mut builder = CorpusBuilder::new();
         builder
             .record_tokenizer(self.corpus().tokenizer())

@@ -12,7 +12,8 @@ use crate::{
 };
 
 impl CorpusBuilder {
-    /// The corpus. Its suffix array is built when it is first needed.
+    /// The corpus. Its suffix array is built when it is first needed. A layer whose every value is
+    /// `_` is left out.
     ///
     /// # Errors
     /// If there are more than [`MAX_TOKENS`] tokens, or a further layer is called `word`.
@@ -45,6 +46,9 @@ impl CorpusBuilder {
                 .iter()
                 .map(|shard| &shard.layers[layer])
                 .collect();
+            if columns.iter().all(|column| column.is_blank()) {
+                continue;
+            }
             let draft = Draft::merge(name, &columns, &self.pieces, folding)?;
             layers.push(Arc::new(
                 draft.with_flags_of(&layers[0].tokens).finish(name),

@@ -194,8 +194,12 @@ impl CorpusBuilder {
         self.flush();
         self.made_by.get_or_insert_with(|| "given".into());
         self.shards[0].push_word(token.word, token.space_before);
-        for (name, value) in token.layers {
-            let layer = self.layer_number(name);
+        for (usual, (name, value)) in token.layers.iter().enumerate() {
+            // Nearly every token gives its layers in the order of the first.
+            let layer = match self.layers.get(usual) {
+                Some(known) if known == name => usual,
+                _ => self.layer_number(name),
+            };
             self.shards[0].push_value(layer, value);
         }
         if let Some(bytes) = token.bytes {

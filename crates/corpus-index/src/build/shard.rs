@@ -23,6 +23,11 @@ pub(super) struct Column {
 }
 
 impl Column {
+    /// Whether no token has a value.
+    pub fn is_blank(&self) -> bool {
+        self.words.iter().all(|value| value == ABSENT)
+    }
+
     pub fn pad(&mut self, len: usize) {
         if self.ids.len() < len {
             self.ids.resize(len, self.words.intern(ABSENT));

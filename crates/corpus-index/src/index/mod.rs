@@ -6,7 +6,7 @@ mod sort;
 
 use std::{cmp::Ordering, ops::Range};
 
-pub use occurrences::{Neighbours, Occurrences};
+pub use occurrences::{NeighbourCounts, Occurrences};
 pub use repeats::Repeats;
 pub(crate) use sort::SuffixArray;
 

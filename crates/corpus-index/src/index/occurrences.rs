@@ -27,14 +27,14 @@ pub struct Occurrences<'a> {
 
 /// The tokens on one side of a phrase.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Neighbours {
+pub struct NeighbourCounts {
     /// Each neighbour and its count, in the order of their ids.
     pub words: Vec<(WordId, u32)>,
     /// How many occurrences have no neighbour, because their segment ends on that side.
     pub edges: u32,
 }
 
-impl Neighbours {
+impl NeighbourCounts {
     /// Tallies the neighbour, or the lack of one, of each occurrence.
     pub fn tally(neighbours: impl IntoIterator<Item = Option<WordId>>) -> Self {
         let mut edges = 0;
@@ -106,9 +106,9 @@ impl<'a> Occurrences<'a> {
     }
 
     /// The tokens just before the phrase.
-    pub fn left_neighbours(&self) -> Neighbours {
+    pub fn left_neighbours(&self) -> NeighbourCounts {
         let stream = self.view.stream();
-        Neighbours::tally(
+        NeighbourCounts::tally(
             stream
                 .visit(&self.positions, |&start| start)
                 .map(|&start| stream.before(start).next()),
@@ -117,13 +117,13 @@ impl<'a> Occurrences<'a> {
 
     /// The tokens just after the phrase. Equal ones are adjacent in the index, so each is read only
     /// once.
-    pub fn right_neighbours(&self) -> Neighbours {
+    pub fn right_neighbours(&self) -> NeighbourCounts {
         let stream = self.view.stream();
         let next = |start: Position| stream.after(start + (self.len as u32 - 1)).next();
         if self.len >= super::MAX_DEPTH {
-            return Neighbours::tally(self.positions.iter().map(|&start| next(start)));
+            return NeighbourCounts::tally(self.positions.iter().map(|&start| next(start)));
         }
-        let (mut neighbours, mut rank) = (Neighbours::default(), 0);
+        let (mut neighbours, mut rank) = (NeighbourCounts::default(), 0);
         for run in self
             .lcp
             .chunk_by(|_, &shared| usize::from(shared) > self.len)

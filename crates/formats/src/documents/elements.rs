@@ -19,10 +19,6 @@ struct Element {
 }
 
 impl Elements {
-    pub fn depth(&self) -> usize {
-        self.open.len()
-    }
-
     pub fn inside(&self, name: &str) -> bool {
         self.open.iter().any(|element| element.name == name)
     }

@@ -131,11 +131,23 @@ impl<T: WordToken> Site<'_, T> {
             }
             Some(listed) => Some(listed),
             None if is_letter && passage.shape(at) == Shape::Capital => Some(Abbreviation::Initial),
+            // In English a small letter by itself is more often a variable than an abbreviation.
+            None if is_letter && word.is_ascii() && self.is_lone_english_letter(at) => {
+                (passage.shape(self.next) != Shape::Capital).then_some(Abbreviation::Plain)
+            }
             None if is_letter || is_dotted() || self.evidence.is_abbreviation(passage, at) => {
                 Some(Abbreviation::Plain)
             }
             None => None,
         }
+    }
+
+    fn is_lone_english_letter(&self, at: usize) -> bool {
+        let passage = self.passage;
+        (passage.lexicon.language.is_none() || passage.language_is(&["en"]))
+            && at > self.sentence_start
+            && passage.shape(at - 1) != Shape::Period
+            && self.shape_after(self.next) != Some(Shape::Period)
     }
 
     /// `1.`, `2.3.` or `IV.` at the start of a sentence.

@@ -9,7 +9,7 @@ mod repair;
 use std::collections::BTreeMap;
 
 pub use builder::{LexiconBuilder, LexiconMethod};
-use lexometry_language::{Language, fold};
+use lexometry_language::{Folding, Language};
 use serde::{Deserialize, Serialize};
 
 /// A word or term, and one of its translations. See [`Lexicon`] for an example.
@@ -85,7 +85,7 @@ impl Lexicon {
         let mut by_source: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (place, translation) in translations.iter().enumerate() {
             by_source
-                .entry(fold(&translation.source).into_owned())
+                .entry(folding(&languages).fold(&translation.source).into_owned())
                 .or_default()
                 .push(place);
         }
@@ -99,7 +99,8 @@ impl Lexicon {
 
     /// The translations of a word or term, in any letter case, best first.
     pub fn translations(&self, source: &str) -> impl Iterator<Item = &Translation> + use<'_> {
-        let places = self.by_source.get(&*fold(source)).into_iter().flatten();
+        let key = folding(&self.languages).fold(source);
+        let places = self.by_source.get(&*key).into_iter().flatten();
         places.map(|&place| &self.translations[place])
     }
 
@@ -134,6 +135,10 @@ impl Lexicon {
     pub fn is_empty(&self) -> bool {
         self.translations.is_empty()
     }
+}
+
+fn folding(languages: &Option<[Language; 2]>) -> Folding {
+    Folding::for_language(languages.as_ref().map(|[source, _]| source))
 }
 
 impl<'a> IntoIterator for &'a Lexicon {

@@ -61,8 +61,7 @@ impl Side {
     /// The segments of a view that is in whole words, in the order of their pairs. Without a
     /// filter, its language's is used.
     pub fn new(view: &View, segments: Vec<Span>, filter: Option<&LanguageFilter>) -> Self {
-        let built_in = || LanguageFilter::for_language(view.corpus().language()?).ok();
-        let filter = filter.cloned().or_else(built_in).unwrap_or_default();
+        let filter = filter.cloned().unwrap_or_else(|| view.language_filter());
         let lemmas = view.layer("lemma").ok().map(|lemmas| {
             let as_words = lemmas.vocabulary().iter().map(|(_, lemma)| view.id(lemma));
             let as_words = as_words.collect();
@@ -103,7 +102,7 @@ impl Side {
         let id = lemmas.id_at(at);
         let lemma = match as_words[id.index()] {
             Some(word) => self.view.spelling(word),
-            None => lemmas.word(id),
+            None => lemmas.spelling(id),
         };
         if matches!(lemma, "" | "_") {
             self.spelling(at)

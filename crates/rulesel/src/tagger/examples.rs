@@ -22,7 +22,8 @@ pub(super) struct Examples<'a> {
 /// The layers of a treebank, and the lexicon of all of it.
 pub(super) struct Treebank {
     pub written: View,
-    pub folded: View,
+    /// Each written word, folded.
+    pub keys: Vec<String>,
     pub tags: View,
     pub lexicon: TagLexicon,
 }
@@ -56,7 +57,7 @@ impl<'a> Collector<'a> {
     pub fn add(&mut self, sentences: &[Span], lexicon: &TagLexicon) {
         let Treebank {
             written,
-            folded,
+            keys,
             tags,
             ..
         } = self.treebank;
@@ -77,7 +78,7 @@ impl<'a> Collector<'a> {
                 if !is_tag(tag) {
                     continue;
                 }
-                if let Some(group) = self.group(folded.word_at(position), lexicon) {
+                if let Some(group) = self.group(&keys[written.id_at(position).index()], lexicon) {
                     let examples = self.examples.entry(group).or_default();
                     let row = std::array::from_fn(|feature| sentence.value(feature, place));
                     examples.rows.push(row);

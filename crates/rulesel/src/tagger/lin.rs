@@ -2,6 +2,7 @@
 
 use lexometry_base::check;
 use lexometry_corpus_index::{Corpus, Position};
+use lexometry_language::fold;
 
 use crate::{Result, Table, symbols::Symbols, table::Value};
 
@@ -137,7 +138,7 @@ impl LinFeatures {
         let word_codes: Vec<u32> = words
             .vocabulary()
             .iter()
-            .map(|(_, word)| symbols.add(word))
+            .map(|(_, word)| symbols.add(&fold(word)))
             .collect();
         let tag_codes: Vec<Tag> = tags
             .vocabulary()

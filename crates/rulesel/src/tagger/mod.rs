@@ -18,7 +18,7 @@ use lexometry_language::fold;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    conllu::{rewrite_conllu, write_conllu},
+    conllu::rewrite_conllu,
     lexicon::TagLexicon,
     lin::LinFeatures,
     rules::{TagRule, TagRules},

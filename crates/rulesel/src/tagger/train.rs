@@ -7,6 +7,7 @@ use std::{
 
 use lexometry_base::Monitor;
 use lexometry_corpus_index::{Case, Corpus, Span};
+use lexometry_language::fold;
 use rayon::prelude::*;
 
 use super::{
@@ -70,7 +71,13 @@ impl TaggerTrainer {
         let treebank = Treebank {
             lexicon: TagLexicon::train(corpus)?,
             written: corpus.view().case(Case::Written),
-            folded: corpus.view(),
+            keys: corpus
+                .view()
+                .case(Case::Written)
+                .vocabulary()
+                .iter()
+                .map(|(_, word)| fold(word).into())
+                .collect(),
             tags: tag_view(corpus)?,
         };
         let mut collector = Collector::new(&treebank, self.min_frequency.into());

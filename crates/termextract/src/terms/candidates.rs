@@ -12,7 +12,11 @@ use lexometry_language::Role;
 use rayon::prelude::*;
 
 use super::{TermExtractor, lengths::Lengths};
-use crate::{Result, tagset::Tagset, words::Words};
+use crate::{
+    Result,
+    tagset::{Patterns, untagged_sentences},
+    words::Words,
+};
 
 /// A phrase, as a run of the suffix array. Candidates sort alphabetically.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,6 +75,11 @@ impl<'a> Candidates<'a> {
             .iter()
             .filter(move |start| self.lens[start.index()].contains(len))
             .map(move |&start| Span::at(start, len))
+    }
+
+    /// One place where the phrase stands.
+    pub fn example(&self, candidate: Candidate) -> Span {
+        Span::at(self.suffixes[candidate.range().start], candidate.len.into())
     }
 
     /// `measure` of every candidate, in alphabetical order.
@@ -143,7 +152,7 @@ impl<'a> Candidates<'a> {
 /// For each position, the lengths that pass the filter, and the pattern if there is one.
 fn mark_lens(extractor: &TermExtractor, words: &Words, sentences: &[Span]) -> Result<Vec<Lengths>> {
     let allowed = filter_lens(extractor, words, sentences);
-    let pattern = match (&extractor.pattern, Tagset::of(&words.view)) {
+    let pattern = match (&extractor.pattern, Patterns::of(&words.view)) {
         (Some(own), _) => own.clone(),
         (None, Some(tags)) => tags.term()?,
         (None, None) => return Ok(allowed),
@@ -156,6 +165,11 @@ fn mark_lens(extractor: &TermExtractor, words: &Words, sentences: &[Span]) -> Re
         let start = span.start.index();
         if span.len() <= extractor.max_len && allowed[start].contains(span.len()) {
             matched[start] = matched[start].union(Lengths::only(span.len()));
+        }
+    }
+    if extractor.pattern.is_none() {
+        for sentence in untagged_sentences(&words.view) {
+            matched[sentence.range()].copy_from_slice(&allowed[sentence.range()]);
         }
     }
     Ok(matched)

@@ -181,8 +181,10 @@ impl TermExtractor {
         let candidates = Candidates::new(self, &words)?;
         let mut scored = self.ranking.score(self, &candidates)?;
         let total = scored.len();
+        let alphabet = words.view.alphabet(total.min(self.top));
         let order = |a: &(f32, Candidate), b: &(f32, Candidate)| {
-            b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1))
+            let by_text = || alphabet.phrases(candidates.example(a.1), candidates.example(b.1));
+            b.0.total_cmp(&a.0).then_with(by_text)
         };
         if self.top < total {
             scored.select_nth_unstable_by(self.top, order);

@@ -42,12 +42,20 @@ impl CollocationTranslation {
         let frequency = occurrences.len();
 
         let words_of = |places: &Occurrence| -> Vec<&str> {
-            places.iter().map(|&at| view.word_at(at)).collect()
+            places
+                .iter()
+                .map(|&at| view.spelling(view.id_at(at)))
+                .collect()
         };
         let (words, _) = commonest(occurrences.iter().map(words_of));
         occurrences.retain(|places| words_of(places) == words);
-        let phrases = occurrences.iter().map(|places| view.phrase(extent(places)));
-        let (example, example_count) = commonest(phrases);
+        let phrase_of = |places: &Occurrence| view.phrase(extent(places));
+        let (phrase, example_count) = commonest(occurrences.iter().map(phrase_of));
+        let examples = occurrences
+            .iter()
+            .filter(|places| phrase_of(places) == phrase);
+        let examples: Vec<_> = examples.map(|places| extent(places)).collect();
+        let example = view.ngram_spelling(examples.len(), |nth| examples[nth]);
         Self {
             source: collocation.to_owned(),
             target: with_gaps(view, &words, &occurrences),
@@ -86,12 +94,17 @@ fn with_gaps(view: &View, words: &[&str], occurrences: &[Occurrence]) -> String 
         let adjacent: Vec<_> = occurrences.iter().filter(is_adjacent).collect();
         if is_rule(adjacent.len(), occurrences.len()) {
             // Taken from the text, which knows whether a space goes between the two.
-            let both = view.phrase(Span::at(adjacent[0][next - 1], 2));
-            text += &both[words[next - 1].len()..];
+            let first = adjacent[0][next - 1];
+            let after_first = &view.phrase(Span::at(first, 2))[view.word_at(first).len()..];
+            text += if after_first.starts_with(' ') {
+                " "
+            } else {
+                ""
+            };
         } else {
             text += " … ";
-            text += words[next];
         }
+        text += words[next];
     }
     text
 }
