@@ -5,7 +5,7 @@ use std::f64::consts::LOG10_2;
 
 use lexometry::{
     association::{Contingency, Measure},
-    base::{Result, Source, Text, table::Table},
+    base::{Result, Source, Text, table::Sheet},
 };
 
 fn read(name: &str) -> Result<Text> {
@@ -54,7 +54,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ("log-ratio-gold.tsv", "lr", Measure::LogRatio, 1.0),
     ] {
         let (text, mut agreeing, mut infinite) = (read(file)?, 0, 0);
-        let table = Table::parse(&text)?;
+        let table = Sheet::parse(&text)?;
         let rows = table.select(["f", "f1", "f2", "N", column])?;
         for (_, [pair, first, second, total, gold]) in &rows {
             let score = scale
@@ -77,7 +77,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         println!("{measure}: {agreeing} of {} agree", rows.len() - infinite);
     }
     let (text, mut undefined) = (read("df-zeros.tsv")?, 0);
-    for (_, [a, b, c, d]) in Table::parse(&text)?.select(["O11", "O12", "O21", "O22"])? {
+    for (_, [a, b, c, d]) in Sheet::parse(&text)?.select(["O11", "O12", "O21", "O22"])? {
         let table = Contingency::from_cells(a.parse()?, b.parse()?, c.parse()?, d.parse()?);
         undefined += Measure::ALL
             .iter()

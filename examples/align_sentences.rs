@@ -30,11 +30,11 @@ struct Args {
     #[arg(long)]
     beads: bool,
     /// Also write the pairs as a translation memory
-    #[arg(long, value_name = "FILE")]
-    tmx: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["tmx", "xml"]))]
+    tmx: Option<cli::OutputFile>,
     /// Also write the pairs as two columns
-    #[arg(long, value_name = "FILE")]
-    tsv: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["tsv"]))]
+    tsv: Option<cli::OutputFile>,
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]

@@ -31,14 +31,14 @@ struct Args {
     #[arg(long, value_name = "MB", conflicts_with = "model")]
     memory: Option<usize>,
     /// Save the trained model
-    #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["lxm"]))]
+    save: Option<cli::OutputFile>,
     /// Apply a saved model instead of training
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
     /// Also write the table of linked words, as TSV
-    #[arg(long, value_name = "FILE")]
-    word_pairs: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["tsv"]))]
+    word_pairs: Option<cli::OutputFile>,
     /// Report the error rate against these links of the first pairs
     #[arg(long, value_name = "FILE")]
     gold: Option<PathBuf>,

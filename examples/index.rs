@@ -1,6 +1,6 @@
 //! Indexes a corpus and saves it, so that the other programs start at once.
 
-use std::{io::Write, path::PathBuf, process::ExitCode};
+use std::{io::Write, process::ExitCode};
 
 use clap::Parser;
 use cli::{CorpusArgs, Result, ensure};
@@ -9,8 +9,8 @@ use cli::{CorpusArgs, Result, ensure};
 #[derive(Parser)]
 struct Args {
     /// The file to write
-    #[arg(short, long, value_name = "FILE.lxm")]
-    output: PathBuf,
+    #[arg(short, long, value_name = "FILE.lxm", value_parser = cli::output_file(&["lxm"]))]
+    output: cli::OutputFile,
     /// Split raw Chinese and Japanese into words, as --lang says, instead of characters
     #[arg(long, requires = "lang")]
     words: bool,

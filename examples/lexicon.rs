@@ -35,11 +35,11 @@ struct Args {
     #[arg(long, conflicts_with_all = ["lookup", "examples"])]
     untranslated: bool,
     /// Also write the whole lexicon as a TBX term base
-    #[arg(long, value_name = "FILE")]
-    tbx: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["tbx", "xml"]))]
+    tbx: Option<cli::OutputFile>,
     /// Also save the whole lexicon as a compiled dictionary
-    #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["lxm"]))]
+    save: Option<cli::OutputFile>,
     #[command(flatten)]
     input: BitextArgs,
     #[command(flatten)]

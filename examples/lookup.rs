@@ -45,8 +45,8 @@ struct Args {
     #[arg(long, value_name = "K", conflicts_with = "by")]
     fuzzy: Option<usize>,
     /// Save the compiled dictionary
-    #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["lxm"]))]
+    save: Option<cli::OutputFile>,
     /// The encoding of files that are not UTF-8 and have no byte-order mark
     #[arg(long, value_name = "LABEL")]
     encoding: Option<Encoding>,

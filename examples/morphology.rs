@@ -52,8 +52,8 @@ struct Args {
     #[arg(long, requires = "words")]
     probabilities: bool,
     /// Save the trained model
-    #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["lxm"]))]
+    save: Option<cli::OutputFile>,
     /// Apply a saved model instead of training
     #[arg(long, value_name = "FILE", conflicts_with_all = [
         "train", "cross_validate", "features", "learner", "no_pronunciations", "all_types",

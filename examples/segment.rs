@@ -46,8 +46,8 @@ struct Args {
     #[arg(long, value_name = "FILE")]
     dictionary: Vec<PathBuf>,
     /// Save the learned segmenter
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["method", "new_words"])]
-    save: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["method", "new_words"], value_parser = cli::output_file(&["lxm"]))]
+    save: Option<cli::OutputFile>,
     /// Use a saved segmenter
     #[arg(long, value_name = "FILE", conflicts_with_all = ["method", "train", "dictionary", "new_words"])]
     model: Option<PathBuf>,

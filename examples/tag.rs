@@ -23,8 +23,8 @@ struct Args {
     #[arg(long, value_name = "FILE", group = "tagger")]
     model: Option<PathBuf>,
     /// Save the tagger
-    #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["lxm"]))]
+    save: Option<cli::OutputFile>,
     /// Print this word's tree instead of tagging
     #[arg(long, value_name = "WORD")]
     explain: Option<String>,

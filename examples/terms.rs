@@ -58,8 +58,8 @@ struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "method")]
     train_terms: Vec<PathBuf>,
     /// Save the trained classifier
-    #[arg(long, value_name = "FILE", requires = "train_terms")]
-    save: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", requires = "train_terms", value_parser = cli::output_file(&["lxm"]))]
+    save: Option<cli::OutputFile>,
     /// Rank by a saved classifier
     #[arg(long, value_name = "FILE", conflicts_with_all = ["method", "train", "train_terms"])]
     model: Option<PathBuf>,

@@ -14,7 +14,8 @@ use lexometry::lexicon::{
 #[command(group = ArgGroup::new("input").required(true).args(["paths", "links", "open"]))]
 #[command(group = ArgGroup::new("show").args(["lookup", "expand", "removed"]))]
 struct Args {
-    /// A .tmx, .tsv, .csv or .bitext file, or two files with corresponding segments
+    /// A .tmx, .xlf, .po, .tsv, .csv or .bitext file, a folder of them, or two files with
+    /// corresponding segments
     #[arg(value_name = "BITEXT", num_args = 1..=2)]
     paths: Vec<PathBuf>,
     /// Cluster the links of this table, with the columns source, target and frequency
@@ -54,14 +55,14 @@ struct Args {
     #[arg(long)]
     removed: bool,
     /// Also write the thesaurus as SKOS, in Turtle
-    #[arg(long, value_name = "FILE")]
-    skos: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["ttl"]))]
+    skos: Option<cli::OutputFile>,
     /// Also write the thesaurus, or the cluster of --lookup, for Graphviz
-    #[arg(long, value_name = "FILE")]
-    dot: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["dot"]))]
+    dot: Option<cli::OutputFile>,
     /// Also save the thesaurus
-    #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["lxm"]))]
+    save: Option<cli::OutputFile>,
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]

@@ -1,6 +1,6 @@
 //! Finds the natural word classes of a corpus.
 
-use std::{path::PathBuf, process::ExitCode};
+use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 use cli::{Context, CorpusArgs, OutputArgs, row};
@@ -25,11 +25,11 @@ struct Args {
     #[arg(long, value_name = "WORD", conflicts_with_all = ["classes", "summary", "paths_file", "newick"])]
     similar: Option<String>,
     /// Write each word's bit string in the format of wcluster (brown, hierarchy)
-    #[arg(long = "paths", value_name = "FILE")]
-    paths_file: Option<PathBuf>,
+    #[arg(long = "paths", value_name = "FILE", value_parser = cli::output_file(&["tsv"]))]
+    paths_file: Option<cli::OutputFile>,
     /// Write the tree of the classes in Newick format (brown, hierarchy)
-    #[arg(long, value_name = "FILE")]
-    newick: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["nwk"]))]
+    newick: Option<cli::OutputFile>,
     /// Count a word's shape and ending as this many occurrences each (brown)
     #[arg(long, value_name = "N")]
     spelling: Option<u32>,

@@ -8,8 +8,8 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use lexometry::corpus_index::{
-    Bitext, BitextFormat, BitextReader, Case, Corpus, Encoding, Format, Language, Reader, Source,
-    Text, Tokenizer, View,
+    Bitext, BitextFormat, BitextReader, Case, Corpus, Encoding, Format, Language, Quoting, Reader,
+    Source, Text, Tokenizer, View,
     tokenizer::{Characters, Icu, Jieba, UnicodeWords, Vibrato, WhiteSpace},
 };
 
@@ -26,17 +26,17 @@ enum TokenizerName {
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Input")]
 pub struct ReadArgs {
-    /// The format: text, lines, tokens, tagged, conllu, vrt, xml, jsonl or csv [default: by
-    /// extension, else text]
+    /// The format: text, lines, tokens, tagged, conllu, vrt, xml, html, markdown, docx, epub,
+    /// subtitles, json, jsonl, csv, parquet, tmx, po or xliff [default: by extension, else text]
     #[arg(long, value_name = "FORMAT")]
     pub from: Option<Format>,
-    /// The language code, for stop words and word segmentation
+    /// The language code, for stop words and word segmentation, and the side of a bitext file
     #[arg(long)]
     pub lang: Option<Language>,
     /// The language codes of a bitext's source and target
     #[arg(long, value_name = "L,L", value_parser = pair::<Language>)]
     pub langs: Option<(Language, Language)>,
-    /// The encoding of files that are not UTF-8 and have no byte-order mark
+    /// The encoding of files with no byte-order mark [default: what they declare, else UTF-8]
     #[arg(long, value_name = "LABEL")]
     pub encoding: Option<Encoding>,
     /// Take Japanese words and tags from the sources of this MeCab dictionary
@@ -45,15 +45,30 @@ pub struct ReadArgs {
     /// Split raw text with this tokeniser, whatever the language
     #[arg(long)]
     tokenizer: Option<TokenizerName>,
-    /// The JSONL field or CSV column that holds the text [default: text]
+    /// The field or column of a record that holds the text [default: text]
     #[arg(long, value_name = "NAME")]
     text_field: Option<String>,
     /// The names of a VRT file's columns, or of a table's source and target columns
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     columns: Vec<String>,
-    /// The layout of a bitext in one file: tmx, tsv, csv or bitext [default: by extension]
+    /// The layout of a bitext in one file: tmx, xliff, po, tsv, csv or bitext [default: by extension]
     #[arg(long)]
     layout: Option<BitextFormat>,
+    /// Whether the cells of TSV files are quoted: auto, always or never
+    #[arg(long, value_name = "WHEN", default_value_t)]
+    quoting: Quoting,
+    /// Read only these files of a folder, such as '*.html'; can be repeated
+    #[arg(long, value_name = "GLOB")]
+    include: Vec<String>,
+    /// Leave out these files of a folder; can be repeated
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// Pass over bad records and files, and list each
+    #[arg(long)]
+    lenient: bool,
+    /// List each code block, file and entry that is left out, instead of counting them
+    #[arg(long)]
+    list_skipped: bool,
     /// List and pass over files that are binary or do not decode
     #[arg(long)]
     skip_undecodable: bool,
@@ -105,15 +120,29 @@ impl ReadArgs {
 
     /// A file's text.
     pub fn text(&self, path: &Path) -> Result<Text> {
-        Ok(source(path).decode(self.encoding.unwrap_or_default())?)
+        let text = source(path).decode(self.encoding.unwrap_or_default())?;
+        Ok(text.with_quoting(self.quoting))
     }
 
     /// The reader for text in `language`, which splits Chinese and Japanese into words.
     pub fn reader(&self, language: Option<&Language>) -> Result<Reader> {
         let mut reader = Reader::new()
             .whole_words(true)
-            .encoding(self.encoding.unwrap_or_default())
+            .quoting(self.quoting)
+            .lenient(self.lenient)
+            .skip_log(crate::skip_log())
             .progress(crate::progress());
+        reader = self
+            .include
+            .iter()
+            .fold(reader, |reader, glob| reader.include(glob));
+        reader = self
+            .exclude
+            .iter()
+            .fold(reader, |reader, glob| reader.exclude(glob));
+        if let Some(encoding) = self.encoding {
+            reader = reader.encoding(encoding);
+        }
         if let Some(format) = self.from {
             reader = reader.format(format);
         }
@@ -154,8 +183,21 @@ impl ReadArgs {
     /// The reader for bitexts.
     pub fn bitext_reader(&self) -> Result<BitextReader> {
         let mut reader = BitextReader::new()
-            .encoding(self.encoding.unwrap_or_default())
+            .quoting(self.quoting)
+            .lenient(self.lenient)
+            .skip_log(crate::skip_log())
             .progress(crate::progress());
+        reader = self
+            .include
+            .iter()
+            .fold(reader, |reader, glob| reader.include(glob));
+        reader = self
+            .exclude
+            .iter()
+            .fold(reader, |reader, glob| reader.exclude(glob));
+        if let Some(encoding) = self.encoding {
+            reader = reader.encoding(encoding);
+        }
         ensure!(
             self.mecab_dictionary.is_none() || self.langs.is_some(),
             "--mecab-dictionary needs --langs to find the Japanese side"
@@ -255,7 +297,8 @@ impl CorpusArgs {
 /// `BITEXT`: one file with both sides, or two files.
 #[derive(Args, Clone, Debug)]
 pub struct BitextArgs {
-    /// A .tmx, .tsv, .csv or .bitext file, or two files with corresponding segments
+    /// A .tmx, .xlf, .po, .tsv, .csv or .bitext file, a folder of them, or two files with
+    /// corresponding segments
     #[arg(value_name = "BITEXT", required = true, num_args = 1..=2)]
     pub paths: Vec<PathBuf>,
     /// How to read it.

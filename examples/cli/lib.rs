@@ -1,90 +1,78 @@
 //! What the example programs share: their common arguments, their tables, and how they end.
 
 mod dictionary;
+mod flags;
 mod input;
 mod output;
 mod scoring;
+mod streams;
 
-use std::{
-    io::{self, IsTerminal, Write},
-    ops::ControlFlow,
-    path::Path,
-    process::ExitCode,
-    sync::LazyLock,
-    time::Duration,
-};
+use std::{process::ExitCode, sync::LazyLock};
 
 pub use anyhow::{Context, Result, bail, ensure};
 pub use dictionary::{dictionary, word_pairs};
-use indicatif::{ProgressBar, ProgressStyle};
+pub use flags::{is_given, output_file, refuse_unused};
 pub use input::{BitextArgs, CorpusArgs, ReadArgs, source, word_list};
-pub use lexometry::base::{Align, Cell, TableFormat, row};
-use lexometry::base::{Monitor, replace_file};
+use lexometry::corpus_index::{SkipLog, SkipReason};
+pub use lexometry::{
+    base::{Align, Cell, TableFormat, row},
+    formats::OutputFile,
+};
 pub use output::OutputArgs;
 pub use scoring::{Reference, ScoreArgs, reference};
+pub use streams::{note, print_count, progress, stdout, write_file};
 
-/// Parses the arguments and runs a program. A failure is one message and a non-zero exit; a closed
-/// pipe is a quiet end.
+/// Parses the arguments, checks the outputs and runs a program. A failure is one message and a
+/// non-zero exit. Only a closed standard output is a quiet end.
 pub fn run<A: clap::Parser>(program: impl FnOnce(A) -> Result<()>) -> ExitCode {
-    let result = program(A::parse());
-    clear_progress();
-    // Transparent errors hide the `io::Error` inside them, but not its message.
-    let closed_pipe = |error: &anyhow::Error| {
-        let io_error = error
-            .chain()
-            .find_map(|cause| cause.downcast_ref::<io::Error>());
-        io_error.is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
-            || error.to_string().contains("Broken pipe")
-    };
+    let arguments = flags::parse();
+    let result = flags::check_outputs().and_then(|()| program(arguments));
+    streams::clear_progress();
     match result {
-        Err(error) if !closed_pipe(&error) => {
-            let mut message = error.to_string();
-            for cause in error.chain().skip(1).map(ToString::to_string) {
-                if !message.contains(&cause) {
-                    message = format!("{message}: {cause}");
-                }
-            }
-            note(format_args!(
-                "error: {}",
-                message.replace("the `encoding` option", "--encoding")
-            ));
-            ExitCode::FAILURE
+        Ok(()) => note_skipped(),
+        Err(_) if streams::stdout_is_closed() => {}
+        Err(error) => {
+            note_skipped();
+            note(format_args!("error: {}", message(&error)));
+            return ExitCode::FAILURE;
         }
-        _ => ExitCode::SUCCESS,
     }
+    ExitCode::SUCCESS
 }
 
-static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
-    let style =
-        ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("the template is valid");
-    ProgressBar::no_length().with_style(style)
-});
-
-/// A progress bar on standard error, shown if that is a terminal and the work takes a while.
-pub fn progress() -> Monitor {
-    if !io::stderr().is_terminal() {
-        return Monitor::default();
-    }
-    Monitor::from(|stage: &str, done: usize, total: usize| {
-        if BAR.elapsed() > Duration::from_millis(300) {
-            BAR.set_message(stage.to_owned());
-            BAR.set_length(total as u64);
-            BAR.set_position(done as u64);
+/// An error and its causes, with the library's options named as flags.
+fn message(error: &anyhow::Error) -> String {
+    let mut message = error.to_string();
+    for cause in error.chain().skip(1).map(ToString::to_string) {
+        if !message.contains(&cause) {
+            message = format!("{message}: {cause}");
         }
-        ControlFlow::Continue(())
-    })
-}
-
-fn clear_progress() {
-    if io::stderr().is_terminal() {
-        BAR.finish_and_clear();
     }
+    as_flags(&message)
 }
 
-/// Prints a line on standard error.
-pub fn note(message: impl std::fmt::Display) {
-    clear_progress();
-    let _nowhere_to_report = writeln!(io::stderr(), "{message}");
+fn as_flags(message: &str) -> String {
+    message
+        .replace("the `encoding` option", "--encoding")
+        .replace("the `language` option", "--lang")
+}
+
+/// What all the readers of this program have left out.
+fn skip_log() -> SkipLog {
+    static LOG: LazyLock<SkipLog> = LazyLock::new(SkipLog::new);
+    LOG.clone()
+}
+
+fn note_skipped() {
+    let (log, lists_all) = (skip_log(), is_given("list_skipped"));
+    for skip in log.list() {
+        if lists_all || matches!(skip.reason, SkipReason::BadFile | SkipReason::BadRecord) {
+            note(format_args!("skipped {}", as_flags(&skip.to_string())));
+        }
+    }
+    if !log.is_empty() {
+        note(format_args!("left out: {log}"));
+    }
 }
 
 /// Warns if a text is plainly a mix of languages, or not in the one that was named.
@@ -92,24 +80,4 @@ pub fn check_language(view: &lexometry::corpus_index::View) {
     if let Some(doubt) = view.language_doubt() {
         note(format_args!("warning: {doubt}"));
     }
-}
-
-/// Buffered standard output. Flush it at the end, so that a full disk is noticed.
-pub fn stdout() -> impl Write {
-    clear_progress();
-    io::BufWriter::with_capacity(1 << 16, io::stdout().lock())
-}
-
-/// Writes a file whole, or leaves any old one as it was.
-pub fn write_file<E: Into<anyhow::Error>>(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
-) -> Result<()> {
-    replace_file(path, |out| write(out).map_err(Into::into))
-        .with_context(|| path.display().to_string())
-}
-
-/// Prints the answer to `--count`.
-pub fn print_count(count: usize) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{count}")?)
 }

@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use clap::Args;
 use lexometry::{
     association::{FrequencyList, Measure, StopWords},
-    base::table::Table,
-    corpus_index::View,
+    base::table::Sheet,
+    corpus_index::{Format, View},
 };
 
 use crate::ReadArgs;
@@ -87,11 +87,13 @@ pub fn reference(path: &Path, read: &ReadArgs, like: &View) -> Result<Reference>
 fn frequency_list(path: &Path, read: &ReadArgs) -> Result<Option<FrequencyList>> {
     /// How far down a file without a table's extension must have two columns.
     const FIRST_LINES: usize = 20;
-    if !path.is_file() || path.extension().is_some_and(|extension| extension == "lxm") {
+    let extension = crate::source(path).extension();
+    let is_corpus = Format::from_extension(&extension).is_some_and(|it| it != Format::Csv);
+    if !path.is_file() || is_corpus || extension == "lxm" {
         return Ok(None);
     }
     let text = read.text(path)?;
-    let is_table = ["tsv", "csv"].contains(&&*text.extension());
+    let is_table = ["tsv", "csv"].contains(&&*extension);
     let has_two_columns = |(_, line): (usize, &str)| line.split('\t').count() == 2;
     if !is_table && !text.lines().take(FIRST_LINES).any(has_two_columns) {
         return Ok(None);
@@ -99,7 +101,7 @@ fn frequency_list(path: &Path, read: &ReadArgs) -> Result<Option<FrequencyList>>
     match FrequencyList::parse(&text) {
         Ok(list) => Ok(Some(list)),
         // A table without a column of text is no corpus either.
-        Err(error) if is_table && Table::parse(&text)?.header(&[read.text_field()]).is_err() => {
+        Err(error) if is_table && Sheet::parse(&text)?.header(&[read.text_field()]).is_err() => {
             Err(error.into())
         }
         Err(_) => Ok(None),

@@ -17,12 +17,13 @@ use report::Chapter;
 struct Args {
     /// Files, folders, `-` for standard input, or a saved index [default: the built-in sample]
     corpus: Vec<PathBuf>,
-    /// A .tmx, .tsv, .csv or .bitext file, or two files with corresponding segments
+    /// A .tmx, .xlf, .po, .tsv, .csv or .bitext file, a folder of them, or two files with
+    /// corresponding segments
     #[arg(long, value_name = "BITEXT", num_args = 1..=2, conflicts_with = "corpus")]
     bitext: Vec<PathBuf>,
     /// Also write a self-contained report, with figures
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["html", "htm"]))]
+    html: Option<cli::OutputFile>,
     #[command(flatten)]
     read: ReadArgs,
 }

@@ -5,7 +5,7 @@ use std::{borrow::Cow, io::Write};
 use foldhash::HashMap;
 use lexometry_base::{
     Record, Source, TableFormat, escape, row,
-    table::{Row, Table},
+    table::{Row, Sheet},
 };
 use lexometry_corpus_index::{Bitext, WordId};
 use lexometry_language::Folding;
@@ -98,7 +98,7 @@ impl WordPairs {
     /// If it cannot be read, or a row lacks a word or has a bad number.
     pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
         let text = source.into().decode(Default::default())?;
-        let table = Table::parse(&text)?;
+        let table = Sheet::parse(&text)?;
         let header = table
             .optional_header(|row| row.column("source").and(row.column("target")).is_some())?;
         let column = |name| header.and_then(|(header, _)| header.column(name));

@@ -3,7 +3,7 @@
 use std::{cell::LazyCell, cmp::Reverse};
 
 use foldhash::HashMap;
-use lexometry_base::{Cell, Encoding, Source, Tabular, Text, row, table::Table};
+use lexometry_base::{Cell, Encoding, Source, Tabular, Text, row, table::Sheet};
 use lexometry_corpus_index::{Corpus, View};
 use lexometry_language::{Collation, Folding};
 
@@ -37,7 +37,7 @@ impl FrequencyList {
 
     /// Like [`read`](Self::read), for text that is decoded already.
     pub fn parse(text: &Text) -> Result<Self> {
-        let table = Table::parse(text)?;
+        let table = Sheet::parse(text)?;
         let first = table.rows().first();
         let has_no_header = first.is_none_or(|row| row.width() == 2 && count(row.get(1)).is_some());
         let rows = if has_no_header {

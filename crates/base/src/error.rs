@@ -86,6 +86,11 @@ impl Error {
         &self.0.place
     }
 
+    /// The cause and what to do next, without the place.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
     /// An error with no place yet.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Display) -> Self {
@@ -113,6 +118,13 @@ impl Error {
             ErrorKind::Limit,
             format!("too many {what}: the limit is {limit}"),
         )
+    }
+
+    /// An [`ErrorKind::Parameter`]: reading `what` needs a cargo feature that is off.
+    pub fn needs_feature(what: &str, feature: &str) -> Self {
+        Self::parameter(format!(
+            "reading {what} needs the cargo feature `{feature}`"
+        ))
     }
 
     /// An [`ErrorKind::Parameter`]: `found` is not among the `known` names of this kind of thing.

@@ -24,10 +24,10 @@ pub mod table;
 mod tally;
 
 pub use error::{Error, ErrorKind, Place, Result};
-pub use files::replace_file;
+pub use files::{FileId, is_written_through, replace_file};
 pub use names::parse_name;
 pub use output::{Align, Cell, Ranked, Record, TableFormat, Tabular};
 pub use progress::{Monitor, Progress};
 pub use rows::Rows;
-pub use source::{Encoding, Source, Text, lines};
+pub use source::{Contents, Encoding, Source, Text, lines};
 pub use tally::Tally;

@@ -2,9 +2,12 @@
 
 use std::{fmt, io::Write, path::Path, sync::Arc};
 
-use lexometry_formats::pairs;
+use lexometry_formats::pairs::{self, TextPair};
 
-use crate::{BitextReader, Error, Language, Position, Result, SegmentId, Span, View};
+use crate::{
+    Attribute, BitextReader, Error, Language, Position, Result, SegmentId, Span, View,
+    attribute::Extent,
+};
 
 /// Two views whose segments correspond one to one, in order. A segment may be empty, so rows stay
 /// in step. It is cheap to clone.
@@ -52,7 +55,8 @@ impl Bitext {
         }
     }
 
-    /// Reads a `.tmx`, `.tsv`, `.csv` or `.bitext` file with a default [`BitextReader`].
+    /// Reads a `.tmx`, `.xlf`, `.po`, `.tsv`, `.csv` or `.bitext` file, or a folder of them, with a
+    /// default [`BitextReader`].
     pub fn read(path: impl AsRef<Path>, source: Language, target: Language) -> Result<Self> {
         BitextReader::new()
             .languages(source, target)
@@ -198,12 +202,13 @@ impl Bitext {
         )
     }
 
-    /// Writes a header and then a pair a line, without quoting.
+    /// Writes a header and then a pair a line. It is quoted only if it would not read back
+    /// otherwise.
     pub fn write_tsv(&self, out: impl Write) -> Result<()> {
         pairs::write_tsv(out, (0..self.len()).map(|row| self.text(row)))
     }
 
-    /// Writes TMX 1.4b.
+    /// Writes TMX 1.4b. The attributes of the source's segments become the units' properties.
     ///
     /// # Errors
     /// If the [languages](Self::languages) are not named.
@@ -211,7 +216,19 @@ impl Bitext {
         let Some(languages) = self.languages() else {
             return Err(Error::parameter("TMX needs the two languages to be named"));
         };
-        pairs::write_tmx(out, languages, (0..self.len()).map(|row| self.text(row)))
+        let is_property = |it: &&Attribute| {
+            matches!(it.extent, Extent::Segments(_))
+                && !["folder", "subfolder"].contains(&it.name())
+        };
+        let attributes = self.source().corpus().attributes();
+        let properties: Vec<_> = attributes.iter().filter(is_property).collect();
+        let units = self.rows.iter().enumerate().map(|(row, &[segment, _])| {
+            let mut unit = TextPair::new(row + 1, <[String; 2]>::from(self.text(row)));
+            let valued = |it: &&Attribute| Some((it.name().into(), it.value(segment)?.into()));
+            unit.attributes = properties.iter().filter_map(valued).collect();
+            unit
+        });
+        pairs::write_tmx(out, languages, units)
     }
 }
 

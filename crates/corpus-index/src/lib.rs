@@ -60,8 +60,10 @@ pub use elements::Elements;
 pub use ids::{DocumentId, Position, SegmentId, Span, Window, WordId};
 pub use index::{Index, MAX_DEPTH, NeighbourCounts, Occurrences, Repeats};
 pub use layer::{Case, Stream};
-pub use lexometry_base::{Encoding, Error, ErrorKind, Monitor, Progress, Result, Source, Text};
-pub use lexometry_formats::{BitextFormat, Format, Token};
+pub use lexometry_base::{
+    Encoding, Error, ErrorKind, Monitor, Progress, Result, Source, Text, table::Quoting,
+};
+pub use lexometry_formats::{BitextFormat, Format, Skip, SkipLog, SkipReason, Token};
 pub use lexometry_language::{Collation, Folding, Language, Tokenizer, tokenizer};
 pub use read::{BitextReader, Reader};
 

@@ -184,7 +184,6 @@ fn a_malformed_row_is_an_error_with_its_place() {
         ("a.csv", "text,id\n\na,b,1", 3),
         ("a.xml", "<a>\n<p>x</a>", 2),
         ("a.xml", "<a>\n\n&secret;</a>", 3),
-        ("a.xml", &"<a>".repeat(2000), 1),
         ("a.vrt", "<s>\na\n</p>", 3),
     ] {
         assert!(

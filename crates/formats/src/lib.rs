@@ -4,15 +4,20 @@
 //! Most users want `lexometry_corpus_index::Reader`, which joins these readers to the builder of a
 //! corpus.
 
+mod declared;
 mod documents;
 mod folder;
 mod format;
 mod markup;
+mod outputs;
 pub mod pairs;
 mod sink;
+mod skips;
 
 pub use documents::{DocumentOptions, Tagged, read_documents, read_prose};
-pub use folder::InputFile;
+pub use folder::{FileFilter, InputFile};
 pub use format::{BitextFormat, Format};
 pub use lexometry_base::{Error, ErrorKind, Result};
+pub use outputs::OutputFile;
 pub use sink::{Sink, Token};
+pub use skips::{Skip, SkipLog, SkipReason, Skipping};

@@ -1,6 +1,8 @@
 //! What readers report to.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
+
+use lexometry_language::Tokenizer;
 
 /// A token that came ready-made. It is never split, merged or dropped.
 #[derive(Clone, Debug)]
@@ -44,6 +46,9 @@ pub trait Sink {
 
     /// Takes a whole segment whose sentences are known.
     fn push_sentences(&mut self, sentences: &[String]);
+
+    /// What splits raw text here. A reader needs it for loose text among ready-made tokens.
+    fn tokenizer(&self) -> Arc<dyn Tokenizer>;
 
     /// Takes the next token of the open segment.
     fn push_token(&mut self, token: Token);

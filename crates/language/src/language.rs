@@ -1,6 +1,6 @@
 //! Language tags.
 
-use std::{borrow::Cow, fmt, str::FromStr};
+use std::{borrow::Cow, collections::HashMap, fmt, str::FromStr, sync::LazyLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -67,6 +67,22 @@ impl Language {
         }
     }
 
+    /// The [major](Self::is_major) language with this name in English or in itself, in any letter
+    /// case. What follows in brackets, as in `English (US)`, is passed over.
+    ///
+    /// ```
+    /// # use lexometry_language::Language;
+    /// assert_eq!(Language::from_name("FRENCH (Canada)"), Some(Language::FRENCH));
+    /// assert_eq!(Language::from_name("日本語"), Some(Language::JAPANESE));
+    /// ```
+    pub fn from_name(name: &str) -> Option<Self> {
+        static BY_NAME: LazyLock<HashMap<String, &str>> = LazyLock::new(codes_by_name);
+        let name = bare_name(name);
+        let mut varieties = ["simplified ", "traditional ", "brazilian ", "简体", "繁體"].iter();
+        let plain = varieties.find_map(|variety| name.strip_prefix(variety));
+        Some(Self((*BY_NAME.get(plain.unwrap_or(&name))?).into()))
+    }
+
     /// Whether the language has a two-letter code in ISO 639-1.
     pub fn is_major(&self) -> bool {
         isolang::Language::from_639_1(self.code()).is_some()
@@ -80,6 +96,31 @@ impl Language {
                 .split('-')
                 .all(|part| other.0.split('-').any(|own| own == part))
     }
+}
+
+fn bare_name(name: &str) -> String {
+    name.split('(')
+        .next()
+        .unwrap_or_default()
+        .trim()
+        .to_lowercase()
+}
+
+fn codes_by_name() -> HashMap<String, &'static str> {
+    let mut codes = HashMap::new();
+    for language in isolang::languages() {
+        let Some(code) = language.to_639_1() else {
+            continue;
+        };
+        let english = language.to_name().trim_start_matches("Modern ");
+        let own = language.to_autonym().unwrap_or(english);
+        codes.extend(
+            own.split(',')
+                .chain([english])
+                .map(|name| (bare_name(name), code)),
+        );
+    }
+    codes
 }
 
 impl FromStr for Language {

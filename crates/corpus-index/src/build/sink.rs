@@ -1,8 +1,11 @@
 //! The builder as the sink of the readers.
 
+use std::sync::Arc;
+
 use lexometry_formats::{Sink, Token};
 
 use super::CorpusBuilder;
+use crate::Tokenizer;
 
 impl Sink for CorpusBuilder {
     fn start_document(&mut self, name: &str) {
@@ -23,6 +26,10 @@ impl Sink for CorpusBuilder {
 
     fn push_sentences(&mut self, sentences: &[String]) {
         self.push_sentences(sentences);
+    }
+
+    fn tokenizer(&self) -> Arc<dyn Tokenizer> {
+        self.tokenizer.clone()
     }
 
     fn push_token(&mut self, token: Token) {

@@ -1,15 +1,17 @@
 //! Reading files into a corpus: the readers of `lexometry_formats`, joined to the builder.
 
+mod outcomes;
 mod pairs;
 
 use std::{fmt, sync::Arc};
 
-use lexometry_formats::{DocumentOptions, InputFile, Tagged, read_documents};
+use lexometry_formats::{DocumentOptions, FileFilter, InputFile, Tagged, read_documents};
+use outcomes::Outcomes;
 pub use pairs::BitextReader;
 
 use crate::{
-    Corpus, CorpusBuilder, Encoding, Error, ErrorKind, Format, Language, Monitor, Result, Source,
-    Text, Tokenizer,
+    Corpus, CorpusBuilder, Encoding, Error, Format, Language, Monitor, Quoting, Result, SkipLog,
+    Source, Tokenizer,
     tokenizer::{self, UnicodeWords, WhiteSpace},
 };
 
@@ -27,11 +29,9 @@ type SkipHandler = Arc<dyn Fn(&Error) + Send + Sync>;
 #[derive(Clone, Default)]
 pub struct Reader {
     format: Option<Format>,
-    encoding: Encoding,
-    language: Option<Language>,
     tokenizer: Option<Arc<dyn Tokenizer>>,
     whole_words: bool,
-
+    filter: FileFilter,
     keep_offsets: bool,
     on_skip: Option<SkipHandler>,
     options: DocumentOptions,
@@ -52,17 +52,18 @@ impl Reader {
         }
     }
 
-    /// The encoding of files that have no byte-order mark.
-    pub fn encoding(self, encoding: Encoding) -> Self {
-        Self { encoding, ..self }
+    /// The encoding of files that have no byte-order mark. By default it is the one that an XML,
+    /// HTML or PO file declares, or else UTF-8.
+    pub fn encoding(mut self, encoding: Encoding) -> Self {
+        self.options.encoding = Some(encoding);
+        self
     }
 
-    /// The language, which the corpus records and the tokeniser heeds.
-    pub fn language(self, language: Language) -> Self {
-        Self {
-            language: Some(language),
-            ..self
-        }
+    /// The language, which the corpus records and the tokeniser heeds. Of a bitext file, it is the
+    /// side that is read.
+    pub fn language(mut self, language: Language) -> Self {
+        self.options.language = Some(language);
+        self
     }
 
     /// Splits Chinese, Japanese and other unspaced languages into words by
@@ -82,7 +83,7 @@ impl Reader {
         }
     }
 
-    /// The JSONL field or CSV column that holds the text; `text` by default.
+    /// The field or column of a record that holds the text; `text` by default.
     pub fn text_field(mut self, name: impl Into<String>) -> Self {
         self.options.text_field = Some(name.into());
         self
@@ -96,13 +97,61 @@ impl Reader {
     }
 
     /// Keeps each token's bytes for [`Corpus::locate`]. They count in the file as UTF-8 for prose
-    /// and the line formats, in the text field for JSONL and CSV, and in the segment's text for
-    /// XML.
+    /// and the line formats, in the text field for records, and in the segment's text for
+    /// marked-up formats.
     pub fn keep_offsets(self, keep_offsets: bool) -> Self {
         Self {
             keep_offsets,
             ..self
         }
+    }
+
+    /// Whether the cells of a TSV file are quoted; by default that is told from the whole file.
+    pub fn quoting(mut self, quoting: Quoting) -> Self {
+        self.options.quoting = quoting;
+        self
+    }
+
+    /// Reads only those files of a folder that match this glob, or another one given in this way.
+    /// See [`FileFilter`].
+    pub fn include(mut self, glob: impl Into<String>) -> Self {
+        self.filter.include.push(glob.into());
+        self
+    }
+
+    /// Leaves out the files of a folder that match this glob.
+    pub fn exclude(mut self, glob: impl Into<String>) -> Self {
+        self.filter.exclude.push(glob.into());
+        self
+    }
+
+    /// Passes over bad records and files, which are otherwise errors. [`skipped`](Self::skipped)
+    /// lists them.
+    ///
+    /// ```
+    /// # use lexometry_corpus_index::{Reader, Source};
+    /// let records = "{\"text\": \"red fox\"}\n{\"text\": \"cut sho";
+    /// let reader = Reader::new().lenient(true);
+    /// assert_eq!(reader.read([Source::reader("a.jsonl", records.as_bytes())])?.len(), 2);
+    /// assert_eq!(reader.skipped().to_string(), "1 bad record");
+    /// assert_eq!(reader.skipped().list()[0].line, Some(2));
+    /// # Ok::<(), lexometry_corpus_index::Error>(())
+    /// ```
+    pub fn lenient(mut self, lenient: bool) -> Self {
+        self.options.skipping.lenient = lenient;
+        self
+    }
+
+    /// Notes what is left out in this log, which other readers may share.
+    pub fn skip_log(mut self, log: SkipLog) -> Self {
+        self.options.skipping.log = log;
+        self
+    }
+
+    /// All that this reader and its clones have left out: code blocks, files without prose, bad
+    /// records and so on.
+    pub fn skipped(&self) -> &SkipLog {
+        &self.options.skipping.log
     }
 
     /// Passes over files that are binary or do not decode, and hands each one's error to `on_skip`.
@@ -119,8 +168,8 @@ impl Reader {
         self
     }
 
-    /// Reads paths or [`Source`]s in order. A folder is read in sorted order, without hidden files,
-    /// and a `.lxm` file is a saved corpus.
+    /// Reads paths or [`Source`]s in order. A folder is read in sorted order, without hidden files
+    /// and those that hold no prose, and a `.lxm` file is a saved corpus.
     ///
     /// Segments get the attribute `file`. Those from a folder also get `folder`, the first one
     /// below the one that was named (or that one itself), and `subfolder` for any deeper ones.
@@ -128,7 +177,7 @@ impl Reader {
         &self,
         sources: impl IntoIterator<Item = impl Into<Source<'a>>>,
     ) -> Result<Corpus> {
-        let files = InputFile::list(sources.into_iter().map(Into::into))?;
+        let files = self.list(sources.into_iter().map(Into::into))?;
         if let [only] = &files[..]
             && let Some(path) = only.saved_corpus()
         {
@@ -136,6 +185,7 @@ impl Reader {
         }
         let mut builder = self.bare_builder();
         let mut last_format = None;
+        let mut outcomes = Outcomes::new(self);
         let total = files.len();
         for (done, file) in files.into_iter().enumerate() {
             self.options.progress.report("reading", done, total)?;
@@ -143,18 +193,32 @@ impl Reader {
                 builder.push_corpus(&Corpus::open(path)?);
                 continue;
             }
-            let Some(text) = self.decode(file.source)? else {
-                continue;
-            };
-            let format = self.format_of(&text);
+            let format = self.format_of(&file.source);
             // Setting a tokeniser ends the builder's batch of text, so files of one format share
             // it.
             if last_format.replace(format) != Some(format) {
                 self.prepare(&mut builder, format)?;
             }
-            read_documents(&text, format, &file.attributes, &self.options, &mut builder)?;
+            let outcome = file.source.read().and_then(|contents| {
+                read_documents(
+                    contents,
+                    format,
+                    &file.attributes,
+                    &self.options,
+                    &mut builder,
+                )
+            });
+            outcomes.take(outcome, file.is_from_folder)?;
         }
+        outcomes.finish()?;
         builder.finish()
+    }
+
+    fn list<'a>(
+        &self,
+        sources: impl IntoIterator<Item = Source<'a>>,
+    ) -> Result<Vec<InputFile<'a>>> {
+        InputFile::list(sources, &self.filter, &self.options.skipping)
     }
 
     /// A builder with this reader's language, tokeniser and options, for text that is not in files.
@@ -172,7 +236,7 @@ impl Reader {
         builder
             .keep_offsets(self.keep_offsets)
             .set_progress(self.options.progress.clone());
-        if let Some(language) = &self.language {
+        if let Some(language) = &self.options.language {
             builder.set_language(language.clone());
         }
         builder
@@ -180,7 +244,8 @@ impl Reader {
 
     /// Sets the builder up for text in `format`.
     fn prepare(&self, builder: &mut CorpusBuilder, format: Format) -> Result<()> {
-        let tokenizer: Arc<dyn Tokenizer> = match (format, &self.tokenizer, &self.language) {
+        let tokenizer: Arc<dyn Tokenizer> = match (format, &self.tokenizer, &self.options.language)
+        {
             (Format::Conllu | Format::Vrt, ..) => return Ok(()),
             (Format::Tokens, ..) => Arc::new(WhiteSpace),
             (Format::Tagged, ..) => Arc::new(Tagged),
@@ -191,29 +256,18 @@ impl Reader {
         };
         builder
             .set_tokenizer(tokenizer)
-            .count_lines(format != Format::Jsonl);
+            .count_lines(format.has_lines());
         Ok(())
     }
 
-    /// A file's text, unless it is passed over.
-    fn decode(&self, source: Source) -> Result<Option<Text>> {
-        match (source.decode(self.encoding), &self.on_skip) {
-            (Err(error), Some(on_skip)) if error.kind() == ErrorKind::Decoding => {
-                on_skip(&error);
-                Ok(None)
-            }
-            (text, _) => text.map(Some),
-        }
-    }
-
-    fn format_of(&self, text: &Text) -> Format {
+    fn format_of(&self, source: &Source) -> Format {
         let unnamed = if self.options.line_for_line {
             Format::Lines
         } else {
             Format::Text
         };
         self.format
-            .or_else(|| Format::from_extension(&text.extension()))
+            .or_else(|| Format::from_extension(&source.extension()))
             .unwrap_or(unnamed)
     }
 }
@@ -223,7 +277,7 @@ impl fmt::Debug for Reader {
         let mut fields = f.debug_struct("Reader");
         fields
             .field("format", &self.format)
-            .field("language", &self.language)
+            .field("language", &self.options.language)
             .finish_non_exhaustive()
     }
 }

@@ -1,13 +1,17 @@
 //! Reading bitexts.
 
-use lexometry_formats::pairs::{PairOptions, TextPair, read_pairs};
-
-use super::Reader;
-use crate::{
-    Bitext, BitextFormat, Corpus, Encoding, Format, Language, Monitor, Result, Source, Tokenizer,
+use lexometry_formats::{
+    InputFile,
+    pairs::{self, PairOptions, TextPair, read_pairs},
 };
 
-/// Reads a [`Bitext`] from one file or two. Where the languages are known, unspaced ones are split
+use super::{Outcomes, Reader};
+use crate::{
+    Bitext, BitextFormat, Corpus, Encoding, Error, Format, Language, Monitor, Quoting, Result,
+    SkipLog, SkipReason, Source, Text, Tokenizer,
+};
+
+/// Reads a [`Bitext`] from one file, two files or a folder. Where the languages are known, unspaced ones are split
 /// into words by [`for_words`](crate::tokenizer::for_words).
 ///
 /// ```
@@ -71,16 +75,14 @@ impl BitextReader {
 
     /// See [`Reader::whole_words`]. Here it is on by default.
     pub fn whole_words(self, whole_words: bool) -> Self {
-        Self {
-            sides: self.sides.map(|side| side.whole_words(whole_words)),
-            ..self
-        }
+        self.with_sides(|side| side.whole_words(whole_words))
     }
 
     /// The format of each side: of two files, or `Tokens` or `Tagged` for the cells of one.
     pub fn format(self, format: Format) -> Self {
         Self {
             sides: self.sides.map(|side| side.format(format)),
+            layout: self.layout.or(format.bitext_layout()),
             ..self
         }
     }
@@ -103,8 +105,42 @@ impl BitextReader {
 
     /// The encoding of files that have no byte-order mark.
     pub fn encoding(self, encoding: Encoding) -> Self {
+        self.with_sides(|side| side.encoding(encoding))
+    }
+
+    /// See [`Reader::quoting`].
+    pub fn quoting(self, quoting: Quoting) -> Self {
+        self.with_sides(|side| side.quoting(quoting))
+    }
+
+    /// See [`Reader::include`].
+    pub fn include(self, glob: &str) -> Self {
+        self.with_sides(|side| side.include(glob))
+    }
+
+    /// See [`Reader::exclude`].
+    pub fn exclude(self, glob: &str) -> Self {
+        self.with_sides(|side| side.exclude(glob))
+    }
+
+    /// See [`Reader::lenient`].
+    pub fn lenient(self, lenient: bool) -> Self {
+        self.with_sides(|side| side.lenient(lenient))
+    }
+
+    /// See [`Reader::skip_log`].
+    pub fn skip_log(self, log: SkipLog) -> Self {
+        self.with_sides(|side| side.skip_log(log.clone()))
+    }
+
+    /// See [`Reader::skipped`].
+    pub fn skipped(&self) -> &SkipLog {
+        self.sides[0].skipped()
+    }
+
+    fn with_sides(self, change: impl Fn(Reader) -> Reader) -> Self {
         Self {
-            sides: self.sides.map(|side| side.encoding(encoding)),
+            sides: self.sides.map(change),
             ..self
         }
     }
@@ -112,30 +148,84 @@ impl BitextReader {
     /// Reports progress, and may cancel the reading.
     pub fn progress(self, progress: impl Into<Monitor>) -> Self {
         let progress = progress.into();
-        Self {
-            sides: self.sides.map(|side| side.progress(progress.clone())),
-            ..self
-        }
+        self.with_sides(|side| side.progress(progress.clone()))
     }
 
-    /// Reads one file that holds both sides. A table's header names the languages, or `source` and
-    /// `target`; a table without one has two columns.
+    /// Reads one file that holds both sides, or a folder of such files. A table's header names the
+    /// languages, or `source` and `target`; a table without one has two columns.
+    ///
+    /// Each file is a document. Those in a folder that are no bitexts, or lack the languages, are
+    /// [counted](Self::skipped) and passed over.
     pub fn read<'a>(&self, source: impl Into<Source<'a>>) -> Result<Bitext> {
-        let text = source.into().decode(self.sides[0].encoding)?;
-        let Some(layout) = self.layout.or_else(|| text.extension().parse().ok()) else {
-            let problem = "a bitext in one file is .tmx, .tsv, .csv or .bitext; name its layout, \
-                           or give two files";
-            return Err(text.error(1, problem));
-        };
-        let found = read_pairs(&text, layout, &self.options())?;
+        let mut outcomes = Outcomes::new(&self.sides[0]);
+        let files = self.decode(source.into(), &mut outcomes)?;
+        let mut options = self.options();
+        let mut parts = Vec::new();
+        for file in &files {
+            let outcome = read_pairs(&file.text, file.layout, &options);
+            // Unless languages were asked for, the first file's are those of all.
+            let may_differ = file.is_from_folder && self.sides[0].options.language.is_some();
+            if let Some(found) = outcomes.take(outcome, may_differ)? {
+                options.languages = options.languages.or(found.languages.clone());
+                parts.push((file, found));
+            }
+        }
+        outcomes.finish()?;
+
         let mut reader = self.clone();
-        if let Some([source, target]) = found.languages {
+        if let Some([source, target]) = parts.iter().find_map(|(_, it)| it.languages.clone()) {
             reader = reader.languages(source, target);
         }
-        if layout == BitextFormat::Bars {
+        if files.iter().all(|file| file.layout == BitextFormat::Bars) {
             reader = reader.format(self.sides[0].format.unwrap_or(Format::Tokens));
         }
-        reader.build(text.name(), &found.pairs)
+        let parts = parts.iter().map(|(file, found)| Part {
+            file: Some(file),
+            pairs: &found.pairs,
+        });
+        reader.build(&parts.collect::<Vec<_>>())
+    }
+
+    /// The files of pairs that a source is or holds.
+    fn decode(&self, source: Source, outcomes: &mut Outcomes) -> Result<Vec<PairFile>> {
+        let (name, options) = (source.name(), self.options());
+        let mut files = Vec::new();
+        let mut has_bitext = false;
+        for InputFile {
+            source,
+            attributes,
+            is_from_folder,
+            ..
+        } in self.sides[0].list([source])?
+        {
+            let Some(layout) = self
+                .layout
+                .or(BitextFormat::from_extension(&source.extension()))
+            else {
+                self.skipped()
+                    .add(SkipReason::NoBitext, &source.name(), None);
+                continue;
+            };
+            has_bitext = true;
+            match source
+                .read()
+                .and_then(|it| pairs::decode(it, layout, &options))
+            {
+                Ok(text) => files.push(PairFile {
+                    text,
+                    layout,
+                    attributes,
+                    is_from_folder,
+                }),
+                Err(error) => _ = outcomes.take::<()>(Err(error), false)?,
+            }
+        }
+        if !has_bitext {
+            let problem = "a bitext in one file is .tmx, .xlf, .po, .tsv, .csv or .bitext; name \
+                           its layout, or give two files";
+            return Err(Error::syntax(problem).in_file(name));
+        }
+        Ok(files)
     }
 
     /// Reads two files or folders whose segments correspond. Unless the format says otherwise each
@@ -167,37 +257,70 @@ impl BitextReader {
         let numbered = (1..).zip(&pairs).map(|(line, (source, target))| {
             TextPair::new(line, [source.as_ref(), target.as_ref()])
         });
-        self.build("pairs", &numbered.collect::<Vec<_>>())
+        self.build(&[Part {
+            file: None,
+            pairs: &numbered.collect::<Vec<_>>(),
+        }])
     }
 
     fn options(&self) -> PairOptions {
-        let [source, target] = self.sides.each_ref().map(|side| side.language.clone());
+        let [source, target] = self
+            .sides
+            .each_ref()
+            .map(|side| side.options.language.clone());
         let mut options = PairOptions::default();
         options.languages = source.zip(target).map(Into::into);
         options.columns = self.columns.clone();
+        let shared = &self.sides[0].options;
+        options.encoding = shared.encoding;
+        options.quoting = shared.quoting;
+        options.skipping = shared.skipping.clone();
         options
     }
 
-    fn build(&self, name: &str, pairs: &[TextPair]) -> Result<Bitext> {
-        const PAIRS_BETWEEN_REPORTS: usize = 1 << 14;
-        let build_side = |side: usize| {
-            let reader = &self.sides[side];
-            let mut builder = reader.builder()?;
-            builder.start_document(name);
-            for (row, pair) in pairs.iter().enumerate() {
-                if row % PAIRS_BETWEEN_REPORTS == 0 {
-                    let done = side * pairs.len() + row;
-                    reader
-                        .options
-                        .progress
-                        .report("reading", done, 2 * pairs.len())?;
-                }
-                builder.set_line(pair.line).push_text(&pair.sides[side]);
-            }
-            builder.finish()
-        };
-        Bitext::new(build_side(0)?, build_side(1)?)
+    fn build(&self, parts: &[Part]) -> Result<Bitext> {
+        Bitext::new(self.build_side(0, parts)?, self.build_side(1, parts)?)
     }
+
+    fn build_side(&self, side: usize, parts: &[Part]) -> Result<Corpus> {
+        const PAIRS_BETWEEN_REPORTS: usize = 1 << 14;
+        let total: usize = parts.iter().map(|part| part.pairs.len()).sum();
+        let progress = &self.sides[side].options.progress;
+        let mut builder = self.sides[side].builder()?;
+        builder.count_lines(false);
+        let mut done = 0;
+        for Part { file, pairs } in parts {
+            let name = file.map_or("pairs", |file| file.text.name());
+            builder.start_document(name);
+            if let Some(file) = file {
+                for (name, value) in &file.attributes {
+                    builder.set_attribute(name, value);
+                }
+                builder.set_attribute("file", name);
+            }
+            for pair in *pairs {
+                if done % PAIRS_BETWEEN_REPORTS == 0 {
+                    progress.report("reading", side * total + done, 2 * total)?;
+                }
+                pair.report(side, name, &mut builder);
+                done += 1;
+            }
+        }
+        builder.finish()
+    }
+}
+
+struct PairFile {
+    text: Text,
+    layout: BitextFormat,
+    attributes: Vec<(&'static str, String)>,
+    is_from_folder: bool,
+}
+
+/// The pairs that make one document.
+struct Part<'a> {
+    file: Option<&'a PairFile>,
+    pairs: &'a [TextPair<'a>],
 }
 
 /// The number of segments up to the last one that has a token.

@@ -1,16 +1,17 @@
 //! One file on its way into a sink.
 
-use lexometry_base::{Monitor, Result, Text};
+use lexometry_base::{Error, Result, Text};
 
-use crate::Sink;
+use super::DocumentOptions;
+use crate::{Sink, SkipReason};
 
 const LINES_BETWEEN_REPORTS: usize = 1 << 14;
 
 pub(super) struct File<'a> {
     pub text: &'a Text,
     pub sink: &'a mut dyn Sink,
+    pub options: &'a DocumentOptions,
     attributes: &'a [(&'a str, String)],
-    progress: &'a Monitor,
     /// How many have begun.
     documents: usize,
 }
@@ -19,14 +20,14 @@ impl<'a> File<'a> {
     pub fn new(
         text: &'a Text,
         attributes: &'a [(&'a str, String)],
-        progress: &'a Monitor,
+        options: &'a DocumentOptions,
         sink: &'a mut dyn Sink,
     ) -> Self {
         Self {
             text,
             sink,
             attributes,
-            progress,
+            options,
             documents: 0,
         }
     }
@@ -56,9 +57,39 @@ impl<'a> File<'a> {
         }
     }
 
+    /// Notes a bad record if reading is lenient, and otherwise fails with its error.
+    pub fn pass_over(&self, error: Error) -> Result<()> {
+        self.options
+            .skipping
+            .pass_over(SkipReason::BadRecord, error)
+    }
+
+    /// Counts something on a line that is left out.
+    pub fn skip(&self, reason: SkipReason, line: usize) {
+        self.options
+            .skipping
+            .log
+            .add(reason, self.text.name(), Some(line));
+    }
+
+    /// Counts a member of an archive that is left out.
+    #[cfg(any(feature = "docx", feature = "epub"))]
+    pub fn skip_part(&self, reason: SkipReason, part: &str) {
+        let name = format!("{}/{part}", self.text.name());
+        self.options.skipping.log.add(reason, &name, None);
+    }
+
+    /// Reports now and then how many records have been read.
+    pub fn report_progress(&self, done: usize, total: usize) -> Result<()> {
+        if (done + 1).is_multiple_of(LINES_BETWEEN_REPORTS) {
+            self.options.progress.report("reading", done, total)?;
+        }
+        Ok(())
+    }
+
     /// Each line's number, byte offset and text, with a progress report now and then.
     pub fn lines(&self) -> impl Iterator<Item = Result<(usize, usize, &'a str)>> + use<'a> {
-        let (raw, progress) = (self.text.raw(), self.progress);
+        let (raw, progress) = (self.text.raw(), &self.options.progress);
         (1..)
             .zip(lexometry_base::lines(raw))
             .map(move |(number, (offset, line))| {

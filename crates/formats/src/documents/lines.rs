@@ -22,10 +22,13 @@ pub(super) fn read(file: &mut File, format: Format, keep_blank_lines: bool) -> R
                 .into_iter()
                 .find(|token| split_tag(token).is_none())
         {
-            return Err(file.text.error(
-                number,
-                format!("`{token}` has no tag; expected `word/TAG` or `word(TAG)`"),
-            ));
+            let problem = format!("`{token}` has no tag; expected `word/TAG` or `word(TAG)`");
+            file.pass_over(file.text.error(number, problem))?;
+            // On one side of a bitext, the lines below must stay in step.
+            if keep_blank_lines {
+                file.document().push_text("", offset);
+            }
+            continue;
         }
         let sink = if std::mem::take(&mut after_blank) {
             file.start_document(None)

@@ -1,104 +1,82 @@
-//! JSON Lines and tables: a document a record, with its other fields as attributes.
+//! A document a record, with its other fields as attributes.
 
-use lexometry_base::{Result, table::Table};
-use serde_json::{Map, Value};
+use lexometry_base::table::{Row, Sheet};
 
 use super::{File, read_prose};
+use crate::{Error, Result};
 
-pub(super) fn read_jsonl(file: &mut File, field: &str) -> Result<()> {
-    for line in file.lines() {
-        let (number, _, line) = line?;
-        if line.trim().is_empty() {
-            continue;
-        }
-        let record: Map<String, Value> = serde_json::from_str(line).map_err(|error| {
-            let cause = error.to_string().replace("line 1 ", "");
-            file.text.error(
-                number,
-                format!("expected a JSON object on one line: {cause}"),
-            )
-        })?;
-        let mut fields = Vec::new();
-        flatten("", record, &mut fields);
-        let named = |name: &str| {
-            let exact = fields.iter().position(|(key, _)| key == name);
-            exact.or_else(|| {
-                fields
-                    .iter()
-                    .position(|(key, _)| key.eq_ignore_ascii_case(name))
-            })
-        };
-        let Some(text) = named(field) else {
-            let known: Vec<_> = fields.iter().map(|(key, _)| key).collect();
-            return Err(file.text.error(
-                number,
-                format!("no field `{field}` among {known:?}; name the text field"),
-            ));
-        };
-        let fields = fields
-            .iter()
-            .map(|(key, value)| (key.as_str(), value.as_str()));
-        push_record(file, number, &fields.collect::<Vec<_>>(), text, false);
-    }
-    Ok(())
-}
-
-/// A nested object's fields are named like `meta.year`. `serde_json` limits the depth.
-fn flatten(prefix: &str, object: Map<String, Value>, fields: &mut Vec<(String, String)>) {
-    for (key, value) in object {
-        match value {
-            Value::Object(inner) => flatten(&format!("{prefix}{key}."), inner, fields),
-            Value::String(text) => fields.push((format!("{prefix}{key}"), text)),
-            Value::Array(items) if items.iter().all(Value::is_string) => {
-                fields.push((
-                    format!("{prefix}{key}"),
-                    items
-                        .iter()
-                        .filter_map(Value::as_str)
-                        .collect::<Vec<_>>()
-                        .join("\n\n"),
-                ));
-            }
-            Value::Null => fields.push((format!("{prefix}{key}"), String::new())),
-            other => fields.push((format!("{prefix}{key}"), other.to_string())),
-        }
-    }
-}
-
-pub(super) fn read_table(file: &mut File, field: &str) -> Result<()> {
-    let table = Table::parse(file.text)?;
-    if !table.rows().is_empty() {
-        let (header, rows) = table.header(&[field])?;
-        let text = header.column(field).unwrap_or_default();
-        for row in rows {
-            let fields: Vec<_> = header
-                .cells()
-                .enumerate()
-                .map(|(column, name)| (name, row.get(column)))
-                .collect();
-            push_record(file, row.line, &fields, text, true);
-        }
-    }
-    Ok(())
-}
-
-fn push_record(
-    file: &mut File,
-    line: usize,
-    fields: &[(&str, &str)],
+pub(super) struct Record<'a> {
+    fields: Vec<(&'a str, &'a str)>,
+    /// The field that holds the text.
     text: usize,
-    count_lines: bool,
-) {
-    let id = fields
-        .iter()
-        .find(|(key, _)| key.eq_ignore_ascii_case("id"));
-    let sink = file.start_document(id.map(|&(_, id)| id));
-    for (_, (key, value)) in fields
-        .iter()
-        .enumerate()
-        .filter(|(index, (key, _))| *index != text && !key.is_empty())
-    {
-        sink.set_attribute(key, value);
+}
+
+impl<'a> Record<'a> {
+    /// The text is in the field with this name, or else with this name in another letter case.
+    pub fn new(fields: Vec<(&'a str, &'a str)>, name: &str) -> Result<Self> {
+        let names = || fields.iter().map(|&(key, _)| key);
+        let exact = names().position(|key| key == name);
+        match exact.or_else(|| names().position(|key| key.eq_ignore_ascii_case(name))) {
+            Some(text) => Ok(Self { fields, text }),
+            None => {
+                let known: Vec<_> = names().take(30).collect();
+                let problem = format!("no field `{name}` among {known:?}; name the text field");
+                Err(Error::syntax(problem))
+            }
+        }
     }
-    read_prose(fields[text].1, line, count_lines, sink);
+
+    /// With `count_lines`, line breaks in the text are those of the file.
+    pub fn report(&self, file: &mut File, line: usize, count_lines: bool) {
+        let id = self
+            .fields
+            .iter()
+            .find(|(key, _)| key.eq_ignore_ascii_case("id"));
+        let sink = file.start_document(id.map(|&(_, id)| id));
+        for (index, (key, value)) in self.fields.iter().enumerate() {
+            if index != self.text && !key.is_empty() {
+                sink.set_attribute(key, value);
+            }
+        }
+        read_prose(self.fields[self.text].1, line, count_lines, sink);
+    }
+}
+
+/// The text is in the column `field`. A table without one may be a bitext, whose column in the
+/// language of the corpus is taken.
+pub(super) fn read_table(file: &mut File, field: &str) -> Result<()> {
+    let mut sheet = Sheet::parse(file.text)?;
+    if sheet.rows().is_empty() {
+        return Ok(());
+    }
+    let side = file.options.language.as_ref().and_then(|language| {
+        let has_field = |row: &Row| row.column(field).is_some();
+        let top = sheet.rows().iter().take(20);
+        let is_bitext = file.options.text_field.is_none() && !top.clone().any(has_field);
+        let header = top
+            .clone()
+            .find(|row| row.width() > 1)
+            .filter(|_| is_bitext)?;
+        Some(
+            header
+                .get(crate::pairs::language_column(header, language)?)
+                .to_owned(),
+        )
+    });
+    let field = side.as_deref().unwrap_or(field);
+    for error in sheet.remove_wide_rows(|row| row.column(field).is_some()) {
+        file.pass_over(error)?;
+    }
+    let (header, rows) = sheet.header(&[field])?;
+    let text = header.column(field).unwrap_or_default();
+    for (done, row) in rows.iter().enumerate() {
+        file.report_progress(done, rows.len())?;
+        let fields = header
+            .cells()
+            .enumerate()
+            .map(|(column, name)| (name, row.get(column)));
+        let fields = fields.collect();
+        Record { fields, text }.report(file, row.line, true);
+    }
+    Ok(())
 }

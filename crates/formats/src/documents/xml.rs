@@ -1,177 +1,233 @@
-//! TEI-style XML. Paragraphs and other blocks are segments, and `<s>` gives their sentences.
+//! XML of any vocabulary. Blocks are segments, and an element that stands in running text is a
+//! range inside one.
 
-use super::{File, elements::Elements};
+use super::{File, flow::Flow, tei};
 use crate::{
-    Result,
-    markup::{Markup, attributes, for_each_event},
+    Result, SkipReason,
+    markup::{Node, parse_xml},
 };
 
-/// The blocks that hold running text, in which any unknown element is inline.
+/// The outermost of these is a document, in any letter case.
+const DOCUMENTS: &[&str] = &["text", "doc", "document", "tei"];
+/// These are blocks wherever they stand.
+const PARAGRAPHS: &[&str] = &["p", "para", "simpara", "div", "TEI"];
+/// These hold running text, even if all of it is inside further elements. They are blocks unless
+/// they stand in running text themselves.
 const TEXT_BLOCKS: &[&str] = &[
-    "p", "ab", "u", "l", "head", "item", "label", "desc", "cell", "speaker", "para", "li", "td",
-    "th", "h1", "h2", "h3",
+    "ab", "u", "l", "head", "item", "label", "desc", "cell", "speaker", "li", "td", "th", "h1",
+    "h2", "h3", "h4", "h5", "h6",
 ];
-/// Blocks that may interrupt a paragraph, which then goes on.
-const ASIDES: &[&str] = &["note", "stage", "figure", "fw"];
-const INLINE: [&str; 16] = [
-    "hi", "emph", "w", "c", "pc", "lb", "pb", "name", "choice", "b", "i", "em", "strong", "span",
-    "a", "br",
+/// These hold blocks. A heading at their start is one even if loose text follows it.
+const CONTAINERS: &[&str] = &["text", "doc", "document", "body", "div", "section", "sp"];
+/// These may interrupt a paragraph, which then goes on.
+const ASIDES: &[&str] = &["note", "stage", "figure", "fw", "footnote", "indexterm"];
+/// These are inline wherever they stand, and may be part of a word.
+const PHRASES: &[&str] = &[
+    "hi", "emph", "emphasis", "w", "c", "pc", "lb", "pb", "cb", "name", "choice", "subst", "app",
+    "add", "supplied", "unclear", "ex", "b", "i", "em", "strong", "span", "a", "br", "ruby", "rb",
 ];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Block {
-        running_text: bool,
-    },
-    Sentence,
-    Inline,
-    /// A note inside a paragraph, or any element of it.
-    Aside,
-
-    /// The header, or an editor's alternative to what was written.
-    Skipped,
-}
-
-#[derive(Default)]
-struct Parser {
-    elements: Elements,
-    kinds: Vec<Kind>,
-    /// The open segment's text, cut wherever an `<s>` began or ended.
-    sentences: Vec<String>,
-    /// They become segments after it.
-    asides: Vec<String>,
-    after_word: bool,
-    /// Whether a line break has just split a word.
-    inside_word: bool,
-}
+const CODE_BLOCKS: &[&str] = &[
+    "programlisting",
+    "screen",
+    "synopsis",
+    "codeblock",
+    "pre",
+    "eg",
+    "egXML",
+];
+/// Besides `code` itself.
+const INLINE_CODE: &[&str] = &[
+    "literal",
+    "command",
+    "filename",
+    "option",
+    "computeroutput",
+    "userinput",
+    "codeph",
+    "kbd",
+    "samp",
+    "tt",
+];
 
 pub(super) fn read(file: &mut File) -> Result<()> {
-    let (text, mut parser) = (file.text, Parser::default());
-    for_each_event(text, |line, event| {
-        let skipping = parser.kinds.last() == Some(&Kind::Skipped);
-        match event {
-            Markup::Open(_) if skipping => parser.kinds.push(Kind::Skipped),
-            Markup::Open(tag) => parser.open(
-                file,
-                tag.local_name().into_inner(),
-                attributes(text, line, tag.attributes())?,
-            ),
-            Markup::Close(name) => parser.close(file, name),
-            Markup::Text(_) if skipping => {}
-            Markup::Text(content) => parser.text(file, line, &content),
-        }
-        Ok(())
-    })?;
-    parser.end_segment(file);
+    let tree = parse_xml(file.text)?;
+    tei::check_layers(tree.root()).map_err(|error| error.in_file(file.text.name()))?;
+    let mut flow = Flow::new(file);
+    read_children(&mut flow, tree.root(), Place::default());
+    flow.end_paragraph();
     Ok(())
 }
 
-impl Parser {
-    fn open(&mut self, file: &mut File, name: &str, attributes: Vec<(String, String)>) {
-        let in_text = !self.sentences.is_empty()
-            || self
-                .kinds
-                .iter()
-                .any(|&kind| kind == Kind::Block { running_text: true } || kind == Kind::Sentence);
-        let kind = match name {
-            "teiHeader" | "script" | "style" => Kind::Skipped,
-            "corr" | "reg" | "expan" if self.elements.inside("choice") => Kind::Skipped,
-            _ if self.kinds.last() == Some(&Kind::Aside)
-                || ASIDES.contains(&name) && !self.sentences.is_empty() =>
-            {
-                Kind::Aside
+/// What surrounds a node.
+#[derive(Clone, Copy, Default)]
+struct Place<'t> {
+    parent: &'t str,
+    /// The parent has text of its own.
+    in_text: bool,
+    /// The parent is a line of running text, though all of that may be inside its elements.
+    in_line: bool,
+    /// The parent has white space between its elements.
+    is_spaced: bool,
+    in_document: bool,
+    in_token: bool,
+}
+
+impl<'t> Place<'t> {
+    /// The place of the children of `element`, which stands here.
+    fn inside(self, element: Node<'t>, is_inline: bool) -> Self {
+        let name = element.name();
+        let holds_text = name != "div" && name != "TEI" && PARAGRAPHS.contains(&name)
+            || name == "s"
+            || TEXT_BLOCKS.contains(&name)
+            || ASIDES.contains(&name);
+        let in_text = element.has_own_text();
+        Self {
+            parent: name,
+            in_text,
+            in_line: in_text || is_inline || holds_text || reads_as_one_line(element),
+            is_spaced: element.children().any(|child| child.text().is_some()),
+            ..self
+        }
+    }
+}
+
+/// Whether only spaces part its elements, as in `<a>apt</a> <b>install</b>`.
+fn reads_as_one_line(element: Node) -> bool {
+    let mut children = element.children();
+    let starts_with_element = children.next().is_some_and(|first| first.text().is_none());
+    let mut gaps = children.filter_map(Node::text).peekable();
+    starts_with_element
+        && !CONTAINERS.contains(&element.name())
+        && gaps.peek().is_some()
+        && gaps.all(|gap| gap == " ")
+}
+
+enum Role {
+    Document,
+    Block,
+    Aside,
+    Inline,
+    CodeBlock,
+}
+
+fn role(flow: &Flow, name: &str, place: Place) -> Role {
+    let interrupts = !flow.written().is_empty();
+    let is_heading = !interrupts
+        && CONTAINERS.contains(&place.parent)
+        && (name == "title" || TEXT_BLOCKS.contains(&name));
+    let is_document = DOCUMENTS
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(name));
+    match name {
+        _ if is_document && !place.in_document && !(place.in_text && interrupts) => Role::Document,
+        _ if CODE_BLOCKS.contains(&name) => Role::CodeBlock,
+        _ if ASIDES.contains(&name) && interrupts => Role::Aside,
+        _ if ASIDES.contains(&name) || PARAGRAPHS.contains(&name) || is_heading => Role::Block,
+        _ if place.parent.is_empty() => Role::Block,
+        _ if place.in_text => Role::Inline,
+        _ if TEXT_BLOCKS.contains(&name) || is_document => Role::Block,
+        _ if place.in_line || PHRASES.contains(&name) => Role::Inline,
+        "code" => Role::CodeBlock,
+        _ => Role::Block,
+    }
+}
+
+fn read_children<'t>(flow: &mut Flow<'_, '_, 't>, parent: Node<'t>, place: Place<'t>) {
+    let readings = tei::Readings::of(parent);
+    for child in parent.children() {
+        match (child.text(), readings.reason_to_skip(child)) {
+            (Some(_), _) if readings.are_all_there_is => {}
+            (Some(text), _) => flow.text(text, child.line()),
+            (None, Some(reason)) => flow.skip(reason, child.line()),
+            (None, None) => {
+                // As in `<forename>Ada</forename><surname>Byron</surname>`.
+                if !(place.is_spaced || readings.are_all_there_is || place.in_token)
+                    && !PHRASES.contains(&child.name())
+                    && parent.elements().next() != Some(child)
+                {
+                    flow.part_words();
+                }
+                read_element(flow, child, place);
             }
-            _ if TEXT_BLOCKS.contains(&name) || ASIDES.contains(&name) => {
-                Kind::Block { running_text: true }
-            }
-            "div" | "text" => Kind::Block {
-                running_text: false,
-            },
-            "s" if in_text => Kind::Sentence,
-            _ if in_text || INLINE.contains(&name) => Kind::Inline,
-            _ => Kind::Block {
-                running_text: name == "s",
-            },
-        };
-        let is_break = ["lb", "br"].contains(&name);
-        self.inside_word = is_break && attributes.contains(&("break".into(), "no".into()));
-        if kind == Kind::Aside && self.kinds.last() != Some(&Kind::Aside) {
-            self.asides.push(String::new());
-        }
-        let parts_words = is_break
-            || name == "w" && self.after_word
-            || kind == Kind::Aside && !INLINE.contains(&name);
-        match if kind == Kind::Aside {
-            self.asides.last_mut()
-        } else {
-            self.sentences.last_mut()
-        } {
-            Some(text) if self.inside_word => text.truncate(text.trim_end().len()),
-            Some(text) if parts_words => text.push(' '),
-            _ => {}
-        }
-        self.boundary(file, kind);
-        self.kinds.push(kind);
-        if kind != Kind::Skipped {
-            self.elements.open(
-                file,
-                name,
-                if matches!(kind, Kind::Block { .. }) {
-                    attributes
-                } else {
-                    Vec::new()
-                },
-            );
         }
     }
+}
 
-    fn close(&mut self, file: &mut File, name: &str) {
-        if let Some(kind) = self.kinds.pop().filter(|&kind| kind != Kind::Skipped) {
-            self.boundary(file, kind);
-            self.elements.close(name);
-            self.after_word = name == "w";
+fn read_element<'t>(flow: &mut Flow<'_, '_, 't>, element: Node<'t>, place: Place<'t>) {
+    match element.name() {
+        "script" | "style" | "rp" => return,
+        "lb" | "pb" | "cb" | "br" | "milestone" | "gap" | "space" => {
+            return tei::read_milestone(flow, element);
+        }
+        _ if !place.in_token && tei::is_token(element) => {
+            let inside = Place {
+                in_token: true,
+                ..place.inside(element, true)
+            };
+            let read = |flow: &mut Flow<'_, '_, 't>| read_children(flow, element, inside);
+            return tei::read_token(flow, element, place.is_spaced, read);
+        }
+        _ => {}
+    }
+    let as_block = || place.inside(element, false);
+    match role(flow, element.name(), place) {
+        Role::Document => {
+            let inside = Place {
+                in_document: true,
+                ..as_block()
+            };
+            flow.document(element.attribute("id"), |flow| {
+                read_block(flow, element, inside)
+            });
+        }
+        Role::Block => read_block(flow, element, as_block()),
+        Role::Aside => flow.aside(|flow| read_range(flow, element, as_block())),
+        Role::Inline => read_inline(flow, element, place.inside(element, true)),
+        Role::CodeBlock => {
+            flow.end_paragraph();
+            flow.skip(SkipReason::CodeBlock, element.line());
         }
     }
+}
 
-    fn text(&mut self, file: &mut File, line: usize, content: &str) {
-        self.after_word = false;
-        let content = if std::mem::take(&mut self.inside_word) {
-            content.trim_start()
-        } else {
-            content
-        };
-        let open = if self.kinds.last() == Some(&Kind::Aside) {
-            &mut self.asides
-        } else {
-            &mut self.sentences
-        };
-        if let Some(last) = open.last_mut() {
-            last.push_str(content);
-        } else if !content.trim().is_empty() {
-            let start = content.len() - content.trim_start().len();
-            self.elements
-                .start_segment(file, line + content[..start].matches('\n').count());
-            self.sentences.push(content[start..].into());
-        }
+/// The notes that follow its last paragraph are inside it too.
+fn read_block<'t>(flow: &mut Flow<'_, '_, 't>, element: Node<'t>, inside: Place<'t>) {
+    flow.end_paragraph();
+    flow.open(element.name(), element.attributes());
+    read_content(flow, element, inside);
+    flow.end_paragraph();
+    flow.close(element.name());
+}
+
+fn read_inline<'t>(flow: &mut Flow<'_, '_, 't>, element: Node<'t>, inside: Place<'t>) {
+    let name = element.name();
+    if INLINE_CODE.contains(&name) {
+        flow.open("code", []);
+        read_range(flow, element, inside);
+        flow.close("code");
+        return;
     }
-
-    fn boundary(&mut self, file: &mut File, kind: Kind) {
-        match kind {
-            Kind::Block { .. } => self.end_segment(file),
-            Kind::Sentence if !self.sentences.is_empty() => self.sentences.push(String::new()),
-            _ => {}
-        }
+    // A block that stands in running text is no part of the word before it. `u` may underline.
+    if name != "u" && TEXT_BLOCKS.contains(&name) && flow.written().ends_with(char::is_alphanumeric)
+    {
+        flow.part_words();
     }
+    read_range(flow, element, inside);
+}
 
-    fn end_segment(&mut self, file: &mut File) {
-        match &std::mem::take(&mut self.sentences)[..] {
-            [] => {}
-            [text] if !self.elements.inside("s") => file.sink.push_text(text, 0),
-            sentences => file.sink.push_sentences(sentences),
-        }
-        self.asides
-            .drain(..)
-            .filter(|aside| !aside.trim().is_empty())
-            .for_each(|aside| file.sink.push_text(aside.trim(), 0));
+fn read_range<'t>(flow: &mut Flow<'_, '_, 't>, element: Node<'t>, inside: Place<'t>) {
+    flow.open(element.name(), element.attributes());
+    read_content(flow, element, inside);
+    flow.close(element.name());
+}
+
+fn read_content<'t>(flow: &mut Flow<'_, '_, 't>, element: Node<'t>, inside: Place<'t>) {
+    let is_sentence = element.name() == "s" && !inside.in_token;
+    if is_sentence {
+        flow.cut_sentence();
+    }
+    read_children(flow, element, inside);
+    if is_sentence {
+        flow.cut_sentence();
     }
 }

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use lexometry_language::Language;
 
+use crate::Sink;
+
 /// The pairs of a file, not yet in tokens.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -22,6 +24,8 @@ pub struct TextPair<'a> {
     pub line: usize,
     /// The source and the target, of which either may be empty.
     pub sides: [Cow<'a, str>; 2],
+    /// The names and values that describe it: a unit's properties, or a table's further columns.
+    pub attributes: Vec<(String, String)>,
 }
 
 impl<'a> TextPair<'a> {
@@ -30,6 +34,31 @@ impl<'a> TextPair<'a> {
         Self {
             line,
             sides: sides.map(Into::into),
+            attributes: Vec::new(),
         }
+    }
+
+    /// Reports the source (0) or the target (1) as a segment of the open document, which comes from
+    /// `file`.
+    pub fn report(&self, side: usize, file: &str, sink: &mut dyn Sink) {
+        push_side(sink, file, self.line, &self.attributes, &self.sides[side]);
+    }
+}
+
+pub(crate) fn push_side(
+    sink: &mut dyn Sink,
+    file: &str,
+    line: usize,
+    attributes: &[(String, String)],
+    text: &str,
+) {
+    for (name, value) in attributes {
+        sink.set_attribute(name, value);
+    }
+    sink.set_line(line);
+    sink.push_text(text, 0);
+    // A unit may name the file that it once came from.
+    for (name, _) in attributes {
+        sink.set_attribute(name, if name == "file" { file } else { "" });
     }
 }

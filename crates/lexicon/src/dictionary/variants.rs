@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use fst::raw::{Fst, Node, Output};
-use lexometry_base::{Source, Text, table::Table};
+use lexometry_base::{Source, Text, table::Sheet};
 use lexometry_language::fold;
 
 use super::Dictionary;
@@ -40,7 +40,7 @@ impl VariantTable {
     /// # Errors
     /// If a row has only one cell, or more than 100.
     pub fn parse(text: &Text) -> Result<Self> {
-        let (table, mut pairs) = (Table::parse(text)?, Vec::new());
+        let (table, mut pairs) = (Sheet::parse(text)?, Vec::new());
         let header =
             table.find_header(|row| row.column("variant").or(row.column("variants")).is_some())?;
         for row in header.map_or(table.rows(), |(_, rows)| rows) {

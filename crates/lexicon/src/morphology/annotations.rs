@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use lexometry_base::{Source, Text, table::Table};
+use lexometry_base::{Source, Text, table::Sheet};
 use lexometry_rulesel::Confusion;
 
 use super::{LabelledWords, Word, labelled::Labelled};
@@ -54,7 +54,7 @@ impl Annotations {
     /// If there is no such header, it has not 2 to 100 annotators, or a word is not two Han
     /// characters.
     pub fn parse(text: &Text) -> Result<Self> {
-        let table = Table::parse(text)?;
+        let table = Sheet::parse(text)?;
         let (header, rows) = table.header(&["word"])?;
         let word = header.column("word").unwrap_or_default();
         let names: Vec<_> = header

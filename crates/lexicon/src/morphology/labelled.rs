@@ -1,7 +1,7 @@
 //! Words with known types.
 
 use foldhash::HashSet;
-use lexometry_base::{Source, Text, table::Table};
+use lexometry_base::{Source, Text, table::Sheet};
 
 use super::{Word, parse_word};
 use crate::{Error, Result};
@@ -53,7 +53,7 @@ impl LabelledWords {
     /// # Errors
     /// Names the line of a word that is not two Han characters, or that has no label.
     pub fn parse(text: &Text) -> Result<Self> {
-        let table = Table::parse(text)?;
+        let table = Sheet::parse(text)?;
         if table.rows().iter().all(|row| row.width() < 2) {
             let problem = "expected words and their types in two columns, which a .tsv file \
                 separates by tabs";

@@ -1,6 +1,6 @@
 //! A link between two keywords, and tables of them.
 
-use lexometry_base::{Source, Text, table::Table};
+use lexometry_base::{Source, Text, table::Sheet};
 use serde::{Deserialize, Serialize};
 
 use crate::{Result, bilingual::Translation};
@@ -45,7 +45,7 @@ impl KeywordLink {
 
     /// Like [`read`](Self::read), for text that is decoded already.
     pub fn parse(text: &Text) -> Result<Vec<Self>> {
-        let table = Table::parse(text)?;
+        let table = Sheet::parse(text)?;
         let mut links = Vec::new();
         for (line, [source, target, frequency]) in
             table.select(["source", "target", "frequency"])?

@@ -38,11 +38,15 @@ pub(super) fn read<'a>(file: &mut File<'a>, named_columns: Option<&'a [String]>)
     };
     for line in reader.file.lines() {
         let (number, _, line) = line?;
-        match Tag::parse(line) {
-            Some(tag) => reader.tag(tag, number)?,
-            None if line.trim_start_matches(BLANKS).is_empty() => reader.blank_line(),
-            None => reader.token(line, number)?,
-        }
+        let outcome = match Tag::parse(line) {
+            Some(tag) => reader.tag(tag, number),
+            None if line.trim_start_matches(BLANKS).is_empty() => {
+                reader.blank_line();
+                continue;
+            }
+            None => reader.token(line, number),
+        };
+        outcome.or_else(|error| reader.file.pass_over(error))?;
     }
     reader.finish();
     Ok(())

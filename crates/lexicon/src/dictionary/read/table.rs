@@ -2,7 +2,7 @@
 
 use lexometry_base::{
     Text,
-    table::{Row, Table},
+    table::{Row, Sheet},
 };
 
 use super::{filled_lines, split_list};
@@ -97,7 +97,7 @@ pub(super) fn is_table(text: &Text, top: &[&str]) -> bool {
 }
 
 pub(super) fn entries(text: &Text) -> Result<Vec<Entry>> {
-    let table = Table::parse(text)?;
+    let table = Sheet::parse(text)?;
     let columns_of = |row: &Row| row.cells().map(Column::named).collect::<Vec<_>>();
     // `word` and `source` are also words, so a header needs more than one such name, or no other
     // cell.

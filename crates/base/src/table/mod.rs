@@ -1,28 +1,33 @@
 //! CSV and TSV files, as people and spreadsheets save them.
 //!
 //! ```
-//! use lexometry_base::{Text, table::Table};
+//! use lexometry_base::{Text, table::Sheet};
 //!
 //! let text = Text::new("counts.csv", "Word counts\n\nWord;Frequency\ncat;3\n");
-//! assert_eq!(Table::parse(&text)?.select(["word", "frequency"])?, [(4, ["cat", "3"])]);
+//! assert_eq!(Sheet::parse(&text)?.select(["word", "frequency"])?, [(4, ["cat", "3"])]);
 //! # Ok::<(), lexometry_base::Error>(())
 //! ```
 
+mod csv;
+mod tsv;
+
 use std::borrow::Cow;
 
-use crate::{Result, Text};
+pub use tsv::Quoting;
+
+use crate::{Error, Result, Text};
 
 /// How many filled rows are searched for the header.
 const HEADER_ROWS: usize = 20;
 
 /// The filled rows of a table.
 #[derive(Clone, Debug)]
-pub struct Table<'a> {
+pub struct Sheet<'a> {
     text: &'a Text,
     rows: Vec<Row<'a>>,
 }
 
-/// One row of a [`Table`].
+/// One row of a [`Sheet`].
 #[derive(Clone, Debug)]
 pub struct Row<'a> {
     /// The line on which the row begins.
@@ -63,29 +68,41 @@ impl<'a> Row<'a> {
     }
 }
 
-impl<'a> Table<'a> {
-    /// A `.tsv` file is split at tabs with no quoting, since real sentences begin with quotation
-    /// marks. A `.csv` file has quoting, and commas, semicolons or tabs, whichever gives the most
-    /// even rows. Under any other name it is TSV if its first lines have a tab.
+impl<'a> Sheet<'a> {
+    /// A `.tsv` file is split at tabs, with quoting only where [`Quoting`] finds it. A `.csv` file
+    /// has quoting, and commas, semicolons or tabs, whichever gives the most even rows. Under any
+    /// other name it is TSV if its first lines have a tab.
     pub fn parse(text: &'a Text) -> Result<Self> {
-        let has_tab = || {
-            text.lines()
-                .take(HEADER_ROWS)
-                .any(|(_, line)| line.contains('\t'))
+        Self::parse_with(text, |_| true)
+    }
+
+    /// Like [`parse`](Self::parse), for a table that may have no header. A quoted first row is a
+    /// sign of quoting only if it passes `is_header`.
+    pub fn parse_with(text: &'a Text, is_header: impl Fn(&Row) -> bool) -> Result<Self> {
+        let mut first_lines = text.lines().take(HEADER_ROWS);
+        let has_tabs = match text.extension().as_str() {
+            "csv" => false,
+            "tsv" => true,
+            _ => first_lines.any(|(_, line)| line.contains('\t')),
         };
-        let mut rows = match text.extension().as_str() {
-            "csv" => quoted_rows(text)?,
-            other if other != "tsv" && !has_tab() => quoted_rows(text)?,
-            _ => text
-                .lines()
-                .map(|(line, row)| Row {
-                    line,
-                    cells: row.split('\t').map(Cow::from).collect(),
-                })
-                .collect(),
+        let mut rows = if has_tabs {
+            tsv::rows(text, is_header)?
+        } else {
+            csv::rows(text)?
         };
         rows.retain(|row| row.width() > 0);
         Ok(Self { text, rows })
+    }
+
+    /// Takes out the rows that are wider than the header, and gives the error of each.
+    pub fn remove_wide_rows(&mut self, is_header: impl Fn(&Row) -> bool) -> Vec<Error> {
+        let mut top = self.rows.iter().take(HEADER_ROWS);
+        let Some(header) = top.find(|row| is_header(row)).cloned() else {
+            return Vec::new();
+        };
+        let is_wide = |row: &mut Row| row.line > header.line && row.width() > header.cells.len();
+        let wide = self.rows.extract_if(.., is_wide);
+        wide.map(|row| too_wide(self.text, &row, &header)).collect()
     }
 
     /// Every filled row, a header too.
@@ -107,14 +124,7 @@ impl<'a> Table<'a> {
         };
         let (header, body) = (&self.rows[at], &self.rows[at + 1..]);
         match body.iter().find(|row| row.width() > header.cells.len()) {
-            Some(row) => Err(self.text.error(
-                row.line,
-                format!(
-                    "{} cells under a header of {}",
-                    row.width(),
-                    header.cells.len()
-                ),
-            )),
+            Some(row) => Err(too_wide(self.text, row, header)),
             None => Ok(Some((header, body))),
         }
     }
@@ -165,69 +175,10 @@ impl<'a> Table<'a> {
     }
 }
 
-fn records(csv: &str, separator: u8) -> impl Iterator<Item = csv::Result<csv::StringRecord>> {
-    let mut reader = csv::ReaderBuilder::new();
-    reader
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(separator)
-        .from_reader(csv.as_bytes())
-        .into_records()
-}
-
-/// The separator that gives most of the first rows one width of two cells or more.
-fn evenest_separator(csv: &str) -> Option<u8> {
-    const SAMPLE: usize = 100;
-    let even_rows = |separator: u8| {
-        let sample = records(csv, separator).take(SAMPLE).flatten();
-        let widths: Vec<_> = sample.map(|record| record.len()).collect();
-        let rows_of = |width: &usize| widths.iter().filter(|&other| other == width).count();
-        let most = widths
-            .iter()
-            .filter(|&&width| width > 1)
-            .map(rows_of)
-            .max()?;
-        (most * 2 >= widths.len()).then_some((most, separator))
-    };
-    let best = b",;\t"
-        .iter()
-        .copied()
-        .filter_map(even_rows)
-        .max_by_key(|&(rows, _)| rows);
-    best.map(|(_, separator)| separator)
-}
-
-fn quoted_rows(text: &Text) -> Result<Vec<Row<'static>>> {
-    let csv = text.as_str();
-    // Spreadsheets may name the separator on a line of its own.
-    let first_line = text.lines().next().map_or("", |(_, line)| line);
-    let declared = first_line
-        .strip_prefix("sep=")
-        .and_then(|rest| rest.bytes().next());
-    let separator = declared.or_else(|| evenest_separator(csv)).unwrap_or(b',');
-
-    // An unclosed quotation mark swallows the rest of the file without a word, and then this last
-    // row too.
-    const END: &str = "\0";
-    let (closed, mut rows, mut line, mut counted) = (format!("{csv}\n{END}"), Vec::new(), 1, 0);
-    for record in records(&closed, separator).skip(declared.is_some().into()) {
-        let record = record.map_err(|error| text.error(line, error))?;
-        let start = record
-            .position()
-            .map_or(counted, |position| position.byte() as usize);
-        let start = closed.len() - closed[start..].trim_start_matches(['\r', '\n']).len();
-        line += closed[std::mem::replace(&mut counted, start)..start]
-            .matches('\n')
-            .count();
-        rows.push(Row {
-            line,
-            cells: record.iter().map(|cell| cell.to_owned().into()).collect(),
-        });
-    }
-    match rows.pop() {
-        Some(last) if last.cells != [END] => {
-            Err(text.error(last.line, "a quotation mark is never closed"))
-        }
-        _ => Ok(rows),
-    }
+fn too_wide(text: &Text, row: &Row, header: &Row) -> Error {
+    let (found, expected) = (row.width(), header.cells.len());
+    text.error(
+        row.line,
+        format!("{found} cells under a header of {expected}"),
+    )
 }

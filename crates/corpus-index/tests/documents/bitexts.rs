@@ -2,18 +2,12 @@
 
 use lexometry_corpus_index::{Bitext, BitextReader, Language, Result, Source};
 
+use crate::rows;
+
 fn read(name: &str, bytes: &[u8], source: &str, target: &str) -> Result<Bitext> {
     BitextReader::new()
         .languages(source.parse()?, target.parse()?)
         .read(Source::reader(name, bytes))
-}
-
-fn rows(bitext: Result<Bitext>) -> Vec<String> {
-    let bitext = bitext.unwrap();
-    (0..bitext.len())
-        .map(|row| bitext.text(row))
-        .map(|(source, target)| format!("{source}={target}"))
-        .collect()
 }
 
 const TMX: &str = r#"<?xml version="1.0"?><tmx version="1.4"><header srclang="EN"/><body>
