@@ -2,8 +2,8 @@
 
 use lexometry::prelude::*;
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let sample = std::path::PathBuf::from(std::env::args().nth(1).ok_or("name the sample folder")?);
+fn main() -> lexometry::Result<()> {
+    let sample = std::path::PathBuf::from(std::env::args().nth(1).expect("name the sample folder"));
 
     let folder = Corpus::read(&sample)?;
     let hits = Query::parse("dialog")?

@@ -70,6 +70,8 @@ fn sentences_end_where_a_reader_would_end_them() {
                 .replace(". ", ".¦")
                 .as_str(),
         ),
+        ("de", "Siehe Kap. 2 und Kap. 4.¦In Kap. Drei steht mehr."),
+        ("en", "Divide by x.¦Zero fails."),
         ("is", "Sjá gr. 4 og gr. 7 hér.¦Um gr. Tvö er annað sagt."),
     ] {
         let space = if ["ja", "zh"].contains(&language) {

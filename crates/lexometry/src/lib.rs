@@ -136,6 +136,7 @@ mod guides {
     guides! {
         Readme "README.md"
         CorpusIndex "docs/corpus-index.md"
+        Languages "docs/languages.md"
         Concordance "docs/concordance.md"
         Association "docs/association.md"
         Rulesel "docs/rulesel.md"

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use lexometry_base::{array::Array, check};
 use lexometry_language::Folding;
 
-use super::{CorpusBuilder, MAX_TOKENS, merge::Draft, sentences::mark_sentences, shard::Column};
+use super::{CorpusBuilder, MAX_TOKENS, column::Column, merge::Draft, sentences::mark_sentences};
 use crate::{
     Corpus, Error, Result, corpus::Structure, layer::WORD_IS_TAKEN, origin::Origin,
     strings::Strings,
@@ -64,6 +64,7 @@ impl CorpusBuilder {
     fn pad_shards(&mut self) {
         let has_offsets = self.shards.iter().any(|shard| !shard.offsets.is_empty());
         for shard in &mut self.shards {
+            shard.settle();
             let len = shard.len();
             shard.layers.resize_with(self.layers.len(), Column::default);
             shard.layers.iter_mut().for_each(|column| column.pad(len));

@@ -9,7 +9,7 @@ use lexometry_base::{
 use lexometry_language::Folding;
 use rayon::prelude::*;
 
-use super::shard::Column;
+use super::column::Column;
 use crate::{
     Result, Vocabulary,
     layer::{ID, Layer},

@@ -1,5 +1,6 @@
 //! Building a corpus. Text waits in a queue, and each batch of it is tokenised on all threads.
 
+mod column;
 mod derive;
 mod finish;
 mod interner;

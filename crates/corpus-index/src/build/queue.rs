@@ -63,7 +63,9 @@ impl Queue {
         let window = self.window_ends.len();
         self.parts.push(parts.into_iter().map(|part| {
             let (start, part) = (self.text.len(), part.as_ref());
-            if self.wrapped_windows.last() != Some(&window) && part.contains('\n') {
+            if self.wrapped_windows.last() != Some(&window)
+                && memchr::memchr(b'\n', part.as_bytes()).is_some()
+            {
                 self.wrapped_windows.push(window);
             }
             self.text.extend([part, "\n\n"]);

@@ -50,9 +50,9 @@ pub(super) fn mark_sentences(
         .with_min_len(FEW)
         .map(|word| Shape::of(word))
         .collect();
-    let splitter = Splitter::new(language, &vocabulary, &shapes, &words.keys.folds);
+    let splitter = || Splitter::new(language, &vocabulary, &shapes, &words.keys.folds);
     let tokens: &[Stored] = bytemuck::cast_slice(&words.tokens);
-    let ends_in = |window: Range<usize>| {
+    let ends_in = |splitter: &mut Splitter, window: Range<usize>| {
         let unsplit = window.filter(|&segment| outline.unsplit[segment]);
         let ranges =
             unsplit.map(|segment| segments[segment] as usize..segments[segment + 1] as usize);
@@ -60,7 +60,7 @@ pub(super) fn mark_sentences(
     };
     let ends: Vec<_> = windows(segments, &outline.document_starts)
         .into_par_iter()
-        .map(ends_in)
+        .map_init(splitter, ends_in)
         .collect();
     for last in ends.into_iter().flatten() {
         words.tokens[last] |= ENDS_SENTENCE;

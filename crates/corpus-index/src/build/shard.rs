@@ -7,33 +7,13 @@ use lexometry_language::{
     wrapping::{Hyphenation, LineStart, Unwrapped},
 };
 
-use super::interner::Interner;
+use rayon::prelude::*;
+
+use super::column::{Column, LOOKAHEAD};
 use crate::{
     Tokenizer,
     layer::{ENDS_SEGMENT, ENDS_SENTENCE, SPACE_BEFORE},
 };
-
-/// The value of a token that came without one for a layer.
-pub(super) const ABSENT: &str = "_";
-
-#[derive(Default)]
-pub(super) struct Column {
-    pub words: Interner,
-    pub ids: Vec<u32>,
-}
-
-impl Column {
-    /// Whether no token has a value.
-    pub fn is_blank(&self) -> bool {
-        self.words.iter().all(|value| value == ABSENT)
-    }
-
-    pub fn pad(&mut self, len: usize) {
-        if self.ids.len() < len {
-            self.ids.resize(len, self.words.intern(ABSENT));
-        }
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Shard {
@@ -45,6 +25,8 @@ pub(super) struct Shard {
     pub line_breaks: Vec<usize>,
     pub offsets: Vec<[u64; 2]>,
     pub segment_start: usize,
+    /// The tokens whose values all have their ids.
+    settled: usize,
 }
 
 /// How much a shard holds.
@@ -54,8 +36,8 @@ pub(super) struct Size {
     pub segments: usize,
 }
 
-/// The words whose look-ups may be under way at once.
-const WAITING: usize = 32;
+/// How many tokens may wait for the ids of their ready-made values.
+const MAX_WAITING: usize = 1 << 15;
 
 /// How to turn text into tokens.
 #[derive(Clone, Copy)]
@@ -79,13 +61,24 @@ impl Shard {
         }
     }
 
+    #[inline]
     pub fn push_word(&mut self, word: &str, space_before: bool) {
         self.push_flags(space_before);
-        self.number_word(
-            self.len() - 1,
-            word,
-            self.words.words.prepare(word, word.len()),
-        );
+        self.words.set_last(word);
+    }
+
+    /// Numbers all the values that wait, a layer on each thread.
+    pub fn settle(&mut self) {
+        if self.len() - self.settled >= MAX_WAITING {
+            let layers = self.layers.par_iter_mut();
+            layers.chain([&mut self.words]).for_each(Column::settle);
+        } else {
+            self.layers
+                .iter_mut()
+                .chain([&mut self.words])
+                .for_each(Column::settle);
+        }
+        self.settled = self.len();
     }
 
     /// Adds a token that has no id yet.
@@ -109,14 +102,18 @@ impl Shard {
     }
 
     /// Gives the latest token its value on a layer.
+    #[inline]
     pub fn push_value(&mut self, layer: usize, value: &str) {
-        let earlier = self.len() - 1;
-        self.layers
-            .resize_with(self.layers.len().max(layer + 1), Column::default);
+        let len = self.len();
+        if layer >= self.layers.len() {
+            self.layers.resize_with(layer + 1, Column::default);
+        }
         let column = &mut self.layers[layer];
-        column.ids.truncate(earlier);
-        column.pad(earlier);
-        column.ids.push(column.words.intern(value));
+        column.pad(len - 1);
+        if column.ids.len() < len {
+            column.ids.push(0);
+        }
+        column.set_last(value);
     }
 
     /// Gives the latest token its place in the source.
@@ -144,6 +141,9 @@ impl Shard {
             .pop_if(|after| *after == self.segment_start)
             .is_some()
         {}
+        if self.len() - self.settled >= MAX_WAITING {
+            self.settle();
+        }
     }
 
     /// Adds the tokens of `text`, which stands at byte `offset` of its source, to the open segment.
@@ -156,15 +156,14 @@ impl Shard {
         hyphenation: &Hyphenation,
         mut noted: Option<&mut Vec<Range<usize>>>,
     ) {
-        let unwrapped = text
-            .contains('\n')
-            .then(|| Unwrapped::new(text, hyphenation));
+        let unwrapped =
+            memchr::memchr(b'\n', text.as_bytes()).map(|_| Unwrapped::new(text, hyphenation));
         let (text, lines) = unwrapped
             .as_ref()
             .map_or((text, &[][..]), |it| (it.text(), it.lines()));
         let mut previous_end = None;
         let mut line = 0;
-        let (mut waiting, mut count) = ([("", 0); WAITING], 0);
+        let (mut waiting, mut count) = ([("", 0); LOOKAHEAD], 0);
         recipe.tokenizer.tokenize(text, &mut |bytes, values| {
             let Some(word) = text.get(bytes.clone()).filter(|word| !word.is_empty()) else {
                 return;
@@ -186,7 +185,7 @@ impl Shard {
                 word,
                 self.words.words.prepare(&text[bytes.start..], word.len()),
             );
-            count = (count + 1) % WAITING;
+            count = (count + 1) % LOOKAHEAD;
             if count == 0 {
                 self.number_waiting(&waiting);
             }

@@ -56,7 +56,7 @@ pub(super) fn ends_sentence<T: WordToken>(
 
 struct Site<'a, T> {
     passage: &'a Passage<'a, T>,
-    evidence: &'a Evidence,
+    evidence: &'a Evidence<'a>,
     stop: &'a Stop,
     next: usize,
     sentence_start: usize,
@@ -122,7 +122,9 @@ impl<T: WordToken> Site<'_, T> {
             Some(Abbreviation::BeforeNumber)
                 if passage.shape(self.next) != Shape::Number && !is_letter =>
             {
-                None
+                self.evidence
+                    .is_abbreviation(passage, at)
+                    .then_some(Abbreviation::Plain)
             }
             Some(Abbreviation::BeforeNumber)
                 if is_letter && passage.shape(self.next) != Shape::Number =>

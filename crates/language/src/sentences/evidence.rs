@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
-
 use super::{
     passage::{Passage, WordToken},
     shape::Shape,
@@ -22,7 +20,7 @@ const USUAL_PERIOD_RATE: f64 = 0.05;
 const CARELESS_SHARE: f64 = 0.03;
 
 /// How one word is used.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Usage {
     tokens: u32,
     with_period: u32,
@@ -51,9 +49,57 @@ impl Usage {
     }
 }
 
-pub(super) struct Evidence {
-    /// For the words on either side of a period, by their keys.
-    usage: HashMap<u32, Usage>,
+/// The usage of the words on either side of a period. It is kept from one stretch of text to the
+/// next for its memory alone.
+#[derive(Debug, Default)]
+pub(super) struct Ledger {
+    /// The row of each key. All other words share row 0, so that counting needs no branch.
+    row_of_key: Vec<u32>,
+    rows: Vec<Usage>,
+    keys: Vec<u32>,
+}
+
+impl Ledger {
+    fn clear(&mut self, key_count: usize) {
+        if self.row_of_key.len() < key_count {
+            self.row_of_key = vec![0; key_count];
+        }
+        for key in self.keys.drain(..) {
+            self.row_of_key[key as usize] = 0;
+        }
+        self.rows = vec![Usage::default()];
+    }
+
+    fn watch(&mut self, key: u32) {
+        if self.row_of_key[key as usize] == 0 {
+            self.row_of_key[key as usize] = self.rows.len() as u32;
+            self.rows.push(Usage::default());
+            self.keys.push(key);
+        }
+    }
+
+    #[inline]
+    fn row(&mut self, key: u32) -> &mut Usage {
+        &mut self.rows[self.row_of_key[key as usize] as usize]
+    }
+
+    /// Counts how the words are written.
+    fn count<T: WordToken>(&mut self, passage: &Passage<T>, segments: &[Range<usize>]) {
+        for segment in segments {
+            let mut follows_word = false;
+            for at in segment.clone() {
+                let (shape, usage) = (passage.shape(at), self.row(passage.key(at)));
+                usage.tokens += 1;
+                usage.in_lower_case += u32::from(shape == Shape::Lower);
+                usage.capitals_inside += u32::from((shape == Shape::Capital) & follows_word);
+                follows_word = shape.is_word();
+            }
+        }
+    }
+}
+
+pub(super) struct Evidence<'a> {
+    ledger: &'a mut Ledger,
     /// Whether sentences often begin in lower case.
     pub is_careless: bool,
     /// Whether numbers with a period stand inside sentences.
@@ -62,35 +108,47 @@ pub(super) struct Evidence {
     pub periods_are_rare: bool,
 }
 
-impl Evidence {
+impl<'a> Evidence<'a> {
     pub fn gather<T: WordToken>(
         passage: &Passage<T>,
         segments: &[Range<usize>],
         stops: &[Stop],
+        ledger: &'a mut Ledger,
     ) -> Self {
         let periods = || stops.iter().filter(|stop| stop.kind == Shape::Period);
-        let mut usage = HashMap::default();
+        ledger.clear(passage.lexicon.keys.len());
         for stop in periods().filter(|stop| stop.next.is_some()) {
             let words = stop
                 .before
                 .into_iter()
                 .chain(stop.next)
                 .filter(|&at| passage.shape(at).is_word());
-            usage.extend(words.map(|at| (passage.key(at), Usage::default())));
+            words.for_each(|at| ledger.watch(passage.key(at)));
         }
-        count_words(passage, segments, &mut usage);
+        ledger.count(passage, segments);
         let full_stops = stops
             .iter()
             .filter(|stop| stop.kind == Shape::FullStop)
             .count();
         let mut evidence = Self {
-            usage,
+            ledger,
             is_careless: false,
             has_ordinals: false,
             periods_are_rare: full_stops > periods().count(),
         };
         periods().for_each(|stop| evidence.count_period(passage, stop));
+        evidence.judge_writer(passage, segments, stops);
+        evidence
+    }
 
+    /// Notes whether the writer begins sentences with capitals, and writes ordinals with a period.
+    fn judge_writer<T: WordToken>(
+        &mut self,
+        passage: &Passage<T>,
+        segments: &[Range<usize>],
+        stops: &[Stop],
+    ) {
+        let periods = stops.iter().filter(|stop| stop.kind == Shape::Period);
         let (mut lower_starts, mut starts) = (0, 0);
         let mut ordinals = 0;
         let mut count_start = |at: usize| {
@@ -101,16 +159,15 @@ impl Evidence {
             .iter()
             .filter(|segment| !segment.is_empty())
             .for_each(|segment| count_start(segment.start));
-        for (before, next) in periods().filter_map(|stop| stop.before.zip(stop.next)) {
+        for (before, next) in periods.filter_map(|stop| stop.before.zip(stop.next)) {
             match passage.shape(before) {
                 Shape::Number => ordinals += u32::from(passage.shape(next) == Shape::Lower),
-                _ if evidence.usage(passage, before).stands_alone() => count_start(next),
+                _ if self.usage(passage, before).stands_alone() => count_start(next),
                 _ => {}
             }
         }
-        evidence.is_careless = f64::from(lower_starts) > CARELESS_SHARE * f64::from(starts);
-        evidence.has_ordinals = ordinals >= 2 && !evidence.is_careless;
-        evidence
+        self.is_careless = f64::from(lower_starts) > CARELESS_SHARE * f64::from(starts);
+        self.has_ordinals = ordinals >= 2 && !self.is_careless;
     }
 
     fn count_period<T: WordToken>(&mut self, passage: &Passage<T>, stop: &Stop) {
@@ -122,10 +179,8 @@ impl Evidence {
         let is_end = stop.next.is_none_or(|next| {
             passage.shape(next) == Shape::Capital && self.usage(passage, next).is_usually_lower()
         });
-        if let Some(usage) = stop
-            .before
-            .and_then(|before| self.usage.get_mut(&passage.key(before)))
-        {
+        if let Some(before) = stop.before {
+            let usage = self.ledger.row(passage.key(before));
             usage.with_period += 1;
             usage.periods_inside += u32::from(is_inside);
             usage.periods_at_ends += u32::from(is_end);
@@ -133,10 +188,10 @@ impl Evidence {
     }
 
     pub fn usage<T: WordToken>(&self, passage: &Passage<T>, at: usize) -> Usage {
-        self.usage
-            .get(&passage.key(at))
-            .copied()
-            .unwrap_or_default()
+        match self.ledger.row_of_key[passage.key(at) as usize] {
+            0 => Usage::default(),
+            row => self.ledger.rows[row as usize],
+        }
     }
 
     /// Whether the text shows the word at `at` to be an abbreviation.
@@ -161,29 +216,6 @@ impl Evidence {
         mostly_inside
             || (seen_inside || never_ends) && punkt_score(usage, letters) >= MIN_SCORE
             || usage.without_period() == 0 && lacks_vowels(word)
-    }
-}
-
-/// Counts how the words that are in `usage` are written.
-fn count_words<T: WordToken>(
-    passage: &Passage<T>,
-    segments: &[Range<usize>],
-    usage: &mut HashMap<u32, Usage>,
-) {
-    if usage.is_empty() {
-        return;
-    }
-    for segment in segments {
-        let mut follows_word = false;
-        for at in segment.clone() {
-            let shape = passage.shape(at);
-            if let Some(usage) = usage.get_mut(&passage.key(at)) {
-                usage.tokens += 1;
-                usage.in_lower_case += u32::from(shape == Shape::Lower);
-                usage.capitals_inside += u32::from(shape == Shape::Capital && follows_word);
-            }
-            follows_word = shape.is_word();
-        }
     }
 }
 

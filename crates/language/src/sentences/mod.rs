@@ -14,7 +14,7 @@ mod stop;
 
 use std::{ops::Range, sync::OnceLock};
 
-use evidence::Evidence;
+use evidence::{Evidence, Ledger};
 pub use passage::WordToken;
 use passage::{Lexicon, Passage};
 pub use shape::Shape;
@@ -23,31 +23,38 @@ use crate::Language;
 
 /// Finds sentences in text that is made of the words of one vocabulary.
 #[derive(Debug)]
-pub struct Splitter<'a>(Lexicon<'a>);
+pub struct Splitter<'a> {
+    lexicon: Lexicon<'a>,
+    ledger: Ledger,
+}
 
 impl<'a> Splitter<'a> {
     /// A splitter for the numbered `words`, with the [`Shape`] of each. Words that differ only in
-    /// case have the same number in `keys`.
+    /// case have the same number in `keys`, which is below the number of words.
     pub fn new(
         language: Option<&'a Language>,
         words: &'a [&'a str],
         shapes: &'a [Shape],
         keys: &'a [u32],
     ) -> Self {
-        Self(Lexicon {
+        let lexicon = Lexicon {
             language,
             words,
             shapes,
             keys,
             stop_words: OnceLock::new(),
-        })
+        };
+        Self {
+            lexicon,
+            ledger: Ledger::default(),
+        }
     }
 
     /// The last token of each sentence but the last one of each segment. `segments` are ranges of
     /// `tokens`, and what is learned is learned from them alone.
-    pub fn ends(&self, tokens: &[impl WordToken], segments: &[Range<usize>]) -> Vec<usize> {
+    pub fn ends(&mut self, tokens: &[impl WordToken], segments: &[Range<usize>]) -> Vec<usize> {
         let passage = Passage {
-            lexicon: &self.0,
+            lexicon: &self.lexicon,
             tokens,
         };
         let mut stops = Vec::new();
@@ -57,7 +64,7 @@ impl<'a> Splitter<'a> {
         if stops.iter().all(|stop| stop.next.is_none()) {
             return Vec::new();
         }
-        let evidence = Evidence::gather(&passage, segments, &stops);
+        let evidence = Evidence::gather(&passage, segments, &stops, &mut self.ledger);
         let mut ends = Vec::new();
         for stop in stops {
             let sentence_start = ends

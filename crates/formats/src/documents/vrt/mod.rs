@@ -38,13 +38,17 @@ pub(super) fn read<'a>(file: &mut File<'a>, named_columns: Option<&'a [String]>)
     };
     for line in reader.file.lines() {
         let (number, _, line) = line?;
-        let outcome = match Tag::parse(line) {
-            Some(tag) => reader.tag(tag, number),
-            None if line.trim_start_matches(BLANKS).is_empty() => {
-                reader.blank_line();
-                continue;
-            }
-            None => reader.token(line, number),
+        // Most lines are tokens, and show it by their first byte.
+        let is_plain = !matches!(line.as_bytes(), [] | [b'<' | b' ' | b'\t', ..]);
+        let outcome = if is_plain {
+            reader.token(line, number)
+        } else if let Some(tag) = Tag::parse(line) {
+            reader.tag(tag, number)
+        } else if line.trim_start_matches(BLANKS).is_empty() {
+            reader.blank_line();
+            continue;
+        } else {
+            reader.token(line, number)
         };
         outcome.or_else(|error| reader.file.pass_over(error))?;
     }
@@ -194,7 +198,7 @@ impl<'a> Reader<'a, '_> {
         if !self.in_segment {
             self.start_segment(number);
         }
-        let word = self.split(line.trim_end_matches(BLANKS), number)?;
+        let (word, has_entity) = self.split(line, number)?;
         let space_before = !std::mem::take(&mut self.is_glued);
         let mut push = |word: &str, layers: &[(&str, &str)]| {
             self.file.sink.push_token(Token {
@@ -204,7 +208,7 @@ impl<'a> Reader<'a, '_> {
                 bytes: None,
             });
         };
-        if line.as_bytes().contains(&b'&') {
+        if has_entity {
             let values: Vec<_> = self.layers.iter().map(|(_, it)| unescaped(it)).collect();
             let names = self.layers.iter().map(|&(name, _)| name);
             let layers: Vec<_> = names.zip(values.iter().map(|it| &**it)).collect();
@@ -215,16 +219,24 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
-    /// Gives a line's word, and leaves its other values in `layers`.
-    fn split(&mut self, line: &'a str, number: usize) -> Result<&'a str> {
+    /// Gives a line's word and whether the line may hold an entity, and leaves the other values in
+    /// `layers`.
+    #[inline]
+    fn split(&mut self, mut line: &'a str, number: usize) -> Result<(&'a str, bool)> {
+        if line.ends_with(BLANKS) {
+            line = line.trim_end_matches(BLANKS);
+        }
         self.layers.clear();
-        let mut word = "";
-        let mut start = 0;
+        let (mut word, mut has_entity) = ("", false);
+        let (mut column, mut start) = (0, 0);
         // Values are so short that looking at each byte beats a search for the tab.
-        let values = line.as_bytes().split(|&byte| byte == b'\t');
-        for (column, len) in values.map(<[u8]>::len).enumerate() {
-            let value = &line[start..start + len];
-            start += len + 1;
+        for end in 0..=line.len() {
+            let byte = line.as_bytes().get(end).copied().unwrap_or(b'\t');
+            has_entity |= byte == b'&';
+            if byte != b'\t' {
+                continue;
+            }
+            let value = &line[std::mem::replace(&mut start, end + 1)..end];
             match self.columns.names.get(column) {
                 _ if column == self.columns.word => word = value,
                 Some(name) => self.layers.push((name, value)),
@@ -233,13 +245,17 @@ impl<'a> Reader<'a, '_> {
                     return Err(self.file.text.error(number, problem));
                 }
             }
+            column += 1;
         }
-        match word.trim_matches(' ') {
-            _ if word.is_empty() => Err(self.file.text.error(number, "the word is empty")),
+        match word.as_bytes() {
+            [] => return Err(self.file.text.error(number, "the word is empty")),
             // Some taggers make a token of a run of spaces.
-            "" => Ok(word),
-            trimmed => Ok(trimmed),
+            [b' ', ..] | [.., b' '] if !word.trim_matches(' ').is_empty() => {
+                word = word.trim_matches(' ');
+            }
+            _ => {}
         }
+        Ok((word, has_entity))
     }
 
     /// No element reaches into the next file.
