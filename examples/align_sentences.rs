@@ -30,7 +30,7 @@ struct Args {
     #[arg(long)]
     beads: bool,
     /// Also write the pairs as a translation memory
-    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["tmx", "xml"]))]
+    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["tmx"]))]
     tmx: Option<cli::OutputFile>,
     /// Also write the pairs as two columns
     #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["tsv"]))]
@@ -43,6 +43,10 @@ struct Args {
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
+        cli::refuse_unused(
+            "lang layout case-sensitive",
+            "here; the languages are named by --langs",
+        )?;
         let (source_language, target_language) = args.read.langs.clone().unzip();
         let source = document(&args.read, &args.source, source_language)?;
         let target = document(&args.read, &args.target, target_language)?;

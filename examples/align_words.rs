@@ -48,9 +48,11 @@ struct Args {
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
+        check_flags(&args)?;
         let read_gold = |path| GoldLinks::read(cli::source(path));
         let gold = args.gold.as_deref().map(read_gold).transpose()?;
         let bitext = args.input.bitext()?;
+        gold.iter().try_for_each(|gold| gold.check(&bitext))?;
         let links = model(&args, &bitext)?.align(&bitext)?;
         if let Some(path) = &args.word_pairs {
             let pairs = WordPairs::from_links(&bitext, &links)?;
@@ -66,6 +68,21 @@ fn main() -> ExitCode {
         }
         Ok(())
     })
+}
+
+fn check_flags(args: &Args) -> Result<()> {
+    cli::check_flags([
+        (
+            true,
+            "case-sensitive",
+            "here: words are linked in folded case",
+        ),
+        (
+            args.symmetrize != Symmetrization::Posterior,
+            "min-probability",
+            "without --symmetrize posterior",
+        ),
+    ])
 }
 
 fn model(args: &Args, bitext: &Bitext) -> Result<WordModel> {

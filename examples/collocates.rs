@@ -39,6 +39,9 @@ struct Args {
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
+        if args.left.is_some() && args.right.is_some() {
+            cli::refuse_unused("window", "with both --left and --right")?;
+        }
         let query = if args.cql {
             Query::cql(&args.query)
         } else {

@@ -40,6 +40,7 @@ fn main() -> ExitCode {
             to == Target::Tokens || input.layer == "word",
             "--layer goes with --to tokens"
         );
+
         let view = || input.view().inspect(cli::check_language);
         let mut out = cli::stdout();
         match to {

@@ -35,7 +35,7 @@ struct Args {
     #[arg(long, conflicts_with_all = ["lookup", "examples"])]
     untranslated: bool,
     /// Also write the whole lexicon as a TBX term base
-    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["tbx", "xml"]))]
+    #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["tbx"]))]
     tbx: Option<cli::OutputFile>,
     /// Also save the whole lexicon as a compiled dictionary
     #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["lxm"]))]

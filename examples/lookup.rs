@@ -56,6 +56,7 @@ struct Args {
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
+        check_flags(&args)?;
         let mut dictionary = cli::dictionary(&args.dictionary, args.encoding)?;
         if let Some(path) = &args.variants {
             let text = cli::source(path).decode(args.encoding.unwrap_or_default())?;
@@ -74,6 +75,18 @@ fn main() -> ExitCode {
         }
         args.output.print_list(found.as_slice())
     })
+}
+
+fn check_flags(args: &Args) -> Result<()> {
+    let is_by_word = matches!(args.by, Search::Word) && args.fuzzy.is_none();
+    cli::check_flags([
+        (args.queries.is_empty(), "by fuzzy top", "without a query"),
+        (
+            !is_by_word && args.save.is_none(),
+            "variants",
+            "on this kind of search",
+        ),
+    ])
 }
 
 fn search<'a>(dictionary: &'a Dictionary, query: &str, args: &Args) -> Result<Vec<&'a Entry>> {

@@ -20,7 +20,7 @@ use lexometry::{
 /// Tell how Chinese two-character words are built
 #[derive(Parser)]
 struct Args {
-    /// A file with a word a line, or `-` for standard input
+    /// A file with a word a line, and perhaps its pinyin after a tab; or `-` for standard input
     #[arg(required_unless_present_any = ["cross_validate", "save", "annotations"])]
     words: Option<PathBuf>,
     /// moedict JSON, CC-CEDICT or another dictionary; repeat it for more
@@ -74,6 +74,7 @@ struct Args {
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
+        check_flags(&args)?;
         if let Some(path) = &args.annotations {
             return args.vote(&Annotations::parse(&args.text(path)?)?);
         }
@@ -91,6 +92,27 @@ fn main() -> ExitCode {
         args.save.iter().try_for_each(|path| model.save(path))?;
         words.map_or(Ok(()), |words| args.classify(&model, &words))
     })
+}
+
+fn check_flags(args: &Args) -> Result<()> {
+    let of_training = "dictionary features learner no-pronunciations all-types";
+    cli::check_flags([
+        (
+            args.cross_validate.is_none(),
+            "seed",
+            "without --cross-validate",
+        ),
+        (
+            args.model.is_some(),
+            "dictionary",
+            "with --model, which holds its own",
+        ),
+        (
+            args.annotations.is_some(),
+            of_training,
+            "with --annotations",
+        ),
+    ])
 }
 
 impl Args {

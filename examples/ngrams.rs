@@ -38,12 +38,26 @@ struct Args {
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
+        check_flags(&args)?;
         let view = args.input.view()?;
         match args.window {
             Some(window) => pairs(&args, &view, window),
             None => ngrams(&args, &view),
         }
     })
+}
+
+fn check_flags(args: &Args) -> Result<()> {
+    let is_of_words = args.max_len == Some(1);
+    cli::check_flags([
+        (args.count, "top measure", "with --count"),
+        (
+            is_of_words && !matches!(args.score.measure, Measure::Frequency),
+            "measure",
+            "on single words",
+        ),
+        (is_of_words, "maximal", "on single words"),
+    ])
 }
 
 fn pairs(args: &Args, view: &View, window: usize) -> Result<()> {

@@ -84,9 +84,10 @@ enum Show {
 fn main() -> ExitCode {
     cli::run(|args: Args| {
         args.check()?;
+        args.check_flags()?;
         let bitext = args.input.bitext()?;
         bitext.sides().iter().for_each(cli::check_language);
-        if !args.translate.is_empty() || args.translate_list.is_some() {
+        if args.translates() {
             return args.champollion(&bitext);
         }
         match args.method {
@@ -118,6 +119,34 @@ impl Args {
             "--method itg needs a model, not --links"
         );
         Ok(())
+    }
+
+    fn check_flags(&self) -> Result<()> {
+        let is_chunks = self.method == Method::Chunks;
+        let has_links = self.links.is_some() || self.model.is_some();
+        let is_counted = matches!(self.show, Show::Phrases | Show::Patterns);
+        let is_table = is_chunks || self.show == Show::Phrases;
+        let (of_links, of_phrases) = ("links model dictionary", "min-len max-len unfiltered");
+        cli::check_flags([
+            (self.translates(), "method show", "with --translate"),
+            (self.translates(), of_links, "with --translate"),
+            (self.translates(), of_phrases, "with --translate"),
+            (!is_chunks, "rules", "without --method chunks"),
+            (is_chunks, of_phrases, "with --method chunks"),
+            (
+                !is_chunks && has_links,
+                "dictionary",
+                "with --links or --model",
+            ),
+            (self.show == Show::Chunks, of_links, "with --show chunks"),
+            (!is_counted, of_phrases, "with this --show"),
+            (!is_counted, "min-frequency", "with this --show"),
+            (!is_table, "top", "with this --show"),
+        ])
+    }
+
+    fn translates(&self) -> bool {
+        !self.translate.is_empty() || self.translate_list.is_some()
     }
 
     fn dictionary(&self, bitext: &Bitext) -> Result<WordPairs> {

@@ -5,7 +5,7 @@ use std::{io::Write, path::PathBuf, process::ExitCode, sync::Arc};
 use clap::{Parser, ValueEnum};
 use cli::{OutputArgs, ReadArgs, Result, ensure};
 use lexometry::{
-    corpus_index::{Corpus, Tokenizer, tokenizer::Jieba},
+    corpus_index::{Corpus, Format, Tokenizer, tokenizer::Jieba},
     lexicon::Dictionary,
     termextract::{
         Adjusted, Adjustment, NewWordFinder, PairGrouper, Segmenter, SegmenterTrainer,
@@ -46,10 +46,12 @@ struct Args {
     #[arg(long, value_name = "FILE")]
     dictionary: Vec<PathBuf>,
     /// Save the learned segmenter
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["method", "new_words"], value_parser = cli::output_file(&["lxm"]))]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["method", "new_words"])]
+    #[arg(value_parser = cli::output_file(&["lxm"]))]
     save: Option<cli::OutputFile>,
     /// Use a saved segmenter
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["method", "train", "dictionary", "new_words"])]
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["method", "train", "dictionary", "new_words"])]
     model: Option<PathBuf>,
     /// Adjust the words for translation: numerals, names, reduplication, auxiliaries, suffixes,
     /// compounds
@@ -75,15 +77,15 @@ const TUNG_THRESHOLD: f64 = 0.6;
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
-        let text = args.read.text(&args.file)?;
-        let lines: Vec<&str> = text.lines().map(|(_, line)| line).collect();
+        check_flags(&args)?;
+        let lines = args.lines()?;
         let dictionary = cli::dictionary(&args.dictionary, args.read.encoding)?;
         let is_by_dictionary = matches!(args.method, Method::LongestMatch | Method::BestPath);
         ensure!(
             !(is_by_dictionary && dictionary.is_empty()),
             "this method needs --dictionary"
         );
-        if args.new_words || args.method == Method::Tung {
+        if args.lists_words() {
             return new_words(&args, &lines, &dictionary);
         }
         let tokenizer = Adjusted::new(tokenizer(&args, &lines, &dictionary)?, args.adjust.clone());
@@ -99,7 +101,63 @@ fn main() -> ExitCode {
     })
 }
 
-fn new_words(args: &Args, lines: &[&str], dictionary: &Dictionary) -> Result<()> {
+fn check_flags(args: &Args) -> Result<()> {
+    use Method::{Entropy, Jieba, Sproat, Tung};
+    cli::check_flags([
+        (true, "langs layout case-sensitive", "here"),
+        (true, "tokenizer mecab-dictionary", "here; use --method"),
+        (
+            !matches!(args.method, Sproat | Tung),
+            "threshold",
+            "with this --method",
+        ),
+        (
+            matches!(args.method, Jieba | Sproat),
+            "dictionary",
+            "with this --method",
+        ),
+        (
+            !matches!(args.method, Entropy | Sproat),
+            "train",
+            "with this --method",
+        ),
+        (
+            !matches!(args.method, Entropy | Tung),
+            "new-words",
+            "with this --method",
+        ),
+        (args.lists_words(), "adjust", "on new words"),
+        (
+            !args.lists_words(),
+            "min-frequency top",
+            "without --new-words",
+        ),
+    ])
+}
+
+impl Args {
+    fn lists_words(&self) -> bool {
+        self.new_words || self.method == Method::Tung
+    }
+
+    /// The lines of plain text, or else the segments of a marked-up file or a folder.
+    fn lines(&self) -> Result<Vec<String>> {
+        let by_name = Format::from_extension(&cli::source(&self.file).extension());
+        let format = self.read.from.or(by_name).unwrap_or_default();
+        if matches!(format, Format::Text | Format::Lines) && !self.file.is_dir() {
+            let text = self.read.text(&self.file)?;
+            return Ok(text.lines().map(|(_, line)| line.into()).collect());
+        }
+        let reader = self
+            .read
+            .reader(self.read.lang.as_ref())?
+            .whole_words(false);
+        let corpus = reader.read([cli::source(&self.file)])?;
+        Ok(corpus.segments().map(|span| corpus.text(span)).collect())
+    }
+}
+
+fn new_words(args: &Args, lines: &[String], dictionary: &Dictionary) -> Result<()> {
     let mut finder = NewWordFinder::new()
         .known_words(dictionary.words())
         .min_frequency(args.min_frequency);
@@ -110,7 +168,7 @@ fn new_words(args: &Args, lines: &[&str], dictionary: &Dictionary) -> Result<()>
     args.output.print_list(words.as_slice())
 }
 
-fn tokenizer(args: &Args, lines: &[&str], dictionary: &Dictionary) -> Result<Arc<dyn Tokenizer>> {
+fn tokenizer(args: &Args, lines: &[String], dictionary: &Dictionary) -> Result<Arc<dyn Tokenizer>> {
     if let Some(path) = &args.model {
         return Ok(Arc::new(Segmenter::open(path)?));
     }
@@ -138,7 +196,7 @@ fn tokenizer(args: &Args, lines: &[&str], dictionary: &Dictionary) -> Result<Arc
     })
 }
 
-fn training_text(args: &Args, lines: &[&str]) -> Result<Corpus> {
+fn training_text(args: &Args, lines: &[String]) -> Result<Corpus> {
     if args.train.is_empty() {
         return Ok(Corpus::from_segments(lines)?);
     }

@@ -36,9 +36,11 @@ struct Args {
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
+        cli::refuse_bitext_flags()?;
+        cli::refuse_unused("case-sensitive", "here: a rule says so itself")?;
         let rules = TagRules::parse(&args.read.text(&args.rules)?)?;
         let format = args.read.from.unwrap_or(Format::Conllu);
-        let reader = args.read.reader(None)?.format(format);
+        let reader = args.read.reader(args.read.lang.as_ref())?.format(format);
         let train = reader.read([cli::source(&args.train)])?;
         let lexicon = TagLexicon::train(&train)?;
         for warning in rules.unknown_tags(&lexicon) {

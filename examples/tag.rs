@@ -1,6 +1,10 @@
 //! Tags parts of speech with decision trees that it learns from a treebank.
 
-use std::{io::Write, path::PathBuf, process::ExitCode};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use clap::{ArgGroup, Parser, ValueEnum};
 use cli::{ReadArgs, Result};
@@ -26,7 +30,7 @@ struct Args {
     #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["lxm"]))]
     save: Option<cli::OutputFile>,
     /// Print this word's tree instead of tagging
-    #[arg(long, value_name = "WORD")]
+    #[arg(long, value_name = "WORD", conflicts_with = "input")]
     explain: Option<String>,
     /// How to print the tree
     #[arg(long, value_enum, default_value = "questions", requires = "explain")]
@@ -47,6 +51,8 @@ enum TreeFormat {
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
+        cli::refuse_bitext_flags()?;
+        cli::refuse_unused("case-sensitive", "here: the tagger always sees case")?;
         let reader = args.read.reader(args.read.lang.as_ref())?;
         let tagger = match &args.model {
             Some(path) => Tagger::open(path)?,
@@ -71,29 +77,31 @@ fn main() -> ExitCode {
                     tagger.evaluate(&reader.read([cli::source(path)])?)?
                 )?;
             }
-            (None, Some(path)) if is_one_conllu_file(path, args.read.from) => {
-                let text = args.read.text(path)?;
-                let source = Source::reader(text.name(), text.as_str().as_bytes());
-                let corpus = reader
-                    .format(Format::Conllu)
-                    .encoding(Encoding::default())
-                    .read([source])?;
-                rewrite_conllu(text.as_str(), &tagger.tag(&corpus)?, &mut out)?;
-            }
-            (None, Some(path)) => {
-                let corpus = reader.read([cli::source(path)])?;
-                write_conllu(&tagger.tag(&corpus)?, &mut out)?;
-            }
+            (None, Some(path)) => tag(&tagger, path, &args.read, &mut out)?,
             (None, None) => {}
         }
         Ok(out.flush()?)
     })
 }
 
-fn is_one_conllu_file(path: &std::path::Path, format: Option<Format>) -> bool {
-    let name = path.to_string_lossy().to_lowercase();
-    let by_name = name.trim_end_matches(".gz").ends_with(".conllu");
-    !path.is_dir() && format.map_or(by_name, |format| format == Format::Conllu)
+/// A file of plain CoNLL-U is copied with its tags changed, and anything else is converted.
+fn tag(tagger: &Tagger, path: &Path, read: &ReadArgs, out: impl Write) -> Result<()> {
+    let reader = read.reader(read.lang.as_ref())?;
+    let by_name = Format::from_extension(&cli::source(path).extension());
+    if path.is_dir() || read.from.or(by_name) != Some(Format::Conllu) {
+        let corpus = reader.read([cli::source(path)])?;
+        return Ok(write_conllu(&tagger.tag(&corpus)?, out)?);
+    }
+    let text = read.text(path)?;
+    // The text is unpacked already.
+    let name = text.name().trim_end_matches(".gz").trim_end_matches(".zst");
+    let source = Source::reader(name, text.as_str().as_bytes());
+    let reader = reader.format(Format::Conllu).encoding(Encoding::default());
+    let tagged = tagger.tag(&reader.read([source])?)?;
+    if text.as_str().starts_with("# global.columns") || !reader.skipped().is_empty() {
+        return Ok(write_conllu(&tagged, out)?);
+    }
+    Ok(rewrite_conllu(text.as_str(), &tagged, out)?)
 }
 
 fn explain(tagger: &Tagger, word: &str, format: TreeFormat, mut out: impl Write) -> Result<()> {

@@ -58,7 +58,8 @@ struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "method")]
     train_terms: Vec<PathBuf>,
     /// Save the trained classifier
-    #[arg(long, value_name = "FILE", requires = "train_terms", value_parser = cli::output_file(&["lxm"]))]
+    #[arg(long, value_name = "FILE", requires = "train_terms")]
+    #[arg(value_parser = cli::output_file(&["lxm"]))]
     save: Option<cli::OutputFile>,
     /// Rank by a saved classifier
     #[arg(long, value_name = "FILE", conflicts_with_all = ["method", "train", "train_terms"])]
@@ -86,6 +87,7 @@ struct Args {
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
+        check_flags(&args)?;
         let filter = match &args.filter {
             Some(path) => Some(LanguageFilter::parse(&args.input.read.text(path)?)?),
             None => None,
@@ -110,6 +112,38 @@ fn main() -> ExitCode {
             Method::MinimumUnits | Method::MaximumUnits => keyword_units(&args, &view, filter),
         }
     })
+}
+
+fn check_flags(args: &Args) -> Result<()> {
+    use Method::{CValue, Frasse1, Frasse2, Ranker, Templates};
+    cli::check_flags([
+        (args.method != Ranker, "reference", "with this --method"),
+        (
+            !matches!(args.method, Ranker | CValue),
+            "pattern",
+            "with this --method",
+        ),
+        (
+            !matches!(args.method, Ranker | CValue | Frasse1 | Frasse2),
+            "min-len max-len",
+            "with this --method",
+        ),
+        (
+            !matches!(args.method, Frasse1 | Frasse2),
+            "alphabetical",
+            "with this --method",
+        ),
+        (
+            args.method != Frasse2,
+            "min-entropy",
+            "without --method frasse-2",
+        ),
+        (
+            args.method == Templates,
+            "filter",
+            "with --method templates",
+        ),
+    ])
 }
 
 fn terms(args: &Args, view: &View, filter: Option<LanguageFilter>) -> Result<()> {

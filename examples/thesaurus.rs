@@ -71,6 +71,7 @@ struct Args {
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
+        check_flags(&args)?;
         let thesaurus = args.thesaurus()?;
         if let Some(path) = &args.save {
             thesaurus.save(path)?;
@@ -92,6 +93,20 @@ fn main() -> ExitCode {
         }
         args.print(&thesaurus, chosen)
     })
+}
+
+fn check_flags(args: &Args) -> Result<()> {
+    let of_clustering = "method protect-from core-from cut-below min-affinity";
+    cli::check_flags([
+        (args.open.is_some(), of_clustering, "with --open"),
+        (args.paths.is_empty(), cli::READ_FLAGS, "without a bitext"),
+        (args.paths.is_empty(), "lang", "without a bitext"),
+        (
+            args.method == ThesaurusMethod::Fixed,
+            "min-affinity",
+            "with --method fixed",
+        ),
+    ])
 }
 
 impl Args {

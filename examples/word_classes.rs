@@ -22,7 +22,8 @@ struct Args {
     #[arg(long)]
     summary: bool,
     /// Instead of classes, list the words whose contexts are most like this one's
-    #[arg(long, value_name = "WORD", conflicts_with_all = ["classes", "summary", "paths_file", "newick"])]
+    #[arg(long, value_name = "WORD")]
+    #[arg(conflicts_with_all = ["classes", "summary", "paths_file", "newick"])]
     similar: Option<String>,
     /// Write each word's bit string in the format of wcluster (brown, hierarchy)
     #[arg(long = "paths", value_name = "FILE", value_parser = cli::output_file(&["tsv"]))]
@@ -89,6 +90,7 @@ impl Args {
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
+        check_flags(&args)?;
         let view = args.corpus.view()?;
         if let Some(word) = &args.similar {
             let vectors = args
@@ -112,4 +114,35 @@ fn main() -> ExitCode {
         }
         args.output.print_list(&classes)
     })
+}
+
+fn check_flags(args: &Args) -> cli::Result<()> {
+    use MethodName::{Brown, Hierarchy};
+    cli::check_flags([
+        (
+            args.similar.is_some(),
+            "method spelling linkage seed",
+            "with --similar",
+        ),
+        (
+            matches!(args.method, Brown) && args.similar.is_none(),
+            "neighbours weighting",
+            "with --method brown",
+        ),
+        (
+            !matches!(args.method, Brown),
+            "spelling",
+            "without --method brown",
+        ),
+        (
+            !matches!(args.method, Hierarchy),
+            "linkage",
+            "without --method hierarchy",
+        ),
+        (
+            matches!(args.method, Brown | Hierarchy),
+            "seed",
+            "with this --method",
+        ),
+    ])
 }

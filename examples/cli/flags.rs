@@ -1,6 +1,9 @@
 //! Checks of the command line as a whole.
 
-use std::{path::PathBuf, sync::OnceLock};
+use std::{
+    path::{Path, PathBuf},
+    sync::OnceLock,
+};
 
 use anyhow::{Result, bail};
 use clap::{
@@ -8,7 +11,14 @@ use clap::{
     builder::{PathBufValueParser, TypedValueParser},
     parser::ValueSource,
 };
-use lexometry::formats::{FileFilter, OutputFile};
+use lexometry::{
+    formats::{FileFilter, Format, OutputFile},
+    language::Language,
+};
+
+/// The flags that only say how a corpus or a bitext is read.
+pub const READ_FLAGS: &str = "from layout columns text-field tokenizer mecab-dictionary include \
+    exclude lenient list-skipped skip-undecodable case-sensitive";
 
 static COMMAND_LINE: OnceLock<(Command, ArgMatches)> = OnceLock::new();
 
@@ -32,6 +42,57 @@ pub fn check_outputs() -> Result<()> {
         *input = "/dev/stdin".into();
     }
     Ok(OutputFile::check(&values(|_| true), &inputs, &filter)?)
+}
+
+/// Refuses the flags that none of the inputs has a use for. A folder may hold anything.
+pub fn check_read_flags() -> Result<()> {
+    use Format::{Bars, Conllu, Csv, Json, Jsonl, Parquet, Tagged, Text, Tokens, Vrt};
+    let paths: Vec<PathBuf> = values(|id| id != "mecab_dictionary");
+    let named = values::<Format>(|id| id == "from").pop();
+    let format = |path: &PathBuf| {
+        let by_name = || Format::from_extension(&crate::source(path).extension());
+        named.or_else(by_name).unwrap_or(Text)
+    };
+    let formats: Vec<_> = paths.iter().map(format).collect();
+    let only_files = !paths.iter().any(|path| path.is_dir());
+    let is_table = is_given("layout") || paths.iter().any(|path| is_named_like_a_table(path));
+    let lacks = |wanted: &[Format]| only_files && !formats.iter().any(|it| wanted.contains(it));
+    let in_tokens = |it: &Format| [Conllu, Vrt, Tokens, Tagged, Bars].contains(it);
+    let mut languages: Vec<Language> = values(|_| true);
+    languages.extend(
+        values::<(Language, Language)>(|_| true)
+            .into_iter()
+            .flat_map(<[_; 2]>::from),
+    );
+    let lacks_japanese = !languages.is_empty() && languages.iter().all(|it| it.code() != "ja");
+    check_flags([
+        (only_files, "include exclude", "without a folder"),
+        (
+            lacks(&[Csv, Json, Jsonl, Parquet]),
+            "text-field",
+            "without records",
+        ),
+        (
+            !is_table && lacks(&[Csv, Vrt]),
+            "columns",
+            "without VRT or a table",
+        ),
+        (
+            !is_table && lacks(&[Csv, Text]),
+            "quoting",
+            "without a table",
+        ),
+        (
+            formats.iter().all(in_tokens),
+            "tokenizer mecab-dictionary",
+            "on ready-made tokens",
+        ),
+        (lacks_japanese, "mecab-dictionary", "without Japanese"),
+    ])
+}
+
+fn is_named_like_a_table(path: &Path) -> bool {
+    Format::from_extension(&crate::source(path).extension()) == Some(Format::Csv)
 }
 
 /// The values of this type among those of the chosen arguments.
@@ -69,4 +130,10 @@ pub fn refuse_unused(flags: &str, when: &str) -> Result<()> {
         Some(name) => bail!("--{name} has no effect {when}; leave it out"),
         None => Ok(()),
     }
+}
+
+/// [`refuse_unused`] for each rule whose condition holds.
+pub fn check_flags<'a>(rules: impl IntoIterator<Item = (bool, &'a str, &'a str)>) -> Result<()> {
+    let mut holding = rules.into_iter().filter(|&(holds, ..)| holds);
+    holding.try_for_each(|(_, flags, when)| refuse_unused(flags, when))
 }

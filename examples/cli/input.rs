@@ -13,6 +13,8 @@ use lexometry::corpus_index::{
     tokenizer::{Characters, Icu, Jieba, UnicodeWords, Vibrato, WhiteSpace},
 };
 
+use crate::{check_flags, refuse_unused};
+
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum TokenizerName {
     Unicode,
@@ -51,7 +53,8 @@ pub struct ReadArgs {
     /// The names of a VRT file's columns, or of a table's source and target columns
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     columns: Vec<String>,
-    /// The layout of a bitext in one file: tmx, xliff, po, tsv, csv or bitext [default: by extension]
+    /// The layout of a bitext in one file: tmx, xliff, po, tsv, csv or bitext [default: by
+    /// extension]
     #[arg(long)]
     layout: Option<BitextFormat>,
     /// Whether the cells of TSV files are quoted: auto, always or never
@@ -84,6 +87,14 @@ pub fn source(path: &Path) -> Source<'static> {
     } else {
         Source::path(path)
     }
+}
+
+/// Refuses the flags that only a bitext has a use for.
+pub fn refuse_bitext_flags() -> Result<()> {
+    refuse_unused(
+        "langs layout",
+        "on a corpus, whose language or side is named by --lang",
+    )
 }
 
 fn pair<T: std::str::FromStr<Err: std::error::Error + Send + Sync + 'static>>(
@@ -164,65 +175,50 @@ impl ReadArgs {
         Ok(reader)
     }
 
+    /// The corpus in these files, with Chinese and Japanese split into words if `--lang` or a saved
+    /// index names them.
+    pub fn corpus(&self, paths: &[PathBuf]) -> Result<Corpus> {
+        refuse_bitext_flags()?;
+        let language = self.lang.as_ref();
+        let corpus = self
+            .reader(language)?
+            .read(paths.iter().map(|path| source(path)))?;
+        self.in_words(corpus, language)
+    }
+
     /// A saved index may be in characters, where its source would now be read in words.
     pub fn in_words(&self, corpus: Corpus, language: Option<&Language>) -> Result<Corpus> {
-        let Some(language) = language.or(corpus.language()) else {
-            return Ok(corpus);
+        let corpus = match language {
+            Some(language) => corpus.with_language(language.clone()),
+            None => corpus,
         };
-        let corpus = corpus.with_language(language.clone());
         if !corpus.is_raw() {
             return Ok(corpus);
         }
-        Ok(match self.tokenizer(Some(language))? {
-            Some(chosen) if chosen.name() == UnicodeWords::NAME => corpus,
+        Ok(match self.tokenizer(corpus.language())? {
+            Some(chosen) if chosen.name() == corpus.tokenizer() => corpus,
             Some(chosen) => corpus.retokenize(chosen)?,
-            None => corpus.in_words()?,
+            None if corpus.language().is_some() => corpus.in_words()?,
+            None => corpus,
         })
     }
 
     /// The reader for bitexts.
     pub fn bitext_reader(&self) -> Result<BitextReader> {
-        let mut reader = BitextReader::new()
-            .quoting(self.quoting)
-            .lenient(self.lenient)
-            .skip_log(crate::skip_log())
-            .progress(crate::progress());
-        reader = self
-            .include
-            .iter()
-            .fold(reader, |reader, glob| reader.include(glob));
-        reader = self
-            .exclude
-            .iter()
-            .fold(reader, |reader, glob| reader.exclude(glob));
-        if let Some(encoding) = self.encoding {
-            reader = reader.encoding(encoding);
-        }
         ensure!(
             self.mecab_dictionary.is_none() || self.langs.is_some(),
             "--mecab-dictionary needs --langs to find the Japanese side"
         );
         let (source, target) = self.langs.clone().unzip();
-        if let Some(tokenizer) = self.tokenizer(source.as_ref())? {
-            reader = reader.source_tokenizer(tokenizer);
-        }
-        if let Some(tokenizer) = self.tokenizer(target.as_ref())? {
-            reader = reader.target_tokenizer(tokenizer);
-        }
-        if let Some((source, target)) = source.zip(target) {
-            reader = reader.languages(source, target);
-        }
-        if let Some(format) = self.from {
-            reader = reader.format(format);
-        }
+        let mut reader =
+            BitextReader::of_sides(self.reader(source.as_ref())?, self.reader(target.as_ref())?);
         if let Some(layout) = self.layout {
             reader = reader.layout(layout);
         }
-        match &self.columns[..] {
-            [] => Ok(reader),
-            [source, target] => Ok(reader.columns(source, target)),
-            _ => bail!("--columns takes two names for a bitext"),
+        if let [source, target] = &self.columns[..] {
+            reader = reader.columns(source, target);
         }
+        Ok(reader)
     }
 
     fn tokenizer(&self, language: Option<&Language>) -> Result<Option<Arc<dyn Tokenizer>>> {
@@ -265,6 +261,7 @@ impl CorpusArgs {
     /// The corpus, with Chinese and Japanese split into words if `--lang` or a saved index names
     /// them.
     pub fn corpus(&self) -> Result<Corpus> {
+        refuse_bitext_flags()?;
         self.read.in_words(
             self.corpus_by(self.read.reader(self.read.lang.as_ref())?)?,
             self.read.lang.as_ref(),
@@ -309,11 +306,25 @@ pub struct BitextArgs {
 impl BitextArgs {
     /// The bitext, with raw Chinese and Japanese split into words if their languages are known.
     pub fn bitext(&self) -> Result<Bitext> {
+        refuse_unused("lang", "on a bitext, whose languages are named by --langs")?;
         self.bitext_by(self.read.bitext_reader()?)
     }
 
     /// The bitext, through a reader of the program's choice.
     pub fn bitext_by(&self, reader: BitextReader) -> Result<Bitext> {
+        let is_one_file = self.paths.len() == 1;
+        check_flags([
+            (
+                is_one_file,
+                "text-field",
+                "on a bitext in one file; use --columns",
+            ),
+            (!is_one_file, "layout", "on two files"),
+        ])?;
+        ensure!(
+            !is_one_file || [0, 2].contains(&self.read.columns.len()),
+            "--columns takes two names for a bitext"
+        );
         match &self.paths[..] {
             [both] => Ok(reader.read(source(both))?),
             [first, second] => Ok(reader.read_pair(source(first), source(second))?),

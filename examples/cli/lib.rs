@@ -11,8 +11,8 @@ use std::{process::ExitCode, sync::LazyLock};
 
 pub use anyhow::{Context, Result, bail, ensure};
 pub use dictionary::{dictionary, word_pairs};
-pub use flags::{is_given, output_file, refuse_unused};
-pub use input::{BitextArgs, CorpusArgs, ReadArgs, source, word_list};
+pub use flags::{READ_FLAGS, check_flags, is_given, output_file, refuse_unused};
+pub use input::{BitextArgs, CorpusArgs, ReadArgs, refuse_bitext_flags, source, word_list};
 use lexometry::corpus_index::{SkipLog, SkipReason};
 pub use lexometry::{
     base::{Align, Cell, TableFormat, row},
@@ -26,7 +26,9 @@ pub use streams::{note, print_count, progress, stdout, write_file};
 /// non-zero exit. Only a closed standard output is a quiet end.
 pub fn run<A: clap::Parser>(program: impl FnOnce(A) -> Result<()>) -> ExitCode {
     let arguments = flags::parse();
-    let result = flags::check_outputs().and_then(|()| program(arguments));
+    let result = flags::check_outputs()
+        .and_then(|()| flags::check_read_flags())
+        .and_then(|()| program(arguments));
     streams::clear_progress();
     match result {
         Ok(()) => note_skipped(),

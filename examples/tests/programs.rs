@@ -1,10 +1,14 @@
 //! The programs, run as their users run them. `cargo test --workspace` builds them first.
 
+mod common;
+
 use std::{
     fs,
-    path::{Path, PathBuf},
+    path::Path,
     process::{Command, Output, Stdio},
 };
+
+use common::program;
 
 const MANUAL: &str =
     "The dialog box opens.\nClose the dialog box now.\nThe menu bar opens.\nClose the menu bar.\n";
@@ -117,19 +121,6 @@ const PROGRAMS: &[(&str, &str, &str, &str)] = &[
         "rank\trule\tgain\tscore",
     ),
 ];
-
-fn program(name: &str) -> PathBuf {
-    let path = std::env::current_exe()
-        .unwrap()
-        .with_file_name("../examples")
-        .join(name)
-        .with_extension(std::env::consts::EXE_EXTENSION);
-    assert!(
-        path.exists(),
-        "build the programs first: cargo build --examples"
-    );
-    path
-}
 
 fn run(folder: &Path, command: &str, stdout: Stdio) -> Output {
     for (name, text) in [

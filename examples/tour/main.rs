@@ -29,40 +29,36 @@ struct Args {
 }
 
 fn main() -> ExitCode {
-    cli::run(
-        |Args {
-             corpus,
-             bitext,
-             html,
-             read,
-         }| {
-            let chapters = if !bitext.is_empty() {
-                let bitext = BitextArgs {
-                    paths: bitext,
-                    read,
-                }
-                .bitext()?;
-                vec![
-                    monolingual::chapter("Source", bitext.source().corpus())?,
-                    monolingual::chapter("Target", bitext.target().corpus())?,
-                    bilingual::chapter("Both sides", &bitext, None)?,
-                ]
-            } else if !corpus.is_empty() {
-                vec![monolingual::chapter(
-                    "Your corpus",
-                    &read.reader(read.lang.as_ref())?.read(&corpus)?,
-                )?]
-            } else {
-                sample()?
-            };
-            if let Some(path) = html {
-                cli::write_file(&path, |out| report::write_html(&chapters, out))?;
-            }
-            let mut out = cli::stdout();
-            report::write_text(&chapters, &mut out)?;
-            Ok(out.flush()?)
-        },
-    )
+    cli::run(|args: Args| {
+        cli::refuse_unused("case-sensitive", "here")?;
+        let chapters = chapters(&args)?;
+        if let Some(path) = &args.html {
+            cli::write_file(path, |out| report::write_html(&chapters, out))?;
+        }
+        let mut out = cli::stdout();
+        report::write_text(&chapters, &mut out)?;
+        Ok(out.flush()?)
+    })
+}
+
+fn chapters(args: &Args) -> Result<Vec<Chapter>> {
+    if !args.corpus.is_empty() {
+        let corpus = args.read.corpus(&args.corpus)?;
+        return Ok(vec![monolingual::chapter("Your corpus", &corpus)?]);
+    }
+    if args.bitext.is_empty() {
+        for flags in [cli::READ_FLAGS, "lang langs encoding quoting"] {
+            cli::refuse_unused(flags, "on the built-in sample")?;
+        }
+        return sample();
+    }
+    let (paths, read) = (args.bitext.clone(), args.read.clone());
+    let bitext = BitextArgs { paths, read }.bitext()?;
+    Ok(vec![
+        monolingual::chapter("Source", bitext.source().corpus())?,
+        monolingual::chapter("Target", bitext.target().corpus())?,
+        bilingual::chapter("Both sides", &bitext, None)?,
+    ])
 }
 
 /// A model-written manual in three languages.

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 use lexometry_base::Source;
+use lexometry_corpus_index::Bitext;
 
 use crate::Link;
 use crate::words::{MarkedLink, check_row_count, read_pharaoh};
-use crate::{Bead, Result, WordAlignment};
+use crate::{Bead, Error, Result, WordAlignment};
 
 /// Counts of right and wrong answers. Add them up to pool documents.
 ///
@@ -63,7 +64,8 @@ impl Accuracy {
     }
 
     /// Scores the links of the first pairs, as many as the gold standard has. Precision is against
-    /// possible links and recall against sure ones.
+    /// possible links and recall against sure ones. [`GoldLinks::check`] tells first whether the
+    /// gold standard fits the text.
     ///
     /// # Errors
     /// If `found` has fewer pairs than `gold`.
@@ -150,6 +152,7 @@ fn ratio(part: f64, whole: f64) -> f64 {
 /// ```
 #[derive(Debug, Clone)]
 pub struct GoldLinks {
+    file: String,
     rows: Vec<Vec<MarkedLink>>,
 }
 
@@ -159,8 +162,37 @@ impl GoldLinks {
     /// # Errors
     /// If it cannot be read, or holds something other than links.
     pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
-        let mut rows = Vec::new();
-        read_pharaoh(source.into(), |links| rows.push(links))?;
-        Ok(Self { rows })
+        let source = source.into();
+        let (file, mut rows) = (source.name(), Vec::new());
+        read_pharaoh(source, |links| rows.push(links))?;
+        Ok(Self { file, rows })
+    }
+
+    /// Checks that these can be the links of the first pairs of a bitext.
+    ///
+    /// # Errors
+    /// Names the first line that has no pair, or a link past the end of its pair.
+    pub fn check(&self, bitext: &Bitext) -> Result<()> {
+        for (row, links) in self.rows.iter().enumerate() {
+            let refuse = |problem| {
+                Err(Error::parameter(problem)
+                    .in_file(&self.file)
+                    .on_line(row + 1))
+            };
+            if row >= bitext.len() {
+                return refuse(format!("the bitext has only {} pairs", bitext.len()));
+            }
+            let (source, target) = bitext.pair(row);
+            let (sources, targets) = (source.len(), target.len());
+            let is_outside =
+                |link: &Link| link.source as usize >= sources || link.target as usize >= targets;
+            if let Some(link) = links.iter().map(|it| it.link).find(is_outside) {
+                return refuse(format!(
+                    "this pair has {sources} and {targets} words, so it cannot have the link \
+                     {link}; links count from 0, in the bitext's own tokens"
+                ));
+            }
+        }
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use lexometry_corpus_index::{
     Alphabet, DocumentCounter, MAX_DEPTH, Occurrences, Position, Repeats, Span, Stream, View,
     WordId,
 };
-use rayon::prelude::*;
+use rayon::{iter::Either, prelude::*};
 use serde::Serialize;
 
 use crate::{
@@ -62,11 +62,14 @@ pub struct Ngram {
     pub score: f64,
 }
 
-/// The result of [`Ngrams::find`], best first, in 24 bytes an n-gram.
+/// The result of [`Ngrams::find`], best first, in 24 bytes an n-gram. The table of single words
+/// also has `per_million`, from which a [`FrequencyList`](crate::FrequencyList) knows the size of
+/// the corpus.
 #[derive(Clone, Debug)]
 pub struct NgramList {
     view: View,
     rows: Ranked<Row>,
+    is_of_words: bool,
 }
 
 /// An n-gram as it is kept: a run of the suffix array. Rows sort best first.
@@ -155,7 +158,12 @@ impl Ngrams {
             || Best::new(self.options.top, &view),
             rank,
         )?);
-        Ok(NgramList { view, rows })
+        let is_of_words = pass.max_len == 1;
+        Ok(NgramList {
+            view,
+            rows,
+            is_of_words,
+        })
     }
 
     /// The same n-grams with their positions, in alphabetical order and without scores. Nothing is
@@ -199,12 +207,28 @@ result_list!(NgramList, Ngram);
 
 impl Tabular for NgramList {
     fn columns(&self) -> Vec<&str> {
-        vec!["ngram", "frequency", "documents", "score"]
+        let mut columns = vec!["ngram", "frequency", "documents", "score"];
+        columns.extend(self.is_of_words.then_some("per_million"));
+        columns
     }
 
     fn table_rows(&self) -> impl Iterator<Item = impl AsRef<[Cell<'_>]>> {
-        self.iter()
-            .map(|it| row![it.text, it.frequency, it.documents, it.score])
+        self.iter().map(
+            |Ngram {
+                 text,
+                 frequency,
+                 documents,
+                 score,
+                 ..
+             }| {
+                if self.is_of_words {
+                    let per_million = 1e6 * frequency as f64 / self.view.len() as f64;
+                    Either::Left(row![text, frequency, documents, score, per_million])
+                } else {
+                    Either::Right(row![text, frequency, documents, score])
+                }
+            },
+        )
     }
 
     fn total_rows(&self) -> usize {

@@ -1,10 +1,10 @@
 //! Published values, and what holds for every table.
 
 use lexometry_association::{
-    Branching, Contingency, FrequencyList, Keywords, Measure, Pairs, Parts, StopWords,
+    Branching, Contingency, FrequencyList, Keywords, Measure, Ngrams, Pairs, Parts, StopWords,
 };
 use lexometry_base::Tabular;
-use lexometry_corpus_index::{Corpus, SegmentId, Text};
+use lexometry_corpus_index::{Corpus, SegmentId, Source, Text};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 #[test]
@@ -222,6 +222,61 @@ fn keywords_are_the_same_against_a_subcorpus_and_its_list() {
             .to_string()
             .starts_with("a.tsv:2")
     );
+}
+
+#[test]
+fn a_corpus_has_no_keywords_against_its_own_pruned_list() {
+    let corpus = Corpus::from_segments(["The fox, the owl; a fox!", "The end (of it)."]).unwrap();
+    let words = Ngrams::new()
+        .max_len(1)
+        .min_frequency(2)
+        .find(&corpus)
+        .unwrap();
+    let mut table = Vec::new();
+    words.write_tsv(&mut table).unwrap();
+    let list = FrequencyList::read(Source::reader("a.tsv", &table[..])).unwrap();
+    assert_eq!((list.len(), list.total()), (2, corpus.len() as u64));
+    let finder = Keywords::new().measure(Measure::LogRatio).min_frequency(2);
+    let keywords = finder.find_in_list(&corpus, &list).unwrap();
+    assert_eq!(
+        keywords.iter().map(|it| it.score).collect::<Vec<_>>(),
+        [0.0; 2]
+    );
+
+    let mut again = Vec::new();
+    list.write_tsv(&mut again).unwrap();
+    assert_eq!(
+        FrequencyList::read(Source::reader("a.tsv", &again[..])).unwrap(),
+        list
+    );
+}
+
+#[test]
+fn rates_give_the_size_of_the_corpus_unless_they_disagree() {
+    let parse = |rows| {
+        let table = format!("word;frequency;per_million\n{rows}");
+        FrequencyList::parse(&Text::new("a.csv", table)).map(|list| list.total())
+    };
+    assert_eq!(parse("a;25;12,5\nb;1;0,5").unwrap(), 2_000_000);
+    assert_eq!(parse("a;25;\nb;1;").unwrap(), 26);
+    assert_eq!(parse("a;25;many").unwrap_err().place().line, Some(2));
+    assert!(parse("a;2500;1250\nb;100;500").is_err());
+}
+
+#[test]
+fn a_last_row_that_sums_the_others_is_no_word() {
+    for (rows, words) in [
+        ("owl,2\nfox,3\nGrand Total:,5", 2),
+        ("owl,2\nfox,3\n,5", 2),
+        ("fox,3\nowl,2\nYhteensä,5", 2),
+        ("a,1\nb,4\nc,2\nd,1\ne,3\nYhteensä,11", 5),
+        ("ant,1\nbee,2\ncat,3", 3),
+        ("the,2\ntotal,2", 2),
+        ("the,5\nfox,3\ntotal,2", 3),
+    ] {
+        let list = FrequencyList::parse(&Text::new("a.csv", rows)).unwrap();
+        assert_eq!(list.len(), words, "{rows}");
+    }
 }
 
 #[test]

@@ -267,3 +267,14 @@ fn a_spoilt_index_with_good_checksums_is_refused() {
         }
     }
 }
+
+#[test]
+fn a_word_in_parentheses_stays_in_an_edict_gloss() {
+    let line = "全然 [ぜんぜん] /(adv) (1) (uk) (not) at all/(2) (ksb:) (very) much so/(P)/";
+    let dictionary = Dictionary::parse(&Text::new("edict", line)).unwrap();
+    let entry = dictionary.get("全然")[0];
+    let glosses: Vec<_> = entry.senses.iter().map(|it| &it.definition).collect();
+    assert_eq!(glosses, ["(not) at all", "(very) much so"]);
+    assert_eq!(entry.translations, ["not at all", "much so"]);
+    assert_eq!(entry.features, ["uk", "ksb:", "P"]);
+}

@@ -175,6 +175,19 @@ fn a_pronunciation_chooses_among_a_characters_senses() {
 }
 
 #[test]
+fn a_list_may_give_pronunciations_beside_its_words() {
+    let model = train(MorphologyTrainer::new().features(Features::Paper));
+    let list = "word\tpinyin\n好魚\thào yú\n好魚\ttype2\thao4yu2\n好魚\tverb object\n好魚\thàoyú\n";
+    let mut found = model.classify_lines(&Text::new("words.tsv", list));
+    assert_eq!(found.pop().unwrap().unwrap_err().place().line, Some(5));
+    let fond = model.classify_pronounced("好魚", "hao4 yu2").unwrap();
+    let usual = model.classify("好魚").unwrap();
+    assert_ne!(fond, usual);
+    let found: Vec<_> = found.into_iter().flatten().collect();
+    assert_eq!(found, [fond.clone(), fond, usual]);
+}
+
+#[test]
 fn a_bad_word_spoils_only_its_own_place() {
     let found =
         train(MorphologyTrainer::new()).classify_all(["賣魚", "圖書館", "ab", "", " 小魚 "]);

@@ -11,8 +11,8 @@ use crate::{
     SkipLog, SkipReason, Source, Text, Tokenizer,
 };
 
-/// Reads a [`Bitext`] from one file, two files or a folder. Where the languages are known, unspaced ones are split
-/// into words by [`for_words`](crate::tokenizer::for_words).
+/// Reads a [`Bitext`] from one file, two files or a folder. Where the languages are known, unspaced
+/// ones are split into words by [`for_words`](crate::tokenizer::for_words).
 ///
 /// ```
 /// # use lexometry_corpus_index::{BitextReader, Language, Source};
@@ -37,11 +37,21 @@ impl Default for BitextReader {
 impl BitextReader {
     /// A reader of UTF-8 that tells a file's layout by its extension.
     pub fn new() -> Self {
-        let mut side = Reader::new().whole_words(true);
-        side.options.line_for_line = true;
+        let side = Reader::new().whole_words(true);
+        Self::of_sides(side.clone(), side)
+    }
+
+    /// A reader that has each side read by a [`Reader`] of yours. One file with both sides is
+    /// found and decoded as the source's reader would.
+    pub fn of_sides(source: Reader, target: Reader) -> Self {
+        let layout = source.format.and_then(Format::bitext_layout);
+        let mut sides = [source, target];
+        for side in &mut sides {
+            side.options.line_for_line = true;
+        }
         Self {
-            sides: [side.clone(), side],
-            layout: None,
+            sides,
+            layout,
             columns: None,
         }
     }

@@ -1,6 +1,9 @@
 //! Writing CoNLL-U.
 
-use std::io::{BufWriter, Write};
+use std::{
+    borrow::Cow,
+    io::{BufWriter, Write},
+};
 
 use lexometry_base::escape;
 
@@ -11,7 +14,8 @@ const LAYERS: [&str; 7] = ["word", "lemma", "pos", "xpos", "feats", "head", "dep
 const NO_SPACE: &str = "SpaceAfter=No";
 
 /// Writes any corpus as CoNLL-U, with its `pos` layer as UPOS and the attributes of each sentence
-/// as comments. Sentences that have no `sent_id` are numbered from 1.
+/// as comments. Layers that have no column go into MISC as `name=value`. Sentences that have no
+/// `sent_id` are numbered from 1.
 ///
 /// ```
 /// use lexometry_corpus_index::{Corpus, write_conllu};
@@ -25,7 +29,12 @@ const NO_SPACE: &str = "SpaceAfter=No";
 /// ```
 pub fn write_conllu(corpus: &Corpus, out: impl Write) -> Result<()> {
     let words = corpus.view().case(Case::Written);
+    let has_no_column = |name: &&str| !LAYERS.contains(name) && *name != "misc";
+    let further = corpus.layers().filter(has_no_column);
     let mut writer = Writer {
+        further: further
+            .map(|name| words.layer(name))
+            .collect::<Result<_>>()?,
         corpus,
         layers: LAYERS.map(|name| words.layer(name).ok()),
         misc: words.layer("misc").ok(),
@@ -53,6 +62,7 @@ struct Writer<'a, W> {
     corpus: &'a Corpus,
     layers: [Option<View>; LAYERS.len()],
     misc: Option<View>,
+    further: Vec<View>,
     out: W,
 }
 
@@ -114,16 +124,34 @@ impl<W: Write> Writer<'_, W> {
         for layer in &self.layers {
             write!(self.out, "\t{}", escape::tsv(value_at(layer, position)))?;
         }
-        let misc = escape::tsv(value_at(&self.misc, position));
-        match &*misc {
-            "_" if is_joined => writeln!(self.out, "\t_\t{NO_SPACE}")?,
-            _ if is_joined && !misc.contains(NO_SPACE) => {
-                writeln!(self.out, "\t_\t{misc}|{NO_SPACE}")?;
-            }
-            _ => writeln!(self.out, "\t_\t{misc}")?,
-        }
-        Ok(())
+        let misc = misc(&self.misc, &self.further, position, is_joined);
+        Ok(writeln!(self.out, "\t_\t{}", escape::tsv(&misc))?)
     }
+}
+
+fn misc<'a>(
+    own: &'a Option<View>,
+    further: &[View],
+    position: Position,
+    is_joined: bool,
+) -> Cow<'a, str> {
+    let mut misc = Cow::from(value_at(own, position));
+    let is_marked = misc.contains(NO_SPACE);
+    let mut add = |item: Cow<'static, str>| match &*misc {
+        "_" => misc = item,
+        _ => misc.to_mut().extend(["|", &item]),
+    };
+    for layer in further {
+        let (name, value) = (layer.layer_name(), layer.word_at(position));
+        if !["", "_"].contains(&value) {
+            // Universal Dependencies writes a bar inside a value in this way.
+            add(format!("{name}={}", value.replace('|', "\\p")).into());
+        }
+    }
+    if is_joined && !is_marked {
+        add(NO_SPACE.into());
+    }
+    misc
 }
 
 fn value_at(layer: &Option<View>, position: Position) -> &str {

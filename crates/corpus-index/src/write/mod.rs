@@ -8,7 +8,7 @@ use std::io::{BufWriter, Write};
 pub use conllu::write_conllu;
 use lexometry_base::{Cell, TableFormat, escape};
 
-use crate::{Attribute, Case, Corpus, Result, Span, View};
+use crate::{Attribute, Case, Corpus, Result, Span, View, attribute::Extent};
 
 impl View {
     /// Writes a sentence a line, as it was written.
@@ -55,9 +55,11 @@ impl View {
 impl Corpus {
     /// Writes JSON Lines: for each document its `id`, its attributes, and its `text` with an empty
     /// line between segments. Where an attribute changes within a document, a new record begins.
+    /// Attributes of elements are left out unless they describe most of the text, as a speaker's
+    /// does, and are no mere `id` or `class`.
     pub fn write_jsonl(&self, out: impl Write) -> Result<()> {
-        let is_free = |it: &&Attribute| !["id", "text"].contains(&it.name());
-        let attributes: Vec<_> = self.attributes().iter().filter(is_free).collect();
+        let is_field = |it: &&Attribute| self.is_field(it);
+        let attributes: Vec<_> = self.attributes().iter().filter(is_field).collect();
         let names = attributes.iter().map(|it| it.name());
         let columns: Vec<_> = ["id"].into_iter().chain(names).chain(["text"]).collect();
 
@@ -80,5 +82,17 @@ impl Corpus {
             Some(cells)
         });
         TableFormat::Jsonl.write(BufWriter::new(out), &columns, records)
+    }
+
+    fn is_field(&self, attribute: &Attribute) -> bool {
+        let name = attribute.name();
+        if let Extent::Segments(_) = attribute.extent {
+            return !["id", "text"].contains(&name);
+        }
+        let valued = attribute
+            .token_values()
+            .filter(|(_, value)| value.is_some());
+        let described: usize = valued.map(|(span, _)| span.len()).sum();
+        !name.ends_with(".id") && !name.ends_with(".class") && 2 * described >= self.len()
     }
 }

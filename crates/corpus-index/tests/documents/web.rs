@@ -105,3 +105,28 @@ fn markdown_is_the_text_that_it_renders_to() {
         ["No fields"]
     );
 }
+
+#[test]
+fn labels_of_menus_and_marks_of_notes_make_no_words() {
+    let page = "<p><a href=n><b>Next</b>Chapter 2</a><p><span>Home</span><span>About</span>\
+        <p><a><b>F</b>ox</a> <span>wa</span><span>ter</span> Java<b>Script</b>\
+        <p>owl<a epub:type=noteref href=#n>1</a>, night.<a role=doc-backlink>↩</a>";
+    let expected = [
+        "Next Chapter 2",
+        "Home About",
+        "Fox water JavaScript",
+        "owl, night.",
+    ];
+    assert_eq!(segments(&read("a.html", page)), expected);
+}
+
+#[test]
+fn a_page_is_one_json_record() {
+    let page = "<title>Owls</title><p class=a>One <a href=x>owl</a><p class=b>Two owls";
+    let mut record = Vec::new();
+    read("a.html", page).write_jsonl(&mut record).unwrap();
+    assert_eq!(
+        String::from_utf8(record).unwrap().trim(),
+        r#"{"id":"a.html","file":"a.html","title":"Owls","text":"Owls\n\nOne owl\n\nTwo owls"}"#
+    );
+}

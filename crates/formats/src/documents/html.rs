@@ -33,13 +33,16 @@ enum Role {
     Apart,
     Code,
     CodeBlock,
-    /// Nothing that a reader of the page sees.
+    /// No part of the text that a reader of the page sees.
     Unseen,
     LeftOut(SkipReason),
 }
 
 /// Blocks are those of the HTML standard's section on rendering.
 fn role(element: Node) -> Role {
+    if is_note_link(element) {
+        return Role::Unseen;
+    }
     match element.name() {
         "address" | "article" | "aside" | "blockquote" | "body" | "caption" | "center" | "dd"
         | "details" | "dialog" | "dir" | "div" | "dl" | "dt" | "fieldset" | "figcaption"
@@ -61,11 +64,35 @@ fn role(element: Node) -> Role {
     }
 }
 
+/// The number that leads to a footnote, or the arrow that leads back, as EPUB and ARIA mark them.
+fn is_note_link(element: Node) -> bool {
+    let is_mark = |value: &str| value.ends_with("noteref") || value.ends_with("backlink");
+    let mut attributes = element.attributes();
+    element.name() == "a"
+        && attributes.any(|(key, value)| ["role", "epub:type"].contains(&key) && is_mark(value))
+}
+
+/// Menus set links and labels side by side, and leave the space between them to the style sheet,
+/// as in `<a><b>Next</b>Chapter 2</a>`.
+fn begins_label(written: &str, previous: &str, node: Node, parent: Node) -> bool {
+    match (previous, node.name()) {
+        ("a", "a") => true,
+        ("", _) | (_, "sub" | "sup") => false,
+        (_, name) => {
+            let may_be_label = parent.name() == "a" || previous == "span" && name == "span";
+            let first = node.text().or_else(|| node.children().next()?.text());
+            let is_initial = |c: char| c.is_uppercase() || c.is_ascii_digit();
+            may_be_label
+                && written.ends_with(char::is_lowercase)
+                && first.is_some_and(|text| text.starts_with(is_initial))
+        }
+    }
+}
+
 fn read_children<'t>(flow: &mut Flow<'_, '_, 't>, parent: Node<'t>) {
     let mut previous = "";
     for child in parent.children() {
-        // Menus set links side by side, and leave the space between them to the style sheet.
-        if previous == "a" && child.name() == "a" {
+        if begins_label(flow.written(), previous, child, parent) {
             flow.part_words();
         }
         match child.text() {

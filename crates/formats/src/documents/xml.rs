@@ -207,9 +207,10 @@ fn read_inline<'t>(flow: &mut Flow<'_, '_, 't>, element: Node<'t>, inside: Place
         flow.close("code");
         return;
     }
-    // A block that stands in running text is no part of the word before it. `u` may underline.
-    if name != "u" && TEXT_BLOCKS.contains(&name) && flow.written().ends_with(char::is_alphanumeric)
-    {
+    // Neither a block nor JATS's mark of a note is part of the word before it. `u` may underline.
+    let is_block = name != "u" && TEXT_BLOCKS.contains(&name);
+    let is_note_mark = element.attribute("ref-type").is_some();
+    if (is_block || is_note_mark) && flow.written().ends_with(char::is_alphanumeric) {
         flow.part_words();
     }
     read_range(flow, element, inside);

@@ -49,9 +49,13 @@ impl Lexicon {
     /// are its terms' contexts.
     ///
     /// # Errors
-    /// If the bitext did not name its languages, or writing fails.
+    /// If the bitext did not name its languages, the lexicon is empty, or writing fails.
     pub fn write_tbx(&self, mut out: impl Write) -> Result<()> {
         let languages = evidence::required(self.languages.as_ref(), "TBX")?;
+        if self.is_empty() {
+            let problem = "no translation was found, and TBX must have at least one entry";
+            return Err(crate::Error::parameter(problem));
+        }
         writeln!(
             out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<martif type=\"TBX\" xml:lang=\"{}\">\n\

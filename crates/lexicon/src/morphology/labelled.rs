@@ -1,9 +1,12 @@
 //! Words with known types.
 
 use foldhash::HashSet;
-use lexometry_base::{Source, Text, table::Sheet};
+use lexometry_base::{
+    Source, Text,
+    table::{Row, Sheet},
+};
 
-use super::{Word, parse_word};
+use super::{Word, parse_word, syllable::Syllable};
 use crate::{Error, Result};
 
 /// Two-character words, each with a label from any set. A row that is repeated counts once.
@@ -23,6 +26,8 @@ pub(super) struct Labelled {
     pub text: String,
     pub word: Word,
     pub label: String,
+    /// Its pronunciation, if that was given.
+    pub syllables: Option<[Syllable; 2]>,
 }
 
 impl LabelledWords {
@@ -48,7 +53,7 @@ impl LabelledWords {
     }
 
     /// Parses TSV or CSV. A header names the columns `word` and `type` (or `label`); with none,
-    /// they are the first two.
+    /// they are the first two. A further column may give pronunciations.
     ///
     /// # Errors
     /// Names the line of a word that is not two Han characters, or that has no label.
@@ -68,10 +73,7 @@ impl LabelledWords {
         let rows = header
             .map_or(table.rows(), |(_, rows)| rows)
             .iter()
-            .map(|row| {
-                Labelled::new(row.get(word), row.get(label))
-                    .map_err(|problem| text.error(row.line, problem))
-            });
+            .map(|row| Labelled::of_row(row, word, label).map_err(|it| text.error(row.line, it)));
         Ok(Self::distinct(rows.collect::<Result<_, _>>()?))
     }
 
@@ -100,6 +102,14 @@ impl LabelledWords {
 }
 
 impl Labelled {
+    fn of_row(row: &Row, word: usize, label: usize) -> Result<Self> {
+        let further = (0..row.width()).filter(|&column| column != label);
+        Ok(Self {
+            syllables: Syllable::among(further.map(|column| row.get(column)))?,
+            ..Self::new(row.get(word), row.get(label))?
+        })
+    }
+
     pub fn new(text: &str, label: &str) -> Result<Self> {
         // Some programs quote the cells of TSV too.
         let [text, label] = [text, label].map(|cell| cell.trim().trim_matches('"'));
@@ -111,6 +121,7 @@ impl Labelled {
             label => Ok(Self {
                 text: text.into(),
                 word,
+                syllables: None,
                 label: super::MorphologicalType::from_name(label)
                     .map_or(label, |known| known.name())
                     .into(),

@@ -11,7 +11,7 @@ use super::{
     MorphologicalType, features::Describer, knowledge::Spoken, learners::Fitted, parse_word,
     syllable::Syllable,
 };
-use crate::{Error, Result};
+use crate::Result;
 
 /// How many words share one matrix product.
 const BATCH: usize = 256;
@@ -148,10 +148,7 @@ impl MorphologyModel {
     /// If the word is not two Han characters, or the pronunciation not two syllables with a space
     /// between them.
     pub fn classify_pronounced(&self, word: &str, pronunciation: &str) -> Result<Analysis> {
-        let Some(syllables) = Syllable::parse_two(pronunciation) else {
-            let problem = "is not two syllables with a space between them";
-            return Err(Error::parameter(format!("`{pronunciation}` {problem}")));
-        };
+        let syllables = Syllable::parse_two(pronunciation)?;
         self.classify_batch(&[(word, Some(syllables))]).remove(0)
     }
 
@@ -162,30 +159,34 @@ impl MorphologyModel {
     ) -> Vec<Result<Analysis>> {
         let words: Vec<_> = words.into_iter().collect();
         let words: Vec<_> = words.iter().map(|word| (word.as_ref(), None)).collect();
+        self.classify_batches(&words)
+    }
+
+    fn classify_batches(&self, words: &[(&str, Option<[Syllable; 2]>)]) -> Vec<Result<Analysis>> {
         words
             .par_chunks(BATCH)
             .flat_map_iter(|batch| self.classify_batch(batch))
             .collect()
     }
 
-    /// Classifies a list with a word a line, or in the first column of each. Blank lines are passed
-    /// over, and an error names its line.
+    /// Classifies a list with a word a line, or in the first column of each. A further column may
+    /// give its pronunciation, in bopomofo or in pinyin with tones. Blank lines and a header are
+    /// passed over, and an error names its line.
     pub fn classify_lines(&self, text: &Text) -> Vec<Result<Analysis>> {
-        let (mut lines, mut words) = (Vec::new(), Vec::new());
+        let (mut words, mut checks) = (Vec::new(), Vec::new());
         for (line, row) in text.lines() {
-            if let Some(word) = row
-                .trim()
-                .split('\t')
-                .next()
-                .filter(|word| !word.is_empty())
-            {
-                lines.push(line);
-                words.push(word);
+            let row = row.trim();
+            let (word, rest) = row.split_once(['\t', ',', ';']).unwrap_or((row, ""));
+            if row.is_empty() || words.is_empty() && word.eq_ignore_ascii_case("word") {
+                continue;
             }
+            let syllables = Syllable::among(rest.split(['\t', ',', ';']));
+            words.push((word, syllables.as_ref().ok().cloned().flatten()));
+            checks.push((line, syllables));
         }
-        let analyses = self.classify_all(words).into_iter().zip(lines);
+        let analyses = self.classify_batches(&words).into_iter().zip(checks);
         analyses
-            .map(|(found, line)| found.map_err(|problem| text.error(line, problem)))
+            .map(|(found, (line, check))| check.and(found).map_err(|it| text.error(line, it)))
             .collect()
     }
 

@@ -178,8 +178,12 @@ impl MorphologyTrainer {
         types: &Types,
         rows: impl Iterator<Item = &'a Labelled>,
     ) -> Result<MorphologyModel> {
-        let recognised =
-            rows.map(|row| (describer.knowledge.recognise(row.word, None), &row.label));
+        let spoken = |row: &Labelled| {
+            describer
+                .knowledge
+                .recognise(row.word, row.syllables.clone())
+        };
+        let recognised = rows.map(|row| (spoken(row), &row.label));
         let (words, labels): (Vec<_>, Vec<_>) = recognised
             .filter(|(word, _)| types.by_rule(word).is_none())
             .unzip();

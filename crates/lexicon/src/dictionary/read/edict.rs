@@ -1,6 +1,8 @@
 //! Breen's EDICT and its offspring CC-CEDICT: a line of spellings, `[readings]` and `/glosses/` for
 //! each entry.
 
+use std::borrow::Cow;
+
 use lexometry_base::Text;
 use lexometry_language::is_cjk;
 use rayon::prelude::*;
@@ -24,6 +26,16 @@ const PARTS_OF_SPEECH: &str =
 const DOMAINS: &str = "anat archit astron baseb biochem biol bot Buddh bus chem Christn comp econ \
     elec engr finc food geol geom gramm law ling logic MA mahj math med mil music pharm phil \
     physics Shinto shogi sports stat sumo zool";
+/// EDICT's other tags: of usage, spelling and minor fields, and the kinds of name in ENAMDICT. Any
+/// other word in parentheses is part of the gloss.
+const FEATURES: &str = "P X abbr arch ateji chn col dated derog eK ek euph fam fem form gikun hist \
+    hon hum id iK ik io iv joc litf m-sl male male-sl net-sl obs obsc oK oik ok on-mim poet pol \
+    proverb quote rare rK rk sens sK sk sl tradem uK uk vulg yoji \
+    agric aviat cards cryst ecol electr embryo ent genet geogr hanaf mech met ornith paleo pathol \
+    physiol psych rail telec vidg \
+    c co f g h m o p pr s st u wk";
+/// Notes without which a gloss means the opposite.
+const NEGATIONS: [&str; 4] = ["(not)", "(not even)", "(cannot)", "(never)"];
 /// EDICT's tag for "usually written in kana", where the reading is a spelling too.
 const USUALLY_KANA: &str = "uk";
 
@@ -179,16 +191,20 @@ enum Tag<'a> {
 }
 
 impl<'a> Tag<'a> {
-    fn new(name: &'a str, is_in_braces: bool) -> Self {
-        let stem = name.split(|c: char| !c.is_ascii_alphabetic()).next();
+    /// `None` if it is no tag, but a word of the gloss.
+    fn new(name: &'a str, is_in_braces: bool) -> Option<Self> {
+        let first = name.split(',').next()?;
+        let stem = first.split(|c: char| !c.is_ascii_alphabetic()).next()?;
+        let lists = |known: &str, name| known.split(' ').any(|it| it == name);
+        let is_dialect = first.ends_with(':');
         if name.bytes().all(|byte| byte.is_ascii_digit()) {
-            Self::SenseNumber
-        } else if is_in_braces || DOMAINS.split(' ').any(|domain| domain == name) {
-            Self::Domain(name)
-        } else if PARTS_OF_SPEECH.split(' ').any(|known| Some(known) == stem) {
-            Self::PartOfSpeech(name)
+            Some(Self::SenseNumber)
+        } else if is_in_braces || lists(DOMAINS, first) {
+            Some(Self::Domain(name))
+        } else if lists(PARTS_OF_SPEECH, stem) {
+            Some(Self::PartOfSpeech(name))
         } else {
-            Self::Feature(name)
+            (is_dialect || lists(FEATURES, first)).then_some(Self::Feature(name))
         }
     }
 }
@@ -201,8 +217,9 @@ fn split_tags(mut gloss: &str) -> (Vec<Tag<'_>>, &str) {
         && !name.is_empty()
         && !name.contains(' ')
         && (rest.is_empty() || rest.starts_with(' '))
+        && let Some(tag) = Tag::new(name, gloss.starts_with('{'))
     {
-        tags.push(Tag::new(name, gloss.starts_with('{')));
+        tags.push(tag);
         gloss = rest.trim_start();
     }
     (tags, gloss)
@@ -220,7 +237,15 @@ fn translations(gloss: &str) -> Vec<String> {
         (!is_reference && (1..=MAX_TRANSLATION_WORDS).contains(&words.len()))
             .then(|| words.join(" "))
     };
-    without_notes(gloss)
+    let mut gloss = Cow::from(gloss);
+    for negation in NEGATIONS {
+        if gloss.contains(negation) {
+            gloss = gloss
+                .replace(negation, negation.trim_matches(['(', ')']))
+                .into();
+        }
+    }
+    without_notes(&gloss)
         .split(';')
         .filter_map(equivalent)
         .collect()

@@ -32,7 +32,7 @@ impl Listing {
         debug_assert_eq!(cues.len(), CUES);
         let mut readings = own.iter().flat_map(|entry| &entry.readings);
         Self {
-            syllables: readings.find_map(|it| Syllable::parse_two(it)),
+            syllables: readings.find_map(|it| Syllable::parse_two(it).ok()),
             cues,
         }
     }

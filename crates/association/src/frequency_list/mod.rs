@@ -1,16 +1,15 @@
 //! Words and their counts, apart from any corpus.
 
+mod read;
+
 use std::{cell::LazyCell, cmp::Reverse};
 
 use foldhash::HashMap;
-use lexometry_base::{Cell, Encoding, Source, Tabular, Text, row, table::Sheet};
+use lexometry_base::{Cell, Encoding, Source, Tabular, Text, row};
 use lexometry_corpus_index::{Corpus, View};
 use lexometry_language::{Collation, Folding};
 
 use crate::{Error, Result};
-
-/// The most that one word may count, which keeps every sum exact.
-const MAX_COUNT: u64 = 1 << 50;
 
 /// A frequency list. It converts from a corpus or view, and collects from pairs of a word and a
 /// count.
@@ -30,35 +29,16 @@ pub struct FrequencyList {
 
 impl FrequencyList {
     /// Reads a UTF-8 table with the columns `word` (or `ngram`) and `frequency`, or with just those
-    /// two and no header. A word that is listed twice has the sum.
+    /// two and no header. A word that is listed twice has the sum, and a last row that is the sum
+    /// of the others is no word. A column `per_million` gives the [`total`](Self::total) of a list
+    /// that leaves words out.
     pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
         Self::parse(&source.into().decode(Encoding::default())?)
     }
 
     /// Like [`read`](Self::read), for text that is decoded already.
     pub fn parse(text: &Text) -> Result<Self> {
-        let table = Sheet::parse(text)?;
-        let first = table.rows().first();
-        let has_no_header = first.is_none_or(|row| row.width() == 2 && count(row.get(1)).is_some());
-        let rows = if has_no_header {
-            let rows = table.rows().iter();
-            rows.map(|row| (row.line, [row.get(0), row.get(1)]))
-                .collect()
-        } else {
-            // If neither header is there, the error names the usual one.
-            let of_ngrams = |error| table.select(["ngram", "frequency"]).map_err(|_| error);
-            table.select(["word", "frequency"]).or_else(of_ngrams)?
-        };
-        let entries = rows
-            .into_iter()
-            .map(|(line, [word, cell])| match count(cell) {
-                Some(count) => Ok((word, count)),
-                None => Err(text.error(
-                    line,
-                    format!("`{cell}` is not a count; write a whole number without separators"),
-                )),
-            });
-        entries.collect()
+        read::parse(text)
     }
 
     /// The number of distinct words.
@@ -87,7 +67,7 @@ impl FrequencyList {
         self.counts.get(word).copied().unwrap_or(0)
     }
 
-    /// The sum of all counts.
+    /// The size of the corpus: the sum of all counts, unless its table says that there was more.
     pub fn total(&self) -> u64 {
         self.total
     }
@@ -120,6 +100,11 @@ impl FrequencyList {
         self
     }
 
+    /// Whether the corpus had tokens that are not listed.
+    fn is_partial(&self) -> bool {
+        self.counts.values().sum::<u64>() < self.total
+    }
+
     /// Looks words up. A list with no `ß` at all, such as wordfreq's or a Swiss one, has `ss`.
     pub(crate) fn finder(&self) -> impl Fn(&str) -> u64 {
         let lacks_sharp_s = LazyCell::new(|| !self.counts.keys().any(|word| word.contains('ß')));
@@ -133,29 +118,22 @@ impl FrequencyList {
 /// Commonest first, in the columns that [`FrequencyList::read`] takes.
 impl Tabular for FrequencyList {
     fn columns(&self) -> Vec<&str> {
-        vec!["word", "frequency"]
+        let mut columns = vec!["word", "frequency"];
+        columns.extend(self.is_partial().then_some("per_million"));
+        columns
     }
 
     fn table_rows(&self) -> impl Iterator<Item = impl AsRef<[Cell<'_>]>> {
-        self.sorted()
-            .into_iter()
-            .map(|(word, count)| row![word, count])
+        let width = self.columns().len();
+        self.sorted().into_iter().map(move |(word, count)| {
+            let per_million = 1e6 * count as f64 / self.total as f64;
+            row![word, count, per_million][..width].to_vec()
+        })
     }
 
     fn total_rows(&self) -> usize {
         self.len()
     }
-}
-
-/// A spreadsheet may write `12.0` or `1.2E+07`. `1.000` is one to some readers and a thousand to
-/// others.
-fn count(cell: &str) -> Option<u64> {
-    let count = cell.parse().ok().or_else(|| {
-        let number: f64 = cell.parse().ok()?;
-        let is_whole = number >= 0.0 && number.fract() == 0.0;
-        (is_whole && !cell.ends_with(".000")).then_some(number as u64)
-    })?;
-    (count <= MAX_COUNT).then_some(count)
 }
 
 impl<S: AsRef<str>> FromIterator<(S, u64)> for FrequencyList {
