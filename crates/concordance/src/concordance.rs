@@ -7,32 +7,57 @@ use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
 use crate::{
-    Context, Fuzzy, Hit, Key, Line, Lines, Query, Result,
-    engine::{self, Found},
+    Context, Error, Fuzzy, Hit, Key, Limits, Line, Lines, Query, Result,
+    compile::{self, Found},
+    engine::Matches,
     key::BoundKey,
     sort::sorted,
 };
 
 impl Query {
-    /// Every hit in a corpus or view, in corpus order. The time is linear in the length of a
-    /// segment.
+    /// Every hit in a corpus or view, in corpus order. Unless the query has a global constraint,
+    /// the time is linear in the length of a segment.
     ///
     /// # Errors
-    /// If the query names a layer that the corpus lacks, or is past a limit.
+    /// If the query names a layer, element or attribute that the corpus lacks, or is past a limit.
     pub fn find(&self, view: impl Into<View>) -> Result<Concordance> {
+        self.find_with(view, &Limits::new())
+    }
+
+    /// Like [`find`](Self::find), within limits. They go on to hold for sorting, filtering and
+    /// grouping the result, until it is [given others](Concordance::limits).
+    ///
+    /// Building an index cannot be interrupted. So CQL under a deadline does without one that is
+    /// not there yet; for plain queries on a corpus that was not saved, call [`View::index`] first.
+    pub fn find_with(&self, view: impl Into<View>, limits: &Limits) -> Result<Concordance> {
         let view = view.into();
-        let Found { hits, fuzzy } = engine::find(self, &view)?;
+        let Found {
+            matches,
+            total,
+            labels,
+            fuzzy,
+        } = compile::find(self, &view, limits)?;
         Ok(Concordance {
+            unlisted: total.map(|total| total - matches.hits.len()),
             view,
-            hits,
+            matches,
+            labels,
+            limits: limits.clone(),
             fuzzy,
             context: Context::default(),
             translation: None,
         })
     }
+
+    /// The number of hits, none of which is kept.
+    pub fn count(&self, view: impl Into<View>) -> Result<usize> {
+        let counted = self.find_with(view, &Limits::new().max_hits(0).count_all(true))?;
+        Ok(counted.total().expect("all the hits were counted"))
+    }
 }
 
-/// The hits of a [`Query`], at first in corpus order. It holds twelve bytes a hit, and no text.
+/// The hits of a [`Query`], at first in corpus order. It holds sixteen bytes a hit, eight for each
+/// label, and no text.
 ///
 /// ```
 /// # use lexometry_concordance::{Key, Query};
@@ -46,7 +71,11 @@ impl Query {
 #[derive(Clone, Debug)]
 pub struct Concordance {
     view: View,
-    hits: Vec<Hit>,
+    matches: Matches,
+    labels: Vec<String>,
+    /// How many hits a limit has left out, if that is known.
+    unlisted: Option<usize>,
+    pub(crate) limits: Limits,
     pub(crate) context: Context,
     /// A fuzzy query's options and tokens.
     pub(crate) fuzzy: Option<(Fuzzy, Vec<String>)>,
@@ -61,22 +90,82 @@ impl Concordance {
 
     /// The number of hits.
     pub fn len(&self) -> usize {
-        self.hits.len()
+        self.hits().len()
+    }
+
+    /// The number of hits with those that [`Limits::max_hits`] left out, if that is known.
+    pub fn total(&self) -> Option<usize> {
+        Some(self.len() + self.unlisted?)
+    }
+
+    /// Sets the limits on the work that follows, and drops any hits beyond them.
+    pub fn limits(mut self, limits: &Limits) -> Self {
+        let kept = limits.max_hits.unwrap_or(usize::MAX).min(self.len());
+        self.unlisted = self.total().map(|total| total - kept);
+        self.matches.hits.truncate(kept);
+        Self {
+            limits: limits.clone(),
+            ..self
+        }
+    }
+
+    /// The names of the query's labels.
+    pub fn labels(&self) -> &[String] {
+        &self.labels
+    }
+
+    /// The tokens that each of the [`labels`](Self::labels) marks in one of these hits, if any.
+    pub fn captures(&self, hit: Hit) -> impl ExactSizeIterator<Item = Option<Span>> {
+        self.matches
+            .captures(hit)
+            .iter()
+            .map(|&span| Some(span).filter(|it| !it.is_empty()))
+    }
+
+    /// The same concordance with the tokens that a label marks as its hits, to show them in the
+    /// middle or to take collocates around them. Hits in which it marks nothing are dropped.
+    ///
+    /// ```
+    /// # use lexometry_concordance::Query;
+    /// # use lexometry_corpus_index::Corpus;
+    /// let corpus = Corpus::from_segments(["They make a point."])?;
+    /// let things = Query::cql(r#""make" "a" x:[]"#)?.find(&corpus)?.focus("x")?;
+    /// assert_eq!(things.lines().next().unwrap().keyword(), "point");
+    /// # Ok::<(), lexometry_concordance::Error>(())
+    /// ```
+    pub fn focus(mut self, label: &str) -> Result<Self> {
+        let (slot, mut hits) = (self.slot(label)?, std::mem::take(&mut self.matches.hits));
+        hits.iter_mut()
+            .for_each(|hit| hit.span = self.capture(*hit, slot));
+        self.matches.hits = hits;
+        Ok(self.filter(|hit| !hit.span.is_empty()))
+    }
+
+    /// The number of a label.
+    pub(crate) fn slot(&self, label: &str) -> Result<usize> {
+        let slot = self.labels.iter().position(|known| known == label);
+        slot.ok_or_else(|| Error::unknown("label", label, &self.labels))
+    }
+
+    /// It is empty if the label marks nothing.
+    #[inline]
+    pub(crate) fn capture(&self, hit: Hit, slot: usize) -> Span {
+        self.matches.captures(hit)[slot]
     }
 
     /// Whether there are no hits.
     pub fn is_empty(&self) -> bool {
-        self.hits.is_empty()
+        self.hits().is_empty()
     }
 
     /// The hits in their current order.
     pub fn hits(&self) -> &[Hit] {
-        &self.hits
+        &self.matches.hits
     }
 
     /// Each hit's tokens, which is what collocates are counted around.
     pub fn spans(&self) -> impl ExactSizeIterator<Item = Span> + Clone {
-        self.hits.iter().map(|hit| hit.span)
+        self.hits().iter().map(|hit| hit.span)
     }
 
     /// A line for each hit.
@@ -92,7 +181,7 @@ impl Concordance {
     /// The lines of one page, counted from zero. Past the end there are none.
     pub fn page(&self, page: usize, lines_per_page: usize) -> Lines<'_> {
         let rest = self
-            .hits
+            .hits()
             .get(page.saturating_mul(lines_per_page)..)
             .unwrap_or_default();
         Lines::new(self, &rest[..lines_per_page.min(rest.len())])
@@ -120,21 +209,18 @@ impl Concordance {
     }
 
     /// Sorts by the first key, ties by the next, and so on. Remaining ties keep their order.
-    pub fn sort_by(self, keys: impl IntoIterator<Item = Key>) -> Result<Self> {
-        let keys = BoundKey::all(keys, &self.view)?;
-        Ok(if keys.is_empty() {
-            self
-        } else {
-            Self {
-                hits: sorted(&self.hits, &keys, self.view.stream()),
-                ..self
-            }
-        })
+    pub fn sort_by(mut self, keys: impl IntoIterator<Item = Key>) -> Result<Self> {
+        let keys = BoundKey::all(keys, &self)?;
+        if !keys.is_empty() {
+            let watch = self.limits.watch("sorting", self.len());
+            self.matches.hits = sorted(self.hits(), &keys, self.view.corpus().written(), &watch)?;
+        }
+        Ok(self)
     }
 
     /// Keeps a random sample of at most `size` hits, in their order. The same seed gives the same
     /// sample.
-    pub fn sample(self, size: usize, seed: u64) -> Self {
+    pub fn sample(mut self, size: usize, seed: u64) -> Self {
         let mut chosen = rand::seq::index::sample(
             &mut ChaCha8Rng::seed_from_u64(seed),
             self.len(),
@@ -142,16 +228,22 @@ impl Concordance {
         )
         .into_vec();
         chosen.sort_unstable();
-        Self {
-            hits: chosen.into_iter().map(|index| self.hits[index]).collect(),
-            ..self
-        }
+        self.matches.hits = chosen.into_iter().map(|index| self.hits()[index]).collect();
+        self.thinned()
     }
 
     /// Keeps the hits that pass a test.
     pub fn filter(mut self, keep: impl FnMut(&Hit) -> bool) -> Self {
-        self.hits.retain(keep);
-        self
+        self.matches.hits.retain(keep);
+        self.thinned()
+    }
+
+    /// After some hits are dropped, nobody knows how many of those left out would have been.
+    fn thinned(self) -> Self {
+        Self {
+            unlisted: self.unlisted.filter(|&hits| hits == 0),
+            ..self
+        }
     }
 
     /// Keeps the hits that have a hit of another query wholly inside the window on their left or
@@ -166,7 +258,14 @@ impl Concordance {
     }
 
     fn by_neighbour(self, other: &Query, window: Window, wanted: bool) -> Result<Self> {
-        let (view, others) = (self.view.clone(), other.find(&self.view)?.hits);
+        let others = other
+            .find_with(&self.view, &self.limits.with_all_hits())?
+            .matches
+            .hits;
+        let (view, watch) = (
+            self.view.clone(),
+            self.limits.watch("filtering", self.len()),
+        );
         let any_inside = |side: Span| {
             let from_start =
                 &others[others.partition_point(|other| other.span.start < side.start)..];
@@ -175,12 +274,19 @@ impl Concordance {
                 .take_while(|other| other.span.start < side.end)
                 .any(|other| other.span.end <= side.end)
         };
-        Ok(self.filter(|&Hit { span, .. }| {
+        let mut pace = watch.pace();
+        let mut outcome = Ok(());
+        let kept = self.filter(|&Hit { span, .. }| {
+            if outcome.is_err() {
+                return false;
+            }
             let wide = view.stream().widen(span, window);
+            outcome = pace.step(16 + wide.len());
             wanted
                 == (any_inside(Span::new(wide.start, span.start))
                     || any_inside(Span::new(span.end, wide.end)))
-        }))
+        });
+        outcome.map(|()| kept)
     }
 }
 

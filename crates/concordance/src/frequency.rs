@@ -7,7 +7,11 @@ use lexometry_base::{Cell, Ranked, Record, row};
 use lexometry_language::Collation;
 use serde::{Deserialize, Serialize};
 
-use crate::{Concordance, Hit, Key, Result, key::BoundKey};
+use crate::{
+    Concordance, Key, Result,
+    key::BoundKey,
+    sort::{sort_in_steps, sorted},
+};
 
 /// How many hits share their values of some keys.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,34 +66,41 @@ impl Concordance {
     /// # Ok::<(), lexometry_concordance::Error>(())
     /// ```
     pub fn frequencies(&self, keys: impl IntoIterator<Item = Key>) -> Result<Ranked<Frequency>> {
-        let keys = BoundKey::all(keys, self.view())?;
-        let mut groups = HashMap::<Vec<u32>, Vec<Hit>>::default();
-        let mut symbols = Vec::new();
-        for &hit in self
-            .view()
-            .stream()
-            .visit(self.hits(), |hit| hit.span.start)
-        {
+        let (keys, watch) = (
+            BoundKey::all(keys, self)?,
+            self.limits.watch("grouping", self.len()),
+        );
+        let stream = self.view().corpus().written();
+        let hits = sorted(self.hits(), &keys, stream, &watch)?;
+        let (mut groups, mut pace) = (Vec::<(Reverse<usize>, usize)>::new(), watch.pace());
+        let (mut symbols, mut previous) = (Vec::new(), Vec::new());
+        for (index, &hit) in stream.visit(&hits, |hit| hit.span.start).enumerate() {
             symbols.clear();
             for key in &keys {
                 key.symbols(hit, 0, usize::MAX, |symbol| symbols.push(symbol));
                 symbols.push(0);
             }
-            match groups.get_mut(&symbols) {
-                Some(hits) => hits.push(hit),
-                None => _ = groups.insert(symbols.clone(), vec![hit]),
+            pace.step(8 + symbols.len())?;
+            match groups.last_mut() {
+                Some((Reverse(len), _)) if symbols == previous => *len += 1,
+                _ => groups.push((Reverse(1), index)),
             }
+            std::mem::swap(&mut symbols, &mut previous);
         }
-        let mut groups: Vec<_> = groups
-            .into_iter()
-            .map(|(symbols, hits)| (Reverse(hits.len()), symbols, hits))
-            .collect();
-        groups.sort_unstable_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
-        let row = |(_, _, hits): (_, _, Vec<Hit>)| Frequency {
-            values: keys.iter().map(|key| key.text(&hits)).collect(),
-            frequency: hits.len(),
+        sort_in_steps(&mut groups, 1, &watch)?;
+        let row = |(Reverse(frequency), first): (Reverse<usize>, usize)| {
+            let hits = &hits[first..first + frequency];
+            pace.step(256 + hits[0].span.len())?;
+            Ok(Frequency {
+                values: keys.iter().map(|key| key.text(hits)).collect(),
+                frequency,
+            })
         };
-        Ok(groups.into_iter().map(row).collect::<Vec<_>>().into())
+        Ok(groups
+            .into_iter()
+            .map(row)
+            .collect::<Result<Vec<_>>>()?
+            .into())
     }
 
     /// Counts the hits under each value of an attribute that the view has, with their rates,
@@ -103,11 +114,15 @@ impl Concordance {
         let corpus = self.view().corpus();
         let attribute = corpus.attribute(name)?;
         let mut counts = HashMap::<&str, Count>::default();
+        let watch = self.limits.watch("grouping", self.len());
+        let mut pace = watch.pace();
         for (span, value) in attribute.token_values() {
+            pace.step(32)?;
             counts.entry(value.unwrap_or_default()).or_default().tokens +=
                 self.view().tokens_in(span);
         }
         for span in self.spans() {
+            pace.step(32)?;
             counts
                 .entry(attribute.value_at(span.start).unwrap_or_default())
                 .or_default()

@@ -10,11 +10,17 @@ pub struct Hit {
     pub span: Span,
     /// Its distance from a fuzzy query; zero for other queries.
     pub distance: u32,
+    /// Where its concordance keeps its captures.
+    pub(crate) row: u32,
 }
 
 impl Hit {
     #[inline]
     pub(crate) fn exact(span: Span) -> Self {
-        Self { span, distance: 0 }
+        Self {
+            span,
+            distance: 0,
+            row: 0,
+        }
     }
 }

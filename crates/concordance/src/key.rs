@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use lexometry_corpus_index::{RankedText, Span, View, Window};
 
-use crate::{Error, Hit, Result};
+use crate::{Concordance, Error, Hit, Result, query::TARGET};
 
 /// Left and right contexts are compared this far.
 const CONTEXT_TOKENS: usize = 32;
@@ -32,6 +32,8 @@ pub enum Key {
     Document,
     /// The fuzzy distance.
     Distance,
+    /// The tokens that a label of the query marks.
+    Label(String),
     /// Another key, on this layer instead of the view's.
     Layer(Box<Key>, String),
 }
@@ -63,10 +65,11 @@ impl FromStr for Key {
             "match" => Self::Match,
             "document" => Self::Document,
             "distance" => Self::Distance,
+            label if is_label(label) => Self::Label(label.into()),
             offset => Self::Offset(offset.parse().map_err(|_| {
                 Error::parameter(format!(
-                    "`{text}` is not a key; use left, right, match, document, distance or an \
-                     offset such as -1, then :LAYER if needed"
+                    "`{text}` is not a key; use left, right, match, document, distance, a label \
+                     or an offset such as -1, then :LAYER if needed"
                 ))
             })?),
         };
@@ -74,30 +77,79 @@ impl FromStr for Key {
     }
 }
 
+fn is_label(name: &str) -> bool {
+    name.parse::<i32>().is_err()
+        && !name.is_empty()
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
+impl Concordance {
+    /// Parses a key, in which the labels of this query come before any other meaning: `1:lemma` is
+    /// the label `1` if there is one, and `+1:lemma` always the offset.
+    pub fn key(&self, text: &str) -> Result<Key> {
+        let (name, layer) = text
+            .split_once(':')
+            .map_or((text, None), |(name, layer)| (name, Some(layer)));
+        let name = if name == "@" { TARGET } else { name };
+        match self.slot(name) {
+            Ok(_) => Ok(layer.into_iter().fold(Key::Label(name.into()), Key::on)),
+            Err(_) => text.parse(),
+        }
+    }
+}
+
 /// A key with the view that it reads.
-pub(crate) struct BoundKey {
+pub(crate) struct BoundKey<'a> {
+    concordance: &'a Concordance,
+    /// The number of its label, if it is one.
+    slot: usize,
     key: Key,
     /// The whole corpus, since context goes beyond a subcorpus.
     view: View,
     ranked: RankedText,
 }
 
-impl BoundKey {
-    pub fn all(keys: impl IntoIterator<Item = Key>, view: &View) -> Result<Vec<Self>> {
+impl<'a> BoundKey<'a> {
+    pub fn all(
+        keys: impl IntoIterator<Item = Key>,
+        concordance: &'a Concordance,
+    ) -> Result<Vec<Self>> {
         keys.into_iter()
-            .map(|key| Self::new(key, view.whole()))
+            .map(|key| Self::new(key, concordance.view().whole(), concordance))
             .collect()
     }
 
-    fn new(key: Key, view: View) -> Result<Self> {
-        match key {
-            Key::Layer(key, layer) => Self::new(*key, view.layer(&layer)?),
-            key => Ok(Self {
-                key,
-                ranked: view.word_order().text(),
-                view,
-            }),
-        }
+    fn new(key: Key, view: View, concordance: &'a Concordance) -> Result<Self> {
+        let slot = match key {
+            Key::Layer(key, layer) => return Self::new(*key, view.layer(&layer)?, concordance),
+            Key::Label(ref label) => concordance.slot(label).map_err(|_| {
+                let others = [
+                    "left",
+                    "right",
+                    "match",
+                    "document",
+                    "distance",
+                    "an offset such as -1",
+                ];
+                Error::unknown(
+                    "key",
+                    label,
+                    concordance
+                        .labels()
+                        .iter()
+                        .map(String::as_str)
+                        .chain(others),
+                )
+            })?,
+            _ => 0,
+        };
+        Ok(Self {
+            concordance,
+            slot,
+            key,
+            ranked: view.word_order().text(),
+            view,
+        })
     }
 
     /// The bits that one symbol takes.
@@ -146,6 +198,7 @@ impl BoundKey {
                 .document_name(corpus.document_at(hit.span.start))
                 .into(),
             Key::Distance => hit.distance.to_string(),
+            _ if self.tokens(hit).is_empty() => String::new(),
             _ => self
                 .view
                 .ngram_spelling(hits.len(), |index| self.tokens(hits[index])),
@@ -153,7 +206,8 @@ impl BoundKey {
     }
 
     #[inline]
-    fn tokens(&self, Hit { span, .. }: Hit) -> Span {
+    fn tokens(&self, hit: Hit) -> Span {
+        let span = hit.span;
         let widen = |left, right| self.view.stream().widen(span, Window { left, right });
         match self.key {
             Key::Left => Span::new(widen(CONTEXT_TOKENS, 0).start, span.start),
@@ -174,6 +228,7 @@ impl BoundKey {
                     usize::from(wide.len() == span.len() + steps),
                 )
             }
+            Key::Label(_) => self.concordance.capture(hit, self.slot),
             _ => span,
         }
     }

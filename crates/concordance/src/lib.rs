@@ -23,6 +23,7 @@ mod error;
 mod frequency;
 mod hit;
 mod key;
+mod limits;
 mod line;
 mod query;
 mod sort;
@@ -33,7 +34,10 @@ pub use frequency::{AttributeFrequency, Frequency};
 pub use hit::Hit;
 pub use key::Key;
 pub use lexometry_base::{Error, ErrorKind, Result};
+pub use lexometry_corpus_index::Comparison;
+pub use limits::Limits;
 pub use line::{Context, Line, Lines};
 pub use query::{
-    Condition, MAX_DISTANCE, MAX_NESTING, MAX_QUERY_BYTES, MAX_TOKEN_PATTERNS, Query, Strategy,
+    Condition, Element, MAX_DISTANCE, MAX_LABELS, MAX_NESTING, MAX_QUERY_BYTES, MAX_TOKEN_PATTERNS,
+    Operand, Query, Strategy,
 };

@@ -1,6 +1,6 @@
 //! A hit in its context.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use lexometry_corpus_index::{Case, Corpus, Location, Position, Span, Stream, Window};
 use serde::{Serialize, ser::SerializeStruct};
@@ -81,9 +81,21 @@ impl<'a> Line<'a> {
                 self.fitting(after, width).map_or(span.end, |last| last + 1)
             }
             Context::Sentence => corpus.sentence_at(span.end - 1).end,
-            Context::Segment => corpus.segment(corpus.segment_at(span.start)).end,
+            Context::Segment => corpus.segment(corpus.segment_at(span.end - 1)).end,
         };
         corpus.text(Span::new(span.end, end))
+    }
+
+    /// The text that a label of the query marks in this hit, if any.
+    pub fn capture(&self, label: &str) -> Option<String> {
+        self.captures().find(|&(name, _)| name == label)?.1
+    }
+
+    /// Each label of the query, with the text that it marks, if any.
+    pub fn captures(&self) -> impl ExactSizeIterator<Item = (&'a str, Option<String>)> + use<'a> {
+        let (labels, corpus) = (self.concordance.labels().iter(), self.corpus());
+        let spans = labels.zip(self.concordance.captures(self.hit));
+        spans.map(|(label, span)| (label.as_str(), span.map(|span| corpus.text(span))))
     }
 
     /// The name of the hit's document.
@@ -231,13 +243,15 @@ impl fmt::Debug for Line<'_> {
 
 impl Serialize for Line<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut line = serializer.serialize_struct("Line", 6)?;
+        let mut line = serializer.serialize_struct("Line", 7)?;
         line.serialize_field("location", &self.location())?;
         line.serialize_field("left", &self.left())?;
         line.serialize_field("keyword", &self.keyword())?;
         line.serialize_field("right", &self.right())?;
         line.serialize_field("distance", &self.hit.distance)?;
         line.serialize_field("translation", &self.translation())?;
+        let captures: BTreeMap<_, _> = self.captures().collect();
+        line.serialize_field("captures", &captures)?;
         line.end()
     }
 }

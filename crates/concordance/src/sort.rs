@@ -4,44 +4,73 @@
 use lexometry_corpus_index::Stream;
 use rayon::prelude::*;
 
-use crate::{Hit, key::BoundKey};
+use crate::{Hit, Result, key::BoundKey, limits::Watch};
 
 type Packed = u128;
 const SYMBOL_BITS: u32 = Packed::BITS - u32::BITS;
 const PARALLEL: usize = 1 << 12;
+/// So many items are sorted in a few milliseconds.
+const STEP: usize = 1 << 17;
 
 /// A stable sort.
-pub(crate) fn sorted(hits: &[Hit], keys: &[BoundKey], stream: Stream) -> Vec<Hit> {
-    let mut order: Vec<Packed> = (0..hits.len() as u32)
-        .into_par_iter()
-        .with_min_len(PARALLEL)
-        .map(Packed::from)
-        .collect();
-    Sorter { hits, stream }.refine(&mut order, keys, 0);
-    order
-        .into_par_iter()
-        .with_min_len(PARALLEL)
-        .map(|packed| hits[packed as u32 as usize])
-        .collect()
+pub(crate) fn sorted(
+    hits: &[Hit],
+    keys: &[BoundKey],
+    stream: Stream,
+    watch: &Watch,
+) -> Result<Vec<Hit>> {
+    let mut order = filled(hits.len(), watch, |index| index as Packed)?;
+    Sorter {
+        hits,
+        stream,
+        watch,
+    }
+    .refine(&mut order, keys, 0)?;
+    filled(hits.len(), watch, |index| {
+        hits[order[index] as u32 as usize]
+    })
+}
+
+/// The `item` for each index, made in steps between which the work may be stopped.
+fn filled<T: Send>(len: usize, watch: &Watch, item: impl Fn(usize) -> T + Sync) -> Result<Vec<T>> {
+    let mut items = Vec::with_capacity(len);
+    for start in (0..len).step_by(STEP) {
+        watch.check()?;
+        let indexes = (start..len.min(start + STEP)).into_par_iter();
+        items.par_extend(indexes.with_min_len(PARALLEL).map(&item));
+    }
+    Ok(items)
 }
 
 struct Sorter<'a> {
     hits: &'a [Hit],
     stream: Stream<'a>,
+    watch: &'a Watch,
 }
 
 impl Sorter<'_> {
     /// Sorts hits that agree on all earlier keys, and on `depth` symbols of the first of `keys`.
-    fn refine(&self, mut order: &mut [Packed], mut keys: &[BoundKey], mut depth: usize) {
+    fn refine(
+        &self,
+        mut order: &mut [Packed],
+        mut keys: &[BoundKey],
+        mut depth: usize,
+    ) -> Result<()> {
         while let ([key, later @ ..], 2..) = (keys, order.len()) {
+            // Of the many small ties, about one in 64 looks at the clock.
+            if order.len() >= 64 || (order[0] as u32).wrapping_mul(0x9E37_79B9) >> 26 == 0 {
+                self.watch.check()?;
+            }
             let (bits, count) = (key.bits(), (SYMBOL_BITS / key.bits()).min(8));
             let pack = |chunk: &mut [Packed]| self.pack(chunk, key, depth, count);
             if order.len() < PARALLEL {
                 pack(order);
                 order.sort_unstable();
             } else {
-                order.par_chunks_mut(PARALLEL).for_each(pack);
-                sort_in_halves(order, rayon::current_num_threads());
+                order
+                    .par_chunks_mut(PARALLEL)
+                    .try_for_each(|chunk| self.watch.check().map(|()| pack(chunk)))?;
+                sort_in_steps(order, rayon::current_num_threads(), self.watch)?;
             }
             let same = |a: &Packed, b: &Packed| (a ^ b) >> u32::BITS == 0;
             // A key that has run out leaves its last symbol zero.
@@ -58,16 +87,17 @@ impl Sorter<'_> {
                 rest.split_at_mut(rest.partition_point(|packed| same(packed, &middle)));
             let refine_tie = |tie: &mut [Packed]| {
                 let (keys, depth) = next(tie);
-                self.refine(tie, keys, depth);
+                self.refine(tie, keys, depth)
             };
             for side in [before, after] {
                 match side.len() {
-                    ..PARALLEL => side.chunk_by_mut(same).for_each(refine_tie),
-                    _ => side.par_chunk_by_mut(same).for_each(refine_tie),
+                    ..PARALLEL => side.chunk_by_mut(same).try_for_each(refine_tie)?,
+                    _ => side.par_chunk_by_mut(same).try_for_each(refine_tie)?,
                 }
             }
             ((keys, depth), order) = (next(tie), tie);
         }
+        Ok(())
     }
 
     fn pack(&self, order: &mut [Packed], key: &BoundKey, depth: usize, count: u32) {
@@ -90,15 +120,48 @@ impl Sorter<'_> {
     }
 }
 
-/// Splits at the median for each thread, since the standard library's sort is about twice as fast
-/// as rayon's.
-fn sort_in_halves(order: &mut [Packed], threads: usize) {
-    if threads < 2 || order.len() < PARALLEL {
-        return order.sort_unstable();
+/// An unstable sort that can be stopped. It splits the items around pivots until each part is one
+/// step for one thread, since the standard library's sort is about twice as fast as rayon's.
+pub(crate) fn sort_in_steps<T: Ord + Copy + Send>(
+    items: &mut [T],
+    threads: usize,
+    watch: &Watch,
+) -> Result<()> {
+    const SAMPLE: usize = 127;
+    watch.check()?;
+    if items.len() <= if threads < 2 { STEP } else { PARALLEL } {
+        items.sort_unstable();
+        return Ok(());
     }
-    let (low, _, high) = order.select_nth_unstable(order.len() / 2);
-    rayon::join(
-        || sort_in_halves(low, threads / 2),
-        || sort_in_halves(high, threads.div_ceil(2)),
-    );
+    let mut sample: [T; SAMPLE] = std::array::from_fn(|index| items[index * items.len() / SAMPLE]);
+    let pivot = *sample.select_nth_unstable(SAMPLE / 2).1;
+    let mut middle = partition(items, watch, |item| item < pivot)?;
+    let mut equal = 0;
+    if middle == 0 {
+        // The pivot is the least, and its copies are in place once they are in front.
+        middle = partition(items, watch, |item| item == pivot)?;
+        equal = middle;
+    }
+    let (low, high) = items.split_at_mut(middle);
+    let mut sort_low = || sort_in_steps(&mut low[equal..], threads / 2, watch);
+    let mut sort_high = || sort_in_steps(high, threads.div_ceil(2), watch);
+    if threads < 2 {
+        return sort_low().and_then(|()| sort_high());
+    }
+    let (low, high) = rayon::join(sort_low, sort_high);
+    low.and(high)
+}
+
+/// Moves the items that go `first` to the front, without a branch, and gives their number.
+fn partition<T: Copy>(items: &mut [T], watch: &Watch, first: impl Fn(T) -> bool) -> Result<usize> {
+    let mut front = 0;
+    for start in (0..items.len()).step_by(STEP) {
+        watch.check()?;
+        for index in start..items.len().min(start + STEP) {
+            let goes_first = first(items[index]);
+            items.swap(front, index);
+            front += usize::from(goes_first);
+        }
+    }
+    Ok(front)
 }

@@ -6,7 +6,11 @@ use lexometry_base::array::{Array, Buffer, prefetch};
 use lexometry_language::Folding;
 use rayon::prelude::*;
 
-use crate::{Position, Span, Vocabulary, Window, WordId, collation::Ranks, index::SuffixArray};
+use crate::{
+    Position, Span, Vocabulary, Window, WordId,
+    collation::Ranks,
+    index::{SuffixArray, ValueIndex},
+};
 
 // A stored token is its written form's id with three flags on top, so one load serves a whole step
 // of a scan.
@@ -39,6 +43,19 @@ pub(crate) struct Layer {
     pub folding: Folding,
     /// The orders in which the words have been asked for.
     pub ranks: Mutex<Vec<Ranks>>,
+    pub shortcuts: Shortcuts,
+}
+
+/// What lets a query pass over most of a layer. Each is made on first use, and saved.
+#[derive(Default)]
+pub(crate) struct Shortcuts {
+    /// For a further layer of few values.
+    pub planes: OnceLock<Array<u64>>,
+    /// For a further layer of many.
+    pub values: OnceLock<ValueIndex>,
+    /// For the words.
+    pub segment_ends: OnceLock<Array<u64>>,
+    pub sentence_ends: OnceLock<Array<u64>>,
 }
 
 /// What a view works out on first use.

@@ -37,8 +37,10 @@ mod ids;
 mod index;
 mod layer;
 mod once;
+mod ordinal;
 mod origin;
 mod read;
+mod relations;
 mod saved;
 mod selection;
 mod spelling;
@@ -58,14 +60,16 @@ pub use corpus::{Corpus, Location};
 pub use documents::DocumentCounter;
 pub use elements::Elements;
 pub use ids::{DocumentId, Position, SegmentId, Span, Window, WordId};
-pub use index::{Index, MAX_DEPTH, NeighbourCounts, Occurrences, Repeats};
+pub use index::{Index, MAX_DEPTH, NeighbourCounts, Occurrences, Repeats, ValueMasks};
 pub use layer::{Case, Stream};
 pub use lexometry_base::{
     Encoding, Error, ErrorKind, Monitor, Progress, Result, Source, Text, table::Quoting,
 };
 pub use lexometry_formats::{BitextFormat, Format, Skip, SkipLog, SkipReason, Token};
 pub use lexometry_language::{Collation, Folding, Language, Tokenizer, tokenizer};
+pub use ordinal::{Comparison, Date, Ordinal};
 pub use read::{BitextReader, Reader};
+pub use relations::Relations;
 
 pub use view::View;
 pub use vocabulary::Vocabulary;

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 use lexometry_language::fold;
+use regex_automata::meta::Regex;
 
 use crate::{
-    Attribute, Error, Position, Result, SegmentId, Span, View,
+    Attribute, Comparison, Error, Ordinal, Position, Result, SegmentId, Span, View,
     attribute::Extent,
     selection::{Selection, parts_in},
 };
@@ -76,35 +77,60 @@ impl View {
         self.select(runs.flat_map(|(run, _)| (run.start.0..run.end.0).map(SegmentId)))
     }
 
-    /// The subcorpus that meets conditions written `KEY=VALUE`. Conditions on one key are
-    /// alternatives, and those on different keys must all hold.
+    /// The subcorpus that meets some conditions on attributes.
+    ///
+    /// | Condition | The value |
+    /// |---|---|
+    /// | `KEY=VALUE` | is this one, as in [`with_attribute`](Self::with_attribute) |
+    /// | `KEY~REGEX` | holds a match of the regular expression; `^` and `$` tie it to the ends |
+    /// | `KEY!=VALUE` | is another one, or is missing |
+    /// | `KEY>=VALUE`, and `<=`, `>`, `<` | compares so as a number or date; see [`Ordinal`] |
+    ///
+    /// Conditions with `=` or `~` on one key are alternatives. All others must hold.
     ///
     /// ```
     /// # use lexometry_corpus_index::CorpusBuilder;
     /// let mut builder = CorpusBuilder::new();
-    /// for (year, text) in [("1990", "one"), ("2000", "two"), ("2010", "three")] {
+    /// for (year, text) in [("990", "one"), ("2000", "two"), ("2010", "three")] {
     ///     builder.set_attribute("year", year).push_text(text);
     /// }
-    /// assert_eq!(builder.finish()?.view().subcorpus(["year=1990", "year=2010"])?.len(), 2);
+    /// let view = builder.finish()?.view();
+    /// assert_eq!(view.subcorpus(["year=990", "year=2010"])?.len(), 2);
+    /// assert_eq!(view.subcorpus(["year>=1000", "year!=2010"])?.len(), 1);
     /// # Ok::<(), lexometry_corpus_index::Error>(())
     /// ```
     pub fn subcorpus(&self, conditions: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
-        let mut values_by_key = BTreeMap::<String, Vec<String>>::new();
+        let mut view = self.clone();
+        let mut alternatives = BTreeMap::<&str, HashSet<&str>>::new();
         for condition in conditions {
-            let condition = condition.as_ref();
-            let Some((key, value)) = condition.split_once('=') else {
-                return Err(Error::syntax(format!("`{condition}` is not KEY=VALUE")));
-            };
-            values_by_key
-                .entry(key.into())
-                .or_default()
-                .push(value.into());
+            let (key, operator, value) = split_condition(condition.as_ref())?;
+            let attribute = self.corpus.attribute(key)?;
+            let values = operator.values(attribute, value)?;
+            let having = |view: &Self| view.where_attribute(attribute, |it| values.contains(it));
+            match operator {
+                Operator::Matches | Operator::Compares(Comparison::Equal) => {
+                    alternatives
+                        .entry(attribute.name())
+                        .or_default()
+                        .extend(values);
+                }
+                Operator::Compares(Comparison::NotEqual) => view = view.without(&having(&view)),
+                Operator::Compares(_) => view = having(&view),
+            }
         }
-        values_by_key
-            .iter()
-            .try_fold(self.clone(), |view, (key, values)| {
-                view.with_attribute(key, values)
-            })
+        for (name, values) in alternatives {
+            view = view.where_attribute(self.corpus.attribute(name)?, |it| values.contains(it));
+        }
+        Ok(view)
+    }
+
+    /// The subcorpus of this view's tokens that another view of the same corpus lacks.
+    pub fn without(&self, other: &Self) -> Self {
+        let rest = other.complement();
+        match rest.selection.is_cut() {
+            true => self.within(rest.spans().iter().copied()),
+            false => self.select(rest.segment_ids()),
+        }
     }
 
     /// The rest of the corpus, on the same layer and in the same case.
@@ -125,6 +151,68 @@ impl View {
             )
         })
     }
+}
+
+#[derive(Clone, Copy)]
+enum Operator {
+    Compares(Comparison),
+    Matches,
+}
+
+impl Operator {
+    /// The values that a condition speaks of. For `!=` they are the unwanted ones.
+    fn values<'a>(self, attribute: &'a Attribute, value: &str) -> Result<HashSet<&'a str>> {
+        let comparison = match self {
+            Self::Matches => {
+                let regex = Regex::new(value).map_err(|error| {
+                    Error::syntax(format!("`{value}` is not a regular expression")).caused_by(error)
+                })?;
+                return Ok(attribute
+                    .values()
+                    .filter(|&it| regex.is_match(it))
+                    .collect());
+            }
+            Self::Compares(Comparison::Equal | Comparison::NotEqual) => {
+                return Ok(known_values(attribute, value)?.into_iter().collect());
+            }
+            Self::Compares(comparison) => comparison,
+        };
+        let bound = Ordinal::parse(value).ok_or_else(|| {
+            Error::parameter(format!(
+                "`{value}` is not a number, nor a date such as 2020-03-05"
+            ))
+        })?;
+        let order = |value| Ordinal::parse(value)?.compare(bound);
+        // A stray `unknown` is only left out, but an attribute with no order is a mistake.
+        if let Some(example) = attribute.values().next()
+            && attribute.values().all(|it| order(it).is_none())
+        {
+            return Err(Error::parameter(format!(
+                "the values of `{}`, such as `{example}`, do not compare with `{value}`; they must \
+                 be numbers, or dates such as 2020-03-05",
+                attribute.name()
+            )));
+        }
+        let holds = |&it: &&'a str| order(it).is_some_and(|order| comparison.holds(order));
+        Ok(attribute.values().filter(holds).collect())
+    }
+}
+
+/// A condition's key, its first operator, and its value.
+fn split_condition(condition: &str) -> Result<(&str, Operator, &str)> {
+    let split_at = |(at, _)| {
+        let (key, rest) = condition.split_at(at);
+        if let Some(regex) = rest.strip_prefix('~') {
+            return Some((key, Operator::Matches, regex));
+        }
+        let (comparison, value) = Comparison::split_from(rest)?;
+        Some((key, Operator::Compares(comparison), value))
+    };
+    condition.char_indices().find_map(split_at).ok_or_else(|| {
+        Error::syntax(format!(
+            "`{condition}` is not KEY=VALUE, nor the same with !=, >=, <=, >, < or ~"
+        ))
+    })
 }
 
 /// The value itself, or else those that differ from it only in case.

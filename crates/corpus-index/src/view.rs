@@ -128,6 +128,10 @@ impl View {
         }
     }
 
+    pub(crate) fn is_on_words(&self) -> bool {
+        self.layer == 0
+    }
+
     /// Whether the view sees folded forms.
     pub fn is_folded(&self) -> bool {
         self.case == Case::Folded

@@ -11,8 +11,12 @@ use lexometry_corpus_index::{View, WordId};
 use lexometry_language::is_cjk;
 use rayon::prelude::*;
 
-use super::{Compiler, Test, anchor::Anchor};
-use crate::{Fuzzy, Result};
+use super::{Compiler, anchor::Anchor};
+use crate::{
+    Fuzzy, Result,
+    engine::{Bounds, FuzzyScan, Plan, Test},
+    limits::Watch,
+};
 
 const MAX_TOKENS: usize = 100;
 const MAX_CHARACTERS: usize = 1000;
@@ -31,7 +35,37 @@ pub(crate) struct FuzzyWord {
 }
 
 impl Compiler {
-    pub fn fuzzy_pattern(&self, text: &str, fuzzy: Fuzzy) -> Result<FuzzyPattern> {
+    pub(super) fn fuzzy_plan(&self, text: &str, fuzzy: Fuzzy, bounds: &Bounds) -> Result<Plan> {
+        let pattern = self.fuzzy_pattern(text, fuzzy)?;
+        let anchor = self.fuzzy_anchor(&pattern);
+        let places = anchor
+            .as_ref()
+            .map(|it| self.places(it))
+            .transpose()?
+            .flatten();
+        let is_near = match anchor {
+            _ if places.is_some() => Test::ANY,
+            Some(anchor) => self.marked(anchor.tokens())?,
+            None if fuzzy.by_tokens => Test::ANY,
+            None => Test::either(
+                pattern
+                    .words
+                    .iter()
+                    .map(|word| word.is_near.clone())
+                    .collect(),
+            ),
+        };
+        let (source, bounds) = (self.own, bounds.clone());
+        Ok(Plan::Fuzzy(Box::new(FuzzyScan {
+            pattern,
+            source,
+            places,
+            is_near,
+            bounds,
+        })))
+    }
+
+    fn fuzzy_pattern(&self, text: &str, fuzzy: Fuzzy) -> Result<FuzzyPattern> {
         let (view, text) = (self.own_view(), text.trim());
         let mut words: Vec<_> = self
             .words(text)?
@@ -55,24 +89,24 @@ impl Compiler {
         }
         let word = |word: &&str| {
             let text = view.form(word).into_owned();
-            let near = near_words(view, &text, fuzzy);
-            FuzzyWord {
+            let near = near_words(view, &text, fuzzy, &self.budget.watch)?;
+            Ok(FuzzyWord {
                 is_near: self.one_of(self.own, near.keys().copied()),
                 near,
                 text,
-            }
+            })
         };
         Ok(FuzzyPattern {
             fuzzy,
-            words: words.par_iter().map(word).collect(),
+            words: words.par_iter().map(word).collect::<Result<_>>()?,
         })
     }
 
     /// Either a word too long to be deleted is there in some near form; or, since each edit spoils
     /// only one part of the query, one of `edits + 1` parts is there exactly.
-    pub fn fuzzy_anchor<'a>(&'a self, pattern: &'a FuzzyPattern) -> Option<Anchor<'a>> {
+    fn fuzzy_anchor(&self, pattern: &FuzzyPattern) -> Option<Anchor<'_>> {
         let FuzzyPattern { fuzzy, words } = pattern;
-        let near = |word: &'a FuzzyWord| {
+        let near = |word: &FuzzyWord| {
             self.anchor_of_test(&word.is_near)
                 .filter(|_| !fuzzy.by_tokens)
         };
@@ -80,7 +114,7 @@ impl Compiler {
             .iter()
             .filter(|word| fuzzy.cost_of_deleting(&word.text) > fuzzy.distance)
             .filter_map(near);
-        self.cheapest(
+        Anchor::cheapest(
             needed
                 .chain(Anchor::union(words.iter().map(near)))
                 .chain(self.exact_parts(words, fuzzy.edits() + 1)),
@@ -92,7 +126,7 @@ impl Compiler {
         if !Self::is_indexed(self.own) || words.len() < parts {
             return None;
         }
-        let (view, index) = (self.own_view(), self.sources[0].index());
+        let (view, index) = (self.own_view(), self.index()?);
         let ids: Vec<_> = words
             .iter()
             .map(|word| {
@@ -114,8 +148,8 @@ impl Compiler {
             .map(|end| (0..end).map(|start| find(start, end).frequency()).collect())
             .collect();
         let cuts = cheapest_cuts(&frequencies, parts)?;
-        Some(Anchor::listed(
-            cuts.windows(2).map(|ends| find(ends[0], ends[1])).collect(),
+        Some(Anchor::of_phrases(
+            cuts.windows(2).map(|ends| find(ends[0], ends[1])),
         ))
     }
 }
@@ -150,10 +184,15 @@ static AUTOMATA: [LazyLock<LevenshteinAutomatonBuilder>; 2] = [
     LazyLock::new(|| LevenshteinAutomatonBuilder::new(2, false)),
 ];
 
-fn near_words(view: &View, word: &str, fuzzy: Fuzzy) -> HashMap<WordId, usize> {
+fn near_words(
+    view: &View,
+    word: &str,
+    fuzzy: Fuzzy,
+    watch: &Watch,
+) -> Result<HashMap<WordId, usize>> {
     let (vocabulary, edits) = (view.vocabulary(), fuzzy.edits());
     if fuzzy.by_tokens || edits == 0 {
-        return vocabulary.id(word).map(|id| (id, 0)).into_iter().collect();
+        return Ok(vocabulary.id(word).map(|id| (id, 0)).into_iter().collect());
     }
     let candidates = match AUTOMATA.get(edits - 1) {
         Some(builder) => vocabulary
@@ -164,16 +203,15 @@ fn near_words(view: &View, word: &str, fuzzy: Fuzzy) -> HashMap<WordId, usize> {
         None => (0..vocabulary.len() as u64).collect(),
     };
     let letters: Vec<_> = word.chars().collect();
-    let measure = |row: &mut Vec<usize>, id: u64| {
-        Some((
-            WordId(id as u32),
-            fuzzy.word_distance(&letters, vocabulary.word(WordId(id as u32)), row)?,
-        ))
+    let measure = |ids: &[u64]| {
+        let (mut near, mut row, mut pace) = (Vec::new(), Vec::new(), watch.pace());
+        for id in ids.iter().map(|&id| WordId(id as u32)) {
+            pace.step(8 * letters.len())?;
+            let distance = fuzzy.word_distance(&letters, vocabulary.word(id), &mut row);
+            near.extend(distance.map(|distance| (id, distance)));
+        }
+        watch.check().map(|()| near)
     };
-    candidates
-        .into_par_iter()
-        .with_min_len(1 << 12)
-        .map_init(Vec::new, measure)
-        .flatten()
-        .collect()
+    let near: Result<Vec<_>> = candidates.par_chunks(1 << 12).map(measure).collect();
+    Ok(near?.into_iter().flatten().collect())
 }

@@ -3,8 +3,11 @@
 use lexometry_corpus_index::{Occurrences, Position, Span, WordId};
 use lexometry_language::{canonical, is_unspaced, tokenizer::UnicodeWords};
 
-use super::{Compiler, Pattern, Test};
-use crate::{Error, MAX_TOKEN_PATTERNS, Result};
+use super::Compiler;
+use crate::{
+    Error, MAX_TOKEN_PATTERNS, Result,
+    engine::{Pattern, Test},
+};
 
 /// The longest part of a longer text that is looked up as one token, in bytes.
 const LONGEST_TOKEN: usize = 200;
@@ -52,7 +55,7 @@ impl Compiler {
                 choices.push(Pattern::sequence(tokens.collect()));
             }
         }
-        choices.extend(self.contractions(&text));
+        choices.extend(self.contractions(&text)?);
         Ok(Some(Pattern::alternatives(choices)))
     }
 
@@ -165,6 +168,7 @@ impl Compiler {
         let mut steps = 0;
         while let Some((cut, start)) = unfinished.pop() {
             steps += 1;
+            self.budget.watch.check()?;
             if start == text.len() {
                 whole.push(cut);
                 continue;
@@ -192,7 +196,7 @@ impl Compiler {
     }
 
     /// The words of a treebank that are written together as `text`, like `de` and `le` as `du`.
-    fn contractions(&self, text: &str) -> Vec<Pattern> {
+    fn contractions(&self, text: &str) -> Result<Vec<Pattern>> {
         let view = self.own_view();
         let wanted = view.form(text);
         let written_so = view
@@ -202,9 +206,9 @@ impl Compiler {
         let mut spans: Vec<_> = written_so.map(|(span, _)| span).collect();
         spans.sort_by_key(|span| span.len());
         let pattern = |same_len: &[Span]| {
-            let first = Pattern::Token(Test::At(same_len.iter().map(|span| span.start).collect()));
-            let rest = (1..same_len[0].len()).map(|_| Pattern::any_token());
-            Pattern::sequence([first].into_iter().chain(rest).collect())
+            let first = Pattern::Token(self.firsts_of(same_len)?);
+            let rest = (1..same_len[0].len()).map(|_| Pattern::ANY_TOKEN);
+            Ok(Pattern::sequence([first].into_iter().chain(rest).collect()))
         };
         spans
             .chunk_by(|a, b| a.len() == b.len())

@@ -1,103 +1,96 @@
 //! A query against one corpus: every word, wildcard and regular expression becomes a set of that
-//! corpus's ids.
+//! corpus's ids, and every element a set of its positions.
 
-pub(crate) mod anchor;
+mod anchor;
+mod condition;
+mod elements;
 pub(crate) mod fuzzy;
 mod literal;
+mod pattern;
 mod plain;
-mod test;
+mod plan;
+mod tree;
 
-use lexometry_base::check;
-use lexometry_corpus_index::{Case, View, WordId};
-pub(crate) use test::Test;
-
-use crate::{
-    Error, MAX_NESTING, MAX_TOKEN_PATTERNS, Result,
-    error::reversed_bounds,
-    query::{
-        Logic, Node,
-        word_pattern::{Matches, WordPattern},
-    },
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering},
 };
 
-/// A regular expression over tokens.
-pub(crate) enum Pattern {
-    Token(Test),
-    Sequence(Vec<Pattern>),
-    Alternatives(Vec<Pattern>),
-    Repeat(Box<Pattern>, usize, Option<usize>),
+use lexometry_base::check;
+use lexometry_corpus_index::{Case, Corpus, Position, Span, View, WordId};
+
+use crate::{
+    Error, Fuzzy, Limits, MAX_LABELS, MAX_NESTING, Query, Result,
+    engine::{self, Bounds, Marks, Matches, Plan, Test, Text, Unit, Wanted},
+    query::word_pattern::{Budget, MatchingWords, WordPattern},
+};
+use plan::Setting;
+
+/// Each set of positions takes a bit for every token of the corpus.
+const MAX_POSITION_SETS: usize = 256;
+
+pub(crate) struct Found {
+    pub matches: Matches,
+    /// The number of all hits, unless the search stopped before it knew.
+    pub total: Option<usize>,
+    pub labels: Vec<String>,
+    /// A fuzzy query's options and tokens.
+    pub fuzzy: Option<(Fuzzy, Vec<String>)>,
 }
 
-impl Pattern {
-    /// The number of token patterns once repetitions are written out.
-    pub fn size(&self) -> usize {
-        match self {
-            Self::Token(_) => 1,
-            Self::Sequence(parts) | Self::Alternatives(parts) => {
-                parts.iter().map(Self::size).fold(0, usize::saturating_add)
-            }
-            Self::Repeat(inner, min, max) => inner
-                .size()
-                .max(1)
-                .saturating_mul(max.unwrap_or(*min).max(1)),
-        }
-    }
-
-    /// The most tokens in a match; `usize::MAX` if there is no bound.
-    pub fn max_len(&self) -> usize {
-        match self {
-            Self::Token(_) => 1,
-            Self::Sequence(parts) => parts
-                .iter()
-                .map(Self::max_len)
-                .fold(0, usize::saturating_add),
-            Self::Alternatives(parts) => parts.iter().map(Self::max_len).max().unwrap_or(0),
-            Self::Repeat(inner, _, max) => {
-                inner.max_len().saturating_mul(max.unwrap_or(usize::MAX))
-            }
-        }
-    }
-
-    fn any_token() -> Self {
-        Self::Token(Test::all(Vec::new()))
-    }
-
-    fn sequence(mut parts: Vec<Self>) -> Self {
-        if parts.len() == 1 {
-            parts.remove(0)
-        } else {
-            Self::Sequence(parts)
-        }
-    }
-
-    /// Alternative single tokens become one test, so a long word list is still one token pattern.
-    fn alternatives(choices: Vec<Self>) -> Self {
-        let (mut tests, mut others) = (Vec::new(), Vec::new());
-        for choice in choices {
-            match choice {
-                Self::Token(test) => tests.push(test),
-                other => others.push(other),
-            }
-        }
-        others.extend((!tests.is_empty()).then(|| Self::Token(Test::either(tests))));
-        if others.len() == 1 {
-            others.remove(0)
-        } else {
-            Self::Alternatives(others)
-        }
-    }
+pub(crate) fn find(query: &Query, view: &View, limits: &Limits) -> Result<Found> {
+    let kept = limits.max_hits.unwrap_or(usize::MAX).min(query.first);
+    // One hit more shows whether there are others.
+    let counted = if limits.count_all {
+        query.first
+    } else {
+        kept.saturating_add(1).min(query.first)
+    };
+    let compiler = Compiler::new(query, view, limits, counted < usize::MAX)?;
+    let unit = if query.within_sentence {
+        Unit::Sentence
+    } else {
+        Unit::Segment
+    };
+    let bounds = Bounds::of(view, unit);
+    let plan = compiler.whole_plan(&query.node, Setting::new(&bounds, query.strategy))?;
+    let wanted = Wanted {
+        labels: compiler.labels.len(),
+        kept,
+        counted,
+    };
+    let (matches, found) = engine::run(&plan, &compiler.text(), bounds.hull(), wanted)?;
+    let fuzzy = match plan {
+        Plan::Fuzzy(scan) => Some((
+            scan.pattern.fuzzy,
+            scan.pattern.words.into_iter().map(|it| it.text).collect(),
+        )),
+        _ => None,
+    };
+    let is_known = found < counted || counted == query.first;
+    Ok(Found {
+        matches,
+        total: is_known.then_some(found.min(counted)),
+        labels: compiler.labels,
+        fuzzy,
+    })
 }
 
 /// The corpus as tests see it.
 pub(crate) struct Compiler {
     /// The whole corpus on each layer, folded and then written. The first has the suffix array.
-    pub sources: Vec<View>,
+    sources: Vec<View>,
     /// The layer and case of the view being searched.
     own: usize,
+    labels: Vec<String>,
+    budget: Budget,
+    position_sets: AtomicUsize,
+    /// Whether the search may stop early, so that work on the whole corpus would be wasted.
+    is_hurried: bool,
 }
 
 impl Compiler {
-    pub fn new(view: &View) -> Result<Self> {
+    fn new(query: &Query, view: &View, limits: &Limits, is_hurried: bool) -> Result<Self> {
         let (whole, mut sources, mut own) = (view.corpus().view(), Vec::new(), 0);
         for name in view.corpus().layers() {
             if name == view.layer_name() {
@@ -105,79 +98,59 @@ impl Compiler {
             }
             sources.extend([whole.layer(name)?, whole.layer(name)?.case(Case::Written)]);
         }
-        Ok(Self { sources, own })
+        let labels = query.labels();
+        check::limit("labels in a query", labels.len(), MAX_LABELS)?;
+        Ok(Self {
+            sources,
+            own,
+            labels: labels.into_iter().map(String::from).collect(),
+            budget: Budget::new(limits.watch("searching", view.len())),
+            position_sets: AtomicUsize::new(0),
+            is_hurried,
+        })
     }
 
-    pub fn pattern(&self, node: &Node) -> Result<Pattern> {
-        let pattern = self.node(node, 0)?;
-        let what = "token patterns in a query, with repetitions written out";
-        check::limit(what, pattern.size(), MAX_TOKEN_PATTERNS)?;
-        Ok(pattern)
+    fn corpus(&self) -> &Corpus {
+        self.sources[0].corpus()
     }
 
-    fn node(&self, node: &Node, depth: usize) -> Result<Pattern> {
-        let depth = deeper(depth)?;
-        let all = |nodes: &[Node]| {
-            nodes
-                .iter()
-                .map(|node| self.node(node, depth))
-                .collect::<Result<Vec<_>>>()
-        };
-        match *node {
-            Node::Token(ref condition) => self.test(&condition.0, depth).map(Pattern::Token),
-            Node::Plain(ref symbols) => self.plain(symbols),
-            Node::Fuzzy(..) => Err(Error::parameter(
-                "a fuzzy query cannot be part of a longer one",
-            )),
-            Node::Sequence(ref nodes) => all(nodes).map(Pattern::sequence),
-            Node::Alternatives(ref nodes) => all(nodes).map(Pattern::alternatives),
-            Node::Repeat(_, min, Some(max)) if min > max => {
-                Err(Error::parameter(reversed_bounds(min, max)))
-            }
-            Node::Repeat(ref inner, min, max) => Ok(Pattern::Repeat(
-                Box::new(self.node(inner, depth)?),
-                min,
-                max,
-            )),
-        }
+    fn text(&self) -> Text<'_> {
+        Text::new(&self.sources, &self.budget.watch)
     }
 
-    fn test(&self, logic: &Logic, depth: usize) -> Result<Test> {
-        let depth = deeper(depth)?;
-        let all = |parts: &[Logic]| {
-            parts
-                .iter()
-                .map(|part| self.test(part, depth))
-                .collect::<Result<Vec<_>>>()
-        };
-        match logic {
-            Logic::Value { layer, pattern } => {
-                self.sources[0].layer(layer)?;
-                let folded = self
-                    .sources
-                    .iter()
-                    .position(|source| source.layer_name() == layer)
-                    .unwrap_or_default();
-                self.matching(folded, pattern)
-            }
-            Logic::All(parts) => all(parts).map(Test::all),
-            Logic::Either(parts) => all(parts).map(Test::either),
-            Logic::Not(inner) => self.test(inner, depth).map(Test::negated),
-        }
+    /// The number of a label of the query.
+    fn slot(&self, label: &str) -> Result<usize> {
+        let slot = self.labels.iter().position(|known| known == label);
+        slot.ok_or_else(|| Error::unknown("label", label, &self.labels))
+    }
+
+    /// The folded source of a layer. The written one follows it.
+    fn folded_source(&self, layer: &str) -> Option<usize> {
+        let find = |name: &str| self.sources.iter().position(|it| it.layer_name() == name);
+        // CoNLL-U's own names for its columns serve too.
+        find(layer).or_else(|| match layer {
+            "form" => find("word"),
+            "upos" => find("pos"),
+            _ => None,
+        })
     }
 
     /// The test for a pattern on the layer whose folded source this is.
     fn matching(&self, folded: usize, pattern: &WordPattern) -> Result<Test> {
-        let Matches {
+        let MatchingWords {
             keys,
             mut spellings,
-        } = pattern.words(&self.sources[folded])?;
+        } = pattern.words(&self.sources[folded], &self.budget)?;
         if !pattern.ignore_case {
             return Ok(self.one_of(folded + 1, spellings));
         }
         let by_key = self.one_of(folded, keys);
-        if let Test::In(_, keys) = &by_key {
-            spellings.retain(|&id| !keys.contains(self.sources[folded + 1].folded_id(id).index()));
+        if let Test::In(keys) = &by_key {
+            spellings.retain(|&id| {
+                !keys
+                    .ids
+                    .contains(self.sources[folded + 1].folded_id(id).index())
+            });
         }
         if spellings.is_empty() {
             return Ok(by_key);
@@ -188,7 +161,7 @@ impl Compiler {
         ]))
     }
 
-    /// The folded source of the layer being searched. The written one follows it.
+    /// The folded source of the layer being searched.
     fn own_folded(&self) -> usize {
         self.own - self.own % 2
     }
@@ -197,11 +170,33 @@ impl Compiler {
         Test::one_of(source, self.sources[source].vocabulary().len(), words)
     }
 
+    /// The tokens of some spans.
+    fn marks(&self, spans: impl IntoIterator<Item = Span>) -> Result<Arc<Marks>> {
+        let mut marks = Marks::around(Span::at(Position(0), self.corpus().len()));
+        let mut pace = self.budget.watch.pace();
+        for span in spans {
+            pace.step(1 + span.len() / 64)?;
+            marks.insert_span(span);
+        }
+        Ok(Arc::new(marks))
+    }
+
+    /// The test for the tokens of some spans.
+    fn marked(&self, spans: impl IntoIterator<Item = Span>) -> Result<Test> {
+        let what = "tags, attributes and inner queries in one query";
+        check::limit(
+            what,
+            self.position_sets.fetch_add(1, Ordering::Relaxed) + 1,
+            MAX_POSITION_SETS,
+        )?;
+        self.marks(spans).map(Test::Marked)
+    }
+
     fn own_view(&self) -> &View {
         &self.sources[self.own]
     }
 
-    /// Whether the suffix array can find a source's values.
+    /// Whether a source is that of the words, which the suffix array orders.
     fn is_indexed(source: usize) -> bool {
         source < 2
     }

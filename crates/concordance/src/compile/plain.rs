@@ -7,16 +7,43 @@ use lexometry_language::{
     tokenizer::{Characters, UnicodeWords, WhiteSpace},
 };
 
-use super::{Compiler, Pattern};
+use super::Compiler;
 use crate::{
     Result,
+    engine::Pattern,
     query::{Symbol, word_pattern::WordPattern},
 };
 
 impl Compiler {
+    /// A word with `|` between its letters is a choice. Any other `|` is itself.
+    pub(super) fn plain(&self, symbols: &[Symbol]) -> Result<Pattern> {
+        let is_space = |symbol: &Symbol| symbol.char().is_some_and(char::is_whitespace);
+        let (mut parts, mut others) = (Vec::new(), Vec::new());
+        for word in symbols.chunk_by(|a, b| is_space(a) == is_space(b)) {
+            let choices = || word.split(|&symbol| symbol == Symbol::Or);
+            if word.contains(&Symbol::Or) && choices().all(|choice| !choice.is_empty()) {
+                parts.push(self.phrase(&std::mem::take(&mut others))?);
+                let choices = choices().map(|choice| self.phrase(choice));
+                parts.push(Pattern::alternatives(choices.collect::<Result<_>>()?));
+            } else {
+                let literal = |&it: &Symbol| {
+                    if it == Symbol::Or {
+                        Symbol::Char('|')
+                    } else {
+                        it
+                    }
+                };
+                others.extend(word.iter().map(literal));
+            }
+        }
+        parts.push(self.phrase(&others)?);
+        parts.retain(|part| !matches!(part, Pattern::Sequence(parts) if parts.is_empty()));
+        Ok(Pattern::sequence(parts))
+    }
+
     /// Each token that holds a wildcard becomes a pattern of its own. The text between such tokens
     /// is a [literal](Self::literal).
-    pub(super) fn plain(&self, symbols: &[Symbol]) -> Result<Pattern> {
+    fn phrase(&self, symbols: &[Symbol]) -> Result<Pattern> {
         // A character stands in for each wildcard, so that the corpus's tokeniser shows which words
         // the wildcards are inside.
         let text: String = (0..symbols.len()).map(|at| stand_in(symbols, at)).collect();
@@ -92,8 +119,8 @@ impl Compiler {
     fn wildcards(&self, symbols: &[Symbol]) -> Result<Vec<Pattern>> {
         if symbols.iter().all(|symbol| symbol.is_wildcard()) {
             let gap = |symbol: &Symbol| match symbol {
-                Symbol::One => Pattern::any_token(),
-                _ => Pattern::Repeat(Box::new(Pattern::any_token()), 0, None),
+                Symbol::One => Pattern::ANY_TOKEN,
+                _ => Pattern::Repeat(Box::new(Pattern::ANY_TOKEN), 0, None),
             };
             return Ok(symbols.iter().map(gap).collect());
         }

@@ -1,137 +1,399 @@
-//! Glushkov's automaton, which has a state for each token pattern, built to be run backwards.
+//! Glushkov's automaton, which has a state for each token pattern. What takes no token, such as the
+//! edge of an element, becomes a guard on the steps between states.
 
-use super::states::States;
-use crate::compile::{Pattern, Test};
+use std::sync::Arc;
 
-/// The states with which a part of the pattern can begin and end, and whether it can be empty.
+use lexometry_base::check;
+use lexometry_corpus_index::Position;
+
+use super::{
+    check::Check,
+    marks::{BLOCK, ones},
+    pattern::{Assertion, Edges, Pattern},
+    test::Test,
+    text::Text,
+};
+use crate::Result;
+
+/// Tags in alternatives multiply the guards, and the guards the steps.
+const MAX_GUARDS: usize = 1024;
+const MAX_STEPS: usize = 1 << 16;
+const TOO_MANY: &str = "ways to combine the tags and look-aheads of a query";
+
+/// The number of the guard that always holds.
+const FREE: usize = 0;
+
+/// Some of the 64 states of one block, which can be reached where a guard holds.
 #[derive(Clone, Copy)]
-pub(super) struct Ends<const N: usize> {
-    pub first: States<N>,
-    pub last: States<N>,
-    optional: bool,
+pub(super) struct Group {
+    pub guard: usize,
+    pub block: usize,
+    pub states: u64,
 }
 
-impl<const N: usize> Ends<N> {
-    /// Those of the pattern that matches only the empty run.
-    const EMPTY: Self = Self {
-        first: States::NONE,
-        last: States::NONE,
-        optional: true,
-    };
-    /// Those of the pattern that never matches.
-    const IMPOSSIBLE: Self = Self {
-        optional: false,
-        ..Self::EMPTY
-    };
-
-    fn or(self, other: Self) -> Self {
-        Self {
-            first: self.first | other.first,
-            last: self.last | other.last,
-            optional: self.optional || other.optional,
-        }
+impl Group {
+    #[inline]
+    pub fn members(self) -> impl Iterator<Item = usize> {
+        ones(self.states).map(move |bit| self.block * BLOCK + bit)
     }
 }
 
-pub(super) struct Automaton<'a, const N: usize> {
-    pub whole: Ends<N>,
-    /// Each test, and the states that have it.
-    pub tests: Vec<(&'a Test, States<N>)>,
-    /// The states that take any token.
-    pub untested: States<N>,
-    /// The states that can come just before each state.
-    before: Vec<States<N>>,
-    /// The same for every set of the first eight states, which are all that most queries have.
-    before_first_eight: Vec<States<N>>,
+pub(super) struct State {
+    /// The number of its test.
+    pub test: usize,
+    pub check: Option<Arc<Check>>,
+    /// The labels that mark its token.
+    pub labels: Vec<usize>,
+    pub before: Vec<Group>,
+    pub after: Vec<Group>,
 }
 
-impl<'a, const N: usize> Automaton<'a, N> {
-    pub fn new(pattern: &'a Pattern) -> Self {
-        let mut automaton = Self {
-            whole: Ends::EMPTY,
+pub(crate) struct Automaton {
+    /// From left to right.
+    pub(super) states: Vec<State>,
+    /// The copies of a repetition share their test.
+    pub(super) tests: Vec<Test>,
+    pub(super) first: Vec<Group>,
+    pub(super) last: Vec<Group>,
+    assertions: Vec<Assertion>,
+    /// The assertions of each guard.
+    guards: Vec<Vec<usize>>,
+}
+
+impl Automaton {
+    pub fn new(pattern: &Pattern) -> Result<Self> {
+        let automaton = Self {
+            states: Vec::new(),
             tests: Vec::new(),
-            untested: States::NONE,
-            before: Vec::new(),
-            before_first_eight: vec![States::NONE],
+            first: Vec::new(),
+            last: Vec::new(),
+            assertions: Vec::new(),
+            guards: vec![Vec::new()],
         };
-        automaton.whole = automaton.add(pattern);
-        // Each state doubles the table: the sets without it, and then the same sets with it.
-        for &before in automaton.before.iter().take(8) {
-            let without = automaton.before_first_eight.clone();
-            automaton
-                .before_first_eight
-                .extend(without.into_iter().map(|others| others | before));
+        let mut builder = Builder {
+            automaton,
+            steps: Vec::new(),
+            numbered: Vec::new(),
+        };
+        let Ends { first, last, .. } = builder.add(pattern)?;
+        let Builder {
+            mut automaton,
+            steps,
+            ..
+        } = builder;
+        for (from, to) in steps {
+            from.members()
+                .for_each(|state| merge(&mut automaton.states[state].after, to));
+            let from = Group {
+                guard: to.guard,
+                ..from
+            };
+            to.members()
+                .for_each(|state| merge(&mut automaton.states[state].before, from));
         }
         automaton
+            .states
+            .iter_mut()
+            .for_each(|it| it.after.sort_by_key(|group| group.block));
+        Ok(Self {
+            first,
+            last,
+            ..automaton
+        })
     }
 
-    /// The states that can come just before any of these.
+    /// Whether a group's guard holds just before the token at `next`.
     #[inline(always)]
-    pub fn before(&self, states: States<N>) -> States<N> {
-        let (first_eight, others) = states.split_first_eight();
-        let mut before = self.before_first_eight[first_eight];
-        others.for_each(|state| before = before | self.before[state]);
-        before
+    pub(super) fn admits(&self, group: &Group, text: &Text, next: Position) -> bool {
+        group.guard == FREE
+            || self.guards[group.guard]
+                .iter()
+                .all(|&it| self.assertions[it].holds(text, next))
     }
 
-    fn add(&mut self, pattern: &'a Pattern) -> Ends<N> {
+    /// Whether one of `groups` has one of a block's `states`, and admits it.
+    #[inline(always)]
+    pub(super) fn any_admits(
+        &self,
+        groups: &[Group],
+        (block, states): (usize, u64),
+        text: &Text,
+        next: Position,
+    ) -> bool {
+        groups
+            .iter()
+            .any(|it| it.block == block && it.states & states != 0 && self.admits(it, text, next))
+    }
+
+    pub(super) fn blocks(&self) -> usize {
+        self.states.len().div_ceil(BLOCK)
+    }
+
+    /// Whether a state only ever follows the one before it in its block, with no guard.
+    pub(super) fn is_chained(&self, state: usize) -> bool {
+        let previous = (1 << (state % BLOCK)) >> 1;
+        matches!(self.states[state].before[..], [only]
+            if only.guard == FREE && only.block == state / BLOCK && only.states == previous)
+    }
+
+    /// The most steps that one token can take.
+    pub(super) fn cost(&self) -> usize {
+        let of_assertions = self
+            .assertions
+            .iter()
+            .map(|(Assertion::Next(it) | Assertion::Previous(it))| it);
+        self.tests.iter().chain(of_assertions).map(Test::cost).sum()
+    }
+}
+
+fn merge(groups: &mut Vec<Group>, more: Group) {
+    match groups
+        .iter_mut()
+        .find(|it| (it.guard, it.block) == (more.guard, more.block))
+    {
+        Some(group) => group.states |= more.states,
+        None => groups.push(more),
+    }
+}
+
+/// The states with which a part of the pattern can begin and end.
+#[derive(Clone, Default)]
+struct Ends {
+    first: Vec<Group>,
+    last: Vec<Group>,
+    /// The guards under any of which it can be empty.
+    empty: Vec<usize>,
+}
+
+impl Ends {
+    fn empty(guard: usize) -> Self {
+        Self {
+            empty: vec![guard],
+            ..Self::default()
+        }
+    }
+
+    fn or(mut self, other: Self) -> Self {
+        other
+            .first
+            .into_iter()
+            .for_each(|group| merge(&mut self.first, group));
+        other
+            .last
+            .into_iter()
+            .for_each(|group| merge(&mut self.last, group));
+        self.empty.extend(other.empty);
+        self.empty.sort_unstable();
+        self.empty.dedup();
+        if self.empty.first() == Some(&FREE) {
+            self.empty.truncate(1);
+        }
+        self
+    }
+}
+
+struct Builder<'a> {
+    automaton: Automaton,
+    /// The states that each step leaves and reaches. Its guard is that of the second.
+    steps: Vec<(Group, Group)>,
+    /// The parts of the pattern that have a test or guard already, each with its number.
+    numbered: Vec<(&'a Pattern, usize)>,
+}
+
+impl<'a> Builder<'a> {
+    fn add(&mut self, pattern: &'a Pattern) -> Result<Ends> {
         match pattern {
-            Pattern::Token(test) => self.add_state(test),
-            Pattern::Sequence(parts) => parts.iter().fold(Ends::EMPTY, |left, part| {
-                let right = self.add(part);
+            Pattern::Token(test) => Ok(self.add_state(pattern, test, None)),
+            Pattern::Checked(test, check) => Ok(self.add_state(pattern, test, Some(check.clone()))),
+            Pattern::Assert(assertion) => Ok(Ends::empty(
+                self.guards_of(pattern, || vec![assertion.clone()]),
+            )),
+            Pattern::Sequence(parts) => parts.iter().try_fold(Ends::empty(FREE), |left, part| {
+                let right = self.add(part)?;
                 self.join(left, right)
             }),
             Pattern::Alternatives(choices) => choices
                 .iter()
-                .fold(Ends::IMPOSSIBLE, |all, choice| all.or(self.add(choice))),
+                .try_fold(Ends::default(), |all, choice| Ok(all.or(self.add(choice)?))),
             Pattern::Repeat(inner, min, max) => self.add_repeat(inner, *min, *max),
-        }
-    }
-
-    fn add_state(&mut self, test: &'a Test) -> Ends<N> {
-        let state = States::only(self.before.len());
-        self.before.push(States::NONE);
-        // The copies of a repetition share their test, so it is run once a token.
-        let shared = self
-            .tests
-            .iter_mut()
-            .find(|(known, _)| std::ptr::eq(*known, test));
-        match (test, shared) {
-            (Test::All(parts), _) if parts.is_empty() => self.untested = self.untested | state,
-            (_, Some((_, states))) => *states = *states | state,
-            (_, None) => self.tests.push((test, state)),
-        }
-        Ends {
-            first: state,
-            last: state,
-            optional: false,
-        }
-    }
-
-    /// Built from the right, as in `x x (x (x)?)?`, so that each copy has one predecessor.
-    fn add_repeat(&mut self, inner: &'a Pattern, min: usize, max: Option<usize>) -> Ends<N> {
-        let copies = max.unwrap_or(min.max(1));
-        let mut right = Ends::EMPTY;
-        for copy in (0..copies).rev() {
-            let left = self.add(inner);
-            let loops = max.is_none() && copy + 1 == copies;
-            if loops {
-                self.join(left, left);
+            Pattern::Label(slot, inner) => {
+                let first_state = self.automaton.states.len();
+                let ends = self.add(inner)?;
+                self.automaton.states[first_state..]
+                    .iter_mut()
+                    .for_each(|it| it.labels.push(*slot));
+                Ok(ends)
             }
-            right = self.join(left, right);
-            right.optional |= copy >= min;
+            Pattern::Enclosed(edges, inner) => self.add_enclosed(pattern, edges, inner),
         }
-        right
     }
 
-    fn join(&mut self, left: Ends<N>, right: Ends<N>) -> Ends<N> {
-        right
-            .first
-            .for_each(|state| self.before[state] = self.before[state] | left.last);
+    /// The number that a part has, or else the one that `add` gives it.
+    fn number(&mut self, part: &'a Pattern, add: impl FnOnce(&mut Automaton) -> usize) -> usize {
+        let known = self
+            .numbered
+            .iter()
+            .rfind(|(known, _)| std::ptr::eq(*known, part));
+        known.map(|&(_, number)| number).unwrap_or_else(|| {
+            let number = add(&mut self.automaton);
+            self.numbered.push((part, number));
+            number
+        })
+    }
+
+    /// The first of the guards, one for each assertion, that a part has.
+    fn guards_of(
+        &mut self,
+        part: &'a Pattern,
+        assertions: impl FnOnce() -> Vec<Assertion>,
+    ) -> usize {
+        self.number(part, |automaton| {
+            let first = automaton.guards.len();
+            for assertion in assertions() {
+                automaton.guards.push(vec![automaton.assertions.len()]);
+                automaton.assertions.push(assertion);
+            }
+            first
+        })
+    }
+
+    fn add_state(&mut self, part: &'a Pattern, test: &Test, check: Option<Arc<Check>>) -> Ends {
+        let test = self.number(part, |automaton| {
+            automaton.tests.push(test.clone());
+            automaton.tests.len() - 1
+        });
+        let states = &mut self.automaton.states;
+        let only = Group {
+            guard: FREE,
+            block: states.len() / BLOCK,
+            states: 1 << (states.len() % BLOCK),
+        };
+        states.push(State {
+            test,
+            check,
+            labels: Vec::new(),
+            before: Vec::new(),
+            after: Vec::new(),
+        });
         Ends {
-            first: left.first | right.first.when(left.optional),
-            last: right.last | left.last.when(right.optional),
-            optional: left.optional && right.optional,
+            first: vec![only],
+            last: vec![only],
+            empty: Vec::new(),
         }
+    }
+
+    /// Joined from the right, as in `x x (x (x)?)?`, so that each copy has one predecessor.
+    fn add_repeat(&mut self, inner: &'a Pattern, min: usize, max: Option<usize>) -> Result<Ends> {
+        let copies = (0..max.unwrap_or(min.max(1))).map(|_| self.add(inner));
+        let copies = copies.collect::<Result<Vec<_>>>()?;
+        if let (None, Some(last)) = (max, copies.last()) {
+            self.link(&last.last, &last.first)?;
+        }
+        copies
+            .into_iter()
+            .enumerate()
+            .try_rfold(Ends::empty(FREE), |right, (copy, left)| {
+                let both = self.join(left, right)?;
+                Ok(if copy >= min {
+                    both.or(Ends::empty(FREE))
+                } else {
+                    both
+                })
+            })
+    }
+
+    /// A match starts with a span, ends with one, and passes no end between: so it is one span.
+    fn add_enclosed(
+        &mut self,
+        part: &'a Pattern,
+        edges: &Edges,
+        inner: &'a Pattern,
+    ) -> Result<Ends> {
+        let Edges { firsts, lasts } = edges;
+        let opens = self.guards_of(part, || {
+            let goes_on = Assertion::Previous(lasts.clone().negated());
+            vec![
+                Assertion::Next(firsts.clone()),
+                Assertion::Previous(lasts.clone()),
+                goes_on,
+            ]
+        });
+        let (closes, goes_on) = (opens + 1, opens + 2);
+        let first_step = self.steps.len();
+        let Ends { first, last, .. } = self.add(inner)?;
+        for step in first_step..self.steps.len() {
+            self.steps[step].1.guard = self.both(self.steps[step].1.guard, goes_on)?;
+        }
+        Ok(Ends {
+            first: self.guarded(&first, &[opens])?,
+            last: self.guarded(&last, &[closes])?,
+            empty: Vec::new(),
+        })
+    }
+
+    fn join(&mut self, left: Ends, right: Ends) -> Result<Ends> {
+        self.link(&left.last, &right.first)?;
+        let mut past_empty = Ends {
+            first: self.guarded(&right.first, &left.empty)?,
+            last: self.guarded(&left.last, &right.empty)?,
+            empty: Vec::new(),
+        };
+        for &own in &left.empty {
+            for &other in &right.empty {
+                past_empty.empty.push(self.both(own, other)?);
+            }
+        }
+        Ok(Ends {
+            first: left.first,
+            last: right.last,
+            empty: Vec::new(),
+        }
+        .or(past_empty))
+    }
+
+    fn link(&mut self, from: &[Group], to: &[Group]) -> Result<()> {
+        check::limit(
+            TOO_MANY,
+            self.steps.len() + from.len() * to.len(),
+            MAX_STEPS,
+        )?;
+        for &from in from {
+            let reached = self.guarded(to, &[from.guard])?;
+            self.steps.extend(reached.into_iter().map(|to| (from, to)));
+        }
+        Ok(())
+    }
+
+    /// Each of `groups` under each of `guards` as well as its own.
+    fn guarded(&mut self, groups: &[Group], guards: &[usize]) -> Result<Vec<Group>> {
+        check::limit(TOO_MANY, groups.len() * guards.len(), MAX_GUARDS)?;
+        let pairs = groups
+            .iter()
+            .flat_map(|&group| guards.iter().map(move |&guard| (group, guard)));
+        pairs
+            .map(|(group, guard)| {
+                Ok(Group {
+                    guard: self.both(group.guard, guard)?,
+                    ..group
+                })
+            })
+            .collect()
+    }
+
+    /// The guard that holds where both of these do.
+    fn both(&mut self, first: usize, second: usize) -> Result<usize> {
+        if first == FREE || second == FREE {
+            return Ok(first.max(second));
+        }
+        let guards = &mut self.automaton.guards;
+        let mut assertions = [&guards[first][..], &guards[second]].concat();
+        assertions.sort_unstable();
+        assertions.dedup();
+        if let Some(known) = guards.iter().position(|known| *known == assertions) {
+            return Ok(known);
+        }
+        guards.push(assertions);
+        check::limit(TOO_MANY, guards.len(), MAX_GUARDS)?;
+        Ok(guards.len() - 1)
     }
 }

@@ -4,11 +4,19 @@ use std::collections::BTreeMap;
 
 use lexometry_corpus_index::{Position, Span, Stream, View};
 
-use super::text::Text;
+use super::{
+    bounds::Bounds,
+    marks::Marks,
+    scan::Places,
+    test::Test,
+    text::{Text, Unit},
+};
 use crate::{
-    Hit,
+    Hit, Result,
     compile::fuzzy::FuzzyPattern,
     edits::{first_row, next_row},
+    limits::Pace,
+    sort::sort_in_steps,
 };
 
 /// A match. Its fields are in the order of preference.
@@ -20,39 +28,41 @@ struct Candidate {
     span: Span,
 }
 
-pub(super) fn find(
-    pattern: &FuzzyPattern,
-    view: &View,
-    text: &Text,
-    places: &[Position],
-) -> Vec<Hit> {
-    let mut scanner = Scanner::new(pattern, view, text);
-    let mut hits = Vec::new();
-    let mut overlapping = Vec::new();
-    let (mut next_start, mut furthest_end) = (Position(0), Position(0));
-    for &place in view.stream().visit(places, |&place| place) {
-        // The starts from which a match could reach this place, and that have not been tried.
-        let earlier = Span::new(next_start, place)
-            .positions()
-            .rev()
-            .take(scanner.longest.saturating_sub(1));
-        let first = earlier
-            .take_while(|&position| !text.ends_unit(position))
-            .last()
-            .unwrap_or(place);
-        next_start = place + 1;
-        for start in Span::new(first, next_start).positions() {
-            if start >= furthest_end {
-                choose(&mut overlapping, &mut hits);
+pub(crate) struct FuzzyScan {
+    pub pattern: FuzzyPattern,
+    /// The layer and case to search.
+    pub source: usize,
+    /// With no places, every token that passes `is_near` is one.
+    pub places: Option<Places>,
+    pub is_near: Test,
+    pub bounds: Bounds,
+}
+
+impl FuzzyScan {
+    pub(super) fn run(&self, text: &Text, window: Span) -> Result<Vec<Hit>> {
+        let swept;
+        let places = match &self.places {
+            Some(places) => places,
+            None => {
+                let mut near = Marks::around(window);
+                self.bounds
+                    .parts_in(window)
+                    .for_each(|part| near.insert_span(part));
+                self.is_near.retain(text, &mut near)?;
+                swept = Places {
+                    positions: near.collect(text, |at| at)?,
+                    after: 0,
+                };
+                &swept
             }
-            scanner.matches_from(start, |candidate| {
-                furthest_end = furthest_end.max(candidate.span.end);
-                overlapping.push(candidate);
-            });
+        };
+        let mut scanner = Scanner::new(&self.pattern, &text.sources[self.source], self.bounds.unit);
+        let (mut hits, mut pace) = (Vec::new(), text.watch.pace());
+        for region in self.bounds.parts_in(window) {
+            scanner.find(region, places.inside(region), &mut hits, &mut pace)?;
         }
+        Ok(hits)
     }
-    choose(&mut overlapping, &mut hits);
-    hits
 }
 
 /// Wagner and Fischer's table, a row for each token of the text.
@@ -60,7 +70,7 @@ struct Scanner<'a> {
     pattern: &'a FuzzyPattern,
     view: &'a View,
     stream: Stream<'a>,
-    text: &'a Text<'a>,
+    unit: Unit,
     query_len: usize,
     /// The cost of deleting each word of the query.
     deletions: Vec<usize>,
@@ -70,7 +80,7 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    fn new(pattern: &'a FuzzyPattern, view: &'a View, text: &'a Text) -> Self {
+    fn new(pattern: &'a FuzzyPattern, view: &'a View, unit: Unit) -> Self {
         let FuzzyPattern { fuzzy, words } = pattern;
         // A match that begins or ends with an insertion loses to the one inside it, so a query of
         // one word has no room for any.
@@ -79,7 +89,7 @@ impl<'a> Scanner<'a> {
             pattern,
             view,
             stream: view.stream(),
-            text,
+            unit,
             query_len: words.iter().map(|word| fuzzy.len(&word.text)).sum(),
             deletions: words
                 .iter()
@@ -90,8 +100,41 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Adds the hits in a region that hold one of the sorted `places`.
+    fn find(
+        &mut self,
+        region: Span,
+        places: &[Position],
+        hits: &mut Vec<Hit>,
+        pace: &mut Pace,
+    ) -> Result<()> {
+        let mut overlapping = Vec::new();
+        let (mut next_start, mut furthest_end) = (region.start, region.start);
+        for &place in self.stream.visit(places, |&place| place) {
+            // The starts from which a match could reach this place, and that have not been tried.
+            let earlier = Span::new(next_start, place).positions().rev();
+            let reachable = earlier.take(self.longest.saturating_sub(1));
+            let first = reachable
+                .take_while(|&at| !self.unit.ends_at(self.stream, at))
+                .last();
+            next_start = place + 1;
+            for start in Span::new(first.unwrap_or(place), next_start).positions() {
+                pace.step(self.longest * self.longest)?;
+                if start >= furthest_end {
+                    choose(&mut overlapping, hits, pace)?;
+                }
+                self.matches_from(Span::new(start, region.end), |candidate| {
+                    furthest_end = furthest_end.max(candidate.span.end);
+                    overlapping.push(candidate);
+                });
+            }
+        }
+        choose(&mut overlapping, hits, pace)
+    }
+
+    /// Visits the matches that begin with the first token of `room`.
     #[inline]
-    fn matches_from(&mut self, start: Position, mut found: impl FnMut(Candidate)) {
+    fn matches_from(&mut self, room: Span, mut found: impl FnMut(Candidate)) {
         let FuzzyPattern { fuzzy, words } = self.pattern;
         let far = if fuzzy.by_tokens {
             fuzzy.replacement
@@ -101,7 +144,7 @@ impl<'a> Scanner<'a> {
         let deletion = |word: usize| self.deletions[word];
         first_row(&mut self.row, words.len(), deletion);
         let mut len = 0;
-        for at in Span::at(start, self.longest).positions() {
+        for at in room.positions().take(self.longest) {
             let id = self.stream.id(at);
             let token = self.view.word(id);
             let replacement = |word: usize| words[word].near.get(&id).copied().unwrap_or(far);
@@ -117,10 +160,10 @@ impl<'a> Scanner<'a> {
                 found(Candidate {
                     distance,
                     length_gap: len.abs_diff(self.query_len),
-                    span: Span::new(start, at + 1),
+                    span: Span::new(room.start, at + 1),
                 });
             }
-            if smallest > fuzzy.distance || self.text.ends_unit(at) {
+            if smallest > fuzzy.distance || self.unit.ends_at(self.stream, at) {
                 break;
             }
         }
@@ -128,17 +171,19 @@ impl<'a> Scanner<'a> {
 }
 
 /// Keeps each candidate that overlaps no better one that is kept.
-fn choose(candidates: &mut Vec<Candidate>, hits: &mut Vec<Hit>) {
+fn choose(candidates: &mut Vec<Candidate>, hits: &mut Vec<Hit>, pace: &mut Pace) -> Result<()> {
     let hit = |Candidate { distance, span, .. }| Hit {
-        span,
         distance: distance as u32,
+        ..Hit::exact(span)
     };
     if candidates.len() < 2 {
-        return hits.extend(candidates.drain(..).map(hit));
+        hits.extend(candidates.drain(..).map(hit));
+        return Ok(());
     }
-    candidates.sort_unstable();
+    sort_in_steps(candidates, 1, pace.watch)?;
     let mut kept = BTreeMap::<Position, Hit>::new();
     for candidate in candidates.drain(..).map(hit) {
+        pace.step(16)?;
         if kept
             .range(..candidate.span.end)
             .next_back()
@@ -148,4 +193,5 @@ fn choose(candidates: &mut Vec<Candidate>, hits: &mut Vec<Hit>) {
         }
     }
     hits.extend(kept.into_values());
+    Ok(())
 }

@@ -5,210 +5,295 @@
 
 use lexometry_corpus_index::{Position, Span, Stream};
 
-use super::{automaton::Automaton, states::States, text::Text};
-use crate::{Hit, Strategy, compile::Test};
+use super::{
+    automaton::Automaton,
+    marks::{BLOCK, ones},
+    test::{Test, has},
+    text::{Text, Unit},
+};
+use crate::{Error, Hit, Result, Strategy, limits::Pace};
 
-/// How many places ahead the text is prefetched, and how many tokens before each.
-const PLACES_AHEAD: usize = 24;
-const TOKENS_BEFORE: u32 = 6;
+/// How many places ahead the text is prefetched.
+const PLACES_AHEAD: usize = 16;
+/// The most matches of an inner query that may overlap.
+pub(crate) const MAX_OVERLAP: usize = 128;
+pub(crate) const OVERLAPPING: &str = "elements, or matches of an inner query, that overlap";
 
-pub(super) struct Matcher<'a, const N: usize> {
-    automaton: Automaton<'a, N>,
-    strategy: Strategy,
+pub(super) struct Matcher<'a> {
+    automaton: &'a Automaton,
     text: &'a Text<'a>,
-    look_ups: Vec<LookUp<'a, N>>,
-    /// The tests that are more than one look-up.
-    compounds: Vec<(&'a Test, States<N>)>,
+    strategy: Strategy,
+    unit: Unit,
+    /// Whether [`MAX_OVERLAP`] applies.
+    is_inner: bool,
+    spare_overlap: isize,
+    /// A layer that is read anyway, for its boundaries.
+    boundaries: Stream<'a>,
+    blocks: Vec<Block<'a>>,
+    cost: usize,
+    /// Those with the better ends come first.
+    threads: Vec<Thread>,
+    next: Vec<Thread>,
+    hits: Vec<Hit>,
 }
 
-/// A test that is one look-up in a bit set.
-struct LookUp<'a, const N: usize> {
-    stream: Stream<'a>,
-    set: &'a [usize],
-    states: States<N>,
+/// Sixty-four states.
+#[derive(Default)]
+struct Block<'a> {
+    /// The states that take any token.
+    untested: u64,
+    /// Each test that is one look-up in a bit set, and the states that have it.
+    look_ups: Vec<(Stream<'a>, &'a [usize], u64)>,
+    compounds: Vec<(&'a Test, u64)>,
+    /// The states that only follow their neighbours, so that one shift moves them all.
+    chained: u64,
+    first: u64,
+    /// The states whose tests the token passes, and those of them that no thread has taken yet.
+    passed: u64,
+    free: u64,
 }
 
-/// The partial matches that will end at `end`.
+/// The partial matches that will end at `end`, in the states of one block.
 #[derive(Clone, Copy)]
-struct Thread<const N: usize> {
-    /// The states that the next token to the left may take.
-    wanted: States<N>,
+struct Thread {
+    block: usize,
+    states: u64,
     end: Position,
-    /// The earliest start so far whose shortest match ends there, or `end` if there is none.
-    start: Position,
 }
 
-impl<const N: usize> Thread<N> {
-    #[inline(always)]
-    fn new(wanted: States<N>, end: Position) -> Self {
-        Self {
-            wanted,
-            end,
-            start: end,
+impl<'a> Block<'a> {
+    fn new(number: usize, automaton: &'a Automaton, text: &'a Text) -> Self {
+        let mut block = Self::default();
+        let mut states_by_test = std::collections::BTreeMap::<usize, u64>::new();
+        for (bit, state) in automaton.states[number * BLOCK..]
+            .iter()
+            .take(BLOCK)
+            .enumerate()
+        {
+            *states_by_test.entry(state.test).or_default() |= 1 << bit;
+            block.chained |= u64::from(automaton.is_chained(number * BLOCK + bit)) << bit;
         }
-    }
-
-    #[inline(always)]
-    fn is_alive(&self) -> bool {
-        !self.wanted.is_empty()
-    }
-}
-
-/// One token being read.
-struct Step<const N: usize> {
-    at: Position,
-    /// The states whose tests it passes, and that no thread has taken yet.
-    free: States<N>,
-    /// Whether no thread has a match that starts here yet.
-    unclaimed: bool,
-    /// Whether a match may go on to the left.
-    goes_on: bool,
-}
-
-impl<'a, const N: usize> Matcher<'a, N> {
-    pub fn new(automaton: Automaton<'a, N>, strategy: Strategy, text: &'a Text) -> Self {
-        let (mut look_ups, mut compounds) = (Vec::new(), Vec::new());
-        for &(test, states) in &automaton.tests {
-            match test {
-                Test::In(source, set) => look_ups.push(LookUp {
-                    stream: text.streams[*source],
-                    set: set.as_slice(),
-                    states,
-                }),
-                _ => compounds.push((test, states)),
+        for (test, states) in states_by_test {
+            match &automaton.tests[test] {
+                Test::In(set) => {
+                    block
+                        .look_ups
+                        .push((text.streams[set.source], set.ids.as_slice(), states))
+                }
+                test if test.is_any() => block.untested |= states,
+                test => block.compounds.push((test, states)),
             }
         }
+        let firsts = automaton.first.iter().filter(|group| group.block == number);
         Self {
-            automaton,
-            strategy,
-            text,
-            look_ups,
-            compounds,
+            first: firsts.fold(0, |all, group| all | group.states),
+            ..block
         }
     }
 
-    /// The hits that hold one of the sorted `places`, and at most `after` tokens beyond it.
-    pub fn find(&self, places: &[Position], after: usize) -> Vec<Hit> {
-        let mut hits = Vec::new();
-        // There is seldom more than one thread, and the one with the nearest end stays in
-        // registers.
-        let mut newest = Thread::new(States::NONE, Position(0));
-        let mut older = Vec::new();
+    /// Which tests a token passes is unpredictable, so nothing branches on it.
+    #[inline(always)]
+    fn test(&mut self, text: &Text, at: Position) {
+        let when = |passes: bool, states: u64| states & u64::from(passes).wrapping_neg();
+        let mut passed = self.untested;
+        for &(stream, set, states) in &self.look_ups {
+            passed |= when(has(set, stream.id(at)), states);
+        }
+        for &(test, states) in &self.compounds {
+            passed |= when(test.holds(text, at), states);
+        }
+        (self.passed, self.free) = (passed, passed);
+    }
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(
+        automaton: &'a Automaton,
+        text: &'a Text,
+        strategy: Strategy,
+        unit: Unit,
+        is_inner: bool,
+    ) -> Self {
+        let blocks: Vec<_> = (0..automaton.blocks())
+            .map(|it| Block::new(it, automaton, text))
+            .collect();
+        let any_read = blocks.iter().find_map(|block| block.look_ups.first());
+        Self {
+            boundaries: any_read.map_or(text.streams[0], |&(stream, ..)| stream),
+            cost: automaton.cost(),
+            automaton,
+            text,
+            strategy,
+            unit,
+            is_inner,
+            spare_overlap: 0,
+            blocks,
+            threads: Vec::new(),
+            next: Vec::new(),
+            hits: Vec::new(),
+        }
+    }
+
+    /// The best match from each start, in order, among those that lie in one of the sorted
+    /// `regions`, hold one of the sorted `places`, and have at most `after` tokens beyond it. Where
+    /// the strategy would drop a match for the next one, it may be gone already.
+    pub fn find(mut self, regions: &[Span], places: &[Position], after: usize) -> Result<Vec<Hit>> {
+        let mut pace = self.text.watch.pace();
+        let mut regions = regions.iter().rev().peekable();
         // Everything from `at` on has been read or ruled out.
         let mut at = Position(u32::MAX);
         for (index, &place) in places.iter().enumerate().rev() {
-            let upcoming = places[index.saturating_sub(PLACES_AHEAD)];
-            self.text.boundaries.prefetch(upcoming);
-            self.text
-                .boundaries
-                .prefetch(Position(upcoming.0.saturating_sub(TOKENS_BEFORE)));
-            if place >= at {
+            self.prefetch(places[index.saturating_sub(PLACES_AHEAD)]);
+            while regions.next_if(|region| region.start > place).is_some() {}
+            let Some(&&region) = regions.peek().filter(|region| place < region.end.min(at)) else {
                 continue;
-            }
-            let unread = Span::new(place, at - 1).positions().take(after);
+            };
+            let unread = Span::new(place, region.end.min(at) - 1)
+                .positions()
+                .take(after);
             let reach = unread
-                .take_while(|&position| !self.text.ends_unit(position))
+                .take_while(|&it| !self.unit.ends_at(self.boundaries, it))
                 .count();
             at = place + 1 + reach as u32;
-            while at > place || newest.is_alive() || !older.is_empty() {
+            while at > place || !self.threads.is_empty() {
                 at.0 -= 1;
-                self.read(at, &mut newest, &mut older, &mut hits);
+                self.read(at, &mut pace)?;
+                if at == region.start || self.unit.ends_at(self.boundaries, at - 1) {
+                    self.threads.clear();
+                }
             }
         }
-        // Nearly in order once reversed, which the sort notices.
-        hits.reverse();
-        hits.sort_unstable_by_key(|hit| hit.span);
-        if self.strategy == Strategy::Longest {
-            hits.dedup_by(|later, earlier| later.span.end <= earlier.span.end);
+        self.hits.reverse();
+        Ok(self.hits)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, place: Position) {
+        for (stream, ..) in self
+            .blocks
+            .iter()
+            .take(1)
+            .flat_map(|block| &block.look_ups)
+            .take(3)
+        {
+            stream.prefetch(place);
         }
-        hits
     }
 
     /// Moves every thread over the token at `at`, and starts one if a match can end with it.
     #[inline(always)]
-    fn read(
-        &self,
-        at: Position,
-        newest: &mut Thread<N>,
-        older: &mut Vec<Thread<N>>,
-        hits: &mut Vec<Hit>,
-    ) {
-        let (free, last) = (self.passed_by(at), self.automaton.whole.last);
-        if free.meets(last) {
-            older.extend(Some(*newest).filter(Thread::is_alive));
-            *newest = Thread::new(last, at + 1);
-        }
-        let goes_on = at.0 > 0 && !self.text.ends_unit(at - 1);
-        let mut step = Step {
-            at,
-            free,
-            unclaimed: true,
-            goes_on,
-        };
-        if older.is_empty() {
-            return self.advance(newest, &mut step, hits);
-        }
+    fn read(&mut self, at: Position, pace: &mut Pace) -> Result<()> {
+        pace.step(self.cost + self.threads.len() * self.blocks.len())?;
+        self.blocks
+            .iter_mut()
+            .for_each(|block| block.test(self.text, at));
+        self.next.clear();
         if self.strategy == Strategy::Longest {
-            older
-                .iter_mut()
-                .for_each(|thread| self.advance(thread, &mut step, hits));
-            self.advance(newest, &mut step, hits);
+            self.advance_threads(at);
+            self.start_threads(at);
         } else {
-            self.advance(newest, &mut step, hits);
-            older
-                .iter_mut()
+            self.start_threads(at);
+            self.advance_threads(at);
+        }
+        std::mem::swap(&mut self.threads, &mut self.next);
+        self.note_matches(at);
+        if self.is_inner {
+            let fresh = self
+                .hits
+                .iter()
                 .rev()
-                .for_each(|thread| self.advance(thread, &mut step, hits));
-        }
-        older.retain(Thread::is_alive);
-    }
-
-    /// The states whose tests the token passes. Which they are is unpredictable, so nothing
-    /// branches.
-    #[inline(always)]
-    fn passed_by(&self, at: Position) -> States<N> {
-        const BITS: usize = usize::BITS as usize;
-        let mut passed = self.automaton.untested;
-        for LookUp {
-            stream,
-            set,
-            states,
-        } in &self.look_ups
-        {
-            let id = stream.id(at).index();
-            passed = passed | states.when(set[id / BITS] >> (id % BITS) & 1 != 0);
-        }
-        for (test, states) in &self.compounds {
-            passed = passed | states.when(test.holds(&self.text.streams, at));
-        }
-        passed
-    }
-
-    /// Moves a thread over one token. The threads with the better ends go first, and what they take
-    /// is not free for others.
-    #[inline(always)]
-    fn advance(&self, thread: &mut Thread<N>, step: &mut Step<N>, hits: &mut Vec<Hit>) {
-        let taken = thread.wanted & step.free;
-        let may_start = taken.meets(self.automaton.whole.first);
-        if let Strategy::All(max_len) = self.strategy {
-            let span = Span::new(step.at, thread.end);
-            if may_start && span.len() <= max_len {
-                hits.push(Hit::exact(span));
+                .take_while(|hit| hit.span.start == at);
+            // The lengths of the hits, over the tokens read, are their mean overlap.
+            self.spare_overlap +=
+                MAX_OVERLAP as isize - fresh.map(|hit| hit.span.len() as isize).sum::<isize>();
+            if self.spare_overlap < 0 || self.threads.len() > MAX_OVERLAP {
+                return Err(Error::limit(OVERLAPPING, MAX_OVERLAP));
             }
-            thread.wanted = self
-                .automaton
-                .before(taken)
-                .when(step.goes_on && span.len() < max_len);
-            return;
         }
-        let starts_here = step.unclaimed & may_start;
-        step.free = step.free & !taken;
-        step.unclaimed &= !starts_here;
-        thread.start = if starts_here { step.at } else { thread.start };
-        thread.wanted = self.automaton.before(taken).when(step.goes_on);
-        if !thread.is_alive() && thread.start < thread.end {
-            hits.push(Hit::exact(Span::new(thread.start, thread.end)));
-            thread.start = thread.end;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn start_threads(&mut self, at: Position) {
+        for group in &self.automaton.last {
+            if group.states & self.blocks[group.block].free != 0
+                && self.automaton.admits(group, self.text, at + 1)
+            {
+                self.offer(group.block, group.states, at + 1);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn advance_threads(&mut self, at: Position) {
+        let mut last_end = at + 1;
+        for index in 0..self.threads.len() {
+            let Thread { block, states, end } = self.threads[index];
+            if let Strategy::All(max_len) = self.strategy {
+                if Span::new(at, end).len() > max_len {
+                    break;
+                } else if std::mem::replace(&mut last_end, end) != end {
+                    self.blocks
+                        .iter_mut()
+                        .for_each(|block| block.free = block.passed);
+                }
+            }
+            let chained = self.blocks[block].chained;
+            let mut wanted = (states & chained) >> 1;
+            for bit in ones(states & !chained) {
+                for group in &self.automaton.states[block * BLOCK + bit].before {
+                    match self.automaton.admits(group, self.text, at + 1) {
+                        true if group.block == block => wanted |= group.states,
+                        true => self.offer(group.block, group.states, end),
+                        false => {}
+                    }
+                }
+            }
+            self.offer(block, wanted, end);
+        }
+    }
+
+    /// Lets a thread take those of the `wanted` states that none with a better end has taken.
+    #[inline(always)]
+    fn offer(&mut self, block: usize, wanted: u64, end: Position) {
+        let free = &mut self.blocks[block].free;
+        let states = wanted & *free;
+        *free &= !states;
+        match self.next.last_mut() {
+            _ if states == 0 => {}
+            Some(last) if (last.block, last.end) == (block, end) => last.states |= states,
+            _ => self.next.push(Thread { block, states, end }),
+        }
+    }
+
+    #[inline(always)]
+    fn note_matches(&mut self, at: Position) {
+        let starts_here = |it: &&Thread| {
+            it.states & self.blocks[it.block].first != 0
+                && self.automaton.any_admits(
+                    &self.automaton.first,
+                    (it.block, it.states),
+                    self.text,
+                    at,
+                )
+        };
+        let hit = |thread: &Thread| Hit::exact(Span::new(at, thread.end));
+        if let Strategy::All(max_len) = self.strategy {
+            let matches = self.threads.iter().rev().filter(starts_here).map(hit);
+            return self
+                .hits
+                .extend(matches.filter(|hit| hit.span.len() <= max_len));
+        }
+        let Some(best) = self.threads.iter().find(starts_here).map(hit) else {
+            return;
+        };
+        match (self.hits.last_mut(), self.strategy) {
+            (Some(later), Strategy::Shortest | Strategy::Longest)
+                if later.span.end == best.span.end =>
+            {
+                *later = best
+            }
+            _ => self.hits.push(best),
         }
     }
 }

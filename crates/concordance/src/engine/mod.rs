@@ -1,70 +1,148 @@
-//! Running a query. The anchor gives the places worth a look, in corpus order and in parallel
-//! parts, and a matcher reads the text around them.
+//! Running a compiled query: window by window of whole segments, on all threads.
 
 mod automaton;
+mod bounds;
+mod check;
 mod fuzzy;
-mod mask;
+mod marks;
 mod matcher;
-mod places;
-mod states;
+mod matches;
+mod pattern;
+mod plan;
+mod scan;
+mod sweep;
+mod test;
 mod text;
+mod tracer;
+mod tree;
 
-use automaton::Automaton;
-use lexometry_corpus_index::View;
-use matcher::Matcher;
-use places::search;
-use text::Text;
+pub(crate) use automaton::Automaton;
+pub(crate) use bounds::{Bounds, levels};
+pub(crate) use check::{Check, Compare, Quantity, Subject};
+pub(crate) use fuzzy::FuzzyScan;
+use lexometry_corpus_index::{Corpus, Span};
+pub(crate) use marks::Marks;
+pub(crate) use matches::{Matches, keep_outermost};
+pub(crate) use pattern::{Assertion, Edges, Pattern};
+pub(crate) use plan::{Partner, Plan, Ranges};
+use rayon::prelude::*;
+pub(crate) use scan::{Labels, Places, Scan};
+pub(crate) use test::{Shortcut, Test, ValueSet};
+pub(crate) use text::{Text, Unit};
+pub(crate) use tree::{Branch, Tree};
 
-use crate::{
-    Fuzzy, Hit, Query, Result, Strategy,
-    compile::{Compiler, Pattern},
-    query::Node,
-};
+use crate::Result;
 
-pub(crate) struct Found {
-    pub hits: Vec<Hit>,
-    /// A fuzzy query's options and tokens.
-    pub fuzzy: Option<(Fuzzy, Vec<String>)>,
+/// The tokens that one thread takes at a time.
+const WINDOW: usize = 1 << 17;
+
+/// How much of a plan's result is wanted.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted {
+    pub labels: usize,
+    /// So many hits are kept, and so many counted.
+    pub kept: usize,
+    pub counted: usize,
 }
 
-pub(crate) fn find(query: &Query, view: &View) -> Result<Found> {
-    let compiler = Compiler::new(view)?;
-    let words = view.words();
-    let text = Text::new(&words, &compiler.sources, query.within_sentence);
-    if let Node::Fuzzy(words, options) = &query.node {
-        let pattern = compiler.fuzzy_pattern(words, *options)?;
-        let anchor = compiler.fuzzy_anchor(&pattern);
-        let hits = search(view, &text, anchor, |places| {
-            fuzzy::find(&pattern, view, &text, places)
-        });
-        let tokens = pattern.words.into_iter().map(|word| word.text).collect();
-        return Ok(Found {
-            hits,
-            fuzzy: Some((*options, tokens)),
-        });
-    }
-    let pattern = compiler.pattern(&query.node)?;
-    // A set of states is an array of 64-bit blocks, and the fewest that will do are the fastest.
-    let find_exactly = match pattern.size() {
-        0..=64 => find_exactly::<1>,
-        65..=256 => find_exactly::<4>,
-        _ => find_exactly::<16>,
-    };
-    Ok(Found {
-        hits: find_exactly(&compiler, &pattern, query.strategy, view, &text),
-        fuzzy: None,
-    })
-}
-
-fn find_exactly<const BLOCKS: usize>(
-    compiler: &Compiler,
-    pattern: &Pattern,
-    strategy: Strategy,
-    view: &View,
+/// The hits that are kept, and the number of all those that were found.
+pub(crate) fn run(
+    plan: &Plan,
     text: &Text,
-) -> Vec<Hit> {
-    let anchor = compiler.anchor(pattern);
-    let after = anchor.as_ref().map_or(0, |anchor| anchor.after);
-    let matcher = Matcher::new(Automaton::<BLOCKS>::new(pattern), strategy, text);
-    search(view, text, anchor, |places| matcher.find(places, after))
+    hull: Span,
+    wanted: Wanted,
+) -> Result<(Matches, usize)> {
+    let is_light = plan.is_light();
+    let mut windows = windows(
+        text.corpus(),
+        hull,
+        if is_light { usize::MAX } else { WINDOW },
+    )
+    .peekable();
+    let (mut all, mut total, mut last) = (Matches::new(wanted.labels, Vec::new()), 0, None);
+    // The waves grow, so that a few hits take little work and many take little memory beside.
+    let mut wave_len = if wanted.counted == usize::MAX {
+        usize::MAX
+    } else {
+        1
+    };
+    while total < wanted.counted && windows.peek().is_some() {
+        let most = if is_light || wave_len == 1 {
+            1
+        } else {
+            16 * rayon::current_num_threads()
+        };
+        let wave: Vec<_> = windows.by_ref().take(wave_len.min(most)).collect();
+        wave_len = wave_len.saturating_mul(2);
+        let room = wanted.kept - all.hits.len();
+        let search = |&window: &Span| Part::find(plan, text, window, wanted.labels, room);
+        let parts: Result<Vec<_>> = match wave.len() {
+            1 => wave.iter().map(search).collect(),
+            _ => wave.par_iter().with_max_len(1).map(search).collect(),
+        };
+        for Part {
+            matches,
+            count,
+            edges,
+        } in parts?
+        {
+            text.watch.check()?;
+            // Hits from two windows may have been expanded to the same element.
+            let repeated = usize::from(edges.is_some_and(|(first, _)| Some(first) == last));
+            let fresh = matches.hits.get(repeated..).unwrap_or_default();
+            all.extend(
+                &matches,
+                &fresh[..fresh.len().min(wanted.kept - all.hits.len())],
+            );
+            (total, last) = (
+                total + count - repeated,
+                edges.map(|(_, last)| last).or(last),
+            );
+        }
+    }
+    Ok((all, total))
+}
+
+/// What one window gave.
+struct Part {
+    matches: Matches,
+    count: usize,
+    /// The first hit and the last.
+    edges: Option<(Span, Span)>,
+}
+
+impl Part {
+    /// It keeps little more than `room` hits.
+    fn find(plan: &Plan, text: &Text, window: Span, labels: usize, room: usize) -> Result<Self> {
+        let mut matches = plan.run(text, window, if room == 0 { 0 } else { labels })?;
+        text.watch.advance(window.len())?;
+        let hits = &mut matches.hits;
+        let (count, edges) = (
+            hits.len(),
+            hits.first().zip(hits.last()).map(|(a, b)| (a.span, b.span)),
+        );
+        if room < count {
+            *hits = hits[..=room].to_vec();
+        }
+        Ok(Self {
+            matches,
+            count,
+            edges,
+        })
+    }
+}
+
+/// Runs of whole segments that cover `hull`, of about `len` tokens each.
+fn windows(corpus: &Corpus, hull: Span, len: usize) -> impl Iterator<Item = Span> {
+    let segment_at = move |at| corpus.segment(corpus.segment_at(at));
+    let mut start = if hull.is_empty() {
+        hull.end
+    } else {
+        segment_at(hull.start).start
+    };
+    std::iter::from_fn(move || {
+        let rest = Span::new(start, hull.end).len().checked_sub(1)?;
+        let end = segment_at(start + rest.min(len) as u32).end;
+        Some(Span::new(std::mem::replace(&mut start, end), end))
+    })
 }

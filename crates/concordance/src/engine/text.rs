@@ -1,32 +1,52 @@
-//! What a matcher reads.
+//! What the matchers read.
 
-use lexometry_corpus_index::{Position, Stream, View};
+use lexometry_corpus_index::{Corpus, Position, Stream, View};
 
-pub(super) struct Text<'a> {
-    /// One for each of the compiler's sources.
+use crate::limits::Watch;
+
+pub(crate) struct Text<'a> {
+    /// The whole corpus on each layer, folded and then written.
+    pub sources: &'a [View],
     pub streams: Vec<Stream<'a>>,
-    /// That of the view being searched, whose own edges end segments.
-    pub boundaries: Stream<'a>,
-    within_sentence: bool,
+    pub watch: &'a Watch,
 }
 
 impl<'a> Text<'a> {
-    pub fn new(view: &'a View, sources: &'a [View], within_sentence: bool) -> Self {
-        let streams: Vec<_> = sources.iter().map(View::stream).collect();
+    pub fn new(sources: &'a [View], watch: &'a Watch) -> Self {
         Self {
-            boundaries: view.stream(),
-            streams,
-            within_sentence,
+            sources,
+            streams: sources.iter().map(View::stream).collect(),
+            watch,
         }
     }
 
-    /// Whether no hit may go on past this token.
+    pub fn corpus(&self) -> &'a Corpus {
+        self.sources[0].corpus()
+    }
+}
+
+/// What no match leaves.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Unit {
+    Segment,
+    Sentence,
+}
+
+impl Unit {
+    /// Whether no match may go on past this token. The streams of all layers know.
     #[inline(always)]
-    pub fn ends_unit(&self, position: Position) -> bool {
-        if self.within_sentence {
-            self.boundaries.ends_sentence(position)
-        } else {
-            self.boundaries.ends_segment(position)
+    pub fn ends_at(self, stream: Stream, position: Position) -> bool {
+        match self {
+            Self::Segment => stream.ends_segment(position),
+            Self::Sentence => stream.ends_sentence(position),
+        }
+    }
+
+    /// A bit for each token that ends one.
+    pub fn ends(self, corpus: &Corpus) -> &[u64] {
+        match self {
+            Self::Segment => corpus.segment_ends(),
+            Self::Sentence => corpus.sentence_ends(),
         }
     }
 }

@@ -1,11 +1,13 @@
-//! Conditions on one token.
+//! Conditions on one token, and on the labelled tokens of a match.
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::word_pattern::WordPattern;
-use crate::Result;
+use super::{Element, Operand, Term, word_pattern::WordPattern};
+use crate::{Comparison, Result};
 
 /// What one token must be. Conditions combine with `&`, `|` and `!`.
+///
+/// Wherever a layer is named, so may an attribute be, such as `text_genre`.
 ///
 /// ```
 /// # use lexometry_concordance::{Condition, Query};
@@ -20,10 +22,19 @@ pub struct Condition(pub(crate) Logic);
 
 #[derive(Clone, Debug)]
 pub(crate) enum Logic {
-    Value { layer: String, pattern: WordPattern },
+    Value {
+        layer: String,
+        pattern: WordPattern,
+    },
     All(Vec<Logic>),
     Either(Vec<Logic>),
     Not(Box<Logic>),
+    /// The name is that of a label, an element or an attribute.
+    Has(String),
+    Starts(Box<Element>),
+    Ends(Box<Element>),
+    At(String, Box<Logic>),
+    Compare(Box<Term>, Comparison, Box<Term>),
 }
 
 impl Condition {
@@ -41,6 +52,54 @@ impl Condition {
     pub fn matches(layer: &str, regex: &str) -> Result<Self> {
         let pattern = WordPattern::regex(regex).map_err(|fault| fault.in_query(regex))?;
         Ok(Self::value(layer, pattern))
+    }
+
+    /// Some item of a list such as `Case=Nom|Number=Sing` matches: CQP's `contains`.
+    pub fn any_item(layer: &str, regex: &str) -> Result<Self> {
+        let pattern = WordPattern::regex(regex).map_err(|fault| fault.in_query(regex))?;
+        Ok(Self::value(layer, pattern.in_some_item()))
+    }
+
+    /// Every item of such a list matches: CQP's `matches`.
+    pub fn every_item(layer: &str, regex: &str) -> Result<Self> {
+        let pattern = WordPattern::regex(regex).map_err(|fault| fault.in_query(regex))?;
+        Ok(Self::value(layer, pattern.in_every_item()))
+    }
+
+    /// The token lies in an element of this name, or has a value for this attribute: `[name]`. Of a
+    /// label, it says that the label has marked a token.
+    pub fn has(name: &str) -> Self {
+        Self(Logic::Has(name.into()))
+    }
+
+    /// The token is the first of an element: `lbound(s)`.
+    pub fn starts(element: impl Into<Element>) -> Self {
+        Self(Logic::Starts(Box::new(element.into())))
+    }
+
+    /// The token is the last of an element: `rbound(s)`.
+    pub fn ends(element: impl Into<Element>) -> Self {
+        Self(Logic::Ends(Box::new(element.into())))
+    }
+
+    /// Compares two values. Strings are equal only if they are the same, and are ordered as numbers
+    /// or dates where both are such. A comparison with something missing is false.
+    pub fn compare(
+        left: impl Into<Operand>,
+        comparison: Comparison,
+        right: impl Into<Operand>,
+    ) -> Self {
+        Self(Logic::Compare(
+            Box::new(left.into().0),
+            comparison,
+            Box::new(right.into().0),
+        ))
+    }
+
+    /// This condition on the last token that a label marks: `a.pos = "NOUN"`. It is false if the
+    /// label marks none.
+    pub fn at(self, label: &str) -> Self {
+        Self(Logic::At(label.into(), Box::new(self.0)))
     }
 
     pub(super) fn value(layer: &str, pattern: WordPattern) -> Self {
@@ -72,7 +131,8 @@ impl Logic {
             Self::All(parts) | Self::Either(parts) => parts
                 .iter_mut()
                 .for_each(|part| part.for_each_pattern(change)),
-            Self::Not(inner) => inner.for_each_pattern(change),
+            Self::Not(inner) | Self::At(_, inner) => inner.for_each_pattern(change),
+            Self::Has(_) | Self::Starts(_) | Self::Ends(_) | Self::Compare(..) => {}
         }
     }
 }

@@ -3,13 +3,21 @@
 mod condition;
 mod cql;
 mod dialect;
+mod element;
+mod operand;
+mod structure;
+mod walk;
 pub(crate) mod word_pattern;
 
 use std::ops::{Bound, RangeBounds};
 
 pub use condition::Condition;
 pub(crate) use condition::Logic;
+pub use element::Element;
 use lexometry_base::check;
+pub use operand::Operand;
+pub(crate) use operand::{Function, Term};
+pub(crate) use structure::{Child, Placement, Sides, TARGET};
 
 use crate::{Error, Fuzzy, Result};
 
@@ -20,13 +28,16 @@ pub const MAX_NESTING: usize = 100;
 /// The most token patterns in a query once `{m,n}` is written out. Alternative single tokens count
 /// as one.
 pub const MAX_TOKEN_PATTERNS: usize = 1024;
+/// The most labels in a query.
+pub const MAX_LABELS: usize = 32;
 /// The greatest fuzzy distance, as a number of the cheapest edit.
 pub const MAX_DISTANCE: usize = 16;
 
 /// What to search for.
 ///
 /// A hit is the shortest match from its start, and of hits with the same end only the earliest is
-/// kept, as in CQP's standard strategy. No hit is empty or leaves its segment.
+/// kept, as in CQP's standard strategy. No hit is empty, and only a whole element leaves its
+/// segment.
 ///
 /// ```
 /// # use lexometry_concordance::{Condition, Query};
@@ -45,6 +56,8 @@ pub struct Query {
     pub(crate) node: Node,
     pub(crate) within_sentence: bool,
     pub(crate) strategy: Strategy,
+    /// The most hits that are wanted.
+    pub(crate) first: usize,
 }
 
 /// Which of the matches are hits.
@@ -59,6 +72,10 @@ pub enum Strategy {
     Longest,
     /// Every match of up to this many tokens.
     All(usize),
+    /// CQP's `(?shortest)`: the matches that hold no other.
+    Innermost,
+    /// CQP's `(?traditional)`: the shortest match from each start.
+    EachStart,
 }
 
 #[derive(Clone, Debug)]
@@ -70,6 +87,25 @@ pub(crate) enum Node {
     Sequence(Vec<Node>),
     Alternatives(Vec<Node>),
     Repeat(Box<Node>, usize, Option<usize>),
+    Label(String, Box<Node>),
+    /// The edges of elements, and the look ahead, take no token.
+    Start(Element),
+    End(Element),
+    Ahead(Condition),
+    Whole(Element),
+    Constrained(Box<Node>, Condition),
+    /// The hits of `node` that have, or lack, a hit of `other` in some place.
+    Placed {
+        node: Box<Node>,
+        other: Box<Node>,
+        placement: Placement,
+        is_wanted: bool,
+    },
+    Expanded(Box<Node>, Element, Sides),
+    /// One token with a further condition.
+    Also(Box<Node>, Condition),
+    /// One token with its dependents.
+    Governs(Box<Node>, Vec<Child>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,6 +115,8 @@ pub(crate) enum Symbol {
     One,
     /// `*`
     Any,
+    /// `|`, between the letters of a word.
+    Or,
 }
 
 impl Symbol {
@@ -86,7 +124,7 @@ impl Symbol {
     pub fn char(self) -> Option<char> {
         match self {
             Self::Char(c) => Some(c),
-            Self::One | Self::Any => None,
+            Self::One | Self::Any | Self::Or => None,
         }
     }
 
@@ -99,15 +137,16 @@ impl Query {
     /// Words as one would write them, on the view's layer and in its case.
     ///
     /// Inside a word, `?` is one character and `*` any run of them. Standing alone, or next to
-    /// characters that are tokens by themselves, `?` is one token and `*` a gap of any length. A
-    /// backslash makes the next character literal. Text without wildcards matches any run of tokens
-    /// that spells it.
+    /// characters that are tokens by themselves, `?` is one token and `*` a gap of any length.
+    /// Inside a word, `|` means either side of it. A backslash makes the next character literal.
+    /// Text without wildcards matches any run of tokens that spells it.
     pub fn parse(text: &str) -> Result<Self> {
         let mut chars = checked(text)?.trim().chars();
         let symbols = std::iter::from_fn(|| {
             chars.next().map(|c| match c {
                 '?' => Symbol::One,
                 '*' => Symbol::Any,
+                '|' => Symbol::Or,
                 '\\' => Symbol::Char(chars.next().unwrap_or(c)),
                 _ => Symbol::Char(c),
             })
@@ -142,32 +181,24 @@ impl Query {
 
     /// This query followed by another.
     pub fn then(self, next: Self) -> Self {
-        let mut nodes = if let Node::Sequence(nodes) = self.node {
-            nodes
-        } else {
-            vec![self.node]
-        };
-        nodes.push(next.node);
-        Self {
-            node: Node::Sequence(nodes),
-            within_sentence: self.within_sentence || next.within_sentence,
-            ..self
-        }
+        self.joined(next, |node, next| match (node, next) {
+            (Node::Sequence(mut nodes), next) => {
+                nodes.push(next);
+                Node::Sequence(nodes)
+            }
+            (node, next) => Node::Sequence(vec![node, next]),
+        })
     }
 
     /// This query or another.
     pub fn or(self, other: Self) -> Self {
-        let mut nodes = if let Node::Alternatives(nodes) = self.node {
-            nodes
-        } else {
-            vec![self.node]
-        };
-        nodes.push(other.node);
-        Self {
-            node: Node::Alternatives(nodes),
-            within_sentence: self.within_sentence || other.within_sentence,
-            ..self
-        }
+        self.joined(other, |node, other| match node {
+            Node::Alternatives(mut nodes) => {
+                nodes.push(other);
+                Node::Alternatives(nodes)
+            }
+            node => Node::Alternatives(vec![node, other]),
+        })
     }
 
     /// This query a number of times in a row, such as `0..=1` or `1..`.
@@ -182,10 +213,7 @@ impl Query {
             Bound::Excluded(&above) => Some(above.saturating_sub(1)),
             Bound::Unbounded => None,
         };
-        Self {
-            node: Node::Repeat(Box::new(self.node), min, max),
-            ..self
-        }
+        self.map(|node| Node::Repeat(Box::new(node), min, max))
     }
 
     /// Keeps each hit inside one sentence. It holds for the whole of any query that this becomes
@@ -202,6 +230,21 @@ impl Query {
     pub fn strategy(self, strategy: Strategy) -> Self {
         Self { strategy, ..self }
     }
+
+    fn map(self, change: impl FnOnce(Node) -> Node) -> Self {
+        Self {
+            node: change(self.node),
+            ..self
+        }
+    }
+
+    fn joined(self, other: Self, join: impl FnOnce(Node, Node) -> Node) -> Self {
+        Self {
+            within_sentence: self.within_sentence || other.within_sentence,
+            node: join(self.node, other.node),
+            ..self
+        }
+    }
 }
 
 impl From<Node> for Query {
@@ -210,6 +253,7 @@ impl From<Node> for Query {
             node,
             within_sentence: false,
             strategy: Strategy::default(),
+            first: usize::MAX,
         }
     }
 }

@@ -1,6 +1,9 @@
 //! Regular expressions over whole words, and the words of a vocabulary that match them.
 
-use std::borrow::Cow;
+use std::{
+    borrow::Cow,
+    sync::atomic::{AtomicUsize, Ordering},
+};
 
 use foldhash::HashSet;
 use fst::{Automaton, IntoStreamer, automaton::Str};
@@ -14,15 +17,54 @@ use regex_syntax::{
 };
 
 use super::dialect;
-use crate::{Error, Result, error::Fault};
+use crate::{Error, Result, error::Fault, limits::Watch};
 
 /// So many words are matched on one thread.
 const WORDS_PER_TASK: usize = 1 << 15;
+const WORDS_PER_CHECK: usize = 1 << 9;
+/// The size of all the compiled regular expressions of one query.
+const MAX_MEBIBYTES: usize = 16;
+
+/// What the regular expressions of one query share.
+pub(crate) struct Budget {
+    pub watch: Watch,
+    used_bytes: AtomicUsize,
+}
+
+impl Budget {
+    pub fn new(watch: Watch) -> Self {
+        Self {
+            watch,
+            used_bytes: AtomicUsize::new(0),
+        }
+    }
+
+    /// A matcher of whole words.
+    fn compile(&self, regex: Hir) -> Result<Regex> {
+        self.watch.check()?;
+        let too_large = || {
+            Error::limit(
+                "MiB of compiled regular expressions in a query",
+                MAX_MEBIBYTES,
+            )
+        };
+        let left = (MAX_MEBIBYTES << 20).saturating_sub(self.used_bytes.load(Ordering::Relaxed));
+        let whole = Hir::concat(vec![Hir::look(Look::Start), regex, Hir::look(Look::End)]);
+        // It has an automaton for each direction.
+        let config = Regex::config().nfa_size_limit(Some(left / 2));
+        let matcher = Regex::builder()
+            .configure(config)
+            .build_from_hir(&whole)
+            .map_err(|_| too_large())?;
+        self.used_bytes
+            .fetch_add(matcher.memory_usage(), Ordering::Relaxed);
+        Ok(matcher)
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct WordPattern {
     regex: String,
-
     pub ignore_case: bool,
     pub ignore_diacritics: bool,
 }
@@ -46,38 +88,63 @@ impl WordPattern {
         Ok(pattern)
     }
 
+    /// Matches a list with `|` between its items, of which some item matches this pattern.
+    pub fn in_some_item(self) -> Self {
+        Self {
+            regex: format!(r"(?:.*\|)?(?:{})(?:\|.*)?", self.regex),
+            ..self
+        }
+    }
+
+    /// Matches such a list if every item does.
+    pub fn in_every_item(self) -> Self {
+        Self {
+            regex: format!(r"\|?(?:(?:{})(?:\||$))+", self.regex),
+            ..self
+        }
+    }
+
+    /// A test of any string, such as the value of an attribute.
+    pub fn tester(&self, budget: &Budget) -> Result<impl Fn(&str) -> bool> {
+        let placed = |fault: Fault| fault.in_query(&self.regex);
+        let normal = |letter: &str| self.without_diacritics(letter).into_owned();
+        let regex = dialect::translate(&canonical(&self.regex), &normal).map_err(placed)?;
+        let matcher = budget.compile(parse(&regex, self.ignore_case).map_err(placed)?)?;
+        Ok(move |text: &str| matcher.is_match(&*self.without_diacritics(&canonical(text))))
+    }
+
     /// The words of a view's layer that match. Canonically equivalent words match alike, and
     /// ignoring case only ever adds words.
-    pub fn words(&self, view: &View) -> Result<Matches> {
+    pub fn words(&self, view: &View, budget: &Budget) -> Result<MatchingWords> {
+        budget.watch.check()?;
         let (folded, written) = (view.case(Case::Folded), view.case(Case::Written));
-
         if !self.ignore_case {
-            return Ok(Matches {
+            return Ok(MatchingWords {
                 keys: Vec::new(),
-                spellings: self.spellings(&written, false)?,
+                spellings: self.spellings(&written, false, budget)?,
             });
         }
         let folding = folded.folding();
-        let keys = self.search(&folded, true, &|letter| folding.fold(letter).into())?;
-        let mut spellings = self.in_capitals(&folded)?;
+        let keys = self.search(&folded, true, &|letter| folding.fold(letter).into(), budget)?;
+        let mut spellings = self.in_capitals(&folded, budget)?;
         // A key may have more characters than its word, and a negated class loses letters with
         // case.
         if self.regex.replace(".*", "").contains(['.', '[', '\\']) {
-            spellings.extend(self.spellings(&written, false)?);
+            spellings.extend(self.spellings(&written, false, budget)?);
             if folding == lexometry_language::Folding::Full {
-                spellings.extend(self.spellings(&written, true)?);
+                spellings.extend(self.spellings(&written, true, budget)?);
             }
         }
-        Ok(Matches { keys, spellings })
+        Ok(MatchingWords { keys, spellings })
     }
 
-    fn spellings(&self, written: &View, ignore_case: bool) -> Result<Vec<WordId>> {
-        self.search(written, ignore_case, &str::to_owned)
+    fn spellings(&self, written: &View, ignore_case: bool, budget: &Budget) -> Result<Vec<WordId>> {
+        self.search(written, ignore_case, &str::to_owned, budget)
     }
 
     /// The written forms that match only because capitals hide a difference, as between `ß` and
     /// `ss`.
-    fn in_capitals(&self, folded: &View) -> Result<Vec<WordId>> {
+    fn in_capitals(&self, folded: &View, budget: &Budget) -> Result<Vec<WordId>> {
         let folding = folded.folding();
         if regex_syntax::escape(&self.regex) == self.regex {
             return Ok(folded.capital_variants(&self.regex));
@@ -91,7 +158,7 @@ impl WordPattern {
             None => folding.fold(letter).into(),
         };
         let keys: HashSet<_> = self
-            .search(folded, true, &in_capitals)?
+            .search(folded, true, &in_capitals, budget)?
             .into_iter()
             .collect();
         let written = folded.case(Case::Written);
@@ -113,6 +180,7 @@ impl WordPattern {
         view: &View,
         ignore_case: bool,
         normal: &dyn Fn(&str) -> String,
+        budget: &Budget,
     ) -> Result<Vec<WordId>> {
         let (vocabulary, is_folded) = (view.vocabulary(), view.is_folded());
         let irregular = if is_folded {
@@ -135,7 +203,7 @@ impl WordPattern {
                 .filter(|id| canonical_of(id) == word);
             return Ok(alike.chain(vocabulary.id(word)).collect());
         }
-        let matcher = whole_word_matcher(parse(&regex, ignore_case).map_err(placed)?)?;
+        let matcher = budget.compile(parse(&regex, ignore_case).map_err(placed)?)?;
 
         // Ignoring case widens classes, so what they begin with says nothing then.
         let trust_prefixes = !ignore_case || !regex.contains(['[', '\\']);
@@ -153,12 +221,22 @@ impl WordPattern {
                     .search_half_with(&mut cache, &Input::new(&*word).earliest(true))
                     .is_some()
             };
-            ids.iter().copied().filter(&mut matches).collect::<Vec<_>>()
+            let mut found = Vec::new();
+            for ids in ids.chunks(WORDS_PER_CHECK) {
+                budget.watch.check()?;
+                found.extend(ids.iter().copied().filter(&mut matches));
+            }
+            Ok(found)
         };
-        let mut found: Vec<_> = candidates
-            .par_chunks(WORDS_PER_TASK)
-            .flat_map_iter(matching)
-            .collect();
+        let found: Result<Vec<_>> = match candidates.len() {
+            // Starting threads would take longer.
+            ..WORDS_PER_TASK => matching(&candidates).map(|found| vec![found]),
+            _ => candidates
+                .par_chunks(WORDS_PER_TASK)
+                .map(matching)
+                .collect(),
+        };
+        let mut found = found?.concat();
         found.extend(
             irregular
                 .iter()
@@ -177,7 +255,7 @@ impl WordPattern {
 }
 
 /// The words that match a pattern, perhaps more than once.
-pub(crate) struct Matches {
+pub(crate) struct MatchingWords {
     /// Folded ids, which match in all their spellings.
     pub keys: Vec<WordId>,
     /// Written ids.
@@ -196,12 +274,6 @@ fn parse(regex: &str, ignore_case: bool) -> Result<Hir, Fault> {
         }
         other => Fault::new(0, other),
     })
-}
-
-fn whole_word_matcher(regex: Hir) -> Result<Regex> {
-    let whole = Hir::concat(vec![Hir::look(Look::Start), regex, Hir::look(Look::End)]);
-    let too_large = |_| Error::limit("MiB in a compiled regular expression", 10);
-    Regex::builder().build_from_hir(&whole).map_err(too_large)
 }
 
 /// The words that hold a literal which every match must hold, if there is one.

@@ -66,6 +66,7 @@ impl Keys {
             folding: self.folding,
             counts: Default::default(),
             ranks: Default::default(),
+            shortcuts: Default::default(),
         }
     }
 }

@@ -1,14 +1,19 @@
 //! The token-level suffix array, after Manber and Myers, and the questions that it answers.
 
 mod occurrences;
+mod planes;
 mod repeats;
 mod sort;
+mod values;
 
 use std::{cmp::Ordering, ops::Range};
 
 pub use occurrences::{NeighbourCounts, Occurrences};
+pub(crate) use planes::BLOCK;
+pub use planes::ValueMasks;
 pub use repeats::Repeats;
 pub(crate) use sort::SuffixArray;
+pub(crate) use values::{Lists, ValueIndex};
 
 use lexometry_base::array::prefetch;
 

@@ -74,6 +74,11 @@ impl<'a> Occurrences<'a> {
         &self.positions
     }
 
+    /// The same as [`positions`](Self::positions), for as long as the view lives.
+    pub fn into_positions(self) -> Cow<'a, [Position]> {
+        self.positions
+    }
+
     /// Where [`positions`](Self::positions) begin in [`Index::suffixes`](crate::Index::suffixes),
     /// for a phrase of up to [`MAX_DEPTH`](super::MAX_DEPTH) tokens.
     #[inline]

@@ -10,8 +10,13 @@ use lexometry_base::{array::Array, envelope::Archive};
 use super::contents::{Contents, Details};
 use crate::{
     Attribute, Case, Corpus, Elements, Language, Position, Result, Span, Vocabulary,
-    attribute::Extent, collation::Ranks, corpus::Structure, index::SuffixArray, layer::Layer,
-    origin::Origin, strings::Strings,
+    attribute::Extent,
+    collation::Ranks,
+    corpus::Structure,
+    index::{Lists, SuffixArray, ValueIndex},
+    layer::{Layer, Shortcuts},
+    origin::Origin,
+    strings::Strings,
 };
 
 pub(super) fn load(archive: &Archive) -> Result<Corpus> {
@@ -96,6 +101,7 @@ impl Loader<'_> {
                 .map_err(|error| archive.damaged(error))?,
             counts: Default::default(),
             ranks: Default::default(),
+            shortcuts: Default::default(),
         };
         // Version 1 lacks these, and they are worked out on first use.
         if archive.version() >= 2 {
@@ -111,8 +117,29 @@ impl Loader<'_> {
                 ranks,
             }]
             .into();
+            layer.shortcuts = self.shortcuts(number, &layer)?;
         }
         Ok(layer)
+    }
+
+    fn shortcuts(&self, number: usize, layer: &Layer) -> Result<Shortcuts> {
+        let (archive, mut shortcuts) = (self.archive, Shortcuts::default());
+        let lists = |name: &str| -> Result<Lists> {
+            Ok(Lists {
+                starts: archive.shared(&format!("layer {number} {name} starts"))?,
+                items: archive.shared(&format!("layer {number} {name}"))?,
+            })
+        };
+        if number == 0 {
+            shortcuts.segment_ends = archive.shared("segment ends")?.into();
+            shortcuts.sentence_ends = archive.shared("sentence ends")?.into();
+        } else if layer.plane_count().is_some() {
+            shortcuts.planes = archive.shared(&format!("layer {number} planes"))?.into();
+        } else {
+            let (words, exceptions) = (lists("words")?, lists("exceptions")?);
+            shortcuts.values = ValueIndex { words, exceptions }.into();
+        }
+        Ok(shortcuts)
     }
 
     fn attribute(&self, number: usize, segments: &Array<u32>) -> Result<Attribute> {

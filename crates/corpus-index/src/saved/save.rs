@@ -30,7 +30,9 @@ pub(super) fn save(corpus: &Corpus, path: &Path) -> Result<()> {
         .value("details", &details(corpus))
         .array("suffixes", index.suffixes())
         .array("lcp", index.lcp())
-        .array("buckets", index.buckets);
+        .array("buckets", index.buckets)
+        .array("segment ends", corpus.segment_ends())
+        .array("sentence ends", corpus.sentence_ends());
     file = add_structure(file, &corpus.structure);
     for (number, layer) in layers.iter().enumerate() {
         file = layer.add_to(file, &format!("layer {number}"));
@@ -118,6 +120,7 @@ impl Prepared {
         };
         let (order, ()) = rayon::join(|| folded.word_order(), build_transducers);
         folded.spellings();
+        folded.value_index();
         Self {
             folded,
             written,
@@ -132,6 +135,15 @@ impl Prepared {
                 &format!("{layer} {form} fst"),
                 vocabulary.fst().as_fst().as_bytes(),
             );
+        }
+        if let Some(index) = self.folded.value_index() {
+            for (name, lists) in [("words", &index.words), ("exceptions", &index.exceptions)] {
+                file = file
+                    .array(&format!("{layer} {name} starts"), &lists.starts)
+                    .array(&format!("{layer} {name}"), &lists.items);
+            }
+        } else if let Some(bits) = own.plane_count().filter(|_| !self.folded.is_on_words()) {
+            file = file.array(&format!("{layer} planes"), own.planes(bits));
         }
         file.array(&format!("{layer} tokens"), &own.tokens)
             .array(&format!("{layer} folds"), &own.folds)

@@ -6,7 +6,7 @@ use crate::{
     Attribute, Case, Corpus, Index, MAX_DEPTH, Position, Span, Stream, Vocabulary,
     attribute::{Extent, NO_VALUE},
     corpus::Structure,
-    index::SuffixArray,
+    index::{BLOCK, Lists, SuffixArray},
     layer::{ENDS_SEGMENT, ENDS_SENTENCE, ID, Layer},
     strings::are_bounds,
 };
@@ -21,10 +21,9 @@ pub(super) fn is_consistent(corpus: &Corpus) -> bool {
     let (tokens, words) = (corpus.len(), &corpus.layers[0]);
     let index = words.counts[Case::Folded as usize].suffixes.get();
     structure_fits(&corpus.structure, tokens)
-        && corpus
-            .layers
-            .iter()
-            .all(|layer| layer_fits(layer, tokens) && caches_fit(layer))
+        && corpus.layers.iter().all(|layer| {
+            layer_fits(layer, tokens) && caches_fit(layer) && shortcuts_fit(layer, words)
+        })
         && index.is_some_and(|index| index_fits(index, tokens, words.folded.len()))
 }
 
@@ -120,6 +119,30 @@ fn caches_fit(layer: &Layer) -> bool {
             .irregular
             .get()
             .is_none_or(|it| it.iter().all(|id| id.index() < written))
+}
+
+fn shortcuts_fit(layer: &Layer, words: &Layer) -> bool {
+    let (shortcuts, tokens) = (&layer.shortcuts, layer.tokens.len());
+    let blocks = tokens.div_ceil(BLOCK);
+    let lists_fit = |Lists { starts, items }: &Lists, limit| {
+        starts.len() == layer.folded.len() + 1
+            && are_bounds(starts, items.len())
+            && are_below(items, !0, limit)
+    };
+    // The last token ends a segment and a sentence, and no bit stands beyond it.
+    let ends_fit = |ends: &[u64]| {
+        ends.len() == blocks
+            && ends
+                .last()
+                .is_none_or(|last| last >> ((tokens - 1) % BLOCK) == 1)
+    };
+    let planes = blocks * layer.plane_count().unwrap_or(0);
+    shortcuts.planes.get().is_none_or(|it| it.len() == planes)
+        && shortcuts.segment_ends.get().is_none_or(|it| ends_fit(it))
+        && shortcuts.sentence_ends.get().is_none_or(|it| ends_fit(it))
+        && shortcuts.values.get().is_none_or(|it| {
+            lists_fit(&it.words, words.folded.len()) && lists_fit(&it.exceptions, tokens)
+        })
 }
 
 fn index_fits(index: &SuffixArray, tokens: usize, words: usize) -> bool {

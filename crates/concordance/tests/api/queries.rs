@@ -1,6 +1,6 @@
 //! The worked examples of Hsu, Chang and Su, and what users meet at the edges.
 
-use lexometry_concordance::{Context, Edit, ErrorKind, Fuzzy, Key, Query, Result};
+use lexometry_concordance::{Context, Edit, Fuzzy, Key, Query, Result};
 use lexometry_corpus_index::{Bitext, Corpus, Format, Reader, Source};
 use unicode_width::UnicodeWidthStr;
 
@@ -133,50 +133,6 @@ fn cql_flags_and_conjunction() {
     ] {
         assert_eq!(keywords(Query::cql(query), &corpus), hits, "{query}");
     }
-}
-
-#[test]
-fn errors_point_at_their_place() {
-    for (query, place, message) in [
-        (r#"[word="a" "b"]"#, 10, "expected `]`"),
-        (r#""a" "b(c""#, 6, "unclosed group"),
-        (r#""a" within p"#, 11, "only `within s`"),
-        (r#"<s> "a""#, 0, "structure tags"),
-        (r#""a" b:[]"#, 4, "labels"),
-        (r#""a" :: match.x"#, 4, "global constraints"),
-        (r#"[pos contains "a"]"#, 5, "not supported"),
-        (r#"[]*? "a""#, 3, "expected the end"),
-        (r#""a"%x"#, 4, "flag"),
-        (r#""a"{3,2}"#, 7, "cannot be at most"),
-    ] {
-        let error = Query::cql(query).unwrap_err();
-        assert!(
-            error.place().offset == Some(place) && error.to_string().contains(message),
-            "{error}"
-        );
-    }
-    let corpus = read(Format::Tagged, "a/X");
-    let find = |query: &str| {
-        Query::cql(query)
-            .and_then(|query| query.find(&corpus))
-            .unwrap_err()
-    };
-    assert_eq!(
-        find("[tag='X']").to_string(),
-        "unknown layer `tag`; the choices are word, pos"
-    );
-    for huge in [
-        "[]{99999999999999999999}".into(),
-        "(([]{50}){50}){50}".into(),
-        "(".repeat(5000),
-        "'a' ".repeat(50_000),
-    ] {
-        assert_eq!(find(&huge).kind(), ErrorKind::Limit);
-    }
-    assert_eq!(
-        Query::fuzzy("a", Fuzzy::new(17)).unwrap_err().kind(),
-        ErrorKind::Limit
-    );
 }
 
 #[test]

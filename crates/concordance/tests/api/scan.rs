@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use lexometry_concordance::{Edit, Fuzzy, Key, Query, Strategy as Hits};
 use lexometry_corpus_index::{Case, Corpus, Position, Span, View};
-use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+use proptest::{collection::vec, prelude::*, sample::select};
 
 const WORDS: [&str; 8] = ["a", "a", "b", "A", "ab", "ba", "abb", "!"];
 
@@ -176,7 +176,7 @@ fn words(view: &View, span: Span) -> Vec<&str> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, cases: 300, ..Default::default() })]
+    #![proptest_config(crate::seeded(300))]
 
     #[test]
     fn cql_equals_a_scan(view in views(), tree in trees(), within in any::<bool>()) {

@@ -1,0 +1,338 @@
+//! From a whole query to its plan.
+
+use super::{
+    Compiler, deeper,
+    pattern::{PatternCompiler, check_size},
+};
+use crate::{
+    Element, Error, Result, Strategy,
+    engine::{
+        self, Automaton, Bounds, Labels, Matches, Partner, Pattern, Plan, Ranges, Scan, Unit,
+        Wanted, keep_outermost,
+    },
+    query::{Logic, Node, Placement, Sides},
+};
+
+/// What the queries around one part ask of it.
+#[derive(Clone)]
+pub(super) struct Setting<'a> {
+    pub bounds: &'a Bounds,
+    pub strategy: Strategy,
+    pub constraints: Vec<&'a Logic>,
+    /// Whether all its matches are to stand in another pattern.
+    pub is_inner: bool,
+    pub depth: usize,
+}
+
+impl<'a> Setting<'a> {
+    pub fn new(bounds: &'a Bounds, strategy: Strategy) -> Self {
+        Self {
+            bounds,
+            strategy,
+            constraints: Vec::new(),
+            is_inner: false,
+            depth: 0,
+        }
+    }
+}
+
+impl Compiler {
+    /// Only a whole query may be fuzzy, or be expanded beyond its view.
+    pub(super) fn whole_plan(&self, node: &Node, setting: Setting) -> Result<Plan> {
+        match node {
+            Node::Fuzzy(text, fuzzy) => self.fuzzy_plan(text, *fuzzy, setting.bounds),
+            Node::Expanded(inner, element, sides) => self.expanded(inner, element, *sides, setting),
+            _ => self.plan(node, setting),
+        }
+    }
+
+    fn plan<'a>(&self, node: &'a Node, mut setting: Setting<'a>) -> Result<Plan> {
+        setting.depth = deeper(setting.depth)?;
+        match node {
+            Node::Constrained(inner, constraint) => {
+                setting.constraints.extend(constraint.0.conjuncts());
+                self.plan(inner, setting)
+            }
+            Node::Placed {
+                node,
+                other,
+                placement,
+                is_wanted,
+            } => self.placed(node, other, placement, *is_wanted, setting),
+            Node::Also(..) | Node::Governs(..) => self.tree_plan(node, &setting),
+            Node::Expanded(inner, element, sides) => {
+                let plan = self.expanded(inner, element, *sides, setting.clone())?;
+                let listed = Plan::Listed(self.find_all(&plan, setting.bounds)?);
+                self.bounded(listed, &[], &Setting::new(setting.bounds, setting.strategy))
+            }
+            Node::Label(name, inner) if self.is_no_pattern(inner) => {
+                let plan = self.plan(
+                    inner,
+                    Setting {
+                        constraints: Vec::new(),
+                        ..setting.clone()
+                    },
+                )?;
+                self.bounded(
+                    Plan::Labelled(Box::new(plan), self.slot(name)?),
+                    &self.slots(node)?,
+                    &setting,
+                )
+            }
+            _ => match self.whole_element(node) {
+                Some(element) => self.bounded(Plan::Elements(self.ranges(element)?), &[], &setting),
+                None => self.scan(node, &setting),
+            },
+        }
+    }
+
+    /// Whether a node may have hits that no pattern could, such as those longer than a segment.
+    fn is_no_pattern(&self, node: &Node) -> bool {
+        matches!(
+            node,
+            Node::Placed { .. } | Node::Expanded(..) | Node::Constrained(..)
+        ) || self.whole_element(node).is_some()
+    }
+
+    /// The element of `<name/>`, or of `<name> []* </name>`, which means the same.
+    fn whole_element<'a>(&self, node: &'a Node) -> Option<&'a Element> {
+        let is_any_token =
+            |node: &Node| matches!(node, Node::Token(it) if it.0.conjuncts().is_empty());
+        match node {
+            Node::Whole(element) => Some(element),
+            Node::Sequence(nodes) => match &nodes[..] {
+                [
+                    Node::Start(start),
+                    Node::Repeat(any, ..=1, None),
+                    Node::End(end),
+                ] => (is_any_token(any) && self.element_name(start) == self.element_name(end))
+                    .then_some(start),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    pub(super) fn slots(&self, node: &Node) -> Result<Vec<usize>> {
+        node.labels()
+            .into_iter()
+            .map(|label| self.slot(label))
+            .collect()
+    }
+
+    /// A plan that heeds no setting, with its hits filtered by one.
+    pub(super) fn bounded(&self, plan: Plan, labels: &[usize], setting: &Setting) -> Result<Plan> {
+        let constraint = self.constraint(&setting.constraints, labels, setting.depth)?;
+        Ok(Plan::Bounded(
+            Box::new(plan),
+            setting.bounds.clone(),
+            constraint,
+            self.labels.len(),
+        ))
+    }
+
+    fn expanded(
+        &self,
+        node: &Node,
+        element: &Element,
+        sides: Sides,
+        setting: Setting,
+    ) -> Result<Plan> {
+        let mut ranges = self.ranges(element)?;
+        if let Ranges::Listed(spans) = &mut ranges {
+            keep_outermost(spans, |&span| span);
+        }
+        Ok(Plan::Expanded(
+            Box::new(self.plan(node, setting)?),
+            ranges,
+            sides,
+        ))
+    }
+
+    fn placed(
+        &self,
+        node: &Node,
+        other: &Node,
+        placement: &Placement,
+        is_wanted: bool,
+        mut setting: Setting,
+    ) -> Result<Plan> {
+        let everywhere = Bounds::of(&self.sources[0], Unit::Segment);
+        let (constraints, depth) = (
+            self.take_constraints(&mut setting, node, other, is_wanted)?,
+            setting.depth,
+        );
+        let plan_of_other = |strategy| {
+            self.plan(
+                other,
+                Setting {
+                    constraints,
+                    depth,
+                    ..Setting::new(&everywhere, strategy)
+                },
+            )
+        };
+        let narrowed;
+        let mut bounds = setting.bounds;
+        // Any match lies in a longest one, and holds an innermost one.
+        let partner = match (placement, self.whole_element(other)) {
+            (Placement::Inside, _) => {
+                Partner::Inside(Box::new(plan_of_other(Strategy::Innermost)?))
+            }
+            (Placement::Near(offsets), _) => Partner::Near(
+                Box::new(plan_of_other(Strategy::EachStart)?),
+                offsets.clone(),
+            ),
+            (Placement::Around, Some(element)) if is_wanted => {
+                narrowed = match self.ranges(element)? {
+                    Ranges::Sentences => setting.bounds.in_sentences(),
+                    Ranges::Listed(spans) => setting.bounds.inside(spans),
+                };
+                return self.plan(
+                    node,
+                    Setting {
+                        bounds: &narrowed,
+                        ..setting
+                    },
+                );
+            }
+            (Placement::Around, _) => {
+                let mut outer = self.find_all(&plan_of_other(Strategy::Longest)?, &everywhere)?;
+                keep_outermost(&mut outer.hits, |hit| hit.span);
+                if is_wanted {
+                    narrowed = setting
+                        .bounds
+                        .inside(outer.hits.iter().map(|hit| hit.span).collect());
+                    bounds = &narrowed;
+                }
+                Partner::Around(outer)
+            }
+        };
+        Ok(Plan::Paired(
+            Box::new(self.plan(node, Setting { bounds, ..setting })?),
+            partner,
+            is_wanted,
+        ))
+    }
+
+    /// Takes from a setting the constraints that speak of the labels of `other`, not of `node`.
+    fn take_constraints<'a>(
+        &self,
+        setting: &mut Setting<'a>,
+        node: &Node,
+        other: &Node,
+        is_wanted: bool,
+    ) -> Result<Vec<&'a Logic>> {
+        let (own, others) = (self.slots(node)?, self.slots(other)?);
+        let mut taken = Vec::new();
+        if is_wanted && !others.is_empty() {
+            for constraint in std::mem::take(&mut setting.constraints) {
+                let is_own = self
+                    .labels_read(constraint)?
+                    .iter()
+                    .all(|slot| own.contains(slot));
+                (if is_own {
+                    &mut setting.constraints
+                } else {
+                    &mut taken
+                })
+                .push(constraint);
+            }
+        }
+        Ok(taken)
+    }
+
+    fn scan(&self, node: &Node, setting: &Setting) -> Result<Plan> {
+        let mut compiler = PatternCompiler::new(self);
+        let mut pattern = compiler.pattern(node, setting.depth)?;
+        check_size(pattern.size())?;
+        if pattern.max_len() == 0
+            && pattern.has(|part| matches!(part, Pattern::Assert(_)))
+            && !pattern.has(Pattern::never_matches)
+        {
+            return Err(Error::parameter(
+                "a tag takes no token; add one as in <s> [], or find whole elements with <s/>",
+            ));
+        }
+        let (labels, automaton) = (
+            self.labels_of(&pattern, compiler.inner, setting)?,
+            Automaton::new(&pattern)?,
+        );
+        let places = self
+            .anchor(&pattern)
+            .map(|anchor| self.places(&anchor))
+            .transpose()?
+            .flatten();
+        if places.is_none() {
+            let mut sets = Vec::new();
+            pattern.add_sets(&mut sets);
+            self.add_shortcuts(sets)?;
+        }
+        let &Setting {
+            strategy, is_inner, ..
+        } = setting;
+        let bounds = setting.bounds.clone();
+        Ok(Plan::Scan(Box::new(Scan {
+            pattern,
+            automaton,
+            places,
+            bounds,
+            strategy,
+            is_inner,
+            labels,
+        })))
+    }
+
+    fn labels_of(
+        &self,
+        pattern: &Pattern,
+        inner: Vec<Matches>,
+        setting: &Setting,
+    ) -> Result<Labels> {
+        let (slots, mut checks, mut reads) = (pattern.labels(), Vec::new(), Vec::new());
+        pattern.for_each(&mut |part| {
+            if let Pattern::Checked(_, check) = part {
+                checks.push(&**check);
+            }
+        });
+        let constraint = self.constraint(&setting.constraints, &slots, setting.depth)?;
+        for check in checks.iter().copied().chain(&constraint) {
+            self.refuse_hidden_labels(check, &slots)?;
+            check.add_reads(&mut reads);
+        }
+        Ok(Labels {
+            count: self.labels.len(),
+            are_used: !slots.is_empty(),
+            fixed: pattern.fixed_labels(),
+            has_checks: !checks.is_empty(),
+            inner,
+            constraint,
+            reads,
+        })
+    }
+
+    /// The hits, in the whole corpus, of a query that stands inside a pattern.
+    pub(super) fn find_inner(
+        &self,
+        node: &Node,
+        strategy: Strategy,
+        depth: usize,
+    ) -> Result<Matches> {
+        let everywhere = Bounds::of(&self.sources[0], Unit::Segment);
+        let setting = Setting {
+            is_inner: true,
+            depth,
+            ..Setting::new(&everywhere, strategy)
+        };
+        self.find_all(&self.plan(node, setting)?, &everywhere)
+    }
+
+    fn find_all(&self, plan: &Plan, bounds: &Bounds) -> Result<Matches> {
+        let wanted = Wanted {
+            labels: self.labels.len(),
+            kept: usize::MAX,
+            counted: usize::MAX,
+        };
+        Ok(engine::run(plan, &self.text(), bounds.hull(), wanted)?.0)
+    }
+}
