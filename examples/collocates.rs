@@ -4,7 +4,11 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use cli::{CorpusArgs, OutputArgs, ScoreArgs, configure};
-use lexometry::{association::Collocates, concordance::Query, corpus_index::Window};
+use lexometry::{
+    association::Collocates,
+    concordance::{Limits, Query},
+    corpus_index::Window,
+};
 
 /// List the collocates of a word, a phrase or any query.
 #[derive(Parser)]
@@ -14,6 +18,9 @@ struct Args {
     /// The query is CQL
     #[arg(long)]
     cql: bool,
+    /// Count around the tokens that this label of the CQL query marks; `@` is its target
+    #[arg(long, value_name = "LABEL", requires = "cql")]
+    around: Option<String>,
     /// How many tokens count on each side
     #[arg(long, value_name = "N", default_value_t = 5)]
     window: usize,
@@ -48,7 +55,10 @@ fn main() -> ExitCode {
             Query::parse(&args.query)
         }?;
         let view = args.input.view()?;
-        let hits = query.find(&view)?;
+        let mut hits = query.find_with(&view, &Limits::new().progress(cli::progress()))?;
+        if let Some(label) = &args.around {
+            hits = hits.focus(label)?;
+        }
         let window = Window {
             left: args.left.unwrap_or(args.window),
             right: args.right.unwrap_or(args.window),

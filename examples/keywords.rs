@@ -20,6 +20,18 @@ struct Args {
         required_unless_present = "conditions"
     )]
     reference: Option<PathBuf>,
+    /// Compare with the part of the corpus that meets this condition, which is like those of
+    /// --where, or with the `rest`; can be repeated
+    #[arg(
+        long,
+        value_name = "KEY=VALUE",
+        requires = "conditions",
+        conflicts_with = "reference"
+    )]
+    against: Vec<String>,
+    /// List only words that this many documents hold
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    min_documents: usize,
     /// Add each word's range, Juilland's D and Gries's DP over the documents
     #[arg(long)]
     dispersion: bool,
@@ -34,13 +46,17 @@ struct Args {
 fn main() -> ExitCode {
     cli::run(|args: Args| {
         let view = args.input.view()?;
-        let finder = configure!(Keywords::new(), args, view);
+        let finder = configure!(Keywords::new(), args, view).min_documents(args.min_documents);
         let keywords = match &args.reference {
             Some(path) => match cli::reference(path, &args.input.read, &view)? {
                 Reference::List(list) => finder.find_in_list(&view, &list)?,
                 Reference::Corpus(corpus) => finder.find(&view, corpus)?,
             },
-            None => finder.find(&view, view.complement())?,
+            None => {
+                // Text that meets both --where and --against belongs to the first.
+                let conditions = args.against.iter().filter(|&it| it != "rest");
+                finder.find(&view, view.complement().subcorpus(conditions)?)?
+            }
         };
         if !args.dispersion {
             return args.output.print_list(&keywords);

@@ -1,10 +1,16 @@
 //! Key words in context: plain, wildcard, fuzzy and CQL queries.
 
-use std::process::ExitCode;
+use std::{ops::Range, process::ExitCode};
 
 use clap::Parser;
-use cli::{Align, BitextArgs, Cell, CorpusArgs, OutputArgs, Result, row};
-use lexometry::concordance::{Concordance, Context, Edit, Fuzzy, Key, Line, Query};
+use cli::{
+    Align, BitextArgs, Cell, Context as _, CorpusArgs, OutputArgs, Result, TableFormat, row,
+};
+use lexometry::{
+    base::Tabular,
+    concordance::{AttributeOrder, Concordance, Context, Edit, Fuzzy, Key, Limits, Line, Query},
+    corpus_index::{Corpus, View},
+};
 
 /// Search a corpus and show each hit in its context.
 #[derive(Parser)]
@@ -31,15 +37,15 @@ struct Args {
     /// Show the edits from the query to each hit
     #[arg(long, requires = "fuzzy")]
     edits: bool,
-    /// Sort by left, right, match, document, distance or an offset such as -1, each with :LAYER if
-    /// needed
+    /// Sort by left, right, match, document, distance, a label or an offset such as -1, each with
+    /// :LAYER if needed; with --by-attribute, by value, frequency, tokens or per_million
     #[arg(
         long,
         value_name = "KEY,...",
         value_delimiter = ',',
         allow_hyphen_values = true
     )]
-    sort: Vec<Key>,
+    sort: Vec<String>,
     /// Show a number of tokens on each side, or `sentence` or `segment`
     #[arg(long, value_parser = parse_context, conflicts_with = "width")]
     context: Option<Context>,
@@ -55,6 +61,9 @@ struct Args {
     /// How many tokens on each side are nearby
     #[arg(long, default_value_t = 5)]
     window: usize,
+    /// Stop searching after this many hits
+    #[arg(long, value_name = "N")]
+    first: Option<usize>,
     /// Keep a random sample of this many hits
     #[arg(long, value_name = "N")]
     sample: Option<usize>,
@@ -103,62 +112,12 @@ fn parse_context(text: &str) -> Result<Context> {
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
+        args.refuse_unused()?;
         let hits = args.search()?;
-        if let Some(name) = &args.by_attribute {
-            let table = hits.frequencies_by_attribute(name)?;
-            let rows = table
-                .iter()
-                .map(|it| row![&it.value, it.frequency, it.tokens, it.per_million]);
-            return args.print(
-                &[name, "frequency", "tokens", "per_million"],
-                table.len(),
-                rows,
-            );
-        } else if !args.group_by.is_empty() {
-            let table = hits.frequencies(
-                args.group_by
-                    .iter()
-                    .map(|key| key.parse())
-                    .collect::<Result<Vec<_>, _>>()?,
-            )?;
-            let columns: Vec<_> = args
-                .group_by
-                .iter()
-                .map(String::as_str)
-                .chain(["frequency"])
-                .collect();
-            let rows = table.iter().map(|it| {
-                it.values
-                    .iter()
-                    .map(Cell::from)
-                    .chain(row![it.frequency])
-                    .collect::<Vec<_>>()
-            });
-            return args.print(&columns, table.len(), rows);
-        }
-        let extras = args.extra_columns();
-        let columns: Vec<_> = ["document", "left", "match", "right"]
-            .into_iter()
-            .chain(extras.iter().map(|it| it.0))
-            .collect();
-        let rows = |page: usize, size| {
-            hits.page(page + args.page.get() - 1, size).map(|line| {
-                let cells = row![
-                    line.document(),
-                    Cell::Text(line.left().into(), Align::Right),
-                    line.keyword(),
-                    line.right()
-                ];
-                cells
-                    .into_iter()
-                    .chain(extras.iter().map(|(_, cell)| cell(&line)))
-                    .collect::<Vec<_>>()
-            })
-        };
-        if args.count {
-            cli::print_count(hits.len())
-        } else {
-            args.output.print_pages(&columns, hits.len(), rows)
+        match &args.by_attribute {
+            Some(name) => args.print_by_attribute(&hits, name),
+            None if !args.group_by.is_empty() => args.print_groups(&hits),
+            None => args.print_lines(hits),
         }
     })
 }
@@ -166,6 +125,21 @@ fn main() -> ExitCode {
 type Column = (&'static str, fn(&Line) -> Cell<'static>);
 
 impl Args {
+    fn refuse_unused(&self) -> Result<()> {
+        let has_windows = !self.near.is_empty() || !self.not_near.is_empty();
+        let of_lines = "context width edits line-numbers";
+        let cases = [
+            (self.fuzzy.is_none(), "weights", "without --fuzzy"),
+            (self.sample.is_none(), "seed", "without --sample"),
+            (!has_windows, "window", "without --near or --not-near"),
+            (self.by_attribute.is_some(), of_lines, "with --by-attribute"),
+            (!self.group_by.is_empty(), of_lines, "with --group-by"),
+            (!self.group_by.is_empty(), "sort", "with --group-by"),
+        ];
+        let mut holding = cases.into_iter().filter(|&(holds, ..)| holds);
+        holding.try_for_each(|(_, flags, when)| cli::refuse_unused(flags, when))
+    }
+
     fn query(&self) -> Result<Query> {
         let &[insertion, deletion, replacement] = &self.weights[..] else {
             cli::bail!("--weights takes three numbers")
@@ -176,48 +150,70 @@ impl Args {
                 .deletion(deletion)
                 .replacement(replacement)
         };
-        Ok(match self.fuzzy {
+        let query = match self.fuzzy {
             Some(distance) => Query::fuzzy(&self.query, fuzzy(distance).by_tokens(self.by_tokens))?,
             None if self.cql => Query::cql(&self.query)?,
             None => Query::parse(&self.query)?,
-        })
+        };
+        Ok(self.first.into_iter().fold(query, Query::first))
     }
 
+    /// With `--lang`, one side of a bitext file is read as a corpus.
     fn is_bitext(&self) -> bool {
-        let parallel = |extension: &std::ffi::OsStr| {
-            ["tmx", "bitext"]
-                .iter()
-                .any(|known| extension.eq_ignore_ascii_case(known))
-        };
-        self.bitext
-            || self.target
-            || self.input.read.langs.is_some()
-            || self.input.paths[0].extension().is_some_and(parallel)
+        let CorpusArgs { paths, read, .. } = &self.input;
+        let extension = cli::source(&paths[0]).extension();
+        let is_parallel = ["tmx", "bitext"].contains(&&*extension) && read.lang.is_none();
+        self.bitext || self.target || read.langs.is_some() || is_parallel
     }
 
-    /// Raw text is searched by character, so no word segmenter's mistake can hide a hit.
+    fn is_json(&self) -> bool {
+        self.output.format == TableFormat::Jsonl
+    }
+
+    /// What to search, and any translation of it. Raw text is searched by character, so no word
+    /// segmenter's mistake can hide a hit.
+    fn sides(&self) -> Result<(Corpus, Option<View>)> {
+        let CorpusArgs { paths, read, .. } = self.input.clone();
+        if !self.is_bitext() {
+            let reader = read.reader(read.lang.as_ref())?.whole_words(false);
+            return Ok((
+                self.input.corpus_by(reader.keep_offsets(self.is_json()))?,
+                None,
+            ));
+        }
+        let reader = read.bitext_reader()?.whole_words(false);
+        let mut bitext = BitextArgs { paths, read }.bitext_by(reader)?;
+        if self.target {
+            bitext = bitext.reversed();
+        }
+        let source = self
+            .input
+            .with_path_attributes(bitext.source().corpus().clone())?;
+        Ok((source, Some(bitext.target().clone())))
+    }
+
+    /// Where hits are shown as they come, those beyond the page are only counted.
+    fn limits(&self) -> Limits {
+        let limits = Limits::new().progress(cli::progress());
+        let lists = [&self.near, &self.not_near, &self.sort, &self.group_by];
+        let needs_all_hits = lists.iter().any(|list| !list.is_empty())
+            || self.sample.is_some()
+            || self.by_attribute.is_some();
+        let shown = self.output.limit().saturating_mul(self.page.get());
+        match (needs_all_hits, self.count) {
+            (true, _) => limits,
+            (false, true) => limits.max_hits(0).count_all(true),
+            (false, false) => limits.max_hits(shown).count_all(true),
+        }
+    }
+
     fn search(&self) -> Result<Concordance> {
-        let (query, CorpusArgs { paths, read, .. }) = (self.query()?, self.input.clone());
-        let mut hits = if self.is_bitext() {
-            let reader = read.bitext_reader()?.whole_words(false);
-            let bitext = BitextArgs { paths, read }.bitext_by(reader)?;
-            let bitext = if self.target {
-                bitext.reversed()
-            } else {
-                bitext
-            };
-            query
-                .find(self.input.view_of(bitext.source().corpus())?)?
-                .translated_by(bitext.target())?
-        } else {
-            query.find(
-                self.input.view_of(
-                    &self
-                        .input
-                        .corpus_by(read.reader(read.lang.as_ref())?.whole_words(false))?,
-                )?,
-            )?
-        };
+        let query = self.query()?;
+        let (corpus, translation) = self.sides()?;
+        let mut hits = query.find_with(self.input.view_of(&corpus)?, &self.limits())?;
+        if let Some(other_side) = translation {
+            hits = hits.translated_by(other_side)?;
+        }
         for other in &self.near {
             hits = hits.near(&Query::parse(other)?, self.window)?;
         }
@@ -227,43 +223,88 @@ impl Args {
         if let Some(size) = self.sample {
             hits = hits.sample(size, self.seed);
         }
-        Ok(hits
-            .sort_by(self.sort.clone())?
-            .context(self.context.unwrap_or(Context::Width(self.width))))
+        Ok(hits)
+    }
+
+    fn print_by_attribute(&self, hits: &Concordance, name: &str) -> Result<()> {
+        let order = match &self.sort[..] {
+            [] => AttributeOrder::default(),
+            [column] if column == name => AttributeOrder::Value,
+            [column] => column.parse().context("--sort with --by-attribute")?,
+            _ => cli::bail!("--sort takes one column with --by-attribute"),
+        };
+        let table = hits.sorted_frequencies_by_attribute(name, order)?;
+        let columns = [name, "frequency", "tokens", "per_million"];
+        self.print(&columns, table.len(), table.table_rows())
+    }
+
+    fn print_groups(&self, hits: &Concordance) -> Result<()> {
+        let table = hits.frequencies(keys(hits, &self.group_by)?)?;
+        let names = self.group_by.iter().map(String::as_str);
+        let columns: Vec<_> = names.chain(["frequency"]).collect();
+        let rows = table.iter().map(|group| {
+            let values = group.values.iter().map(Cell::from);
+            values.chain(row![group.frequency]).collect::<Vec<_>>()
+        });
+        self.print(&columns, table.len(), rows)
+    }
+
+    fn print_lines(&self, hits: Concordance) -> Result<()> {
+        let order = keys(&hits, &self.sort)?;
+        let context = self.context.unwrap_or(Context::Width(self.width));
+        let hits = hits.sort_by(order)?.context(context);
+        let total = hits.total().unwrap_or(hits.len());
+        if self.count {
+            return cli::print_count(total);
+        }
+        let extras = self.extra_columns();
+        let mut columns = vec!["document", "left", "match", "right"];
+        columns.extend(extras.iter().map(|&(name, _)| name));
+        // A label may be called `left`, like a column.
+        let column_of = |label: &String| match columns.contains(&label.as_str()) {
+            true => format!("{label}_label"),
+            false => label.clone(),
+        };
+        let labels: Vec<_> = hits.labels().iter().map(column_of).collect();
+        columns.extend(labels.iter().map(String::as_str));
+        let rows = |page: usize, size| {
+            hits.page(page + self.page.get() - 1, size).map(|line| {
+                let left = Cell::Text(line.left().into(), Align::Right);
+                let mut cells =
+                    Vec::from(row![line.document(), left, line.keyword(), line.right()]);
+                cells.extend(extras.iter().map(|(_, cell)| cell(&line)));
+                cells.extend(line.captures().map(|(_, text)| Cell::from(text)));
+                cells
+            })
+        };
+        self.output.print_pages(&columns, total, rows)
     }
 
     fn extra_columns(&self) -> Vec<Column> {
-        let columns: [(bool, Column); 4] = [
+        let json = self.is_json();
+        let columns: [(bool, Column); 7] = [
+            (json, ("file", |it| it.location().file.into())),
             (
-                self.line_numbers,
-                ("line", |line| line.location().line.into()),
+                json || self.line_numbers,
+                ("line", |it| it.location().line.into()),
             ),
+            (
+                json,
+                ("start", |it| characters(it).map(|it| it.start).into()),
+            ),
+            (json, ("end", |it| characters(it).map(|it| it.end).into())),
             (
                 self.fuzzy.is_some(),
-                ("distance", |line| line.hit.distance.into()),
+                ("distance", |it| it.hit.distance.into()),
             ),
-            (
-                self.edits,
-                ("edits", |line| {
-                    line.edits()
-                        .iter()
-                        .filter_map(describe)
-                        .collect::<Vec<_>>()
-                        .join(" ")
-                        .into()
-                }),
-            ),
+            (self.edits, ("edits", |it| edits(it).into())),
             (
                 self.is_bitext(),
-                ("translation", |line| {
-                    line.translation().unwrap_or_default().into()
-                }),
+                ("translation", |it| it.translation().into()),
             ),
         ];
-        columns
-            .into_iter()
-            .filter_map(|(wanted, column)| wanted.then_some(column))
-            .collect()
+        let wanted = columns.into_iter().filter(|&(is_wanted, _)| is_wanted);
+        wanted.map(|(_, column)| column).collect()
     }
 
     fn print<'a>(
@@ -280,11 +321,21 @@ impl Args {
     }
 }
 
-fn describe(edit: &Edit) -> Option<String> {
-    match edit {
+fn keys(hits: &Concordance, names: &[String]) -> Result<Vec<Key>> {
+    names.iter().map(|name| Ok(hits.key(name)?)).collect()
+}
+
+fn characters(line: &Line) -> Option<Range<usize>> {
+    line.location().characters
+}
+
+fn edits(line: &Line) -> String {
+    let describe = |edit| match edit {
         Edit::Keep(_) => None,
         Edit::Insert(text) => Some(format!("+{text}")),
         Edit::Delete(text) => Some(format!("-{text}")),
         Edit::Replace(old, new) => Some(format!("{old}>{new}")),
-    }
+    };
+    let edits: Vec<_> = line.edits().into_iter().filter_map(describe).collect();
+    edits.join(" ")
 }

@@ -23,7 +23,13 @@ pub const READ_FLAGS: &str = "from layout columns text-field tokenizer mecab-dic
 static COMMAND_LINE: OnceLock<(Command, ArgMatches)> = OnceLock::new();
 
 pub fn parse<A: clap::Parser>() -> A {
-    let (_, matches) = COMMAND_LINE.get_or_init(|| (A::command(), A::command().get_matches()));
+    let command = || {
+        A::command()
+            .next_help_heading(None)
+            .arg(crate::timeout::argument())
+    };
+    let (_, matches) = COMMAND_LINE.get_or_init(|| (command(), command().get_matches()));
+    crate::timeout::start(matches);
     A::from_arg_matches(matches).unwrap_or_else(|error| error.exit())
 }
 

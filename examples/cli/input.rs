@@ -8,8 +8,8 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use lexometry::corpus_index::{
-    Bitext, BitextFormat, BitextReader, Case, Corpus, Encoding, Format, Language, Quoting, Reader,
-    Source, Text, Tokenizer, View,
+    Bitext, BitextFormat, BitextReader, Case, Corpus, Encoding, Format, Language, PathPattern,
+    Quoting, Reader, Source, Text, Tokenizer, View,
     tokenizer::{Characters, Icu, Jieba, UnicodeWords, Vibrato, WhiteSpace},
 };
 
@@ -243,9 +243,13 @@ pub struct CorpusArgs {
     /// Files, folders, `-` for standard input, or a saved index (.lxm)
     #[arg(value_name = "CORPUS", required = true)]
     pub paths: Vec<PathBuf>,
-    /// Use only segments with this attribute; repeat it for more values or attributes
+    /// Use only text whose attribute meets KEY=VALUE, KEY!=VALUE, KEY>=VALUE, KEY<=VALUE or
+    /// KEY~REGEX; repeat it for more values or attributes
     #[arg(long = "where", value_name = "KEY=VALUE")]
     pub conditions: Vec<String>,
+    /// Take attributes from each file's name or path, as in '{year}-{speaker}.txt'
+    #[arg(long, value_name = "PATTERN")]
+    pub path_attributes: Option<PathPattern>,
     /// Work on this layer, such as lemma or pos
     #[arg(long, default_value = "word")]
     pub layer: String,
@@ -271,12 +275,27 @@ impl CorpusArgs {
     /// The corpus, through a reader of the program's choice.
     #[allow(unsafe_code)]
     pub fn corpus_by(&self, reader: Reader) -> Result<Corpus> {
-        Ok(match (&self.paths[..], self.map) {
+        self.with_path_attributes(match (&self.paths[..], self.map) {
             // SAFETY: by asking for --map, the user promises an intact file that stays as it is.
             ([path], true) => unsafe { Corpus::map(path) }?,
             (_, true) => bail!("--map takes one saved index"),
             (paths, false) => reader.read(paths.iter().map(|path| source(path)))?,
         })
+    }
+
+    /// Any corpus with the attributes of `--path-attributes`.
+    pub fn with_path_attributes(&self, corpus: Corpus) -> Result<Corpus> {
+        let Some(pattern) = &self.path_attributes else {
+            return Ok(corpus);
+        };
+        let corpus = corpus.with_path_attributes(pattern)?;
+        let paths = corpus.files().into_iter().flat_map(|files| files.values());
+        for path in paths.filter(|path| pattern.values(path).is_none()) {
+            crate::note(format_args!(
+                "warning: {path} does not fit --path-attributes"
+            ));
+        }
+        Ok(corpus)
     }
 
     /// The corpus as `--where`, `--layer` and `--case-sensitive` see it.

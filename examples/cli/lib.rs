@@ -6,6 +6,7 @@ mod input;
 mod output;
 mod scoring;
 mod streams;
+mod timeout;
 
 use std::{process::ExitCode, sync::LazyLock};
 

@@ -11,6 +11,7 @@ use crate::{
     compile::{self, Found},
     engine::Matches,
     key::BoundKey,
+    query::TARGET,
     sort::sorted,
 };
 
@@ -27,8 +28,8 @@ impl Query {
     /// Like [`find`](Self::find), within limits. They go on to hold for sorting, filtering and
     /// grouping the result, until it is [given others](Concordance::limits).
     ///
-    /// Building an index cannot be interrupted. So CQL under a deadline does without one that is
-    /// not there yet; for plain queries on a corpus that was not saved, call [`View::index`] first.
+    /// Under a deadline or cancelling, CQL does without an index that is not there yet. A plain
+    /// query has it built on another thread, which goes on if the search stops.
     pub fn find_with(&self, view: impl Into<View>, limits: &Limits) -> Result<Concordance> {
         let view = view.into();
         let Found {
@@ -141,8 +142,9 @@ impl Concordance {
         Ok(self.filter(|hit| !hit.span.is_empty()))
     }
 
-    /// The number of a label.
+    /// The number of a label. `@` stands for the one that it sets.
     pub(crate) fn slot(&self, label: &str) -> Result<usize> {
+        let label = if label == "@" { TARGET } else { label };
         let slot = self.labels.iter().position(|known| known == label);
         slot.ok_or_else(|| Error::unknown("label", label, &self.labels))
     }

@@ -4,12 +4,14 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use lexometry_base::{Cell, Ranked, Record, row};
+use lexometry_corpus_index::Ordinal;
 use lexometry_language::Collation;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Concordance, Key, Result,
     key::BoundKey,
+    limits::Watch,
     sort::{sort_in_steps, sorted},
 };
 
@@ -35,6 +37,38 @@ pub struct AttributeFrequency {
     pub tokens: usize,
     /// Hits per million of those tokens.
     pub per_million: f64,
+}
+
+/// The column by which a table of [`AttributeFrequency`] is sorted. It parses from the column's
+/// name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AttributeOrder {
+    /// Numbers and dates in rising order, and then other values alphabetically.
+    Value,
+    /// The most hits first.
+    #[default]
+    Frequency,
+    /// The most tokens first.
+    Tokens,
+    /// The highest rate first.
+    PerMillion,
+}
+
+lexometry_base::names!(AttributeOrder, "column", {
+    Value = "value", Frequency = "frequency", Tokens = "tokens", PerMillion = "per-million"
+});
+
+impl AttributeOrder {
+    /// A number that is smaller for the rows that come first.
+    fn key(self, row: &AttributeFrequency) -> f64 {
+        match self {
+            Self::Value => Ordinal::parse(&row.value).map_or(f64::INFINITY, Ordinal::number),
+            Self::Frequency => -(row.frequency as f64),
+            Self::Tokens => -(row.tokens as f64),
+            Self::PerMillion => -row.per_million,
+        }
+    }
 }
 
 impl Record for Frequency {
@@ -88,6 +122,7 @@ impl Concordance {
             std::mem::swap(&mut symbols, &mut previous);
         }
         sort_in_steps(&mut groups, 1, &watch)?;
+        keys.iter().try_for_each(|key| key.prepare_text(&watch))?;
         let row = |(Reverse(frequency), first): (Reverse<usize>, usize)| {
             let hits = &hits[first..first + frequency];
             pace.step(256 + hits[0].span.len())?;
@@ -106,16 +141,46 @@ impl Concordance {
     /// Counts the hits under each value of an attribute that the view has, with their rates,
     /// commonest first.
     pub fn frequencies_by_attribute(&self, name: &str) -> Result<Ranked<AttributeFrequency>> {
-        #[derive(Default)]
-        struct Count {
-            hits: usize,
-            tokens: usize,
-        }
-        let corpus = self.view().corpus();
-        let attribute = corpus.attribute(name)?;
-        let mut counts = HashMap::<&str, Count>::default();
+        self.sorted_frequencies_by_attribute(name, AttributeOrder::default())
+    }
+
+    /// Like [`frequencies_by_attribute`](Self::frequencies_by_attribute), in any order. Ties are
+    /// alphabetical.
+    pub fn sorted_frequencies_by_attribute(
+        &self,
+        name: &str,
+        order: AttributeOrder,
+    ) -> Result<Ranked<AttributeFrequency>> {
         let watch = self.limits.watch("grouping", self.len());
-        let mut pace = watch.pace();
+        let counts = self.counts_by_attribute(name, &watch)?;
+        let collation = Collation::new(self.view().corpus().language());
+        let (mut rows, mut pace) = (Vec::new(), watch.pace());
+        for (value, Count { hits, tokens }) in counts.into_iter().filter(|it| it.1.tokens > 0) {
+            pace.step(256)?;
+            let row = AttributeFrequency {
+                value: value.into(),
+                frequency: hits,
+                tokens,
+                per_million: hits as f64 * 1e6 / tokens as f64,
+            };
+            let mut letters = Vec::new();
+            collation.write_key(value, &mut letters);
+            rows.push((ordered_bits(order.key(&row)), letters, row));
+        }
+        let keys = rows
+            .iter()
+            .map(|(number, letters, row)| (number, letters, &row.value));
+        let mut keys: Vec<_> = keys.zip(0usize..).collect();
+        sort_in_steps(&mut keys, 1, &watch)?;
+        let sorted = keys
+            .iter()
+            .map(|&(_, index)| pace.step(32).map(|()| rows[index].2.clone()));
+        Ok(sorted.collect::<Result<Vec<_>>>()?.into())
+    }
+
+    fn counts_by_attribute(&self, name: &str, watch: &Watch) -> Result<HashMap<&str, Count>> {
+        let attribute = self.view().corpus().attribute(name)?;
+        let (mut counts, mut pace) = (HashMap::<&str, Count>::default(), watch.pace());
         for (span, value) in attribute.token_values() {
             pace.step(32)?;
             counts.entry(value.unwrap_or_default()).or_default().tokens +=
@@ -123,27 +188,21 @@ impl Concordance {
         }
         for span in self.spans() {
             pace.step(32)?;
-            counts
-                .entry(attribute.value_at(span.start).unwrap_or_default())
-                .or_default()
-                .hits += 1;
+            let value = attribute.value_at(span.start).unwrap_or_default();
+            counts.entry(value).or_default().hits += 1;
         }
-        let collation = Collation::new(corpus.language());
-        let mut counts: Vec<_> = counts
-            .into_iter()
-            .filter(|(_, count)| count.tokens > 0)
-            .collect();
-        counts.sort_unstable_by(|a, b| {
-            b.1.hits
-                .cmp(&a.1.hits)
-                .then_with(|| collation.compare(a.0, b.0))
-        });
-        let row = |(value, Count { hits, tokens }): (&str, Count)| AttributeFrequency {
-            value: value.into(),
-            frequency: hits,
-            tokens,
-            per_million: hits as f64 * 1e6 / tokens as f64,
-        };
-        Ok(counts.into_iter().map(row).collect::<Vec<_>>().into())
+        Ok(counts)
     }
+}
+
+#[derive(Default)]
+struct Count {
+    hits: usize,
+    tokens: usize,
+}
+
+/// An integer that is ordered as [`f64::total_cmp`] orders the number.
+fn ordered_bits(number: f64) -> i64 {
+    let bits = number.to_bits() as i64;
+    if bits < 0 { bits ^ i64::MAX } else { bits }
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use lexometry_corpus_index::{RankedText, Span, View, Window};
 
-use crate::{Concordance, Error, Hit, Result, query::TARGET};
+use crate::{Concordance, Error, Hit, Result, limits::Watch};
 
 /// Left and right contexts are compared this far.
 const CONTEXT_TOKENS: usize = 32;
@@ -90,7 +90,6 @@ impl Concordance {
         let (name, layer) = text
             .split_once(':')
             .map_or((text, None), |(name, layer)| (name, Some(layer)));
-        let name = if name == "@" { TARGET } else { name };
         match self.slot(name) {
             Ok(_) => Ok(layer.into_iter().fold(Key::Label(name.into()), Key::on)),
             Err(_) => text.parse(),
@@ -143,6 +142,8 @@ impl<'a> BoundKey<'a> {
             })?,
             _ => 0,
         };
+        let watch = concordance.limits.watch("sorting", concordance.len());
+        watch.prepare(&view, |it| _ = it.word_order())?;
         Ok(Self {
             concordance,
             slot,
@@ -150,6 +151,15 @@ impl<'a> BoundKey<'a> {
             ranked: view.word_order().text(),
             view,
         })
+    }
+
+    /// Makes sure that [`text`](Self::text) need not stop to choose the spellings of all words.
+    pub fn prepare_text(&self, watch: &Watch) -> Result<()> {
+        let choose_spellings = |view: &View| {
+            let first = view.vocabulary().iter().next();
+            first.into_iter().for_each(|(id, _)| _ = view.spelling(id));
+        };
+        watch.prepare(&self.view, choose_spellings)
     }
 
     /// The bits that one symbol takes.

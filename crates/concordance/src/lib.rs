@@ -30,7 +30,7 @@ mod sort;
 
 pub use concordance::Concordance;
 pub use edits::{Edit, Fuzzy};
-pub use frequency::{AttributeFrequency, Frequency};
+pub use frequency::{AttributeFrequency, AttributeOrder, Frequency};
 pub use hit::Hit;
 pub use key::Key;
 pub use lexometry_base::{Error, ErrorKind, Result};

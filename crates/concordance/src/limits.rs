@@ -4,11 +4,14 @@ use std::{
     sync::{
         Arc,
         atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+        mpsc::{self, RecvTimeoutError},
     },
+    thread,
     time::{Duration, Instant},
 };
 
 use lexometry_base::Monitor;
+use lexometry_corpus_index::View;
 
 use crate::{Error, ErrorKind, Result};
 
@@ -147,6 +150,27 @@ impl Watch {
     pub fn advance(&self, done: usize) -> Result<()> {
         self.0.done.fetch_add(done, Relaxed);
         self.check()
+    }
+
+    /// Does work that fills one of a corpus's caches and cannot be interrupted. If the search may be
+    /// stopped, the work has a thread of its own, and is left to finish for the next search.
+    pub fn prepare(&self, view: &View, work: fn(&View)) -> Result<()> {
+        /// No cache of a smaller corpus takes more than a few milliseconds.
+        const LARGE: usize = 1 << 14;
+        if !self.is_armed() || view.corpus().len() < LARGE || view.is_prepared() {
+            work(view);
+            return Ok(());
+        }
+        // The channel carries nothing. It closes when the thread ends, however it does.
+        let (view, (running, ended)) = (view.clone(), mpsc::channel::<()>());
+        thread::Builder::new().spawn(move || {
+            work(&view);
+            drop(running);
+        })?;
+        while ended.recv_timeout(Duration::from_millis(1)) == Err(RecvTimeoutError::Timeout) {
+            self.check()?;
+        }
+        Ok(())
     }
 
     pub fn pace(&self) -> Pace<'_> {

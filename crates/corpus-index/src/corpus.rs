@@ -57,6 +57,8 @@ pub(crate) struct Structure {
     pub line_breaks: Array<u32>,
     /// Each token's bytes in its source; empty unless they were asked for.
     pub offsets: Array<[u64; 2]>,
+    /// The same in characters, for plain text.
+    pub characters: Array<[u32; 2]>,
     /// Runs of tokens that are written otherwise than their words spell (`da` + `la` as `dalla`),
     /// and how.
     pub contractions: Array<[u32; 2]>,
@@ -70,6 +72,8 @@ pub(crate) struct Structure {
 pub struct Location {
     /// The document's name.
     pub document: String,
+    /// The file that the document was read from, if any.
+    pub file: Option<String>,
     /// The line on which the span begins, counted from one. In CoNLL-U and VRT it is the segment's
     /// first line.
     pub line: usize,
@@ -77,6 +81,9 @@ pub struct Location {
     pub tokens: Range<usize>,
     /// The span's bytes, if the corpus keeps offsets.
     pub bytes: Option<Range<usize>>,
+    /// The same in code points, after any byte-order mark. They are known for prose, the line
+    /// formats and the text field of a record.
+    pub characters: Option<Range<usize>>,
 }
 
 impl fmt::Display for Location {
@@ -293,6 +300,13 @@ impl Corpus {
         (offsets[0][1] > 0 && end > 0).then_some(start as usize..end as usize)
     }
 
+    /// Like [`bytes`](Self::bytes), in characters.
+    pub(crate) fn characters(&self, span: Span) -> Option<Range<usize>> {
+        let tokens = self.structure.characters.get(span.range())?;
+        let (&[start, first_end], &[_, end]) = (tokens.first()?, tokens.last()?);
+        (first_end > 0 && end > 0).then_some(start as usize..end as usize)
+    }
+
     /// The runs of tokens whose written form is not what their words spell, such as `dalla` for
     /// `da` and `la`.
     pub fn contractions(&self) -> impl Iterator<Item = (Span, &str)> {
@@ -318,9 +332,14 @@ impl Corpus {
 
         Location {
             document: self.document_name(document).into(),
+            file: self
+                .files()
+                .and_then(|it| it.value(segment))
+                .map(String::from),
             line: lines[segment.index()] as usize + inner_breaks,
             tokens: span.start.index() - first_token..span.end.index() - first_token,
             bytes: self.bytes(span),
+            characters: self.characters(span),
         }
     }
 

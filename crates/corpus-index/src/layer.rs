@@ -56,6 +56,8 @@ pub(crate) struct Shortcuts {
     /// For the words.
     pub segment_ends: OnceLock<Array<u64>>,
     pub sentence_ends: OnceLock<Array<u64>>,
+    /// Whether they came from a file, and the layer's other caches with them.
+    pub are_saved: bool,
 }
 
 /// What a view works out on first use.

@@ -39,6 +39,7 @@ mod layer;
 mod once;
 mod ordinal;
 mod origin;
+mod path_pattern;
 mod read;
 mod relations;
 mod saved;
@@ -68,9 +69,9 @@ pub use lexometry_base::{
 pub use lexometry_formats::{BitextFormat, Format, Skip, SkipLog, SkipReason, Token};
 pub use lexometry_language::{Collation, Folding, Language, Tokenizer, tokenizer};
 pub use ordinal::{Comparison, Date, Ordinal};
+pub use path_pattern::PathPattern;
 pub use read::{BitextReader, Reader};
 pub use relations::Relations;
-
 pub use view::View;
 pub use vocabulary::Vocabulary;
 pub use write::write_conllu;

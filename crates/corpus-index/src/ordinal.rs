@@ -118,6 +118,18 @@ impl Ordinal {
         }
     }
 
+    /// Its place on a line. For a date that is the year, with the share of it that has passed in
+    /// months of 31 days.
+    pub fn number(self) -> f64 {
+        let date = match self {
+            Self::Number(number) => return number,
+            Self::Date(date) => date,
+        };
+        let passed = |part: Option<u8>| f64::from(part.map_or(0, |number| number - 1));
+        let days = passed(date.day) + f64::from(date.seconds.unwrap_or(0)) / 86_400.0;
+        f64::from(date.year) + (passed(date.month) + days / 31.0) / 12.0
+    }
+
     /// Dates compare as far as both are known, so each day of 2020 equals `2020`. A date has no
     /// order with a number that is not one.
     pub fn compare(self, other: Self) -> Option<Ordering> {

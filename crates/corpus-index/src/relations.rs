@@ -66,6 +66,16 @@ impl Relations {
             head.filter(|&head| head != at)
         }
     }
+
+    /// For each token of a whole sentence, how many of its tokens stand before the head.
+    #[inline]
+    pub fn heads_in(&self, sentence: Span) -> impl Iterator<Item = Option<usize>> {
+        let numbers = self.corpus.layers[self.layer].stream(Case::Written);
+        numbers.ids(sentence).enumerate().map(move |(own, number)| {
+            let head = self.offsets[number.index()] as usize;
+            (head < sentence.len() && head != own).then_some(head)
+        })
+    }
 }
 
 /// The sentence that holds a token, from the bits of the tokens that end one.

@@ -41,6 +41,10 @@ pub trait Sink {
     /// Says on which source line the next segment begins.
     fn set_line(&mut self, line: usize);
 
+    /// Says at which character of its source the next segment of raw text begins, if it stands
+    /// there exactly as it is pushed.
+    fn set_character(&mut self, _offset: usize) {}
+
     /// Takes a whole segment, which stands at byte `offset` of its source.
     fn push_text(&mut self, text: &str, offset: usize);
 

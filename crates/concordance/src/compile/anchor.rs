@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use lexometry_corpus_index::{Index, Occurrences, Position, Span, WordId};
+use lexometry_corpus_index::{Index, Occurrences, Position, Span, View, WordId};
 use rayon::prelude::*;
 
 use super::Compiler;
@@ -87,6 +87,20 @@ impl Compiler {
     pub(super) fn index(&self) -> Option<Index<'_>> {
         (self.sources[0].has_index() || !self.budget.watch.is_armed())
             .then(|| self.sources[0].index())
+    }
+
+    /// How many tokens of the corpus match a pattern of one value or several, if that is known
+    /// without reading them.
+    pub(super) fn frequency(&self, pattern: &Pattern) -> Option<usize> {
+        let Pattern::Token(Test::In(set)) = pattern else {
+            return None;
+        };
+        let source = &self.sources[set.source];
+        if set.source == 0 {
+            return self.anchor_of_set(set).map(|anchor| anchor.len());
+        }
+        let frequencies = source.is_prepared().then(|| source.frequencies())?;
+        Some(set.ids.ones().map(|id| frequencies[id] as usize).sum())
     }
 
     /// An anchor's places, if visiting them is faster than a sweep.
@@ -197,7 +211,13 @@ impl Compiler {
             0 => return Some(Anchor::default()),
             count if count > ids.len() / LISTED_PART + 1 => return None,
             _ if Self::is_indexed(*source) => _ = self.index()?,
-            _ => {}
+            _ => {
+                let build_lists = |layer: &View| _ = layer.candidates([]);
+                self.budget
+                    .watch
+                    .prepare(&self.sources[*source], build_lists)
+                    .ok()?;
+            }
         }
         let lists = self.sources[*source].candidates(ids.ones().map(|id| WordId(id as u32)))?;
         Some(Anchor {

@@ -194,6 +194,7 @@ fn near_words(
     if fuzzy.by_tokens || edits == 0 {
         return Ok(vocabulary.id(word).map(|id| (id, 0)).into_iter().collect());
     }
+    watch.prepare(view, |it| _ = it.vocabulary().fst())?;
     let candidates = match AUTOMATA.get(edits - 1) {
         Some(builder) => vocabulary
             .fst()

@@ -163,6 +163,9 @@ impl Compiler {
     /// Every way to cut `text` into a run of tokens that the corpus has. The index prunes the
     /// search at each token.
     pub(super) fn cuts(&self, text: &str) -> Result<Vec<Cut>> {
+        self.budget
+            .watch
+            .prepare(&self.sources[0], |it| _ = it.index())?;
         let mut whole = Vec::new();
         let mut unfinished = vec![(Cut::new(), 0)];
         let mut steps = 0;

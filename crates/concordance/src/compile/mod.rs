@@ -21,10 +21,9 @@ use lexometry_corpus_index::{Case, Corpus, Position, Span, View, WordId};
 
 use crate::{
     Error, Fuzzy, Limits, MAX_LABELS, MAX_NESTING, Query, Result,
-    engine::{self, Bounds, Marks, Matches, Plan, Test, Text, Unit, Wanted},
+    engine::{self, Bounds, Marks, Matches, Test, Text, Wanted},
     query::word_pattern::{Budget, MatchingWords, WordPattern},
 };
-use plan::Setting;
 
 /// Each set of positions takes a bit for every token of the corpus.
 const MAX_POSITION_SETS: usize = 256;
@@ -46,33 +45,22 @@ pub(crate) fn find(query: &Query, view: &View, limits: &Limits) -> Result<Found>
     } else {
         kept.saturating_add(1).min(query.first)
     };
-    let compiler = Compiler::new(query, view, limits, counted < usize::MAX)?;
-    let unit = if query.within_sentence {
-        Unit::Sentence
-    } else {
-        Unit::Segment
-    };
-    let bounds = Bounds::of(view, unit);
-    let plan = compiler.whole_plan(&query.node, Setting::new(&bounds, query.strategy))?;
+    let mut compiler = Compiler::new(query, view, limits, counted < usize::MAX)?;
+    let bounds = Bounds::of(view, query.unit());
+    let (plan, known_total) = compiler.plan_and_total(query, view, &bounds, kept)?;
     let wanted = Wanted {
         labels: compiler.labels.len(),
         kept,
-        counted,
+        counted: if known_total.is_some() { kept } else { counted },
     };
     let (matches, found) = engine::run(&plan, &compiler.text(), bounds.hull(), wanted)?;
-    let fuzzy = match plan {
-        Plan::Fuzzy(scan) => Some((
-            scan.pattern.fuzzy,
-            scan.pattern.words.into_iter().map(|it| it.text).collect(),
-        )),
-        _ => None,
-    };
-    let is_known = found < counted || counted == query.first;
+    let is_all_counted = found < counted || counted == query.first;
+    let total = known_total.or(is_all_counted.then_some(found));
     Ok(Found {
         matches,
-        total: is_known.then_some(found.min(counted)),
+        total: total.map(|total| total.min(query.first)),
         labels: compiler.labels,
-        fuzzy,
+        fuzzy: plan.into_fuzzy(),
     })
 }
 

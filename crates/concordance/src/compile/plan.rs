@@ -1,11 +1,13 @@
 //! From a whole query to its plan.
 
+use lexometry_corpus_index::View;
+
 use super::{
     Compiler, deeper,
     pattern::{PatternCompiler, check_size},
 };
 use crate::{
-    Element, Error, Result, Strategy,
+    Element, Error, Query, Result, Strategy,
     engine::{
         self, Automaton, Bounds, Labels, Matches, Partner, Pattern, Plan, Ranges, Scan, Unit,
         Wanted, keep_outermost,
@@ -37,8 +39,35 @@ impl<'a> Setting<'a> {
 }
 
 impl Compiler {
+    /// The plan for a query of which `kept` hits are wanted, and the number of all its hits if the
+    /// corpus has counted them already.
+    pub(super) fn plan_and_total(
+        &mut self,
+        query: &Query,
+        view: &View,
+        bounds: &Bounds,
+        kept: usize,
+    ) -> Result<(Plan, Option<usize>)> {
+        let setting = Setting::new(bounds, query.strategy);
+        let may_be_counted = matches!(query.node, Node::Token(_) | Node::Plain(_))
+            && view.len() == self.corpus().len()
+            && query.strategy != Strategy::All(0)
+            && kept < usize::MAX;
+        if !may_be_counted {
+            return Ok((self.whole_plan(&query.node, setting)?, None));
+        }
+        let pattern = PatternCompiler::new(self).pattern(&query.node, 0)?;
+        let total = self.frequency(&pattern);
+        self.is_hurried |= total.is_some();
+        let plan = match total {
+            Some(_) if kept == 0 => Plan::Listed(Matches::new(0, Vec::new())),
+            _ => self.scan(pattern, Vec::new(), &setting)?,
+        };
+        Ok((plan, total))
+    }
+
     /// Only a whole query may be fuzzy, or be expanded beyond its view.
-    pub(super) fn whole_plan(&self, node: &Node, setting: Setting) -> Result<Plan> {
+    fn whole_plan(&self, node: &Node, setting: Setting) -> Result<Plan> {
         match node {
             Node::Fuzzy(text, fuzzy) => self.fuzzy_plan(text, *fuzzy, setting.bounds),
             Node::Expanded(inner, element, sides) => self.expanded(inner, element, *sides, setting),
@@ -81,7 +110,11 @@ impl Compiler {
             }
             _ => match self.whole_element(node) {
                 Some(element) => self.bounded(Plan::Elements(self.ranges(element)?), &[], &setting),
-                None => self.scan(node, &setting),
+                None => {
+                    let mut compiler = PatternCompiler::new(self);
+                    let pattern = compiler.pattern(node, setting.depth)?;
+                    self.scan(pattern, compiler.inner, &setting)
+                }
             },
         }
     }
@@ -242,9 +275,8 @@ impl Compiler {
         Ok(taken)
     }
 
-    fn scan(&self, node: &Node, setting: &Setting) -> Result<Plan> {
-        let mut compiler = PatternCompiler::new(self);
-        let mut pattern = compiler.pattern(node, setting.depth)?;
+    /// `inner` has the hits of the pattern's inner queries that have labels.
+    fn scan(&self, mut pattern: Pattern, inner: Vec<Matches>, setting: &Setting) -> Result<Plan> {
         check_size(pattern.size())?;
         if pattern.max_len() == 0
             && pattern.has(|part| matches!(part, Pattern::Assert(_)))
@@ -254,10 +286,8 @@ impl Compiler {
                 "a tag takes no token; add one as in <s> [], or find whole elements with <s/>",
             ));
         }
-        let (labels, automaton) = (
-            self.labels_of(&pattern, compiler.inner, setting)?,
-            Automaton::new(&pattern)?,
-        );
+        let labels = self.labels_of(&pattern, inner, setting)?;
+        let automaton = Automaton::new(&pattern)?;
         let places = self
             .anchor(&pattern)
             .map(|anchor| self.places(&anchor))

@@ -15,7 +15,7 @@ use super::{
     text::Text,
     tree::Tree,
 };
-use crate::{Hit, Result, query::Sides};
+use crate::{Fuzzy, Hit, Result, query::Sides};
 
 pub(crate) enum Plan {
     Scan(Box<Scan>),
@@ -67,6 +67,15 @@ impl Plan {
             | Self::Paired(plan, ..)
             | Self::Expanded(plan, ..) => plan.is_light(),
         }
+    }
+
+    /// A fuzzy query's options and tokens.
+    pub fn into_fuzzy(self) -> Option<(Fuzzy, Vec<String>)> {
+        let Self::Fuzzy(scan) = self else {
+            return None;
+        };
+        let words = scan.pattern.words.into_iter().map(|word| word.text);
+        Some((scan.pattern.fuzzy, words.collect()))
     }
 
     /// The hits that start in a run of whole segments, in order. `width` is the number of labels,

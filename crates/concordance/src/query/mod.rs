@@ -19,7 +19,7 @@ pub use operand::Operand;
 pub(crate) use operand::{Function, Term};
 pub(crate) use structure::{Child, Placement, Sides, TARGET};
 
-use crate::{Error, Fuzzy, Result};
+use crate::{Error, Fuzzy, Result, engine::Unit};
 
 /// The longest query text.
 pub const MAX_QUERY_BYTES: usize = 100_000;
@@ -229,6 +229,14 @@ impl Query {
     /// rule.
     pub fn strategy(self, strategy: Strategy) -> Self {
         Self { strategy, ..self }
+    }
+
+    /// What no match leaves.
+    pub(crate) fn unit(&self) -> Unit {
+        match self.within_sentence {
+            true => Unit::Sentence,
+            false => Unit::Segment,
+        }
     }
 
     fn map(self, change: impl FnOnce(Node) -> Node) -> Self {

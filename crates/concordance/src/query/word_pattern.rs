@@ -205,6 +205,10 @@ impl WordPattern {
         }
         let matcher = budget.compile(parse(&regex, ignore_case).map_err(placed)?)?;
 
+        if prefixes(&exact).is_some() {
+            budget.watch.prepare(view, |it| _ = it.vocabulary().fst())?;
+        }
+
         // Ignoring case widens classes, so what they begin with says nothing then.
         let trust_prefixes = !ignore_case || !regex.contains(['[', '\\']);
         // So do the literals of a pattern that ignores case, among words that are not folded.

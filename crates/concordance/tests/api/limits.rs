@@ -130,13 +130,10 @@ fn the_deepest_queries_fit_on_the_stack() -> Result<()> {
         |open: &str, close: &str, levels| open.repeat(levels) + "'a'" + &close.repeat(levels);
     for query in [
         nested("(", " | 'b')+", 99),
-        nested("(<s> ", " []* </s>)", 99),
+        nested("(<s> ", " []? </s>)", 99),
         nested("(", " containing []){1}", 99),
     ] {
-        assert_eq!(
-            Query::cql(&query)?.count(&corpus).map(|hits| hits > 0).ok(),
-            Some(true)
-        );
+        assert!(Query::cql(&query)?.count(&corpus)? > 0);
     }
     Ok(())
 }
@@ -151,7 +148,7 @@ fn a_query_past_a_limit_is_refused() {
         "'a' ".repeat(50_000),
         format!("[]{}", " within s".repeat(5000)),
         format!("_{}", " --> _".repeat(5000)),
-        "(<s> | </s> | [: word='a' :])? ".repeat(30) + "[]",
+        "(<s> | </s> | [: word='a' :]) ".repeat(30) + "[]",
         "('a'+ containing 'a') 'a'".into(),
         // Each of these expressions is small enough alone.
         r"'\w{60}' ".repeat(12),

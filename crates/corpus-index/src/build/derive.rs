@@ -296,6 +296,8 @@ impl Copier<'_> {
             bytes: corpus.bytes(span),
             ..Token::new(joined.as_deref().unwrap_or_else(|| corpus.word(span.start)))
         });
+        let token = builder.tokens - 1;
+        builder.characters.add_copy(token, corpus.characters(span));
         for (&number, layer) in self.layers.iter().zip(&corpus.layers[1..]) {
             let mut values = layer
                 .stream(Case::Written)

@@ -104,6 +104,7 @@ impl CorpusBuilder {
 
     fn into_structure(self, segments: Array<u32>) -> Result<Structure> {
         let (line_breaks, offsets) = self.line_breaks_and_offsets();
+        let characters = self.characters.finish(&segments, &offsets);
         let mut attributes = self.outline.attributes(&segments)?;
         let (elements, of_elements) = self.marks.finish(&segments)?;
         attributes.extend(of_elements);
@@ -126,6 +127,7 @@ impl CorpusBuilder {
             lines: self.outline.lines.into(),
             line_breaks: line_breaks.into(),
             offsets: offsets.into(),
+            characters: characters.into(),
             contractions: contractions.collect::<Vec<_>>().into(),
             contracted_forms: Strings::new(
                 self.contractions.iter().map(|(_, form)| form.as_str()),

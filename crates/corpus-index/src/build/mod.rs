@@ -1,5 +1,6 @@
 //! Building a corpus. Text waits in a queue, and each batch of it is tokenised on all threads.
 
+mod characters;
 mod column;
 mod derive;
 mod finish;
@@ -14,6 +15,7 @@ mod sink;
 
 use std::{ops::Range, sync::Arc};
 
+use characters::Characters;
 use marks::{EdgeId, Marks, Place};
 use merge::Piece;
 pub(crate) use merge::{layer_from_values, refold};
@@ -51,6 +53,7 @@ pub struct CorpusBuilder {
     layers: Vec<String>,
     outline: Outline,
     marks: Marks,
+    characters: Characters,
     queue: Queue,
     /// Ready-made tokens go to the first.
     shards: Vec<Shard>,
@@ -88,6 +91,7 @@ impl CorpusBuilder {
             layers: Vec::new(),
             outline: Outline::default(),
             marks: Marks::default(),
+            characters: Characters::default(),
             queue: Queue::default(),
             shards: vec![Shard::default()],
             pieces: Vec::new(),
@@ -118,7 +122,7 @@ impl CorpusBuilder {
         self
     }
 
-    /// Keeps the byte offsets of the tokens of text, at 16 bytes a token.
+    /// Keeps the byte and character offsets of the tokens of text, at 24 bytes a token.
     pub fn keep_offsets(&mut self, keep: bool) -> &mut Self {
         self.flush();
         self.keep_offsets = keep;
@@ -166,12 +170,19 @@ impl CorpusBuilder {
     /// Adds one segment, even an empty one, and finds its sentences. A line break in it is a space,
     /// or nothing between two CJK characters and after a hyphen that cuts a word.
     pub fn push_text(&mut self, text: &str) -> &mut Self {
+        self.characters.next = Some(0);
         self.push_text_at(text, 0)
     }
 
     /// Like [`push_text`](Self::push_text), for text that stands at byte `offset` of its source.
     pub fn push_text_at(&mut self, text: &str, offset: usize) -> &mut Self {
-        self.enqueue([text], offset, true)
+        self.enqueue([text], offset, true);
+        if self.keep_offsets {
+            self.characters
+                .add_text(self.outline.lines.len() - 1, text, offset);
+        }
+        self.characters.next = None;
+        self
     }
 
     /// Adds one segment whose sentences are known.

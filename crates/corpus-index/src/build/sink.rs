@@ -20,6 +20,10 @@ impl Sink for CorpusBuilder {
         self.set_line(line);
     }
 
+    fn set_character(&mut self, offset: usize) {
+        self.characters.next = Some(offset);
+    }
+
     fn push_text(&mut self, text: &str, offset: usize) {
         self.push_text_at(text, offset);
     }

@@ -97,6 +97,12 @@ impl View {
         self.counts().suffixes.get().is_some()
     }
 
+    /// Whether this layer has all that queries otherwise work out on first use, as the layers of a
+    /// saved corpus have.
+    pub fn is_prepared(&self) -> bool {
+        self.own_layer().shortcuts.are_saved
+    }
+
     /// Lists of positions in the whole corpus, among which are all those that have one of these
     /// ids. No position is listed twice.
     ///

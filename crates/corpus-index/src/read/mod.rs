@@ -96,9 +96,9 @@ impl Reader {
         self
     }
 
-    /// Keeps each token's bytes for [`Corpus::locate`]. They count in the file as UTF-8 for prose
-    /// and the line formats, in the text field for records, and in the segment's text for
-    /// marked-up formats.
+    /// Keeps each token's bytes and characters for [`Corpus::locate`]. They count in the file as
+    /// UTF-8 for prose and the line formats, and in the text field for records. Marked-up formats
+    /// have only bytes, which count in the segment's text.
     pub fn keep_offsets(self, keep_offsets: bool) -> Self {
         Self {
             keep_offsets,

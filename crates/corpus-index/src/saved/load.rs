@@ -123,7 +123,11 @@ impl Loader<'_> {
     }
 
     fn shortcuts(&self, number: usize, layer: &Layer) -> Result<Shortcuts> {
-        let (archive, mut shortcuts) = (self.archive, Shortcuts::default());
+        let archive = self.archive;
+        let mut shortcuts = Shortcuts {
+            are_saved: true,
+            ..Shortcuts::default()
+        };
         let lists = |name: &str| -> Result<Lists> {
             Ok(Lists {
                 starts: archive.shared(&format!("layer {number} {name} starts"))?,
@@ -190,6 +194,10 @@ impl Loader<'_> {
             lines: archive.shared("lines")?,
             line_breaks: archive.shared("line breaks")?,
             offsets: archive.shared("offsets")?,
+            characters: match archive.version() {
+                1 => Vec::new().into(),
+                _ => archive.shared("characters")?,
+            },
             contractions: archive.shared("contractions")?,
             contracted_forms: self.strings("contracted forms")?,
             document_finder: OnceLock::new(),

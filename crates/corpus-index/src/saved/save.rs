@@ -79,6 +79,7 @@ fn add_structure<'a>(mut file: Writer<'a>, structure: &'a Structure) -> Writer<'
         .array("lines", &structure.lines)
         .array("line breaks", &structure.line_breaks)
         .array("offsets", &structure.offsets)
+        .array("characters", &structure.characters)
         .array("contractions", &structure.contractions);
     file = add_strings(file, "document names", &structure.document_names);
     file = add_strings(file, "contracted forms", &structure.contracted_forms);

@@ -55,6 +55,7 @@ fn structure_fits(it: &Structure, tokens: usize) -> bool {
         && it.contractions.len() == it.contracted_forms.len()
         && it.contractions.iter().all(|[start, end]| start < end)
         && (it.offsets.is_empty() || it.offsets.len() == tokens)
+        && (it.characters.is_empty() || it.characters.len() == tokens)
         && it
             .elements
             .iter()

@@ -5,11 +5,12 @@ use std::ops::Range;
 use lexometry_base::Result;
 use lexometry_language::tokenizer::{Tokenizer, WhiteSpace, for_each_field};
 
-use super::File;
+use super::{File, prose::character_counter};
 use crate::Format;
 
 pub(super) fn read(file: &mut File, format: Format, keep_blank_lines: bool) -> Result<()> {
     let mut after_blank = false;
+    let mut characters_before = character_counter(file.text.raw());
     for line in file.lines() {
         let (number, offset, line) = line?;
         if line.trim_start().is_empty() && !keep_blank_lines {
@@ -36,6 +37,7 @@ pub(super) fn read(file: &mut File, format: Format, keep_blank_lines: bool) -> R
             file.document()
         };
         sink.set_line(number);
+        sink.set_character(characters_before(offset));
         sink.push_text(line, offset);
     }
     Ok(())

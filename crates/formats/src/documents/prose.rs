@@ -12,12 +12,14 @@ use crate::Sink;
 /// the source, which those in a JSON string are not.
 pub fn read_prose(prose: &str, first_line: usize, count_lines: bool, sink: &mut dyn Sink) {
     let mut paragraph: Option<(usize, Range<usize>)> = None;
+    let mut characters_before = character_counter(prose);
     // A blank line at the end closes the last paragraph.
     for (number, (offset, line)) in lines(prose).chain([(0, "")]).enumerate() {
         let is_blank = line.trim().is_empty();
         if let Some((line, bytes)) = paragraph.take_if(|_| is_blank || line.starts_with('\u{3000}'))
         {
             sink.set_line(line);
+            sink.set_character(characters_before(bytes.start));
             sink.push_text(&prose[bytes.clone()], bytes.start);
         }
         if !is_blank {
@@ -25,5 +27,17 @@ pub fn read_prose(prose: &str, first_line: usize, count_lines: bool, sink: &mut 
             let (_, bytes) = paragraph.get_or_insert((source_line, offset..offset));
             bytes.end = offset + line.len();
         }
+    }
+}
+
+/// Tells how many characters of a text stand before each of some bytes, which come in order. A
+/// byte-order mark is not one.
+pub(super) fn character_counter(text: &str) -> impl FnMut(usize) -> usize {
+    let mut counted_bytes = text.len() - text.trim_start_matches('\u{feff}').len();
+    let mut characters = 0;
+    move |byte| {
+        characters += text[counted_bytes..byte].chars().count();
+        counted_bytes = byte;
+        characters
     }
 }

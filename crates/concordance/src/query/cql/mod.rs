@@ -71,7 +71,9 @@ impl<'a> Parser<'a> {
             "longest" => Strategy::Longest,
             "traditional" => Strategy::EachStart,
             _ => {
-                return Err(self.error_at(at, "expected standard, shortest, longest or traditional"));
+                return Err(
+                    self.error_at(at, "expected standard, shortest, longest or traditional")
+                );
             }
         };
         self.expect(")").map(|()| strategy)
