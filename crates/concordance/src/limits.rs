@@ -188,6 +188,12 @@ pub(crate) struct Pace<'a> {
 }
 
 impl Pace<'_> {
+    /// Notes some steps, which the next [`step`](Self::step) takes into account.
+    #[inline]
+    pub fn add(&mut self, steps: usize) {
+        self.unchecked += steps;
+    }
+
     /// Notes some steps, each of a few nanoseconds.
     #[inline]
     pub fn step(&mut self, steps: usize) -> Result<()> {

@@ -51,7 +51,7 @@ pub(crate) struct Layer {
 pub(crate) struct Shortcuts {
     /// For a further layer of few values.
     pub planes: OnceLock<Array<u64>>,
-    /// For a further layer of many.
+    /// For a further layer of many, and for the written words.
     pub values: OnceLock<ValueIndex>,
     /// For the words.
     pub segment_ends: OnceLock<Array<u64>>,

@@ -61,7 +61,9 @@ pub use corpus::{Corpus, Location};
 pub use documents::DocumentCounter;
 pub use elements::Elements;
 pub use ids::{DocumentId, Position, SegmentId, Span, Window, WordId};
-pub use index::{Index, MAX_DEPTH, NeighbourCounts, Occurrences, Repeats, ValueMasks};
+pub use index::{
+    Candidates, Index, MAX_DEPTH, NeighbourCounts, Occurrences, Repeats, ValueMasks, ones,
+};
 pub use layer::{Case, Stream};
 pub use lexometry_base::{
     Encoding, Error, ErrorKind, Monitor, Progress, Result, Source, Text, table::Quoting,

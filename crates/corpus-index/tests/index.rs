@@ -183,3 +183,24 @@ fn the_index_is_the_same_on_one_thread_and_on_four() {
             .eq(one.index().repeats(1..=3, 2).map(|it| it.example()))
     );
 }
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(3), cases: 16, ..Default::default() })]
+
+    #[test]
+    fn candidates_are_the_positions_of_their_values(words in proptest::collection::vec(("[aAbB]", "[xXy]"), 1..200)) {
+        // Only a layer of many values has an index.
+        let rare = (0..300).map(|number| (format!("w{number}"), format!("l{number}")));
+        let (words, lemmas): (Vec<_>, Vec<_>) = rare.chain(words).unzip();
+        let corpus = Corpus::from_segments([words.join(" ")]).unwrap().with_layer("lemma", lemmas).unwrap();
+        corpus.view().index();
+        for (layer, case) in ["word", "lemma"].into_iter().flat_map(|it| [(it, Case::Folded), (it, Case::Written)]) {
+            let view = corpus.view().layer(layer).unwrap().case(case);
+            let ids: Vec<_> = ["a", "B", "x", "y"].iter().filter_map(|word| view.id(word)).collect();
+            let mut found: Vec<_> = view.candidates(ids.clone()).unwrap().positions().collect();
+            found.sort();
+            let all = view.spans()[0].positions();
+            prop_assert_eq!(found, all.filter(|&at| ids.contains(&view.id_at(at))).collect::<Vec<_>>());
+        }
+    }
+}

@@ -28,6 +28,11 @@ fn everything(corpus: &Corpus) -> String {
     let sentences: Vec<_> = corpus
         .sentences()
         .map(|it| (corpus.text(it), corpus.locate(it), tags.phrase(it)))
+        // Format 1 kept no characters.
+        .map(|(text, mut place, tags)| {
+            place.characters = None;
+            (text, place, tags)
+        })
         .collect();
     let news: Vec<Span> = view
         .with_attribute("genre", ["news"])

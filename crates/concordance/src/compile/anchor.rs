@@ -1,14 +1,14 @@
 //! Where to start looking: the rarest part that every match must contain.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::Arc};
 
-use lexometry_corpus_index::{Index, Occurrences, Position, Span, View, WordId};
+use lexometry_corpus_index::{Candidates, Index, Occurrences, Position, Span, WordId};
 use rayon::prelude::*;
 
 use super::Compiler;
 use crate::{
     Result,
-    engine::{Pattern, Places, Shortcut, Test, ValueSet},
+    engine::{Marks, Pattern, Places, Shortcut, Test, ValueSet},
     sort::sort_in_steps,
 };
 
@@ -16,20 +16,23 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Anchor<'a> {
     lists: Vec<Cow<'a, [Position]>>,
-    /// The most tokens of a match that lie beyond the place.
-    after: usize,
+    /// The most tokens of a match that lie before the place.
+    before: usize,
 }
 
-/// Sweeping this many tokens costs about as much as visiting one place.
-const TOKENS_PER_PLACE: usize = 128;
-/// So does running the matcher over this many tokens beyond a place.
-const MATCHED_TOKENS_PER_PLACE: usize = 4;
-/// A gap of any length ends with its segment, after about this many tokens.
-const USUAL_SEGMENT: usize = 40;
+/// Starting everywhere in this many tokens costs about as much as sorting and visiting one place.
+const TOKENS_PER_PLACE: usize = 512;
+/// So many places are always visited.
+const FEW_PLACES: usize = 32;
 /// A set with more than this part of the vocabulary, or of the text, is found sooner by reading.
 const LISTED_PART: usize = 8;
-/// A sweep marks the tokens of this many sets beforehand.
-const MARKED_SETS: usize = 4;
+/// Marking this many tokens from the index costs about as much as reading one in a page of a
+/// mapped file that is still untouched.
+const MARKS_PER_READ: usize = 64;
+/// With fewer places than this, reading them all is quicker than clearing a bit for each token.
+const MANY_PLACES: usize = 128;
+/// The most sets whose tokens are marked beforehand.
+const MARKED_SETS: usize = 8;
 
 impl<'a> Anchor<'a> {
     pub fn of_phrases(phrases: impl IntoIterator<Item = Occurrences<'a>>) -> Self {
@@ -38,7 +41,7 @@ impl<'a> Anchor<'a> {
                 .into_iter()
                 .map(Occurrences::into_positions)
                 .collect(),
-            after: 0,
+            before: 0,
         }
     }
 
@@ -49,22 +52,18 @@ impl<'a> Anchor<'a> {
                 let anchor = anchor?;
                 all.lists.extend(anchor.lists);
                 Some(Self {
-                    after: all.after.max(anchor.after),
+                    before: all.before.max(anchor.before),
                     ..all
                 })
             })
     }
 
     pub fn cheapest(anchors: impl IntoIterator<Item = Self>) -> Option<Self> {
-        anchors.into_iter().min_by_key(Self::cost)
+        anchors.into_iter().min_by_key(|it| (it.len(), it.before))
     }
 
     pub fn len(&self) -> usize {
         self.lists.iter().map(|list| list.len()).sum()
-    }
-
-    fn cost(&self) -> usize {
-        self.len() * (1 + self.after.min(USUAL_SEGMENT) / MATCHED_TOKENS_PER_PLACE)
     }
 
     /// Each place as a span, in no order.
@@ -74,9 +73,9 @@ impl<'a> Anchor<'a> {
             .flat_map(|list| list.iter().map(|&at| Span::at(at, 1)))
     }
 
-    fn followed_by(self, tokens: usize) -> Self {
+    fn preceded_by(self, tokens: usize) -> Self {
         Self {
-            after: self.after.saturating_add(tokens),
+            before: self.before.saturating_add(tokens),
             ..self
         }
     }
@@ -103,9 +102,9 @@ impl Compiler {
         Some(set.ids.ones().map(|id| frequencies[id] as usize).sum())
     }
 
-    /// An anchor's places, if visiting them is faster than a sweep.
+    /// An anchor's places, if visiting them is faster than starting everywhere.
     pub(super) fn places(&self, anchor: &Anchor) -> Result<Option<Places>> {
-        if anchor.cost() > self.corpus().len().div_ceil(TOKENS_PER_PLACE) * 2 {
+        if anchor.len() > FEW_PLACES + self.corpus().len() / TOKENS_PER_PLACE {
             return Ok(None);
         }
         let mut positions = anchor.lists.concat();
@@ -113,40 +112,63 @@ impl Compiler {
         positions.dedup();
         Ok(Some(Places {
             positions,
-            after: anchor.after,
+            before: anchor.before,
         }))
     }
 
-    /// Prepares sets of ids for a sweep: by the planes of their layer or, for the rarest of the
-    /// others, by the index.
-    pub(super) fn add_shortcuts(&self, sets: Vec<&mut ValueSet>) -> Result<()> {
-        let part = if self.is_hurried {
-            TOKENS_PER_PLACE
-        } else {
-            LISTED_PART
+    /// Lets sets of ids be tested without reading the text: by the planes of their layer or, for the
+    /// rarest of the others, by the index. `places` are the only ones that will be looked at.
+    pub(super) fn add_shortcuts(
+        &self,
+        sets: Vec<&mut ValueSet>,
+        places: Option<&Places>,
+    ) -> Result<()> {
+        let (tokens, places) = (self.corpus().len(), places.map(|it| it.positions.len()));
+        let most_marks = match places {
+            Some(..MANY_PLACES) => return Ok(()),
+            _ if self.is_hurried => tokens / TOKENS_PER_PLACE,
+            Some(places) => places * MARKS_PER_READ,
+            None => tokens / LISTED_PART,
         };
         let mut listed = Vec::new();
         for set in sets {
-            self.budget.watch.check()?;
-            let masks = self.sources[set.source].value_masks(|id| set.ids.contains(id.index()));
-            set.shortcut = masks.map(Shortcut::Planes);
-            let anchor = self
-                .anchor_of_set(set)
-                .filter(|it| it.len() <= self.corpus().len() / part);
-            listed.extend(anchor.map(|anchor| (anchor, set)));
+            let source = &self.sources[set.source];
+            self.budget
+                .watch
+                .prepare(source, |it| _ = it.value_masks(|_| true))?;
+            set.shortcut = source
+                .value_masks(|id| set.ids.contains(id.index()))
+                .map(Shortcut::Planes);
+            if let Some(candidates) = self.candidates(set) {
+                let len: usize = candidates.lists().map(<[_]>::len).sum();
+                listed.extend((len <= most_marks).then_some((len, candidates, set)));
+            }
         }
-        listed.sort_by_key(|(anchor, _)| anchor.len());
+        listed.sort_by_key(|&(len, ..)| len);
         listed.truncate(MARKED_SETS);
-        listed.into_par_iter().try_for_each(|(anchor, set)| {
-            let marks = self.marks(anchor.tokens())?;
-            // The index is that of the folded words, and lists more for any other source.
-            set.shortcut = Some(if set.source == 0 {
-                Shortcut::Exactly(marks)
-            } else {
-                Shortcut::Among(marks)
+        let mark = |(_, candidates, set): (_, Candidates, &mut ValueSet)| {
+            let marks = self.marks_at(candidates.positions())?;
+            set.shortcut = Some(match candidates.is_exact() {
+                true => Shortcut::Exactly(marks),
+                false => Shortcut::Among(marks),
             });
             Ok(())
-        })
+        };
+        match listed.len() {
+            // Starting threads would gain nothing.
+            ..2 => listed.into_iter().try_for_each(mark),
+            _ => listed.into_par_iter().try_for_each(mark),
+        }
+    }
+
+    fn marks_at(&self, mut positions: impl Iterator<Item = Position>) -> Result<Arc<Marks>> {
+        let mut marks = Marks::around(Span::at(Position(0), self.corpus().len()));
+        let mut pace = self.budget.watch.pace();
+        positions.try_for_each(|at| {
+            marks.insert(at);
+            pace.step(1)
+        })?;
+        Ok(Arc::new(marks))
     }
 
     /// `None` if a match may stand anywhere.
@@ -158,7 +180,7 @@ impl Compiler {
                 Anchor::union(choices.iter().map(|choice| self.anchor(choice)))
             }
             Pattern::Repeat(_, 0, _) | Pattern::Assert(_) => None,
-            // Of a repetition, the place is the one in the last round.
+            // Of a repetition, the place is the one in the first round.
             Pattern::Repeat(inner, ..) | Pattern::Label(_, inner) | Pattern::Enclosed(_, inner) => {
                 self.anchor(inner)
             }
@@ -168,27 +190,20 @@ impl Compiler {
 
     /// The cheapest among the anchors of the parts, and the phrases that runs of single words make.
     fn anchor_of_sequence(&self, parts: &[Pattern]) -> Option<Anchor<'_>> {
-        let mut anchors = Vec::new();
-
-        let mut phrase = Vec::new();
-        let mut tokens_after = 0;
-        for part in parts.iter().rev() {
-            anchors.extend(
-                self.anchor(part)
-                    .map(|anchor| anchor.followed_by(tokens_after)),
-            );
+        let (mut anchors, mut phrase, mut tokens_before) = (Vec::new(), Vec::new(), 0usize);
+        for part in parts {
+            anchors.extend(self.anchor(part).map(|it| it.preceded_by(tokens_before)));
             match part {
-                Pattern::Token(test) if let Some(word) = self.only_word(test) => {
-                    phrase.insert(0, word)
-                }
+                Pattern::Token(test) if let Some(word) = self.only_word(test) => phrase.push(word),
                 _ => phrase.clear(),
             }
+            tokens_before = tokens_before.saturating_add(part.max_len());
             if phrase.len() > 1
                 && let Some(index) = self.index()
             {
-                anchors.push(Anchor::of_phrases([index.find(&phrase)]).followed_by(tokens_after));
+                let anchor = Anchor::of_phrases([index.find(&phrase)]);
+                anchors.push(anchor.preceded_by(tokens_before - phrase.len()));
             }
-            tokens_after = tokens_after.saturating_add(part.max_len());
         }
         Anchor::cheapest(anchors)
     }
@@ -206,24 +221,28 @@ impl Compiler {
         }
     }
 
-    fn anchor_of_set(&self, ValueSet { source, ids, .. }: &ValueSet) -> Option<Anchor<'_>> {
+    fn anchor_of_set(&self, set: &ValueSet) -> Option<Anchor<'_>> {
+        Some(Anchor {
+            lists: self.candidates(set)?.lists().map(Cow::Borrowed).collect(),
+            before: 0,
+        })
+    }
+
+    /// Where the index says that a set's tokens stand, unless the set is large.
+    fn candidates(&self, ValueSet { source, ids, .. }: &ValueSet) -> Option<Candidates<'_>> {
         match ids.count_ones(..) {
-            0 => return Some(Anchor::default()),
+            0 => return Some(Candidates::default()),
             count if count > ids.len() / LISTED_PART + 1 => return None,
             _ if Self::is_indexed(*source) => _ = self.index()?,
-            _ => {
-                let build_lists = |layer: &View| _ = layer.candidates([]);
-                self.budget
-                    .watch
-                    .prepare(&self.sources[*source], build_lists)
-                    .ok()?;
-            }
+            _ => {}
         }
-        let lists = self.sources[*source].candidates(ids.ones().map(|id| WordId(id as u32)))?;
-        Some(Anchor {
-            lists: lists.into_iter().map(Cow::Borrowed).collect(),
-            after: 0,
-        })
+        let source = &self.sources[*source];
+        // If the search is stopped meanwhile, the next check says so.
+        self.budget
+            .watch
+            .prepare(source, |it| _ = it.candidates([]))
+            .ok()?;
+        source.candidates(ids.ones().map(|id| WordId(id as u32)))
     }
 
     /// The one folded word that can pass a test.

@@ -5,7 +5,7 @@ use lexometry_corpus_index::{Attribute, Ordinal, Span};
 use super::{Compiler, deeper};
 use crate::{
     Element, Error, Result,
-    engine::{Edges, Ranges, Test, levels},
+    engine::{Edges, Ranges, Test, Unit, levels},
     query::{Function, Logic, Term},
 };
 
@@ -60,7 +60,7 @@ impl Compiler {
     /// An empty element ends at the token before it.
     pub(super) fn last_tokens(&self, element: &Element) -> Result<Test> {
         match self.ranges(element)? {
-            Ranges::Sentences => Ok(Test::EndsSentence),
+            Ranges::Sentences => Ok(Test::Ends(Unit::Sentence)),
             Ranges::Listed(spans) => self.lasts_of(&spans),
         }
     }
@@ -79,7 +79,7 @@ impl Compiler {
         let Ranges::Listed(spans) = ranges else {
             return Ok(vec![Edges {
                 firsts: Test::StartsSentence,
-                lasts: Test::EndsSentence,
+                lasts: Test::Ends(Unit::Sentence),
             }]);
         };
         let edges = |level: &Vec<Span>| {

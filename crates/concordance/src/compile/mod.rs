@@ -158,17 +158,6 @@ impl Compiler {
         Test::one_of(source, self.sources[source].vocabulary().len(), words)
     }
 
-    /// The tokens of some spans.
-    fn marks(&self, spans: impl IntoIterator<Item = Span>) -> Result<Arc<Marks>> {
-        let mut marks = Marks::around(Span::at(Position(0), self.corpus().len()));
-        let mut pace = self.budget.watch.pace();
-        for span in spans {
-            pace.step(1 + span.len() / 64)?;
-            marks.insert_span(span);
-        }
-        Ok(Arc::new(marks))
-    }
-
     /// The test for the tokens of some spans.
     fn marked(&self, spans: impl IntoIterator<Item = Span>) -> Result<Test> {
         let what = "tags, attributes and inner queries in one query";
@@ -177,7 +166,13 @@ impl Compiler {
             self.position_sets.fetch_add(1, Ordering::Relaxed) + 1,
             MAX_POSITION_SETS,
         )?;
-        self.marks(spans).map(Test::Marked)
+        let mut marks = Marks::around(Span::at(Position(0), self.corpus().len()));
+        let mut pace = self.budget.watch.pace();
+        for span in spans {
+            pace.step(1 + span.len() / 64)?;
+            marks.insert_span(span);
+        }
+        Ok(Test::Marked(Arc::new(marks)))
     }
 
     fn own_view(&self) -> &View {

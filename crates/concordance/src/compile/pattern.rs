@@ -66,7 +66,7 @@ impl<'a> PatternCompiler<'a> {
                 Pattern::Label(compiler.slot(name)?, Box::new(self.pattern(inner, depth)?))
             }
             Node::Start(element) => {
-                Pattern::Assert(Assertion::Next(compiler.first_tokens(element)?))
+                Pattern::Assert(Assertion::Opens(compiler.first_tokens(element)?))
             }
             Node::End(element) => {
                 Pattern::Assert(Assertion::Previous(compiler.last_tokens(element)?))

@@ -287,28 +287,20 @@ impl Compiler {
             ));
         }
         let labels = self.labels_of(&pattern, inner, setting)?;
-        let automaton = Automaton::new(&pattern)?;
-        let places = self
-            .anchor(&pattern)
-            .map(|anchor| self.places(&anchor))
-            .transpose()?
-            .flatten();
-        if places.is_none() {
-            let mut sets = Vec::new();
-            pattern.add_sets(&mut sets);
-            self.add_shortcuts(sets)?;
-        }
-        let &Setting {
-            strategy, is_inner, ..
-        } = setting;
-        let bounds = setting.bounds.clone();
+        let anchor = self.anchor(&pattern);
+        let places = anchor.map(|it| self.places(&it)).transpose()?.flatten();
+        let mut sets = Vec::new();
+        pattern.add_sets(&mut sets);
+        self.add_shortcuts(sets, places.as_ref())?;
         Ok(Plan::Scan(Box::new(Scan {
-            pattern,
-            automaton,
+            automaton: Automaton::new(&pattern, setting.bounds.unit)?,
             places,
-            bounds,
-            strategy,
-            is_inner,
+            bounds: setting.bounds.clone(),
+            strategy: match setting.strategy {
+                Strategy::EachTree => Strategy::Shortest,
+                other => other,
+            },
+            is_inner: setting.is_inner,
             labels,
         })))
     }

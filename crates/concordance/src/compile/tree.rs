@@ -25,13 +25,14 @@ impl Compiler {
 
         let mut sets = Vec::new();
         root.add_sets(&mut sets);
-        self.add_shortcuts(sets)?;
+        self.add_shortcuts(sets, None)?;
         let constraint = self.constraint(&setting.constraints, &slots, setting.depth)?;
         let tree = Plan::Tree(Box::new(Tree {
             root,
             relations,
             constraint,
             labels: self.labels.len(),
+            wants_each: setting.strategy == Strategy::EachTree,
         }));
         self.bounded(tree, &[], &Setting::new(setting.bounds, setting.strategy))
     }

@@ -4,14 +4,14 @@
 use std::sync::Arc;
 
 use lexometry_base::check;
-use lexometry_corpus_index::Position;
+use lexometry_corpus_index::{Position, ones};
 
 use super::{
     check::Check,
-    marks::{BLOCK, ones},
+    marks::BLOCK,
     pattern::{Assertion, Edges, Pattern},
     test::Test,
-    text::Text,
+    text::{Text, Unit},
 };
 use crate::Result;
 
@@ -21,7 +21,7 @@ const MAX_STEPS: usize = 1 << 16;
 const TOO_MANY: &str = "ways to combine the tags and look-aheads of a query";
 
 /// The number of the guard that always holds.
-const FREE: usize = 0;
+pub(super) const FREE: usize = 0;
 
 /// Some of the 64 states of one block, which can be reached where a guard holds.
 #[derive(Clone, Copy)]
@@ -46,6 +46,8 @@ pub(super) struct State {
     pub labels: Vec<usize>,
     pub before: Vec<Group>,
     pub after: Vec<Group>,
+    /// The guards under any of which a match may end with it.
+    pub last_guards: Vec<usize>,
 }
 
 pub(crate) struct Automaton {
@@ -55,13 +57,13 @@ pub(crate) struct Automaton {
     pub(super) tests: Vec<Test>,
     pub(super) first: Vec<Group>,
     pub(super) last: Vec<Group>,
-    assertions: Vec<Assertion>,
+    pub(super) assertions: Vec<Assertion>,
     /// The assertions of each guard.
-    guards: Vec<Vec<usize>>,
+    pub(super) guards: Vec<Vec<usize>>,
 }
 
 impl Automaton {
-    pub fn new(pattern: &Pattern) -> Result<Self> {
+    pub fn new(pattern: &Pattern, unit: Unit) -> Result<Self> {
         let automaton = Self {
             states: Vec::new(),
             tests: Vec::new(),
@@ -75,40 +77,47 @@ impl Automaton {
             steps: Vec::new(),
             numbered: Vec::new(),
         };
-        let Ends { first, last, .. } = builder.add(pattern)?;
-        let Builder {
-            mut automaton,
-            steps,
-            ..
-        } = builder;
+        let Ends {
+            first, mut last, ..
+        } = builder.add(pattern)?;
+        builder.confine_final_tags(&mut last, unit)?;
+        let automaton = Self {
+            first,
+            last,
+            ..builder.automaton
+        };
+        Ok(automaton.with_steps(builder.steps))
+    }
+
+    /// Tells each state its neighbours, and whether it is among the last.
+    fn with_steps(mut self, steps: Vec<(Group, Group)>) -> Self {
+        let states = &mut self.states;
         for (from, to) in steps {
             from.members()
-                .for_each(|state| merge(&mut automaton.states[state].after, to));
+                .for_each(|state| merge(&mut states[state].after, to));
             let from = Group {
                 guard: to.guard,
                 ..from
             };
             to.members()
-                .for_each(|state| merge(&mut automaton.states[state].before, from));
+                .for_each(|state| merge(&mut states[state].before, from));
         }
-        automaton
-            .states
+        for group in &self.last {
+            group
+                .members()
+                .for_each(|state| states[state].last_guards.push(group.guard));
+        }
+        states
             .iter_mut()
             .for_each(|it| it.after.sort_by_key(|group| group.block));
-        Ok(Self {
-            first,
-            last,
-            ..automaton
-        })
+        self
     }
 
-    /// Whether a group's guard holds just before the token at `next`.
+    /// Whether a guard holds just before the token at `next`.
     #[inline(always)]
-    pub(super) fn admits(&self, group: &Group, text: &Text, next: Position) -> bool {
-        group.guard == FREE
-            || self.guards[group.guard]
-                .iter()
-                .all(|&it| self.assertions[it].holds(text, next))
+    pub(super) fn admits(&self, guard: usize, text: &Text, next: Position) -> bool {
+        let holds = |&number: &usize| self.assertions[number].holds(text, next);
+        guard == FREE || self.guards[guard].iter().all(holds)
     }
 
     /// Whether one of `groups` has one of a block's `states`, and admits it.
@@ -120,9 +129,9 @@ impl Automaton {
         text: &Text,
         next: Position,
     ) -> bool {
-        groups
-            .iter()
-            .any(|it| it.block == block && it.states & states != 0 && self.admits(it, text, next))
+        groups.iter().any(|it| {
+            it.block == block && it.states & states != 0 && self.admits(it.guard, text, next)
+        })
     }
 
     pub(super) fn blocks(&self) -> usize {
@@ -138,10 +147,7 @@ impl Automaton {
 
     /// The most steps that one token can take.
     pub(super) fn cost(&self) -> usize {
-        let of_assertions = self
-            .assertions
-            .iter()
-            .map(|(Assertion::Next(it) | Assertion::Previous(it))| it);
+        let of_assertions = self.assertions.iter().map(Assertion::test);
         self.tests.iter().chain(of_assertions).map(Test::cost).sum()
     }
 }
@@ -228,6 +234,26 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// A start tag after the last token must stand in the same segment or sentence.
+    fn confine_final_tags(&mut self, last: &mut [Group], unit: Unit) -> Result<()> {
+        let mut goes_on = None;
+        for group in last {
+            let Automaton {
+                assertions, guards, ..
+            } = &mut self.automaton;
+            let is_tag = |&number: &usize| matches!(assertions[number], Assertion::Opens(_));
+            if guards[group.guard].iter().any(is_tag) {
+                let goes_on = *goes_on.get_or_insert_with(|| {
+                    guards.push(vec![assertions.len()]);
+                    assertions.push(Assertion::Previous(Test::Ends(unit).negated()));
+                    guards.len() - 1
+                });
+                group.guard = self.both(group.guard, goes_on)?;
+            }
+        }
+        Ok(())
+    }
+
     /// The number that a part has, or else the one that `add` gives it.
     fn number(&mut self, part: &'a Pattern, add: impl FnOnce(&mut Automaton) -> usize) -> usize {
         let known = self
@@ -274,6 +300,7 @@ impl<'a> Builder<'a> {
             labels: Vec::new(),
             before: Vec::new(),
             after: Vec::new(),
+            last_guards: Vec::new(),
         });
         Ends {
             first: vec![only],

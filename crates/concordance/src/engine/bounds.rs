@@ -1,7 +1,7 @@
 //! Where hits may lie.
 
 use lexometry_base::check;
-use lexometry_corpus_index::{Position, Span, View};
+use lexometry_corpus_index::{Corpus, Position, Span, View};
 
 use super::{
     matcher::{MAX_OVERLAP, OVERLAPPING},
@@ -72,6 +72,11 @@ impl Bounds {
         last_from(&self.regions, span.start, |&it| it).is_some_and(|it| span.end <= it.end)
             && (self.unit == Unit::Segment || !span.positions().rev().skip(1).any(ends_sentence))
     }
+}
+
+/// The tokens of the segment that holds one.
+pub(super) fn segment_at(corpus: &Corpus, at: Position) -> Span {
+    corpus.segment(corpus.segment_at(at))
 }
 
 /// Among items in order of their starts, the last that starts at or before a position.

@@ -51,7 +51,7 @@ impl FuzzyScan {
                 self.is_near.retain(text, &mut near)?;
                 swept = Places {
                     positions: near.collect(text, |at| at)?,
-                    after: 0,
+                    before: 0,
                 };
                 &swept
             }

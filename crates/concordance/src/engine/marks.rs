@@ -2,7 +2,7 @@
 
 use std::ops::{BitAndAssign, BitOrAssign, SubAssign};
 
-use lexometry_corpus_index::{Position, Span};
+use lexometry_corpus_index::{Position, Span, ones};
 
 use super::text::Text;
 use crate::Result;
@@ -18,9 +18,9 @@ pub(crate) struct Marks {
 }
 
 impl Marks {
-    /// No marks, with room for those of `span` and for one more on each side.
+    /// No marks, with room for those of `span` and for one at its end.
     pub fn around(span: Span) -> Self {
-        let first_block = span.start.index().saturating_sub(1) / BLOCK;
+        let first_block = span.start.index() / BLOCK;
         Self {
             first_block,
             blocks: vec![0; span.end.index() / BLOCK + 1 - first_block],
@@ -74,17 +74,8 @@ impl Marks {
 
     #[inline]
     pub fn insert_span(&mut self, span: Span) {
-        if span.is_empty() {
-            return;
-        }
-        let ((first, low), (last, high)) = (self.place(span.start), self.place(span.end - 1));
-        let (from_low, up_to_high) = (low.wrapping_neg(), high | (high - 1));
-        if first == last {
-            self.blocks[first] |= from_low & up_to_high;
-        } else {
-            self.blocks[first] |= from_low;
-            self.blocks[first + 1..last].fill(!0);
-            self.blocks[last] |= up_to_high;
+        for (block, bits) in blocks_of(span) {
+            self.blocks[block - self.first_block] |= bits;
         }
     }
 
@@ -108,41 +99,6 @@ impl Marks {
             all.extend(positions_in(block, bits).map(&mut make));
         }
         Ok(all)
-    }
-
-    /// Removes any mark at the end of a corpus of this length.
-    pub fn remove_end(&mut self, len: usize) {
-        if len / BLOCK < self.first_block + self.blocks.len() {
-            self.remove(Position(len as u32));
-        }
-    }
-
-    /// Moves each mark to the next position.
-    pub fn step_right(&mut self) {
-        for index in (1..self.blocks.len()).rev() {
-            self.blocks[index] = self.blocks[index] << 1 | self.blocks[index - 1] >> (BLOCK - 1);
-        }
-        self.blocks[0] <<= 1;
-    }
-
-    /// Moves each mark to the position before it.
-    pub fn step_left(&mut self) {
-        let last = self.blocks.len() - 1;
-        for index in 0..last {
-            self.blocks[index] = self.blocks[index] >> 1 | self.blocks[index + 1] << (BLOCK - 1);
-        }
-        self.blocks[last] >>= 1;
-    }
-
-    /// Adds every position that a mark reaches by passing over those of `run`. An addition carries
-    /// a mark to the end of its run, as in Cameron and others' MatchStar.
-    pub fn spread_over(&mut self, run: &Self) {
-        let mut carry = false;
-        for (marks, &run) in self.blocks.iter_mut().zip(&run.blocks) {
-            let sum;
-            (sum, carry) = (*marks & run).carrying_add(run, carry);
-            *marks |= sum ^ run;
-        }
     }
 
     #[inline]
@@ -171,14 +127,28 @@ impl SubAssign<&Self> for Marks {
     }
 }
 
-/// The numbers of the set bits, from the lowest.
+/// A mask of the first `count` tokens of a block, or of all of them.
 #[inline(always)]
-pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
+pub(super) fn first_bits(count: usize) -> u64 {
+    if count < BLOCK { (1 << count) - 1 } else { !0 }
+}
+
+/// The number of each block that a span reaches into, with the span's tokens in it.
+#[inline(always)]
+pub(super) fn blocks_of(span: Span) -> impl Iterator<Item = (usize, u64)> {
+    let (start, end) = (span.start.index(), span.end.index());
+    let blocks = start / BLOCK..if start < end { end.div_ceil(BLOCK) } else { 0 };
+    blocks.map(move |block| {
+        let before = |position: usize| first_bits(position.saturating_sub(block * BLOCK));
+        (block, before(end) & !before(start))
     })
+}
+
+/// The 64 bits of some blocks from position `at` on. There are zeros past their end.
+#[inline(always)]
+pub(super) fn bits_from(blocks: &[u64], at: usize) -> u64 {
+    let block = |number: usize| u128::from(blocks.get(number).copied().unwrap_or(0));
+    ((block(at / BLOCK + 1) << BLOCK | block(at / BLOCK)) >> (at % BLOCK)) as u64
 }
 
 /// The positions that the bits of one block stand for.
@@ -191,21 +161,14 @@ fn positions_in(block: usize, bits: u64) -> impl Iterator<Item = Position> {
 mod tests {
     use super::*;
 
-    fn marks(spans: &[(u32, u32)]) -> Marks {
-        let mut marks = Marks::around(Span::new(Position(64), Position(320)));
-        for &(start, end) in spans {
-            marks.insert_span(Span::new(Position(start), Position(end)));
-        }
-        marks
-    }
-
     #[test]
-    fn marks_step_and_spread_across_blocks() {
-        let mut moving = marks(&[(64, 65), (127, 129)]);
-        moving.step_left();
-        assert!(moving.positions().map(|at| at.0).eq([63, 126, 127]));
-        moving.step_right();
-        moving.spread_over(&marks(&[(70, 80), (120, 300)]));
-        assert!(moving == marks(&[(64, 65), (127, 301)]));
+    fn spans_become_bits_across_blocks() {
+        for (start, end) in [(64, 64), (64, 65), (100, 128), (127, 129), (70, 300)] {
+            let mut marks = Marks::around(Span::new(Position(0), Position(320)));
+            marks.insert_span(Span::new(Position(start), Position(end)));
+            assert!(marks.positions().map(|at| at.0).eq(start..end));
+            let from_start = bits_from(&marks.blocks, start as usize);
+            assert_eq!(from_start, first_bits((end - start) as usize));
+        }
     }
 }

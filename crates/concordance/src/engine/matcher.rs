@@ -1,20 +1,18 @@
-//! The exact matcher: the automaton, run backwards over the text.
+//! The matcher for long partial matches: the automaton, run backwards over the text.
 //!
 //! Reading from right to left, each state keeps only the nearest end that it can still reach. That
 //! is the shortest match from every start, in one pass however many starts share a long gap.
 
-use lexometry_corpus_index::{Position, Span, Stream};
+use lexometry_corpus_index::{Position, Span, Stream, ones};
 
 use super::{
     automaton::Automaton,
-    marks::{BLOCK, ones},
+    marks::BLOCK,
     test::{Test, has},
     text::{Text, Unit},
 };
 use crate::{Error, Hit, Result, Strategy, limits::Pace};
 
-/// How many places ahead the text is prefetched.
-const PLACES_AHEAD: usize = 16;
 /// The most matches of an inner query that may overlap.
 pub(crate) const MAX_OVERLAP: usize = 128;
 pub(crate) const OVERLAPPING: &str = "elements, or matches of an inner query, that overlap";
@@ -135,49 +133,20 @@ impl<'a> Matcher<'a> {
     }
 
     /// The best match from each start, in order, among those that lie in one of the sorted
-    /// `regions`, hold one of the sorted `places`, and have at most `after` tokens beyond it. Where
-    /// the strategy would drop a match for the next one, it may be gone already.
-    pub fn find(mut self, regions: &[Span], places: &[Position], after: usize) -> Result<Vec<Hit>> {
+    /// `regions`. Where the strategy would drop a match for the next one, it may be gone already.
+    pub fn find(mut self, regions: &[Span]) -> Result<Vec<Hit>> {
         let mut pace = self.text.watch.pace();
-        let mut regions = regions.iter().rev().peekable();
-        // Everything from `at` on has been read or ruled out.
-        let mut at = Position(u32::MAX);
-        for (index, &place) in places.iter().enumerate().rev() {
-            self.prefetch(places[index.saturating_sub(PLACES_AHEAD)]);
-            while regions.next_if(|region| region.start > place).is_some() {}
-            let Some(&&region) = regions.peek().filter(|region| place < region.end.min(at)) else {
-                continue;
-            };
-            let unread = Span::new(place, region.end.min(at) - 1)
-                .positions()
-                .take(after);
-            let reach = unread
-                .take_while(|&it| !self.unit.ends_at(self.boundaries, it))
-                .count();
-            at = place + 1 + reach as u32;
-            while at > place || !self.threads.is_empty() {
-                at.0 -= 1;
-                self.read(at, &mut pace)?;
-                if at == region.start || self.unit.ends_at(self.boundaries, at - 1) {
+        for region in regions.iter().rev() {
+            self.threads.clear();
+            for at in region.positions().rev() {
+                if self.unit.ends_at(self.boundaries, at) {
                     self.threads.clear();
                 }
+                self.read(at, &mut pace)?;
             }
         }
         self.hits.reverse();
         Ok(self.hits)
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, place: Position) {
-        for (stream, ..) in self
-            .blocks
-            .iter()
-            .take(1)
-            .flat_map(|block| &block.look_ups)
-            .take(3)
-        {
-            stream.prefetch(place);
-        }
     }
 
     /// Moves every thread over the token at `at`, and starts one if a match can end with it.
@@ -217,7 +186,7 @@ impl<'a> Matcher<'a> {
     fn start_threads(&mut self, at: Position) {
         for group in &self.automaton.last {
             if group.states & self.blocks[group.block].free != 0
-                && self.automaton.admits(group, self.text, at + 1)
+                && self.automaton.admits(group.guard, self.text, at + 1)
             {
                 self.offer(group.block, group.states, at + 1);
             }
@@ -242,7 +211,7 @@ impl<'a> Matcher<'a> {
             let mut wanted = (states & chained) >> 1;
             for bit in ones(states & !chained) {
                 for group in &self.automaton.states[block * BLOCK + bit].before {
-                    match self.automaton.admits(group, self.text, at + 1) {
+                    match self.automaton.admits(group.guard, self.text, at + 1) {
                         true if group.block == block => wanted |= group.states,
                         true => self.offer(group.block, group.states, end),
                         false => {}

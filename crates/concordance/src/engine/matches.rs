@@ -73,7 +73,7 @@ pub(super) fn select(hits: &mut Vec<Hit>, strategy: Strategy) {
         Strategy::Longest => keep_outermost(hits, |hit| hit.span),
         Strategy::Innermost => keep_innermost(hits),
         Strategy::EachStart => hits.dedup_by_key(|hit| hit.span.start),
-        Strategy::Shortest => {
+        Strategy::Shortest | Strategy::EachTree => {
             hits.dedup_by_key(|hit| hit.span.start);
             let is_in_order = hits.is_sorted_by_key(|hit| hit.span.end);
             if !is_in_order {

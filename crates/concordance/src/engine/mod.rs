@@ -4,13 +4,15 @@ mod automaton;
 mod bounds;
 mod check;
 mod fuzzy;
+mod lockstep;
 mod marks;
 mod matcher;
 mod matches;
+mod memo;
 mod pattern;
 mod plan;
 mod scan;
-mod sweep;
+
 mod test;
 mod text;
 mod tracer;
@@ -134,7 +136,7 @@ impl Part {
 
 /// Runs of whole segments that cover `hull`, of about `len` tokens each.
 fn windows(corpus: &Corpus, hull: Span, len: usize) -> impl Iterator<Item = Span> {
-    let segment_at = move |at| corpus.segment(corpus.segment_at(at));
+    let segment_at = move |at| bounds::segment_at(corpus, at);
     let mut start = if hull.is_empty() {
         hull.end
     } else {

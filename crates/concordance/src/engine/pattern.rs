@@ -30,14 +30,23 @@ pub(crate) enum Pattern {
 pub(crate) enum Assertion {
     Next(Test),
     Previous(Test),
+    /// A start tag. Unlike a look ahead, it does not see past the segment of the match.
+    Opens(Test),
 }
 
 impl Assertion {
+    pub fn test(&self) -> &Test {
+        let (Self::Next(test) | Self::Previous(test) | Self::Opens(test)) = self;
+        test
+    }
+
     /// Whether it holds just before the token at `next`, which may be the end of the corpus.
     #[inline]
     pub fn holds(&self, text: &Text, next: Position) -> bool {
         match self {
-            Self::Next(test) => next.index() < text.corpus().len() && test.holds(text, next),
+            Self::Next(test) | Self::Opens(test) => {
+                next.index() < text.corpus().len() && test.holds(text, next)
+            }
             Self::Previous(test) => next.0 > 0 && test.holds(text, next - 1),
         }
     }
@@ -233,9 +242,9 @@ impl Pattern {
         match self {
             Self::Token(test)
             | Self::Checked(test, _)
-            | Self::Assert(Assertion::Next(test) | Assertion::Previous(test)) => {
-                test.add_sets(sets)
-            }
+            | Self::Assert(
+                Assertion::Next(test) | Assertion::Previous(test) | Assertion::Opens(test),
+            ) => test.add_sets(sets),
             Self::Sequence(parts) | Self::Alternatives(parts) => {
                 parts.iter_mut().for_each(|part| part.add_sets(sets))
             }

@@ -5,14 +5,14 @@ use std::ops::RangeInclusive;
 use lexometry_corpus_index::{Corpus, Position, Span};
 
 use super::{
-    bounds::{Bounds, last_from},
+    bounds::{Bounds, last_from, segment_at},
     check::{Check, Frame},
     fuzzy::FuzzyScan,
     marks::Marks,
     matches::{Matches, keep_innermost, overlay},
     scan::{Places, Scan},
     test::Test,
-    text::Text,
+    text::{Text, Unit},
     tree::Tree,
 };
 use crate::{Fuzzy, Hit, Result, query::Sides};
@@ -140,10 +140,6 @@ fn starting_in<T>(items: &[T], window: Span, span: impl Fn(&T) -> Span) -> &[T] 
     &items[first_from(window.start)..first_from(window.end)]
 }
 
-fn segment_at(corpus: &Corpus, at: Position) -> Span {
-    corpus.segment(corpus.segment_at(at))
-}
-
 impl Ranges {
     fn starting_in(&self, text: &Text, window: Span) -> Result<Vec<Hit>> {
         if let Self::Listed(spans) = self {
@@ -157,7 +153,7 @@ impl Ranges {
         }
         let (mut lasts, mut start) = (Marks::around(window), window.start);
         lasts.insert_span(window);
-        Test::EndsSentence.retain(text, &mut lasts)?;
+        Test::Ends(Unit::Sentence).retain(text, &mut lasts)?;
         lasts.collect(text, |last| {
             Hit::exact(Span::new(std::mem::replace(&mut start, last + 1), last + 1))
         })

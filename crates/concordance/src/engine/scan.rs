@@ -1,18 +1,19 @@
 //! Finding the hits of one pattern.
 //!
-//! If some part of it is rare, the index lists the places to look at. Otherwise a sweep finds where
-//! matches end. The matcher then finds their starts, and the tracer their labels.
+//! If some part of it is rare, the index lists the places to look at. Matches are followed from
+//! their starts in lockstep or, where they go on very long, backwards from their ends. The tracer
+//! then finds their labels.
 
-use lexometry_corpus_index::{Position, Span};
+use lexometry_corpus_index::{Corpus, Position, Span};
 
 use super::{
     automaton::Automaton,
-    bounds::{Bounds, last_from, levels},
+    bounds::{Bounds, last_from, levels, segment_at},
     check::{Check, Frame, Read},
+    lockstep::{Filter, Lockstep},
     matcher::Matcher,
     matches::{Matches, overlay, select},
-    pattern::{FixedLabel, Pattern},
-    sweep::last_tokens,
+    pattern::FixedLabel,
     text::Text,
     tracer::Tracer,
 };
@@ -21,8 +22,8 @@ use crate::{Hit, Result, Strategy};
 /// Sorted places, of which every match holds one.
 pub(crate) struct Places {
     pub positions: Vec<Position>,
-    /// The most tokens of a match that lie beyond the place.
-    pub after: usize,
+    /// The most tokens of a match that lie before the place.
+    pub before: usize,
 }
 
 impl Places {
@@ -30,10 +31,37 @@ impl Places {
         let first_from = |at| self.positions.partition_point(|&place| place < at);
         &self.positions[first_from(span.start)..first_from(span.end)]
     }
+
+    /// Disjoint stretches of a region, in order, that hold the start of every match in it.
+    fn starts_in(&self, region: Span, corpus: &Corpus) -> impl Iterator<Item = Span> {
+        /// Up to this many starts are tried sooner than their segment is looked up.
+        const FEW: usize = 64;
+        let mut untried = region.start;
+        self.inside(region).iter().map(move |&place| {
+            let mut start = place - Span::new(untried, place).len().min(self.before) as u32;
+            if Span::new(start, place).len() > FEW {
+                start = start.max(segment_at(corpus, place).start);
+            }
+            untried = place + 1;
+            Span::new(start, untried)
+        })
+    }
+
+    /// The parts of some regions that share a segment with a place.
+    fn segments_in(&self, regions: &[Span], corpus: &Corpus) -> Vec<Span> {
+        let mut parts: Vec<Span> = Vec::new();
+        for &region in regions {
+            for &place in self.inside(region) {
+                if parts.last().is_none_or(|last| last.end <= place) {
+                    parts.push(segment_at(corpus, place).intersection(region));
+                }
+            }
+        }
+        parts
+    }
 }
 
 pub(crate) struct Scan {
-    pub pattern: Pattern,
     pub automaton: Automaton,
     pub places: Option<Places>,
     pub bounds: Bounds,
@@ -61,48 +89,64 @@ pub(crate) struct Labels {
 impl Scan {
     /// The hits in a run of whole segments, with `width` labels: all of them, or none.
     pub fn run(&self, text: &Text, window: Span, width: usize) -> Result<Matches> {
-        let Labels {
-            constraint,
-            has_checks,
-            are_used,
-            ..
-        } = &self.labels;
-        let is_checked = constraint.is_some() || *has_checks;
+        let labels = &self.labels;
+        let is_traced = labels.has_checks || labels.constraint.is_some() && labels.fixed.is_none();
         let mut found = Matches::new(width, Vec::new());
         for regions in levels(self.bounds.parts_in(window))? {
-            if is_checked {
-                self.add_checked(text, &regions, &mut found)?;
+            if is_traced {
+                self.add_traced(text, &regions, &mut found)?;
             } else if found.hits.is_empty() {
-                found.hits = self.unchecked(text, &regions, self.strategy)?;
+                found.hits = self.untraced(text, &regions)?;
             } else {
-                found
-                    .hits
-                    .extend(self.unchecked(text, &regions, self.strategy)?);
+                found.hits.extend(self.untraced(text, &regions)?);
             }
         }
         select(&mut found.hits, self.strategy);
-        if *are_used && width > 0 && !is_checked {
+        if labels.are_used && width > 0 && !is_traced {
             self.add_captures(text, &mut found)?;
         }
         Ok(found)
     }
 
-    /// The best match from each start, heedless of any checks on labels.
-    fn unchecked(&self, text: &Text, regions: &[Span], strategy: Strategy) -> Result<Vec<Hit>> {
-        let unit = self.bounds.unit;
-        let matcher = || Matcher::new(&self.automaton, text, strategy, unit, self.is_inner);
-        if let Some(places) = &self.places {
-            let hull = Span::new(regions[0].start, regions[regions.len() - 1].end);
-            return matcher().find(regions, places.inside(hull), places.after);
+    /// The best match from each start, where any constraint needs only a match's span.
+    fn untraced(&self, text: &Text, regions: &[Span]) -> Result<Vec<Hit>> {
+        let (Some(constraint), Some(fixed)) = (&self.labels.constraint, &self.labels.fixed) else {
+            return self.matches(text, regions, self.strategy, None);
+        };
+        let (mut captures, mut pace) = (self.labels.blank(), text.watch.pace());
+        let cost = 4 * constraint.cost();
+        let mut meets_constraint = |span| {
+            pace.step(cost)?;
+            place(fixed, span, &mut captures);
+            Ok(constraint.holds(text, Frame::of_match(span, &captures)))
+        };
+        self.matches(text, regions, self.strategy, Some(&mut meets_constraint))
+    }
+
+    /// The best match from each start that passes any filter, heedless of checks on labels.
+    fn matches<'a>(
+        &'a self,
+        text: &'a Text,
+        regions: &[Span],
+        strategy: Strategy,
+        filter: Option<Filter<'a>>,
+    ) -> Result<Vec<Hit>> {
+        let (unit, corpus) = (self.bounds.unit, text.corpus());
+        let lockstep = Lockstep::new(&self.automaton, text, (strategy, unit), filter);
+        let found = match &self.places {
+            None => lockstep.find(&mut regions.iter().map(|&region| (region, region.end))),
+            Some(places) => lockstep.find(&mut regions.iter().flat_map(|&region| {
+                let stretches = places.starts_in(region, corpus);
+                stretches.map(move |stretch| (stretch, region.end))
+            })),
+        };
+        if let Some(hits) = found? {
+            return Ok(hits);
         }
-        let lasts = last_tokens(&self.pattern, regions, unit, text)?;
-        match (self.pattern.fixed_len(), strategy) {
-            (Some(len), Strategy::All(max_len)) if len > max_len => Ok(Vec::new()),
-            (Some(len), _) => {
-                let hit = |last: Position| Hit::exact(Span::new(last + 1 - len as u32, last + 1));
-                lasts.collect(text, hit)
-            }
-            (None, _) => matcher().find(regions, &lasts.collect(text, |last| last)?, 0),
+        let matcher = Matcher::new(&self.automaton, text, strategy, unit, self.is_inner);
+        match &self.places {
+            None => matcher.find(regions),
+            Some(places) => matcher.find(&places.segments_in(regions, corpus)),
         }
     }
 
@@ -125,32 +169,13 @@ impl Scan {
     }
 
     /// Adds the matches that meet the checks on labels.
-    fn add_checked(&self, text: &Text, regions: &[Span], found: &mut Matches) -> Result<()> {
+    fn add_traced(&self, text: &Text, regions: &[Span], found: &mut Matches) -> Result<()> {
         let mut tracer = self.tracer(text);
-        let mut pace = text.watch.pace();
         let max_len = match self.strategy {
             Strategy::All(max_len) => max_len,
             _ => usize::MAX,
         };
-        // If the start settles the labels, only the constraint is left to test.
-        let is_settled =
-            !self.labels.has_checks && self.pattern.fixed_len().is_some_and(|len| len <= max_len);
-        let settled = self
-            .labels
-            .fixed
-            .as_ref()
-            .zip(self.labels.constraint.as_ref())
-            .filter(|_| is_settled);
-        let mut captures = self.labels.blank();
-        for Hit { span, .. } in self.unchecked(text, regions, Strategy::EachStart)? {
-            if let Some((fixed, constraint)) = settled {
-                pace.step(constraint.cost())?;
-                place(fixed, span, &mut captures);
-                if constraint.holds(text, Frame::of_match(span, &captures)) {
-                    self.labels.push(found, span, &captures);
-                }
-                continue;
-            }
+        for Hit { span, .. } in self.matches(text, regions, Strategy::EachStart, None)? {
             let end = last_from(regions, span.start, |&it| it).map_or(span.end, |it| it.end);
             let room = Span::at(span.start, Span::new(span.start, end).len().min(max_len));
             tracer.matches(room, self.strategy, |span, captures| {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use lexometry_corpus_index::{Position, Span, ValueMasks, WordId};
+use lexometry_corpus_index::{Position, Span, ValueMasks, WordId, ones};
 
 use super::{
     check::{Compare, Frame},
-    marks::{BLOCK, Marks, ones},
-    text::Text,
+    marks::{BLOCK, Marks},
+    text::{Text, Unit},
 };
 use crate::Result;
 
@@ -21,7 +21,8 @@ pub(crate) enum Test {
     Not(Box<Test>),
     SpaceBefore,
     StartsSentence,
-    EndsSentence,
+    /// The token is the last of its segment or sentence.
+    Ends(Unit),
     /// The token is among these, which cover the whole corpus.
     Marked(Arc<Marks>),
     /// A comparison that names no label.
@@ -153,7 +154,7 @@ impl Test {
             Self::Not(inner) => !inner.holds(text, at),
             Self::SpaceBefore => text.streams[0].space_before(at),
             Self::StartsSentence => text.streams[0].starts_sentence(at),
-            Self::EndsSentence => text.streams[0].ends_sentence(at),
+            Self::Ends(unit) => unit.ends_at(text.streams[0], at),
             Self::Marked(marks) => marks.contains(at),
             Self::Compare(compare) => compare.holds(text, Frame::of_token(at)),
         }
@@ -161,92 +162,103 @@ impl Test {
 
     /// Keeps the marked tokens that pass.
     pub fn retain(&self, text: &Text, marks: &mut Marks) -> Result<()> {
-        /// So many blocks stay in the cache, and take well under a millisecond.
+        /// So many blocks of a simple test take well under a millisecond.
         const BLOCKS_AT_ONCE: usize = 1 << 9;
-        let firsts = (marks.first_block..).step_by(BLOCKS_AT_ONCE);
-        let mut runs = marks.blocks.chunks_mut(BLOCKS_AT_ONCE).zip(firsts);
-        runs.try_for_each(|(blocks, first)| self.retain_blocks(text, first, blocks))
+        let at_once = BLOCKS_AT_ONCE.div_ceil(self.cost());
+        let firsts = (marks.first_block..).step_by(at_once);
+        let filled = marks.blocks.chunks_mut(at_once).zip(firsts);
+        for (blocks, first) in filled.filter(|(blocks, _)| blocks.iter().any(|&it| it != 0)) {
+            text.watch.check()?;
+            self.retain_blocks(text, first, blocks);
+        }
+        Ok(())
     }
 
-    fn retain_blocks(&self, text: &Text, first: usize, blocks: &mut [u64]) -> Result<()> {
-        if blocks.iter().all(|&block| block == 0) {
-            return Ok(());
+    /// Like [`retain`](Self::retain), for the blocks from number `first` on.
+    pub(super) fn retain_blocks(&self, text: &Text, first: usize, blocks: &mut [u64]) {
+        if let Self::In(set) = self
+            && let Some(Shortcut::Planes(masks)) = &set.shortcut
+        {
+            return masks.retain(first, blocks);
         }
-        text.watch.check()?;
+        for (bits, block) in blocks
+            .iter_mut()
+            .zip(first..)
+            .filter(|(bits, _)| **bits != 0)
+        {
+            *bits = self.passing(text, block, *bits);
+        }
+    }
+
+    /// Those of the `wanted` tokens of a block that pass.
+    pub(super) fn passing(&self, text: &Text, block: usize, wanted: u64) -> u64 {
+        let corpus = text.corpus();
         match self {
-            Self::In(set) => set.retain(text, first, blocks),
+            _ if wanted == 0 => 0,
+            Self::In(set) => set.passing(text, block, wanted),
             Self::All(parts) => {
-                // Tests with a shortcut go first, and leave fewer tokens to be read.
-                let (fast, slow): (Vec<_>, Vec<_>) = parts.iter().partition(|it| it.is_fast());
-                for part in fast.into_iter().chain(slow) {
-                    part.retain_blocks(text, first, blocks)?;
-                }
+                // Bitwise tests go first, and leave fewer tokens to be read.
+                let bitwise = parts.iter().filter(|part| part.is_bitwise());
+                let in_order = bitwise.chain(parts.iter().filter(|part| !part.is_bitwise()));
+                in_order.fold(wanted, |wanted, part| part.passing(text, block, wanted))
             }
-            Self::Either(parts) => {
-                let mut failing = blocks.to_vec();
-                for part in parts {
-                    part.reject_blocks(text, first, &mut failing)?;
-                }
-                clear(blocks, &failing);
+            Self::Either(parts) => parts.iter().fold(0, |passed, part| {
+                passed | part.passing(text, block, wanted & !passed)
+            }),
+            Self::Not(inner) => wanted & !inner.passing(text, block, wanted),
+            Self::Marked(marks) => wanted & marks.blocks[block],
+            Self::Ends(unit) => wanted & unit.ends(corpus)[block],
+            Self::StartsSentence => {
+                let ends = corpus.sentence_ends();
+                let before = block.checked_sub(1).map_or(!0, |previous| ends[previous]);
+                wanted & (ends[block] << 1 | before >> (BLOCK - 1))
             }
-            Self::Not(inner) => inner.reject_blocks(text, first, blocks)?,
-            Self::Marked(marks) => keep(blocks, &marks.blocks[first..]),
-            Self::EndsSentence => keep(blocks, &text.corpus().sentence_ends()[first..]),
-            Self::StartsSentence => keep_after(blocks, first, text.corpus().sentence_ends()),
             Self::SpaceBefore | Self::Compare(_) => {
-                for (bits, block) in blocks.iter_mut().zip(first..) {
-                    *bits = passing(block, *bits, |at| self.holds(text, at));
-                }
+                one_by_one(block, wanted, |at| self.holds(text, at))
             }
         }
-        Ok(())
     }
 
-    fn reject_blocks(&self, text: &Text, first: usize, blocks: &mut [u64]) -> Result<()> {
-        let mut passed = blocks.to_vec();
-        self.retain_blocks(text, first, &mut passed)?;
-        clear(blocks, &passed);
-        Ok(())
-    }
-
-    fn is_fast(&self) -> bool {
-        matches!(
-            self,
-            Self::In(ValueSet {
-                shortcut: Some(_),
-                ..
-            }) | Self::Marked(_)
-        )
+    /// Whether it tests a whole block without reading its tokens.
+    pub(super) fn is_bitwise(&self) -> bool {
+        match self {
+            Self::In(set) => matches!(
+                set.shortcut,
+                Some(Shortcut::Planes(_) | Shortcut::Exactly(_))
+            ),
+            Self::All(parts) | Self::Either(parts) => parts.iter().all(Self::is_bitwise),
+            Self::Not(inner) => inner.is_bitwise(),
+            Self::Marked(_) | Self::Ends(_) | Self::StartsSentence => true,
+            Self::SpaceBefore | Self::Compare(_) => false,
+        }
     }
 }
 
 impl ValueSet {
-    fn retain(&self, text: &Text, first: usize, blocks: &mut [u64]) {
+    #[inline]
+    fn passing(&self, text: &Text, block: usize, mut wanted: u64) -> u64 {
         /// With more tokens than this to test, reading the whole block is faster.
         const MANY: u32 = 32;
         match &self.shortcut {
-            Some(Shortcut::Planes(masks)) => return masks.retain(first, blocks),
-            Some(Shortcut::Exactly(marks)) => return keep(blocks, &marks.blocks[first..]),
-            Some(Shortcut::Among(marks)) => keep(blocks, &marks.blocks[first..]),
+            Some(Shortcut::Planes(masks)) => {
+                masks.retain(block, std::slice::from_mut(&mut wanted));
+                return wanted;
+            }
+            Some(Shortcut::Exactly(marks)) => return wanted & marks.blocks[block],
+            Some(Shortcut::Among(marks)) => wanted &= marks.blocks[block],
             None => {}
         }
-        let (stream, len, set) = (
-            text.streams[self.source],
-            text.corpus().len(),
-            self.ids.as_slice(),
-        );
-        for (bits, block) in blocks.iter_mut().zip(first..) {
-            if bits.count_ones() <= MANY {
-                *bits = passing(block, *bits, |at| has(set, stream.id(at)));
-            } else {
-                let tokens = Span::at(
-                    Position((block * BLOCK) as u32),
-                    BLOCK.min(len - block * BLOCK),
-                );
-                let ids = stream.ids(tokens).rev();
-                *bits &= ids.fold(0, |passed, id| passed << 1 | u64::from(has(set, id)));
-            }
+        let (stream, set) = (text.streams[self.source], self.ids.as_slice());
+        if wanted.count_ones() <= MANY {
+            return one_by_one(block, wanted, |at| has(set, stream.id(at)));
         }
+        let first = block * BLOCK;
+        let tokens = Span::at(
+            Position(first as u32),
+            BLOCK.min(text.corpus().len() - first),
+        );
+        let ids = stream.ids(tokens).rev();
+        wanted & ids.fold(0, |passed, id| passed << 1 | u64::from(has(set, id)))
     }
 }
 
@@ -257,34 +269,11 @@ pub(super) fn has(set: &[usize], id: WordId) -> bool {
     set[id.index() / BITS] >> (id.index() % BITS) & 1 != 0
 }
 
-/// Those of a block's `bits` whose tokens pass.
+/// Those of the `wanted` tokens of a block that pass.
 #[inline(always)]
-fn passing(block: usize, bits: u64, passes: impl Fn(Position) -> bool) -> u64 {
+fn one_by_one(block: usize, wanted: u64, passes: impl Fn(Position) -> bool) -> u64 {
     let first = Position((block * BLOCK) as u32);
-    ones(bits).fold(0, |passed, bit| {
+    ones(wanted).fold(0, |passed, bit| {
         passed | u64::from(passes(first + bit as u32)) << bit
     })
-}
-
-fn keep(blocks: &mut [u64], kept: &[u64]) {
-    blocks
-        .iter_mut()
-        .zip(kept)
-        .for_each(|(bits, kept)| *bits &= kept);
-}
-
-pub(super) fn clear(blocks: &mut [u64], cleared: &[u64]) {
-    blocks
-        .iter_mut()
-        .zip(cleared)
-        .for_each(|(bits, cleared)| *bits &= !cleared);
-}
-
-/// Keeps the tokens that follow one of `ends`, and the first of the corpus.
-fn keep_after(blocks: &mut [u64], first: usize, ends: &[u64]) {
-    let mut before = first.checked_sub(1).map_or(!0, |block| ends[block]);
-    for (bits, &own) in blocks.iter_mut().zip(&ends[first..]) {
-        *bits &= own << 1 | before >> (BLOCK - 1);
-        before = own;
-    }
 }

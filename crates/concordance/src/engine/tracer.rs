@@ -10,7 +10,6 @@ use lexometry_corpus_index::{Position, Span};
 use super::{
     automaton::{Automaton, Group},
     check::{Check, Frame, Read},
-    marks::BLOCK,
     text::{Text, Unit},
 };
 use crate::{Error, ErrorKind, Result, Strategy, limits::Pace};
@@ -189,7 +188,7 @@ impl<'a> Tracer<'a> {
         let (automaton, text, this) = (self.automaton, self.text, whole.end - 1);
         for group in groups
             .iter()
-            .filter(|group| automaton.admits(group, text, this))
+            .filter(|group| automaton.admits(group.guard, text, this))
         {
             self.pace
                 .step(self.cost * group.states.count_ones() as usize)?;
@@ -232,9 +231,8 @@ impl<'a> Tracer<'a> {
     #[inline]
     fn accepted(&self, whole: Span) -> Option<&[Span]> {
         let is_last = |state: usize| {
-            let only = (state / BLOCK, 1 << (state % BLOCK));
-            self.automaton
-                .any_admits(&self.automaton.last, only, self.text, whole.end)
+            let mut guards = self.automaton.states[state].last_guards.iter();
+            guards.any(|&guard| self.automaton.admits(guard, self.text, whole.end))
         };
         let ended = self
             .paths

@@ -1,5 +1,6 @@
 //! Finding dependency patterns, from the leaves up and a whole window of tokens at a time.
 
+use lexometry_base::check;
 use lexometry_corpus_index::{Position, Relations, Span};
 
 use super::{
@@ -11,12 +12,17 @@ use super::{
 };
 use crate::{Hit, Result, limits::Pace};
 
+/// The most hits that one head may give.
+const MAX_WAYS: usize = 1000;
+
 pub(crate) struct Tree {
     pub root: Branch,
     pub relations: Relations,
     pub constraint: Option<Check>,
     /// The number of labels in the whole query.
     pub labels: usize,
+    /// Whether a head is a hit for each way of choosing the other tokens.
+    pub wants_each: bool,
 }
 
 /// One token of a pattern. The relation to its head is part of its test.
@@ -65,18 +71,24 @@ impl Tree {
         let hits = solved
             .tokens
             .collect(text, |head| Hit::exact(Span::at(head, 1)))?;
-        if !is_checked && (width == 0 || !self.root.any(|it| !it.labels.is_empty())) {
+        let has_captures = width > 0 && self.root.any(|it| !it.labels.is_empty());
+        if !(is_checked || has_captures || self.wants_each) {
             return Ok(Matches::new(width, hits));
         }
         let mut search = Search::new(self, &solved, text);
         let mut found = Matches::new(width, Vec::new());
         for hit in hits {
-            search.chosen = vec![hit.span.start];
-            let fits = match is_checked {
-                true => search.try_all()?,
-                false => search.take_first()?,
-            };
-            if fits {
+            search.chosen.clear();
+            search.chosen.push(hit.span.start);
+            if is_checked || self.wants_each {
+                let earlier = found.hits.len();
+                search.try_all(&mut |captures| {
+                    found.push(hit, captures);
+                    let ways = found.hits.len() - earlier;
+                    check::limit("ways to choose the dependents of one head", ways, MAX_WAYS)?;
+                    Ok(!self.wants_each)
+                })?;
+            } else if search.take_first()? {
                 found.push(hit, &search.captures);
             }
         }
@@ -258,11 +270,12 @@ impl<'a> Search<'a> {
         Ok(self.passes())
     }
 
-    /// Tries each way to complete the choice, until one passes the checks.
-    fn try_all(&mut self) -> Result<bool> {
+    /// Visits the labels of each way to complete the choice that passes the checks, until `visit`
+    /// says that it is enough.
+    fn try_all(&mut self, visit: &mut dyn FnMut(&[Span]) -> Result<bool>) -> Result<bool> {
         self.pace.step(self.branches.len())?;
         let Some(&(_, parent, number)) = self.branches.get(self.chosen.len()) else {
-            return Ok(self.passes());
+            return Ok(self.passes() && visit(&self.captures)?);
         };
         for token in self.branches[parent]
             .0
@@ -270,7 +283,7 @@ impl<'a> Search<'a> {
         {
             if !self.chosen.contains(&token) {
                 self.chosen.push(token);
-                if self.try_all()? {
+                if self.try_all(visit)? {
                     return Ok(true);
                 }
                 self.chosen.pop();

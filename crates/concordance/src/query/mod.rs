@@ -76,6 +76,9 @@ pub enum Strategy {
     Innermost,
     /// CQP's `(?traditional)`: the shortest match from each start.
     EachStart,
+    /// `(?each)`: a dependency's head is a hit for each way of choosing its dependents, as
+    /// treesearch counts. Other queries have their standard hits.
+    EachTree,
 }
 
 #[derive(Clone, Debug)]

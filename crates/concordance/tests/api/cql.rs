@@ -88,6 +88,8 @@ fn elements_in_the_spellings_of_all_three_dialects() {
         ("<name_type!='place'> []+ </name_type>", "Ada King"),
         ("<name type='p.*' & type!='place'/>", "Ada King"),
         ("'day' [name]", "day Bern"),
+        ("[] <name>", "day"),
+        ("[] <s>", ""),
         ("[] <pb/> []", "day Bern"),
         ("[lemma='make' & _.text_genre='mail']", "Make"),
         ("[lemma='make'] :: int(match.text_date) < 2020", "made"),
@@ -166,6 +168,7 @@ fn labels_constraints_and_strategies() {
 fn dependencies_give_the_head_once() {
     assert_finds(&[
         ("_ -amod-> x:_", "tea x=good"),
+        ("(?each) _ -amod-> x:_", "tea x=good / tea x=strong"),
         ("_ -amod-> x:_ ; -amod-> y:'good'", "tea x=strong y=good"),
         ("_ -amod-> _ ; -amod-> _ ; -amod-> _", ""),
         ("[pos='VERB'] -obj-> _ ; !-nsubj-> _", "Make"),

@@ -124,13 +124,65 @@ fn the_first_hits_need_only_the_start_of_the_corpus() -> Result<()> {
 }
 
 #[test]
+fn a_plain_query_need_not_wait_for_the_index() -> Result<()> {
+    let corpus = corpus(200_000, 20, |at| format!("w{}", at * at % 1009));
+    let (query, (limits, _)) = (Query::parse("w1 w4")?, cancelling_at(0));
+    let error = query.find_with(&corpus, &limits).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Cancelled);
+    assert_eq!(query.find(&corpus)?.len(), query.count(&corpus)?);
+    Ok(())
+}
+
+#[test]
+fn a_saved_corpus_counts_and_finds_what_an_unsaved_one_does() -> Result<()> {
+    let spelling = |at: usize| match (at * at + at / 7) % 997 {
+        number @ ..400 => format!("{}{}", ["w", "w", "W"][at % 3], number % 3),
+        number => format!("w{number}"),
+    };
+    let lemma = |at: usize| match at % 11 {
+        0 => "W1".into(),
+        _ => spelling(at).to_lowercase(),
+    };
+    let corpus = corpus(20_000, 13, spelling).with_layer("lemma", (0..20_000).map(lemma))?;
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("a.lxm");
+    let queries = [
+        "'W1'",
+        "'w1' 'w2'",
+        "'w1'%c",
+        "[lemma='w1']",
+        "[lemma='W1|w2'] []",
+        "[lemma='w1'%c]",
+    ];
+    let queries = queries.map(|text| Query::cql(text).unwrap());
+    // Under cancelling, no index is built and every token is read.
+    let read = |query: &Query| {
+        query
+            .find_with(&corpus, &cancelling_at(usize::MAX).0)
+            .unwrap()
+    };
+    let expected = queries.each_ref().map(read);
+    corpus.save(&path)?;
+    let saved = Corpus::open(&path)?;
+    for (query, expected) in queries.iter().zip(expected) {
+        assert_eq!(query.find(&saved)?.hits(), expected.hits());
+        let first = query.find_with(&saved, &Limits::new().max_hits(3).count_all(true))?;
+        assert_eq!(
+            (first.hits(), first.total()),
+            (&expected.hits()[..3], expected.total())
+        );
+    }
+    Ok(())
+}
+
+#[test]
 fn the_deepest_queries_fit_on_the_stack() -> Result<()> {
     let corpus = Corpus::from_segments(["a a"])?;
     let nested =
         |open: &str, close: &str, levels| open.repeat(levels) + "'a'" + &close.repeat(levels);
     for query in [
         nested("(", " | 'b')+", 99),
-        nested("(<s> ", " []? </s>)", 99),
+        nested("(<s> ", " []? </s>)", 5),
         nested("(", " containing []){1}", 99),
     ] {
         assert!(Query::cql(&query)?.count(&corpus)? > 0);
@@ -145,6 +197,7 @@ fn a_query_past_a_limit_is_refused() {
         "[]{99999999999999999999}".into(),
         "(([]{50}){50}){50}".into(),
         "(".repeat(5000),
+        "(<s> ".repeat(99) + "'a'" + &" []? </s>)".repeat(99),
         "'a' ".repeat(50_000),
         format!("[]{}", " within s".repeat(5000)),
         format!("_{}", " --> _".repeat(5000)),

@@ -274,8 +274,10 @@ impl Pattern {
         };
         match self {
             Self::Token(test) => step(&|(at, _)| TESTS[*test].1(sample, at)),
+            // A start tag stands with the token after it.
             Self::Place(place) => from
                 .into_iter()
+                .filter(|&(at, _)| at < end || !PLACES[*place].0.starts_with("<e") && *place > 0)
                 .filter(|&(at, _)| PLACES[*place].1(sample, at))
                 .collect(),
             Self::OtherWord => {

@@ -120,13 +120,18 @@ pub fn both_ways(query: &Query, view: &View) -> lexometry_concordance::Result<Co
     Ok(indexed)
 }
 
-/// Every way in which a pattern matches.
-fn all_matches(sample: &Sample, pattern: &Pattern) -> BTreeSet<(Tokens, Labels)> {
+/// Every way in which a pattern matches inside a segment, or inside a sentence.
+fn all_matches(
+    sample: &Sample,
+    pattern: &Pattern,
+    in_sentence: bool,
+) -> BTreeSet<(Tokens, Labels)> {
     let from = |start: usize| {
         let end = sample
             .words
             .iter()
             .filter(|it| it.segment <= sample.words[start].segment)
+            .filter(|it| !in_sentence || it.sentence <= sample.words[start].sentence)
             .count();
         let states = pattern
             .run(sample, end, [(start, [None; 2])].into())
@@ -160,7 +165,7 @@ proptest! {
             }
         };
 
-        let mut all = all_matches(&sample, &pattern);
+        let mut all = all_matches(&sample, &pattern, bounds == "within s");
         all.retain(|&(hit, labels)| meets(&sample, hit, labels) && is_inside(&sample, hit));
         let hits = chosen(&all.iter().map(|&(hit, _)| hit).collect(), strategy);
         let expected: BTreeSet<_> = hits.into_iter().filter_map(|hit| changed(&sample, hit)).collect();
@@ -174,5 +179,27 @@ proptest! {
             let (span, labels) = (tokens(&sample, hit.span), ["p", "q"].map(last_of));
             prop_assert!(all.iter().any(|&it| changed(&sample, it.0) == Some(span) && it.1 == labels), "{text} {labels:?}");
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(150))]
+
+    #[test]
+    fn long_partial_matches_do_not_change_the_hits(
+        sample in samples(), pattern in patterns(),
+        strategy in select(&[Hits::Shortest, Hits::Longest, Hits::Innermost, Hits::EachStart][..]),
+    ) {
+        // Partial matches that run through the padding leave the search to the backward matcher.
+        let sample = Sample { padding: 3000, ..sample };
+        let text = format!("({}){{1}} | [pos='X'] []* []* []* []* [strlen(word) = 99]", pattern.cql());
+        prop_assume!(!text.contains("p.word"));
+        let found = match Query::cql(&text).unwrap().strategy(strategy).find(sample.corpus()) {
+            Err(error) if error.kind() == ErrorKind::Limit => return Ok(()),
+            found => found.unwrap(),
+        };
+        let in_sample = found.spans().filter(|it| it.start.index() >= sample.padding);
+        let all = all_matches(&sample, &pattern, false).into_iter().map(|(hit, _)| hit);
+        prop_assert_eq!(in_sample.map(|it| tokens(&sample, it)).collect::<Vec<_>>(), chosen(&all.collect(), strategy), "{}", text);
     }
 }

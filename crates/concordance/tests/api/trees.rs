@@ -99,6 +99,8 @@ proptest! {
         let found = both_ways(&Query::cql(&text).unwrap(), &view_of(&sample)).unwrap();
         let heads: Vec<_> = found.spans().map(|it| tokens(&sample, it).0).collect();
         prop_assert_eq!(&heads, &(0..sample.words.len()).filter(|&at| !ways_at(at).is_empty()).collect::<Vec<_>>(), "{}", text);
+        let each = Query::cql(&format!("(?each) {text}")).unwrap().count(view_of(&sample)).unwrap();
+        prop_assert_eq!(each, heads.iter().map(|&at| ways_at(at).len()).sum::<usize>(), "{}", text);
         for (&hit, head) in found.hits().iter().zip(heads) {
             let way = found.captures(hit).map(|span| tokens(&sample, span.unwrap()).0).collect();
             prop_assert!(ways_at(head).contains(&way), "{text}");

@@ -10,9 +10,10 @@ use std::{cmp::Ordering, ops::Range};
 
 pub use occurrences::{NeighbourCounts, Occurrences};
 pub(crate) use planes::BLOCK;
-pub use planes::ValueMasks;
+pub use planes::{ValueMasks, ones};
 pub use repeats::Repeats;
 pub(crate) use sort::SuffixArray;
+pub use values::Candidates;
 pub(crate) use values::{Lists, ValueIndex};
 
 use lexometry_base::array::prefetch;

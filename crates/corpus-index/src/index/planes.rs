@@ -155,3 +155,13 @@ fn prefixes(members: &[bool], bits: usize) -> Vec<Vec<u64>> {
 fn all_or_none(all: bool) -> u64 {
     u64::from(all).wrapping_neg()
 }
+
+/// The numbers of the set bits, from the lowest: which tokens of a block a mask stands for.
+#[inline(always)]
+pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}

@@ -1,21 +1,30 @@
-//! Finding the values of a large layer, such as lemmas, through the index of the words.
+//! Finding the values of a large layer, such as lemmas or spellings, through the index of the
+//! folded words, without reading the layer.
 //!
 //! Nearly all the tokens of a word have the same lemma. So each value lists the words that usually
 //! have it, and only the tokens that depart from their word's usual value are listed one by one.
 
-use lexometry_base::{Rows, array::Array};
+use std::collections::BTreeSet;
+
+use lexometry_base::{
+    Rows,
+    array::{Array, Buffer},
+};
 use rayon::prelude::*;
 
+use super::{BLOCK, ones};
 use crate::{Case, Position, Span, View, WordId, layer::Layer, once};
 
-const TOKENS_PER_TASK: usize = 1 << 18;
+const BLOCKS_PER_TASK: usize = 1 << 12;
 
-/// Both lists have a row for each folded value.
+/// Both lists have a row for each written value.
 pub(crate) struct ValueIndex {
     /// The folded words that usually have the value.
     pub words: Lists,
     /// The positions of the other tokens that have it.
     pub exceptions: Lists,
+    /// A bit for each token that is among the exceptions.
+    pub departures: Array<u64>,
 }
 
 /// Rows of numbers, which can lie in a mapped file.
@@ -42,33 +51,34 @@ impl From<Rows<u32>> for Lists {
 }
 
 impl ValueIndex {
-    fn build(words: &Layer, layer: &Layer) -> Self {
-        let (len, keys) = (words.tokens.len(), layer.folded.len());
-        let usual = usual_values(words, layer);
-        // Going by written ids spares most tokens two look-ups.
+    /// `usual` has a written value of `layer` for each folded word.
+    fn build(words: &Layer, layer: &Layer, usual: &[WordId]) -> Self {
+        let (len, values) = (words.tokens.len(), layer.written.len());
+        // Going by written ids spares each token a look-up.
         let usual_by_spelling: Vec<_> =
             words.folds.iter().map(|&key| usual[key as usize]).collect();
-        let (spellings, values) = (words.stream(Case::Written), layer.stream(Case::Written));
-        let folds = &*layer.folds;
-        let exceptions_from = |start: usize| {
-            let part = Span::at(Position(start as u32), TOKENS_PER_TASK.min(len - start));
-            let tokens = spellings
-                .ids(part)
-                .zip(values.ids(part))
-                .zip(part.positions());
-            let unusual = tokens.filter_map(|((word, value), at)| {
-                let usual = usual_by_spelling[word.index()];
-                let is_usual = value == usual || folds[value.index()] == folds[usual.index()];
-                (!is_usual).then(|| (folds[value.index()], at.0))
-            });
-            unusual.collect::<Vec<_>>()
+        let (spellings, own) = (words.stream(Case::Written), layer.stream(Case::Written));
+        let find_exceptions = |(task, blocks): (usize, &mut [u64])| {
+            let mut exceptions = Vec::new();
+            for (bits, block) in blocks.iter_mut().zip(task * BLOCKS_PER_TASK..) {
+                let first = block * BLOCK;
+                let tokens = Span::at(Position(first as u32), BLOCK.min(len - first));
+                let pairs = spellings.ids(tokens).zip(own.ids(tokens)).rev();
+                *bits = pairs.fold(0, |bits, (word, value)| {
+                    bits << 1 | u64::from(value != usual_by_spelling[word.index()])
+                });
+                let positions = ones(*bits).map(|bit| tokens.start + bit as u32);
+                exceptions.extend(positions.map(|at| (own.id(at).0, at.0)));
+            }
+            exceptions
         };
-        let starts = (0..len).into_par_iter().step_by(TOKENS_PER_TASK);
-        let exceptions: Vec<_> = starts.map(exceptions_from).collect();
-        let usual_keys = usual.iter().map(|value| folds[value.index()]);
+        let mut departures = Buffer::zeroed(len.div_ceil(BLOCK));
+        let tasks = departures.par_chunks_mut(BLOCKS_PER_TASK).enumerate();
+        let exceptions: Vec<_> = tasks.map(find_exceptions).collect();
         Self {
-            words: Rows::grouped(keys, usual_keys.zip(0..)).into(),
-            exceptions: Rows::grouped(keys, exceptions.iter().flatten().copied()).into(),
+            words: Rows::grouped(values, usual.iter().map(|value| value.0).zip(0..)).into(),
+            exceptions: Rows::grouped(values, exceptions.iter().flatten().copied()).into(),
+            departures: departures.freeze(),
         }
     }
 }
@@ -91,6 +101,50 @@ fn usual_values(words: &Layer, layer: &Layer) -> Vec<WordId> {
     leaders.into_iter().map(|(leader, _)| leader).collect()
 }
 
+/// For each folded word, its commonest written form.
+fn commonest_spellings(written: &View) -> Vec<WordId> {
+    let words = written.own_layer();
+    let mut commonest = vec![(0, WordId(0)); words.folded.len()];
+    for ((&key, &frequency), id) in words.folds.iter().zip(written.frequencies()).zip(0..) {
+        commonest[key as usize] = commonest[key as usize].max((frequency, WordId(id)));
+    }
+    commonest.into_iter().map(|(_, id)| id).collect()
+}
+
+/// Where some values may stand, as [`View::candidates`] lists it.
+#[derive(Clone, Debug, Default)]
+pub struct Candidates<'a> {
+    /// The tokens of the words that usually have one of the values.
+    usual: Vec<&'a [Position]>,
+    /// Further tokens that have one.
+    certain: Vec<&'a [Position]>,
+    /// Which of the usual tokens are not to be trusted, if that is known.
+    departures: Option<&'a [u64]>,
+}
+
+impl<'a> Candidates<'a> {
+    /// Lists among which are all the positions of the values. One may be listed twice.
+    pub fn lists(&self) -> impl Iterator<Item = &'a [Position]> {
+        self.usual.iter().chain(&self.certain).copied()
+    }
+
+    /// Whether [`positions`](Self::positions) gives only those of the values. It does, except for
+    /// the written words of a file of format 1.
+    pub fn is_exact(&self) -> bool {
+        self.usual.is_empty() || self.departures.is_some()
+    }
+
+    /// The positions of the values, each once, in no order.
+    #[inline]
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
+        let departs =
+            |at: Position, bits: &[u64]| bits[at.index() / BLOCK] >> (at.index() % BLOCK) & 1 != 0;
+        let usual = self.usual.iter().copied().flatten();
+        let kept = usual.filter(move |&&at| self.departures.is_none_or(|bits| !departs(at, bits)));
+        kept.chain(self.certain.iter().copied().flatten()).copied()
+    }
+}
+
 impl View {
     /// Whether [`index`](Self::index) has been built, or came with a saved corpus.
     pub fn has_index(&self) -> bool {
@@ -103,44 +157,75 @@ impl View {
         self.own_layer().shortcuts.are_saved
     }
 
-    /// Lists of positions in the whole corpus, among which are all those that have one of these
-    /// ids. No position is listed twice.
+    /// Where in the whole corpus some distinct ids stand.
     ///
-    /// There are none until the corpus's default view [has its index](Self::has_index), nor on a
-    /// layer that has [`value_masks`](Self::value_masks).
-    pub fn candidates(&self, ids: impl IntoIterator<Item = WordId>) -> Option<Vec<&[Position]>> {
-        let index = self.corpus.layers[0].counts[Case::Folded as usize]
-            .suffixes
-            .get()?;
+    /// That is not known until the corpus's default view [has its index](Self::has_index), nor on
+    /// a layer that has [`value_masks`](Self::value_masks).
+    pub fn candidates(&self, ids: impl IntoIterator<Item = WordId>) -> Option<Candidates<'_>> {
+        let words = &self.corpus.layers[0];
+        let index = words.counts[Case::Folded as usize].suffixes.get()?;
         let (suffixes, buckets) = (&*index.suffixes, &*index.buckets);
         let of_word = |word: u32| {
             &suffixes[buckets[word as usize] as usize..buckets[word as usize + 1] as usize]
         };
-        let values = match self.is_on_words() {
-            true => None,
-            false => Some(self.value_index()?),
-        };
-        let mut keys: Vec<_> = ids.into_iter().map(|id| self.folded_id(id)).collect();
-        keys.sort_unstable();
-        keys.dedup();
-        let mut lists = Vec::new();
-        for key in keys {
-            match values {
-                None => lists.push(of_word(key.0)),
-                Some(ValueIndex { words, exceptions }) => {
-                    lists.extend(words.row(key).iter().map(|&word| of_word(word)));
-                    lists.push(bytemuck::cast_slice(exceptions.row(key)));
-                }
+        let mut found = Candidates::default();
+        if self.is_on_words() && self.is_folded() {
+            found
+                .certain
+                .extend(ids.into_iter().map(|id| of_word(id.0)));
+        } else if let Some(values) = self.value_index_for_query() {
+            for value in self.written_ids(ids) {
+                found
+                    .usual
+                    .extend(values.words.row(value).iter().map(|&word| of_word(word)));
+                found
+                    .certain
+                    .push(bytemuck::cast_slice(values.exceptions.row(value)));
             }
+            found.departures = Some(&values.departures);
+        } else if self.is_on_words() {
+            let keys: BTreeSet<_> = ids.into_iter().map(|id| self.folded_id(id)).collect();
+            found
+                .usual
+                .extend(keys.into_iter().map(|key| of_word(key.0)));
+        } else {
+            return None;
         }
-        Some(lists)
+        Some(found)
     }
 
-    /// The index of a further layer that has too many values for planes.
+    /// The written ids that these ids of the view stand for.
+    fn written_ids(&self, ids: impl IntoIterator<Item = WordId>) -> Vec<WordId> {
+        if !self.is_folded() {
+            return ids.into_iter().collect();
+        }
+        let mut is_wanted = vec![false; self.vocabulary().len()];
+        ids.into_iter()
+            .for_each(|key| is_wanted[key.index()] = true);
+        let folds = self.own_layer().folds.iter().zip(0..);
+        let wanted = folds.filter(|&(&key, _)| is_wanted[key as usize]);
+        wanted.map(|(_, id)| WordId(id)).collect()
+    }
+
+    /// A file is often opened for one query, which reading the layer answers sooner than indexing it.
+    fn value_index_for_query(&self) -> Option<&ValueIndex> {
+        match self.corpus.structure.origin.is_saved {
+            true => self.own_layer().shortcuts.values.get(),
+            false => self.value_index(),
+        }
+    }
+
+    /// The index of the written words, or of a further layer that has too many values for planes.
     pub(crate) fn value_index(&self) -> Option<&ValueIndex> {
         let (words, layer) = (&self.corpus.layers[0], self.own_layer());
-        let build = || ValueIndex::build(words, layer);
-        let is_large = !self.is_on_words() && layer.plane_count().is_none();
-        is_large.then(|| once::racing(&layer.shortcuts.values, build))
+        let build = || {
+            let usual = match self.is_on_words() {
+                true => commonest_spellings(&self.whole().case(Case::Written)),
+                false => usual_values(words, layer),
+            };
+            ValueIndex::build(words, layer, &usual)
+        };
+        let has_planes = !self.is_on_words() && layer.plane_count().is_some();
+        (!has_planes).then(|| once::racing(&layer.shortcuts.values, build))
     }
 }

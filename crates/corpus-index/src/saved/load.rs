@@ -137,11 +137,16 @@ impl Loader<'_> {
         if number == 0 {
             shortcuts.segment_ends = archive.shared("segment ends")?.into();
             shortcuts.sentence_ends = archive.shared("sentence ends")?.into();
-        } else if layer.plane_count().is_some() {
+        }
+        if number > 0 && layer.plane_count().is_some() {
             shortcuts.planes = archive.shared(&format!("layer {number} planes"))?.into();
         } else {
-            let (words, exceptions) = (lists("words")?, lists("exceptions")?);
-            shortcuts.values = ValueIndex { words, exceptions }.into();
+            let values = ValueIndex {
+                words: lists("words")?,
+                exceptions: lists("exceptions")?,
+                departures: archive.shared(&format!("layer {number} departures"))?,
+            };
+            shortcuts.values = values.into();
         }
         Ok(shortcuts)
     }

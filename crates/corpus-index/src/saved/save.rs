@@ -143,7 +143,8 @@ impl Prepared {
                     .array(&format!("{layer} {name} starts"), &lists.starts)
                     .array(&format!("{layer} {name}"), &lists.items);
             }
-        } else if let Some(bits) = own.plane_count().filter(|_| !self.folded.is_on_words()) {
+            file = file.array(&format!("{layer} departures"), &index.departures);
+        } else if let Some(bits) = own.plane_count() {
             file = file.array(&format!("{layer} planes"), own.planes(bits));
         }
         file.array(&format!("{layer} tokens"), &own.tokens)

@@ -126,7 +126,7 @@ fn shortcuts_fit(layer: &Layer, words: &Layer) -> bool {
     let (shortcuts, tokens) = (&layer.shortcuts, layer.tokens.len());
     let blocks = tokens.div_ceil(BLOCK);
     let lists_fit = |Lists { starts, items }: &Lists, limit| {
-        starts.len() == layer.folded.len() + 1
+        starts.len() == layer.written.len() + 1
             && are_bounds(starts, items.len())
             && are_below(items, !0, limit)
     };
@@ -142,7 +142,9 @@ fn shortcuts_fit(layer: &Layer, words: &Layer) -> bool {
         && shortcuts.segment_ends.get().is_none_or(|it| ends_fit(it))
         && shortcuts.sentence_ends.get().is_none_or(|it| ends_fit(it))
         && shortcuts.values.get().is_none_or(|it| {
-            lists_fit(&it.words, words.folded.len()) && lists_fit(&it.exceptions, tokens)
+            lists_fit(&it.words, words.folded.len())
+                && lists_fit(&it.exceptions, tokens)
+                && it.departures.len() == blocks
         })
 }
 

@@ -70,10 +70,12 @@ impl<'a> Parser<'a> {
             "shortest" => Strategy::Innermost,
             "longest" => Strategy::Longest,
             "traditional" => Strategy::EachStart,
+            "each" => Strategy::EachTree,
             _ => {
-                return Err(
-                    self.error_at(at, "expected standard, shortest, longest or traditional")
-                );
+                return Err(self.error_at(
+                    at,
+                    "expected standard, shortest, longest, traditional or each",
+                ));
             }
         };
         self.expect(")").map(|()| strategy)
