@@ -128,16 +128,14 @@ impl Args {
     fn refuse_unused(&self) -> Result<()> {
         let has_windows = !self.near.is_empty() || !self.not_near.is_empty();
         let of_lines = "context width edits line-numbers";
-        let cases = [
+        cli::check_flags([
             (self.fuzzy.is_none(), "weights", "without --fuzzy"),
             (self.sample.is_none(), "seed", "without --sample"),
             (!has_windows, "window", "without --near or --not-near"),
             (self.by_attribute.is_some(), of_lines, "with --by-attribute"),
             (!self.group_by.is_empty(), of_lines, "with --group-by"),
             (!self.group_by.is_empty(), "sort", "with --group-by"),
-        ];
-        let mut holding = cases.into_iter().filter(|&(holds, ..)| holds);
-        holding.try_for_each(|(_, flags, when)| cli::refuse_unused(flags, when))
+        ])
     }
 
     fn query(&self) -> Result<Query> {
