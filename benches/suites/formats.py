@@ -35,7 +35,8 @@ def accuracy() -> None:
 
     text, memory, tree = SCRATCH / "awkward.txt", SCRATCH / "awkward.tmx", SCRATCH / "awkward.nwk"
     text.write_text("\n".join(AWKWARD), encoding="utf-8")
-    run(program("align_sentences"), text, text, "--from", "lines", "--langs", "en,fr", "--tmx", memory)
+    options = ["--tmx", memory, "--keep", "copies"]
+    run(program("align_sentences"), text, text, "--from", "lines", "--langs", "en,fr", *options)
     store: Any = tmx.tmxfile
     units = [(unit.source, unit.target) for unit in store.parsefile(str(memory)).units]
     report("TMX through Translate Toolkit", "same" if units == [(line, line) for line in AWKWARD] else units)

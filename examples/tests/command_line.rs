@@ -210,3 +210,39 @@ fn the_tour_reads_standard_input() {
     let output = command(&folder, "tour -").stdin(text).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stdout).contains("12 tokens"));
 }
+
+#[test]
+fn two_folders_give_their_pairs_and_a_clean_memory() {
+    let folder = folder();
+    for (name, text) in [
+        (
+            "en/doc/a.html",
+            "<h1>Owls</h1><p>Owls hunt at night.<p>Debian 12",
+        ),
+        (
+            "fr/doc/a.fr.html",
+            "<h1>Hiboux</h1><p>Les hiboux chassent la nuit.<p>Debian 12",
+        ),
+        ("en/b.html", "<p>Foxes run."),
+    ] {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    let line = "align_sentences en fr --langs en,fr --documents --format tsv --tsv m.tsv";
+    let Output { stdout, stderr, .. } = command(&folder, line).output().unwrap();
+    let [table, notes] =
+        [stdout, stderr].map(|it| String::from_utf8(it).unwrap().replace('\\', "/"));
+    assert!(
+        table.starts_with("source\ttarget\tscore\ndoc/a.html\tdoc/a.fr.html\t"),
+        "{table}"
+    );
+    assert!(
+        notes.contains("unpaired: en/b.html") && notes.contains("1 untranslated"),
+        "{notes}"
+    );
+    assert_eq!(
+        fs::read_to_string(folder.path().join("m.tsv")).unwrap(),
+        "source\ttarget\nOwls\tHiboux\nOwls hunt at night.\tLes hiboux chassent la nuit.\n"
+    );
+}

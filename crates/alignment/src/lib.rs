@@ -3,7 +3,8 @@
 //!
 //! | Task | Start with |
 //! |---|---|
-//! | Two documents to a bitext | [`SentenceAligner`] |
+//! | Two documents or folders to a bitext | [`SentenceAligner`] |
+//! | A clean translation memory | [`MemoryFilter`] |
 //! | Links between the words of a bitext | [`WordAligner`] |
 //! | A table of word translations | [`WordPairs`] |
 //! | A list of phrase translations | [`PhraseExtractor`] |
@@ -46,7 +47,10 @@ pub use lexometry_base::{Error, ErrorKind, Result};
 pub use phrases::{
     Champollion, CollocationTranslation, PhraseExtractor, PhrasePair, PhrasePairs, PhraseTable,
 };
-pub use sentences::{Bead, SentenceAligner, SentenceAlignment, SentenceMethod};
+pub use sentences::{
+    Bead, DocumentPair, DocumentPairs, LeftOut, Memory, MemoryFilter, SentenceAligner,
+    SentenceAlignment, SentenceMethod,
+};
 pub use word_pairs::{WordPair, WordPairs};
 pub use words::{Link, Symmetrization, WordAligner, WordAlignment, WordMethod, WordModel};
 

@@ -7,16 +7,23 @@ use crate::{
     SentenceAlignment, WordPair, WordPairs,
 };
 
-/// A row for each bead, with its text.
+/// A row for each bead, with its text, and its file if several were paired.
 impl Tabular for SentenceAlignment {
     fn columns(&self) -> Vec<&str> {
-        vec!["source", "target", "confidence"]
+        let mut columns = vec!["source", "target", "confidence"];
+        columns.extend((self.documents().len() > 1).then_some("file"));
+        columns
     }
 
     fn table_rows(&self) -> impl Iterator<Item = impl AsRef<[Cell<'_>]>> {
-        self.iter().map(|bead| {
+        let width = self.columns().len();
+        self.iter().map(move |bead| {
             let (source, target) = self.text(bead);
-            row![source, target, bead.confidence]
+            Vec::from_iter(
+                row![source, target, bead.confidence, self.file(bead)]
+                    .into_iter()
+                    .take(width),
+            )
         })
     }
 

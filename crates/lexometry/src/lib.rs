@@ -43,7 +43,7 @@
 //!
 //! let english = Corpus::read("manual.en.txt")?.with_language(Language::ENGLISH);
 //! let chinese = Corpus::read("manual.zh.txt")?.with_language(Language::CHINESE);
-//! let bitext = SentenceAligner::new().align(&english, &chinese)?.to_bitext()?;
+//! let bitext = SentenceAligner::new().align(&english, &chinese)?.to_memory()?.bitext;
 //! bitext.write_tmx(std::fs::File::create("manual.tmx")?)?;
 //!
 //! let lexicon = Lexicon::builder().build(&bitext)?;

@@ -2,9 +2,11 @@
 
 use std::{io::Write, ops::Range};
 
-use lexometry_corpus_index::{Bitext, Corpus, CorpusBuilder, Span, Token, View};
+use lexometry_corpus_index::{Bitext, Span, View};
 use serde::{Deserialize, Serialize};
 
+use super::regroup::{Unit, joined, regroup};
+use super::{DocumentPairs, Memory, MemoryFilter};
 use crate::Result;
 
 /// Sentences that translate each other, or one sentence that has no translation.
@@ -19,7 +21,8 @@ pub struct Bead {
     pub source: Range<usize>,
     /// The numbers of its target sentences.
     pub target: Range<usize>,
-    /// The model's probability that exactly this bead is right.
+    /// The model's probability that exactly these sentences translate each other. It is zero if a
+    /// side is empty or a copy of the other.
     pub confidence: f32,
 }
 
@@ -27,6 +30,10 @@ impl Bead {
     /// Whether both sides have a sentence.
     pub fn is_paired(&self) -> bool {
         !self.source.is_empty() && !self.target.is_empty()
+    }
+
+    pub(super) fn side(&self, side: usize) -> Range<usize> {
+        [&self.source, &self.target][side].clone()
     }
 
     pub(super) fn shape(&self) -> [usize; 2] {
@@ -67,12 +74,18 @@ pub struct SentenceAlignment {
     pub(super) views: [View; 2],
     pub(super) sentences: [Vec<Span>; 2],
     pub(super) beads: Vec<Bead>,
+    pub(super) documents: DocumentPairs,
 }
 
 impl SentenceAlignment {
     /// The beads, in the documents' order.
     pub fn beads(&self) -> &[Bead] {
         &self.beads
+    }
+
+    /// The files that were paired, and those left over.
+    pub fn documents(&self) -> &DocumentPairs {
+        &self.documents
     }
 
     /// Each of the [beads](Self::beads).
@@ -111,29 +124,51 @@ impl SentenceAlignment {
     /// # Panics
     /// If the bead is not of these documents.
     pub fn text(&self, bead: &Bead) -> (String, String) {
-        let text = |view: &View, sentences| {
-            let mut text = String::new();
-            for (sentence, space_before) in spaced(view.corpus(), sentences) {
-                text.extend(space_before.then_some(' '));
-                text += &view.corpus().text(sentence);
-            }
-            text
-        };
-        let (source, target) = self.spans(bead);
-        (text(&self.views[0], source), text(&self.views[1], target))
+        self.texts(&self.unit(bead)).into()
     }
 
-    /// A pair for each bead, with the documents' own tokens and layers. A sentence with no
-    /// translation faces an empty segment. The bitext can be written as TMX or TSV.
+    /// A pair for each bead, with the documents' own tokens and layers, and the attributes `file`
+    /// and `confidence`. A sentence with no translation faces an empty segment. For a translator,
+    /// [`to_memory`](Self::to_memory) is better.
     ///
     /// # Errors
     /// If a corpus cannot be built.
     pub fn to_bitext(&self) -> Result<Bitext> {
-        let [source, target] = self.views.each_ref().map(View::corpus);
-        let sides = self.beads.iter().map(|bead| self.spans(bead));
-        let source = regroup(source, sides.clone().map(|(sentences, _)| sentences))?;
-        let target = regroup(target, sides.map(|(_, sentences)| sentences))?;
-        Bitext::new(source, target)
+        let units: Vec<_> = self.iter().map(|bead| self.unit(bead)).collect();
+        regroup(&self.views, &units)
+    }
+
+    /// A translation memory, cleaned by the default [`MemoryFilter`].
+    ///
+    /// # Errors
+    /// If a corpus cannot be built.
+    pub fn to_memory(&self) -> Result<Memory> {
+        MemoryFilter::new().apply(self)
+    }
+
+    /// The file of a bead's source sentences or, if it has none, of its target ones.
+    ///
+    /// # Panics
+    /// If the bead is not of these documents.
+    pub fn file(&self, bead: &Bead) -> Option<&str> {
+        let side = usize::from(bead.source.is_empty());
+        let first = self.sentences[side][bead.side(side)].first()?;
+        let mut attributes = self.views[side].corpus().attributes().iter();
+        attributes
+            .find(|it| it.name() == "file")?
+            .value_at(first.start)
+    }
+
+    pub(super) fn unit(&self, bead: &Bead) -> Unit {
+        let (source, target) = self.spans(bead);
+        Unit {
+            sides: [source.into(), target.into()],
+            confidence: bead.confidence,
+        }
+    }
+
+    pub(super) fn texts(&self, unit: &Unit) -> [String; 2] {
+        [0, 1].map(|side| joined(self.views[side].corpus(), &unit.sides[side]))
     }
 
     /// Writes a bead a line, such as `0,1<TAB>2`.
@@ -162,54 +197,4 @@ impl Serialize for SentenceAlignment {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self)
     }
-}
-
-/// Sentences, each with whether a space goes before it: not first, and not in Chinese or Japanese.
-fn spaced(corpus: &Corpus, sentences: &[Span]) -> impl Iterator<Item = (Span, bool)> {
-    let is_unspaced = |span: Span| {
-        span.positions()
-            .any(|at| corpus.word(at).contains(lexometry_language::is_cjk))
-    };
-    sentences.iter().enumerate().map(move |(at, &span)| {
-        (
-            span,
-            at > 0 && !(is_unspaced(sentences[at - 1]) && is_unspaced(span)),
-        )
-    })
-}
-
-/// A corpus with a segment for each group of sentences.
-fn regroup<'a>(corpus: &Corpus, groups: impl Iterator<Item = &'a [Span]>) -> Result<Corpus> {
-    let words = corpus.view().case(lexometry_corpus_index::Case::Written);
-    let layers = corpus
-        .layers()
-        .filter(|&name| name != words.layer_name())
-        .map(|name| words.layer(name));
-    let layers = layers.collect::<Result<Vec<_>, _>>()?;
-    let mut builder = CorpusBuilder::new();
-    builder.record_tokenizer(corpus.tokenizer());
-    if let Some(language) = corpus.language() {
-        builder.set_language(language.clone());
-    }
-    for group in groups {
-        for (sentence, space_before) in spaced(corpus, group) {
-            for at in sentence.positions() {
-                let value_in = |layer| (View::layer_name(layer), layer.word_at(at));
-                let values: Vec<_> = layers.iter().map(value_in).collect();
-                let space_before = if at == sentence.start {
-                    space_before
-                } else {
-                    words.stream().space_before(at)
-                };
-                builder.push_token(Token {
-                    space_before,
-                    layers: &values,
-                    ..Token::new(corpus.word(at))
-                });
-            }
-            builder.end_sentence();
-        }
-        builder.end_segment();
-    }
-    builder.finish()
 }

@@ -1,4 +1,4 @@
-//! Two documents, reduced to the lengths and the cues of their sentences.
+//! Two documents, reduced to the lengths, cues, letters and paragraphs of their sentences.
 //!
 //! A cue is a word's first five letters, a number, a punctuation mark, or one or two Chinese or
 //! Japanese characters. Both documents share one numbering, so identical cues have one number.
@@ -16,14 +16,65 @@ use crate::stems::cognate_key;
 
 const STEM_LETTERS: usize = 5;
 
+/// The largest thing that begins with a sentence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Start {
+    Sentence,
+    Paragraph,
+    /// No bead crosses this.
+    Document,
+}
+
 pub(super) struct Document {
     /// How many characters come before each sentence, and then how many there are.
     pub(super) offsets: Vec<f64>,
     /// The set of cues in each sentence.
     pub(super) cues: Rows<u32>,
+    /// Each sentence's letters and digits, folded, in UTF-8.
+    pub(super) letters: Rows<u8>,
+    pub(super) starts: Vec<Start>,
 }
 
 impl Document {
+    pub(super) fn new() -> Self {
+        Self {
+            offsets: vec![0.0],
+            cues: Rows::new(),
+            letters: Rows::new(),
+            starts: Vec::new(),
+        }
+    }
+
+    /// Adds some sentences of another document, as a document of their own.
+    pub(super) fn extend(&mut self, other: &Self, sentences: Range<usize>) {
+        for at in sentences.clone() {
+            self.push_length(other.length(at));
+            self.cues.push(other.cues[at].iter().copied());
+            self.letters.push(other.letters[at].iter().copied());
+            let is_first = at == sentences.start;
+            self.starts.push(if is_first {
+                Start::Document
+            } else {
+                other.starts[at]
+            });
+        }
+    }
+
+    pub(super) fn push_length(&mut self, characters: f32) {
+        let before = self.offsets[self.offsets.len() - 1];
+        self.offsets.push(before + f64::from(characters.max(1.0)));
+    }
+
+    pub(super) fn length(&self, sentence: usize) -> f32 {
+        self.characters(sentence..sentence + 1)
+    }
+
+    /// The letters and digits of one sentence or more.
+    pub(super) fn letters_of(&self, sentences: Range<usize>) -> &[u8] {
+        let [first, last] = [sentences.start, sentences.end - 1].map(|at| self.letters.range(at));
+        &self.letters.items()[first.start..last.end]
+    }
+
     pub(super) fn len(&self) -> usize {
         self.cues.len()
     }
@@ -50,28 +101,33 @@ impl Cues {
     }
 
     /// The document of some sentences, whose new cues are numbered on the way.
-    pub(super) fn document(&mut self, view: &View, sentences: &[Span]) -> Document {
+    pub(super) fn document(
+        &mut self,
+        view: &View,
+        sentences: &[Span],
+        starts: Vec<Start>,
+    ) -> Document {
         let mut lengths = Vec::new();
-        let mut cues_of_word = Rows::default();
+        let (mut cues_of_word, mut letters_of_word) = (Rows::new(), Rows::new());
         for (_, word) in view.vocabulary().iter() {
             lengths.push(word.chars().count());
             cues_of_word.push(parts(word).into_iter().map(|part| self.number(part)));
+            letters_of_word.push(word.matches(char::is_alphanumeric).flat_map(str::bytes));
         }
         let mut document = Document {
-            offsets: vec![0.0],
-            cues: Rows::default(),
+            starts,
+            ..Document::new()
         };
         for &sentence in sentences {
-            let length: usize = view.ids(sentence).map(|word| lengths[word.index()]).sum();
-            document
-                .offsets
-                .push(document.offsets[document.len()] + length.max(1) as f64);
-            let singles = view
-                .ids(sentence)
-                .flat_map(|word| &cues_of_word[word.index()]);
+            let words = || view.ids(sentence).map(|word| word.index());
+            document.push_length(words().map(|word| lengths[word]).sum::<usize>() as f32);
+            let singles = words().flat_map(|word| &cues_of_word[word]);
             document
                 .cues
                 .push(set(self.with_bigrams(singles, sentence.len())));
+            document
+                .letters
+                .push(words().flat_map(|word| &letters_of_word[word]).copied());
         }
         document
     }

@@ -165,18 +165,47 @@ impl LengthRatio {
     /// The log density of Student's t at zero.
     const PEAK: f32 = -0.9501;
 
+    /// With the usual spread of lengths, which is the safer guide for a search.
     pub(super) fn new(proportion: Proportion, documents: &[Document; 2]) -> Self {
+        Self::with_chance(proportion, documents, [Self::GAMMA_SHAPE; 2], 0.0)
+    }
+
+    /// With the documents' own spread. Where all sentences are about as long, as in a phrase book,
+    /// it then proves nothing that two of them are.
+    pub(super) fn fitted(proportion: Proportion, documents: &[Document; 2]) -> Self {
+        let shapes = documents
+            .each_ref()
+            .map(|it| Self::gamma_shape(it).max(Self::GAMMA_SHAPE));
+        Self::with_chance(proportion, documents, shapes, Self::PADDING)
+    }
+
+    /// The squared mean of the lengths over their variance, drawn a little towards the usual one.
+    fn gamma_shape(document: &Document) -> f32 {
+        /// How many sentences the usual shape counts as.
+        const WEIGHT: f32 = 2.0;
+        let mean = document.mean_characters();
+        let squares = (0..document.len()).map(|at| (document.length(at) / mean - 1.0).powi(2));
+        (document.len() as f32 + WEIGHT) / (squares.sum::<f32>() + WEIGHT / Self::GAMMA_SHAPE)
+    }
+
+    /// Lengths by chance have these gamma shapes, and the documents' means plus `excess`.
+    fn with_chance(
+        proportion: Proportion,
+        documents: &[Document; 2],
+        shapes: [f32; 2],
+        excess: f32,
+    ) -> Self {
         let scales = [0, 1].map(|side| {
-            documents[side].mean_characters() * proportion.scales()[side] / Self::GAMMA_SHAPE
+            (documents[side].mean_characters() * proportion.scales()[side] + excess) / shapes[side]
         });
-        let log_gammas: [f32; MAX_SIDE + 1] = std::array::from_fn(|size| {
-            ln_gamma(f64::from(Self::GAMMA_SHAPE) * size.max(1) as f64) as f32
+        let log_gammas: [[f32; MAX_SIDE + 1]; 2] = shapes.map(|shape| {
+            std::array::from_fn(|size| ln_gamma(f64::from(shape) * size.max(1) as f64) as f32)
         });
         let spans = proportion.spans(documents, |side, characters, size| {
             let scaled = (characters + Self::PADDING) / scales[side];
-            let shape = Self::GAMMA_SHAPE * size as f32;
+            let shape = shapes[side] * size as f32;
             let log_density =
-                (shape - 1.0) * scaled.ln() - scaled - log_gammas[size] - scales[side].ln();
+                (shape - 1.0) * scaled.ln() - scaled - log_gammas[side][size] - scales[side].ln();
             Length {
                 characters,
                 chance: log_density / 2.0,

@@ -2,20 +2,33 @@
 
 mod anchors;
 mod band;
+mod batch;
 mod beads;
+mod confidence;
+mod copies;
 mod cue_pairs;
 mod document;
+mod layout;
 mod length;
 mod lexical;
+mod locate;
+mod memory;
+mod pairing;
 mod passes;
 mod priors;
-mod search;
+mod regroup;
 
+mod search;
+mod side;
+
+use batch::{Batch, with_gaps};
 pub use beads::{Bead, SentenceAlignment};
 use document::Cues;
 use lexometry_base::{Monitor, names};
-use lexometry_corpus_index::{Span, View};
-use passes::Passes;
+use lexometry_corpus_index::View;
+pub use memory::{LeftOut, Memory, MemoryFilter};
+pub use pairing::{DocumentPair, DocumentPairs};
+use side::{Side, Splitting};
 
 use crate::{Result, WordPairs};
 
@@ -49,6 +62,9 @@ names!(SentenceMethod, "method", {
 
 /// Aligns the sentences of a document and its translation, in time and memory linear in their
 /// length. The order of sentences must be the same in both.
+///
+/// Two corpora that were each read from a folder or several files are first paired file by file;
+/// see [`DocumentPairs`].
 ///
 /// ```
 /// use lexometry_alignment::SentenceAligner;
@@ -103,9 +119,7 @@ impl SentenceAligner {
         source: impl Into<View>,
         target: impl Into<View>,
     ) -> Result<SentenceAlignment> {
-        self.align_by([source.into(), target.into()], |view| {
-            view.sentences().collect()
-        })
+        self.align_by([source.into(), target.into()], Splitting::Prose)
     }
 
     /// Aligns text with a sentence a line: each segment that is not empty is one sentence.
@@ -117,50 +131,91 @@ impl SentenceAligner {
         source: impl Into<View>,
         target: impl Into<View>,
     ) -> Result<SentenceAlignment> {
-        self.align_by([source.into(), target.into()], |view| {
-            view.segments().filter(|line| !line.is_empty()).collect()
-        })
+        self.align_by([source.into(), target.into()], Splitting::Lines)
     }
 
-    fn align_by(
-        &self,
-        views: [View; 2],
-        split: impl Fn(&View) -> Vec<Span>,
-    ) -> Result<SentenceAlignment> {
-        let sentences = views.each_ref().map(split);
-        let alone = |source, target| Bead {
-            source,
-            target,
-            confidence: 1.0,
-        };
-        let beads = match sentences.each_ref().map(Vec::len) {
-            [sources, 0] => (0..sources).map(|at| alone(at..at + 1, 0..0)).collect(),
-            [0, targets] => (0..targets).map(|at| alone(0..0, at..at + 1)).collect(),
-            _ => self.beads(&views, &sentences)?,
+    fn align_by(&self, views: [View; 2], splitting: Splitting) -> Result<SentenceAlignment> {
+        let sides = views.map(|view| Side::new(view, splitting));
+        let batch = self.batch(&sides, splitting);
+        let (beads, documents) = if sides.iter().all(Side::is_collection) {
+            file_by_file(&sides, &batch)?
+        } else {
+            as_wholes(&sides, &batch)?
         };
         Ok(SentenceAlignment {
-            views,
-            sentences,
+            views: sides.each_ref().map(|side| side.view.clone()),
+            sentences: sides.map(|side| side.sentences),
             beads,
+            documents,
         })
     }
 
-    fn beads(&self, views: &[View; 2], sentences: &[Vec<Span>; 2]) -> Result<Vec<Bead>> {
+    fn batch(&self, sides: &[Side; 2], splitting: Splitting) -> Batch<'_> {
         let mut cues = Cues::default();
-        let documents = [0, 1].map(|side| cues.document(&views[side], &sentences[side]));
+        let documents = sides
+            .each_ref()
+            .map(|side| cues.document(&side.view, &side.sentences, side.starts(splitting)));
         let mut given = cues.translate(&self.dictionary);
         given.extend((0..cues.len() as u32).map(|cue| [cue, cue]));
         given.sort_unstable();
-        let passes = Passes {
+        Batch {
             documents,
             cues: cues.len(),
             given,
+            method: self.method,
             monitor: &self.monitor,
-        };
-        match self.method {
-            SentenceMethod::SelfLearning => passes.self_learning(),
-            SentenceMethod::GaleChurch => passes.gale_church(),
-            SentenceMethod::Wu => passes.wu(),
         }
     }
+}
+
+fn as_wholes(sides: &[Side; 2], batch: &Batch) -> Result<(Vec<Bead>, DocumentPairs)> {
+    let part = sides.each_ref().map(|side| 0..side.sentences.len());
+    let matches = batch
+        .align(std::slice::from_ref(&part), None)?
+        .parts
+        .remove(0);
+    let mut documents = DocumentPairs::default();
+    if let [[source], [target]] = sides.each_ref().map(|side| &side.files[..]) {
+        documents.pairs.push(DocumentPair {
+            source: source.name.clone(),
+            target: target.name.clone(),
+            score: matches.share,
+        });
+    }
+    let mut beads = Vec::new();
+    with_gaps(matches.beads, part, &mut beads);
+    Ok((beads, documents))
+}
+
+/// The beads of the paired files, and then those of the files left over.
+fn file_by_file(sides: &[Side; 2], batch: &Batch) -> Result<(Vec<Bead>, DocumentPairs)> {
+    let (mut beads, mut documents) = (Vec::new(), DocumentPairs::default());
+    let mut left_over = sides
+        .each_ref()
+        .map(|side| Vec::from_iter(side.files.iter().map(Some)));
+    for paired in pairing::pair_files(sides, batch)? {
+        let [source, target] = [0, 1].map(|side| {
+            left_over[side][paired.files[side]] = None;
+            sides[side].files[paired.files[side]].name.clone()
+        });
+        documents.pairs.push(DocumentPair {
+            source,
+            target,
+            score: paired.matches.share,
+        });
+        with_gaps(
+            paired.matches.beads,
+            pairing::part(sides, paired.files),
+            &mut beads,
+        );
+    }
+    for file in left_over[0].iter().flatten() {
+        documents.unpaired_sources.push(file.name.clone());
+        with_gaps(Vec::new(), [file.sentences.clone(), 0..0], &mut beads);
+    }
+    for file in left_over[1].iter().flatten() {
+        documents.unpaired_targets.push(file.name.clone());
+        with_gaps(Vec::new(), [0..0, file.sentences.clone()], &mut beads);
+    }
+    Ok((beads, documents))
 }

@@ -5,8 +5,10 @@ use lexometry_base::Monitor;
 use super::Bead;
 use super::anchors::anchors;
 use super::band::{Band, Cell};
-use super::cue_pairs::pair_cues;
+use super::copies::Copies;
+use super::cue_pairs::{CuePair, pair_cues};
 use super::document::Document;
+use super::layout::Layout;
 use super::length::{LengthRatio, NormalLengths, Proportion};
 use super::lexical::{Evidence, Seeker};
 use super::priors::Priors;
@@ -30,19 +32,30 @@ const LONG: usize = 3000;
 /// Two ratios of lengths are both tried if their logarithms differ by more.
 const SAME_RATIO: f32 = 0.1;
 
-/// Two documents, neither empty, and what is known about their cues.
+/// Pairs of documents laid end to end, none empty, and what is known about their cues.
 pub(super) struct Passes<'a> {
     pub(super) documents: [Document; 2],
+    /// The first cell, those between two pairs, and the last.
+    pub(super) borders: Vec<Cell>,
+    pub(super) copies: Copies,
     pub(super) cues: usize,
     /// The identical cues and the dictionary's pairs, sorted.
-    pub(super) given: Vec<[u32; 2]>,
+    pub(super) given: &'a [[u32; 2]],
     pub(super) monitor: &'a Monitor,
 }
 
-/// A path, and the log of the weight of the paths near it.
-struct Outcome {
-    beads: Vec<Bead>,
+/// A path, with each bead's posterior as its confidence.
+pub(super) struct Outcome {
+    pub(super) beads: Vec<Bead>,
+    /// The log of the weight of the paths near it.
     weight: f64,
+}
+
+/// What a pass of the self-learning method believes.
+struct Model {
+    seekers: [Seeker; 2],
+    layout: Layout,
+    priors: Priors,
 }
 
 /// Where a search looks.
@@ -55,13 +68,13 @@ struct Course {
 }
 
 impl Passes<'_> {
-    pub(super) fn gale_church(&self) -> Result<Vec<Bead>> {
+    pub(super) fn gale_church(&self) -> Result<Outcome> {
         self.single_pass(Vec::new(), |_| ())
     }
 
-    pub(super) fn wu(&self) -> Result<Vec<Bead>> {
+    pub(super) fn wu(&self) -> Result<Outcome> {
         let seekers = self.seekers(&[]);
-        self.single_pass(anchors(&seekers[0]), |band| Evidence::new(&seekers, band))
+        self.single_pass(self.anchors(&seekers), |band| Evidence::new(&seekers, band))
     }
 
     /// Gale and Church's model, with any further evidence.
@@ -69,94 +82,117 @@ impl Passes<'_> {
         &self,
         anchors: Vec<Cell>,
         evidence: impl Fn(&Band) -> E,
-    ) -> Result<Vec<Bead>> {
+    ) -> Result<Outcome> {
         let lengths = NormalLengths::new(Proportion::new(self.overall_ratio()), &self.documents);
+        let layout = Layout::new(&self.documents, &self.borders, &[]);
         let course = Course {
             anchors,
             radius: WIDE_RADIUS,
             may_widen: true,
         };
-        Ok(self
-            .search(&course, &Priors::GALE_CHURCH, &lengths, evidence)?
-            .beads)
+        let scorer = |band: &Band| (&lengths, (&layout, evidence(band)));
+        self.search(&course, &Priors::GALE_CHURCH, scorer)
     }
 
     /// Aligns, learns cue pairs, proportions and priors from the confident beads, and aligns
     /// again, until little changes.
-    pub(super) fn self_learning(&self) -> Result<Vec<Bead>> {
+    pub(super) fn self_learning(&self) -> Result<Outcome> {
         const MAX_PASSES: usize = 8;
-        const MIN_CONFIDENCE: f32 = 0.5;
         /// The share of new beads below which a pass is the last.
         const SETTLED: f32 = 0.02;
-        let (mut proportion, mut beads) = self.first_pass()?;
+        let (mut proportion, mut outcome) = self.first_pass()?;
         for pass in 1..MAX_PASSES {
             self.monitor
                 .report("aligning sentences", pass, MAX_PASSES)?;
-            let sure: Vec<&Bead> = beads
-                .iter()
-                .filter(|bead| bead.is_paired() && bead.confidence >= MIN_CONFIDENCE)
-                .collect();
+            let beads = &outcome.beads;
+
+            let sure = self.sure(beads);
             proportion = proportion.estimate(&sure, &self.documents);
+            let model = self.model(&sure, Priors::estimate(self.without_copies(beads)));
             let may_widen = pass > 1 || !self.is_long();
-            let (seekers, priors) = (self.seekers(&sure), Priors::estimate(&beads));
-            let next = self.pass(&seekers, proportion, &priors, may_widen)?.beads;
+            let next = self.pass(&model, proportion, may_widen)?;
             let is_new = |bead: &&Bead| beads.binary_search_by_key(&bead.end(), Bead::end).is_err();
-            let changed = next.iter().filter(is_new).count() as f32 / next.len() as f32;
-            beads = next;
+            let changed = next.beads.iter().filter(is_new).count() as f32 / next.beads.len() as f32;
+            outcome = next;
             if may_widen && changed < SETTLED {
                 break;
             }
         }
-        Ok(beads)
+        Ok(outcome)
     }
 
     /// The documents' lengths give the wrong ratio if a part is missing, and their sentences' mean
     /// lengths do if one language splits more. Where the two differ, both are tried.
-    fn first_pass(&self) -> Result<(Proportion, Vec<Bead>)> {
+    fn first_pass(&self) -> Result<(Proportion, Outcome)> {
         let [source, target] = &self.documents;
         let overall = self.overall_ratio();
         let by_sentence = target.mean_characters() / source.mean_characters();
-        let seekers = self.seekers(&[]);
         let priors = if self.is_long() {
             Priors::ROUGH
         } else {
             Priors::GENERAL
         };
-        let attempt = |ratio| self.pass(&seekers, Proportion::new(ratio), &priors, !self.is_long());
+        let model = self.model(&[], priors);
+        let attempt = |ratio| self.pass(&model, Proportion::new(ratio), !self.is_long());
         let first = attempt(overall)?;
         if (overall / by_sentence).ln().abs() > SAME_RATIO {
             let second = attempt(by_sentence)?;
             if second.weight > first.weight {
-                return Ok((Proportion::new(by_sentence), second.beads));
+                return Ok((Proportion::new(by_sentence), second));
             }
         }
-        Ok((Proportion::new(overall), first.beads))
+        Ok((Proportion::new(overall), first))
     }
 
-    fn pass(
-        &self,
-        seekers: &[Seeker; 2],
-        proportion: Proportion,
-        priors: &Priors,
-        may_widen: bool,
-    ) -> Result<Outcome> {
+    fn pass(&self, model: &Model, proportion: Proportion, may_widen: bool) -> Result<Outcome> {
         let lengths = LengthRatio::new(proportion, &self.documents);
         let course = Course {
-            anchors: anchors(&seekers[0]),
+            anchors: self.anchors(&model.seekers),
             radius: RADIUS,
             may_widen,
         };
-        self.search(&course, priors, &lengths, |band| {
-            Evidence::new(seekers, band)
+        self.search(&course, &model.priors, |band| {
+            let of_text = (&lengths, Evidence::new(&model.seekers, band));
+            (&model.layout, self.copies.over(&self.documents, of_text))
         })
     }
 
-    fn seekers(&self, beads: &[&Bead]) -> [Seeker; 2] {
-        Seeker::both(
-            &pair_cues(&self.given, beads, &self.documents, self.cues),
-            &self.documents,
-            self.cues,
-        )
+    pub(super) fn without_copies<'b>(&self, beads: &'b [Bead]) -> impl Iterator<Item = &'b Bead> {
+        beads
+            .iter()
+            .filter(|bead| !self.copies.holds(&self.documents, bead))
+    }
+
+    /// The beads to learn from.
+    pub(super) fn sure<'b>(&self, beads: &'b [Bead]) -> Vec<&'b Bead> {
+        const MIN_CONFIDENCE: f32 = 0.5;
+        let is_sure = |bead: &&Bead| bead.is_paired() && bead.confidence >= MIN_CONFIDENCE;
+        self.without_copies(beads).filter(is_sure).collect()
+    }
+
+    fn model(&self, beads: &[&Bead], priors: Priors) -> Model {
+        Model {
+            seekers: self.seekers(beads),
+            layout: Layout::new(&self.documents, &self.borders, beads),
+            priors,
+        }
+    }
+
+    pub(super) fn cue_pairs(&self, beads: &[&Bead]) -> Vec<CuePair> {
+        pair_cues(self.given, beads, &self.documents, self.cues)
+    }
+
+    pub(super) fn seekers(&self, beads: &[&Bead]) -> [Seeker; 2] {
+        Seeker::both(&self.cue_pairs(beads), &self.documents, self.cues)
+    }
+
+    pub(super) fn anchors(&self, [source, _]: &[Seeker; 2]) -> Vec<Cell> {
+        anchors(source, &self.borders, &self.copies.twins)
+    }
+
+    /// The band in which a path's beads have their rivals.
+    pub(super) fn near(&self, path: &[Cell]) -> Band {
+        Band::through(path, RADIUS, &self.documents).dilated(RIVALS_MARGIN)
     }
 
     /// Long documents give enough to learn from even if the early passes are rough and narrow.
@@ -164,7 +200,7 @@ impl Passes<'_> {
         self.documents[0].len().min(self.documents[1].len()) > LONG
     }
 
-    fn overall_ratio(&self) -> f32 {
+    pub(super) fn overall_ratio(&self) -> f32 {
         let [source, target] = self
             .documents
             .each_ref()
@@ -173,26 +209,24 @@ impl Passes<'_> {
     }
 
     /// Searches a band along the course, and then ever wider ones while the path touches the edge.
-    fn search<E: Scorer>(
+    fn search<S: Scorer>(
         &self,
         course: &Course,
         priors: &Priors,
-        lengths: &impl Scorer,
-        evidence: impl Fn(&Band) -> E,
+        scorer: impl Fn(&Band) -> S,
     ) -> Result<Outcome> {
         let last = self.documents.each_ref().map(Document::len);
         let max_cells = MIN_CELL_LIMIT.max(CELLS_PER_SENTENCE * (last[0] + last[1]));
-        let guide = [&[[0, 0]], &course.anchors[..], &[last]].concat();
+        let mut guide = [&self.borders[..], &course.anchors].concat();
+        guide.sort_unstable();
         let mut radius = course.radius;
         let mut band = Band::through(&guide, radius, &self.documents).dilated(MARGIN);
         loop {
             self.monitor
                 .report("searching", band.cells().min(max_cells), max_cells)?;
-            let evidence = evidence(&band);
-            let scorer = (lengths, &evidence);
+            let scorer = scorer(&band);
             let mut beads = Search::new(&band, priors, &scorer).best_path();
-            let mut path: Vec<Cell> = vec![[0, 0]];
-            path.extend(beads.iter().map(Bead::end));
+            let path = path(&beads);
             if course.may_widen
                 && let Some(wider) = band.widened(&path, radius)
                 && wider.cells() <= max_cells
@@ -201,9 +235,17 @@ impl Passes<'_> {
                 radius *= 2;
                 continue;
             }
-            let near = Band::through(&path, RADIUS, &self.documents).dilated(RIVALS_MARGIN);
-            let weight = Search::new(&near.intersection(&band), priors, &scorer).weigh(&mut beads);
+            let near = self.near(&path).intersection(&band);
+            let weight = Search::new(&near, priors, &scorer).weigh(&mut beads);
             return Ok(Outcome { beads, weight });
         }
     }
+}
+
+/// The cells that beads lead through.
+pub(super) fn path(beads: &[Bead]) -> Vec<Cell> {
+    [[0, 0]]
+        .into_iter()
+        .chain(beads.iter().map(Bead::end))
+        .collect()
 }

@@ -62,10 +62,10 @@ impl Priors {
     };
 
     /// The shares of each kind among `beads`, drawn towards the general ones.
-    pub(super) fn estimate(beads: &[Bead]) -> Self {
+    pub(super) fn estimate<'a>(beads: impl Iterator<Item = &'a Bead>) -> Self {
         /// How many beads the general priors count as.
         const WEIGHT: f32 = 30.0;
-        let mut shapes: Vec<_> = beads.iter().map(Bead::shape).collect();
+        let mut shapes: Vec<_> = beads.map(Bead::shape).collect();
         // A run of sentences left alone is one gap.
         shapes.dedup_by(|a, b| a == b && GAPS.contains(a));
         let share = |shape: [usize; 2], general: f32| {

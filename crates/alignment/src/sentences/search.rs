@@ -33,8 +33,15 @@ impl Scorer for () {
     }
 }
 
+impl<S: Scorer> Scorer for &S {
+    #[inline(always)]
+    fn score(&self, end: Cell, shape: [usize; 2]) -> f32 {
+        S::score(self, end, shape)
+    }
+}
+
 /// Scorers add up.
-impl<A: Scorer, B: Scorer> Scorer for (&A, &B) {
+impl<A: Scorer, B: Scorer> Scorer for (A, B) {
     #[inline(always)]
     fn score(&self, end: Cell, shape: [usize; 2]) -> f32 {
         self.0.score(end, shape) + self.1.score(end, shape)
@@ -144,6 +151,17 @@ impl<'a, S: Scorer> Search<'a, S> {
             bead.confidence = posterior(bead).unwrap_or(0.0).min(1.0) as f32;
         }
         total
+    }
+
+    /// The score of each bead of a path, with its log prior.
+    pub(super) fn scores(&self, beads: &[Bead]) -> Vec<f32> {
+        let mut state = PAIRED;
+        let score = |bead: &Bead| {
+            let kind = self.kinds.iter().find(|kind| kind.shape == bead.shape())?;
+            let prior = kind.priors[std::mem::replace(&mut state, kind.state)];
+            Some(prior as f32 + self.scorer.score(bead.end(), kind.shape))
+        };
+        beads.iter().filter_map(score).collect()
     }
 
     /// The beads inside the band that end at a cell.

@@ -2,6 +2,7 @@
 
 mod chunks;
 mod floors;
+mod memories;
 mod parts;
 mod phrases;
 mod sentences;
