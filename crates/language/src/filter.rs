@@ -4,8 +4,8 @@ use foldhash::HashMap;
 use lexometry_base::{Encoding, Source, Text};
 
 use crate::{
-    Error, Language, Result, Role, StopWords, WordKind, fold, is_hiragana, is_punctuation,
-    stop_words::find_listed,
+    Error, Language, Result, Role, StopWords, WordForm, WordKind, fold, is_hiragana,
+    is_punctuation, stop_words::find_listed,
 };
 
 pub(crate) const BUILT_IN: [(Language, &str); 8] = [
@@ -19,7 +19,7 @@ pub(crate) const BUILT_IN: [(Language, &str); 8] = [
     (Language::JAPANESE, include_str!("../filters/ja.txt")),
 ];
 
-const WORD_LISTS: [(&str, Role); 9] = [
+const WORD_LISTS: [(&str, Role); 13] = [
     ("non_starter", Role::NON_STARTER),
     ("non_ender", Role::NON_ENDER),
     ("function", Role::FUNCTION),
@@ -29,7 +29,24 @@ const WORD_LISTS: [(&str, Role); 9] = [
     ("introducer", Role::INTRODUCER),
     ("follower", Role::FOLLOWER),
     ("general", Role::GENERAL),
+    ("common", Role::COMMON),
+    ("determiner", Role::DETERMINER),
+    ("before_verb", Role::BEFORE_VERB),
+    ("modifier", Role::MODIFIER),
 ];
+
+const FORM_LISTS: [(&str, WordForm); 8] = [
+    ("plain", WordForm::Plain),
+    ("plural", WordForm::Plural),
+    ("possessive", WordForm::Possessive),
+    ("adjective", WordForm::Adjective),
+    ("participle", WordForm::Participle),
+    ("gerund", WordForm::Gerund),
+    ("verb", WordForm::Verb),
+    ("adverb", WordForm::Adverb),
+];
+/// How many letters must come before an ending: *red* and *sing* have none.
+const MIN_ROOT: usize = 2;
 
 /// Merkel and Andersson's language filter, as an editable text. Each line is a label, a colon and
 /// words; a label may be repeated, and `#` begins a comment line.
@@ -46,7 +63,11 @@ const WORD_LISTS: [(&str, Role); 9] = [
 /// | `linking` | may stand inside a term, like *of* |
 /// | `introducer` | often come before a noun: determiners and prepositions |
 /// | `follower` | often come after a noun: postpositions and case particles |
-/// | `general` | belong to no domain, which counts against terms when there is no reference |
+/// | `determiner`, `before_verb` | begin a noun phrase; mostly come before a verb |
+/// | `modifier` | are function words that can begin a noun phrase in a lexicon, like *next* |
+/// | `general`, `common` | belong to no domain; are everyday words. Both count against terms |
+/// | `plural`, `possessive`, `adjective`, `participle`, `gerund`, `verb`, `adverb` | are words, or endings such as `-ly`, of that [`WordForm`]. The longest that fits decides |
+/// | `plain` | are exceptions to those |
 /// | `stop_words` | are language codes, whose [`StopWords`] become `function` words |
 /// | `include` | are language codes, whose built-in filters are added |
 ///
@@ -62,6 +83,8 @@ const WORD_LISTS: [(&str, Role); 9] = [
 #[derive(Clone, Debug, Default)]
 pub struct LanguageFilter {
     words: HashMap<Box<str>, Role>,
+    forms: HashMap<Box<str>, WordForm>,
+    endings: HashMap<Box<str>, WordForm>,
     lists_punctuation: bool,
     brackets: Vec<[String; 2]>,
     phrases: Vec<String>,
@@ -143,6 +166,16 @@ impl LanguageFilter {
             self.give(role, words);
             return Ok(());
         }
+        if let Some(&(_, form)) = FORM_LISTS.iter().find(|(known, _)| *known == label) {
+            for word in words {
+                let word = fold(word);
+                match word.strip_prefix('-') {
+                    Some(ending) => self.endings.insert(ending.into(), form),
+                    None => self.forms.insert(word.into(), form),
+                };
+            }
+            return Ok(());
+        }
         match label.as_str() {
             "phrase" if rest.trim().is_empty() => {}
             "phrase" => self.phrases.push(rest.trim().into()),
@@ -175,7 +208,8 @@ impl LanguageFilter {
             }
             _ => {
                 let others = ["punctuation", "brackets", "phrase", "stop_words", "include"];
-                let known = WORD_LISTS.iter().map(|&(name, _)| name).chain(others);
+                let roles = WORD_LISTS.iter().map(|&(name, _)| name);
+                let known = roles.chain(FORM_LISTS.map(|(name, _)| name)).chain(others);
                 return Err(Error::unknown("label", &label, known));
             }
         }
@@ -208,6 +242,27 @@ impl LanguageFilter {
             WordKind::Content | WordKind::Function => Role::default(),
         };
         by_list.unwrap_or_default().with(by_shape)
+    }
+
+    /// What a word looks like: by itself if it is listed, or else by its longest listed ending.
+    pub fn form(&self, word: &str) -> WordForm {
+        let word = &*fold(word);
+        let mut endings = word
+            .char_indices()
+            .skip(MIN_ROOT)
+            .map(|(at, _)| &word[at..]);
+        let by_ending = || endings.find_map(|ending| self.endings.get(ending));
+        self.forms
+            .get(word)
+            .or_else(by_ending)
+            .copied()
+            .unwrap_or_default()
+    }
+
+    /// The folded words that are listed with any of these roles, in no order.
+    pub fn words_with(&self, any: Role) -> impl Iterator<Item = &str> {
+        let listed = self.words.iter().filter(move |(_, role)| role.is(any));
+        listed.map(|(word, _)| &**word)
     }
 
     /// Where marks are listed, the list has the last word. Otherwise only brackets are allowed.

@@ -88,6 +88,17 @@ impl Language {
         isolang::Language::from_639_1(self.code()).is_some()
     }
 
+    /// Whether every noun is written with a capital, as in German.
+    pub fn capitalises_nouns(&self) -> bool {
+        matches!(self.code(), "de" | "gsw" | "lb")
+    }
+
+    /// Whether a noun comes before the words that modify it, as in French *énergie solaire*.
+    pub fn puts_nouns_first(&self) -> bool {
+        const CODES: &str = "ar br ca cy es fa fr ga gd gl he id it km lo ms oc pt ro sq sw th vi";
+        CODES.split(' ').any(|code| code == self.list_code())
+    }
+
     /// Whether `other` is this language or a narrower variant of it.
     pub fn covers(&self, other: &Self) -> bool {
         self.code() == other.code()

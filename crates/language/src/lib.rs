@@ -17,6 +17,8 @@ mod collation;
 mod filter;
 mod folding;
 mod identify;
+#[cfg(feature = "stems")]
+pub mod inflection;
 mod language;
 mod placeholder;
 mod roles;
@@ -36,7 +38,7 @@ pub use identify::LanguageDoubt;
 pub use language::Language;
 pub use lexometry_base::{Error, ErrorKind, Result};
 pub use placeholder::is_placeholder;
-pub use roles::{Role, WordKind};
+pub use roles::{Role, WordForm, WordKind};
 pub use stop_words::{StopWords, WordUse};
 pub use tag_set::TagSet;
 pub use text::{is_cjk, is_han, is_hiragana, is_katakana, is_punctuation, is_unspaced};

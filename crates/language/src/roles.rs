@@ -29,6 +29,30 @@ impl WordKind {
     }
 }
 
+/// What a word looks like, by a filter's lists of endings. It is a hint: French *fichier* looks
+/// like a verb.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WordForm {
+    /// Nothing in particular.
+    #[default]
+    Plain,
+    /// A plural noun, or else a verb that agrees with a singular one.
+    Plural,
+    /// Like *rider's*.
+    Possessive,
+    /// An adjective.
+    Adjective,
+    /// Like *selected*.
+    Participle,
+    /// Like *selecting*, which may be a noun.
+    Gerund,
+    /// A verb.
+    Verb,
+    /// An adverb.
+    Adverb,
+}
+
 /// The set of roles that a [`LanguageFilter`](crate::LanguageFilter) gives a word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Role(u16);
@@ -54,6 +78,14 @@ impl Role {
     pub const GENERAL: Self = Self(1 << 7);
     /// Often comes after a noun.
     pub const FOLLOWER: Self = Self(1 << 8);
+    /// Is an article or the like, which begins a noun phrase.
+    pub const DETERMINER: Self = Self(1 << 9);
+    /// Mostly comes before a verb, as *we* and *must* do.
+    pub const BEFORE_VERB: Self = Self(1 << 10);
+    /// Is a function word that can still begin a noun phrase, as in *next page*.
+    pub const MODIFIER: Self = Self(1 << 11);
+    /// Is an everyday word.
+    pub const COMMON: Self = Self(1 << 12);
 
     /// The roles of both sets.
     pub const fn with(self, other: Self) -> Self {

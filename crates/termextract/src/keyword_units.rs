@@ -9,7 +9,7 @@ use lexometry_language::LanguageFilter;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Result,
+    NounPhrases, Result,
     tagset::{Patterns, untagged_sentences},
     words::Words,
 };
@@ -20,7 +20,7 @@ use crate::{
 /// With a `pos` layer of Universal, Penn, STTS, IPADIC, UniDic, jieba or Peking University tags, a
 /// minimum unit is a content word with its affixes, and a maximum unit a whole noun compound with
 /// its adjectives. Otherwise they are the language filter's content words, and the longest runs of
-/// those.
+/// those that hold no verb or adverb, as [`NounPhrases`] guesses them.
 ///
 /// ```
 /// # use lexometry_corpus_index::Corpus;
@@ -43,16 +43,17 @@ pub struct KeywordUnits {
 impl KeywordUnits {
     /// The units under the built-in filter of the view's language.
     pub fn find(view: impl Into<View>) -> Result<Self> {
-        Self::of(&Words::new(view.into(), None)?)
+        Self::of(Words::new(view.into(), None)?)
     }
 
     /// The units under your own filter.
     pub fn find_with(view: impl Into<View>, filter: &LanguageFilter) -> Result<Self> {
-        Self::of(&Words::new(view.into(), Some(filter))?)
+        Self::of(Words::new(view.into(), Some(filter))?)
     }
 
-    fn of(words: &Words) -> Result<Self> {
-        let view = &words.view;
+    fn of(words: Words) -> Result<Self> {
+        let phrases = NounPhrases::of(words);
+        let (words, view) = (phrases.words(), phrases.view());
         let (mut minimum, mut maximum, untagged) = match Patterns::of(view) {
             Some(tags) => (
                 longest_matches(tags.minimum_unit()?, view)?,
@@ -63,10 +64,12 @@ impl KeywordUnits {
         };
         let positions = untagged.iter().flat_map(|span| span.positions());
         minimum.extend(positions.map(|at| Span::at(at, 1)));
-        maximum.extend(untagged);
+        let runs = content_runs(words, untagged);
+        maximum.extend(runs.into_iter().flat_map(|run| phrases.chunks(run)));
         let [minimum, maximum] = [minimum, maximum].map(|mut stretches| {
             stretches.sort_by_key(|span| span.start);
-            content_runs(words, stretches)
+            let runs = content_runs(words, stretches).into_iter();
+            runs.map(|run| words.original(run)).collect()
         });
         Ok(Self { minimum, maximum })
     }
@@ -77,8 +80,8 @@ fn longest_matches(pattern: Query, view: &View) -> Result<Vec<Span>> {
     Ok(pattern.find(view)?.spans().collect())
 }
 
-/// The runs of content words in each stretch, as spans of the caller's corpus. The filter thus has
-/// the last word, so a tagger's `other` or `%s` is never part of a unit.
+/// The runs of content words in each stretch. The filter thus has the last word, so a
+/// tagger's `other` or `%s` is never part of a unit.
 fn content_runs(words: &Words, stretches: impl IntoIterator<Item = Span>) -> Vec<Span> {
     let stream = words.view.stream();
     let mut runs = Vec::<Span>::new();
@@ -97,7 +100,7 @@ fn content_runs(words: &Words, stretches: impl IntoIterator<Item = Span>) -> Vec
             }
         }
     }
-    runs.into_iter().map(|run| words.original(run)).collect()
+    runs
 }
 
 /// A keyword unit, and how often it was found.

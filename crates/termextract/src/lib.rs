@@ -4,6 +4,7 @@
 //! |---|---|
 //! | A text's terminology, ranked | [`TermExtractor`] |
 //! | The same, learned from your own term list | [`TermClassifier`] |
+//! | Noun phrases and their base forms, to build on | [`NounPhrases`] |
 //! | Recurring multi-word units, by Merkel and Andersson's Frasse | [`UnitExtractor`] |
 //! | Phrases with gaps | [`TemplateExtractor`] |
 //! | The shortest and longest keywords of each sentence | [`KeywordUnits`], [`UnitCount`] |
@@ -37,10 +38,10 @@ pub use keyword_units::{KeywordUnits, UnitCount};
 pub use lexometry_base::{Error, ErrorKind, Result};
 pub use lexometry_language::LanguageFilter;
 pub use templates::{Template, TemplateExtractor};
-pub use terms::{MAX_TERM_LEN, Ranking, Term, TermClassifier, TermExtractor};
+pub use terms::{MAX_TERM_LEN, NounPhrases, Ranking, Term, TermClassifier, TermExtractor, TermKey};
 pub use units::{Subsumption, Unit, UnitExtractor, UnitOrder};
 
-/// The columns that all kinds of terms share as a table.
+/// The columns that all kinds of units share as a table.
 const COLUMNS: &[&str] = &["term", "frequency", "score"];
 
 /// Positions mean nothing outside their corpus, so only their number is serialised.

@@ -1,14 +1,19 @@
 //! A view as the extractors need it: in whole words, each with its role.
 
 use lexometry_corpus_index::{Corpus, Position, Span, View, WordId};
-use lexometry_language::{LanguageFilter, Role, is_cjk};
+use lexometry_language::{Language, LanguageFilter, Role, is_cjk};
 use rayon::prelude::*;
 
 use crate::Result;
 
+const EDGE: Role = Role::PUNCTUATION.with(Role::FUNCTION);
+
 pub(crate) struct Words {
     pub view: View,
     pub filter: LanguageFilter,
+    pub language: Language,
+    /// The `code` elements of the caller's corpus, as it numbers tokens.
+    code: Vec<Span>,
     roles: Vec<Role>,
     /// If `view` is a copy of the caller's corpus in better tokens: the caller's token at which
     /// each word begins, and the number of tokens.
@@ -32,6 +37,10 @@ impl Words {
             .with_min_len(1 << 11);
         Ok(Self {
             roles: ids.map(|id| filter.role(view.word(WordId(id)))).collect(),
+            language: view.language(),
+            code: given
+                .elements("code")
+                .map_or_else(|_| Vec::new(), |it| it.spans().to_vec()),
             view,
             filter,
             origins,
@@ -41,6 +50,47 @@ impl Words {
     #[inline]
     pub fn role(&self, id: WordId) -> Role {
         self.roles[id.index()]
+    }
+
+    /// The role of the token before one. The start of a sentence counts as punctuation.
+    #[inline]
+    pub fn role_before(&self, at: Position) -> Role {
+        let stream = self.view.stream();
+        if stream.starts_sentence(at) {
+            EDGE
+        } else {
+            self.role(stream.id(at - 1))
+        }
+    }
+
+    /// The role of the token after one. The end of a sentence counts as punctuation.
+    #[inline]
+    pub fn role_after(&self, at: Position) -> Role {
+        let stream = self.view.stream();
+        let is_last = stream.ends_segment(at) || stream.starts_sentence(at + 1);
+        if is_last {
+            EDGE
+        } else {
+            self.role(stream.id(at + 1))
+        }
+    }
+
+    /// Whether each token of `view`'s corpus is in a `code` element. Empty if none is.
+    pub fn code_marks(&self) -> Vec<bool> {
+        let len = if self.code.is_empty() {
+            0
+        } else {
+            self.view.corpus().len()
+        };
+        let own = |at: Position| match &self.origins {
+            Some(origins) => origins.partition_point(|&origin| origin < at),
+            None => at.index(),
+        };
+        let mut marks = vec![false; len];
+        for span in &self.code {
+            marks[own(span.start)..own(span.end)].fill(true);
+        }
+        marks
     }
 
     /// A span of `view` as a span of the caller's corpus.

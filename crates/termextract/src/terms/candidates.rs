@@ -1,174 +1,146 @@
-//! Which phrases may be terms, read off the suffix array.
+//! Which phrases may be terms, with the occurrences of each one's variants together.
 
 use std::{
-    hash::{Hash, Hasher},
+    ops::RangeInclusive,
     sync::atomic::{AtomicUsize, Ordering},
 };
 
-use foldhash::HashSet;
-use lexometry_concordance::Strategy;
-use lexometry_corpus_index::{Position, Span, Stream};
-use lexometry_language::Role;
+use lexometry_base::Monitor;
+use lexometry_concordance::{Query, Strategy};
+use lexometry_corpus_index::{Position, Span};
+use lexometry_language::{Role, WordForm};
 use rayon::prelude::*;
 
-use super::{TermExtractor, lengths::Lengths};
+use super::{TermKey, features::Evidence, lengths::Lengths};
 use crate::{
     Result,
     tagset::{Patterns, untagged_sentences},
-    words::Words,
 };
 
-/// A phrase, as a run of the suffix array. Candidates sort alphabetically.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Candidate {
-    first_rank: u32,
-    pub len: u8,
-    ranks: u32,
+/// About how many occurrences one task takes.
+const TASK: usize = 1 << 14;
+
+/// What makes a phrase a candidate.
+pub(super) struct Rules<'a> {
+    pub lens: RangeInclusive<usize>,
+    pub min_frequency: usize,
+    /// The user's own, in place of that of the tag set.
+    pub pattern: Option<&'a Query>,
+    /// Whether words like *next* may begin a phrase.
+    pub takes_modifiers: bool,
 }
 
-impl Candidate {
-    fn range(self) -> std::ops::Range<usize> {
-        self.first_rank as usize..(self.first_rank + self.ranks) as usize
+/// From the highest bits down: most of a key, a start, and a length less one. So sorting brings a
+/// term's occurrences together, in corpus order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Occurrence(u128);
+
+impl Occurrence {
+    const LEN_BITS: u32 = super::MAX_TERM_LEN.ilog2();
+    const SPAN_BITS: u32 = u32::BITS + Self::LEN_BITS;
+
+    fn new(key: TermKey, span: Span) -> Self {
+        let start = u128::from(span.start.0) << Self::LEN_BITS;
+        Self(key.0 >> Self::SPAN_BITS << Self::SPAN_BITS | start | (span.len() - 1) as u128)
+    }
+
+    fn span(self) -> Span {
+        let len = self.0 as usize % super::MAX_TERM_LEN + 1;
+        Span::at(Position((self.0 >> Self::LEN_BITS) as u32), len)
+    }
+
+    fn has_key_of(&self, other: &Self) -> bool {
+        self.0 >> Self::SPAN_BITS == other.0 >> Self::SPAN_BITS
     }
 }
 
+/// A phrase with all its variants: the place of its first occurrence among the [`Candidates`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Candidate(usize);
+
 /// The candidates of one text.
-pub(super) struct Candidates<'a> {
-    pub words: &'a Words,
-    /// Each sentence once.
-    pub sentences: Vec<Span>,
-    extractor: &'a TermExtractor,
-    suffixes: &'a [Position],
-    lcp: &'a [u8],
-    /// For each position, the lengths at which a candidate begins there.
-    lens: Vec<Lengths>,
+pub(super) struct Candidates {
+    occurrences: Vec<Occurrence>,
+    min_frequency: usize,
 }
 
-impl<'a> Candidates<'a> {
-    pub fn new(extractor: &'a TermExtractor, words: &'a Words) -> Result<Self> {
-        let view = &words.view;
-        let mark = || -> Result<_> {
-            let stream = view.stream();
-            let mut seen = HashSet::default();
-            let sentences: Vec<_> = view
-                .sentences()
-                .filter(|&span| seen.insert(Sentence { stream, span }))
-                .collect();
-            Ok((mark_lens(extractor, words, &sentences)?, sentences))
-        };
-        let (index, marked) = rayon::join(|| view.index(), mark);
-        let (lens, sentences) = marked?;
+impl Candidates {
+    pub fn new(evidence: &Evidence, rules: &Rules) -> Result<Self> {
+        let stream = evidence.words.view.stream();
+        let lens = mark_lens(evidence, rules)?;
+        let count = lens.iter().map(|lens| lens.count()).sum();
+        let mut occurrences = Vec::with_capacity(count);
+        for (start, lens) in (0..).map(Position).zip(lens) {
+            let mut key = TermKey::default();
+            for len in 1..=lens.longest() {
+                let span = Span::at(start, len);
+                key = evidence.variants.extend(key, stream.id(span.end - 1));
+                if lens.contains(len) && rules.lens.contains(&len) {
+                    occurrences.push(Occurrence::new(key, span));
+                }
+            }
+        }
+        occurrences.par_sort_unstable();
         Ok(Self {
-            words,
-            sentences,
-            extractor,
-            suffixes: index.suffixes(),
-            lcp: index.lcp(),
-            lens,
+            occurrences,
+            min_frequency: rules.min_frequency,
         })
     }
 
-    /// The occurrences at which a phrase is a candidate.
-    pub fn spans(&self, candidate: Candidate) -> impl Iterator<Item = Span> + Clone {
-        let len = usize::from(candidate.len);
-        self.suffixes[candidate.range()]
-            .iter()
-            .filter(move |start| self.lens[start.index()].contains(len))
-            .map(move |&start| Span::at(start, len))
+    /// The occurrences of a candidate, in corpus order.
+    pub fn spans(&self, Candidate(first): Candidate) -> impl Iterator<Item = Span> {
+        let rest = &self.occurrences[first..];
+        let own = rest.iter().take_while(|other| other.has_key_of(&rest[0]));
+        own.map(|occurrence| occurrence.span())
     }
 
-    /// One place where the phrase stands.
-    pub fn example(&self, candidate: Candidate) -> Span {
-        Span::at(self.suffixes[candidate.range().start], candidate.len.into())
-    }
-
-    /// `measure` of every candidate, in alphabetical order.
-    pub fn map<T: Send>(&self, measure: impl Fn(Candidate) -> T + Sync) -> Result<Vec<T>> {
-        let view = &self.words.view;
-        let stream = view.stream();
-        let tasks = view
-            .index()
-            .repeats(1..=1, self.extractor.min_frequency)
-            .split();
-        let task_count = tasks.len();
-        let finished = AtomicUsize::new(0);
-        let parts = tasks.into_par_iter().map(|first_words| {
-            let mut found = Vec::new();
-            for word in first_words {
-                // One pass fetches the text and learns which lengths are worth a visit.
-                let lens = self.lens_at(stream.visit(word.positions(), |&start| start));
-                let word = Candidate {
-                    first_rank: word.rank() as u32,
-                    len: 1,
-                    ranks: word.frequency() as u32,
-                };
-                self.descend(word, lens, &mut |candidate| found.push(measure(candidate)));
+    /// What `measure` makes of each candidate and its occurrences, which it may reorder.
+    pub fn filter_map<T: Send>(
+        &self,
+        progress: &Monitor,
+        measure: impl Fn(Candidate, &mut [Span]) -> Option<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let all = &self.occurrences;
+        let (task_count, finished) = (all.len().div_ceil(TASK), AtomicUsize::new(0));
+        let parts = (0..task_count).into_par_iter().map(|task| {
+            let (mut found, mut spans) = (Vec::new(), Vec::new());
+            let is_first = |&at: &usize| at == 0 || !all[at].has_key_of(&all[at - 1]);
+            let own = task * TASK..all.len().min((task + 1) * TASK);
+            for candidate in own.filter(is_first).map(Candidate) {
+                spans.clear();
+                spans.extend(self.spans(candidate));
+                if spans.len() >= self.min_frequency {
+                    found.extend(measure(candidate, &mut spans));
+                }
             }
             let done = finished.fetch_add(1, Ordering::Relaxed);
-            self.extractor
-                .progress
-                .report("scoring candidates", done, task_count)?;
+            progress.report("scoring candidates", done, task_count)?;
             Ok(found)
         });
         let parts: Vec<Vec<T>> = parts.collect::<Result<_>>()?;
         Ok(parts.into_iter().flatten().collect())
     }
-
-    /// The lengths at which a candidate begins at any of these positions.
-    fn lens_at<'p>(&self, starts: impl Iterator<Item = &'p Position>) -> Lengths {
-        starts.fold(Lengths::NONE, |all, start| {
-            all.union(self.lens[start.index()])
-        })
-    }
-
-    /// Visits a phrase, if it is a candidate, and then its extensions. `lens` are those of all its
-    /// occurrences.
-    fn descend(&self, phrase: Candidate, lens: Lengths, visit: &mut dyn FnMut(Candidate)) {
-        let len = usize::from(phrase.len);
-        let min_frequency = self.extractor.min_frequency;
-        if len >= self.extractor.min_len && self.spans(phrase).nth(min_frequency - 1).is_some() {
-            visit(phrase);
-        }
-        if !lens.has_more_than(len) {
-            return;
-        }
-        // Suffixes that share more than this phrase are the occurrences of one extension.
-        let mut first_rank = phrase.first_rank;
-        for run in self.lcp[phrase.range()].chunk_by(|_, &shared| shared > phrase.len) {
-            let longer = Candidate {
-                first_rank,
-                len: phrase.len + 1,
-                ranks: run.len() as u32,
-            };
-            let lens = self.lens_at(self.suffixes[longer.range()].iter());
-            if run.len() >= min_frequency && lens.has_more_than(len) {
-                self.descend(longer, lens, visit);
-            }
-            first_rank += longer.ranks;
-        }
-    }
 }
 
 /// For each position, the lengths that pass the filter, and the pattern if there is one.
-fn mark_lens(extractor: &TermExtractor, words: &Words, sentences: &[Span]) -> Result<Vec<Lengths>> {
-    let allowed = filter_lens(extractor, words, sentences);
-    let pattern = match (&extractor.pattern, Patterns::of(&words.view)) {
+fn mark_lens(evidence: &Evidence, rules: &Rules) -> Result<Vec<Lengths>> {
+    let view = &evidence.words.view;
+    let max_len = *rules.lens.end();
+    let allowed = filter_lens(evidence, rules);
+    let pattern = match (rules.pattern, Patterns::of(view)) {
         (Some(own), _) => own.clone(),
         (None, Some(tags)) => tags.term()?,
         (None, None) => return Ok(allowed),
     };
     let mut matched = vec![Lengths::NONE; allowed.len()];
-    let hits = pattern
-        .strategy(Strategy::All(extractor.max_len))
-        .find(&words.view)?;
-    for span in hits.spans() {
+    for span in pattern.strategy(Strategy::All(max_len)).find(view)?.spans() {
         let start = span.start.index();
-        if span.len() <= extractor.max_len && allowed[start].contains(span.len()) {
+        if span.len() <= max_len && allowed[start].contains(span.len()) {
             matched[start] = matched[start].union(Lengths::only(span.len()));
         }
     }
-    if extractor.pattern.is_none() {
-        for sentence in untagged_sentences(&words.view) {
+    if rules.pattern.is_none() {
+        for sentence in untagged_sentences(view) {
             matched[sentence.range()].copy_from_slice(&allowed[sentence.range()]);
         }
     }
@@ -176,58 +148,44 @@ fn mark_lens(extractor: &TermExtractor, words: &Words, sentences: &[Span]) -> Re
 }
 
 /// For each position, the lengths of the phrases that may begin there, by their words' roles.
-fn filter_lens(extractor: &TermExtractor, words: &Words, sentences: &[Span]) -> Vec<Lengths> {
-    let view = &words.view;
-    let stream = view.stream();
-    let ids = view.vocabulary().iter();
+fn filter_lens(evidence: &Evidence, rules: &Rules) -> Vec<Lengths> {
+    let words = &evidence.words;
+    let stream = words.view.stream();
+    let ids = words.view.vocabulary().iter();
     let slight: Vec<bool> = ids.map(|(id, _)| words.is_slight(id)).collect();
+    let code = words.code_marks();
     // With the user's own pattern, any function word may stand inside a term.
     let may_be_inside = |role: Role| {
         let is_function = role.is(Role::NON_STARTER) && role.is(Role::NON_ENDER);
-        let may_link = extractor.pattern.is_some() || role.is(Role::LINKING);
+        let may_link = rules.pattern.is_some() || role.is(Role::LINKING);
         !role.is(Role::PROHIBITED) && (may_link || !is_function)
     };
-    let mut lens = vec![Lengths::NONE; view.corpus().len()];
-    for sentence in sentences {
+    let mut lens = vec![Lengths::NONE; words.view.corpus().len()];
+    for sentence in &evidence.sentences {
         // The lengths at which a phrase from here reaches a word that may end it.
         let mut ends = Lengths::NONE;
         for at in sentence.positions().rev() {
             let id = stream.id(at);
             let role = words.role(id);
-            ends = if may_be_inside(role) {
-                ends.lengthened().with_one(!role.is(Role::NON_ENDER))
+            let is_possessive = evidence.grammar.class(id).form == WordForm::Possessive;
+            let longer = ends.lengthened();
+            ends = if may_be_inside(role) && code.get(at.index()) != Some(&true) {
+                longer.with_one(!role.is(Role::NON_ENDER) && !is_possessive)
             } else {
                 Lengths::NONE
             };
-            let own = if role.is(Role::NON_STARTER) {
-                Lengths::NONE
-            } else {
+            let own = if !role.is(Role::NON_STARTER) {
                 ends.without_one(slight[id.index()])
+            } else if rules.takes_modifiers
+                && role.is(Role::MODIFIER)
+                && words.role_after(at).is_content()
+            {
+                longer
+            } else {
+                Lengths::NONE
             };
-            lens[at.index()] = own.up_to(extractor.max_len);
+            lens[at.index()] = own.up_to(*rules.lens.end());
         }
     }
     lens
 }
-
-/// A sentence that is equal to any other with the same ids.
-struct Sentence<'a> {
-    stream: Stream<'a>,
-    span: Span,
-}
-
-impl Hash for Sentence<'_> {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        for id in self.stream.ids(self.span) {
-            id.hash(hasher);
-        }
-    }
-}
-
-impl PartialEq for Sentence<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.stream.ids(self.span).eq(self.stream.ids(other.span))
-    }
-}
-
-impl Eq for Sentence<'_> {}

@@ -3,24 +3,28 @@
 use std::{collections::BTreeSet, path::Path};
 
 use foldhash::HashSet;
-use lexometry_association::FrequencyList;
+
 use lexometry_base::{
     Monitor,
     envelope::{Archive, Kind, Writer},
 };
-use lexometry_corpus_index::View;
+use lexometry_corpus_index::{Span, View};
 use lexometry_language::fold;
 use lexometry_rulesel::{Labels, LogisticModel, LogisticRegression, Vectors};
 use serde::{Deserialize, Serialize};
 
 use super::{
     TermExtractor,
-    candidates::{Candidate, Candidates},
+    candidates::Candidates,
     features::{Evidence, Features},
+    ranking::Scored,
 };
 use crate::{Error, Result, tagset::tag_view};
 
-const CLASSIFIER: Kind = Kind::new("term classifier", 1);
+const KIND: &str = "term classifier";
+/// How many [`Features`] a classifier of each format version has.
+const FEATURES_BY_VERSION: [usize; 2] = [Features::COUNT_IN_VERSION_1, Features::COUNT];
+const VERSION: u32 = FEATURES_BY_VERSION.len() as u32;
 /// The two classes, in the model's order.
 const CLASSES: [&str; 2] = ["other", "term"];
 const TERM: usize = 1;
@@ -29,8 +33,6 @@ const L2: f64 = 10.0;
 const MAX_ITERATIONS: usize = 200;
 /// How many candidates are held as vectors at a time.
 const BATCH: usize = 1 << 14;
-/// Single words and phrases each have their own weights, and phrases a bias.
-const MEASURES: usize = 2 * Features::COUNT + 1;
 
 /// Tells terms from other candidates by logistic regression on frequency, mutual information, the
 /// first and last tags where there are tags, and all that the default ranker looks at. Use it as a
@@ -48,13 +50,15 @@ const MEASURES: usize = 2 * Features::COUNT + 1;
 /// ```
 #[derive(Clone, Debug)]
 pub struct TermClassifier {
+    /// That of the format, which decides the features.
+    version: u32,
     has_reference: bool,
     /// Sorted. Each has a feature as the first tag and one as the last.
     tags: Vec<String>,
     model: LogisticModel,
 }
 
-/// Version 1 of the saved form. The model is written through a layout of its own.
+/// The saved form. The model is written through a layout of its own.
 #[derive(Serialize, Deserialize)]
 struct Layout {
     has_reference: bool,
@@ -69,27 +73,32 @@ impl TermClassifier {
         extractor: &TermExtractor,
         texts: impl IntoIterator<Item = (V, T)>,
     ) -> Result<Self> {
-        let reference = extractor.reference.as_deref();
         let mut labelled = Vec::new();
         for (view, terms) in texts {
             let terms: HashSet<String> = terms.into_iter().map(|term| key(term.as_ref())).collect();
-            labelled.push((extractor.words(view.into())?, terms));
+            labelled.push((extractor.evidence(view.into())?, terms));
         }
-        let tags = all_tags(labelled.iter().map(|(words, _)| &words.view));
+        let tags = all_tags(labelled.iter().map(|(evidence, _)| &evidence.words.view));
 
         let mut examples = Vec::new();
-        for (words, terms) in &labelled {
-            let candidates = Candidates::new(extractor, words)?;
-            let encode = encoder(&candidates, reference, &tags);
-            let is_term = |candidate| {
-                let example = candidates.spans(candidate).next();
-                example.is_some_and(|span| terms.contains(&key(&words.view.phrase(span))))
+        for (evidence, terms) in &labelled {
+            let (words, encode) = (&evidence.words, encoder(evidence, VERSION, &tags));
+            let is_listed = |form: &&[Span]| terms.contains(&key(&words.view.phrase(form[0])));
+            let example = |_, spans: &mut [Span]| {
+                let forms = evidence.variants.forms(words, spans);
+                let (is_term, base) = (forms.iter().any(is_listed), forms[0][0]);
+                Some((encode(spans, base), is_term))
             };
-            examples.extend(candidates.map(|candidate| (encode(candidate), is_term(candidate)))?);
+            examples.extend(
+                extractor
+                    .candidates(evidence)?
+                    .filter_map(&extractor.progress, example)?,
+            );
         }
         Ok(Self {
-            has_reference: reference.is_some(),
-            model: fit(examples, dimensions(&tags), &extractor.progress)?,
+            version: VERSION,
+            has_reference: extractor.reference.is_some(),
+            model: fit(examples, dimensions(VERSION, &tags), &extractor.progress)?,
             tags,
         })
     }
@@ -97,6 +106,7 @@ impl TermClassifier {
     /// Saves the classifier. The reference is not part of it.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let Self {
+            version,
             has_reference,
             tags,
             model,
@@ -106,34 +116,39 @@ impl TermClassifier {
             tags,
             model,
         };
-        Writer::new(CLASSIFIER).value("model", &layout).save(path)
+        Writer::new(Kind::new(KIND, version))
+            .value("model", &layout)
+            .save(path)
     }
 
     /// Opens a saved classifier.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let archive = Archive::open(path, CLASSIFIER)?;
+        let archive = Archive::open(path, Kind::new(KIND, VERSION))?;
+        let version = archive.version();
         let Layout {
             has_reference,
             tags,
             model,
         } = archive.value("model")?;
-        if model.classes() != CLASSES || model.dimensions() != dimensions(&tags) {
+        if model.classes() != CLASSES || model.dimensions() != dimensions(version, &tags) {
             return Err(archive.damaged("its weights do not fit its features"));
         }
         Ok(Self {
+            version,
             has_reference,
             tags,
             model,
         })
     }
 
-    /// Each candidate with the probability that it is a term.
+    /// Gives each candidate the probability that it is a term.
     pub(super) fn score(
         &self,
+        evidence: &Evidence,
         candidates: &Candidates,
-        reference: Option<&FrequencyList>,
-    ) -> Result<Vec<(f32, Candidate)>> {
-        if self.has_reference != reference.is_some() {
+        scored: &mut [Scored],
+    ) -> Result<()> {
+        if self.has_reference != evidence.has_reference {
             let with = if self.has_reference {
                 "with"
             } else {
@@ -143,17 +158,28 @@ impl TermClassifier {
                 "the classifier was trained {with} a reference, and must be used the same way"
             )));
         }
-        let encode = encoder(candidates, reference, &self.tags);
-        let mut scored = candidates.map(|candidate| (0.0, candidate))?;
+        let encode = encoder(evidence, self.version, &self.tags);
         for batch in scored.chunks_mut(BATCH) {
-            let rows = batch.iter().map(|&(_, candidate)| encode(candidate));
+            let (mut rows, mut owners) = (Vec::new(), Vec::new());
+            for (owner, it) in batch.iter_mut().enumerate() {
+                let mut spans: Vec<_> = candidates.spans(it.candidate).collect();
+                // Version 1 was trained on each form by itself. A term is as good as its best.
+                if self.version == 1 {
+                    let forms = evidence.variants.forms(&evidence.words, &mut spans);
+                    rows.extend(forms.iter().map(|form| encode(form, form[0])));
+                } else {
+                    rows.push(encode(&spans, it.base));
+                }
+                owners.resize(rows.len(), owner);
+                it.score = 0.0;
+            }
             let vectors = Vectors::sparse(self.model.dimensions(), rows)?;
             let probabilities = self.model.probabilities(&vectors)?;
-            for ((score, _), &probability) in batch.iter_mut().zip(probabilities.column(TERM)) {
-                *score = probability as f32;
+            for (owner, &probability) in owners.into_iter().zip(probabilities.column(TERM)) {
+                batch[owner].score = batch[owner].score.max(probability as f32);
             }
         }
-        Ok(scored)
+        Ok(())
     }
 }
 
@@ -188,9 +214,14 @@ fn check_both_classes(are_terms: &[bool]) -> Result<()> {
     Ok(())
 }
 
-/// The length of a candidate's vector.
-fn dimensions(tags: &[String]) -> usize {
-    MEASURES + 2 * tags.len()
+/// The length of a candidate's vector. Single words and phrases each have their own weights, and
+/// phrases a bias.
+fn dimensions(version: u32, tags: &[String]) -> usize {
+    2 * feature_count(version) + 1 + 2 * tags.len()
+}
+
+fn feature_count(version: u32) -> usize {
+    FEATURES_BY_VERSION[version as usize - 1]
 }
 
 /// The tags of those views that have any, sorted.
@@ -207,28 +238,25 @@ fn key(term: &str) -> String {
     fold(term).split_whitespace().collect()
 }
 
-/// From a candidate to its sparse feature vector.
+/// From the occurrences of a phrase, and one to stand for them, to its sparse feature vector.
 fn encoder<'a>(
-    candidates: &'a Candidates,
-    reference: Option<&FrequencyList>,
+    evidence: &'a Evidence,
+    version: u32,
     tags: &'a [String],
-) -> impl Fn(Candidate) -> Vec<(usize, f32)> + Sync + use<'a> {
-    let evidence = Evidence::new(candidates, reference);
-    let tag_view = tag_view(&candidates.words.view);
-    move |candidate| {
-        let first = if candidate.len > 1 {
-            Features::COUNT
-        } else {
-            0
-        };
-        let mut row: Vec<_> = (first..)
-            .zip(evidence.features(candidate).values())
-            .collect();
-        row.push((MEASURES - 1, f32::from(candidate.len > 1)));
-        if let Some((view, span)) = tag_view.as_ref().zip(candidates.spans(candidate).next()) {
-            for (side, at) in [span.start, span.end - 1].into_iter().enumerate() {
+) -> impl Fn(&[Span], Span) -> Vec<(usize, f32)> + Sync + use<'a> {
+    let tag_view = tag_view(&evidence.words.view);
+    let count = feature_count(version);
+    let (bias, first_tag) = (2 * count, 2 * count + 1);
+    move |spans, example| {
+        let is_phrase = example.len() > 1;
+        let first = if is_phrase { count } else { 0 };
+        let values = evidence.features(spans, example).values();
+        let mut row: Vec<_> = (first..first + count).zip(values).collect();
+        row.push((bias, f32::from(is_phrase)));
+        if let Some(view) = &tag_view {
+            for (side, at) in [example.start, example.end - 1].into_iter().enumerate() {
                 let tag = tags.binary_search_by(|tag| tag.as_str().cmp(view.word_at(at)));
-                row.extend(tag.map(|tag| (MEASURES + side * tags.len() + tag, 1.0)));
+                row.extend(tag.map(|tag| (first_tag + side * tags.len() + tag, 1.0)));
             }
         }
         row

@@ -15,8 +15,13 @@ impl Lengths {
         self.0 & Self::only(len).0 != 0
     }
 
-    pub fn has_more_than(self, len: usize) -> bool {
-        u32::from(self.0) >> len != 0
+    pub fn count(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// 0 if there is none.
+    pub fn longest(self) -> usize {
+        (u16::BITS - self.0.leading_zeros()) as usize
     }
 
     pub fn union(self, other: Self) -> Self {
@@ -52,7 +57,10 @@ mod tests {
     fn the_longest_term_fits_and_nothing_beyond_it() {
         let longest = Lengths::only(MAX_TERM_LEN);
         assert!(longest.up_to(MAX_TERM_LEN).contains(MAX_TERM_LEN));
-        assert!(longest.has_more_than(MAX_TERM_LEN - 1) && !longest.has_more_than(MAX_TERM_LEN));
+        assert_eq!(
+            (longest.longest(), Lengths::NONE.longest()),
+            (MAX_TERM_LEN, 0)
+        );
         assert_eq!(longest.lengthened(), Lengths::NONE);
         assert_eq!(longest.with_one(true).up_to(3), Lengths::only(1));
     }

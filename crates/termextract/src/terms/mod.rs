@@ -3,23 +3,31 @@
 mod candidates;
 mod classifier;
 mod features;
+mod grammar;
 mod lengths;
+mod noun_phrases;
 mod profile;
 mod ranking;
+mod sentences;
 mod uses;
+mod variants;
 
 use std::sync::Arc;
 
-use candidates::{Candidate, Candidates};
+use candidates::{Candidates, Rules};
 pub use classifier::TermClassifier;
+use features::Evidence;
 use lexometry_association::FrequencyList;
 use lexometry_base::{Cell, Monitor, Ranked, Record, check, row};
 use lexometry_concordance::Query;
 use lexometry_corpus_index::{Span, View};
 use lexometry_language::LanguageFilter;
+pub use noun_phrases::NounPhrases;
 pub use ranking::Ranking;
+use ranking::Scored;
 use rayon::prelude::*;
 use serde::Serialize;
+pub use variants::TermKey;
 
 use crate::{Result, words::Words};
 
@@ -32,9 +40,9 @@ pub const MAX_TERM_LEN: usize = 16;
 /// Finds and ranks the terms of a text, both single words and phrases.
 ///
 /// Candidates begin and end with a content word, and have only linking words such as *of* between
-/// those. In text with tags of a known set they must also be noun phrases. A sentence that is
-/// repeated counts once. Chinese and Japanese that are still in characters are split into words
-/// first.
+/// those. In text with tags of a known set they must also be noun phrases. Inflections and
+/// spellings are one term. A sentence that is repeated counts once, and `code` elements are passed
+/// over. Chinese and Japanese that are still in characters are split into words first.
 ///
 /// ```
 /// # use lexometry_association::FrequencyList;
@@ -65,22 +73,29 @@ pub struct TermExtractor {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Term {
-    /// As it is usually written.
+    /// Its base form: the lemma where the corpus has one, or else the nearest that the text has.
     pub text: String,
-    /// How often it occurs, with repeated sentences counted once.
+    /// How often it occurs in any form, with repeated sentences counted once.
     pub frequency: usize,
     /// Higher for likelier terms.
     pub score: f64,
-    /// Those occurrences, in corpus order.
+    /// Its other inflections and spellings, the commonest first.
+    pub variants: Vec<String>,
+    /// Its occurrences, in corpus order.
     #[serde(skip)]
     pub spans: Vec<Span>,
 }
 
 impl Record for Term {
-    const COLUMNS: &[&str] = crate::COLUMNS;
+    const COLUMNS: &[&str] = &["term", "frequency", "score", "variants"];
 
     fn cells(&self) -> impl AsRef<[Cell<'_>]> {
-        row![&self.text, self.frequency, self.score]
+        row![
+            &self.text,
+            self.frequency,
+            self.score,
+            self.variants.join("; ")
+        ]
     }
 }
 
@@ -177,49 +192,61 @@ impl TermExtractor {
 
     /// The terms of a corpus or view, best first. Ties are alphabetical.
     pub fn extract(&self, view: impl Into<View>) -> Result<Ranked<Term>> {
-        let words = self.words(view.into())?;
-        let candidates = Candidates::new(self, &words)?;
-        let mut scored = self.ranking.score(self, &candidates)?;
-        let total = scored.len();
+        let evidence = self.evidence(view.into())?;
+        let candidates = self.candidates(&evidence)?;
+        let mut scored = self.ranking.score(&evidence, &candidates, &self.progress)?;
+        let (words, total) = (&evidence.words, scored.len());
         let alphabet = words.view.alphabet(total.min(self.top));
-        let order = |a: &(f32, Candidate), b: &(f32, Candidate)| {
-            let by_text = || alphabet.phrases(candidates.example(a.1), candidates.example(b.1));
-            b.0.total_cmp(&a.0).then_with(by_text)
+        let order = |a: &Scored, b: &Scored| {
+            let by_text = || alphabet.phrases(a.base, b.base);
+            b.score.total_cmp(&a.score).then_with(by_text)
         };
         if self.top < total {
             scored.select_nth_unstable_by(self.top, order);
             scored.truncate(self.top);
         }
         scored.par_sort_unstable_by(order);
-        let term = |(score, candidate): (f32, Candidate)| {
-            let mut spans: Vec<_> = candidates.spans(candidate).collect();
+        let term = |it: Scored| {
+            let mut spans: Vec<_> = candidates.spans(it.candidate).collect();
+            let (text, variants) = evidence.variants.texts(words, &mut spans);
             spans.sort_unstable();
-            let text = words.view.phrase_spelling(&spans);
-            for span in &mut spans {
-                *span = words.original(*span);
-            }
+            spans
+                .iter_mut()
+                .for_each(|span| *span = words.original(*span));
             Term {
                 text,
                 frequency: spans.len(),
-                score: score.into(),
+                score: it.score.into(),
+                variants,
                 spans,
             }
         };
-        let rows = scored
-            .into_par_iter()
-            .with_min_len(MIN_JOB)
-            .map(term)
-            .collect();
-        Ok(Ranked { rows, total })
+        let rows = scored.into_par_iter().with_min_len(MIN_JOB).map(term);
+        Ok(Ranked {
+            rows: rows.collect(),
+            total,
+        })
     }
 
-    /// Checks the options, and prepares a text.
-    fn words(&self, view: View) -> Result<Words> {
+    /// Checks the options, and learns what a text says about its words.
+    fn evidence(&self, view: View) -> Result<Evidence> {
         check::range("max_len", self.max_len, 1..=MAX_TERM_LEN)?;
         check::range("min_len", self.min_len, 1..=self.max_len)?;
         if let Some(reference) = &self.reference {
             reference.check_reference()?;
         }
-        Words::new(view, self.filter.as_ref())
+        let words = Words::new(view, self.filter.as_ref())?;
+        let sentences = sentences::distinct(&words.view);
+        Ok(Evidence::new(words, sentences, self.reference.as_deref()))
+    }
+
+    fn candidates(&self, evidence: &Evidence) -> Result<Candidates> {
+        let rules = Rules {
+            lens: self.min_len..=self.max_len,
+            min_frequency: self.min_frequency,
+            pattern: self.pattern.as_ref(),
+            takes_modifiers: false,
+        };
+        Candidates::new(evidence, &rules)
     }
 }

@@ -1,16 +1,16 @@
 //! What all of a word's occurrences, and those of words like it, say about it. This stands in for a
 //! tagger.
 
-use foldhash::HashMap;
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashSet};
 use lexometry_association::FrequencyList;
-use lexometry_corpus_index::WordId;
-use lexometry_language::{Role, beginning, fold, is_cjk};
+use lexometry_corpus_index::{Span, WordId};
+use lexometry_language::{Role, beginning, fold, inflection::Inflection, is_cjk};
 use rayon::prelude::*;
 
-use super::{
-    candidates::Candidates,
-    uses::{self, CLOSES, OPENS, Uses, VERBAL},
-};
+use super::uses::{self, AFTER_SUBJECT, BEFORE_OBJECT, CLOSES, HABITS, OPENS, Uses, VERBAL};
+use crate::words::Words;
 
 /// The rate of a word that the reference lacks.
 const RAREST: f64 = 30e-9;
@@ -24,13 +24,15 @@ const ENDING_WEIGHT: f32 = 2.0;
 /// What is assumed of an ending before any word with it is seen.
 const UNSEEN_ENDING: Ending = Ending {
     words: 1.0,
-    habits: [0.3, 0.3, 0.15],
+    habits: [0.3, 0.3, 0.15, 0.1, 0.1],
 };
 /// A word with fewer letters is odd, and one with more counts as no longer.
 const MIN_LETTERS: usize = 3;
 const MAX_LETTERS: usize = 12;
 /// How many letters a Chinese, Japanese or Korean character is worth.
 const CJK_LETTERS: usize = 3;
+/// The fewest letters in each part of a compound that is written as one word.
+const MIN_PART: usize = 4;
 /// Keeps a share finite when there is nothing to count.
 const SMOOTHING: f32 = 0.1;
 /// The fewest words that are worth handing to another thread.
@@ -66,16 +68,26 @@ pub(super) struct Profile {
     pub odd: f32,
     pub hyphen: f32,
     pub acronym: f32,
+    /// The shares after a subject or auxiliary, and before a determiner.
+    pub after_subject: f32,
+    pub before_object: f32,
+    /// Whether it has the stem of a general or common word.
+    pub common: f32,
+    /// Whether it is two words of the text, written as one.
+    pub compound: f32,
+    /// Whether it is no word of the language: the reference has neither it nor its parts, or it
+    /// is a symbol with Latin and Greek letters.
+    pub foreign: f32,
 }
 
 /// A profile for each id.
 pub(super) fn profiles(
-    candidates: &Candidates,
+    words: &Words,
+    sentences: &[Span],
+    inflection: &Inflection,
     reference: Option<&FrequencyList>,
-    tokens: f64,
 ) -> Vec<Profile> {
-    let words = candidates.words;
-    let uses = uses::count(words, &candidates.sentences);
+    let uses = uses::count(words, sentences);
     let vocabulary = words.view.vocabulary().iter();
     let forms: Vec<_> = vocabulary.map(|(_, word)| fold(word)).collect();
     let rate = |form: &str| reference.map_or(1.0, |list| reference_rate(list, form));
@@ -86,16 +98,29 @@ pub(super) fn profiles(
         uses: &uses[id],
         rate: rates[id],
     };
-
-    let mut relatives = Relatives::default();
+    let common = words.filter.words_with(Role::GENERAL.with(Role::COMMON));
+    let mut relatives = Relatives {
+        common: common.map(|word| inflection.stem(word)).collect(),
+        tokens: token_count(sentences),
+        ..Relatives::default()
+    };
     for word in (0..forms.len()).map(word) {
         if word.uses.tokens > 0 && word.role.is_content() {
             relatives.add(word);
         }
     }
     let ids = (0..forms.len()).into_par_iter().with_min_len(MIN_JOB);
-    ids.map(|id| Profile::new(word(id), &relatives, reference, tokens))
+    ids.map(|id| Profile::new(word(id), &relatives, inflection, reference))
         .collect()
+}
+
+/// The number of tokens in some sentences, and at least 1.
+pub(super) fn token_count(sentences: &[Span]) -> f64 {
+    sentences
+        .iter()
+        .map(|sentence| sentence.len() as f64)
+        .sum::<f64>()
+        .max(1.0)
 }
 
 /// What is known of one word by itself.
@@ -117,13 +142,17 @@ struct Relatives<'a> {
     families: HashMap<&'a str, Family>,
     /// By singular: whether it occurs without a final *s*, and with one.
     numbers: HashMap<&'a str, [bool; 2]>,
+    /// The Snowball stems of the filter's general and common words.
+    common: HashSet<Cow<'a, str>>,
+    /// The length of the text.
+    tokens: f64,
 }
 
 /// The words with one ending, and the sum of their shares of each habit.
 #[derive(Clone, Copy)]
 struct Ending {
     words: f32,
-    habits: [f32; 3],
+    habits: [f32; HABITS],
 }
 
 /// The tokens of the words with one stem, and the sum of their rates in the reference.
@@ -157,8 +186,8 @@ impl Profile {
     fn new(
         word: Word,
         relatives: &Relatives,
+        inflection: &Inflection,
         reference: Option<&FrequencyList>,
-        tokens: f64,
     ) -> Self {
         let Word { form, uses, .. } = word;
         let seen = uses.tokens.max(1) as f32;
@@ -176,10 +205,16 @@ impl Profile {
         };
         let family = *relatives.families.get(stem(form)).unwrap_or(&alone);
         let specificity = |family: Family| match reference {
-            Some(_) => (family.tokens / tokens / family.rate).log10() as f32,
+            Some(_) => (family.tokens / relatives.tokens / family.rate).log10() as f32,
             None => 0.0,
         };
         let letters = letters(form);
+        let is_known = |list: &FrequencyList| {
+            let is_listed = |word: &str| list.frequency(word) > 0;
+            form.split('-')
+                .all(|part| is_listed(part) || is_compound(part, is_listed))
+        };
+        let is_in_text = |word: &str| relatives.numbers.contains_key(singular(word));
         Self {
             frequency: seen.ln(),
             family_frequency: family.tokens.ln() as f32,
@@ -200,6 +235,11 @@ impl Profile {
             odd: (letters < MIN_LETTERS || !form.chars().all(is_plain)).into(),
             hyphen: form.contains('-').into(),
             acronym: (uses.acronym > uses.tokens / 2).into(),
+            after_subject: habit(AFTER_SUBJECT),
+            before_object: habit(BEFORE_OBJECT),
+            common: relatives.common.contains(&inflection.stem(form)).into(),
+            compound: (!form.contains('-') && is_compound(form, is_in_text)).into(),
+            foreign: (mixes_scripts(form) || !reference.is_none_or(is_known)).into(),
         }
     }
 }
@@ -212,6 +252,23 @@ fn letters(word: &str) -> usize {
 /// Whether a character is at home in an ordinary word. Beyond ASCII, that includes combining marks.
 fn is_plain(c: char) -> bool {
     c.is_alphabetic() || "-'".contains(c) || (!c.is_ascii() && !c.is_numeric())
+}
+
+/// Whether a word is two others. Chinese and Japanese are in words already.
+fn is_compound(word: &str, is_word: impl Fn(&str) -> bool) -> bool {
+    let letters = word.chars().count();
+    let cuts = word
+        .char_indices()
+        .take(letters.saturating_sub(MIN_PART - 1))
+        .skip(MIN_PART);
+    let mut parts = cuts.map(|(at, _)| word.split_at(at));
+    // A linking *s* may stand between them.
+    parts.any(|(first, second)| is_word(second) && (is_word(first) || is_word(singular(first))))
+}
+
+/// Whether a word is a formula's symbol, such as *λr*.
+fn mixes_scripts(word: &str) -> bool {
+    word.contains(|c: char| c.is_ascii_alphabetic()) && word.contains(|c| ('Ͱ'..='Ͽ').contains(&c))
 }
 
 fn singular(word: &str) -> &str {

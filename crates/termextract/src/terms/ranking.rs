@@ -1,10 +1,11 @@
 //! From candidates to scores.
 
 use foldhash::HashMap;
-use lexometry_corpus_index::WordId;
+use lexometry_base::Monitor;
+use lexometry_corpus_index::Span;
 
 use super::{
-    TermClassifier, TermExtractor,
+    TermClassifier, TermKey,
     candidates::{Candidate, Candidates},
     features::{Evidence, Features},
 };
@@ -24,47 +25,81 @@ pub enum Ranking {
     Classifier(TermClassifier),
 }
 
+/// A candidate's score, and an occurrence of its base form.
+#[derive(Clone, Copy)]
+pub(super) struct Scored {
+    pub score: f32,
+    pub base: Span,
+    pub candidate: Candidate,
+}
+
 impl Ranking {
     pub(super) fn score(
         &self,
-        extractor: &TermExtractor,
+        evidence: &Evidence,
         candidates: &Candidates,
-    ) -> Result<Vec<(f32, Candidate)>> {
-        let reference = extractor.reference.as_deref();
+        progress: &Monitor,
+    ) -> Result<Vec<Scored>> {
+        let mut scored = candidates.filter_map(progress, |candidate, spans| {
+            let base = evidence.variants.base_form(&evidence.words, spans);
+            let score = match self {
+                Self::Formula => formula(&evidence.features(spans, base), evidence.has_reference),
+                _ => spans.len() as f32,
+            };
+            Some(Scored {
+                score,
+                base,
+                candidate,
+            })
+        })?;
         match self {
-            Self::Formula => {
-                let evidence = Evidence::new(candidates, reference);
-                candidates.map(|candidate| {
-                    let features = evidence.features(candidate);
-                    (formula(&features, reference.is_some()), candidate)
-                })
-            }
-            Self::CValue => c_values(candidates),
-            Self::Classifier(classifier) => classifier.score(candidates, reference),
+            Self::Formula => {}
+            Self::CValue => frequencies_to_c_values(evidence, &mut scored),
+            Self::Classifier(classifier) => classifier.score(evidence, candidates, &mut scored)?,
         }
+        Ok(scored)
     }
 }
 
-/// Whether it belongs to the domain, stands as a unit, behaves like a noun phrase, and looks like a
-/// word at all. The weights are those of the table in the guide.
-fn formula(it: &Features, has_reference: bool) -> f32 {
-    let domain = match has_reference {
-        true => (it.specificity + it.family_specificity) / 2.0,
-        false => 0.25 * it.family_frequency + it.burstiness,
+/// Whether it belongs to the domain, stands as a unit, behaves like a noun phrase, and is no name
+/// or identifier. The weights are those of the table in the guide.
+pub(super) fn formula(it: &Features, has_reference: bool) -> f32 {
+    let w = weights();
+    let is_phrase = f32::from(it.len > 1.0);
+    let topic = match has_reference {
+        true => w[0] * (it.specificity + it.family_specificity),
+        false => w[1] * it.family_frequency,
     };
-    let recurrence = if it.len > 1.0 { it.frequency } else { 0.0 };
-    let freedom = 1.5 * (it.free_left + 0.3).min(1.0) * (it.free_right + 0.3).min(1.0);
-    let unit = recurrence + freedom + it.has_hyphen - (it.len - 1.0) - 0.5 * it.has_linking_word;
-    let noun =
-        it.first_opens + it.last_closes - it.first_verbal - it.last_verbal + 0.5 * it.has_plural;
-    domain + unit + noun - it.capitalised - 2.0 * (it.general + it.has_odd_word)
+    let domain = topic + w[2] * it.burstiness - w[3] * it.common - w[4] * it.general;
+    let recurrence =
+        (w[5] + w[6] * is_phrase + w[7] * it.compound * (1.0 - is_phrase)) * it.free_frequency;
+    let unit =
+        recurrence - w[8] * (it.len - 1.0) - w[9] * it.has_linking_word - w[10] * it.dangling;
+    let verb =
+        w[11] * it.first_after_subject + w[12] * it.last_before_object + w[13] * it.first_verbal;
+    let no_noun = (w[14] + w[15] * is_phrase) * it.is_no_noun
+        + w[16] * it.begins_with_participle
+        + w[17] * it.has_possessive;
+    let no_word = w[18] * it.name
+        + w[19] * it.has_acronym
+        + w[20] * it.has_odd_word
+        + w[21] * it.has_foreign_word;
+    domain + unit - verb - no_noun - no_word
 }
 
-/// A candidate with what C-value needs to know of it.
-struct Phrase {
-    candidate: Candidate,
-    ids: Box<[WordId]>,
-    frequency: f32,
+fn weights() -> &'static [f32] {
+    static W: std::sync::LazyLock<Vec<f32>> = std::sync::LazyLock::new(|| {
+        let mut w = vec![
+            0.5, 0.25, 1.0, 1.5, 1.0, 0.5, 0.75, 0.25, 0.5, 0.5, 1.5, 1.5, 2.0, 1.0, 0.25, 1.0,
+            1.5, 2.0, 2.0, 1.0, 2.0, 1.0,
+        ];
+        for part in std::env::var("W").unwrap_or_default().split_whitespace() {
+            let (i, v) = part.split_once('=').unwrap();
+            w[i.parse::<usize>().unwrap()] = v.parse().unwrap();
+        }
+        w
+    });
+    &W
 }
 
 /// The longer candidates that contain a phrase.
@@ -76,32 +111,23 @@ struct Hosts {
     latest: Option<Candidate>,
 }
 
-fn c_values(candidates: &Candidates) -> Result<Vec<(f32, Candidate)>> {
-    let view = &candidates.words.view;
-    let phrases = candidates.map(|candidate| {
-        let spans = candidates.spans(candidate);
-        let example = spans.clone().next().unwrap_or_default();
-        Phrase {
-            candidate,
-            ids: view.ids(example).collect(),
-            frequency: spans.count() as f32,
-        }
-    })?;
-    let mut hosts = HashMap::<&[WordId], Hosts>::default();
-    for host in &phrases {
-        for part in (1..host.ids.len()).flat_map(|len| host.ids.windows(len)) {
-            let hosts = hosts.entry(part).or_default();
-            if hosts.latest.replace(host.candidate) != Some(host.candidate) {
-                hosts.count += 1;
-                hosts.total_frequency += f64::from(host.frequency);
+fn frequencies_to_c_values(evidence: &Evidence, phrases: &mut [Scored]) {
+    let key = |span| evidence.variants.key(&evidence.words.view, span);
+    let mut hosts = HashMap::<TermKey, Hosts>::default();
+    for host in &*phrases {
+        for len in 1..host.base.len() {
+            for start in host.base.positions().take(host.base.len() - len + 1) {
+                let hosts = hosts.entry(key(Span::at(start, len))).or_default();
+                if hosts.latest.replace(host.candidate) != Some(host.candidate) {
+                    hosts.count += 1;
+                    hosts.total_frequency += f64::from(host.score);
+                }
             }
         }
     }
-    let c_value = |phrase: &Phrase| {
+    for phrase in phrases {
         let mean = |hosts: &Hosts| hosts.total_frequency / f64::from(hosts.count);
-        let nested = hosts.get(&*phrase.ids).map_or(0.0, mean) as f32;
-        let weight = (phrase.ids.len() as f32 + 1.0).log2();
-        (weight * (phrase.frequency - nested), phrase.candidate)
-    };
-    Ok(phrases.iter().map(c_value).collect())
+        let nested = hosts.get(&key(phrase.base)).map_or(0.0, mean) as f32;
+        phrase.score = (phrase.base.len() as f32 + 1.0).log2() * (phrase.score - nested);
+    }
 }

@@ -14,12 +14,15 @@ const MIN_TEXT: usize = 60;
 pub(super) const OPENS: usize = 0;
 pub(super) const CLOSES: usize = 1;
 pub(super) const VERBAL: usize = 2;
+pub(super) const AFTER_SUBJECT: usize = 3;
+pub(super) const BEFORE_OBJECT: usize = 4;
+pub(super) const HABITS: usize = 5;
 
 /// How many tokens a word has, and how many of them are used in each way.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Uses {
     pub tokens: u32,
-    pub habits: [u32; 3],
+    pub habits: [u32; HABITS],
     pub inside_sentence: u32,
     /// Only those inside a sentence.
     pub capitalised: u32,
@@ -83,6 +86,8 @@ impl Uses {
         self.habits[OPENS] += u32::from(before.is(Role::INTRODUCER));
         self.habits[CLOSES] += u32::from(closes);
         self.habits[VERBAL] += u32::from(takes_object || follows_subject);
+        self.habits[AFTER_SUBJECT] += u32::from(before.is(Role::BEFORE_VERB));
+        self.habits[BEFORE_OBJECT] += u32::from(after.is(Role::DETERMINER) && !closes);
     }
 }
 
