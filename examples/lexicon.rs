@@ -13,6 +13,9 @@ struct Args {
     /// How translations are found: alignment, log-likelihood or zhou
     #[arg(long, default_value = "alignment")]
     method: LexiconMethod,
+    /// Make a term base: noun phrases that are terms, in their base forms, the best first
+    #[arg(long, conflicts_with = "untranslated")]
+    terms: bool,
     /// In how many pairs a translation must be found [default: 2; for zhou, a source seen 3 times]
     #[arg(long, value_name = "N")]
     min_frequency: Option<usize>,
@@ -80,6 +83,7 @@ impl Args {
         );
         let mut builder = Lexicon::builder()
             .method(self.method)
+            .terms(self.terms)
             .max_translations(self.max_translations)
             .keep_repeats(self.keep_repeats)
             .case(self.input.read.case())

@@ -26,6 +26,14 @@ pub fn compete<W: PartialOrd>(
             }
         }
     }
+    compete_among(lens, candidates)
+}
+
+/// Like [`compete`], given the places that may be linked and their weights.
+pub fn compete_among<W: PartialOrd>(
+    lens: [usize; 2],
+    mut candidates: Vec<([usize; 2], W)>,
+) -> Vec<[usize; 2]> {
     // The distance between the middles of two items, on a scale that makes both sides as long.
     let off_diagonal = |[source, target]: [usize; 2]| {
         ((2 * source + 1) * lens[1]).abs_diff((2 * target + 1) * lens[0])

@@ -9,13 +9,12 @@ use lexometry_corpus_index::Bitext;
 use rayon::prelude::*;
 
 use super::{
-    ExamplePair, Lexicon, Translation,
+    ExamplePair, Lexicon, Parts, Translation,
     candidates::{self, Candidate},
-    matches::{self, Matches},
-    repair,
+    matches, repair,
 };
-use crate::Result;
-use crate::evidence::{self, Keywords, Parallel, Reading, reading_setters};
+use crate::evidence::{self, Links, Parallel, Reading, reading_setters};
+use crate::{Error, Result};
 
 /// The default `min_frequency`, and that of Zhou, Liu and Yu's method.
 const MIN_FREQUENCY: usize = 2;
@@ -66,6 +65,7 @@ names!(LexiconMethod, "method", {
 #[derive(Clone, Debug)]
 pub struct LexiconBuilder {
     method: LexiconMethod,
+    terms: bool,
     min_frequency: Option<usize>,
     max_translations: usize,
     examples: usize,
@@ -77,11 +77,11 @@ impl Default for LexiconBuilder {
     fn default() -> Self {
         Self {
             method: LexiconMethod::default(),
+            terms: false,
             min_frequency: None,
             max_translations: 5,
             examples: 1,
-            // Counts over a whole corpus settle an iteration before single links do.
-            aligner: WordAligner::new().iterations(2),
+            aligner: evidence::aligner(),
             reading: Reading::default(),
         }
     }
@@ -91,6 +91,30 @@ impl LexiconBuilder {
     /// How translations are found.
     pub fn method(self, method: LexiconMethod) -> Self {
         Self { method, ..self }
+    }
+
+    /// Whether to make a term base, and not list every word: noun phrases that are terms, in their
+    /// base forms and with their variants merged. The score then says how much an entry is like a
+    /// term, and how sure its translation is.
+    ///
+    /// ```
+    /// # use lexometry_corpus_index::Bitext;
+    /// # use lexometry_lexicon::Lexicon;
+    /// let bitext = Bitext::from_pairs([
+    ///     ("Open the folder.", "Ouvrez le dossier."),
+    ///     ("Open the printer.", "Ouvrez l'imprimante."),
+    ///     ("Close the folders.", "Fermez les dossiers."),
+    ///     ("Close the printer.", "Fermez l'imprimante."),
+    /// ])?;
+    /// let bitext = bitext.with_languages("en".parse()?, "fr".parse()?);
+    /// let terms = Lexicon::builder().terms(true).build(&bitext)?;
+    /// let folder = terms.best("folder").unwrap();
+    /// assert_eq!((folder.target.as_str(), folder.frequency), ("dossier", 2));
+    /// assert!(terms.best("open").is_none());
+    /// # Ok::<(), lexometry_lexicon::Error>(())
+    /// ```
+    pub fn terms(self, terms: bool) -> Self {
+        Self { terms, ..self }
     }
 
     /// In how many pairs a translation must be found: 2 by default. For [`LexiconMethod::Zhou`] it
@@ -125,54 +149,58 @@ impl LexiconBuilder {
     /// Learns the lexicon. Chinese or Japanese that is in characters is split into words first.
     ///
     /// # Errors
-    /// If `max_translations` is 0, a pair has over 5,000 words on a side (except under the default
-    /// method), or the work is cancelled.
+    /// If `max_translations` is 0, terms are asked of [`LexiconMethod::Zhou`], a pair has over 5,000
+    /// words on a side (except under the default method), or the work is cancelled.
     pub fn build(&self, bitext: &Bitext) -> Result<Lexicon> {
         let (top, monitor) = (self.max_translations, &self.reading.monitor);
         check::that(top > 0, "max_translations", top, "1 or more")?;
+        if self.terms && self.method == LexiconMethod::Zhou {
+            let problem = "the method `zhou` pairs single words only; use another for terms";
+            return Err(Error::parameter(problem));
+        }
         monitor.report("finding distinct pairs", 0, 1)?;
         let parallel = Parallel::new(bitext, &self.reading)?;
-        let (candidates, untranslated) = if self.method == LexiconMethod::Zhou {
-            let min_frequency = self.min_frequency.unwrap_or(ZHOU_MIN_FREQUENCY);
-            (
-                candidates::by_zhou(&parallel, min_frequency, top)?,
-                Default::default(),
-            )
-        } else {
-            let min_frequency = self.min_frequency.unwrap_or(MIN_FREQUENCY);
-            let (matches, untranslated) = self.matches(&parallel, &parallel.keywords()?)?;
-            (
-                candidates::from_matches(&parallel, &matches, min_frequency),
-                untranslated,
-            )
-        };
+        let (candidates, untranslated) = self.candidates(&parallel)?;
         monitor.report("ranking translations", 0, 1)?;
         let ranked = self.rank(candidates).into_par_iter();
         let translations = ranked.map(|candidate| self.translation(&parallel, candidate));
-        Ok(Lexicon::new(
-            translations.collect(),
+        Ok(Lexicon::from(Parts {
+            translations: translations.collect(),
             untranslated,
-            evidence::languages(bitext),
-        ))
+            languages: evidence::languages(bitext),
+            is_term_base: self.terms,
+        }))
     }
 
-    /// The repaired matches with the terms that they form, and each side's untranslated words.
-    pub(crate) fn matches(
-        &self,
-        parallel: &Parallel,
-        keywords: &[Keywords; 2],
-    ) -> Result<(Matches, [Vec<String>; 2])> {
-        let mut matches = match self.method {
-            LexiconMethod::Alignment => {
-                matches::by_alignment(parallel, &self.aligner, &self.reading.monitor)?
+    /// All that may be an entry, and each side's untranslated words.
+    fn candidates(&self, parallel: &Parallel) -> Result<(Vec<Candidate>, [Vec<String>; 2])> {
+        let monitor = &self.reading.monitor;
+        let links = match self.method {
+            LexiconMethod::Alignment => Links::by_alignment(parallel, &self.aligner, monitor)?,
+            LexiconMethod::LogLikelihood => Links::by_log_likelihood(parallel)?,
+            LexiconMethod::Zhou => {
+                let min_frequency = self.min_frequency.unwrap_or(ZHOU_MIN_FREQUENCY);
+                let found = candidates::by_zhou(parallel, min_frequency, self.max_translations)?;
+                return Ok((found, Default::default()));
             }
-            _ => matches::by_log_likelihood(parallel)?,
         };
-        self.reading.monitor.report("repairing matches", 0, 1)?;
+        let min_frequency = self.min_frequency.unwrap_or(MIN_FREQUENCY).max(1);
+        monitor.report("matching words and terms", 0, 1)?;
+        if self.terms {
+            let terms = evidence::term_pairs(parallel, &links, min_frequency)?;
+            return Ok((
+                terms.into_iter().map(Candidate::from).collect(),
+                Default::default(),
+            ));
+        }
+        let mut matches = matches::from_links(parallel, &links);
         let untranslated = repair::drop_untranslated(parallel, &mut matches);
         repair::widen(parallel, &mut matches);
-        matches::add_terms(parallel, keywords, &mut matches);
-        Ok((matches, untranslated))
+        matches::add_phrases(parallel, &links, min_frequency, &mut matches)?;
+        Ok((
+            candidates::from_matches(parallel, &matches, min_frequency),
+            untranslated,
+        ))
     }
 
     /// Puts the candidates in the lexicon's order, and keeps the best of each source.

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::matches::{Matches, units};
 use crate::Result;
-use crate::evidence::{Parallel, Units, check_lengths, log_likelihood};
+use crate::evidence::{Parallel, TermPair, Units, check_lengths, log_likelihood};
 
 /// A link that is under this share of both its ends' links is taken for an error of alignment.
 const MIN_SHARE: f64 = 0.02;
@@ -24,6 +24,24 @@ pub(super) struct Candidate {
     pub pairs: Vec<usize>,
     pub score: f64,
     pub has_content: bool,
+}
+
+impl From<TermPair> for Candidate {
+    fn from(
+        TermPair {
+            texts,
+            pairs,
+            score,
+            ..
+        }: TermPair,
+    ) -> Self {
+        Self {
+            texts,
+            pairs,
+            score,
+            has_content: true,
+        }
+    }
 }
 
 /// A match in one pair.
@@ -107,9 +125,10 @@ pub(super) fn by_zhou(
     let counts = Cooccurrence::new(both(|side| {
         PairItems::every_token(words[side].ids(), words[side].texts.len())
     }));
+    let ranks = alphabetical_ranks(&words[TARGET].texts);
     let candidates = counts.map_sources(min_frequency, |source, mut partners| {
         let total: usize = partners.iter().map(|partner| partner.joint).sum();
-        keep_leaders(&mut partners, top);
+        keep_leaders(&mut partners, top, &ranks);
         let shared = |partner: Partner| {
             (
                 partner,
@@ -130,20 +149,35 @@ pub(super) fn by_zhou(
             score: partner.joint as f64 / total as f64,
             has_content: true,
         };
-        leaders
-            .into_iter()
-            .take(top)
-            .map(candidate)
-            .collect::<Vec<_>>()
+        leaders.truncate(top);
+        leaders.shrink_to_fit();
+        leaders.into_iter().map(candidate).collect::<Vec<_>>()
     });
     Ok(candidates.into_iter().flatten().collect())
 }
 
-/// Keeps the `top` most frequent partners, and those that tie with the last of them.
-fn keep_leaders(partners: &mut Vec<Partner>, top: usize) {
+/// Keeps the `top` most frequent partners, and the alphabetically first of those that tie with the
+/// last of them. In a long pair, thousands tie.
+fn keep_leaders(partners: &mut Vec<Partner>, top: usize, ranks: &[u32]) {
+    const MAX_TIES: usize = 64;
+    let order = |partner: &Partner| (Reverse(partner.joint), ranks[partner.item as usize]);
+    let room = top.saturating_add(MAX_TIES);
+    if partners.len() > room {
+        partners.select_nth_unstable_by_key(room, order);
+        partners.truncate(room);
+    }
     if partners.len() > top {
-        let (_, &mut last, _) =
-            partners.select_nth_unstable_by_key(top - 1, |partner| Reverse(partner.joint));
+        let (_, &mut last, _) = partners.select_nth_unstable_by_key(top - 1, order);
         partners.retain(|partner| partner.joint >= last.joint);
     }
+}
+
+fn alphabetical_ranks(texts: &[String]) -> Vec<u32> {
+    let mut order: Vec<usize> = (0..texts.len()).collect();
+    order.sort_unstable_by_key(|&id| &texts[id]);
+    let mut ranks = vec![0; texts.len()];
+    for (rank, id) in (0..).zip(order) {
+        ranks[id] = rank;
+    }
+    ranks
 }

@@ -1,103 +1,89 @@
-//! From links between words to matches between spans, one to one within each pair.
+//! From links between words to matches between spans.
 
-use lexometry_alignment::{
-    WordAligner,
-    linking::compete,
-    sides::{SOURCE, TARGET, both},
-};
-use lexometry_base::Monitor;
+use foldhash::HashSet;
+use lexometry_alignment::sides::{SOURCE, TARGET, both};
 use lexometry_corpus_index::{Position, Span};
 use lexometry_language::WordKind;
 use rayon::prelude::*;
 
 use crate::Result;
-use crate::evidence::{Keywords, Parallel, Scores, Side, Units};
-
-/// The kinds of token that can be matched.
-pub(super) const WORDS: &[WordKind] = &[WordKind::Content, WordKind::Function];
-/// The most tokens on one side of an entry.
-pub(super) const MAX_LEN: usize = 8;
-/// The G² that competitive linking asks for: significance at the 1% level.
-const MIN_SCORE: f64 = 6.63;
-
-/// A source span and the target span that translates it.
-pub(crate) type Match = [Span; 2];
+use crate::evidence::{Links, MAX_LEN, Match, Parallel, Side, Units, spot};
 
 /// The matches of each pair.
-pub(crate) type Matches = Vec<Vec<Match>>;
+pub(super) type Matches = Vec<Vec<Match>>;
 
-/// Matches from the word aligner's links.
-pub(super) fn by_alignment(
-    parallel: &Parallel,
-    aligner: &WordAligner,
-    monitor: &Monitor,
-) -> Result<Matches> {
-    let alignment = aligner
-        .clone()
-        .progress(monitor.clone())
-        .align(&parallel.lemmatized()?)?;
-    let matches = (0..parallel.len()).into_par_iter().map(|pair| {
-        let [source, target] = parallel.pair(pair);
-        let mut links = alignment.links(pair).to_vec();
-        links.sort_by(|a, b| b.probability.total_cmp(&a.probability));
-        let links = links
-            .iter()
-            .map(|link| [source.start + link.source, target.start + link.target]);
-        join(&parallel.sides, links)
-    });
-    Ok(matches.collect())
+/// Which of a pair's matches holds each token of one side.
+pub(super) struct Owners {
+    segment: Span,
+    places: Vec<Option<u32>>,
 }
 
-/// Matches from competitive linking by G².
-pub(super) fn by_log_likelihood(parallel: &Parallel) -> Result<Matches> {
-    let words = both(|side| parallel.sides[side].words(WORDS));
-    let scores = Scores::above(MIN_SCORE, words.each_ref())?;
-    let matches = (0..parallel.len()).into_par_iter().map(|pair| {
-        let [sources, targets] = words.each_ref().map(|words| &words.rows[pair]);
-        let score =
-            |[source, target]: [usize; 2]| scores.get([sources[source].id, targets[target].id]);
-        let spans = |[source, target]: [usize; 2]| [sources[source].span, targets[target].span];
-        let winners = compete([sources.len(), targets.len()], score);
-        winners.into_iter().map(spans).collect()
-    });
-    Ok(matches.collect())
+impl Owners {
+    pub fn new(segment: Span, matches: &[Match], side: usize) -> Self {
+        let mut owners = Self {
+            segment,
+            places: vec![None; segment.len()],
+        };
+        for (place, spans) in matches.iter().enumerate() {
+            owners.set(spans[side], Some(place));
+        }
+        owners
+    }
+
+    pub fn of(&self, at: Position) -> Option<usize> {
+        self.places[at.index() - self.segment.start.index()].map(|place| place as usize)
+    }
+
+    pub fn set(&mut self, span: Span, place: Option<usize>) {
+        let start = span.start.index() - self.segment.start.index();
+        self.places[start..start + span.len()].fill(place.map(|place| place as u32));
+    }
+}
+
+/// The matches that links make, one to one within each pair.
+pub(super) fn from_links(parallel: &Parallel, links: &Links) -> Matches {
+    let pairs = (0..parallel.len()).into_par_iter();
+    pairs
+        .map(|pair| join(&parallel.sides, pair, &links.0[pair]))
+        .collect()
 }
 
 /// Each link, the surest first, begins a match or widens one by an adjacent content word.
-fn join(sides: &[Side; 2], links: impl Iterator<Item = [Position; 2]>) -> Vec<Match> {
+fn join(sides: &[Side; 2], pair: usize, links: &[[Position; 2]]) -> Vec<Match> {
     let mut matches: Vec<Match> = Vec::new();
+    let mut owners =
+        [SOURCE, TARGET].map(|side| Owners::new(sides[side].segments[pair], &[], side));
     let is_mark = |side: usize, word| sides[side].kind(word) == WordKind::Mark;
     for link in links {
         if is_mark(SOURCE, link[SOURCE]) || is_mark(TARGET, link[TARGET]) {
             continue;
         }
-        let (owner, side) = match [SOURCE, TARGET].map(|side| owner(&matches, side, link[side])) {
+        let words = link.map(|at| Span::at(at, 1));
+        let (owner, side) = match [SOURCE, TARGET].map(|side| owners[side].of(link[side])) {
             [None, None] => {
-                matches.push(link.map(|at| Span::at(at, 1)));
+                for side in [SOURCE, TARGET] {
+                    owners[side].set(words[side], Some(matches.len()));
+                }
+                matches.push(words);
                 continue;
             }
             [Some(owner), None] => (owner, TARGET),
             [None, Some(owner)] => (owner, SOURCE),
             [Some(_), Some(_)] => continue,
         };
-        let (span, word) = (&mut matches[owner][side], Span::at(link[side], 1));
+        let (span, word) = (&mut matches[owner][side], words[side]);
         if !sides[side].has_content(word) {
             continue;
         }
         if !sides[side].has_content(*span) {
+            owners[side].set(*span, None);
             *span = word;
         } else if span.len() < MAX_LEN && (word.end == span.start || word.start == span.end) {
             *span = hull(*span, word);
         }
+        owners[side].set(*span, Some(owner));
     }
     matches
-}
-
-/// Which of a pair's matches holds a token.
-pub(super) fn owner(matches: &[Match], side: usize, at: Position) -> Option<usize> {
-    matches
-        .iter()
-        .position(|spans| spans[side].range().contains(&at.index()))
 }
 
 pub(super) fn hull(first: Span, second: Span) -> Span {
@@ -115,48 +101,25 @@ pub(super) fn units(parallel: &Parallel, matches: &Matches) -> [Units; 2] {
     })
 }
 
-/// Adds a match for each maximum unit, of either language, whose words are matched to a compound
-/// on the other side and to nothing else.
-pub(super) fn add_terms(parallel: &Parallel, keywords: &[Keywords; 2], matches: &mut Matches) {
-    matches.par_iter_mut().enumerate().for_each(|(pair, row)| {
-        let mut terms = Vec::new();
-        for side in [SOURCE, TARGET] {
-            for unit in &keywords[side].maximum.rows[pair] {
-                terms.extend(term(&parallel.sides, row, side, unit.span));
-            }
-        }
-        terms.sort_unstable();
-        terms.dedup();
-        row.extend(terms);
-    });
-}
-
-/// A compound of one side with its translation, if it has two matches or more that form one.
-fn term(sides: &[Side; 2], matches: &[Match], side: usize, compound: Span) -> Option<Match> {
-    let is_part =
-        |spans: &Match| spans[side].start < compound.end && compound.start < spans[side].end;
-    let join = |a: Match, b: Match| [hull(a[SOURCE], b[SOURCE]), hull(a[TARGET], b[TARGET])];
-    let mut parts = matches.iter().copied().filter(is_part);
-    let first_two = join(parts.next()?, parts.next()?);
-    let mut term = parts.fold(first_two, join);
-    term[side] = hull(term[side], compound);
-    let is_whole = |side: usize| {
-        let is_in_part = |word| owner(matches, side, word).is_some_and(|at| is_part(&matches[at]));
-        is_compound(&sides[side], term[side], is_in_part)
-    };
-    (is_whole(SOURCE) && is_whole(TARGET)).then_some(term)
-}
-
-/// Whether a span runs from content word to content word, and is made of matched parts. One
-/// function word may link them, as in "table of contents" and 線の太さ.
-fn is_compound(side: &Side, span: Span, is_in_part: impl Fn(Position) -> bool) -> bool {
-    let edges = [span.start, span.end - 1].map(|word| side.kind(word));
-    if span.len() > MAX_LEN || edges != [WordKind::Content; 2] {
-        return false;
+/// Adds the matches of the source's noun phrases of several words, in place of any that they had.
+pub(super) fn add_phrases(
+    parallel: &Parallel,
+    links: &Links,
+    min_frequency: usize,
+    matches: &mut Matches,
+) -> Result<()> {
+    let source = &parallel.sides[SOURCE];
+    let mut phrases = source.phrases.list(min_frequency)?;
+    phrases.retain(|spans| spans.iter().any(|span| span.len() > 1));
+    let mut found: Vec<Match> = spot(parallel, links, &phrases).concat();
+    found.retain(|spans| spans[SOURCE].len() > 1);
+    found.par_sort_unstable();
+    let sources: HashSet<Span> = found.iter().map(|spans| spans[SOURCE]).collect();
+    for row in matches.iter_mut() {
+        row.retain(|spans| !sources.contains(&spans[SOURCE]));
     }
-    let mut others = span.positions().filter(|&word| !is_in_part(word));
-    match others.next() {
-        None => true,
-        Some(word) => side.kind(word) == WordKind::Function && others.next().is_none(),
+    for spans in found {
+        matches[source.pair_at(spans[SOURCE].start)].push(spans);
     }
+    Ok(())
 }

@@ -5,6 +5,7 @@ mod candidates;
 mod export;
 mod matches;
 mod repair;
+mod tbx;
 
 use std::collections::BTreeMap;
 
@@ -69,32 +70,13 @@ pub struct Lexicon {
     by_source: BTreeMap<String, Vec<usize>>,
     untranslated: [Vec<String>; 2],
     languages: Option<[Language; 2]>,
+    is_term_base: bool,
 }
 
 impl Lexicon {
     /// The default options.
     pub fn builder() -> LexiconBuilder {
         LexiconBuilder::default()
-    }
-
-    fn new(
-        translations: Vec<Translation>,
-        untranslated: [Vec<String>; 2],
-        languages: Option<[Language; 2]>,
-    ) -> Self {
-        let mut by_source: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (place, translation) in translations.iter().enumerate() {
-            by_source
-                .entry(folding(&languages).fold(&translation.source).into_owned())
-                .or_default()
-                .push(place);
-        }
-        Self {
-            translations,
-            by_source,
-            untranslated,
-            languages,
-        }
     }
 
     /// The translations of a word or term, in any letter case, best first.
@@ -111,7 +93,7 @@ impl Lexicon {
 
     /// The source words that have no translation, such as *to*, commonest first. Only function
     /// words seen 10 times and others seen 100 times are judged, and
-    /// [`LexiconMethod::Zhou`] judges none.
+    /// [`LexiconMethod::Zhou`] and term bases judge none.
     pub fn untranslated_source(&self) -> &[String] {
         &self.untranslated[0]
     }
@@ -156,11 +138,31 @@ struct Parts {
     translations: Vec<Translation>,
     untranslated: [Vec<String>; 2],
     languages: Option<[Language; 2]>,
+    #[serde(default)]
+    is_term_base: bool,
 }
 
 impl From<Parts> for Lexicon {
-    fn from(parts: Parts) -> Self {
-        Self::new(parts.translations, parts.untranslated, parts.languages)
+    fn from(
+        Parts {
+            translations,
+            untranslated,
+            languages,
+            is_term_base,
+        }: Parts,
+    ) -> Self {
+        let mut by_source: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (place, translation) in translations.iter().enumerate() {
+            let key = folding(&languages).fold(&translation.source);
+            by_source.entry(key.into_owned()).or_default().push(place);
+        }
+        Self {
+            translations,
+            by_source,
+            untranslated,
+            languages,
+            is_term_base,
+        }
     }
 }
 

@@ -7,8 +7,8 @@ use lexometry_alignment::sides::{SOURCE, TARGET, both};
 use lexometry_corpus_index::{Position, Span};
 use lexometry_language::WordKind;
 
-use super::matches::{MAX_LEN, Matches, WORDS, hull, owner, units};
-use crate::evidence::{Parallel, Side, Units};
+use super::matches::{Matches, Owners, hull, units};
+use crate::evidence::{MAX_LEN, Parallel, Side, Units, WORDS};
 
 /// How often a function word, and a content word, must occur to be said to have no translation.
 const MIN_FUNCTION_WORD_EVIDENCE: usize = 10;
@@ -57,11 +57,12 @@ fn untranslated_words(
     let words = text.words(WORDS);
     let mut usages = vec![Usage::default(); words.texts.len()];
     for (pair, row) in words.rows.iter().enumerate() {
+        let owners = Owners::new(text.segments[pair], &matches[pair], side);
         for word in row {
             let usage = &mut usages[word.id as usize];
             usage.frequency += 1;
             usage.is_content |= text.has_content(word.span);
-            if let Some(at) = owner(&matches[pair], side, word.span.start) {
+            if let Some(at) = owners.of(word.span.start) {
                 usage.partners.push(opposite.rows[pair][at].id);
             }
         }
@@ -119,12 +120,13 @@ pub(super) fn widen(parallel: &Parallel, matches: &mut Matches) {
             break;
         }
         for (side, widenings) in widenings.into_iter().enumerate() {
+            let mut taken = HashSet::default();
             for widening in widenings {
                 let Widening {
                     pair, at, position, ..
                 } = widening;
                 let row = &mut matches[pair];
-                if owner(row, side, position).is_none() && row[at][side].len() < MAX_LEN {
+                if row[at][side].len() < MAX_LEN && taken.insert(position) {
                     row[at][side] = hull(row[at][side], Span::at(position, 1));
                 }
             }
@@ -160,12 +162,13 @@ fn widenings<'a>(
 ) -> Vec<Widening<'a>> {
     let (mut counts, mut widenings) = (Counts::default(), Vec::new());
     for (pair, row) in matches.iter().enumerate() {
+        let owners = Owners::new(parallel.sides[side].segments[pair], row, side);
         for (at, spans) in row.iter().enumerate() {
             let ids = [side, 1 - side].map(|side| units[side].rows[pair][at].id);
             *counts.matches.entry(ids).or_default() += 1;
             *counts.spans.entry(ids[0]).or_default() += 1;
             let neighbours = neighbours(&parallel.sides[side], pair, spans[side]);
-            for (neighbour, position) in neighbours.filter(|it| owner(row, side, it.1).is_none()) {
+            for (neighbour, position) in neighbours.filter(|it| owners.of(it.1).is_none()) {
                 *counts.beside_match.entry((ids, neighbour)).or_default() += 1;
                 *counts.beside_span.entry((ids[0], neighbour)).or_default() += 1;
                 widenings.push(Widening {

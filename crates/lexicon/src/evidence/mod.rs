@@ -1,21 +1,35 @@
 //! What lexicons and thesauri both learn from: the pairs of a bitext that count, in whole words.
 
+mod links;
 mod reading;
 mod scores;
 mod side;
+mod spotting;
+mod term_pairs;
 
-use lexometry_alignment::sides::{SOURCE, TARGET, both};
+use lexometry_alignment::{
+    WordAligner,
+    sides::{SOURCE, TARGET, both},
+};
 use lexometry_corpus_index::{Bitext, Case, Corpus, CorpusBuilder, Span, Token, View};
 use lexometry_language::Language;
+pub(crate) use links::{Links, Match, WORDS};
 use rayon::prelude::*;
 pub(crate) use reading::{Reading, reading_setters};
 pub(crate) use scores::{Scores, check_lengths, log_likelihood};
 pub(crate) use side::{Keywords, Side, Unit, Units};
+pub(crate) use spotting::{MAX_LEN, spot};
+pub(crate) use term_pairs::{TermPair, term_pairs};
 
 use crate::{Error, Result};
 
 /// From this many tokens, a target that only repeats its source was left untranslated.
 const MIN_COPY_LEN: usize = 4;
+
+/// The default word aligner. Counts over a whole corpus settle an iteration before single links do.
+pub(crate) fn aligner() -> WordAligner {
+    WordAligner::new().iterations(2)
+}
 
 /// The translated pairs in the order of their words, so that nothing depends on the input's order.
 pub(crate) struct Parallel {
@@ -30,7 +44,7 @@ impl Parallel {
         let words = Bitext::new(source?, target?)?;
         let rows = distinct_translated_rows(&words, reading.keep_repeats);
         let chosen = words.select(rows.iter().copied());
-        let sides = both(|side| {
+        let [source, target] = both(|side| {
             let segments = rows
                 .iter()
                 .map(|&row| <[Span; 2]>::from(words.pair(row))[side]);
@@ -40,7 +54,10 @@ impl Parallel {
                 reading.filters[side].as_ref(),
             )
         });
-        Ok(Self { sides, rows })
+        Ok(Self {
+            sides: [source?, target?],
+            rows,
+        })
     }
 
     /// The keyword units of the source and the target.
@@ -57,7 +74,7 @@ impl Parallel {
         self.sides.each_ref().map(|side| side.segments[pair])
     }
 
-    /// These pairs with each token as its lemma, for the word aligner.
+    /// These pairs with each token in its base form, for the word aligner.
     pub fn lemmatized(&self) -> Result<Bitext> {
         let [source, target] = both(|side| lemmatized(&self.sides[side]));
         Bitext::new(source?, target?)
@@ -68,7 +85,7 @@ fn lemmatized(side: &Side) -> Result<Corpus> {
     let mut builder = CorpusBuilder::new();
     for segment in &side.segments {
         for position in segment.positions() {
-            builder.push_token(Token::new(side.lemma(position)));
+            builder.push_token(Token::new(side.aligned_form(position)));
         }
         builder.end_sentence().end_segment();
     }

@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 use lexometry_base::Rows;
 use lexometry_corpus_index::{Corpus, Position, Span, View, WordId};
-use lexometry_language::{LanguageFilter, WordKind, is_cjk};
-use lexometry_termextract::KeywordUnits;
+use lexometry_language::{LanguageFilter, Role, WordKind, is_cjk};
+use lexometry_termextract::{KeywordUnits, NounPhrases};
 
 use crate::Result;
 
@@ -48,19 +48,23 @@ pub(crate) struct Unit {
 
 pub(crate) struct Side {
     /// The words of the pairs that count.
-    view: View,
+    pub view: View,
+    pub phrases: NounPhrases,
     /// This side of each pair that counts.
     pub segments: Vec<Span>,
     /// The lemma layer, and each lemma as a word of `view` if it is one.
     lemmas: Option<(View, Vec<Option<WordId>>)>,
     filter: LanguageFilter,
     kinds: Vec<WordKind>,
+    roles: Vec<Role>,
+    /// Where each segment starts, in order, with its pair.
+    starts: Vec<(Position, usize)>,
 }
 
 impl Side {
     /// The segments of a view that is in whole words, in the order of their pairs. Without a
     /// filter, its language's is used.
-    pub fn new(view: &View, segments: Vec<Span>, filter: Option<&LanguageFilter>) -> Self {
+    pub fn new(view: &View, segments: Vec<Span>, filter: Option<&LanguageFilter>) -> Result<Self> {
         let filter = filter.cloned().unwrap_or_else(|| view.language_filter());
         let lemmas = view.layer("lemma").ok().map(|lemmas| {
             let as_words = lemmas.vocabulary().iter().map(|(_, lemma)| view.id(lemma));
@@ -71,13 +75,19 @@ impl Side {
             .vocabulary()
             .iter()
             .map(|(_, word)| kind(word, &filter));
-        Self {
+        let roles = view.vocabulary().iter().map(|(_, word)| filter.role(word));
+        let mut starts: Vec<_> = segments.iter().map(|span| span.start).zip(0..).collect();
+        starts.sort_unstable();
+        Ok(Self {
             view: view.clone(),
+            phrases: NounPhrases::new(view, Some(&filter))?,
             segments,
             lemmas,
             kinds: kinds.collect(),
+            roles: roles.collect(),
+            starts,
             filter,
-        }
+        })
     }
 
     pub fn corpus(&self) -> &Corpus {
@@ -87,6 +97,23 @@ impl Side {
     /// Numbers count as marks, since neither is ever part of an entry.
     pub fn kind(&self, at: Position) -> WordKind {
         self.kinds[self.view.id_at(at).index()]
+    }
+
+    pub fn role(&self, at: Position) -> Role {
+        self.roles[self.view.id_at(at).index()]
+    }
+
+    /// The pair that a token of the view is in.
+    pub fn pair_at(&self, at: Position) -> usize {
+        self.starts[self.starts.partition_point(|&(start, _)| start <= at) - 1].1
+    }
+
+    /// The form under which a token is aligned, so that a rare plural learns from its singular.
+    pub fn aligned_form(&self, at: Position) -> &str {
+        match self.lemmas {
+            Some(_) => self.lemma(at),
+            None => self.phrases.base_word(at),
+        }
     }
 
     pub fn has_content(&self, span: Span) -> bool {

@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
+use foldhash::HashMap;
 use lexometry_alignment::{
-    linking::compete,
+    linking::compete_among,
     sides::{SOURCE, TARGET},
 };
 use lexometry_base::check;
@@ -12,15 +13,22 @@ use rayon::prelude::*;
 
 use super::{KeywordLink, mismatches::without_mismatches};
 use crate::Result;
-use crate::bilingual::Lexicon;
-use crate::evidence::{Parallel, Reading, Scores, Unit, Units, reading_setters};
+
+use crate::evidence::{
+    self, Links, Parallel, Reading, Scores, Unit, Units, log_likelihood, reading_setters,
+};
+
+/// In how many pairs a verified link must be found.
+const MIN_FREQUENCY: usize = 2;
 
 /// Finds the links that a thesaurus is made of.
 ///
-/// Minimum and maximum [units](lexometry_termextract::KeywordUnits) are treated apart. Each two
-/// units are weighed by G² over pairs (natural logarithms). Those above `min_score` compete within
-/// each pair; where maximum units tie, the mean G² of their minimum units decides. Then each
-/// keyword keeps its most frequent links. A link of both kinds takes the larger count.
+/// By default they are the entries of a [term base](crate::LexiconBuilder::terms). In the paper's
+/// procedure, minimum and maximum [units](lexometry_termextract::KeywordUnits) are treated apart.
+/// Each two units are weighed by G² over pairs (natural logarithms). Those above `min_score`
+/// compete within each pair; where maximum units tie, the mean G² of their minimum units decides. A
+/// link of both kinds takes the larger count. Either way, each keyword keeps its most frequent
+/// links.
 ///
 /// ```
 /// use lexometry_corpus_index::Bitext;
@@ -82,10 +90,9 @@ impl KeywordLinker {
         }
     }
 
-    /// Whether two units are linked only where the default [`Lexicon`] method matches exactly
-    /// them, as by default. This removes most links between a whole and a part, or between rare
-    /// words that merely share a pair. A copy of a keyword that is usually translated goes too. The
-    /// paper has no such step.
+    /// Whether keywords are terms in their base forms, linked only where the word aligner bears it
+    /// out, as by default. This removes clauses, copies, and most links between a whole and a part
+    /// or between rare words that merely share a pair. The paper has no such step.
     pub fn verify(self, verify: bool) -> Self {
         Self { verify, ..self }
     }
@@ -102,40 +109,41 @@ impl KeywordLinker {
         let monitor = &self.reading.monitor;
         monitor.report("finding keywords", 0, 1)?;
         let parallel = Parallel::new(bitext, &self.reading)?;
-        let keywords = parallel.keywords()?;
-        let minimum = Weighed::new(
-            keywords.each_ref().map(|side| &side.minimum),
-            self.min_score,
-        )?;
-        let maximum = Weighed::new(
-            keywords.each_ref().map(|side| &side.maximum),
-            self.min_score,
-        )?;
-        let matches = if self.verify {
-            let lexicon = Lexicon::builder().progress(monitor.clone());
-            let (matches, _) = lexicon.matches(&parallel, &keywords)?;
-            Some(matches)
-        } else {
-            None
-        };
-        let is_verified = |pair: usize, spans: [Span; 2]| {
-            matches
-                .as_ref()
-                .is_none_or(|matches| matches[pair].contains(&spans))
-        };
-
+        if self.verify {
+            return self.link_terms(&parallel);
+        }
+        let [source, target] = parallel.keywords()?;
+        let minimum = Weighed::new([&source.minimum, &target.minimum], self.min_score)?;
+        let maximum = Weighed::new([&source.maximum, &target.maximum], self.min_score)?;
         monitor.report("linking keywords", 0, 1)?;
-        let words = minimum.link(|pair, spans| is_verified(pair, spans).then_some(0.0));
-        let compounds = maximum
-            .link(|pair, spans| is_verified(pair, spans).then(|| minimum.mean_inside(pair, spans)));
-        let mut links = self.cap(&minimum, words);
-        links.extend(self.cap(&maximum, compounds));
+        let mut links = self.cap(minimum.link(|_, _| 0.0));
+        links.extend(self.cap(maximum.link(|pair, spans| minimum.mean_inside(pair, spans))));
         keep_larger_counts(&mut links);
-        Ok(if self.verify {
-            without_mismatches(&links)
-        } else {
-            links
-        })
+        Ok(links)
+    }
+
+    fn link_terms(&self, parallel: &Parallel) -> Result<Vec<KeywordLink>> {
+        let monitor = &self.reading.monitor;
+        let words = Links::by_alignment(parallel, &evidence::aligner(), monitor)?;
+        monitor.report("linking keywords", 0, 1)?;
+        let terms = evidence::term_pairs(parallel, &words, MIN_FREQUENCY)?;
+        let found = terms.iter().map(|term| {
+            let count = term.pairs.len();
+            // A term that is translated in two ways in one pair has counted that pair twice.
+            let frequencies = term.totals.map(|total| total.min(parallel.len()));
+            let cases = parallel
+                .len()
+                .max(frequencies[SOURCE] + frequencies[TARGET] - count);
+            Found {
+                keywords: term.texts.each_ref().map(String::as_str),
+                score: log_likelihood(count, frequencies, cases),
+                count: count as u32,
+                frequencies,
+            }
+        });
+        let mut links = self.cap(found.filter(|it| it.score > self.min_score).collect());
+        keep_larger_counts(&mut links);
+        Ok(without_mismatches(&links))
     }
 
     fn check(&self) -> Result<()> {
@@ -149,32 +157,27 @@ impl KeywordLinker {
         check::that(rate > 0.0, "translations_per_token", rate, "above 0")
     }
 
-    /// Counts the links, and takes them in order of frequency and score while both ends have room.
-    fn cap(&self, weighed: &Weighed, mut found: Vec<[u32; 2]>) -> Vec<KeywordLink> {
-        found.par_sort_unstable();
-        let counted = found
-            .chunk_by(PartialEq::eq)
-            .map(|same| (same[0], same.len() as u32));
-        let mut links: Vec<_> = counted.collect();
+    /// Takes links in order of frequency and score while both ends have room.
+    fn cap(&self, mut found: Vec<Found>) -> Vec<KeywordLink> {
         // Scores are positive, so their bits are in the same order as they are.
-        links.sort_by_cached_key(|&(ids, count)| {
-            Reverse((count, weighed.scores.get(ids).map(f64::to_bits)))
-        });
-        let [mut source_room, mut target_room]: [Vec<usize>; 2] = weighed.units.map(|units| {
-            let frequencies = units.frequencies().into_iter();
-            frequencies.map(|frequency| self.room(frequency)).collect()
-        });
-        let [sources, targets] = weighed.units;
+        found.sort_by_key(|it| Reverse((it.count, it.score.to_bits())));
+        let mut taken: [HashMap<&str, usize>; 2] = Default::default();
         let mut kept = Vec::new();
-        for ([source, target], count) in links {
-            if source_room[source as usize] > 0 && target_room[target as usize] > 0 {
-                source_room[source as usize] -= 1;
-                target_room[target as usize] -= 1;
-                kept.push(KeywordLink::new(
-                    sources.text(source),
-                    targets.text(target),
-                    count,
-                ));
+        for Found {
+            keywords,
+            frequencies,
+            count,
+            ..
+        } in found
+        {
+            let has_room = |side: usize| {
+                taken[side].get(keywords[side]).unwrap_or(&0) < &self.room(frequencies[side])
+            };
+            if has_room(SOURCE) && has_room(TARGET) {
+                for side in [SOURCE, TARGET] {
+                    *taken[side].entry(keywords[side]).or_default() += 1;
+                }
+                kept.push(KeywordLink::new(keywords[SOURCE], keywords[TARGET], count));
             }
         }
         kept
@@ -201,6 +204,14 @@ fn keep_larger_counts(links: &mut Vec<KeywordLink>) {
     links.dedup_by(|smaller, larger| smaller.keywords() == larger.keywords());
 }
 
+/// A link before the macro filter, with the frequencies of its keywords.
+struct Found<'a> {
+    keywords: [&'a str; 2],
+    frequencies: [usize; 2],
+    count: u32,
+    score: f64,
+}
+
 /// One kind of unit, with the scores that pass the threshold.
 struct Weighed<'a> {
     units: [&'a Units; 2],
@@ -213,24 +224,36 @@ impl<'a> Weighed<'a> {
         Ok(Self { units, scores })
     }
 
-    /// The micro filter: the links that win in each pair, once a pair. `tie_break` decides between
-    /// equal scores, and rules out the spans that it gives nothing.
-    fn link(&self, tie_break: impl Fn(usize, [Span; 2]) -> Option<f64> + Sync) -> Vec<[u32; 2]> {
+    /// The micro filter: the links that win in each pair, counted once a pair. `tie_break` decides
+    /// between equal scores.
+    fn link(&self, tie_break: impl Fn(usize, [Span; 2]) -> f64 + Sync) -> Vec<Found<'a>> {
         let pairs = (0..self.units[SOURCE].rows.len()).into_par_iter();
         let winners = pairs.flat_map_iter(|pair| {
-            let [sources, targets] = self.units.map(|units| &units.rows[pair]);
-            let ids = |[source, target]: [usize; 2]| [sources[source].id, targets[target].id];
-            let winners = compete([sources.len(), targets.len()], |[source, target]| {
-                let score = self.scores.get(ids([source, target]))?;
-                let spans = [sources[source].span, targets[target].span];
-                Some((score, tie_break(pair, spans)?))
-            });
-            let mut winners: Vec<_> = winners.into_iter().map(ids).collect();
+            let rows = self.units.map(|units| &units.rows[pair]);
+            let at = |places: [usize; 2]| [SOURCE, TARGET].map(|side| rows[side][places[side]]);
+            let weigh = |(places, score)| {
+                (
+                    places,
+                    (score, tie_break(pair, at(places).map(|it| it.span))),
+                )
+            };
+            let candidates = self.scores.in_pair(rows).into_iter().map(weigh).collect();
+            let winners = compete_among(rows.map(<[_]>::len), candidates).into_iter();
+            let mut winners: Vec<_> = winners.map(|places| at(places).map(|it| it.id)).collect();
             winners.sort_unstable();
             winners.dedup();
             winners
         });
-        winners.collect()
+        let mut winners: Vec<[u32; 2]> = winners.collect();
+        winners.par_sort_unstable();
+        let frequencies = self.units.map(Units::frequencies);
+        let found = |same: &[[u32; 2]]| Found {
+            keywords: [SOURCE, TARGET].map(|side| self.units[side].text(same[0][side])),
+            frequencies: [SOURCE, TARGET].map(|side| frequencies[side][same[0][side] as usize]),
+            count: same.len() as u32,
+            score: self.scores.get(same[0]).unwrap_or_default(),
+        };
+        winners.chunk_by(PartialEq::eq).map(found).collect()
     }
 
     /// The mean score of the units inside two spans, where those under the threshold count as 0.

@@ -93,6 +93,14 @@ impl NounPhrases {
         self.0.grammar.is_predicate(&self.0.words, at)
     }
 
+    /// Whether the phrase that occurs at these spans has a noun for its head, and is no clause.
+    pub fn is_nominal(&self, spans: &[Span]) -> bool {
+        let Evidence { words, grammar, .. } = &self.0;
+        spans
+            .first()
+            .is_some_and(|&first| grammar.is_nominal(words, spans, first))
+    }
+
     /// The base form of the phrase that occurs at these spans: the lemma where the corpus has one,
     /// or else the nearest that they have. Empty if there are none.
     pub fn base_form(&self, spans: &[Span]) -> String {

@@ -1,0 +1,210 @@
+//! The terms of a bitext with their translations, in their base forms.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+use lexometry_alignment::sides::{SOURCE, TARGET};
+use lexometry_corpus_index::Span;
+use lexometry_language::{WordKind, fold, is_cjk};
+use lexometry_termextract::TermKey;
+use rayon::prelude::*;
+
+use super::{Links, Match, Parallel, Side, spot};
+use crate::Result;
+
+fn k(i: usize) -> f64 {
+    static W: std::sync::LazyLock<Vec<f64>> = std::sync::LazyLock::new(|| {
+        let mut w = vec![0.25, 0.2, -1.5, 0.5, 0.1];
+        for part in std::env::var("T").unwrap_or_default().split_whitespace() {
+            let (i, v) = part.split_once('=').unwrap();
+            w[i.parse::<usize>().unwrap()] = v.parse().unwrap();
+        }
+        w
+    });
+    W[i]
+}
+
+/// A term and one of its translations.
+pub(crate) struct TermPair {
+    pub texts: [String; 2],
+    /// The pairs in which the two translate each other, in order.
+    pub pairs: Vec<usize>,
+    /// In how many pairs each of the two translates anything.
+    pub totals: [usize; 2],
+    pub score: f64,
+}
+
+/// The matches of a source phrase with one target phrase.
+struct Rendering {
+    key: TermKey,
+    matches: Vec<Match>,
+    pairs: Vec<usize>,
+}
+
+impl Rendering {
+    fn spans(&self, side: usize) -> Vec<Span> {
+        self.matches.iter().map(|spans| spans[side]).collect()
+    }
+}
+
+/// The noun phrases that translate each other in `min_frequency` pairs, in no particular order.
+pub(crate) fn term_pairs(
+    parallel: &Parallel,
+    links: &Links,
+    min_frequency: usize,
+) -> Result<Vec<TermPair>> {
+    let source = &parallel.sides[SOURCE];
+    let mut phrases = source.phrases.list(min_frequency)?;
+    for spans in &mut phrases {
+        // *Display* is a noun phrase, but not in *to display*.
+        spans.retain(|span| span.len() > 1 || !source.phrases.is_predicate(span.start));
+    }
+    let matches = spot(parallel, links, &phrases).into_par_iter();
+    let renderings: Vec<_> = matches
+        .map(|matches| renderings(parallel, matches))
+        .collect();
+    let mut targets = HashMap::<TermKey, Vec<Span>>::default();
+    for rendering in renderings.iter().flatten() {
+        targets
+            .entry(rendering.key)
+            .or_default()
+            .extend(rendering.spans(TARGET));
+    }
+    let judge = Judge {
+        sides: &parallel.sides,
+        targets: Vec::from_iter(targets)
+            .into_par_iter()
+            .map(|(key, spans)| (key, Target::new(&parallel.sides[TARGET], spans)))
+            .collect(),
+        is_cjk: parallel.sides.each_ref().map(is_mostly_cjk),
+        min_frequency,
+    };
+    let all = phrases.par_iter().zip(&renderings);
+    Ok(all
+        .flat_map_iter(|(spans, renderings)| judge.term_pairs(spans, renderings))
+        .collect())
+}
+
+/// A phrase's matches by their targets, the commonest first.
+fn renderings(parallel: &Parallel, mut matches: Vec<Match>) -> Vec<Rendering> {
+    let [source, target] = &parallel.sides;
+    let key = |spans: &Match| target.phrases.key(spans[TARGET]);
+    let pair = |spans: &Match| source.pair_at(spans[SOURCE].start);
+    matches.sort_by_cached_key(|spans| (key(spans), pair(spans)));
+    let rendering = |same: &[Match]| {
+        let mut pairs: Vec<_> = same.iter().map(pair).collect();
+        pairs.dedup();
+        Rendering {
+            key: key(&same[0]),
+            matches: same.to_vec(),
+            pairs,
+        }
+    };
+    let mut all: Vec<_> = matches
+        .chunk_by(|a, b| key(a) == key(b))
+        .map(rendering)
+        .collect();
+    all.sort_by_key(|it| Reverse(it.pairs.len()));
+    all
+}
+
+/// A target phrase, over all the sources that it translates.
+struct Target {
+    spans: Vec<Span>,
+    pair_count: usize,
+    /// Nothing if it is no noun phrase.
+    termhood: Option<f64>,
+}
+
+impl Target {
+    fn new(side: &Side, mut spans: Vec<Span>) -> Self {
+        spans.sort_by_cached_key(|&span| (side.pair_at(span.start), span));
+        spans.dedup();
+        let by_pair = spans.chunk_by(|a, b| side.pair_at(a.start) == side.pair_at(b.start));
+        Self {
+            pair_count: by_pair.count(),
+            termhood: side.phrases.score(&spans),
+            spans,
+        }
+    }
+}
+
+struct Judge<'a> {
+    sides: &'a [Side; 2],
+    targets: HashMap<TermKey, Target>,
+    is_cjk: [bool; 2],
+    min_frequency: usize,
+}
+
+impl Judge<'_> {
+    /// The entries of the source phrase that occurs at `spans`.
+    fn term_pairs(&self, spans: &[Span], renderings: &[Rendering]) -> Vec<TermPair> {
+        let [source, target] = self.sides;
+        let total: usize = renderings.iter().map(|it| it.pairs.len()).sum();
+        let target_of = |it: &Rendering| &self.targets[&it.key];
+        let mut nominal = renderings
+            .iter()
+            .filter(|it| target_of(it).termhood.is_some())
+            .peekable();
+        let Some(&best) = nominal.peek() else {
+            return Vec::new();
+        };
+        let termhoods = [source.phrases.score(spans), target_of(best).termhood];
+        let [Some(of_source), Some(of_target)] = termhoods else {
+            return Vec::new();
+        };
+        if best.pairs.len() < self.min_frequency || of_source.max(of_target) < k(2) {
+            return Vec::new();
+        }
+        let dice = |it: &Rendering| {
+            2.0 * it.pairs.len() as f64 / (spans.len() + target_of(it).pair_count) as f64
+        };
+        let weight = (k(3) * (of_source + of_target) / 2.0).exp() * dice(best).min(1.0);
+        let text = source.phrases.base_form(spans);
+        let mut found = Vec::new();
+        for it in nominal {
+            let count = it.pairs.len() as f64;
+            let is_usual = it.pairs.len() >= self.min_frequency
+                && count >= k(0) * best.pairs.len() as f64
+                && count >= k(1) * spans.len().min(target_of(it).pair_count) as f64
+                && count >= k(4) * total as f64;
+            if !is_usual {
+                continue;
+            }
+            let texts = [text.clone(), target.phrases.base_form(&target_of(it).spans)];
+            if self.is_translated(&texts) {
+                found.push(TermPair {
+                    texts,
+                    pairs: it.pairs.clone(),
+                    totals: [total, target_of(it).pair_count],
+                    score: weight * count / best.pairs.len() as f64,
+                });
+            }
+        }
+        found
+    }
+
+    /// Names and identifiers are copied into a translation. A plain word that both languages use as
+    /// a noun, like French *partition*, is no copy, unless one of them has a script of its own.
+    fn is_translated(&self, texts: &[String; 2]) -> bool {
+        let [source, target] = texts.each_ref().map(|text| fold(text));
+        let is_foreign = |side: usize| self.is_cjk[side] && !texts[side].contains(is_cjk);
+        let is_plain_word = |text: &String| text.chars().all(char::is_lowercase);
+        !is_foreign(SOURCE)
+            && !is_foreign(TARGET)
+            && (source != target || texts.iter().any(is_plain_word))
+    }
+}
+
+fn is_mostly_cjk(side: &Side) -> bool {
+    let positions = side.segments.iter().flat_map(|segment| segment.positions());
+    let content = positions.filter(|&at| side.kind(at) == WordKind::Content);
+    let balance = content.map(|at| {
+        if side.view.word_at(at).starts_with(is_cjk) {
+            1
+        } else {
+            -1
+        }
+    });
+    balance.sum::<i64>() > 0
+}
