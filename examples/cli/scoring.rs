@@ -85,21 +85,29 @@ pub fn reference(path: &Path, read: &ReadArgs, like: &View) -> Result<Reference>
 
 /// The frequency list in a file; `None` if the path holds a corpus instead.
 fn frequency_list(path: &Path, read: &ReadArgs) -> Result<Option<FrequencyList>> {
-    /// How far down a file without a table's extension must have two columns.
+    /// How far down a file without a table's extension is looked at.
     const FIRST_LINES: usize = 20;
     let extension = crate::source(path).extension();
-    let is_corpus = Format::from_extension(&extension).is_some_and(|it| it != Format::Csv);
+    let format = Format::from_extension(&extension);
+    let is_corpus = format.is_some_and(|it| !matches!(it, Format::Csv | Format::Json));
     if !path.is_file() || is_corpus || extension == "lxm" {
         return Ok(None);
     }
     let text = read.text(path)?;
     let is_table = ["tsv", "csv"].contains(&&*extension);
-    let has_two_columns = |(_, line): (usize, &str)| line.split('\t').count() == 2;
-    if !is_table && !text.lines().take(FIRST_LINES).any(has_two_columns) {
+    let first_lines = || text.lines().map(|(_, line)| line).take(FIRST_LINES);
+    let ends_in_number = |line: &str| {
+        let last = line.split_whitespace().last();
+        last.is_none_or(|cell| cell.parse::<f64>().is_ok())
+    };
+    let has_few_cells = |line: &str| line.split_whitespace().count() <= 2 || line.contains('\t');
+    let is_counted = first_lines().all(|line| ends_in_number(line) && has_few_cells(line));
+    if !is_table && extension != "json" && !first_lines().any(has_few_cells) {
         return Ok(None);
     }
     match FrequencyList::parse(&text) {
         Ok(list) => Ok(Some(list)),
+        Err(error) if is_counted => Err(error.into()),
         // A table without a column of text is no corpus either.
         Err(error) if is_table && Sheet::parse(&text)?.header(&[read.text_field()]).is_err() => {
             Err(error.into())

@@ -12,6 +12,7 @@ pub(crate) struct Words {
     pub view: View,
     pub filter: LanguageFilter,
     pub language: Language,
+    pub puts_nouns_first: bool,
     /// The `code` elements of the caller's corpus, as it numbers tokens.
     code: Vec<Span>,
     roles: Vec<Role>,
@@ -38,6 +39,7 @@ impl Words {
         Ok(Self {
             roles: ids.map(|id| filter.role(view.word(WordId(id)))).collect(),
             language: view.language(),
+            puts_nouns_first: view.language().puts_nouns_first(),
             code: given
                 .elements("code")
                 .map_or_else(|_| Vec::new(), |it| it.spans().to_vec()),
@@ -73,6 +75,17 @@ impl Words {
         } else {
             self.role(stream.id(at + 1))
         }
+    }
+
+    /// The noun that a phrase is about: *blade* in *rotor blade*, and *angle* in *angle of attack*.
+    #[inline]
+    pub fn head(&self, span: Span) -> Position {
+        if self.puts_nouns_first {
+            return span.start;
+        }
+        let mut inner = Span::new(span.start, span.end - 1).positions();
+        let before_link = inner.find(|&at| self.role(self.view.id_at(at + 1)).is(Role::LINKING));
+        before_link.unwrap_or(span.end - 1)
     }
 
     /// Whether each token of `view`'s corpus is in a `code` element. Empty if none is.

@@ -1,5 +1,6 @@
 //! Words and their counts, apart from any corpus.
 
+mod published;
 mod read;
 
 use std::{cell::LazyCell, cmp::Reverse};
@@ -32,6 +33,10 @@ impl FrequencyList {
     /// two and no header. A word that is listed twice has the sum, and a last row that is the sum
     /// of the others is no word. A column `per_million` gives the [`total`](Self::total) of a list
     /// that leaves words out.
+    ///
+    /// It also reads lists as they are published: Leipzig's `-words.txt`, lines of `word count` or
+    /// `count word`, and a JSON object of words. Numbers that are all between 0 and 1, as
+    /// wordfreq's are, become counts in a billion.
     pub fn read<'a>(source: impl Into<Source<'a>>) -> Result<Self> {
         Self::parse(&source.into().decode(Encoding::default())?)
     }

@@ -7,7 +7,7 @@ use lexometry_base::{
     table::{Row, Sheet},
 };
 
-use super::FrequencyList;
+use super::{FrequencyList, published};
 use crate::Result;
 
 /// The most that one word may count, which keeps every sum exact.
@@ -23,11 +23,18 @@ struct Entry<'a> {
 }
 
 pub(super) fn parse(text: &Text) -> Result<FrequencyList> {
+    if let Some(list) = published::parse(text)? {
+        return Ok(list);
+    }
     let sheet = Sheet::parse(text)?;
     let (header, rows) = split_header(&sheet)?;
     let column = |name| header.and_then(|header| header.column(name));
     let words = column("word").or(column("ngram")).unwrap_or(0);
     let counts = column("frequency").unwrap_or(1);
+    let cells = rows.iter().map(|row| (row.get(words), row.get(counts)));
+    if let Some(list) = published::from_shares(cells) {
+        return Ok(list);
+    }
     let mut entries = Vec::with_capacity(rows.len());
     for row in rows {
         let (word, cell) = (row.get(words), row.get(counts));
@@ -48,7 +55,9 @@ pub(super) fn parse(text: &Text) -> Result<FrequencyList> {
 
 fn split_header<'a>(sheet: &'a Sheet) -> Result<(Option<&'a Row<'a>>, &'a [Row<'a>])> {
     let first = sheet.rows().first();
-    if first.is_none_or(|row| row.width() == 2 && count(row.get(1)).is_some()) {
+    let is_entry =
+        |row: &Row| row.width() == 2 && row.get(1).parse::<f64>().is_ok_and(f64::is_finite);
+    if first.is_none_or(is_entry) {
         return Ok((None, sheet.rows()));
     }
     // If neither header is there, the error names the usual one.
@@ -59,7 +68,7 @@ fn split_header<'a>(sheet: &'a Sheet) -> Result<(Option<&'a Row<'a>>, &'a [Row<'
 
 /// A spreadsheet may write `12.0` or `1.2E+07`. `1.000` is one to some readers and a thousand to
 /// others.
-fn count(cell: &str) -> Option<u64> {
+pub(super) fn count(cell: &str) -> Option<u64> {
     let count = cell.parse().ok().or_else(|| {
         let number: f64 = cell.parse().ok()?;
         let is_whole = number >= 0.0 && number.fract() == 0.0;

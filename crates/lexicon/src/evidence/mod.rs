@@ -1,6 +1,7 @@
 //! What lexicons and thesauri both learn from: the pairs of a bitext that count, in whole words.
 
 mod links;
+mod mismatches;
 mod reading;
 mod scores;
 mod side;

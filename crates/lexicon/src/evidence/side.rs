@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use lexometry_base::Rows;
 use lexometry_corpus_index::{Corpus, Position, Span, View, WordId};
-use lexometry_language::{LanguageFilter, Role, WordKind, is_cjk};
+use lexometry_language::{LanguageFilter, Role, WordKind, ending, is_cjk, is_hiragana};
 use lexometry_termextract::{KeywordUnits, NounPhrases};
 
 use crate::Result;
@@ -101,6 +101,13 @@ impl Side {
 
     pub fn role(&self, at: Position) -> Role {
         self.roles[self.view.id_at(at).index()]
+    }
+
+    /// Whether a token is a particle like に, or was joined with one by the tokeniser.
+    pub fn ends_in_particle(&self, at: Position) -> bool {
+        let last = ending(self.view.word_at(at), 1);
+        self.role(at).is(Role::FOLLOWER)
+            || last.starts_with(is_hiragana) && self.filter.role(last).is(Role::FOLLOWER)
     }
 
     /// The pair that a token of the view is in.

@@ -169,7 +169,7 @@ impl Spotter<'_> {
     fn may_begin(&self, phrase: Span, at: Position) -> bool {
         let target = &self.sides[TARGET];
         match target.kind(at) {
-            WordKind::Content => true,
+            WordKind::Content => !target.view.word_at(at).starts_with(is_hiragana),
             WordKind::Function => {
                 self.tie(phrase, at) == Tie::Own
                     && !target.role(at).is(GRAMMATICAL)
@@ -182,7 +182,7 @@ impl Spotter<'_> {
     /// Kana end a translation only where they make a noun of a stem, as in 高さ.
     fn may_end(&self, phrase: Span, at: Position, segment: Span) -> bool {
         let target = &self.sides[TARGET];
-        if target.role(at).is(Role::FOLLOWER) {
+        if target.ends_in_particle(at) {
             return false;
         }
         let follows_stem = || {
@@ -190,10 +190,10 @@ impl Spotter<'_> {
                 && target.kind(at - 1) == WordKind::Content
                 && !target.phrases.is_noun(at - 1)
         };
-        if self.is_kana(at) {
-            follows_stem()
-        } else {
-            self.may_begin(phrase, at)
+        match target.kind(at) {
+            WordKind::Content => true,
+            _ if self.is_kana(at) => follows_stem(),
+            _ => self.may_begin(phrase, at),
         }
     }
 

@@ -5,16 +5,16 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 use lexometry_alignment::sides::{SOURCE, TARGET};
 use lexometry_corpus_index::Span;
-use lexometry_language::{WordKind, fold, is_cjk};
+use lexometry_language::fold;
 use lexometry_termextract::TermKey;
 use rayon::prelude::*;
 
-use super::{Links, Match, Parallel, Side, spot};
+use super::{Links, Match, Parallel, Side, mismatches::without_mismatches, spot};
 use crate::Result;
 
 fn k(i: usize) -> f64 {
     static W: std::sync::LazyLock<Vec<f64>> = std::sync::LazyLock::new(|| {
-        let mut w = vec![0.25, 0.2, -1.5, 0.5, 0.1];
+        let mut w = vec![0.25, 0.2, -1.5, 0.5, 0.1, 0.25, 0.6, 0.3, 0.3];
         for part in std::env::var("T").unwrap_or_default().split_whitespace() {
             let (i, v) = part.split_once('=').unwrap();
             w[i.parse::<usize>().unwrap()] = v.parse().unwrap();
@@ -76,13 +76,12 @@ pub(crate) fn term_pairs(
             .into_par_iter()
             .map(|(key, spans)| (key, Target::new(&parallel.sides[TARGET], spans)))
             .collect(),
-        is_cjk: parallel.sides.each_ref().map(is_mostly_cjk),
+        has_own_script: parallel.sides.each_ref().map(has_own_script),
         min_frequency,
     };
     let all = phrases.par_iter().zip(&renderings);
-    Ok(all
-        .flat_map_iter(|(spans, renderings)| judge.term_pairs(spans, renderings))
-        .collect())
+    let found = all.flat_map_iter(|(spans, renderings)| judge.term_pairs(spans, renderings));
+    Ok(without_mismatches(found.collect()))
 }
 
 /// A phrase's matches by their targets, the commonest first.
@@ -132,7 +131,7 @@ impl Target {
 struct Judge<'a> {
     sides: &'a [Side; 2],
     targets: HashMap<TermKey, Target>,
-    is_cjk: [bool; 2],
+    has_own_script: [bool; 2],
     min_frequency: usize,
 }
 
@@ -159,15 +158,25 @@ impl Judge<'_> {
         let dice = |it: &Rendering| {
             2.0 * it.pairs.len() as f64 / (spans.len() + target_of(it).pair_count) as f64
         };
-        let weight = (k(3) * (of_source + of_target) / 2.0).exp() * dice(best).min(1.0);
         let text = source.phrases.base_form(spans);
+        let mut weight = (k(3) * (of_source + of_target) / 2.0).exp() * dice(best).min(1.0);
+        weight *= (best.pairs.len() as f64 / 2.0).powf(k(5));
+        if !source.phrases.has_dictionary_form(spans)
+            || !target.phrases.has_dictionary_form(&target_of(best).spans)
+        {
+            weight *= k(6);
+        }
+        if self.has_identifier(best.matches[0]) {
+            weight *= k(7);
+        }
         let mut found = Vec::new();
         for it in nominal {
             let count = it.pairs.len() as f64;
             let is_usual = it.pairs.len() >= self.min_frequency
                 && count >= k(0) * best.pairs.len() as f64
                 && count >= k(1) * spans.len().min(target_of(it).pair_count) as f64
-                && count >= k(4) * total as f64;
+                && count >= k(4) * total as f64
+                && weight * count / best.pairs.len() as f64 >= k(8);
             if !is_usual {
                 continue;
             }
@@ -184,11 +193,29 @@ impl Judge<'_> {
         found
     }
 
+    /// Whether a phrase only says what kind of thing an identifier is, as *rsync command* does: a
+    /// word in lower case is copied, and is no word of the other language.
+    fn has_identifier(&self, [phrase, translation]: Match) -> bool {
+        let [source, target] = self.sides;
+        let is_copied = |at| {
+            let word = source.view.spelling(source.view.id_at(at));
+            let mut copies = translation
+                .positions()
+                .filter(|&at| target.view.word_at(at) == word);
+            copies.any(|copy| {
+                self.has_own_script[TARGET]
+                    || !target.phrases.is_noun(copy) && !source.phrases.is_noun(at)
+            })
+        };
+        phrase.len() > 1 && phrase.positions().any(is_copied)
+    }
+
     /// Names and identifiers are copied into a translation. A plain word that both languages use as
     /// a noun, like French *partition*, is no copy, unless one of them has a script of its own.
     fn is_translated(&self, texts: &[String; 2]) -> bool {
         let [source, target] = texts.each_ref().map(|text| fold(text));
-        let is_foreign = |side: usize| self.is_cjk[side] && !texts[side].contains(is_cjk);
+        let is_foreign =
+            |side: usize| self.has_own_script[side] && !texts[side].contains(is_beyond_latin);
         let is_plain_word = |text: &String| text.chars().all(char::is_lowercase);
         !is_foreign(SOURCE)
             && !is_foreign(TARGET)
@@ -196,15 +223,24 @@ impl Judge<'_> {
     }
 }
 
-fn is_mostly_cjk(side: &Side) -> bool {
-    let positions = side.segments.iter().flat_map(|segment| segment.positions());
-    let content = positions.filter(|&at| side.kind(at) == WordKind::Content);
-    let balance = content.map(|at| {
-        if side.view.word_at(at).starts_with(is_cjk) {
-            1
+/// Whether most of a side's words are not in Latin letters.
+fn has_own_script(side: &Side) -> bool {
+    let (mut own, mut all) = (0, 0);
+    for (word, count) in side
+        .view
+        .word_counts()
+        .filter(|it| it.0.contains(char::is_alphabetic))
+    {
+        own += if word.contains(is_beyond_latin) {
+            u64::from(count)
         } else {
-            -1
-        }
-    });
-    balance.sum::<i64>() > 0
+            0
+        };
+        all += u64::from(count);
+    }
+    2 * own > all
+}
+
+fn is_beyond_latin(c: char) -> bool {
+    c.is_alphabetic() && !matches!(c, ..='\u{24f}' | '\u{1e00}'..='\u{1eff}')
 }

@@ -11,7 +11,7 @@ use lexometry_base::check;
 use lexometry_corpus_index::{Bitext, Span};
 use rayon::prelude::*;
 
-use super::{KeywordLink, mismatches::without_mismatches};
+use super::KeywordLink;
 use crate::Result;
 
 use crate::evidence::{
@@ -143,7 +143,7 @@ impl KeywordLinker {
         });
         let mut links = self.cap(found.filter(|it| it.score > self.min_score).collect());
         keep_larger_counts(&mut links);
-        Ok(without_mismatches(&links))
+        Ok(links)
     }
 
     fn check(&self) -> Result<()> {

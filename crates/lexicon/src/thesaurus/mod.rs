@@ -7,7 +7,7 @@ mod graph;
 mod groups;
 mod link;
 mod linker;
-mod mismatches;
+
 mod saved;
 mod search;
 

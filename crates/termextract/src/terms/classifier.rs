@@ -85,7 +85,7 @@ impl TermClassifier {
             let (words, encode) = (&evidence.words, encoder(evidence, VERSION, &tags));
             let is_listed = |form: &&[Span]| terms.contains(&key(&words.view.phrase(form[0])));
             let example = |_, spans: &mut [Span]| {
-                let forms = evidence.variants.forms(words, spans);
+                let forms = evidence.forms(spans);
                 let (is_term, base) = (forms.iter().any(is_listed), forms[0][0]);
                 Some((encode(spans, base), is_term))
             };
@@ -165,7 +165,7 @@ impl TermClassifier {
                 let mut spans: Vec<_> = candidates.spans(it.candidate).collect();
                 // Version 1 was trained on each form by itself. A term is as good as its best.
                 if self.version == 1 {
-                    let forms = evidence.variants.forms(&evidence.words, &mut spans);
+                    let forms = evidence.forms(&mut spans);
                     rows.extend(forms.iter().map(|form| encode(form, form[0])));
                 } else {
                     rows.push(encode(&spans, it.base));

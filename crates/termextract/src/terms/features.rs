@@ -84,6 +84,8 @@ features! {
     last_before_object,
     has_foreign_word,
     has_possessive,
+/// Whether an everyday word that is no noun describes it, as in *different version*.
+has_common_modifier,
     begins_with_participle,
     /// Whether it cannot be a noun phrase.
     is_no_noun,
@@ -111,7 +113,7 @@ pub(super) struct Evidence {
     pub grammar: Grammar,
     pub has_reference: bool,
     profiles: Vec<Profile>,
-    written: View,
+    pub written: View,
     /// For each written form, whether a capital marks it as part of a name.
     names: Vec<bool>,
     log_tokens: f32,
@@ -160,6 +162,11 @@ impl Evidence {
         let most =
             |of: fn(&Profile) -> f32| content.clone().map(of).reduce(f32::max).unwrap_or(0.0);
 
+        let is_common_modifier = |id: WordId| {
+            words.role(id).is(Role::MODIFIER)
+                || profile(id).common > 0.0 && !self.grammar.class(id).is_noun
+        };
+
         let len = example.len() as f32;
         let log_frequency = (spans.len() as f32).ln();
         Features {
@@ -205,6 +212,7 @@ impl Evidence {
                 .class(stream.id(example.start))
                 .is(WordForm::Participle)
                 .into(),
+            has_common_modifier: (len > 1.0 && stream.ids(example).any(is_common_modifier)).into(),
             has_possessive: classes
                 .any(|class| class.form == WordForm::Possessive)
                 .into(),

@@ -3,7 +3,7 @@
 use lexometry_corpus_index::{Position, Span, WordId};
 use lexometry_language::{Role, WordForm, is_hiragana};
 
-use super::variants::{Variants, head};
+use super::variants::Variants;
 use crate::words::Words;
 
 /// The share of its tokens that must be used as a noun for a word to be one. Where there are no
@@ -55,7 +55,7 @@ impl Class {
 pub(super) struct Grammar {
     classes: Vec<Class>,
     has_articles: bool,
-    nouns_come_first: bool,
+
     nouns_have_capitals: bool,
 }
 
@@ -69,7 +69,7 @@ impl Grammar {
         let mut grammar = Self {
             classes: vocabulary.map(class).collect(),
             has_articles: words.filter.words_with(Role::DETERMINER).next().is_some(),
-            nouns_come_first: words.language.puts_nouns_first(),
+
             nouns_have_capitals: words.language.capitalises_nouns(),
         };
         let own = grammar.count(words, sentences);
@@ -106,7 +106,7 @@ impl Grammar {
                 let is_closed = !after.is_content() && !takes_object(after);
                 let heads = if !self.has_articles {
                     is_closed && !is_before_ending(words, at)
-                } else if self.nouns_come_first {
+                } else if words.puts_nouns_first {
                     before.is(Role::DETERMINER)
                 } else {
                     // *The rider sits* and *the riders sit* show no noun.
@@ -133,7 +133,9 @@ impl Grammar {
                 words.view.spelling(id).starts_with(char::is_uppercase)
             }
             class if class.form == WordForm::Possessive => false,
-            class if class.looks_like_no_noun() => reaches(tally.alone, NOUN_SHARE),
+            class if class.looks_like_no_noun() => {
+                tally.alone > 1 && reaches(tally.alone, NOUN_SHARE)
+            }
             _ if self.has_articles => reaches(tally.heads, NOUN_SHARE),
             _ => reaches(tally.heads, NOUN_SHARE_WITHOUT_ARTICLES),
         }
@@ -158,7 +160,7 @@ impl Grammar {
         }
         if class.is(WordForm::Adverb) {
             // It may belong to an adjective, as in *fully qualified name*.
-            return self.nouns_come_first || !after.is_content();
+            return words.puts_nouns_first || !after.is_content();
         }
         if class.is(WordForm::Verb) || class.is_verb && before.is(Role::BEFORE_VERB) {
             return true;
@@ -166,7 +168,7 @@ impl Grammar {
         if !before.is_content() {
             return !class.is_noun && takes_object(after);
         }
-        if self.nouns_come_first {
+        if words.puts_nouns_first {
             return class.is_verb && class.form != WordForm::Participle;
         }
         // A verb is plural-like after a singular noun, and plain after a plural one.
@@ -180,11 +182,11 @@ impl Grammar {
     /// Whether the words of a phrase can make a noun phrase, as they mostly stand in `spans`.
     pub fn is_nominal(&self, words: &Words, spans: &[Span], base: Span) -> bool {
         let class_at = |at| self.class(words.view.id_at(at));
-        let head = class_at(head(words, base));
+        let head = class_at(words.head(base));
         let last = class_at(base.end - 1);
         let has_noun = if base.len() == 1 || self.nouns_have_capitals || !self.has_articles {
             head.is_noun
-        } else if self.nouns_come_first {
+        } else if words.puts_nouns_first {
             head.is_noun || head.form == WordForm::Adjective && class_at(base.start + 1).is_noun
         } else {
             [head, last]
@@ -209,7 +211,11 @@ impl Grammar {
                 self.closes(words, span.end - 1),
             );
             is_ever_whole |= opens && closes;
-            heads += usize::from(if self.nouns_come_first { opens } else { closes });
+            heads += usize::from(if words.puts_nouns_first {
+                opens
+            } else {
+                closes
+            });
         }
         let is_word = spans[0].len() == 1;
         is_word || is_ever_whole && heads as f32 >= STANDING_SHARE * spans.len() as f32

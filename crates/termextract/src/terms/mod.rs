@@ -3,6 +3,7 @@
 mod candidates;
 mod classifier;
 mod features;
+mod forms;
 mod grammar;
 mod lengths;
 mod noun_phrases;
@@ -208,7 +209,7 @@ impl TermExtractor {
         scored.par_sort_unstable_by(order);
         let term = |it: Scored| {
             let mut spans: Vec<_> = candidates.spans(it.candidate).collect();
-            let (text, variants) = evidence.variants.texts(words, &mut spans);
+            let (text, variants) = evidence.texts(&mut spans);
             spans.sort_unstable();
             spans
                 .iter_mut()

@@ -52,12 +52,7 @@ impl NounPhrases {
     /// The occurrences of each noun phrase of up to four words that has `min_frequency` or more,
     /// with its variants'. They may lie inside longer ones. The phrases are in no particular order.
     pub fn list(&self, min_frequency: usize) -> Result<Vec<Vec<Span>>> {
-        let Evidence {
-            words,
-            grammar,
-            variants,
-            ..
-        } = &self.0;
+        let Evidence { words, grammar, .. } = &self.0;
         let rules = Rules {
             lens: 1..=MAX_LEN,
             min_frequency,
@@ -66,7 +61,7 @@ impl NounPhrases {
         };
         let has_tags = Patterns::of(&words.view).is_some();
         Candidates::new(&self.0, &rules)?.filter_map(&Monitor::default(), |_, spans| {
-            let base = variants.base_form(words, spans);
+            let base = self.0.base_form(spans);
             let is_nominal = has_tags || grammar.is_nominal(words, spans, base);
             (is_nominal && grammar.stands(words, spans)).then(|| spans.to_vec())
         })
@@ -107,17 +102,19 @@ impl NounPhrases {
         if spans.is_empty() {
             return String::new();
         }
-        self.0.variants.texts(&self.0.words, &mut spans.to_vec()).0
+        self.0.texts(&mut spans.to_vec()).0
+    }
+
+    /// Whether that base form is as a dictionary would have it, and not a plural or a case.
+    pub fn has_dictionary_form(&self, spans: &[Span]) -> bool {
+        !spans.is_empty() && self.0.has_dictionary_form(&mut spans.to_vec())
     }
 
     /// The [default score](super::Ranking::Formula) of the phrase that occurs at these spans,
     /// without the part for recurring nearby. Nothing if it cannot be a noun phrase.
     pub fn score(&self, spans: &[Span]) -> Option<f64> {
         spans.first()?;
-        let base = self
-            .0
-            .variants
-            .base_form(&self.0.words, &mut spans.to_vec());
+        let base = self.0.base_form(&mut spans.to_vec());
         let mut features = self.0.features(spans, base);
         features.burstiness = 0.0;
         (features.is_no_noun == 0.0).then(|| formula(&features, false).into())
@@ -135,10 +132,7 @@ impl NounPhrases {
             }
         }
         // In *the files selected*, the participle begins a clause.
-        for chunk in chunks
-            .iter_mut()
-            .filter(|_| !words.language.puts_nouns_first())
-        {
+        for chunk in chunks.iter_mut().filter(|_| !words.puts_nouns_first) {
             while !chunk.is_empty() && form_at(chunk.end - 1, WordForm::Participle) {
                 chunk.end = chunk.end - 1;
             }

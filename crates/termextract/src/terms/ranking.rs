@@ -41,7 +41,7 @@ impl Ranking {
         progress: &Monitor,
     ) -> Result<Vec<Scored>> {
         let mut scored = candidates.filter_map(progress, |candidate, spans| {
-            let base = evidence.variants.base_form(&evidence.words, spans);
+            let base = evidence.base_form(spans);
             let score = match self {
                 Self::Formula => formula(&evidence.features(spans, base), evidence.has_reference),
                 _ => spans.len() as f32,
@@ -70,7 +70,10 @@ pub(super) fn formula(it: &Features, has_reference: bool) -> f32 {
         true => w[0] * (it.specificity + it.family_specificity),
         false => w[1] * it.family_frequency,
     };
-    let domain = topic + w[2] * it.burstiness - w[3] * it.common - w[4] * it.general;
+    let domain = topic + w[2] * it.burstiness
+        - w[3] * it.common
+        - w[4] * it.general
+        - w[22] * it.has_common_modifier;
     let recurrence =
         (w[5] + w[6] * is_phrase + w[7] * it.compound * (1.0 - is_phrase)) * it.free_frequency;
     let unit =
@@ -91,7 +94,7 @@ fn weights() -> &'static [f32] {
     static W: std::sync::LazyLock<Vec<f32>> = std::sync::LazyLock::new(|| {
         let mut w = vec![
             0.5, 0.25, 1.0, 1.5, 1.0, 0.5, 0.75, 0.25, 0.5, 0.5, 1.5, 1.5, 2.0, 1.0, 0.25, 1.0,
-            1.5, 2.0, 2.0, 1.0, 2.0, 1.0,
+            1.5, 2.0, 2.0, 1.0, 2.0, 1.0, 1.0,
         ];
         for part in std::env::var("W").unwrap_or_default().split_whitespace() {
             let (i, v) = part.split_once('=').unwrap();

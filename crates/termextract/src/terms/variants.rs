@@ -1,10 +1,8 @@
-//! The inflections and spellings of one term.
-
-use std::cmp::Reverse;
+//! Which phrases are inflections or spellings of one term.
 
 use foldhash::HashMap;
-use lexometry_corpus_index::{Case, Position, Span, View, WordId};
-use lexometry_language::{Role, WordForm, fold, inflection::Inflection};
+use lexometry_corpus_index::{Span, View, WordId};
+use lexometry_language::{WordForm, inflection::Inflection};
 use rayon::prelude::*;
 
 use crate::words::Words;
@@ -13,8 +11,6 @@ use crate::words::Words;
 const BASE: u128 = 0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645;
 /// The fewest words that are worth handing to another thread.
 const MIN_JOB: usize = 1 << 11;
-/// A phrase is shown with each word in its usual case if one in so many of its occurrences is.
-const USUAL_CASE_ONE_IN: usize = 10;
 
 /// What the inflections and spellings of a phrase share, such as *wind farm*, *wind farms* and
 /// *windfarm*: a hash of its base forms' letters, too long for two phrases to meet by chance.
@@ -91,6 +87,11 @@ impl Variants {
         self.bases[id.index()]
     }
 
+    /// A word's usual lemma, if the corpus has one that differs from it.
+    pub fn lemma(&self, id: WordId) -> Option<&str> {
+        self.lemmas.get(&id).map(|lemma| &**lemma)
+    }
+
     /// The key of a phrase with one more word.
     #[inline]
     pub fn extend(&self, key: TermKey, id: WordId) -> TermKey {
@@ -101,124 +102,6 @@ impl Variants {
     pub fn key(&self, view: &View, span: Span) -> TermKey {
         view.ids(span)
             .fold(TermKey::default(), |key, id| self.extend(key, id))
-    }
-
-    /// Parts the occurrences of a term by their forms: the base form first, and then the commonest.
-    pub fn forms<'a>(&self, words: &Words, spans: &'a mut [Span]) -> Vec<&'a [Span]> {
-        let view = &words.view;
-        let is_same = |&a: &Span, &b: &Span| view.ids(a).eq(view.ids(b));
-        if spans.iter().all(|span| is_same(span, &spans[0])) {
-            return vec![spans];
-        }
-        spans.sort_by(|&a, &b| view.ids(a).cmp(view.ids(b)));
-        let mut forms: Vec<_> = spans.chunk_by(is_same).collect();
-        forms.sort_by_cached_key(|form| (Reverse(form.len()), view.phrase(form[0])));
-        let distance = |place: &usize| self.distance_from_base(words, forms[*place]);
-        let base = (0..forms.len()).min_by_key(distance).unwrap_or(0);
-        forms[..=base].rotate_right(1);
-        forms
-    }
-
-    /// An occurrence of a term in its base form.
-    #[inline]
-    pub fn base_form(&self, words: &Words, spans: &mut [Span]) -> Span {
-        match spans {
-            [only] => *only,
-            _ => self.forms(words, spans)[0][0],
-        }
-    }
-
-    /// A term's base form as text, and its other forms, the commonest first.
-    pub fn texts(&self, words: &Words, spans: &mut [Span]) -> (String, Vec<String>) {
-        let forms = self.forms(words, spans);
-        let mut texts = forms.iter().map(|form| spell(&words.view, form));
-        let nearest = texts.next().unwrap_or_default();
-        let (base, displaced) = match self.lemmatised(words, forms[0][0], &nearest) {
-            Some(lemma) => (lemma, Some(nearest)),
-            None => (nearest, None),
-        };
-        // Chinese that is divided otherwise is written alike.
-        let mut others: Vec<_> = displaced
-            .into_iter()
-            .chain(texts)
-            .filter(|it| *it != base)
-            .collect();
-        others.dedup();
-        (base, others)
-    }
-
-    /// Whether a form's head is inflected, and how far its adjective is from a dictionary's.
-    fn distance_from_base(&self, words: &Words, form: &[Span]) -> (bool, u8) {
-        let head = words.view.id_at(head(words, form[0]));
-        let is_inflected = self.inflection.knows_base_forms() && self.base(head) != head;
-        let adjective = match words.language.capitalises_nouns() && form[0].len() > 1 {
-            true => form.iter().map(|&span| german_adjective(words, span)).min(),
-            false => None,
-        };
-        (
-            is_inflected || self.lemmas.contains_key(&head),
-            adjective.unwrap_or(0),
-        )
-    }
-
-    /// A form with its head as its lemma, if there is one and no other word would have to follow.
-    fn lemmatised(&self, words: &Words, span: Span, text: &str) -> Option<String> {
-        let view = &words.view;
-        let head = head(words, span);
-        let lemma = self.lemmas.get(&view.id_at(head))?;
-        let agrees = |at| at != head && self.lemmas.contains_key(&view.id_at(at));
-        if span.positions().any(agrees) {
-            return None;
-        }
-        let letters = view.corpus().word(head).chars().count();
-        Some(if head == span.start {
-            lemma.chars().chain(text.chars().skip(letters)).collect()
-        } else {
-            let before = text.chars().count().checked_sub(letters)?;
-            text.chars().take(before).chain(lemma.chars()).collect()
-        })
-    }
-}
-
-/// How the occurrences of one form are shown. Headings and menus give *Page Style*, but running
-/// text knows better.
-fn spell(view: &View, form: &[Span]) -> String {
-    let written = view.case(Case::Written);
-    let is_usual = |at| written.word_at(at) == view.spelling(view.id_at(at));
-    let usual = form.iter().filter(|span| span.positions().all(is_usual));
-    if form[0].len() > 1 && usual.clone().count() * USUAL_CASE_ONE_IN >= form.len() {
-        return view.phrase_spelling(&usual.copied().collect::<Vec<_>>());
-    }
-    view.phrase_spelling(form)
-}
-
-/// The noun that a phrase is about: *blade* in *rotor blade*, and *angle* in *angle of attack*.
-pub(super) fn head(words: &Words, span: Span) -> Position {
-    if words.language.puts_nouns_first() {
-        return span.start;
-    }
-    let before_link = span
-        .positions()
-        .find(|&at| words.role_after(at).is(Role::LINKING));
-    before_link.unwrap_or(span.end - 1)
-}
-
-/// 0 if a German adjective is as a dictionary has it, as in *ein komplexer Wert* and *die komplexe
-/// Zahl*, and more the less it is.
-fn german_adjective(words: &Words, span: Span) -> u8 {
-    let view = &words.view;
-    let before = view.stream().before(span.start).next();
-    let before = before.map(|id| fold(view.word(id))).unwrap_or_default();
-    let is_nominative =
-        words.role_before(span.start).is(Role::PUNCTUATION) || matches!(&*before, "ein" | "kein");
-    let adjective = view.word_at(span.start);
-    let is_strong = adjective.ends_with("er") || adjective.ends_with("es");
-    match (is_strong, adjective.ends_with('e')) {
-        (true, _) if is_nominative => 0,
-        (_, true) if !matches!(&*before, "der" | "das") => 1,
-        (true, _) => 2,
-        (_, true) => 3,
-        _ => 4,
     }
 }
 
