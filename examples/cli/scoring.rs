@@ -102,7 +102,8 @@ fn frequency_list(path: &Path, read: &ReadArgs) -> Result<Option<FrequencyList>>
     };
     let has_few_cells = |line: &str| line.split_whitespace().count() <= 2 || line.contains('\t');
     let is_counted = first_lines().all(|line| ends_in_number(line) && has_few_cells(line));
-    if !is_table && extension != "json" && !first_lines().any(has_few_cells) {
+    let may_be_list = first_lines().all(has_few_cells) || first_lines().any(|it| it.contains('\t'));
+    if !is_table && extension != "json" && !may_be_list {
         return Ok(None);
     }
     match FrequencyList::parse(&text) {

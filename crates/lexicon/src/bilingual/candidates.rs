@@ -6,7 +6,7 @@ use lexometry_alignment::{
     cooccurrence::{Cooccurrence, PairItems, Partner},
     sides::{SOURCE, TARGET, both},
 };
-use lexometry_language::{WordKind, fold};
+use lexometry_language::{WordKind, fold, is_han};
 use rayon::prelude::*;
 
 use super::matches::{Matches, units};
@@ -17,6 +17,11 @@ use crate::evidence::{Parallel, TermPair, Units, check_lengths, log_likelihood};
 const MIN_SHARE: f64 = 0.02;
 /// Commands and names are copied into translations, but a real translation is of more use.
 const COPY_WEIGHT: f64 = 0.25;
+
+/// The share of its score that a compound passes on to its part, if it is at most so many times as
+/// frequent.
+const COMPOUND_WEIGHT: f64 = 0.5;
+const MAX_COMPOUND_RATIO: usize = 4;
 
 pub(super) struct Candidate {
     pub texts: [String; 2],
@@ -89,27 +94,55 @@ pub(super) fn from_matches(
         }
         totals
     });
-    let mut candidates = Vec::new();
-    for same in sightings.chunk_by(|a, b| a.ids == b.ids) {
-        let Sighting {
-            ids, has_content, ..
-        } = same[0];
+    let weigh = |same: &[Sighting]| {
+        let ids = same[0].ids;
         let totals = [SOURCE, TARGET].map(|side| totals[side][ids[side] as usize]);
-        let rarer = totals[SOURCE].min(totals[TARGET]);
-        if same.len() < min_frequency || (same.len() as f64) < MIN_SHARE * rarer as f64 {
-            continue;
-        }
         let texts = [SOURCE, TARGET].map(|side| units[side].text(ids[side]));
         let is_copy = fold(texts[SOURCE]) == fold(texts[TARGET]);
         let weight = if is_copy { COPY_WEIGHT } else { 1.0 };
-        candidates.push(Candidate {
-            texts: texts.map(str::to_owned),
-            pairs: same.iter().map(|sighting| sighting.pair).collect(),
+        let is_usual = same.len() as f64 >= MIN_SHARE * totals[SOURCE].min(totals[TARGET]) as f64;
+        Weighed {
+            texts,
+            count: same.len(),
             score: weight * log_likelihood(same.len(), totals, sightings.len()),
-            has_content,
-        });
+            is_entry: is_usual && same.len() >= min_frequency,
+        }
+    };
+    let mut candidates = Vec::new();
+    for of_source in sightings.chunk_by(|a, b| a.ids[SOURCE] == b.ids[SOURCE]) {
+        let matches = of_source.chunk_by(|a, b| a.ids == b.ids);
+        let rivals: Vec<_> = matches.clone().map(weigh).collect();
+        for (same, it) in matches.zip(&rivals).filter(|(_, it)| it.is_entry) {
+            let compounds = rivals.iter().filter(|rival| it.is_part_of(rival));
+            candidates.push(Candidate {
+                texts: it.texts.map(str::to_owned),
+                pairs: same.iter().map(|sighting| sighting.pair).collect(),
+                score: it.score + COMPOUND_WEIGHT * compounds.map(|it| it.score).sum::<f64>(),
+                has_content: same[0].has_content,
+            });
+        }
     }
     candidates
+}
+
+/// A match over all its pairs.
+struct Weighed<'a> {
+    texts: [&'a str; 2],
+    count: usize,
+    score: f64,
+    is_entry: bool,
+}
+
+impl Weighed<'_> {
+    /// Whether another translation of the same source is this one with more Chinese characters, as
+    /// 山上 is 山. A segmenter makes one word of those, though the rest translates something else.
+    fn is_part_of(&self, rival: &Self) -> bool {
+        let (own, other) = (self.texts[TARGET], rival.texts[TARGET]);
+        other.len() > own.len()
+            && self.count * MAX_COMPOUND_RATIO >= rival.count
+            && other.contains(own)
+            && other.chars().all(is_han)
+    }
 }
 
 /// Table 2 of the paper. The score is t(c|e): a target's share of the source's co-occurrences,

@@ -18,17 +18,19 @@ pub(crate) const MAX_LEN: usize = 8;
 /// How many tokens a translation may reach beyond its linked ones.
 const REACH: u32 = 2;
 
-fn k(i: usize) -> f32 {
-    static W: std::sync::LazyLock<Vec<f32>> = std::sync::LazyLock::new(|| {
-        let mut w = vec![0.6, 0.15, 0.2, 0.9, 0.6, 0.9, 0.3, 0.25];
-        for part in std::env::var("K").unwrap_or_default().split_whitespace() {
-            let (i, v) = part.split_once('=').unwrap();
-            w[i.parse::<usize>().unwrap()] = v.parse().unwrap();
-        }
-        w
-    });
-    W[i]
-}
+// A stretch's fit is 1, times one of these for each flaw.
+/// A word of the phrase has no link to a content word, or has one only outside the stretch.
+const UNLINKED_SOURCE: f32 = 0.6;
+const LINKED_ELSEWHERE: f32 = 0.15;
+/// A token of the stretch has no link to a content word, or translates one outside the phrase.
+const LOOSE_TARGET: f32 = 0.9;
+const FOREIGN_TARGET: f32 = 0.2;
+/// A content word beside the stretch is left without a match.
+const LEFT_BEHIND: f32 = 0.6;
+/// In all its pairs together, the stretch is no noun phrase.
+const NO_NOUN: f32 = 0.3;
+/// A worse fit is no match.
+const MIN_FIT: f32 = 0.25;
 
 /// Function words that never begin or end a translation.
 const GRAMMATICAL: Role = Role::INTRODUCER
@@ -78,7 +80,7 @@ impl Spotter<'_> {
         for &span in phrase {
             self.add_stretches(span, &mut stretches);
         }
-        stretches.retain(|it| it.fit >= k(7));
+        stretches.retain(|it| it.fit >= MIN_FIT);
         // The pairs' order decides the sums' last digits, and is the same for any input order.
         let place = |it: &Stretch| {
             let pair = self.sides[SOURCE].pair_at(it.spans[SOURCE].start);
@@ -104,7 +106,7 @@ impl Spotter<'_> {
         let spans: Vec<_> = same.iter().map(|it| it.spans[TARGET]).collect();
         let is_nominal = self.sides[TARGET].phrases.is_nominal(&spans);
         let sum: f32 = same.iter().map(|it| it.fit).sum();
-        if is_nominal { sum } else { sum * k(6) }
+        if is_nominal { sum } else { sum * NO_NOUN }
     }
 
     /// Adds the stretches that begin at or shortly before a linked token, and end at or after one.
@@ -215,9 +217,9 @@ impl Spotter<'_> {
                 .iter()
                 .any(|&at| self.sides[TARGET].kind(at) == WordKind::Content)
             {
-                coverage *= k(1);
+                coverage *= LINKED_ELSEWHERE;
             } else {
-                coverage *= k(0);
+                coverage *= UNLINKED_SOURCE;
             }
         }
         if is_linked { coverage } else { 0.0 }
@@ -230,9 +232,8 @@ impl Spotter<'_> {
             (WordKind::Number | WordKind::Mark, _) => 0.0,
             _ if target.role(at).is(Role::PROHIBITED) => 0.0,
             (_, Tie::Own) => 1.0,
-            (_, Tie::Foreign) => k(2),
-            (WordKind::Content, Tie::Loose) => k(3),
-            (WordKind::Function, Tie::Loose) => k(5),
+            (_, Tie::Foreign) => FOREIGN_TARGET,
+            (_, Tie::Loose) => LOOSE_TARGET,
         };
         stretch.positions().map(factor).product()
     }
@@ -243,13 +244,19 @@ impl Spotter<'_> {
         let before = (stretch.start > segment.start).then(|| stretch.start - 1);
         let after = (stretch.end < segment.end).then_some(stretch.end);
         let is_left_behind = |&at: &Position| {
-            self.sides[TARGET].kind(at) == WordKind::Content && self.tie(phrase, at) != Tie::Foreign
+            let target = &self.sides[TARGET];
+            // In 10進数, the number is part of the word.
+            let is_prefix = at < stretch.start
+                && target.is_attached(stretch.start)
+                && target.view.word_at(at).ends_with(char::is_numeric);
+            is_prefix
+                || target.kind(at) == WordKind::Content && self.tie(phrase, at) != Tie::Foreign
         };
         before
             .into_iter()
             .chain(after)
             .filter(is_left_behind)
-            .map(|_| k(4))
+            .map(|_| LEFT_BEHIND)
             .product()
     }
 }

@@ -12,17 +12,19 @@ use rayon::prelude::*;
 use super::{Links, Match, Parallel, Side, mismatches::without_mismatches, spot};
 use crate::Result;
 
-fn k(i: usize) -> f64 {
-    static W: std::sync::LazyLock<Vec<f64>> = std::sync::LazyLock::new(|| {
-        let mut w = vec![0.25, 0.2, -1.5, 0.5, 0.1, 0.25, 0.6, 0.3, 0.3];
-        for part in std::env::var("T").unwrap_or_default().split_whitespace() {
-            let (i, v) = part.split_once('=').unwrap();
-            w[i.parse::<usize>().unwrap()] = v.parse().unwrap();
-        }
-        w
-    });
-    W[i]
-}
+/// The shares that a translation must have: of the count of the term's commonest one, of the
+/// occurrences of the rarer of the two, and of all the term's matches.
+const MIN_SHARE_OF_BEST: f64 = 0.25;
+const MIN_SHARE_OF_RARER: f64 = 0.2;
+const MIN_SHARE_OF_MATCHES: f64 = 0.1;
+/// What is left of the score of an entry that the text has only in the plural or an oblique case,
+/// of one like *rsync command*, and of an everyday word like *page*.
+const INFLECTED: f64 = 0.6;
+const IDENTIFIER: f64 = 0.3;
+const EVERYDAY: f64 = 0.3;
+/// The lowest score in a bitext of so many pairs. The more text, the more phrases recur by chance,
+/// so it rises with the cube root of the size.
+const MIN_SCORE: (f64, f64) = (0.8, 20_000.0);
 
 /// A term and one of its translations.
 pub(crate) struct TermPair {
@@ -58,7 +60,9 @@ pub(crate) fn term_pairs(
     for spans in &mut phrases {
         // *Display* is a noun phrase, but not in *to display*.
         spans.retain(|span| span.len() > 1 || !source.phrases.is_predicate(span.start));
+        spans.sort_by_cached_key(|&span| (source.pair_at(span.start), span));
     }
+    phrases.retain(|spans| !spans.is_empty());
     let matches = spot(parallel, links, &phrases).into_par_iter();
     let renderings: Vec<_> = matches
         .map(|matches| renderings(parallel, matches))
@@ -78,6 +82,7 @@ pub(crate) fn term_pairs(
             .collect(),
         has_own_script: parallel.sides.each_ref().map(has_own_script),
         min_frequency,
+        min_score: MIN_SCORE.0 * (parallel.len() as f64 / MIN_SCORE.1).cbrt(),
     };
     let all = phrases.par_iter().zip(&renderings);
     let found = all.flat_map_iter(|(spans, renderings)| judge.term_pairs(spans, renderings));
@@ -133,6 +138,7 @@ struct Judge<'a> {
     targets: HashMap<TermKey, Target>,
     has_own_script: [bool; 2],
     min_frequency: usize,
+    min_score: f64,
 }
 
 impl Judge<'_> {
@@ -141,56 +147,58 @@ impl Judge<'_> {
         let [source, target] = self.sides;
         let total: usize = renderings.iter().map(|it| it.pairs.len()).sum();
         let target_of = |it: &Rendering| &self.targets[&it.key];
-        let mut nominal = renderings
-            .iter()
-            .filter(|it| target_of(it).termhood.is_some())
-            .peekable();
-        let Some(&best) = nominal.peek() else {
-            return Vec::new();
+        let is_usual = |it: &&Rendering| {
+            let (count, rarer) = (it.pairs.len(), spans.len().min(target_of(it).pair_count));
+            count >= self.min_frequency
+                && count as f64 >= MIN_SHARE_OF_RARER * rarer as f64
+                && count as f64 >= MIN_SHARE_OF_MATCHES * total as f64
+                && target_of(it).termhood.is_some()
         };
-        let termhoods = [source.phrases.score(spans), target_of(best).termhood];
-        let [Some(of_source), Some(of_target)] = termhoods else {
+        let usual: Vec<_> = renderings.iter().filter(is_usual).collect();
+        let Some((best, best_score)) = usual
+            .first()
+            .and_then(|&it| Some((it, self.score(spans, it)?)))
+        else {
             return Vec::new();
-        };
-        if best.pairs.len() < self.min_frequency || of_source.max(of_target) < k(2) {
-            return Vec::new();
-        }
-        let dice = |it: &Rendering| {
-            2.0 * it.pairs.len() as f64 / (spans.len() + target_of(it).pair_count) as f64
         };
         let text = source.phrases.base_form(spans);
-        let mut weight = (k(3) * (of_source + of_target) / 2.0).exp() * dice(best).min(1.0);
-        weight *= (best.pairs.len() as f64 / 2.0).powf(k(5));
+        let entry = |it: &Rendering| {
+            let share = it.pairs.len() as f64 / best.pairs.len() as f64;
+            let score = best_score * share;
+            (share >= MIN_SHARE_OF_BEST && score >= self.min_score).then(|| TermPair {
+                texts: [text.clone(), target.phrases.base_form(&target_of(it).spans)],
+                pairs: it.pairs.clone(),
+                totals: [total, target_of(it).pair_count],
+                score,
+            })
+        };
+        let entries = usual.iter().copied().filter_map(entry);
+        entries.filter(|it| self.is_translated(&it.texts)).collect()
+    }
+
+    /// How much a source phrase and its commonest translation are like terms, times how firmly they
+    /// go together. Nothing if the source is no term at all.
+    fn score(&self, spans: &[Span], best: &Rendering) -> Option<f64> {
+        let ([source, target], translation) = (self.sides, &self.targets[&best.key]);
+        let termhood = (source.phrases.score(spans)? + translation.termhood?) / 2.0;
+        let count = best.pairs.len() as f64;
+        let dice = 2.0 * count / (spans.len() + translation.pair_count) as f64;
+        let mut score = (termhood / 2.0).exp() * dice.min(1.0) * (count / 2.0).powf(0.25);
+        if spans[0].len() == 1 && source.phrases.is_everyday(spans[0].start) {
+            // With one form only, it is like *particular* in *in particular*.
+            let form = |span: &Span| source.view.id_at(span.start);
+            spans.iter().find(|span| form(span) != form(&spans[0]))?;
+            score *= EVERYDAY;
+        }
         if !source.phrases.has_dictionary_form(spans)
-            || !target.phrases.has_dictionary_form(&target_of(best).spans)
+            || !target.phrases.has_dictionary_form(&translation.spans)
         {
-            weight *= k(6);
+            score *= INFLECTED;
         }
         if self.has_identifier(best.matches[0]) {
-            weight *= k(7);
+            score *= IDENTIFIER;
         }
-        let mut found = Vec::new();
-        for it in nominal {
-            let count = it.pairs.len() as f64;
-            let is_usual = it.pairs.len() >= self.min_frequency
-                && count >= k(0) * best.pairs.len() as f64
-                && count >= k(1) * spans.len().min(target_of(it).pair_count) as f64
-                && count >= k(4) * total as f64
-                && weight * count / best.pairs.len() as f64 >= k(8);
-            if !is_usual {
-                continue;
-            }
-            let texts = [text.clone(), target.phrases.base_form(&target_of(it).spans)];
-            if self.is_translated(&texts) {
-                found.push(TermPair {
-                    texts,
-                    pairs: it.pairs.clone(),
-                    totals: [total, target_of(it).pair_count],
-                    score: weight * count / best.pairs.len() as f64,
-                });
-            }
-        }
-        found
+        Some(score)
     }
 
     /// Whether a phrase only says what kind of thing an identifier is, as *rsync command* does: a
@@ -242,5 +250,5 @@ fn has_own_script(side: &Side) -> bool {
 }
 
 fn is_beyond_latin(c: char) -> bool {
-    c.is_alphabetic() && !matches!(c, ..='\u{24f}' | '\u{1e00}'..='\u{1eff}')
+    c.is_alphabetic() && !matches!(c, 'A'..='\u{24f}' | '\u{1e00}'..='\u{1eff}')
 }

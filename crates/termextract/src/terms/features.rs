@@ -112,7 +112,7 @@ pub(super) struct Evidence {
     pub variants: Variants,
     pub grammar: Grammar,
     pub has_reference: bool,
-    profiles: Vec<Profile>,
+    pub profiles: Vec<Profile>,
     pub written: View,
     /// For each written form, whether a capital marks it as part of a name.
     names: Vec<bool>,

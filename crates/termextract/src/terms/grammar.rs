@@ -160,7 +160,8 @@ impl Grammar {
         }
         if class.is(WordForm::Adverb) {
             // It may belong to an adjective, as in *fully qualified name*.
-            return words.puts_nouns_first || !after.is_content();
+            let leads_to_noun = after.is_content() && words.role_after(at + 1).is_content();
+            return words.puts_nouns_first || !leads_to_noun;
         }
         if class.is(WordForm::Verb) || class.is_verb && before.is(Role::BEFORE_VERB) {
             return true;

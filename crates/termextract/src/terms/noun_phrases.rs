@@ -83,6 +83,11 @@ impl NounPhrases {
         self.0.grammar.class(self.view().id_at(at)).is_noun
     }
 
+    /// Whether the word at a place is one of the filter's general or common words, in any form.
+    pub fn is_everyday(&self, at: Position) -> bool {
+        self.0.profiles[self.view().id_at(at).index()].common > 0.0
+    }
+
     /// Whether the word at a place is a verb or an adverb there.
     pub fn is_predicate(&self, at: Position) -> bool {
         self.0.grammar.is_predicate(&self.0.words, at)

@@ -64,45 +64,30 @@ impl Ranking {
 /// Whether it belongs to the domain, stands as a unit, behaves like a noun phrase, and is no name
 /// or identifier. The weights are those of the table in the guide.
 pub(super) fn formula(it: &Features, has_reference: bool) -> f32 {
-    let w = weights();
-    let is_phrase = f32::from(it.len > 1.0);
+    let is_phrase = it.len > 1.0;
     let topic = match has_reference {
-        true => w[0] * (it.specificity + it.family_specificity),
-        false => w[1] * it.family_frequency,
+        true => 0.5 * (it.specificity + it.family_specificity),
+        false => 0.25 * it.family_frequency,
     };
-    let domain = topic + w[2] * it.burstiness
-        - w[3] * it.common
-        - w[4] * it.general
-        - w[22] * it.has_common_modifier;
-    let recurrence =
-        (w[5] + w[6] * is_phrase + w[7] * it.compound * (1.0 - is_phrase)) * it.free_frequency;
-    let unit =
-        recurrence - w[8] * (it.len - 1.0) - w[9] * it.has_linking_word - w[10] * it.dangling;
-    let verb =
-        w[11] * it.first_after_subject + w[12] * it.last_before_object + w[13] * it.first_verbal;
-    let no_noun = (w[14] + w[15] * is_phrase) * it.is_no_noun
-        + w[16] * it.begins_with_participle
-        + w[17] * it.has_possessive;
-    let no_word = w[18] * it.name
-        + w[19] * it.has_acronym
-        + w[20] * it.has_odd_word
-        + w[21] * it.has_foreign_word;
-    domain + unit - verb - no_noun - no_word
-}
+    let everyday = 1.5 * it.common + it.general + it.has_common_modifier;
+    let domain = topic + it.burstiness - everyday;
 
-fn weights() -> &'static [f32] {
-    static W: std::sync::LazyLock<Vec<f32>> = std::sync::LazyLock::new(|| {
-        let mut w = vec![
-            0.5, 0.25, 1.0, 1.5, 1.0, 0.5, 0.75, 0.25, 0.5, 0.5, 1.5, 1.5, 2.0, 1.0, 0.25, 1.0,
-            1.5, 2.0, 2.0, 1.0, 2.0, 1.0, 1.0,
-        ];
-        for part in std::env::var("W").unwrap_or_default().split_whitespace() {
-            let (i, v) = part.split_once('=').unwrap();
-            w[i.parse::<usize>().unwrap()] = v.parse().unwrap();
-        }
-        w
-    });
-    &W
+    // A fragment, such as *preserved ejection*, is frequent but never free.
+    let recurrence = if is_phrase {
+        1.25
+    } else {
+        0.5 + 0.25 * it.compound
+    };
+    let length = 0.5 * (it.len - 1.0 + it.has_linking_word);
+    let unit = recurrence * it.free_frequency - length - 1.5 * it.dangling;
+
+    let verb = 1.5 * it.first_after_subject + 2.0 * it.last_before_object + it.first_verbal;
+    // A field has its adjectives and verbs too, but no clauses.
+    let no_noun = if is_phrase { 1.25 } else { 0.25 } * it.is_no_noun;
+    let clause = verb + no_noun + 1.5 * it.begins_with_participle + 2.0 * it.has_possessive;
+
+    let name = 2.0 * (it.name + it.has_odd_word) + it.has_acronym + it.has_foreign_word;
+    domain + unit - clause - name
 }
 
 /// The longer candidates that contain a phrase.
