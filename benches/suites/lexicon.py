@@ -168,6 +168,12 @@ def accuracy() -> None:
                 output=found,
             )
             report(f"lexicon {name}, {method}", score("lexicon", path, dictionary, found))
+    for language in ("ja", "zh"):
+        path = PARALLEL / f"terms-en-{language}.tsv"
+        for flags in ([], ["--terms"]):
+            run(program("lexicon"), path, "--langs", f"en,{language}", *flags, *TSV, output=found)
+            figures = score("term-pairs", path.with_suffix(".gold"), found)
+            report(f"lexicon {path.stem} {' '.join(flags)}", figures, f"{len(rows(found)) - 1} rows")
     for method in ("relative", "fixed"):
         run(
             program("thesaurus"),

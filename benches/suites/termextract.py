@@ -9,7 +9,7 @@ DOMAINS = ["corp", "equi", "wind"]
 OUTPUT = SCRATCH / "termextract.out"
 
 
-def term_f1(name: str, language: str, *options: object) -> float:
+def term_scores(name: str, language: str, *options: object) -> dict[str, float]:
     text = DATA / f"terms/{name}.txt"
     run(
         program("terms"),
@@ -24,7 +24,7 @@ def term_f1(name: str, language: str, *options: object) -> float:
         *options,
         output=OUTPUT,
     )
-    return score("terms", text.with_suffix(".terms"), OUTPUT)["f1"]
+    return score("terms", text.with_suffix(".terms"), OUTPUT)
 
 
 def reference(language: str) -> list[object]:
@@ -43,12 +43,14 @@ def accuracy() -> None:
             for domain in DOMAINS:
                 options = [] if setting == "no reference" else reference(language)
                 options += training(language, domain) if "trained" in setting else []
-                figures.append(term_f1(f"acter-{language}-{domain}", language, *options))
-        report(f"ACTER, {setting}", f"mean {mean(figures):.3f}", *figures)
+                figures.append(term_scores(f"acter-{language}-{domain}", language, *options))
+        for measure in ["f1", "precision_at_100"]:
+            each = [scores[measure] for scores in figures]
+            report(f"ACTER, {setting}, {measure}", f"mean {mean(each):.3f}", *each)
     report(
         "ACL RD-TEC 2, without and with a reference",
-        term_f1("rdtec2-en", "en"),
-        term_f1("rdtec2-en", "en", *reference("en")),
+        term_scores("rdtec2-en", "en"),
+        term_scores("rdtec2-en", "en", *reference("en")),
     )
     for name in ["daily-2k", "daily", "gsd"]:
         text = DATA / f"segmentation/{name}.txt"

@@ -38,9 +38,10 @@ pub fn compete_among<W: PartialOrd>(
     let off_diagonal = |[source, target]: [usize; 2]| {
         ((2 * source + 1) * lens[1]).abs_diff((2 * target + 1) * lens[0])
     };
-    candidates.sort_by(|(places, weight), (other_places, other_weight)| {
+    candidates.sort_unstable_by(|(places, weight), (other_places, other_weight)| {
         let by_weight = other_weight.partial_cmp(weight).unwrap_or(Ordering::Equal);
-        by_weight.then_with(|| off_diagonal(*places).cmp(&off_diagonal(*other_places)))
+        let place = |places: [usize; 2]| (off_diagonal(places), places);
+        by_weight.then_with(|| place(*places).cmp(&place(*other_places)))
     });
     winners(lens, candidates.into_iter().map(|(places, _)| places))
 }

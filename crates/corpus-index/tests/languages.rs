@@ -40,6 +40,9 @@ fn sentences_end_where_a_reader_would_end_them() {
         ("", "დღეს წვიმს.¦სახლში ვარ."),
         ("", "오늘 비가 왔다.¦집에 있었다.¦밤에도 비가 왔다.¦끝."),
         ("", "Βρέχει έξω;¦Ναι, βρέχει."),
+        ("en", "Figure 6.1. The Main Window"),
+        ("en", "B.2.1. Shared Folders"),
+        ("en", "Take 2.¦It is enough."),
         ("ja", "「行きます。」と言った。¦雨だ！¦本当？"),
         ("zh", "他说：“下雨了。”¦真的吗?¦是的。"),
         (

@@ -263,6 +263,7 @@ fn catalogue() -> Vec<(String, String)> {
         ("book", "Buch"),
         ("car", "Auto"),
         ("boat", "Boot"),
+        ("ship", "Boot"),
         ("bicycle", "Fahr Rad"),
     ];
     let pairs = adjectives
@@ -293,9 +294,10 @@ fn raw_text_gives_the_same_synonyms_in_any_order_on_any_threads() {
     };
     let thesaurus = build(1, catalogue());
     assert_eq!(
-        thesaurus.lookup("kleines").unwrap().sources(),
-        ["little", "small"]
+        thesaurus.lookup("Boot").unwrap().sources(),
+        ["boat", "ship"]
     );
+    assert_eq!(thesaurus.lookup("kleines"), None);
     assert_eq!(
         thesaurus,
         build(

@@ -18,3 +18,12 @@ fn version_1_is_written_back_byte_for_byte() -> Result<()> {
     assert_eq!(fs::read(&copy)?, fs::read(original)?);
     Ok(())
 }
+
+#[test]
+fn a_classifier_of_version_2_opens_and_is_written_back() -> Result<()> {
+    let original = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/classifier-2.lxm");
+    let copy = tempfile::NamedTempFile::new()?;
+    TermClassifier::open(&original)?.save(&copy)?;
+    assert_eq!(fs::read(&copy)?, fs::read(original)?);
+    Ok(())
+}

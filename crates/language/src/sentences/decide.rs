@@ -16,8 +16,8 @@ const ORDINAL_LANGUAGES: [&str; 22] = [
     "bs", "cs", "da", "de", "et", "eu", "fi", "fo", "gsw", "hr", "hu", "is", "lb", "lv", "nb",
     "nn", "no", "pl", "sk", "sl", "sr", "tr",
 ];
-/// The languages in which every noun has a capital.
-const NOUN_CAPITALS: [&str; 3] = ["de", "gsw", "lb"];
+/// The most tokens after the number in a heading.
+const HEADING_LEN: usize = 24;
 /// A word of so many letters is no abbreviation.
 const WHOLE_WORD: usize = 4;
 
@@ -152,15 +152,28 @@ impl<T: WordToken> Site<'_, T> {
             && self.shape_after(self.next) != Some(Shape::Period)
     }
 
-    /// `1.`, `2.3.` or `IV.` at the start of a sentence.
+    /// `1.`, `B.2.3.` or `IV.` at the start of a sentence, or after the first word of a heading, as
+    /// in `Figure 6.1. Title`.
     fn is_numbering(&self, at: usize) -> bool {
-        let word = self.passage.word(at);
+        let (passage, word) = (self.passage, self.passage.word(at));
         let is_number = word
             .split('.')
             .all(|part| part.chars().count() <= 2 && part.chars().all(char::is_numeric));
-        let is_first =
-            (self.sentence_start..at).all(|earlier| self.passage.shape(earlier) == Shape::Mark);
-        is_first && (is_number || is_roman(word))
+        if !is_number && !is_roman(word) {
+            return false;
+        }
+        let has_letter = at >= self.sentence_start + 2
+            && passage.shape(at - 1) == Shape::Period
+            && !passage.is_spaced(at)
+            && passage.word(at - 2).chars().count() == 1;
+        let start = if has_letter { at - 2 } else { at };
+        let end = self.stop.segment_end;
+        let is_in_heading = start == self.sentence_start + 1
+            && passage.shape(self.sentence_start) == Shape::Capital
+            && end - at <= HEADING_LEN
+            && (self.next..end).all(|later| !passage.shape(later).is_terminator());
+        is_in_heading
+            || (self.sentence_start..start).all(|earlier| passage.shape(earlier) == Shape::Mark)
     }
 
     fn is_ordinal(&self, at: usize) -> bool {
@@ -181,7 +194,11 @@ impl<T: WordToken> Site<'_, T> {
     }
 
     fn nouns_have_capitals(&self) -> bool {
-        self.passage.language_is(&NOUN_CAPITALS)
+        self.passage
+            .lexicon
+            .language
+            .as_ref()
+            .is_some_and(|it| it.capitalises_nouns())
     }
 
     /// Whether a word has its capital only because it begins a sentence.

@@ -68,9 +68,11 @@ impl Grammar {
         };
         let mut grammar = Self {
             classes: vocabulary.map(class).collect(),
-            has_articles: words.filter.words_with(Role::DETERMINER).next().is_some(),
-
-            nouns_have_capitals: words.language.capitalises_nouns(),
+            has_articles: is_usual(words, |id| words.role(id).is(Role::DETERMINER)),
+            nouns_have_capitals: words.language.capitalises_nouns()
+                && is_usual(words, |id| {
+                    words.view.spelling(id).starts_with(char::is_uppercase)
+                }),
         };
         let own = grammar.count(words, sentences);
         let mut pooled = vec![Tally::default(); own.len()];
@@ -151,12 +153,12 @@ impl Grammar {
     pub fn is_predicate(&self, words: &Words, at: Position) -> bool {
         let class_at = |at| self.class(words.view.id_at(at));
         let (class, before, after) = (class_at(at), words.role_before(at), words.role_after(at));
-        if !self.has_articles {
-            return false;
-        }
         if self.nouns_have_capitals {
             let follows_noun = before.is_content() && class_at(at - 1).is_noun;
             return !class.is_noun && (follows_noun || !after.is_content());
+        }
+        if !self.has_articles {
+            return false;
         }
         if class.is(WordForm::Adverb) {
             // It may belong to an adjective, as in *fully qualified name*.
@@ -242,6 +244,17 @@ impl Grammar {
         let next = self.class(words.view.id_at(at + 1));
         self.is_predicate(words, at + 1) || next.is(WordForm::Participle)
     }
+}
+
+/// Whether a text has enough such tokens to go by. A list of labels has no articles, and some
+/// corpora have lost their capitals.
+fn is_usual(words: &Words, is_such: impl Fn(WordId) -> bool) -> bool {
+    const ONE_IN: usize = 50;
+    let counts = (0..).map(WordId).zip(words.view.frequencies());
+    let such = counts
+        .filter(|&(id, _)| is_such(id))
+        .map(|(_, &count)| count as usize);
+    such.sum::<usize>() * ONE_IN >= words.view.len()
 }
 
 /// Whether the next word begins an object. French *des* may as well link two nouns.
