@@ -239,24 +239,25 @@ impl Spotter<'_> {
     }
 
     /// How far the stretch leaves nothing behind: no content word beside it that nothing else
-    /// explains, as クリップ is beside ボード.
+    /// explains, as クリップ is beside ボード, and *fichiers* beside *système (de)*.
     fn wholeness(&self, phrase: Span, stretch: Span, segment: Span) -> f32 {
-        let before = (stretch.start > segment.start).then(|| stretch.start - 1);
-        let after = (stretch.end < segment.end).then_some(stretch.end);
+        let target = &self.sides[TARGET];
+        let is_no_link = |&at: &Position| !target.role(at).is(Role::LINKING);
+        let before = Span::new(segment.start, stretch.start).positions().rev();
+        let after = Span::new(stretch.end, segment.end).positions();
+        let neighbours = [
+            before.take(2).find(is_no_link),
+            after.take(2).find(is_no_link),
+        ];
         let is_left_behind = |&at: &Position| {
-            let target = &self.sides[TARGET];
             // In 10進数, the number is part of the word.
-            let is_prefix = at < stretch.start
+            let is_prefix = at + 1 == stretch.start
                 && target.is_attached(stretch.start)
                 && target.view.word_at(at).ends_with(char::is_numeric);
             is_prefix
                 || target.kind(at) == WordKind::Content && self.tie(phrase, at) != Tie::Foreign
         };
-        before
-            .into_iter()
-            .chain(after)
-            .filter(is_left_behind)
-            .map(|_| LEFT_BEHIND)
-            .product()
+        let left_behind = neighbours.into_iter().flatten().filter(is_left_behind);
+        left_behind.map(|_| LEFT_BEHIND).product()
     }
 }

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use lexometry_alignment::sides::{SOURCE, TARGET};
-use lexometry_corpus_index::Span;
+use lexometry_corpus_index::{Position, Span};
 use lexometry_language::fold;
 use lexometry_termextract::TermKey;
 use rayon::prelude::*;
 
-use super::{Links, Match, Parallel, Side, mismatches::without_mismatches, spot};
+use super::{Links, MAX_LEN, Match, Parallel, Side, mismatches::without_mismatches, spot};
 use crate::Result;
 
 /// The shares that a translation must have: of the count of the term's commonest one, of the
@@ -43,12 +43,6 @@ struct Rendering {
     pairs: Vec<usize>,
 }
 
-impl Rendering {
-    fn spans(&self, side: usize) -> Vec<Span> {
-        self.matches.iter().map(|spans| spans[side]).collect()
-    }
-}
-
 /// The noun phrases that translate each other in `min_frequency` pairs, in no particular order.
 pub(crate) fn term_pairs(
     parallel: &Parallel,
@@ -56,30 +50,14 @@ pub(crate) fn term_pairs(
     min_frequency: usize,
 ) -> Result<Vec<TermPair>> {
     let source = &parallel.sides[SOURCE];
-    let mut phrases = source.phrases.list(min_frequency)?;
-    for spans in &mut phrases {
-        // *Display* is a noun phrase, but not in *to display*.
-        spans.retain(|span| span.len() > 1 || !source.phrases.is_predicate(span.start));
-        spans.sort_by_cached_key(|&span| (source.pair_at(span.start), span));
-    }
-    phrases.retain(|spans| !spans.is_empty());
+    let phrases = source_phrases(source, min_frequency)?;
     let matches = spot(parallel, links, &phrases).into_par_iter();
     let renderings: Vec<_> = matches
         .map(|matches| renderings(parallel, matches))
         .collect();
-    let mut targets = HashMap::<TermKey, Vec<Span>>::default();
-    for rendering in renderings.iter().flatten() {
-        targets
-            .entry(rendering.key)
-            .or_default()
-            .extend(rendering.spans(TARGET));
-    }
     let judge = Judge {
         sides: &parallel.sides,
-        targets: Vec::from_iter(targets)
-            .into_par_iter()
-            .map(|(key, spans)| (key, Target::new(&parallel.sides[TARGET], spans)))
-            .collect(),
+        targets: targets(&parallel.sides[TARGET], &renderings),
         has_own_script: parallel.sides.each_ref().map(has_own_script),
         min_frequency,
         min_score: MIN_SCORE.0 * (parallel.len() as f64 / MIN_SCORE.1).cbrt(),
@@ -87,6 +65,23 @@ pub(crate) fn term_pairs(
     let all = phrases.par_iter().zip(&renderings);
     let found = all.flat_map_iter(|(spans, renderings)| judge.term_pairs(spans, renderings));
     Ok(without_mismatches(found.collect()))
+}
+
+/// The occurrences of each noun phrase, in the order of their pairs. A single word counts where it
+/// is a noun by itself: in *to display* it is none, and in *network card* its link is unsure.
+fn source_phrases(source: &Side, min_frequency: usize) -> Result<Vec<Vec<Span>>> {
+    let mut phrases = source.phrases.list(min_frequency)?;
+    let mut is_inside = vec![false; source.corpus().len()];
+    for span in phrases.iter().flatten().filter(|span| span.len() > 1) {
+        is_inside[span.range()].fill(true);
+    }
+    let is_alone = |at: Position| !is_inside[at.index()] && !source.phrases.is_predicate(at);
+    phrases.par_iter_mut().for_each(|spans| {
+        spans.retain(|span| span.len() > 1 || is_alone(span.start));
+        spans.sort_by_cached_key(|&span| (source.pair_at(span.start), span));
+    });
+    phrases.retain(|spans| spans.len() >= min_frequency);
+    Ok(phrases)
 }
 
 /// A phrase's matches by their targets, the commonest first.
@@ -113,24 +108,38 @@ fn renderings(parallel: &Parallel, mut matches: Vec<Match>) -> Vec<Rendering> {
 }
 
 /// A target phrase, over all the sources that it translates.
+#[derive(Default)]
 struct Target {
+    /// Where it is matched, and all its occurrences.
+    matched: Vec<Span>,
     spans: Vec<Span>,
     pair_count: usize,
     /// Nothing if it is no noun phrase.
     termhood: Option<f64>,
 }
 
-impl Target {
-    fn new(side: &Side, mut spans: Vec<Span>) -> Self {
-        spans.sort_by_cached_key(|&span| (side.pair_at(span.start), span));
-        spans.dedup();
-        let by_pair = spans.chunk_by(|a, b| side.pair_at(a.start) == side.pair_at(b.start));
-        Self {
-            pair_count: by_pair.count(),
-            termhood: side.phrases.score(&spans),
-            spans,
-        }
+fn targets(side: &Side, renderings: &[Vec<Rendering>]) -> HashMap<TermKey, Target> {
+    let mut targets = HashMap::<TermKey, Target>::default();
+    for it in renderings.iter().flatten() {
+        let matched = it.matches.iter().map(|spans| spans[TARGET]);
+        targets.entry(it.key).or_default().matched.extend(matched);
     }
+    for (key, span) in side.phrases.find(targets.keys().copied(), MAX_LEN) {
+        targets.entry(key).or_default().spans.push(span);
+    }
+    let pair = |span: &Span| side.pair_at(span.start);
+    Vec::from_iter(targets.values_mut())
+        .into_par_iter()
+        .for_each(|it| {
+            it.spans.extend(&it.matched);
+            for spans in [&mut it.matched, &mut it.spans] {
+                spans.sort_by_cached_key(|span| (pair(span), *span));
+                spans.dedup();
+            }
+            it.pair_count = it.matched.chunk_by(|a, b| pair(a) == pair(b)).count();
+            it.termhood = side.phrases.score(&it.matched);
+        });
+    targets
 }
 
 struct Judge<'a> {
@@ -144,7 +153,7 @@ struct Judge<'a> {
 impl Judge<'_> {
     /// The entries of the source phrase that occurs at `spans`.
     fn term_pairs(&self, spans: &[Span], renderings: &[Rendering]) -> Vec<TermPair> {
-        let [source, target] = self.sides;
+        let source = &self.sides[SOURCE];
         let total: usize = renderings.iter().map(|it| it.pairs.len()).sum();
         let target_of = |it: &Rendering| &self.targets[&it.key];
         let is_usual = |it: &&Rendering| {
@@ -166,7 +175,7 @@ impl Judge<'_> {
             let share = it.pairs.len() as f64 / best.pairs.len() as f64;
             let score = best_score * share;
             (share >= MIN_SHARE_OF_BEST && score >= self.min_score).then(|| TermPair {
-                texts: [text.clone(), target.phrases.base_form(&target_of(it).spans)],
+                texts: [text.clone(), self.target_text(it)],
                 pairs: it.pairs.clone(),
                 totals: [total, target_of(it).pair_count],
                 score,
@@ -174,6 +183,31 @@ impl Judge<'_> {
         };
         let entries = usual.iter().copied().filter_map(entry);
         entries.filter(|it| self.is_translated(&it.texts)).collect()
+    }
+
+    /// A translation's base form; or its one form, if the source has one too and they are often
+    /// seen together, as *data* and *données* are.
+    fn target_text(&self, it: &Rendering) -> String {
+        const OFTEN: usize = 5;
+        let is_like_first = |spans: &Match, side: usize| {
+            let view = &self.sides[side].view;
+            view.ids(spans[side]).eq(view.ids(it.matches[0][side]))
+        };
+        let alike = it
+            .matches
+            .iter()
+            .filter(|spans| is_like_first(spans, SOURCE) && is_like_first(spans, TARGET));
+        let alike: Vec<_> = alike.map(|spans| spans[TARGET]).collect();
+        let [source, target] = self.sides.each_ref().map(|side| &side.phrases);
+        let is_fixed = alike.len() >= OFTEN
+            && 10 * alike.len() >= 9 * it.matches.len()
+            && source.has_dictionary_form(&[it.matches[0][SOURCE]])
+            && !target.view().language().capitalises_nouns();
+        target.base_form(if is_fixed {
+            &alike
+        } else {
+            &self.targets[&it.key].spans
+        })
     }
 
     /// How much a source phrase and its commonest translation are like terms, times how firmly they

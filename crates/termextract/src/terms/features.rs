@@ -83,7 +83,9 @@ features! {
     first_after_subject,
     last_before_object,
     has_foreign_word,
-    has_possessive,
+/// The highest such share among its words.
+code,
+ has_possessive,
 /// Whether an everyday word that is no noun describes it, as in *different version*.
 has_common_modifier,
     begins_with_participle,
@@ -207,6 +209,7 @@ impl Evidence {
             first_after_subject: first.after_subject,
             last_before_object: last.before_object,
             has_foreign_word: most(|word| word.foreign),
+            code: most(|word| word.code),
             begins_with_participle: self
                 .grammar
                 .class(stream.id(example.start))

@@ -7,7 +7,9 @@ use lexometry_language::{Role, WordForm, fold};
 
 use super::features::Evidence;
 
-/// A phrase is shown with each word in its usual case if one in so many of its occurrences is.
+/// A phrase is shown in lower case, or else with each word in its usual case, if one in so many of
+/// its occurrences is.
+const LOWER_CASE_ONE_IN: usize = 4;
 const USUAL_CASE_ONE_IN: usize = 10;
 /// The most tokens in a heading or a label.
 const HEADING_LEN: usize = 12;
@@ -162,14 +164,22 @@ impl Evidence {
     /// text knows better, and so do the words' other occurrences.
     fn spell(&self, form: &[Span]) -> String {
         let view = &self.words.view;
+        let spelling_if = |one_in: usize, test: &dyn Fn(Position) -> bool| {
+            let such = form
+                .iter()
+                .copied()
+                .filter(|span| span.positions().all(test));
+            let such: Vec<_> = such.collect();
+            (such.len() * one_in >= form.len()).then(|| view.phrase_spelling(&such))
+        };
+        let is_lower = |at| {
+            !self.words.language.capitalises_nouns()
+                && !self.written.word_at(at).contains(char::is_uppercase)
+        };
         let is_usual = |at| self.written.word_at(at) == view.spelling(view.id_at(at));
-        let usual = form.iter().filter(|span| span.positions().all(is_usual));
-        let usual_count = usual.clone().count();
-        if usual_count == form.len() {
-            return view.phrase_spelling(&form[..1]);
-        }
-        if usual_count * USUAL_CASE_ONE_IN >= form.len() {
-            return view.phrase_spelling(&usual.copied().collect::<Vec<_>>());
+        let lower = spelling_if(LOWER_CASE_ONE_IN, &is_lower);
+        if let Some(text) = lower.or_else(|| spelling_if(USUAL_CASE_ONE_IN, &is_usual)) {
+            return text;
         }
         let text = view.phrase_spelling(form);
         if !form.iter().all(|span| self.is_in_heading(span.start)) {

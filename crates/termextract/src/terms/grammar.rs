@@ -114,7 +114,13 @@ impl Grammar {
                     // *The rider sits* and *the riders sit* show no noun.
                     let may_be_verb =
                         || before.is_content() && (is_plural(at) || is_plural(at - 1));
-                    is_introduced && is_closed && !may_be_verb()
+                    let is_subject = || {
+                        before.is(Role::DETERMINER)
+                            && after.is_content()
+                            && is_plural(at + 1)
+                            && takes_object(words.role_after(at + 1))
+                    };
+                    is_introduced && is_closed && !may_be_verb() || is_subject()
                 };
                 let tally = &mut tallies[stream.id(at).index()];
                 tally.tokens += 1;
@@ -177,8 +183,9 @@ impl Grammar {
         // A verb is plural-like after a singular noun, and plain after a plural one.
         let subject = class_at(at - 1);
         let agrees = (subject.form == WordForm::Plural) != (class.form == WordForm::Plural);
-        let has_subject = agrees && (subject.is_noun || subject.form == WordForm::Plural);
-        let is_inside = class.form == WordForm::Plural && after.is_content() && !class.is_noun;
+        let has_subject = agrees && subject.is_noun;
+        let has_object = after.is_content() && !class_at(at + 1).is(WordForm::Adverb);
+        let is_inside = class.form == WordForm::Plural && has_object && !class.is_noun;
         is_inside || has_subject && (class.is_verb || !class.is_noun)
     }
 

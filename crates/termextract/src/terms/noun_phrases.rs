@@ -1,8 +1,10 @@
 //! The noun phrases of a text, for work that builds on them.
 
+use foldhash::HashSet;
 use lexometry_base::Monitor;
 use lexometry_corpus_index::{Position, Span, View};
-use lexometry_language::{LanguageFilter, WordForm};
+use lexometry_language::{LanguageFilter, Role, WordForm};
+use rayon::prelude::*;
 
 use super::{
     TermKey,
@@ -70,6 +72,40 @@ impl NounPhrases {
     /// What a phrase has in common with its inflections and spellings, and with no other.
     pub fn key(&self, span: Span) -> TermKey {
         self.0.variants.key(self.view(), span)
+    }
+
+    /// All occurrences of the phrases with these keys, of up to `max_len` words, in corpus order.
+    pub fn find(
+        &self,
+        keys: impl IntoIterator<Item = TermKey>,
+        max_len: usize,
+    ) -> Vec<(TermKey, Span)> {
+        let keys: HashSet<TermKey> = keys.into_iter().collect();
+        let Evidence {
+            words,
+            variants,
+            sentences,
+            ..
+        } = &self.0;
+        let in_sentence = |sentence: &Span| {
+            let mut found = Vec::new();
+            for start in sentence.positions() {
+                let mut key = TermKey::default();
+                for last in Span::new(start, sentence.end).positions().take(max_len) {
+                    let id = words.view.id_at(last);
+                    if words.role(id).is(Role::PUNCTUATION) {
+                        break;
+                    }
+                    key = variants.extend(key, id);
+                    found.extend(
+                        keys.contains(&key)
+                            .then(|| (key, Span::new(start, last + 1))),
+                    );
+                }
+            }
+            found
+        };
+        sentences.par_iter().flat_map_iter(in_sentence).collect()
     }
 
     /// The word that stands for all inflections of the one at a place.

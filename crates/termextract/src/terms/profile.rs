@@ -78,6 +78,8 @@ pub(super) struct Profile {
     /// Whether it is no word of the language: the reference has neither it nor its parts, or it
     /// is a symbol with Latin and Greek letters.
     pub foreign: f32,
+    /// The share that are code.
+    pub code: f32,
 }
 
 /// A profile for each id.
@@ -235,6 +237,7 @@ impl Profile {
             odd: (letters < MIN_LETTERS || !form.chars().all(is_plain)).into(),
             hyphen: form.contains('-').into(),
             acronym: (uses.acronym > uses.tokens / 2).into(),
+            code: uses.code as f32 / seen,
             after_subject: habit(AFTER_SUBJECT),
             before_object: habit(BEFORE_OBJECT),
             common: relatives.common.contains(&inflection.stem(form)).into(),

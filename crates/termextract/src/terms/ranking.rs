@@ -86,7 +86,8 @@ pub(super) fn formula(it: &Features, has_reference: bool) -> f32 {
     let no_noun = if is_phrase { 1.25 } else { 0.25 } * it.is_no_noun;
     let clause = verb + no_noun + 1.5 * it.begins_with_participle + 2.0 * it.has_possessive;
 
-    let name = 2.0 * (it.name + it.has_odd_word) + it.has_acronym + it.has_foreign_word;
+    let name =
+        2.0 * (it.name + it.has_odd_word) + 3.0 * it.code + it.has_acronym + it.has_foreign_word;
     domain + unit - clause - name
 }
 

@@ -29,6 +29,8 @@ pub(super) struct Uses {
     pub acronym: u32,
     pub cluttered: u32,
     pub recurring: u32,
+    /// In a `code` element, or written like `domU`.
+    pub code: u32,
     last_seen: u32,
 }
 
@@ -41,6 +43,7 @@ pub(super) fn count(words: &Words, sentences: &[Span]) -> Vec<Uses> {
     let shapes: Vec<Shape> = forms.map(|(_, form)| Shape::of(form)).collect();
     let written = written.stream();
 
+    let code = words.code_marks();
     let mut all = vec![Uses::default(); words.view.vocabulary().len()];
     for &sentence in sentences {
         let text = written
@@ -71,6 +74,7 @@ pub(super) fn count(words: &Words, sentences: &[Span]) -> Vec<Uses> {
             uses.capitalised += u32::from(inside && shape.is_capitalised);
             uses.acronym += u32::from(shape.is_acronym);
             uses.cluttered += u32::from(cluttered);
+            uses.code += u32::from(shape.is_camel_case || code.get(at.index()) == Some(&true));
         }
     }
     all
@@ -96,6 +100,7 @@ impl Uses {
 struct Shape {
     is_capitalised: bool,
     is_acronym: bool,
+    is_camel_case: bool,
     /// Whether it belongs in running text, and not among figures and symbols.
     is_text: bool,
 }
@@ -106,6 +111,9 @@ impl Shape {
         Self {
             is_capitalised: capitals == 1 && form.starts_with(char::is_uppercase),
             is_acronym: capitals > 1,
+            is_camel_case: capitals > 0
+                && form.starts_with(char::is_lowercase)
+                && !form.contains(['-', '\'']),
             is_text: (form.contains(char::is_lowercase) && form.len() > 1) || form.contains(is_cjk),
         }
     }
