@@ -130,3 +130,37 @@ fn a_method_for_single_words_makes_no_term_base() {
         ErrorKind::Parameter
     );
 }
+
+#[test]
+fn pairs_of_paragraphs_give_the_terms_of_their_sentences() {
+    let sentences = pairs();
+    let paragraph = |first: usize| {
+        let own = || sentences.iter().skip(first).step_by(3);
+        let source: Vec<_> = own().map(|pair| &*pair.0).collect();
+        let target: Vec<_> = own().map(|pair| &*pair.1).collect();
+        (source.join(" "), target.join(" "))
+    };
+    let terms = term_base(&memory((0..3).map(paragraph).collect()));
+    let card = terms.best("network card").unwrap();
+    assert_eq!(card.target, "carte réseau");
+    assert!(
+        card.frequency > 10 && card.examples[0].source.len() < 100,
+        "{card:?}"
+    );
+}
+
+#[test]
+fn an_example_from_a_long_pair_is_an_excerpt() {
+    let side = |prefix| Vec::from_iter((0..300).map(|n| format!("{prefix}{n}x"))).join(" ");
+    let builder = Lexicon::builder()
+        .method(LexiconMethod::Zhou)
+        .min_frequency(1);
+    let lexicon = builder
+        .build(&memory(vec![(side("s"), side("t"))]))
+        .unwrap();
+    let example = &lexicon.best("s200x").unwrap().examples[0].source;
+    assert!(
+        example.starts_with("…s180x") && example.ends_with("s219x…"),
+        "{example}"
+    );
+}

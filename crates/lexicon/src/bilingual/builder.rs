@@ -3,7 +3,10 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use lexometry_alignment::{WordAligner, sides::SOURCE};
+use lexometry_alignment::{
+    WordAligner,
+    sides::{SOURCE, TARGET},
+};
 use lexometry_base::{check, names};
 use lexometry_corpus_index::Bitext;
 use rayon::prelude::*;
@@ -231,23 +234,17 @@ impl LexiconBuilder {
             ..
         } = candidate;
         pairs.sort_by_key(|&pair| parallel.pair(pair)[SOURCE].len().abs_diff(EXAMPLE_LEN));
-        let examples = pairs.iter().take(self.examples).map(|&pair| {
-            let [source, target] = parallel
-                .sides
-                .each_ref()
-                .map(|side| side.corpus().text(side.segments[pair]));
-            ExamplePair {
-                row: parallel.rows[pair],
-                source,
-                target,
-            }
+        let examples = pairs.iter().take(self.examples).map(|&pair| ExamplePair {
+            row: parallel.rows[pair],
+            source: parallel.sides[SOURCE].example(pair, &source),
+            target: parallel.sides[TARGET].example(pair, &target),
         });
         Translation {
+            examples: examples.collect(),
             source,
             target,
             frequency: pairs.len(),
             score,
-            examples: examples.collect(),
         }
     }
 }

@@ -182,9 +182,10 @@ pub(super) fn by_zhou(
             score: partner.joint as f64 / total as f64,
             has_content: true,
         };
-        leaders.truncate(top);
-        leaders.shrink_to_fit();
-        leaders.into_iter().map(candidate).collect::<Vec<_>>()
+        // Collecting in place would keep the room of all the partners.
+        let mut candidates = Vec::new();
+        candidates.extend(leaders.into_iter().take(top).map(candidate));
+        candidates
     });
     Ok(candidates.into_iter().flatten().collect())
 }

@@ -35,7 +35,7 @@ pub struct Translation {
 pub struct ExamplePair {
     /// The pair's row in the bitext, from zero.
     pub row: usize,
-    /// Its source, as written.
+    /// Its source, as written. Of a long pair, only the sentences or words around the entry.
     pub source: String,
     /// Its target, as written.
     pub target: String,

@@ -2,6 +2,7 @@
 
 mod links;
 mod mismatches;
+mod pieces;
 mod reading;
 mod scores;
 mod side;
@@ -33,6 +34,7 @@ pub(crate) fn aligner() -> WordAligner {
 }
 
 /// The translated pairs in the order of their words, so that nothing depends on the input's order.
+/// A long pair may be several here.
 pub(crate) struct Parallel {
     pub sides: [Side; 2],
     /// Each pair's row in the bitext.
@@ -45,10 +47,9 @@ impl Parallel {
         let words = Bitext::new(source?, target?)?;
         let rows = distinct_translated_rows(&words, reading.keep_repeats);
         let chosen = words.select(rows.iter().copied());
+        let pieces = pieces::cut(&words, &rows, &reading.monitor)?;
         let [source, target] = both(|side| {
-            let segments = rows
-                .iter()
-                .map(|&row| <[Span; 2]>::from(words.pair(row))[side]);
+            let segments = pieces.iter().map(|piece| piece.spans[side]);
             Side::new(
                 &chosen.sides()[side],
                 segments.collect(),
@@ -57,7 +58,7 @@ impl Parallel {
         });
         Ok(Self {
             sides: [source?, target?],
-            rows,
+            rows: pieces.iter().map(|piece| piece.row).collect(),
         })
     }
 

@@ -6,7 +6,11 @@ use lexometry_corpus_index::{Corpus, Position, Span, View, WordId};
 use lexometry_language::{LanguageFilter, Role, WordKind, ending, is_cjk, is_hiragana};
 use lexometry_termextract::{KeywordUnits, NounPhrases};
 
+use super::pieces::LONG;
 use crate::Result;
+
+/// How many tokens of a long pair are shown.
+const EXCERPT: usize = 40;
 
 /// The spans of each pair that may be linked, and their texts as numbers.
 pub(crate) struct Units {
@@ -108,6 +112,28 @@ impl Side {
         let last = ending(self.view.word_at(at), 1);
         self.role(at).is(Role::FOLLOWER)
             || last.starts_with(is_hiragana) && self.filter.role(last).is(Role::FOLLOWER)
+    }
+
+    /// This side of a pair as an example of an entry. A long one is cut to the part around it.
+    pub fn example(&self, pair: usize, entry: &str) -> String {
+        let segment = self.segments[pair];
+        if segment.len() <= LONG {
+            return self.corpus().text(segment);
+        }
+        let word = entry.split(' ').next().and_then(|word| self.view.id(word));
+        let place = self.view.ids(segment).position(|id| Some(id) == word);
+        let skipped = place
+            .unwrap_or(0)
+            .saturating_sub(EXCERPT / 2)
+            .min(segment.len() - EXCERPT);
+        let excerpt = Span::at(segment.start + skipped as u32, EXCERPT);
+        let mark = |is_cut| if is_cut { "…" } else { "" };
+        let text = self.corpus().text(excerpt);
+        format!(
+            "{}{text}{}",
+            mark(skipped > 0),
+            mark(excerpt.end < segment.end)
+        )
     }
 
     /// The pair that a token of the view is in.

@@ -83,7 +83,7 @@ pub(super) fn formula(it: &Features, has_reference: bool) -> f32 {
 
     let verb = 1.5 * it.first_after_subject + 2.0 * it.last_before_object + it.first_verbal;
     // A field has its adjectives and verbs too, but no clauses.
-    let no_noun = if is_phrase { 1.25 } else { 0.25 } * it.is_no_noun;
+    let no_noun = if is_phrase { 1.25 } else { 0.75 } * it.is_no_noun;
     let clause = verb + no_noun + 1.5 * it.begins_with_participle + 2.0 * it.has_possessive;
 
     let name =
