@@ -197,8 +197,10 @@ proptest! {
         for (layer, case) in ["word", "lemma"].into_iter().flat_map(|it| [(it, Case::Folded), (it, Case::Written)]) {
             let view = corpus.view().layer(layer).unwrap().case(case);
             let ids: Vec<_> = ["a", "B", "x", "y"].iter().filter_map(|word| view.id(word)).collect();
-            let mut found: Vec<_> = view.candidates(ids.clone()).unwrap().positions().collect();
-            found.sort();
+            let mut blocks = vec![0; corpus.len().div_ceil(64)];
+            view.candidates(ids.clone()).unwrap().mark(&mut blocks, |_| Ok(())).unwrap();
+            let is_marked = |at: &Position| blocks[at.index() / 64] >> (at.index() % 64) & 1 == 1;
+            let found: Vec<_> = view.spans()[0].positions().filter(is_marked).collect();
             let all = view.spans()[0].positions();
             prop_assert_eq!(found, all.filter(|&at| ids.contains(&view.id_at(at))).collect::<Vec<_>>());
         }

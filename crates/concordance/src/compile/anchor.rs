@@ -147,7 +147,10 @@ impl Compiler {
         listed.sort_by_key(|&(len, ..)| len);
         listed.truncate(MARKED_SETS);
         let mark = |(_, candidates, set): (_, Candidates, &mut ValueSet)| {
-            let marks = self.marks_at(candidates.positions())?;
+            let mut marks = Marks::around(Span::at(Position(0), tokens));
+            let mut pace = self.budget.watch.pace();
+            candidates.mark(&mut marks.blocks, |marked| pace.step(marked))?;
+            let marks = Arc::new(marks);
             set.shortcut = Some(match candidates.is_exact() {
                 true => Shortcut::Exactly(marks),
                 false => Shortcut::Among(marks),
@@ -159,16 +162,6 @@ impl Compiler {
             ..2 => listed.into_iter().try_for_each(mark),
             _ => listed.into_par_iter().try_for_each(mark),
         }
-    }
-
-    fn marks_at(&self, mut positions: impl Iterator<Item = Position>) -> Result<Arc<Marks>> {
-        let mut marks = Marks::around(Span::at(Position(0), self.corpus().len()));
-        let mut pace = self.budget.watch.pace();
-        positions.try_for_each(|at| {
-            marks.insert(at);
-            pace.step(1)
-        })?;
-        Ok(Arc::new(marks))
     }
 
     /// `None` if a match may stand anywhere.

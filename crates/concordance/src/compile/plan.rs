@@ -76,7 +76,8 @@ impl Compiler {
     }
 
     fn plan<'a>(&self, node: &'a Node, mut setting: Setting<'a>) -> Result<Plan> {
-        setting.depth = deeper(setting.depth)?;
+        // A plan takes four times the stack of a part of a pattern.
+        setting.depth = deeper(setting.depth + 3)?;
         match node {
             Node::Constrained(inner, constraint) => {
                 setting.constraints.extend(constraint.0.conjuncts());

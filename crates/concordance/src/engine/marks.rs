@@ -144,13 +144,6 @@ pub(super) fn blocks_of(span: Span) -> impl Iterator<Item = (usize, u64)> {
     })
 }
 
-/// The 64 bits of some blocks from position `at` on. There are zeros past their end.
-#[inline(always)]
-pub(super) fn bits_from(blocks: &[u64], at: usize) -> u64 {
-    let block = |number: usize| u128::from(blocks.get(number).copied().unwrap_or(0));
-    ((block(at / BLOCK + 1) << BLOCK | block(at / BLOCK)) >> (at % BLOCK)) as u64
-}
-
 /// The positions that the bits of one block stand for.
 #[inline(always)]
 fn positions_in(block: usize, bits: u64) -> impl Iterator<Item = Position> {
@@ -167,8 +160,6 @@ mod tests {
             let mut marks = Marks::around(Span::new(Position(0), Position(320)));
             marks.insert_span(Span::new(Position(start), Position(end)));
             assert!(marks.positions().map(|at| at.0).eq(start..end));
-            let from_start = bits_from(&marks.blocks, start as usize);
-            assert_eq!(from_start, first_bits((end - start) as usize));
         }
     }
 }

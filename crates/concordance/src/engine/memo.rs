@@ -1,78 +1,69 @@
 //! A test's recent answers, so that partial matches that pass the same tokens test them once.
 
-use super::{marks::BLOCK, test::Test, text::Text};
+use super::{
+    lanes::{LANES, Lanes, WIDTH},
+    marks::BLOCK,
+    test::Test,
+    text::Text,
+};
 
-/// So many blocks make a run, and so many runs are remembered.
-const RUN: usize = 16;
-const RUNS: usize = 4;
+/// So many blocks are remembered.
+const BLOCKS: usize = 64;
 
 pub(super) struct Memo<'a> {
     test: &'a Test,
+    is_bitwise: bool,
     /// About how many steps one call may take.
     pub cost: usize,
-    runs: [Run; RUNS],
-}
-
-#[derive(Clone, Copy)]
-struct Run {
-    number: usize,
+    first_block: usize,
     /// The tokens that have been tested, and those of them that passed.
-    known: [u64; RUN],
-    passed: [u64; RUN],
+    known: [u64; BLOCKS],
+    passed: [u64; BLOCKS],
 }
 
 impl<'a> Memo<'a> {
     pub fn new(test: &'a Test) -> Self {
-        let unused = Run {
-            number: usize::MAX,
-            known: [0; RUN],
-            passed: [0; RUN],
-        };
+        let is_bitwise = test.is_bitwise();
         Self {
             test,
-            cost: test.cost() * if test.is_bitwise() { 4 } else { BLOCK },
-            runs: [unused; RUNS],
+            is_bitwise,
+            cost: test.cost() * if is_bitwise { LANES } else { WIDTH },
+            first_block: 0,
+            known: [0; BLOCKS],
+            passed: [0; BLOCKS],
         }
     }
 
     /// Those of the `wanted` tokens that pass. The lowest bit is the token at `at`.
     #[inline(always)]
-    pub fn passing(&mut self, text: &Text, at: usize, wanted: u64) -> u64 {
-        let (block, shift) = (at / BLOCK, at % BLOCK);
-        let in_first = self.in_block(text, block, wanted << shift) >> shift;
-        if shift == 0 {
-            return in_first;
+    pub fn passing(&mut self, text: &Text, at: usize, wanted: Lanes) -> Lanes {
+        if self.test.is_any() {
+            return wanted;
         }
-        let rest = BLOCK - shift;
-        in_first | self.in_block(text, block + 1, wanted >> rest) << rest
+        let block = at / BLOCK;
+        if !(self.first_block..self.first_block + BLOCKS - LANES).contains(&block) {
+            (self.first_block, self.known, self.passed) = (block, [0; BLOCKS], [0; BLOCKS]);
+        }
+        let own = block - self.first_block;
+        let unknown = wanted - Lanes::read(&self.known[own..], at % BLOCK);
+        if !unknown.is_empty() {
+            self.learn(text, at, unknown);
+        }
+        wanted & Lanes::read(&self.passed[own..], at % BLOCK)
     }
 
-    #[inline(always)]
-    fn in_block(&mut self, text: &Text, block: usize, wanted: u64) -> u64 {
-        let (number, index) = (block / RUN, block % RUN);
-        let run = &mut self.runs[number % RUNS];
-        if run.number != number {
-            if wanted == 0 {
-                return 0;
+    fn learn(&mut self, text: &Text, at: usize, unknown: Lanes) {
+        let (own, mut blocks) = (at / BLOCK - self.first_block, unknown.in_blocks(at));
+        for (bits, known) in blocks.iter_mut().zip(&mut self.known[own..]) {
+            // A bitwise test answers for a whole block at no further cost.
+            if self.is_bitwise && *bits != 0 {
+                *bits = !0;
             }
-            run.start(number, self.test, text);
+            *known |= *bits;
         }
-        let unknown = wanted & !run.known[index];
-        if unknown != 0 {
-            run.passed[index] |= self.test.passing(text, block, unknown);
-            run.known[index] |= unknown;
+        self.test.retain_blocks(text, at / BLOCK, &mut blocks);
+        for (bits, passed) in blocks.iter().zip(&mut self.passed[own..]) {
+            *passed |= bits;
         }
-        run.passed[index] & wanted
-    }
-}
-
-impl Run {
-    /// A test that reads no token answers for the whole run at once.
-    #[inline(never)]
-    fn start(&mut self, number: usize, test: &Test, text: &Text) {
-        let everything = if test.is_bitwise() { !0 } else { 0 };
-        (self.number, self.known, self.passed) = (number, [everything; RUN], [everything; RUN]);
-        let blocks_left = text.corpus().len().div_ceil(BLOCK) - number * RUN;
-        test.retain_blocks(text, number * RUN, &mut self.passed[..RUN.min(blocks_left)]);
     }
 }

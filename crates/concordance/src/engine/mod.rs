@@ -4,6 +4,7 @@ mod automaton;
 mod bounds;
 mod check;
 mod fuzzy;
+mod lanes;
 mod lockstep;
 mod marks;
 mod matcher;

@@ -12,6 +12,9 @@ use super::{
 };
 use crate::Result;
 
+/// The most blocks that are tested together.
+const AT_ONCE: usize = 32;
+
 #[derive(Clone)]
 pub(crate) enum Test {
     In(ValueSet),
@@ -162,60 +165,48 @@ impl Test {
 
     /// Keeps the marked tokens that pass.
     pub fn retain(&self, text: &Text, marks: &mut Marks) -> Result<()> {
-        /// So many blocks of a simple test take well under a millisecond.
-        const BLOCKS_AT_ONCE: usize = 1 << 9;
-        let at_once = BLOCKS_AT_ONCE.div_ceil(self.cost());
-        let firsts = (marks.first_block..).step_by(at_once);
-        let filled = marks.blocks.chunks_mut(at_once).zip(firsts);
-        for (blocks, first) in filled.filter(|(blocks, _)| blocks.iter().any(|&it| it != 0)) {
-            text.watch.check()?;
+        let (mut pace, cost) = (text.watch.pace(), self.cost() * AT_ONCE * BLOCK / 4);
+        let firsts = (marks.first_block..).step_by(AT_ONCE);
+        let runs = marks.blocks.chunks_mut(AT_ONCE).zip(firsts);
+        for (blocks, first) in runs.filter(|(blocks, _)| blocks.iter().any(|&it| it != 0)) {
+            pace.step(cost)?;
             self.retain_blocks(text, first, blocks);
         }
         Ok(())
     }
 
-    /// Like [`retain`](Self::retain), for the blocks from number `first` on.
+    /// Like [`retain`](Self::retain), for up to [`AT_ONCE`] blocks from number `first` on.
     pub(super) fn retain_blocks(&self, text: &Text, first: usize, blocks: &mut [u64]) {
-        if let Self::In(set) = self
-            && let Some(Shortcut::Planes(masks)) = &set.shortcut
-        {
-            return masks.retain(first, blocks);
-        }
-        for (bits, block) in blocks
-            .iter_mut()
-            .zip(first..)
-            .filter(|(bits, _)| **bits != 0)
-        {
-            *bits = self.passing(text, block, *bits);
-        }
-    }
-
-    /// Those of the `wanted` tokens of a block that pass.
-    pub(super) fn passing(&self, text: &Text, block: usize, wanted: u64) -> u64 {
         let corpus = text.corpus();
         match self {
-            _ if wanted == 0 => 0,
-            Self::In(set) => set.passing(text, block, wanted),
+            Self::In(set) => set.retain(text, first, blocks),
             Self::All(parts) => {
                 // Bitwise tests go first, and leave fewer tokens to be read.
                 let bitwise = parts.iter().filter(|part| part.is_bitwise());
                 let in_order = bitwise.chain(parts.iter().filter(|part| !part.is_bitwise()));
-                in_order.fold(wanted, |wanted, part| part.passing(text, block, wanted))
+                in_order.for_each(|part| part.retain_blocks(text, first, blocks));
             }
-            Self::Either(parts) => parts.iter().fold(0, |passed, part| {
-                passed | part.passing(text, block, wanted & !passed)
+            Self::Either(parts) => keep_others(blocks, |failing| {
+                for part in parts {
+                    keep_others(failing, |passing| part.retain_blocks(text, first, passing));
+                }
             }),
-            Self::Not(inner) => wanted & !inner.passing(text, block, wanted),
-            Self::Marked(marks) => wanted & marks.blocks[block],
-            Self::Ends(unit) => wanted & unit.ends(corpus)[block],
+            Self::Not(inner) => keep_others(blocks, |it| inner.retain_blocks(text, first, it)),
+            Self::Marked(marks) => keep(blocks, first, |block, _| marks.blocks[block]),
+            Self::Ends(unit) => {
+                let ends = unit.ends(corpus);
+                keep(blocks, first, |block, _| ends[block]);
+            }
             Self::StartsSentence => {
                 let ends = corpus.sentence_ends();
-                let before = block.checked_sub(1).map_or(!0, |previous| ends[previous]);
-                wanted & (ends[block] << 1 | before >> (BLOCK - 1))
+                let before = |block: usize| block.checked_sub(1).map_or(!0, |it| ends[it]);
+                keep(blocks, first, |block, _| {
+                    ends[block] << 1 | before(block) >> (BLOCK - 1)
+                });
             }
-            Self::SpaceBefore | Self::Compare(_) => {
+            Self::SpaceBefore | Self::Compare(_) => keep(blocks, first, |block, wanted| {
                 one_by_one(block, wanted, |at| self.holds(text, at))
-            }
+            }),
         }
     }
 
@@ -235,31 +226,52 @@ impl Test {
 }
 
 impl ValueSet {
-    #[inline]
-    fn passing(&self, text: &Text, block: usize, mut wanted: u64) -> u64 {
+    fn retain(&self, text: &Text, first: usize, blocks: &mut [u64]) {
         /// With more tokens than this to test, reading the whole block is faster.
         const MANY: u32 = 32;
         match &self.shortcut {
-            Some(Shortcut::Planes(masks)) => {
-                masks.retain(block, std::slice::from_mut(&mut wanted));
-                return wanted;
-            }
-            Some(Shortcut::Exactly(marks)) => return wanted & marks.blocks[block],
-            Some(Shortcut::Among(marks)) => wanted &= marks.blocks[block],
+            Some(Shortcut::Planes(masks)) => return masks.retain(first, blocks),
+            Some(Shortcut::Exactly(marks)) => return keep(blocks, first, |it, _| marks.blocks[it]),
+            Some(Shortcut::Among(marks)) => keep(blocks, first, |it, _| marks.blocks[it]),
             None => {}
         }
         let (stream, set) = (text.streams[self.source], self.ids.as_slice());
-        if wanted.count_ones() <= MANY {
-            return one_by_one(block, wanted, |at| has(set, stream.id(at)));
-        }
-        let first = block * BLOCK;
-        let tokens = Span::at(
-            Position(first as u32),
-            BLOCK.min(text.corpus().len() - first),
-        );
-        let ids = stream.ids(tokens).rev();
-        wanted & ids.fold(0, |passed, id| passed << 1 | u64::from(has(set, id)))
+        let len = text.corpus().len();
+        keep(blocks, first, |block, wanted| {
+            if wanted.count_ones() <= MANY {
+                return one_by_one(block, wanted, |at| has(set, stream.id(at)));
+            }
+            let tokens = Span::at(
+                Position((block * BLOCK) as u32),
+                BLOCK.min(len - block * BLOCK),
+            );
+            let ids = stream.ids(tokens).rev();
+            ids.fold(0, |passed, id| passed << 1 | u64::from(has(set, id)))
+        });
     }
+}
+
+/// Keeps the bits that `passing` gives for the number and the bits of each block that has any.
+#[inline(always)]
+fn keep(blocks: &mut [u64], first: usize, passing: impl Fn(usize, u64) -> u64) {
+    for (bits, block) in blocks
+        .iter_mut()
+        .zip(first..)
+        .filter(|(bits, _)| **bits != 0)
+    {
+        *bits &= passing(block, *bits);
+    }
+}
+
+/// Keeps the bits that `retain` would clear.
+fn keep_others(blocks: &mut [u64], retain: impl FnOnce(&mut [u64])) {
+    let retained = &mut [0; AT_ONCE][..blocks.len()];
+    retained.copy_from_slice(blocks);
+    retain(retained);
+    blocks
+        .iter_mut()
+        .zip(retained)
+        .for_each(|(bits, retained)| *bits &= !*retained);
 }
 
 /// Whether the blocks of a `FixedBitSet` hold an id, without a branch.

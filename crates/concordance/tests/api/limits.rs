@@ -183,7 +183,9 @@ fn the_deepest_queries_fit_on_the_stack() -> Result<()> {
     for query in [
         nested("(", " | 'b')+", 99),
         nested("(<s> ", " []? </s>)", 5),
-        nested("(", " containing []){1}", 99),
+        nested("(", " containing []){1}", 35),
+        nested("", " containing []", 95),
+        nested("[] within (", ")", 49),
     ] {
         assert!(Query::cql(&query)?.count(&corpus)? > 0);
     }
@@ -197,6 +199,7 @@ fn a_query_past_a_limit_is_refused() {
         "[]{99999999999999999999}".into(),
         "(([]{50}){50}){50}".into(),
         "(".repeat(5000),
+        "(".repeat(99) + "'a'" + &" containing []){1}".repeat(99),
         "(<s> ".repeat(99) + "'a'" + &" []? </s>)".repeat(99),
         "'a' ".repeat(50_000),
         format!("[]{}", " within s".repeat(5000)),

@@ -22,23 +22,55 @@ pub struct ValueMasks {
     /// For each block, a word for each bit of the ids, from the highest down.
     planes: Array<u64>,
     bits: usize,
-    /// The set, or its complement: for each leading bit of some ids, a word that turns the tokens
-    /// with that bit into ones.
-    prefixes: Vec<Vec<u64>>,
+    /// The set, or its complement.
+    prefixes: Vec<Prefix>,
     is_complement: bool,
+}
+
+/// The ids that share some leading bits.
+#[derive(Clone, Debug)]
+struct Prefix {
+    /// For each leading bit, a word that turns the tokens with that bit into ones.
+    flips: [u64; 8],
+    /// Ones for each further bit.
+    ignored: [u64; 8],
+}
+
+impl From<Vec<u64>> for Prefix {
+    fn from(flips: Vec<u64>) -> Self {
+        Self {
+            flips: std::array::from_fn(|bit| flips.get(bit).copied().unwrap_or(0)),
+            ignored: std::array::from_fn(|bit| all_or_none(bit >= flips.len())),
+        }
+    }
 }
 
 impl ValueMasks {
     /// Clears the bits of the tokens that have another value. Bit `b` of `masks[n]` is the token at
     /// `64 * (first_block + n) + b`.
     pub fn retain(&self, first_block: usize, masks: &mut [u64]) {
+        // With a fixed number of planes, the loop over them is unrolled.
+        let retain = match self.bits {
+            1 => Self::retain_by::<1>,
+            2 => Self::retain_by::<2>,
+            3 => Self::retain_by::<3>,
+            4 => Self::retain_by::<4>,
+            5 => Self::retain_by::<5>,
+            6 => Self::retain_by::<6>,
+            7 => Self::retain_by::<7>,
+            _ => Self::retain_by::<8>,
+        };
+        retain(self, first_block, masks);
+    }
+
+    fn retain_by<const BITS: usize>(&self, first_block: usize, masks: &mut [u64]) {
         let complement = all_or_none(self.is_complement);
-        let blocks = self.planes[first_block * self.bits..].chunks_exact(self.bits);
+        let (blocks, _) = self.planes[first_block * BITS..].as_chunks::<BITS>();
         // Passing over empty masks leaves the pages of a mapped file untouched.
         for (mask, planes) in masks.iter_mut().zip(blocks).filter(|(mask, _)| **mask != 0) {
             let mut in_set = 0;
-            for prefix in &self.prefixes {
-                let agreeing = planes.iter().zip(prefix).map(|(plane, flip)| plane ^ flip);
+            for Prefix { flips, ignored } in &self.prefixes {
+                let agreeing = (0..BITS).map(|bit| planes[bit] ^ flips[bit] | ignored[bit]);
                 in_set |= agreeing.fold(!0, |all, bits| all & bits);
             }
             *mask &= in_set ^ complement;
@@ -67,7 +99,7 @@ impl View {
         (prefixes.len() <= MOST_PREFIXES).then(|| ValueMasks {
             planes: layer.planes(bits).clone(),
             bits,
-            prefixes,
+            prefixes: prefixes.into_iter().map(Prefix::from).collect(),
             is_complement,
         })
     }

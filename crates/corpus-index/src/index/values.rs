@@ -13,7 +13,7 @@ use lexometry_base::{
 use rayon::prelude::*;
 
 use super::{BLOCK, ones};
-use crate::{Case, Position, Span, View, WordId, layer::Layer, once};
+use crate::{Case, Position, Result, Span, View, WordId, layer::Layer, once};
 
 const BLOCKS_PER_TASK: usize = 1 << 12;
 
@@ -128,20 +128,31 @@ impl<'a> Candidates<'a> {
         self.usual.iter().chain(&self.certain).copied()
     }
 
-    /// Whether [`positions`](Self::positions) gives only those of the values. It does, except for
-    /// the written words of a file of format 1.
+    /// Whether [`mark`](Self::mark) marks only the tokens of the values. It does, except for the
+    /// written words of a file of format 1.
     pub fn is_exact(&self) -> bool {
         self.usual.is_empty() || self.departures.is_some()
     }
 
-    /// The positions of the values, each once, in no order.
-    #[inline]
-    pub fn positions(&self) -> impl Iterator<Item = Position> {
-        let departs =
-            |at: Position, bits: &[u64]| bits[at.index() / BLOCK] >> (at.index() % BLOCK) & 1 != 0;
-        let usual = self.usual.iter().copied().flatten();
-        let kept = usual.filter(move |&&at| self.departures.is_none_or(|bits| !departs(at, bits)));
-        kept.chain(self.certain.iter().copied().flatten()).copied()
+    /// Sets a bit for each position of the values: bit `b` of `blocks[n]` for `64 * n + b`. Now
+    /// and then it tells `advance` how many more it has set, which may stop it.
+    pub fn mark(
+        &self,
+        blocks: &mut [u64],
+        mut advance: impl FnMut(usize) -> Result<()>,
+    ) -> Result<()> {
+        const AT_ONCE: usize = 1 << 12;
+        let usual = self.usual.iter().map(|list| (list, self.departures));
+        for (list, departures) in usual.chain(self.certain.iter().map(|list| (list, None))) {
+            for positions in list.chunks(AT_ONCE) {
+                for at in positions {
+                    let (block, bit) = (at.index() / BLOCK, 1 << (at.index() % BLOCK));
+                    blocks[block] |= bit & !departures.map_or(0, |all| all[block]);
+                }
+                advance(positions.len())?;
+            }
+        }
+        Ok(())
     }
 }
 
