@@ -201,6 +201,9 @@ proptest! {
             view.candidates(ids.clone()).unwrap().mark(&mut blocks, |_| Ok(())).unwrap();
             let is_marked = |at: &Position| blocks[at.index() / 64] >> (at.index() % 64) & 1 == 1;
             let found: Vec<_> = view.spans()[0].positions().filter(is_marked).collect();
+            let mut listed: Vec<_> = view.candidates(ids.clone()).unwrap().positions().collect();
+            listed.sort();
+            prop_assert_eq!(&found, &listed);
             let all = view.spans()[0].positions();
             prop_assert_eq!(found, all.filter(|&at| ids.contains(&view.id_at(at))).collect::<Vec<_>>());
         }

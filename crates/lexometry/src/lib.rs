@@ -138,6 +138,7 @@ mod guides {
         CorpusIndex "docs/corpus-index.md"
         Languages "docs/languages.md"
         Concordance "docs/concordance.md"
+        Queries "docs/queries.md"
         Association "docs/association.md"
         Rulesel "docs/rulesel.md"
         Clustering "docs/clustering.md"

@@ -1,14 +1,15 @@
 //! Where to start looking: the rarest part that every match must contain.
 
-use std::{borrow::Cow, sync::Arc};
+use std::borrow::Cow;
 
+use lexometry_base::array::Buffer;
 use lexometry_corpus_index::{Candidates, Index, Occurrences, Position, Span, WordId};
 use rayon::prelude::*;
 
 use super::Compiler;
 use crate::{
     Result,
-    engine::{Marks, Pattern, Places, Shortcut, Test, ValueSet},
+    engine::{Pattern, Places, Shortcut, Test, ValueSet},
     sort::sort_in_steps,
 };
 
@@ -28,9 +29,8 @@ const FEW_PLACES: usize = 32;
 const LISTED_PART: usize = 8;
 /// Marking this many tokens from the index costs about as much as reading one in a page of a
 /// mapped file that is still untouched.
-const MARKS_PER_READ: usize = 64;
-/// With fewer places than this, reading them all is quicker than clearing a bit for each token.
-const MANY_PLACES: usize = 128;
+const MARKS_PER_READ: usize = 128;
+
 /// The most sets whose tokens are marked beforehand.
 const MARKED_SETS: usize = 8;
 
@@ -104,7 +104,7 @@ impl Compiler {
 
     /// An anchor's places, if visiting them is faster than starting everywhere.
     pub(super) fn places(&self, anchor: &Anchor) -> Result<Option<Places>> {
-        if anchor.len() > FEW_PLACES + self.corpus().len() / TOKENS_PER_PLACE {
+        if !self.are_few(anchor.len()) {
             return Ok(None);
         }
         let mut positions = anchor.lists.concat();
@@ -125,9 +125,9 @@ impl Compiler {
     ) -> Result<()> {
         let (tokens, places) = (self.corpus().len(), places.map(|it| it.positions.len()));
         let most_marks = match places {
-            Some(..MANY_PLACES) => return Ok(()),
+            Some(..=FEW_PLACES) => return Ok(()),
             _ if self.is_hurried => tokens / TOKENS_PER_PLACE,
-            Some(places) => places * MARKS_PER_READ,
+            Some(places) => (places * MARKS_PER_READ).min(tokens / LISTED_PART),
             None => tokens / LISTED_PART,
         };
         let mut listed = Vec::new();
@@ -139,29 +139,50 @@ impl Compiler {
             set.shortcut = source
                 .value_masks(|id| set.ids.contains(id.index()))
                 .map(Shortcut::Planes);
-            if let Some(candidates) = self.candidates(set) {
+            if let Some(candidates) = self.candidates(set).filter(Candidates::is_exact) {
                 let len: usize = candidates.lists().map(<[_]>::len).sum();
                 listed.extend((len <= most_marks).then_some((len, candidates, set)));
             }
         }
         listed.sort_by_key(|&(len, ..)| len);
         listed.truncate(MARKED_SETS);
-        let mark = |(_, candidates, set): (_, Candidates, &mut ValueSet)| {
-            let mut marks = Marks::around(Span::at(Position(0), tokens));
-            let mut pace = self.budget.watch.pace();
-            candidates.mark(&mut marks.blocks, |marked| pace.step(marked))?;
-            let marks = Arc::new(marks);
-            set.shortcut = Some(match candidates.is_exact() {
-                true => Shortcut::Exactly(marks),
-                false => Shortcut::Among(marks),
-            });
+        let are_few = listed
+            .iter()
+            .rev()
+            .nth(1)
+            .is_none_or(|&(len, ..)| self.are_few(len));
+        let add = |(len, candidates, set): (_, Candidates, &mut ValueSet)| {
+            set.shortcut = Some(self.shortcut(&candidates, len)?);
             Ok(())
         };
-        match listed.len() {
-            // Starting threads would gain nothing.
-            ..2 => listed.into_iter().try_for_each(mark),
-            _ => listed.into_par_iter().try_for_each(mark),
+        match are_few {
+            true => listed.into_iter().try_for_each(add),
+            false => listed.into_par_iter().try_for_each(add),
         }
+    }
+
+    /// Whether so many positions are sorted sooner than a bit is kept for every token.
+    fn are_few(&self, positions: usize) -> bool {
+        positions <= FEW_PLACES + self.corpus().len() / TOKENS_PER_PLACE
+    }
+
+    /// The tokens of about `len` candidates.
+    fn shortcut(&self, candidates: &Candidates, len: usize) -> Result<Shortcut> {
+        /// The blocks in a huge page. Whole ones spare a large set hundreds of page faults.
+        const PAGE: usize = 1 << 18;
+        let watch = &self.budget.watch;
+        if self.are_few(len) {
+            let mut positions: Vec<_> = candidates.positions().collect();
+            sort_in_steps(&mut positions, 1, watch)?;
+            return Ok(Shortcut::Listed(positions.into()));
+        }
+        let mut blocks = Buffer::zeroed(match self.corpus().len().div_ceil(64) {
+            blocks @ ..PAGE => blocks,
+            blocks => blocks.next_multiple_of(PAGE),
+        });
+        let mut pace = watch.pace();
+        candidates.mark(&mut blocks, |marked| pace.step(marked))?;
+        Ok(Shortcut::Marked(blocks.freeze()))
     }
 
     /// `None` if a match may stand anywhere.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
+use lexometry_base::array::Array;
 use lexometry_corpus_index::{Position, Span, ValueMasks, WordId, ones};
 
 use super::{
@@ -44,10 +45,10 @@ pub(crate) struct ValueSet {
 #[derive(Clone)]
 pub(crate) enum Shortcut {
     Planes(ValueMasks),
-    /// They are among these.
-    Among(Arc<Marks>),
-    /// They are just these.
-    Exactly(Arc<Marks>),
+    /// A few tokens, in order.
+    Listed(Arc<[Position]>),
+    /// A bit for each token of the corpus.
+    Marked(Array<u64>),
 }
 
 impl Test {
@@ -213,10 +214,7 @@ impl Test {
     /// Whether it tests a whole block without reading its tokens.
     pub(super) fn is_bitwise(&self) -> bool {
         match self {
-            Self::In(set) => matches!(
-                set.shortcut,
-                Some(Shortcut::Planes(_) | Shortcut::Exactly(_))
-            ),
+            Self::In(set) => set.shortcut.is_some(),
             Self::All(parts) | Self::Either(parts) => parts.iter().all(Self::is_bitwise),
             Self::Not(inner) => inner.is_bitwise(),
             Self::Marked(_) | Self::Ends(_) | Self::StartsSentence => true,
@@ -231,8 +229,11 @@ impl ValueSet {
         const MANY: u32 = 32;
         match &self.shortcut {
             Some(Shortcut::Planes(masks)) => return masks.retain(first, blocks),
-            Some(Shortcut::Exactly(marks)) => return keep(blocks, first, |it, _| marks.blocks[it]),
-            Some(Shortcut::Among(marks)) => keep(blocks, first, |it, _| marks.blocks[it]),
+            Some(Shortcut::Listed(positions)) => return keep_listed(blocks, first, positions),
+            Some(Shortcut::Marked(marks)) => {
+                let marks = &**marks;
+                return keep(blocks, first, |block, _| marks[block]);
+            }
             None => {}
         }
         let (stream, set) = (text.streams[self.source], self.ids.as_slice());
@@ -261,6 +262,19 @@ fn keep(blocks: &mut [u64], first: usize, passing: impl Fn(usize, u64) -> u64) {
     {
         *bits &= passing(block, *bits);
     }
+}
+
+/// Keeps the bits of some sorted positions.
+fn keep_listed(blocks: &mut [u64], first: usize, positions: &[Position]) {
+    let mut listed = [0; AT_ONCE];
+    let rest = &positions[positions.partition_point(|at| at.index() < first * BLOCK)..];
+    for at in rest
+        .iter()
+        .take_while(|at| at.index() / BLOCK < first + blocks.len())
+    {
+        listed[at.index() / BLOCK - first] |= 1 << (at.index() % BLOCK);
+    }
+    keep(blocks, 0, |index, _| listed[index]);
 }
 
 /// Keeps the bits that `retain` would clear.

@@ -128,31 +128,50 @@ impl<'a> Candidates<'a> {
         self.usual.iter().chain(&self.certain).copied()
     }
 
-    /// Whether [`mark`](Self::mark) marks only the tokens of the values. It does, except for the
-    /// written words of a file of format 1.
+    /// Whether [`positions`](Self::positions) gives only those of the values. It does, except for
+    /// the written words of a file of format 1.
     pub fn is_exact(&self) -> bool {
         self.usual.is_empty() || self.departures.is_some()
     }
 
-    /// Sets a bit for each position of the values: bit `b` of `blocks[n]` for `64 * n + b`. Now
-    /// and then it tells `advance` how many more it has set, which may stop it.
+    /// The positions of the values, each once, in no order.
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
+        let departs = |at: Position| {
+            let block = self.departures.map_or(0, |all| all[at.index() / BLOCK]);
+            block >> (at.index() % BLOCK) & 1 != 0
+        };
+        let usual = self
+            .usual
+            .iter()
+            .copied()
+            .flatten()
+            .filter(move |&&at| !departs(at));
+        usual.chain(self.certain.iter().copied().flatten()).copied()
+    }
+
+    /// Like [`positions`](Self::positions), as bits in blocks that were empty: bit `b` of
+    /// `blocks[n]` for `64 * n + b`. Now and then it tells `advance` how many more it has set, which
+    /// may stop it.
     pub fn mark(
         &self,
         blocks: &mut [u64],
         mut advance: impl FnMut(usize) -> Result<()>,
     ) -> Result<()> {
         const AT_ONCE: usize = 1 << 12;
-        let usual = self.usual.iter().map(|list| (list, self.departures));
-        for (list, departures) in usual.chain(self.certain.iter().map(|list| (list, None))) {
-            for positions in list.chunks(AT_ONCE) {
+        let mut insert = |blocks: &mut [u64], lists: &[&[Position]]| {
+            let mut chunks = lists.iter().flat_map(|list| list.chunks(AT_ONCE));
+            chunks.try_for_each(|positions| {
                 for at in positions {
-                    let (block, bit) = (at.index() / BLOCK, 1 << (at.index() % BLOCK));
-                    blocks[block] |= bit & !departures.map_or(0, |all| all[block]);
+                    blocks[at.index() / BLOCK] |= 1 << (at.index() % BLOCK);
                 }
-                advance(positions.len())?;
-            }
+                advance(positions.len())
+            })
+        };
+        insert(blocks, &self.usual)?;
+        for (bits, departing) in blocks.iter_mut().zip(self.departures.unwrap_or_default()) {
+            *bits &= !departing;
         }
-        Ok(())
+        insert(blocks, &self.certain)
     }
 }
 

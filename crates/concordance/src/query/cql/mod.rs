@@ -1,4 +1,4 @@
-//! The CQL parser, by recursive descent. `docs/concordance.md` has the grammar. It says everything
+//! The CQL parser, by recursive descent. `docs/queries.md` has the grammar. It says everything
 //! through the builder's methods, so the two cannot differ.
 
 mod conditions;
