@@ -55,19 +55,44 @@ fn main() -> Result<()> {
         let outcome = outcome.map(|hits| hits.len()).map_err(|error| error.kind());
         println!("{:>10.1?} {outcome:?}  {text}", start.elapsed());
     }
-    let varied = corpus(10_000_000, 25, |at| format!("w{}", 1_000_000 / (1 + at * 7919 % 999_983) + at % 3 * (at % 200_003)))?;
-    for text in HOSTILE.into_iter().chain([QUADRATIC, r"'(\w*\d){20}' 'w1.*'"]) {
+    let varied = corpus(10_000_000, 25, |at| {
+        format!(
+            "w{}",
+            1_000_000 / (1 + at * 7919 % 999_983) + at % 3 * (at % 200_003)
+        )
+    })?;
+    for text in HOSTILE
+        .into_iter()
+        .chain([QUADRATIC, r"'(\w*\d){20}' 'w1.*'"])
+    {
         let query = Query::cql(text)?;
         overrun(text, |limits| query.find_with(&same, limits));
-        overrun("  on ten million varied tokens", |limits| query.find_with(&varied, limits));
+        overrun("  on ten million varied tokens", |limits| {
+            query.find_with(&varied, limits)
+        });
     }
-    let (plain, fuzzy) = (Query::parse("w1 * w2")?, Query::fuzzy("w100 w200", Fuzzy::new(2))?);
-    overrun("a plain query, with no index yet", |limits| plain.find_with(&varied, limits));
+    let (plain, fuzzy) = (
+        Query::parse("w1 * w2")?,
+        Query::fuzzy("w100 w200", Fuzzy::new(2))?,
+    );
+    overrun("a plain query, with no index yet", |limits| {
+        plain.find_with(&varied, limits)
+    });
     overrun("a fuzzy query", |limits| fuzzy.find_with(&varied, limits));
     let all = Query::cql("[]")?.find(&varied)?;
     let copies = std::cell::RefCell::new(vec![all; 8]);
-    let hits = |limits: &Limits| copies.borrow_mut().pop().expect("one for each run").limits(limits);
-    overrun("sorting ten million hits", |limits| hits(limits).sort_by([Key::Right]));
-    overrun("grouping them", |limits| hits(limits).frequencies([Key::Match, Key::Offset(1)]));
+    let hits = |limits: &Limits| {
+        copies
+            .borrow_mut()
+            .pop()
+            .expect("one for each run")
+            .limits(limits)
+    };
+    overrun("sorting ten million hits", |limits| {
+        hits(limits).sort_by([Key::Right])
+    });
+    overrun("grouping them", |limits| {
+        hits(limits).frequencies([Key::Match, Key::Offset(1)])
+    });
     Ok(())
 }

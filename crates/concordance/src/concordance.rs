@@ -84,6 +84,32 @@ pub struct Concordance {
 }
 
 impl Concordance {
+    /// A concordance of any spans of a view's corpus, in their order. Empty ones are dropped.
+    ///
+    /// # Errors
+    /// If one reaches past the end of the corpus.
+    pub fn from_spans(
+        view: impl Into<View>,
+        spans: impl IntoIterator<Item = Span>,
+    ) -> Result<Self> {
+        let view = view.into();
+        let filled = spans.into_iter().filter(|span| !span.is_empty());
+        let hits: Vec<_> = filled.map(Hit::exact).collect();
+        for hit in &hits {
+            check::index("token", hit.span.end.index() - 1, view.corpus().len())?;
+        }
+        Ok(Self {
+            view,
+            matches: Matches::new(0, hits),
+            labels: Vec::new(),
+            unlisted: Some(0),
+            limits: Limits::new(),
+            context: Context::default(),
+            fuzzy: None,
+            translation: None,
+        })
+    }
+
     /// The view that was searched.
     pub fn view(&self) -> &View {
         &self.view
@@ -222,7 +248,7 @@ impl Concordance {
 
     /// Keeps a random sample of at most `size` hits, in their order. The same seed gives the same
     /// sample.
-    pub fn sample(mut self, size: usize, seed: u64) -> Self {
+    pub fn sample(self, size: usize, seed: u64) -> Self {
         let mut chosen = rand::seq::index::sample(
             &mut ChaCha8Rng::seed_from_u64(seed),
             self.len(),
@@ -230,7 +256,15 @@ impl Concordance {
         )
         .into_vec();
         chosen.sort_unstable();
-        self.matches.hits = chosen.into_iter().map(|index| self.hits()[index]).collect();
+        self.select(chosen)
+    }
+
+    /// Keeps the hits with these numbers, in this order. Numbers past the last are passed over.
+    pub fn select(mut self, numbers: impl IntoIterator<Item = usize>) -> Self {
+        let chosen = numbers
+            .into_iter()
+            .filter_map(|number| self.hits().get(number));
+        self.matches.hits = chosen.copied().collect();
         self.thinned()
     }
 

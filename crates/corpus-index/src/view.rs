@@ -158,9 +158,12 @@ impl View {
 
     /// How many tokens of a span the view has.
     pub fn tokens_in(&self, span: Span) -> usize {
+        self.parts_in(span).map(Span::len).sum()
+    }
+
+    /// The parts of a span that the view has.
+    pub fn parts_in(&self, span: Span) -> impl Iterator<Item = Span> {
         crate::selection::parts_in(self.spans(), span)
-            .map(Span::len)
-            .sum()
     }
 
     /// The ids of the view's segments, in order.

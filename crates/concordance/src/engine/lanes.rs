@@ -66,12 +66,16 @@ impl Lanes {
         self.0[token / BLOCK] &= !(1 << (token % BLOCK));
     }
 
-    /// Visits the number of each token that has its bit set, in order.
     #[inline(always)]
-    pub fn for_each(self, mut visit: impl FnMut(usize)) {
-        for (lane, bits) in self.0.into_iter().enumerate() {
-            ones(bits).for_each(|bit| visit(lane * BLOCK + bit));
-        }
+    pub fn contains(self, token: usize) -> bool {
+        self.0[token / BLOCK] >> (token % BLOCK) & 1 != 0
+    }
+
+    /// The number of each token that has its bit set, in order.
+    #[inline(always)]
+    pub fn tokens(self) -> impl Iterator<Item = usize> {
+        let lanes = self.0.into_iter().enumerate();
+        lanes.flat_map(|(lane, bits)| ones(bits).map(move |bit| lane * BLOCK + bit))
     }
 }
 
@@ -103,9 +107,8 @@ mod tests {
         for at in [0, 1, 37, 63] {
             let blocks = lanes.in_blocks(at);
             assert_eq!(Lanes::read(&blocks, at), lanes);
-            let mut tokens = Vec::new();
-            Lanes::read(&blocks, at + 60).for_each(|token| tokens.push(token));
-            assert!(tokens.into_iter().eq((0..3).chain(70..WIDTH - 60)));
+            let tokens = Lanes::read(&blocks, at + 60).tokens();
+            assert!(tokens.eq((0..3).chain(70..WIDTH - 60)));
         }
     }
 }

@@ -10,6 +10,7 @@ use super::{
     automaton::{Automaton, FREE, Group},
     lanes::{LANES, Lanes, WIDTH},
     marks::{BLOCK, blocks_of},
+    matcher::MAX_OVERLAP,
     memo::Memo,
     pattern::Assertion,
     text::{Text, Unit},
@@ -20,6 +21,8 @@ use crate::{Hit, Result, Strategy, limits::Pace};
 /// takes about as long.
 const MOVES_PER_GROUP: isize = 4096;
 const FREE_MOVES: isize = 1 << 15;
+/// Among all matches, so many tokens count as a move.
+const TOKENS_PER_MOVE: usize = MAX_OVERLAP * WIDTH / MOVES_PER_GROUP as usize;
 
 /// A further condition on whole matches.
 pub(super) type Filter<'a> = &'a mut dyn FnMut(Span) -> Result<bool>;
@@ -42,6 +45,8 @@ pub(super) struct Lockstep<'a> {
     /// The starts that have matched, and the length of each one's best match.
     matched: Lanes,
     lens: [u32; WIDTH],
+    /// If all matches are wanted, each length with the starts that have one of it.
+    by_len: Vec<(usize, Lanes)>,
     spare_moves: isize,
     pace: Pace<'a>,
     hits: Vec<Hit>,
@@ -83,6 +88,7 @@ impl<'a> Lockstep<'a> {
             live: Vec::new(),
             matched: Lanes::default(),
             lens: [0; WIDTH],
+            by_len: Vec::new(),
             spare_moves: FREE_MOVES,
             pace: text.watch.pace(),
             hits: Vec::new(),
@@ -141,11 +147,29 @@ impl<'a> Lockstep<'a> {
                 self.offer(&automaton.states[state].after, own & bits, at);
             }
         }
-        std::mem::take(&mut self.matched).for_each(|start| {
-            let span = Span::at(Position((first + start) as u32), self.lens[start] as usize);
-            self.hits.push(Hit::exact(span));
-        });
-        Ok(true)
+        self.add_hits(first).map(|()| true)
+    }
+
+    /// Adds the hits of the starts that have been followed, in order.
+    fn add_hits(&mut self, first: usize) -> Result<()> {
+        let hit = |start, len| Hit::exact(Span::at(Position((first + start) as u32), len));
+        let matched = std::mem::take(&mut self.matched);
+        if self.by_len.is_empty() {
+            matched
+                .tokens()
+                .for_each(|start| self.hits.push(hit(start, self.lens[start] as usize)));
+            return self.pace.step(WIDTH / 4);
+        }
+        for start in matched.tokens() {
+            self.pace.step(self.by_len.len())?;
+            let own = self
+                .by_len
+                .iter()
+                .filter(|(_, starts)| starts.contains(start));
+            self.hits.extend(own.map(|&(len, _)| hit(start, len)));
+        }
+        self.by_len.clear();
+        Ok(())
     }
 
     #[inline(always)]
@@ -220,36 +244,35 @@ impl<'a> Lockstep<'a> {
                 ending = ending | self.admitted(guard, starts, first + len);
             }
         }
-        let span = |start: usize| Span::at(Position((first + start) as u32), len);
         if let Some(filter) = &mut self.filter {
-            ending = filtered(ending, |start| filter(span(start)))?;
-        }
-        if let Strategy::All(max_len) = self.strategy {
-            if len <= max_len {
-                let earlier = self.hits.len();
-                ending.for_each(|start| self.hits.push(Hit::exact(span(start))));
-                self.spare_moves -= ((self.hits.len() - earlier) / LANES) as isize;
-                self.pace.add(self.hits.len() - earlier);
+            for start in ending.tokens() {
+                if !filter(Span::at(Position((first + start) as u32), len))? {
+                    ending.remove(start);
+                }
             }
-            return Ok(Lanes::first(if len < max_len { 0 } else { WIDTH }));
         }
-        if !ending.is_empty() {
-            self.matched = self.matched | ending;
-            ending.for_each(|start| self.lens[start] = len as u32);
-        }
-        Ok(match self.strategy {
-            Strategy::Longest => Lanes::default(),
-            _ => ending,
-        })
+        Ok(self.keep(ending, len))
     }
-}
 
-fn filtered(mut starts: Lanes, mut passes: impl FnMut(usize) -> Result<bool>) -> Result<Lanes> {
-    let mut outcome = Ok(());
-    starts.for_each(|start| match outcome.is_ok().then(|| passes(start)) {
-        Some(Ok(false)) => starts.remove(start),
-        Some(Err(error)) => outcome = Err(error),
-        _ => {}
-    });
-    outcome.map(|()| starts)
+    #[inline(always)]
+    fn keep(&mut self, ending: Lanes, len: usize) -> Lanes {
+        let (none, all) = (Lanes::default(), Lanes::first(WIDTH));
+        match self.strategy {
+            Strategy::All(max_len) if len > max_len => return all,
+            _ if ending.is_empty() => return none,
+            Strategy::All(_) => {
+                self.by_len.push((len, ending));
+                // Matches that overlap a great deal are left to the other matcher, which has a limit.
+                self.spare_moves -= (ending.tokens().count() * len / TOKENS_PER_MOVE) as isize;
+            }
+            _ => ending
+                .tokens()
+                .for_each(|start| self.lens[start] = len as u32),
+        }
+        self.matched = self.matched | ending;
+        match self.strategy {
+            Strategy::Longest | Strategy::All(_) => none,
+            _ => ending,
+        }
+    }
 }

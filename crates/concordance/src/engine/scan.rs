@@ -17,7 +17,7 @@ use super::{
     text::Text,
     tracer::Tracer,
 };
-use crate::{Hit, Result, Strategy};
+use crate::{Error, Hit, MAX_TOKEN_PATTERNS, Result, Strategy};
 
 /// Sorted places, of which every match holds one.
 pub(crate) struct Places {
@@ -103,7 +103,7 @@ impl Scan {
         }
         select(&mut found.hits, self.strategy);
         if labels.are_used && width > 0 && !is_traced {
-            self.add_captures(text, &mut found)?;
+            self.add_captures(text, window, &mut found)?;
         }
         Ok(found)
     }
@@ -185,7 +185,13 @@ impl Scan {
         Ok(())
     }
 
-    fn add_captures(&self, text: &Text, found: &mut Matches) -> Result<()> {
+    fn add_captures(&self, text: &Text, window: Span, found: &mut Matches) -> Result<()> {
+        // The tracer reads each hit anew, and hits from every start can overlap without bound.
+        let tokens: usize = found.hits.iter().map(|hit| hit.span.len()).sum();
+        if self.labels.fixed.is_none() && tokens > 2 * MAX_TOKEN_PATTERNS * window.len() {
+            let what = "hits that overlap, with labels between their gaps";
+            return Err(Error::limit(what, 2 * MAX_TOKEN_PATTERNS));
+        }
         let (mut tracer, mut pace, mut captures) =
             (self.tracer(text), text.watch.pace(), self.labels.blank());
         for Hit { span, .. } in std::mem::take(&mut found.hits) {

@@ -194,7 +194,7 @@ fn the_deepest_queries_fit_on_the_stack() -> Result<()> {
 
 #[test]
 fn a_query_past_a_limit_is_refused() {
-    let corpus = corpus(3000, 3000, |_| "a".into());
+    let corpus = corpus(5000, 5000, |_| "a".into());
     for huge in [
         "[]{99999999999999999999}".into(),
         "(([]{50}){50}){50}".into(),
@@ -206,6 +206,7 @@ fn a_query_past_a_limit_is_refused() {
         format!("_{}", " --> _".repeat(5000)),
         "(<s> | </s> | [: word='a' :]) ".repeat(30) + "[]",
         "('a'+ containing 'a') 'a'".into(),
+        "(?traditional) [] []* x:[] []* </s>".into(),
         // Each of these expressions is small enough alone.
         r"'\w{60}' ".repeat(12),
     ] {
