@@ -7,6 +7,7 @@ use cli::{
     Align, BitextArgs, Cell, Context as _, CorpusArgs, OutputArgs, Result, TableFormat, row,
 };
 use lexometry::{
+    association::{Flaw, GoodExamples},
     base::Tabular,
     concordance::{AttributeOrder, Concordance, Context, Edit, Fuzzy, Key, Limits, Line, Query},
     corpus_index::{Corpus, View},
@@ -46,6 +47,13 @@ struct Args {
         allow_hyphen_values = true
     )]
     sort: Vec<String>,
+    /// Show the sentences that would suit a dictionary best, and near-duplicates once
+    #[arg(long, conflicts_with_all = ["sort", "context", "width", "group_by", "by_attribute"])]
+    good_examples: bool,
+    /// How much a flaw of an example counts: fragment, length, rare-words, no-collocate, pronoun,
+    /// address, debris or names
+    #[arg(long, value_name = "FLAW=WEIGHT,...", value_delimiter = ',', value_parser = parse_weight, requires = "good_examples")]
+    example_weights: Vec<(Flaw, f64)>,
     /// Show a number of tokens on each side, or `sentence` or `segment`
     #[arg(long, value_parser = parse_context, conflicts_with = "width")]
     context: Option<Context>,
@@ -110,6 +118,11 @@ fn parse_context(text: &str) -> Result<Context> {
     })
 }
 
+fn parse_weight(text: &str) -> Result<(Flaw, f64)> {
+    let (flaw, weight) = text.split_once('=').context("expected FLAW=WEIGHT")?;
+    Ok((flaw.parse()?, weight.parse()?))
+}
+
 fn main() -> ExitCode {
     cli::run(|args: Args| {
         args.refuse_unused()?;
@@ -117,7 +130,7 @@ fn main() -> ExitCode {
         match &args.by_attribute {
             Some(name) => args.print_by_attribute(&hits, name),
             None if !args.group_by.is_empty() => args.print_groups(&hits),
-            None => args.print_lines(hits),
+            None => args.print_lines(args.in_order(hits)?),
         }
     })
 }
@@ -195,14 +208,18 @@ impl Args {
         let limits = Limits::new().progress(cli::progress());
         let lists = [&self.near, &self.not_near, &self.sort, &self.group_by];
         let needs_all_hits = lists.iter().any(|list| !list.is_empty())
+            || self.good_examples
             || self.sample.is_some()
             || self.by_attribute.is_some();
-        let shown = self.output.limit().saturating_mul(self.page.get());
         match (needs_all_hits, self.count) {
             (true, _) => limits,
             (false, true) => limits.max_hits(0).count_all(true),
-            (false, false) => limits.max_hits(shown).count_all(true),
+            (false, false) => limits.max_hits(self.last_line()).count_all(true),
         }
+    }
+
+    fn last_line(&self) -> usize {
+        self.output.limit().saturating_mul(self.page.get())
     }
 
     fn search(&self) -> Result<Concordance> {
@@ -247,10 +264,26 @@ impl Args {
         self.print(&columns, table.len(), rows)
     }
 
-    fn print_lines(&self, hits: Concordance) -> Result<()> {
+    fn in_order(&self, hits: Concordance) -> Result<Concordance> {
+        if self.good_examples {
+            let top = if self.count {
+                usize::MAX
+            } else {
+                self.last_line()
+            };
+            let ranker = GoodExamples::new().top(top).progress(cli::progress());
+            let weights = self.example_weights.iter();
+            return Ok(weights
+                .fold(ranker, |it, &(flaw, weight)| it.weight(flaw, weight))
+                .rank(hits)?);
+        }
         let order = keys(&hits, &self.sort)?;
-        let context = self.context.unwrap_or(Context::Width(self.width));
-        let hits = hits.sort_by(order)?.context(context);
+        Ok(hits
+            .sort_by(order)?
+            .context(self.context.unwrap_or(Context::Width(self.width))))
+    }
+
+    fn print_lines(&self, hits: Concordance) -> Result<()> {
         let total = hits.total().unwrap_or(hits.len());
         if self.count {
             return cli::print_count(total);

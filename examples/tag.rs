@@ -13,7 +13,7 @@ use lexometry::{
     rulesel::{Decider, Tagger, rewrite_conllu, write_conllu},
 };
 
-/// Prints INPUT as CoNLL-U with predicted UPOS, or the tree of one word.
+/// Prints INPUT as CoNLL-U with predicted UPOS, and lemmas if it has none; or the tree of one word.
 #[derive(Parser)]
 #[command(group(ArgGroup::new("tagger").required(true)))]
 struct Args {
@@ -71,11 +71,11 @@ fn main() -> ExitCode {
         match (&args.explain, &args.input) {
             (Some(word), _) => explain(&tagger, word, args.tree, &mut out)?,
             (None, Some(path)) if args.evaluate => {
-                write!(
-                    out,
-                    "{}",
-                    tagger.evaluate(&reader.read([cli::source(path)])?)?
-                )?;
+                let treebank = reader.read([cli::source(path)])?;
+                write!(out, "{}", tagger.evaluate(&treebank)?)?;
+                if let Some(accuracy) = tagger.evaluate_lemmas(&treebank)? {
+                    writeln!(out, "lemmas {accuracy:.4}")?;
+                }
             }
             (None, Some(path)) => tag(&tagger, path, &args.read, &mut out)?,
             (None, None) => {}

@@ -4,6 +4,7 @@ mod dictionary;
 mod flags;
 mod input;
 mod output;
+pub mod page;
 mod scoring;
 mod streams;
 mod timeout;

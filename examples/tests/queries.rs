@@ -1,4 +1,4 @@
-//! What `kwic`, `collocates` and `keywords` do with labels, attributes and limits.
+//! The programs that work on labels, relations and attributes.
 
 mod common;
 
@@ -15,10 +15,13 @@ const SPEECHES: [(&str, &str); 4] = [
     ("2005-a.txt", "web web war"),
 ];
 
-/// What a command prints, or else what it says as it fails. A space inside an argument is `·`.
+/// What a command prints and any page that it writes, or else what it says as it fails. A space
+/// inside an argument is `·`.
 fn run(command: &str) -> Result<String, String> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.conllu"), TREEBANK.replace(' ', "\t")).unwrap();
+    let odd = TREEBANK.replace("tea", "<b>").replace("good", "<script>");
+    fs::write(folder.path().join("odd.conllu"), odd.replace(' ', "\t")).unwrap();
     fs::write(folder.path().join("long.txt"), "a ".repeat(50_000)).unwrap();
     fs::create_dir(folder.path().join("talks")).unwrap();
     for (name, text) in SPEECHES {
@@ -27,8 +30,9 @@ fn run(command: &str) -> Result<String, String> {
     let mut words = command.split(' ').map(|word| word.replace('·', " "));
     let mut program = Command::new(common::program(&words.next().unwrap()));
     let output = program.args(words).current_dir(&folder).output().unwrap();
+    let page = fs::read_to_string(folder.path().join("page.html")).unwrap_or_default();
     match output.status.success() {
-        true => Ok(String::from_utf8(output.stdout).unwrap()),
+        true => Ok(String::from_utf8(output.stdout).unwrap() + &page),
         false => Err(String::from_utf8(output.stderr).unwrap()),
     }
 }
@@ -117,4 +121,58 @@ fn keywords_of_one_part_against_another() {
 fn a_timeout_is_an_error() {
     let quadratic = "kwic x:[]·[]*·y:[]·::·x.word·!=·y.word long.txt --cql --timeout 0.2";
     assert!(run(quadratic).unwrap_err().contains("raise --timeout"));
+}
+
+#[test]
+fn a_sketch_its_rows_lines_and_its_neighbours() {
+    let table = run("sketch tea a.conllu --format tsv").unwrap();
+    assert!(
+        table.starts_with("relation\tcollocate\tfrequency\tscore\texample\namod\tgood\t2\t14\t"),
+        "{table}"
+    );
+    assert_eq!(
+        first_column("sketch tea a.conllu --from-tags"),
+        "amod obj_of"
+    );
+    assert_eq!(
+        first_column("sketch tea a.conllu --lines obj_of make"),
+        "a.conllu a.conllu"
+    );
+    assert_eq!(
+        first_column("sketch tea a.conllu --similar --min-frequency 1"),
+        "point"
+    );
+    assert_eq!(
+        first_column("sketch point a.conllu --versus tea"),
+        "obj_of amod"
+    );
+    assert!(run("sketch war talks").unwrap_err().contains("--train"));
+    assert!(run("sketch war talks --train a.conllu").is_ok());
+}
+
+#[test]
+fn trends_of_words_and_of_a_query() {
+    let by_year = "trends talks --path-attributes {year}-{who} --by year";
+    assert_eq!(first_column(by_year), "war");
+    assert_eq!(
+        first_column(&format!("{by_year} --query peace")),
+        "999 1990 1995 2005"
+    );
+    assert_eq!(
+        run("kwic war talks --good-examples --count").unwrap(),
+        "4\n"
+    );
+}
+
+#[test]
+fn pages_keep_text_as_text() {
+    for command in [
+        "sketch <b> odd.conllu --min-frequency 1",
+        "sketch <b> odd.conllu --min-frequency 1 --versus <script>",
+        "trends talks --path-attributes {year}-{who} --by year --query <b><script>",
+    ] {
+        let output = run(&format!("{command} --html page.html")).unwrap();
+        let (_, page) = output.split_once("<!doctype html>").unwrap();
+        assert!(page.contains("&lt;b&gt;") && !page.contains("<script>"));
+    }
 }

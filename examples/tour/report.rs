@@ -82,7 +82,7 @@ pub fn write_html(chapters: &[Chapter], out: &mut dyn Write) -> Result<()> {
     writeln!(
         out,
         "<style>\n{}</style>\n<header><b>Lexometry</b>",
-        include_str!("report.css")
+        cli::page::STYLE
     )?;
     for (number, chapter) in chapters.iter().enumerate() {
         writeln!(

@@ -12,6 +12,9 @@
 //! | How freely a string combines | [`Branching`] |
 //! | The words that are typical of a corpus | [`Keywords`], [`FrequencyList`] |
 //! | How evenly a word is spread | [`Parts`] |
+//! | A word's collocates by grammatical relation, and words like it | [`Sketcher`] |
+//! | The sentences that a dictionary could quote | [`GoodExamples`] |
+//! | Change over time | [`Timeline`], [`Trends`] |
 //!
 //! ```
 //! use lexometry_association::Collocates;
@@ -30,6 +33,7 @@ mod collocates;
 mod contingency;
 mod dispersion;
 mod frequency_list;
+mod good_examples;
 mod keywords;
 mod measure;
 mod ngrams;
@@ -37,8 +41,10 @@ mod options;
 mod pairs;
 mod ranking;
 mod segment_starts;
+mod sketch;
 mod slots;
 mod tasks;
+mod trends;
 mod window_counts;
 
 pub use branching::{Branching, Variety};
@@ -46,6 +52,7 @@ pub use collocates::{Collocate, CollocateList, Collocates};
 pub use contingency::Contingency;
 pub use dispersion::{Dispersion, Parts};
 pub use frequency_list::FrequencyList;
+pub use good_examples::{Flaw, GoodExamples};
 pub use keywords::{Keyword, Keywords};
 pub use lexometry_base::Ranked;
 pub use lexometry_base::{Error, ErrorKind, Result};
@@ -54,3 +61,5 @@ pub use measure::{Measure, Score, SimpleMaths};
 pub use ngrams::{Ngram, NgramList, Ngrams};
 pub use options::MAX_WINDOW;
 pub use pairs::{Pair, PairList, Pairs};
+pub use sketch::{SimilarWord, SketchDifference, SketchGrammar, SketchRow, Sketcher};
+pub use trends::{Period, Rate, Timeline, Trend, Trends};

@@ -100,7 +100,15 @@ macro_rules! shared_options {
             self
         }
 
-        /// Keeps only what is seen this often or more. The default is 2.
+        $crate::options::listing_options!("2");
+    };
+}
+pub(crate) use shared_options;
+
+/// The setters that say what is listed, for a finder with this least frequency by default.
+macro_rules! listing_options {
+    ($min_frequency:literal) => {
+        #[doc = concat!("Keeps only what is seen this often or more. The default is ", $min_frequency, ".")]
         pub fn min_frequency(mut self, min_frequency: usize) -> Self {
             self.options.min_frequency = min_frequency.max(1);
             self
@@ -125,4 +133,4 @@ macro_rules! shared_options {
         }
     };
 }
-pub(crate) use shared_options;
+pub(crate) use listing_options;

@@ -109,7 +109,10 @@ pub mod prelude {
     #[cfg(feature = "alignment")]
     pub use crate::alignment::{SentenceAligner, WordAligner};
     #[cfg(feature = "association")]
-    pub use crate::association::{Collocates, FrequencyList, Keywords, Measure, Ngrams, Pairs};
+    pub use crate::association::{
+        Collocates, FrequencyList, GoodExamples, Keywords, Measure, Ngrams, Pairs, Sketcher,
+        Timeline, Trends,
+    };
     pub use crate::base::Tabular;
     #[cfg(feature = "clustering")]
     pub use crate::clustering::WordClusterer;

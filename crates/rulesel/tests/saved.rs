@@ -119,15 +119,36 @@ fn damage_behind_a_good_checksum_is_refused_or_harmless() {
 #[test]
 fn version_1_is_written_back_byte_for_byte() -> Result<()> {
     let copy = tempfile::NamedTempFile::new()?;
-    for (file, (name, _, _)) in FILES.iter().enumerate() {
+    // Taggers are now written in version 2.
+    for (file, (name, _, _)) in FILES[..3].iter().enumerate() {
         let original = fixture(name);
         match file {
             0 => Tree::<Classes>::open(&original)?.save(&copy)?,
             1 => Tree::<Numbers>::open(&original)?.save(&copy)?,
-            2 => LogisticModel::open(&original)?.save(&copy)?,
-            _ => Tagger::open(&original)?.save(&copy)?,
+            _ => LogisticModel::open(&original)?.save(&copy)?,
         }
         assert_eq!(std::fs::read(&copy)?, std::fs::read(original)?, "{name}");
     }
+    Ok(())
+}
+
+#[test]
+fn taggers_of_version_2_have_lemmas_and_those_of_version_1_none() -> Result<()> {
+    let lemmas = ["the", "running", "I", "run"].repeat(12);
+    let trained = Tagger::trainer()
+        .min_frequency(20)
+        .train(&treebank().with_layer("lemma", lemmas)?)?;
+    let copy = tempfile::NamedTempFile::new()?;
+    trained.save(&copy)?;
+    assert_eq!(Tagger::open(&copy)?, trained);
+    let tagged = |name| Tagger::open(fixture(name))?.tag(&treebank());
+    assert_eq!(
+        tagged("tagger-2.lxm")?
+            .view()
+            .layer("lemma")?
+            .frequency("running"),
+        12
+    );
+    assert!(tagged("tagger-1.lxm")?.layers().eq(["word", "pos"]));
     Ok(())
 }

@@ -60,6 +60,39 @@ fn tags_in_the_input_are_not_looked_at() {
 }
 
 #[test]
+fn lemmas_come_from_the_table_and_from_endings() {
+    let pairs = "made/make carried/carry hurried/hurry baked/bake liked/like walked/walk \
+                 talked/talk asked/ask hike/hike Walked/walk";
+    let (words, lemmas): (Vec<_>, Vec<_>) =
+        pairs.split(' ').filter_map(|it| it.split_once('/')).unzip();
+    let verbs = |words: &[&str]| {
+        let corpus = Corpus::from_segments(words).unwrap();
+        corpus.with_layer("pos", vec!["VERB"; words.len()]).unwrap()
+    };
+    let tagger = Tagger::train(&verbs(&words).with_layer("lemma", lemmas).unwrap()).unwrap();
+    let text = verbs(&["Made", "Married", "hiked", "parked", "é"]);
+    let lemmas = |corpus: Corpus| {
+        let view = corpus.view().layer("lemma").unwrap().case(Case::Written);
+        view.phrase(view.spans()[0])
+    };
+    assert_eq!(lemmas(tagger.tag(&text).unwrap()), "make marry hike park é");
+
+    let given = text
+        .with_layer("lemma", ["MAKE", "b", "c", "d", "e"])
+        .unwrap();
+    assert_eq!(lemmas(tagger.tag(&given).unwrap()), "MAKE b c d e");
+    assert_eq!(tagger.evaluate_lemmas(&given).unwrap(), Some(0.2));
+
+    let blank = "1\tmade\t_\t_\t_\t_\t_\t_\t_\t_\n";
+    let (tagged, mut filled) = (
+        tagger.tag(&read(Format::Conllu, blank)).unwrap(),
+        Vec::new(),
+    );
+    rewrite_conllu(blank, &tagged, &mut filled).unwrap();
+    assert!(filled.starts_with(b"1\tmade\tmake\tVERB\t_"));
+}
+
+#[test]
 fn training_needs_tags() {
     let untagged = Corpus::from_segments(["no tags"]).unwrap();
     common::assert_fails(Tagger::train(&untagged), ErrorKind::Parameter, "`pos`");

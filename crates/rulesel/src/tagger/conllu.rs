@@ -5,14 +5,16 @@ use std::io::{BufWriter, Write};
 use lexometry_base::{check, escape};
 use lexometry_corpus_index::{Corpus, Position};
 
-use super::tag_view;
+use super::{LEMMA_LAYER, UNKNOWN, tag_view};
 use crate::Result;
 
-/// The place of UPOS among the columns, from 0.
+/// The places of LEMMA and UPOS among the columns, from 0.
+const LEMMA_COLUMN: usize = 2;
 const UPOS_COLUMN: usize = 3;
 
 /// Copies the CoNLL-U text that a corpus was read from, with the corpus's `pos` layer as UPOS.
-/// Comments, multiword tokens, empty nodes and all other columns stay as they are.
+/// A LEMMA of `_` takes the value of any `lemma` layer. Comments, multiword tokens, empty nodes
+/// and all other columns stay as they are.
 ///
 /// # Errors
 /// The corpus has no `pos` layer, the text has another number of words, or writing fails.
@@ -28,13 +30,22 @@ pub fn rewrite_conllu(original: &str, corpus: &Corpus, writer: impl Write) -> Re
         lines().filter(|line| is_word(line)).count(),
     )?;
     let (view, mut out) = (tag_view(corpus)?, BufWriter::new(writer));
-    let mut tags = (0..).map(|position| escape::tsv(view.word_at(Position(position))));
+    let (lemmas, mut positions) = (view.layer(LEMMA_LAYER).ok(), (0..).map(Position));
     for line in lines() {
-        let tag = if is_word(line) { tags.next() } else { None };
+        let position = if is_word(line) {
+            positions.next()
+        } else {
+            None
+        };
         for (column, cell) in line.split_inclusive('\t').enumerate() {
-            match &tag {
-                Some(tag) if column == UPOS_COLUMN => write!(out, "{tag}\t")?,
-                _ => out.write_all(cell.as_bytes())?,
+            let layer = match column {
+                UPOS_COLUMN => Some(&view),
+                LEMMA_COLUMN if cell.trim() == UNKNOWN => lemmas.as_ref(),
+                _ => None,
+            };
+            match layer.zip(position) {
+                Some((layer, at)) => write!(out, "{}\t", escape::tsv(layer.word_at(at)))?,
+                None => out.write_all(cell.as_bytes())?,
             }
         }
     }

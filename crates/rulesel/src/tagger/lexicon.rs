@@ -7,7 +7,7 @@ use lexometry_corpus_index::{Case, Corpus, Position};
 use lexometry_language::{ending, fold};
 use serde::{Deserialize, Serialize};
 
-use super::{TAG_LAYER, spelling, tag_view};
+use super::{TAG_LAYER, UNKNOWN, spelling, tag_view};
 use crate::{Error, Result};
 
 /// Words that occur at most this often show what unknown words are like.
@@ -16,8 +16,6 @@ const RARE: u64 = 10;
 const MAX_ENDING: usize = 5;
 /// An ending says something once this many words have it.
 const MIN_WORDS: u64 = 3;
-/// The tag of CoNLL-U for a word that has none.
-const UNTAGGED: &str = "_";
 
 /// Tags with their counts, commonest first.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -213,7 +211,7 @@ impl TagLexicon {
 }
 
 pub(super) fn is_tag(tag: &str) -> bool {
-    !tag.is_empty() && tag != UNTAGGED
+    !tag.is_empty() && tag != UNKNOWN
 }
 
 /// The word's shape with each of its endings, from the empty one.

@@ -4,6 +4,7 @@ mod apply;
 mod conllu;
 mod examples;
 mod features;
+mod lemmas;
 mod lexicon;
 mod lin;
 mod rules;
@@ -13,6 +14,8 @@ mod train;
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
+use lemmas::Lemmas;
 use lexometry_corpus_index::{Case, Corpus, View};
 use lexometry_language::fold;
 use serde::{Deserialize, Serialize};
@@ -30,14 +33,17 @@ use crate::{Confusion, Result, Tree};
 const SETTLED: u64 = 10;
 /// The layer that tags are read from and written to.
 const TAG_LAYER: &str = "pos";
+const LEMMA_LAYER: &str = "lemma";
+/// What CoNLL-U has for a value that is not given.
+const UNKNOWN: &str = "_";
 
 /// The tags of a corpus, as written.
 fn tag_view(corpus: &Corpus) -> Result<View> {
     Ok(corpus.view().layer(TAG_LAYER)?.case(Case::Written))
 }
 
-/// The tag of each token in turn.
-fn each_tag(tags: &View) -> impl Iterator<Item = &str> {
+/// The tag or lemma of each token in turn.
+fn each_value(tags: &View) -> impl Iterator<Item = &str> {
     tags.segments()
         .flat_map(|segment| tags.ids(segment))
         .map(|id| tags.word(id))
@@ -51,6 +57,9 @@ fn each_tag(tags: &View) -> impl Iterator<Item = &str> {
 ///
 /// Treebanks split *don't* and *manual's* in two, and raw text does not. An unknown word that ends
 /// in a known clitic gets the tag of what precedes the clitic.
+///
+/// From a treebank with lemmas it also learns those: a table by form and tag, and rules on endings
+/// for the forms that it has not seen.
 ///
 /// ```
 /// use lexometry_corpus_index::Corpus;
@@ -74,6 +83,7 @@ pub struct Tagger {
     /// These two are absent if they had no examples.
     shared: Option<Tree>,
     unknown: Option<Tree>,
+    lemmas: Lemmas,
 }
 
 /// What decides a word's tag; see [`Tagger`] for an example.
@@ -118,12 +128,71 @@ impl Tagger {
         }
     }
 
-    /// The corpus with a `pos` layer of predicted tags. Any tags that it had are not looked at.
+    /// The corpus with a `pos` layer of predicted tags. Any tags that it had are not looked at. If
+    /// it has no lemmas, it gets [those](Self::lemmatize) too.
     ///
     /// # Errors
     /// The layer cannot be added.
     pub fn tag(&self, corpus: &Corpus) -> Result<Corpus> {
-        apply::tag(self, corpus)
+        let tagged = apply::tag(self, corpus)?;
+        match corpus.layers().any(|layer| layer == LEMMA_LAYER) {
+            true => Ok(tagged),
+            false => self.lemmatize(&tagged),
+        }
+    }
+
+    /// A tagged corpus with a `lemma` layer of predicted lemmas, in place of any that it had. A
+    /// tagger that learned none leaves it as it is.
+    ///
+    /// ```
+    /// # use lexometry_corpus_index::{Corpus, Position};
+    /// # use lexometry_rulesel::Tagger;
+    /// let train = Corpus::from_segments(["cities ladies"])?.with_layer("pos", ["NOUN"; 2])?;
+    /// let tagger = Tagger::train(&train.with_layer("lemma", ["city", "lady"])?)?;
+    /// let text = Corpus::from_segments(["ponies"])?.with_layer("pos", ["NOUN"])?;
+    /// assert_eq!(tagger.lemmatize(&text)?.view().layer("lemma")?.word_at(Position(0)), "pony");
+    /// # Ok::<(), lexometry_rulesel::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The corpus has no `pos` layer.
+    pub fn lemmatize(&self, corpus: &Corpus) -> Result<Corpus> {
+        if self.lemmas.is_empty() {
+            return Ok(corpus.clone());
+        }
+        let (words, tags) = (corpus.view().case(Case::Written), tag_view(corpus)?);
+        let pairs = || {
+            words
+                .spans()
+                .iter()
+                .flat_map(|&span| words.ids(span).zip(tags.ids(span)))
+        };
+        let mut lemmas = HashMap::default();
+        for (word, tag) in pairs() {
+            let host = || self.lexicon.host(words.word(word));
+            lemmas
+                .entry((word, tag))
+                .or_insert_with(|| self.lemmas.lemma(host(), tags.word(tag)));
+        }
+        corpus.with_layer(LEMMA_LAYER, pairs().map(|pair| &lemmas[&pair]))
+    }
+
+    /// The share of a treebank's lemmas that come out right, case aside, from predicted tags.
+    /// There is none if the treebank or the tagger has no lemmas.
+    ///
+    /// # Errors
+    /// A layer cannot be added.
+    pub fn evaluate_lemmas(&self, treebank: &Corpus) -> Result<Option<f64>> {
+        let (Ok(gold), false) = (treebank.view().layer(LEMMA_LAYER), self.lemmas.is_empty()) else {
+            return Ok(None);
+        };
+        let predicted = self
+            .lemmatize(&self.tag(treebank)?)?
+            .view()
+            .layer(LEMMA_LAYER)?;
+        let pairs = each_value(&gold).zip(each_value(&predicted));
+        let right = pairs.filter(|(gold, predicted)| gold == predicted).count();
+        Ok(Some(right as f64 / treebank.len().max(1) as f64))
     }
 
     /// Tags a treebank, and compares the result with its own `pos` tags, token by token.
@@ -132,8 +201,10 @@ impl Tagger {
     /// The treebank has no `pos` layer.
     pub fn evaluate(&self, treebank: &Corpus) -> Result<Confusion> {
         let gold = tag_view(treebank)?;
-        let predicted = tag_view(&self.tag(treebank)?)?;
-        Ok(Confusion::new(each_tag(&gold).zip(each_tag(&predicted))))
+        let predicted = tag_view(&apply::tag(self, treebank)?)?;
+        Ok(Confusion::new(
+            each_value(&gold).zip(each_value(&predicted)),
+        ))
     }
 
     /// The tree that decides a written word's tag, if any does.

@@ -6,7 +6,7 @@ use lexometry_base::{Encoding, Source, Text};
 use lexometry_concordance::{Condition, Query, Strategy};
 use lexometry_corpus_index::{Corpus, Position};
 
-use super::{TagLexicon, each_tag, tag_view};
+use super::{TagLexicon, each_value, tag_view};
 use crate::{Error, Result, RuleSet};
 
 /// A pattern or its part on either side of `@` may match in any way, and not only in the shortest.
@@ -196,8 +196,8 @@ impl TagRules {
                 .map_err(|error| self.place(error, rule))?;
             firings.push((rule.tag(), tokens.into_iter().map(Position::index)));
         }
-        let gold: Vec<&str> = each_tag(&gold).collect();
-        let usual: Vec<&str> = each_tag(&usual).collect();
+        let gold: Vec<&str> = each_value(&gold).collect();
+        let usual: Vec<&str> = each_value(&usual).collect();
         RuleSet::ordered(&gold, &usual, firings)
     }
 

@@ -5,18 +5,20 @@ use std::{collections::BTreeMap, path::Path};
 use lexometry_base::envelope::{Archive, Kind, Writer};
 use serde::{Deserialize, Serialize};
 
-use super::{TagLexicon, Tagger, features};
+use super::{Lemmas, TagLexicon, Tagger, features};
 use crate::{Result, Tree};
 
-const KIND: Kind = Kind::new("tagger", 1);
+const KIND: Kind = Kind::new("tagger", 2);
 
-/// Version 1. The lexicon and the trees are written through layouts of their own.
+/// Version 2. Its parts are written through layouts of their own.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Layout {
     lexicon: TagLexicon,
     own: BTreeMap<String, Tree>,
     shared: Option<Tree>,
     unknown: Option<Tree>,
+    #[serde(default)]
+    lemmas: Lemmas,
 }
 
 impl Tagger {
@@ -33,7 +35,22 @@ impl Tagger {
     /// # Errors
     /// The file cannot be read, holds something else, or is damaged.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Archive::open(path, KIND)?.value("tagger")
+        let archive = Archive::open(path, KIND)?;
+        if archive.version() > 1 {
+            return archive.value("tagger");
+        }
+        // Version 1 has the same fields, but for the lemmas.
+        let (lexicon, own, shared, unknown) = archive.value("tagger")?;
+        let layout = Layout {
+            lexicon,
+            own,
+            shared,
+            unknown,
+            lemmas: Lemmas::default(),
+        };
+        layout
+            .try_into()
+            .map_err(|problem| archive.damaged(problem))
     }
 }
 
@@ -44,6 +61,7 @@ impl From<Tagger> for Layout {
             own: tagger.own,
             shared: tagger.shared,
             unknown: tagger.unknown,
+            lemmas: tagger.lemmas,
         }
     }
 }
@@ -57,6 +75,7 @@ impl TryFrom<Layout> for Tagger {
             own: layout.own,
             shared: layout.shared,
             unknown: layout.unknown,
+            lemmas: layout.lemmas,
         };
         // Features are found by number, so a tree's must be the first of ours.
         for (_, tree) in tagger.trees() {

@@ -11,7 +11,7 @@ use lexometry_language::fold;
 use rayon::prelude::*;
 
 use super::{
-    Group, TagLexicon, Tagger,
+    Group, Lemmas, TagLexicon, Tagger,
     examples::{Collector, Examples, Treebank},
     features::{self, CONTEXT_FEATURES, FEATURES},
     lin, tag_view,
@@ -62,7 +62,8 @@ impl TaggerTrainer {
         }
     }
 
-    /// Learns the `pos` tags of a corpus. Tokens tagged `_` or not at all are only context.
+    /// Learns the `pos` tags of a corpus, and any lemmas. Tokens tagged `_` or not at all are only
+    /// context.
     ///
     /// # Errors
     /// The corpus has no `pos` layer or no tagged token, an option is out of range, or the work is
@@ -99,6 +100,7 @@ impl TaggerTrainer {
             own: BTreeMap::new(),
             shared: None,
             unknown: None,
+            lemmas: Lemmas::train(corpus)?,
         };
         for (group, tree) in self.grow(collector.examples, &collector.symbols)? {
             match group {

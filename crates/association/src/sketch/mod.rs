@@ -1,0 +1,212 @@
+//! Word sketches, after Kilgarriff, Rychlý, Smrž and Tugwell: a word's collocates by grammatical
+//! relation.
+//!
+//! Dependencies or a grammar give links between tokens. Each link is a triple of word, relation and
+//! collocate for both of its ends, and every score comes from counts of triples.
+
+mod dependencies;
+mod difference;
+mod grammar;
+mod links;
+mod rows;
+mod similar;
+mod triples;
+
+use std::sync::{Arc, OnceLock};
+
+pub use difference::SketchDifference;
+pub use grammar::SketchGrammar;
+use lexometry_base::{Monitor, Ranked};
+use lexometry_corpus_index::{Case, View, WordId};
+use links::Links;
+pub use rows::SketchRow;
+pub use similar::SimilarWord;
+use triples::Counter;
+
+use crate::{Error, Result};
+
+const TAG_LAYER: &str = "pos";
+
+/// Makes the word sketches of one corpus or view: from its dependencies if it has them, and
+/// otherwise from its tags by a [`SketchGrammar`].
+///
+/// Words are lemmas if the view is on the words and the corpus has that layer. The score is
+/// Rychlý's logDice, 14 + log₂(2·f(w,r,c) / (f(w,r,·) + f(·,r,c))). A sketch reads the corpus twice
+/// and needs nothing computed beforehand. Clones share the matches of a grammar.
+///
+/// ```
+/// # use lexometry_association::Sketcher;
+/// # use lexometry_corpus_index::Corpus;
+/// let corpus = Corpus::from_segments(["make strong tea", "make weak tea"])?
+///     .with_layer("pos", ["VERB", "ADJ", "NOUN"].repeat(2))?;
+/// let row = &Sketcher::new(&corpus).sketch("tea")?[0];
+/// assert_eq!((&*row.relation, &*row.collocate, row.frequency), ("obj_of", "make", 2));
+/// assert_eq!((&*row.example, row.score), ("make strong tea", 14.0));
+/// # Ok::<(), lexometry_association::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sketcher {
+    view: View,
+    grammar: Option<SketchGrammar>,
+    links: Arc<OnceLock<Links>>,
+    pos: Option<String>,
+    min_frequency: usize,
+    per_relation: usize,
+    top: usize,
+    progress: Monitor,
+}
+
+impl Sketcher {
+    /// A sketcher that lists all that is seen twice or more.
+    pub fn new(view: impl Into<View>) -> Self {
+        let view = view.into();
+        let lemmas = view.layer("lemma").ok();
+        Self {
+            view: lemmas
+                .filter(|_| view.layer_name() == "word")
+                .unwrap_or(view),
+            grammar: None,
+            links: Arc::default(),
+            pos: None,
+            min_frequency: 2,
+            per_relation: usize::MAX,
+            top: usize::MAX,
+            progress: Monitor::default(),
+        }
+    }
+
+    /// Finds relations by this grammar, even if the corpus has dependencies.
+    pub fn grammar(self, grammar: SketchGrammar) -> Self {
+        Self {
+            grammar: Some(grammar),
+            links: Arc::default(),
+            ..self
+        }
+    }
+
+    /// Counts the word only where it has this tag on the layer `pos`, in any letter case.
+    pub fn pos(self, tag: &str) -> Self {
+        Self {
+            pos: Some(tag.into()),
+            ..self
+        }
+    }
+
+    /// Keeps only what is seen this often or more. The default is 2.
+    pub fn min_frequency(self, min_frequency: usize) -> Self {
+        Self {
+            min_frequency: min_frequency.max(1),
+            ..self
+        }
+    }
+
+    /// Keeps only the best rows of each relation.
+    pub fn per_relation(self, per_relation: usize) -> Self {
+        Self {
+            per_relation,
+            ..self
+        }
+    }
+
+    /// Keeps only the best rows of all.
+    pub fn top(self, top: usize) -> Self {
+        Self { top, ..self }
+    }
+
+    /// Reports progress to a monitor, which can also cancel the work.
+    pub fn progress(self, progress: impl Into<Monitor>) -> Self {
+        Self {
+            progress: progress.into(),
+            ..self
+        }
+    }
+
+    /// The view whose words are sketched.
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// A word's collocates: the commonest relations first, and in each the best scores. A word that
+    /// the corpus lacks has none.
+    ///
+    /// # Errors
+    /// If the corpus has neither dependencies nor the tags that the grammar needs.
+    pub fn sketch(&self, word: &str) -> Result<Ranked<SketchRow>> {
+        let counter = self.counter()?;
+        let profiles = counter.profiles([self.view.id(word)], self.tag()?)?;
+        let [profile] = &profiles;
+        Ok(rows::list(self, &counter, profile))
+    }
+
+    /// The collocates of two words side by side. In each relation, those that lean most to the
+    /// first word come first, the shared ones in the middle, and those of the second word last.
+    /// [`per_relation`](Self::per_relation) holds for each of the three kinds.
+    pub fn difference(&self, word: &str, other: &str) -> Result<Ranked<SketchDifference>> {
+        let counter = self.counter()?;
+        let words = [word, other].map(|word| self.view.id(word));
+        let profiles = counter.profiles(words, self.tag()?)?;
+        Ok(difference::list(self, &counter, &profiles))
+    }
+
+    /// The words whose sketches are most like this one's, within its part of speech: the one that
+    /// was [asked for](Self::pos), or else its commonest.
+    pub fn similar(&self, word: &str) -> Result<Ranked<SimilarWord>> {
+        let counter = self.counter()?;
+        let tag = self.tag()?;
+        let Some(word) = self.view.id(word) else {
+            return Ok(Vec::new().into());
+        };
+        similar::list(
+            self,
+            &counter,
+            word,
+            tag.or_else(|| self.commonest_tag(word)),
+        )
+    }
+
+    fn counter(&self) -> Result<Counter<'_>> {
+        let links = match self.links.get() {
+            Some(links) => links,
+            None => {
+                let links = Links::find(&self.view, self.grammar.as_ref(), &self.progress)?;
+                self.links.get_or_init(|| links)
+            }
+        };
+        Ok(Counter {
+            view: &self.view,
+            tags: self.tags().ok(),
+            links,
+            progress: &self.progress,
+        })
+    }
+
+    fn tags(&self) -> Result<View> {
+        Ok(self.view.whole().layer(TAG_LAYER)?.case(Case::Folded))
+    }
+
+    /// The tag that was asked for.
+    fn tag(&self) -> Result<Option<WordId>> {
+        let Some(tag) = &self.pos else {
+            return Ok(None);
+        };
+        let tags = self.tags()?;
+        let known = tags.vocabulary().iter().map(|(id, _)| tags.spelling(id));
+        tags.id(tag)
+            .map(Some)
+            .ok_or_else(|| Error::unknown("tag", tag, known))
+    }
+
+    fn commonest_tag(&self, word: WordId) -> Option<WordId> {
+        let tags = self.tags().ok()?;
+        let (words, mut counts) = (self.view.stream(), vec![0u32; tags.vocabulary().len()]);
+        for &span in self.view.spans() {
+            let own = span
+                .positions()
+                .zip(words.ids(span))
+                .filter(|&(_, id)| id == word);
+            own.for_each(|(at, _)| counts[tags.id_at(at).index()] += 1);
+        }
+        let commonest = counts.into_iter().zip(0..).max();
+        commonest.map(|(_, tag)| WordId(tag))
+    }
+}
