@@ -143,6 +143,7 @@ mod guides {
         Concordance "docs/concordance.md"
         Queries "docs/queries.md"
         Association "docs/association.md"
+        Sketches "docs/sketches.md"
         Rulesel "docs/rulesel.md"
         Clustering "docs/clustering.md"
         Termextract "docs/termextract.md"
