@@ -27,7 +27,8 @@ struct Args {
     /// List only what is seen this often or more
     #[arg(long, value_name = "N", default_value_t = 2)]
     min_frequency: usize,
-    /// List this many collocates in each relation [default: 8, or all with --top or --all]
+    /// List this many collocates in each relation [default: 8; with --top or --all, all of them and
+    /// pronouns too]
     #[arg(long, value_name = "N", conflicts_with_all = ["similar", "lines"])]
     per_relation: Option<usize>,
     /// Find relations by the queries in this file
@@ -137,12 +138,10 @@ impl Args {
 
     fn limited(&self, sketcher: Sketcher) -> Sketcher {
         let OutputArgs { top, all, .. } = self.output;
-        let usual = if all || top.is_some() {
-            usize::MAX
-        } else {
-            PER_RELATION
-        };
+        let is_summary = !all && top.is_none();
+        let usual = if is_summary { PER_RELATION } else { usize::MAX };
         sketcher
+            .keep_pronouns(!is_summary)
             .per_relation(self.per_relation.unwrap_or(usual))
             .top(top.unwrap_or(usize::MAX))
     }

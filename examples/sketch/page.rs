@@ -52,7 +52,9 @@ fn collocate(row: &SketchRow, view: &View) -> Result<String> {
             &line.right(),
         ]
         .map(xml);
-        format!("<li title=\"{document}\">{left} <mark>{hit}</mark> {right}")
+        let is_joined = !right.is_empty() && !view.stream().space_before(line.hit.span.end);
+        let space = if is_joined { "" } else { " " };
+        format!("<li title=\"{document}\">{left} <mark>{hit}</mark>{space}{right}")
     };
     let lines: String = hits.lines().map(item).collect();
     let (word, example) = (xml(&row.collocate), xml(&row.example));

@@ -181,6 +181,14 @@ fn the_universal_grammar_finds_heads_past_their_modifiers() -> Result<()> {
         shown(&sketcher.clone().per_relation(1).top(2).sketch("tea")?),
         [expected[2], expected[5]]
     );
+    let of_brew = |sketcher: Sketcher| sketcher.sketch("brew").map(|rows| rows.len());
+    assert_eq!(
+        (
+            of_brew(sketcher.clone())?,
+            of_brew(sketcher.clone().keep_pronouns(false))?
+        ),
+        (2, 1)
+    );
     assert!(sketcher.sketch("coffee")?.is_empty());
     assert!(
         sketcher

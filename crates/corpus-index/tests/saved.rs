@@ -6,7 +6,9 @@ use lexometry_base::{
     envelope::{Kind, Writer},
     replace_file,
 };
-use lexometry_corpus_index::{Corpus, ErrorKind, Language, Reader, Result, Source, Span};
+use lexometry_corpus_index::{
+    Case, Corpus, ErrorKind, Language, Position, Reader, Result, Source, Span, View,
+};
 
 const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/corpus-1.lxm");
 
@@ -149,4 +151,55 @@ fn is_refused(opened: Result<Corpus>, reason: &str) -> bool {
     opened.is_err_and(|error| {
         error.kind() == ErrorKind::Damaged && error.to_string().contains(reason)
     })
+}
+
+/// It has every section: tags as planes, many lemmas, elements, relations and offsets.
+fn annotated_sample() -> Result<Corpus> {
+    let mut vrt = String::from(
+        "<!-- #vrt positional-attributes: word lemma pos head deprel -->\n<text year=\"1999\">\n\
+         <s>\n<name type=\"place\">\nBern\tBern\tPROPN\t2\tnsubj\n</name>\ngrew\tgrow\tVERB\t0\troot\n</s>\n<s>\n",
+    );
+    vrt.extend((0..260).map(|number| format!("w\t{number}\tX\t0\tdep\n")));
+    vrt += "</s>\n</text>\n";
+    let sources = [
+        Source::reader("a.vrt", vrt.as_bytes()),
+        Source::reader("b.txt", "Çà BERN.".as_bytes()),
+    ];
+    Reader::new().keep_offsets(true).read(sources)
+}
+
+#[test]
+fn a_file_of_version_2_opens_whole() -> Result<()> {
+    let path = FIXTURE.replace("corpus-1", "corpus-2");
+    //FIXTURE
+    annotated_sample()?.save(&path)?;
+    //END
+    let corpus = Corpus::open(path)?;
+    let (view, written) = (corpus.view(), corpus.view().case(Case::Written));
+    let original = annotated_sample()?.view().case(Case::Written);
+    for layer in ["word", "lemma", "pos", "head", "deprel"] {
+        let all = |view: &View| view.layer(layer).map(|it| it.phrase(it.spans()[0]));
+        assert_eq!(all(&written)?, all(&original)?);
+    }
+    let name = corpus.elements("name")?.spans()[0];
+    assert_eq!(
+        corpus.element_attribute("name", "type")?.value_of(name),
+        Some("place")
+    );
+    assert_eq!(view.subcorpus(["year<2000"])?.len(), 262);
+    assert_eq!(corpus.relations()?.heads()(name.start), Some(name.end));
+
+    let places = |view: View, value| {
+        let candidates = view.candidates(view.id(value)).unwrap();
+        candidates.positions().collect::<Vec<_>>()
+    };
+    assert_eq!(places(written.layer("lemma")?, "259"), [Position(261)]);
+    let shouted = Span::at(places(written.clone(), "BERN")[0], 1);
+    assert_eq!(corpus.locate(shouted).characters, Some(3..7));
+    let (tags, mut verbs) = (view.layer("pos")?, [!0]);
+    tags.value_masks(|tag| Some(tag) == tags.id("VERB"))
+        .unwrap()
+        .retain(0, &mut verbs);
+    assert_eq!(verbs, [0b10]);
+    Ok(())
 }

@@ -2,11 +2,12 @@
 
 mod duplicates;
 mod flaws;
+mod judge;
 
 use duplicates::Distinct;
 pub use flaws::Flaw;
-use flaws::Judge;
 use foldhash::HashMap;
+use judge::Judge;
 use lexometry_base::{Monitor, check};
 use lexometry_concordance::{Concordance, Context};
 use lexometry_corpus_index::{Case, Span, View, WordId};
@@ -115,9 +116,10 @@ impl GoodExamples {
 
     /// Each sentence that has a hit, in corpus order.
     fn judge(&self, hits: &Concordance, words: &View) -> Result<Vec<Example>> {
-        let (judge, typical) = (Judge::new(words), Typical::new(hits, words)?);
         let placed = with_sentences(hits);
         let sentences: Vec<_> = placed.chunk_by(|a, b| a.0 == b.0).collect();
+        let judge = Judge::new(words, sentences.iter().map(|same| same[0].0));
+        let typical = Typical::new(hits, words)?;
         let judge_sentence = |(done, same): (usize, &&[(Span, usize)])| {
             if done.is_multiple_of(SENTENCES_PER_TASK) {
                 self.progress

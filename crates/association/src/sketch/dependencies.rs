@@ -13,6 +13,8 @@ const GRAMMATICAL: &str = "_ aux case cc clf cop dep det discourse expl fixed go
 /// These take their dependent's preposition into their name, unless the subtype says it already.
 const PREPOSITIONAL: [&str; 2] = ["obl", "nmod"];
 const TELLING_SUBTYPES: [&str; 2] = ["poss", "agent"];
+/// Loops over so many tokens end seldom, and their arrays stay in the nearest cache.
+const BATCH_TOKENS: usize = 512;
 
 #[derive(Debug)]
 pub(super) struct Dependencies {
@@ -57,15 +59,17 @@ impl Role {
     }
 }
 
-/// The tokens of one sentence, numbered from zero.
+/// Some adjacent sentences, with their tokens numbered from zero.
 #[derive(Default)]
-struct Sentence {
-    heads: Vec<Option<usize>>,
+struct Batch {
+    span: Span,
+    /// A token with no head is its own.
+    heads: Vec<u32>,
     /// Each token's preposition.
     markers: Vec<Span>,
-    /// The dependents of links, and what may be words of prepositions, and then room to spare.
-    linked: Vec<usize>,
-    marking: Vec<usize>,
+    /// The dependents of links, and what may be words of prepositions.
+    linked: Vec<u32>,
+    marking: Vec<u32>,
 }
 
 impl Dependencies {
@@ -80,94 +84,126 @@ impl Dependencies {
         })
     }
 
-    /// Visits the links that lie wholly in `part`, in the sentences that are wanted.
+    /// Visits the links that lie wholly in `part`: all of them, or those in the sentences of some
+    /// sorted places.
     #[inline]
-    pub fn for_each(
-        &self,
-        part: Span,
-        is_wanted: impl Fn(Span) -> bool,
-        mut visit: impl FnMut(Link),
-    ) {
-        let (deprels, mut sentence) = (self.deprels.stream(), Sentence::default());
-        for span in self.sentences_around(part).filter(|&span| is_wanted(span)) {
-            let links = self.read(span, &mut sentence);
-            let is_cut = span.intersection(part) != span;
-            for &own in &sentence.linked[..links] {
-                let dependent = span.start + own as u32;
-                let role = &self.roles[deprels.id(dependent).index()];
-                let marker =
-                    [Span::default(), sentence.markers[own]][usize::from(role.takes_preposition)];
-                let link = Link {
-                    head: span.start + sentence.heads[own].unwrap_or(own) as u32,
-                    dependent,
-                    labels: role.labels[usize::from(!marker.is_empty())],
-                    marker,
-                };
-                if !is_cut || link.span().intersection(part) == link.span() {
-                    visit(link);
-                }
+    pub fn for_each(&self, part: Span, places: Option<&[Position]>, mut visit: impl FnMut(Link)) {
+        let mut batch = Batch::default();
+        for sentence in self.sentences(part, places) {
+            if sentence.start != batch.span.end || batch.span.len() >= BATCH_TOKENS {
+                self.visit_batch(&mut batch, part, &mut visit);
+                batch.span.start = sentence.start;
+                batch.heads.clear();
+            }
+            let first = batch.heads.len();
+            let heads = self.relations.heads_in(sentence).enumerate();
+            batch
+                .heads
+                .extend(heads.map(|(own, head)| (first + head.unwrap_or(own)) as u32));
+            batch.span.end = sentence.end;
+        }
+        self.visit_batch(&mut batch, part, &mut visit);
+    }
+
+    #[inline]
+    fn visit_batch(&self, batch: &mut Batch, part: Span, visit: &mut impl FnMut(Link)) {
+        self.sort_tokens(batch);
+        self.find_markers(batch);
+        let (deprels, span) = (self.deprels.stream(), batch.span);
+        let is_cut = span.intersection(part) != span;
+        for &own in &batch.linked {
+            let dependent = span.start + own;
+            let role = &self.roles[deprels.id(dependent).index()];
+            let marker = batch.markers[own as usize];
+            let link = Link {
+                head: span.start + batch.heads[own as usize],
+                dependent,
+                labels: role.labels[usize::from(!marker.is_empty())],
+                marker,
+            };
+            if !is_cut || link.span().intersection(part) == link.span() {
+                visit(link);
             }
         }
     }
 
-    /// Fills in a sentence, and gives the number of its links.
-    #[inline]
-    fn read(&self, span: Span, sentence: &mut Sentence) -> usize {
-        let Sentence {
+    /// Lists the tokens by their roles. Those are unpredictable, so nothing branches on them.
+    fn sort_tokens(
+        &self,
+        Batch {
+            span,
             heads,
-            markers,
             linked,
             marking,
-        } = sentence;
-        heads.clear();
-        heads.extend(self.relations.heads_in(span));
-        markers.clear();
-        markers.resize(span.len(), Span::default());
-        linked.resize(linked.len().max(span.len()), 0);
-        marking.resize(linked.len(), 0);
-        // Which role a token has is unpredictable, so nothing branches on it.
-        let (deprels, mut links, mut marks) = (self.deprels.stream(), 0, 0);
-        for (own, (deprel, head)) in deprels.ids(span).zip(&*heads).enumerate() {
+            ..
+        }: &mut Batch,
+    ) {
+        linked.resize(span.len(), 0);
+        marking.resize(span.len(), 0);
+        let (deprels, mut links, mut marks) = (self.deprels.stream().ids(*span), 0, 0);
+        for ((deprel, &head), own) in deprels.zip(&*heads).zip(0..) {
             let role = &self.roles[deprel.index()];
             (linked[links], marking[marks]) = (own, own);
-            links += usize::from(role.is_link & head.is_some());
+            links += usize::from(role.is_link & (head != own));
             marks += usize::from(role.is_case | role.is_fixed);
         }
-        let role_of = |own: usize| &self.roles[deprels.id(span.start + own as u32).index()];
-        for &own in &marking[..marks] {
-            // The later words of `because of` hang on its first.
-            let first_word = if role_of(own).is_case {
-                Some(own)
-            } else {
-                heads[own]
-            };
-            let noun = first_word
-                .filter(|&it| role_of(it).is_case)
-                .and_then(|it| heads[it]);
-            if let Some(noun) = noun {
-                extend(&mut markers[noun], span.start + own as u32);
-            }
-        }
-        links
+        linked.truncate(links);
+        marking.truncate(marks);
     }
 
-    /// The whole sentences that a part reaches into.
-    fn sentences_around(&self, part: Span) -> impl Iterator<Item = Span> {
+    fn find_markers(
+        &self,
+        Batch {
+            span,
+            heads,
+            markers,
+            marking,
+            ..
+        }: &mut Batch,
+    ) {
+        markers.clear();
+        markers.resize(span.len(), Span::default());
+        let deprels = self.deprels.stream();
+        let role_of = |own: u32| &self.roles[deprels.id(span.start + own).index()];
+        for &own in &*marking {
+            // The later words of `because of` hang on its first.
+            let first_word = if role_of(own).is_case {
+                own
+            } else {
+                heads[own as usize]
+            };
+            let noun = heads[first_word as usize];
+            if role_of(first_word).is_case && role_of(noun).takes_preposition {
+                extend(&mut markers[noun as usize], span.start + own);
+            }
+        }
+    }
+
+    /// The whole sentences that a part reaches into, or those of them that hold one of `places`.
+    fn sentences(&self, part: Span, places: Option<&[Position]>) -> Vec<Span> {
         const BLOCK: usize = u64::BITS as usize;
         let corpus = self.deprels.corpus();
-        let (mut start, first_block) = (
-            corpus.sentence_at(part.start).start,
-            part.start.index() / BLOCK,
-        );
+        let first_block = part.start.index() / BLOCK;
         let blocks = corpus.sentence_ends()[first_block..]
             .iter()
             .zip(first_block..);
         let ends = blocks.flat_map(|(&bits, block)| {
             ones(bits).map(move |bit| Position((block * BLOCK + bit) as u32 + 1))
         });
-        ends.skip_while(move |&end| end <= part.start)
-            .map(move |end| Span::new(std::mem::replace(&mut start, end), end))
-            .take_while(move |sentence| sentence.start < part.end)
+        let mut start = corpus.sentence_at(part.start).start;
+        let mut places = places.map(|all| &all[all.partition_point(|&at| at < part.start)..]);
+        let holds_a_place = |sentence: &Span| {
+            places.as_mut().is_none_or(|rest| {
+                let own = rest.iter().take_while(|&&at| at < sentence.end).count();
+                *rest = &rest[own..];
+                own > 0
+            })
+        };
+        ends.skip_while(|&end| end <= part.start)
+            .map(|end| Span::new(std::mem::replace(&mut start, end), end))
+            .take_while(|sentence| sentence.start < part.end)
+            .filter(holds_a_place)
+            .collect()
     }
 }
 

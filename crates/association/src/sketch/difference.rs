@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{
     Sketcher,
     rows::{Candidate, choose},
-    triples::{Context, Counter, Profile, Relation},
+    triples::{Context, Counter, Profile, Relation, Triple},
 };
 
 /// One collocate of either of two words in one relation.
@@ -92,6 +92,10 @@ pub(super) fn list(
             context,
             frequency: own.max(other),
             relation_frequency,
+            is_pronoun: profiles
+                .iter()
+                .filter_map(|it| it.get(&context))
+                .any(Triple::is_pronoun),
             score,
             kind,
             height,

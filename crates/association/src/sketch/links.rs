@@ -1,7 +1,7 @@
 //! Links between tokens, from dependencies or from a grammar, and the names of their relations.
 
 use lexometry_base::Monitor;
-use lexometry_corpus_index::{Position, Span, View, WordId};
+use lexometry_corpus_index::{Position, Span, View};
 
 use super::{SketchGrammar, dependencies::Dependencies};
 use crate::Result;
@@ -33,6 +33,10 @@ impl Link {
 pub(super) struct Labels(Vec<(String, &'static str)>);
 
 impl Labels {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn number(&mut self, stem: &str, ending: &'static str) -> u32 {
         let known = self
             .0
@@ -88,25 +92,12 @@ impl Links {
         Ok(Self { labels, source })
     }
 
-    /// Visits the links in one of a view's parts. If some words are named, it may pass over links
-    /// that have none of them.
+    /// Visits the links in one of a view's parts. Given sorted places, it may pass over the links
+    /// that have no end at one.
     #[inline]
-    pub fn for_each(
-        &self,
-        view: &View,
-        part: Span,
-        words: Option<&[WordId]>,
-        visit: impl FnMut(Link),
-    ) {
+    pub fn for_each(&self, part: Span, places: Option<&[Position]>, visit: impl FnMut(Link)) {
         match &self.source {
-            Source::Dependencies(dependencies) => {
-                let stream = view.stream();
-                let is_wanted = |sentence| {
-                    let holds = |&word| stream.ids(sentence).any(|id| id == word);
-                    words.is_none_or(|words| words.iter().any(holds))
-                };
-                dependencies.for_each(part, is_wanted, visit);
-            }
+            Source::Dependencies(dependencies) => dependencies.for_each(part, places, visit),
             Source::Listed(links) => {
                 let first_from = |at| links.partition_point(|link| link.head < at);
                 let own = &links[first_from(part.start)..first_from(part.end)];

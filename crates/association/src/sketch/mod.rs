@@ -17,7 +17,7 @@ use std::sync::{Arc, OnceLock};
 pub use difference::SketchDifference;
 pub use grammar::SketchGrammar;
 use lexometry_base::{Monitor, Ranked};
-use lexometry_corpus_index::{Case, View, WordId};
+use lexometry_corpus_index::{Case, Position, View, WordId};
 use links::Links;
 pub use rows::SketchRow;
 pub use similar::SimilarWord;
@@ -51,6 +51,7 @@ pub struct Sketcher {
     links: Arc<OnceLock<Links>>,
     pos: Option<String>,
     min_frequency: usize,
+    keep_pronouns: bool,
     per_relation: usize,
     top: usize,
     progress: Monitor,
@@ -69,6 +70,7 @@ impl Sketcher {
             links: Arc::default(),
             pos: None,
             min_frequency: 2,
+            keep_pronouns: true,
             per_relation: usize::MAX,
             top: usize::MAX,
             progress: Monitor::default(),
@@ -96,6 +98,15 @@ impl Sketcher {
     pub fn min_frequency(self, min_frequency: usize) -> Self {
         Self {
             min_frequency: min_frequency.max(1),
+            ..self
+        }
+    }
+
+    /// Whether to list collocates that are mostly tagged `PRON`, as by default. They count in the
+    /// scores of the others either way.
+    pub fn keep_pronouns(self, keep_pronouns: bool) -> Self {
+        Self {
+            keep_pronouns,
             ..self
         }
     }
@@ -156,12 +167,8 @@ impl Sketcher {
         let Some(word) = self.view.id(word) else {
             return Ok(Vec::new().into());
         };
-        similar::list(
-            self,
-            &counter,
-            word,
-            tag.or_else(|| self.commonest_tag(word)),
-        )
+        let tag = tag.or_else(|| self.commonest_tag(&counter.places(vec![word])));
+        similar::list(self, &counter, word, tag)
     }
 
     fn counter(&self) -> Result<Counter<'_>> {
@@ -196,16 +203,11 @@ impl Sketcher {
             .ok_or_else(|| Error::unknown("tag", tag, known))
     }
 
-    fn commonest_tag(&self, word: WordId) -> Option<WordId> {
+    fn commonest_tag(&self, places: &[Position]) -> Option<WordId> {
         let tags = self.tags().ok()?;
-        let (words, mut counts) = (self.view.stream(), vec![0u32; tags.vocabulary().len()]);
-        for &span in self.view.spans() {
-            let own = span
-                .positions()
-                .zip(words.ids(span))
-                .filter(|&(_, id)| id == word);
-            own.for_each(|(at, _)| counts[tags.id_at(at).index()] += 1);
-        }
+        let mut counts = vec![0u32; tags.vocabulary().len()];
+        let in_view = places.iter().filter(|&&at| self.view.contains(at));
+        in_view.for_each(|&at| counts[tags.id_at(at).index()] += 1);
         let commonest = counts.into_iter().zip(0..).max();
         commonest.map(|(_, tag)| WordId(tag))
     }

@@ -67,6 +67,7 @@ pub(super) struct Candidate {
     pub context: Context,
     pub frequency: usize,
     pub relation_frequency: usize,
+    pub is_pronoun: bool,
     /// Rows compete by their scores, in their relation only with others of their kind.
     pub score: f64,
     pub kind: u8,
@@ -87,6 +88,7 @@ pub(super) fn choose(
     let named = |it: Candidate| (counter.name(it.context.relation), it);
     let mut rows: Vec<_> = candidates.filter(is_wanted).map(named).collect();
     let (total, alphabet) = (rows.len(), view.alphabet(rows.len()));
+    rows.retain(|(_, it)| sketcher.keep_pronouns || !it.is_pronoun);
     rows.sort_by(|(a_name, a), (b_name, b)| {
         (b.score.total_cmp(&a.score))
             .then(b.frequency.cmp(&a.frequency))
@@ -119,6 +121,7 @@ pub(super) fn list(sketcher: &Sketcher, counter: &Counter, profile: &Profile) ->
         frequency: triple.spans.len(),
         relation_frequency: triple.relation_frequency,
         score: triple.score,
+        is_pronoun: triple.is_pronoun(),
         kind: 0,
         height: triple.score,
     });

@@ -11,9 +11,11 @@ use crate::{Contingency, Measure, Result, tasks::for_each_task};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Relation {
     label: u32,
-    /// The first words of its preposition.
-    preposition: [Option<WordId>; 3],
+    /// The first words of its preposition, and then [`NO_WORD`].
+    preposition: [WordId; 3],
 }
+
+const NO_WORD: WordId = WordId(u32::MAX);
 
 /// What a word keeps company with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,8 +56,9 @@ impl End {
 
     #[inline(always)]
     fn context(self, words: Stream) -> Context {
-        let word = |index: usize| {
-            (index < self.marker.len()).then(|| words.id(self.marker.start + index as u32))
+        let word = |index: usize| match index < self.marker.len() {
+            true => words.id(self.marker.start + index as u32),
+            false => NO_WORD,
         };
         let relation = Relation {
             label: self.label,
@@ -78,6 +81,14 @@ pub(super) struct Triple {
     /// How often the word has this relation to anything.
     pub relation_frequency: usize,
     pub score: f64,
+    /// In how many of its occurrences the collocate is a pronoun.
+    pub as_pronoun: usize,
+}
+
+impl Triple {
+    pub fn is_pronoun(&self) -> bool {
+        2 * self.as_pronoun > self.spans.len()
+    }
 }
 
 /// Rychlý's logDice, from f(w,r,c), f(w,r,·) and f(·,r,c).
@@ -105,7 +116,7 @@ impl Counter<'_> {
         let whole = self.view.whole();
         let words = preposition
             .into_iter()
-            .flatten()
+            .filter(|&id| id != NO_WORD)
             .map(|id| whole.spelling(id));
         self.links.labels.name(label, &words.collect::<Vec<_>>())
     }
@@ -117,17 +128,18 @@ impl Counter<'_> {
         tag: Option<WordId>,
     ) -> Result<[Profile; N]> {
         let (stream, has_tag) = (self.view.stream(), self.tag_test(tag));
-        let known: Vec<_> = words.into_iter().flatten().collect();
+        let places = self.places(words.into_iter().flatten().collect());
+        let pronoun = self.tags.as_ref().and_then(|tags| tags.id("PRON"));
+        let has_pronoun_tag = self.tag_test(pronoun);
+        let is_pronoun = |at| pronoun.is_some() && has_pronoun_tag(at);
         let none = || [(); N].map(|()| Profile::default());
-        let shares = self.fold("finding the word", Some(&known), none, |profiles, link| {
+        let shares = self.fold("finding the word", Some(&places), none, |profiles, link| {
             for end in End::both(link) {
                 for (profile, word) in profiles.iter_mut().zip(words) {
                     if word == Some(stream.id(end.own)) && has_tag(end.own) {
-                        profile
-                            .entry(end.context(stream))
-                            .or_default()
-                            .spans
-                            .push(link.span());
+                        let triple = profile.entry(end.context(stream)).or_default();
+                        triple.spans.push(link.span());
+                        triple.as_pronoun += usize::from(is_pronoun(end.other));
                     }
                 }
             }
@@ -135,12 +147,16 @@ impl Counter<'_> {
         let mut profiles = none();
         for share in shares {
             for (profile, more) in profiles.iter_mut().zip(share) {
-                for (context, triple) in more {
-                    profile
-                        .entry(context)
-                        .or_default()
-                        .spans
-                        .extend(triple.spans);
+                for (
+                    context,
+                    Triple {
+                        spans, as_pronoun, ..
+                    },
+                ) in more
+                {
+                    let triple = profile.entry(context).or_default();
+                    triple.spans.extend(spans);
+                    triple.as_pronoun += as_pronoun;
                 }
             }
         }
@@ -170,29 +186,55 @@ impl Counter<'_> {
         Ok(summed(shares))
     }
 
-    /// How often any word has each of some contexts: f(·,r,c). Others may be counted too.
+    /// How often any word has each of some contexts: f(·,r,c).
     pub fn context_frequencies(
         &self,
-        wanted: impl Iterator<Item = Context>,
+        wanted: impl Iterator<Item = Context> + Clone,
     ) -> Result<HashMap<Context, usize>> {
-        // A bit for each label that is wanted with a word spares most links the hashing.
-        let bit = |label: u32| 1u64 << (label % u64::BITS);
-        let mut labels = vec![0; self.view.vocabulary().len()];
-        wanted.for_each(|it| labels[it.collocate.index()] |= bit(it.relation.label));
-        let stream = self.view.stream();
+        let (stream, grid) = (self.view.stream(), Grid::new(self, wanted.clone()));
+        let state = || (vec![0u32; grid.len], HashMap::<Context, usize>::default());
         let shares = self.fold(
             "counting collocates",
             None,
-            HashMap::default,
-            |counts, link| {
+            state,
+            |(cells, others), link| {
                 for end in End::both(link) {
-                    if labels[stream.id(end.other).index()] & bit(end.label) != 0 {
-                        *counts.entry(end.context(stream)).or_default() += 1;
+                    let collocate = stream.id(end.other);
+                    if link.marker.is_empty() {
+                        cells[grid.cell(end.label, collocate)] += 1;
+                    } else if grid.has(end.label, collocate) {
+                        *others.entry(end.context(stream)).or_default() += 1;
                     }
                 }
             },
         )?;
-        Ok(summed(shares))
+        let frequency = |context: Context| {
+            let cell = grid.cell(context.relation.label, context.collocate);
+            let counts = shares
+                .iter()
+                .map(|(cells, others)| match context.relation.preposition {
+                    [NO_WORD, ..] => cells[cell] as usize,
+                    _ => others.get(&context).copied().unwrap_or(0),
+                });
+            (context, counts.sum())
+        };
+        Ok(wanted.map(frequency).collect())
+    }
+
+    /// The positions of some words in the whole corpus, in order.
+    pub fn places(&self, mut words: Vec<WordId>) -> Vec<Position> {
+        words.dedup();
+        let stream = self.view.stream();
+        let is_wanted = |&at: &Position| words.contains(&stream.id(at));
+        let mut places: Vec<_> = match self.view.candidates(words.clone()) {
+            Some(listed) if listed.is_exact() => listed.positions().collect(),
+            _ => {
+                let all = Span::at(Position(0), self.view.corpus().len());
+                all.positions().filter(is_wanted).collect()
+            }
+        };
+        places.sort_unstable();
+        places
     }
 
     fn tag_test(&self, tag: Option<WordId>) -> impl Fn(Position) -> bool + Sync {
@@ -200,21 +242,66 @@ impl Counter<'_> {
         move |at| wanted.is_none_or(|(tags, tag)| tags.id(at) == tag)
     }
 
-    /// Adds every link to the state of one thread or another. See [`Links::for_each`] for `words`.
+    /// Adds every link to the state of one thread or another. See [`Links::for_each`] for `places`.
     fn fold<S: Send>(
         &self,
         stage: &str,
-        words: Option<&[WordId]>,
+        places: Option<&[Position]>,
         state: impl Fn() -> S + Sync,
         add: impl Fn(&mut S, Link) + Sync,
     ) -> Result<Vec<S>> {
         let parts = self.view.parts();
         let total = parts.len();
         for_each_task(parts, state, |state, number, part| {
-            self.links
-                .for_each(self.view, part, words, |link| add(state, link));
+            self.links.for_each(part, places, |link| add(state, link));
             self.progress.report(stage, number, total)
         })
+    }
+}
+
+/// A cell for each wanted label with each wanted collocate, so that most links are counted with no
+/// hashing and no branch. All the other labels share column 0, and all the other words row 0.
+struct Grid {
+    columns: Vec<u32>,
+    rows: Vec<u32>,
+    width: usize,
+    len: usize,
+}
+
+impl Grid {
+    fn new(counter: &Counter, wanted: impl Iterator<Item = Context>) -> Self {
+        let mut columns = vec![0; counter.links.labels.len()];
+        let mut rows = vec![0; counter.view.vocabulary().len()];
+        let (mut width, mut height) = (1, 1);
+        let number = |slot: &mut u32, count: &mut usize| {
+            if *slot == 0 {
+                (*slot, *count) = (*count as u32, *count + 1);
+            }
+        };
+        for Context {
+            relation,
+            collocate,
+        } in wanted
+        {
+            number(&mut columns[relation.label as usize], &mut width);
+            number(&mut rows[collocate.index()], &mut height);
+        }
+        Self {
+            columns,
+            rows,
+            width,
+            len: width * height,
+        }
+    }
+
+    #[inline(always)]
+    fn cell(&self, label: u32, collocate: WordId) -> usize {
+        self.rows[collocate.index()] as usize * self.width + self.columns[label as usize] as usize
+    }
+
+    #[inline(always)]
+    fn has(&self, label: u32, collocate: WordId) -> bool {
+        self.rows[collocate.index()] != 0 && self.columns[label as usize] != 0
     }
 }
 
