@@ -26,6 +26,12 @@ const KINDS: &[(&[u8], Use)] = &[
     (fixture!("corpus-index", "corpus-1.lxm"), |path| {
         Corpus::open(path).iter().for_each(use_corpus)
     }),
+    (fixture!("corpus-index", "corpus-2.lxm"), |path| {
+        Corpus::open(path).iter().for_each(use_corpus)
+    }),
+    (fixture!("rulesel", "tagger-2.lxm"), |path| {
+        drop(Tagger::open(path).map(|tagger| tagger.tag(&TEXT)))
+    }),
     (fixture!("rulesel", "classes-1.lxm"), |path| {
         drop(Tree::<Classes>::open(path).map(|tree| (tree.to_string(), tree.importances().len())))
     }),

@@ -171,9 +171,6 @@ fn annotated_sample() -> Result<Corpus> {
 #[test]
 fn a_file_of_version_2_opens_whole() -> Result<()> {
     let path = FIXTURE.replace("corpus-1", "corpus-2");
-    //FIXTURE
-    annotated_sample()?.save(&path)?;
-    //END
     let corpus = Corpus::open(path)?;
     let (view, written) = (corpus.view(), corpus.view().case(Case::Written));
     let original = annotated_sample()?.view().case(Case::Written);
