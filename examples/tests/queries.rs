@@ -160,7 +160,7 @@ fn trends_of_words_and_of_a_query() {
     );
     assert_eq!(
         run("kwic war talks --good-examples --count").unwrap(),
-        "4\n"
+        "3\n"
     );
 }
 

@@ -96,8 +96,10 @@ impl FrequencyList {
     }
 
     pub(crate) fn folded_by(mut self, folding: Folding) -> Self {
-        let is_unfolded = |word: &Box<str>, _: &mut u64| folding.fold(word) != **word;
-        let unfolded: Vec<_> = self.counts.extract_if(is_unfolded).collect();
+        let unfolded = self
+            .counts
+            .extract_if(|word, _| folding.fold(word) != **word);
+        let unfolded: Vec<_> = unfolded.collect();
         for (word, count) in unfolded {
             let sum = self.counts.entry(folding.fold(&word).into()).or_default();
             *sum = sum.saturating_add(count);

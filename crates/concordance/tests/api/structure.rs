@@ -30,7 +30,8 @@ const CONSTRAINTS: [(&str, Constraint); 6] = [
     }),
 ];
 
-const BOUNDS: [(&str, fn(&Sample, Tokens) -> bool); 6] = [
+type IsInside = fn(&Sample, Tokens) -> bool;
+const BOUNDS: [(&str, IsInside); 6] = [
     ("", |_, _| true),
     ("", |_, _| true),
     ("within s", |it, (start, end)| {
