@@ -8,7 +8,7 @@ use super::band::Cell;
 use super::confidence::{in_context, relatedness, weigh};
 use super::copies::Copies;
 use super::document::Document;
-use super::locate::{are_very_unequal, stretches};
+use super::locate::{are_very_unequal, locate};
 use super::passes::Passes;
 use super::{Bead, SentenceMethod};
 use crate::Result;
@@ -124,8 +124,6 @@ impl Batch<'_> {
 
     /// All of a part, or of a very long side only the runs in which the other may lie.
     fn worth_searching(&self, part: &Part) -> Runs {
-        /// The sentences kept on either side of one that cues tie to the short text.
-        const AROUND_ANCHOR: usize = 4;
         let mut runs = part.clone().map(|whole| vec![whole]);
         let long = usize::from(part[0].len() < part[1].len());
         if !are_very_unequal(part[1 - long].len(), part[long].len()) {
@@ -137,17 +135,15 @@ impl Batch<'_> {
                 .map(|at| self.documents[side].length(at))
                 .collect()
         });
-        let mut found = stretches(&lengths[1 - long], &lengths[long]);
-        let probes = found.len();
-        // Where the probes do not vouch for each other, the short text may be scattered.
-        if 2 * merged(found.clone()).len() > probes {
+        let anchors = || {
             let passes = self.passes(std::slice::from_ref(&runs));
-            let anchors = passes.anchors(&passes.seekers(&[]));
-            let around = |at: usize| {
-                at.saturating_sub(AROUND_ANCHOR)..part[long].len().min(at + AROUND_ANCHOR + 1)
-            };
-            found.extend(anchors.into_iter().map(|cell| around(cell[long])));
-        }
+            let cells = passes.anchors(&passes.seekers(&[]));
+            cells
+                .into_iter()
+                .map(|cell| [cell[1 - long], cell[long]])
+                .collect()
+        };
+        let found = locate(&lengths[1 - long], &lengths[long], anchors);
         let first = part[long].start;
         runs[long] = merged(found)
             .into_iter()
