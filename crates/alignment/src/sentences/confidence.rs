@@ -1,8 +1,8 @@
 //! How far to believe each bead of the path that a search has found.
 //!
-//! The search must put every sentence somewhere, so between unrelated texts it finds beads that beat
-//! their rivals and still mean nothing. A bead's confidence is therefore its posterior among its
-//! rivals, times the probability that it lies in related text at all.
+//! The search must put every sentence somewhere, so between unrelated texts it finds beads that
+//! beat their rivals and still mean nothing. A bead's confidence is therefore its posterior among
+//! its rivals, times the probability that it lies in related text at all.
 
 use super::Bead;
 use super::layout::Layout;

@@ -10,7 +10,7 @@ use super::document::{Document, Start};
 use super::priors::MAX_SIDE;
 use super::search::Scorer;
 
-const FORBIDDEN: f32 = -1e5;
+const FORBIDDEN: f32 = -1e30;
 /// No break counts against a bead by more than this.
 const MIN_SCORE: f32 = -4.0;
 /// How many beads the first guess counts as.

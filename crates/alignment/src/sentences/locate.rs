@@ -1,8 +1,8 @@
 //! Finding a short text inside a much longer translation, so that only that stretch is searched.
 //!
-//! A few runs of its sentences are slid along the whole long text by their lengths alone. The square
-//! root of a length has about the same variance whatever its size, so a bead costs a subtraction and
-//! a square, and a row of the table is filled several cells at a time.
+//! A few runs of its sentences are slid along the whole long text by their lengths alone. The
+//! square root of a length has about the same variance whatever its size, so a bead costs a
+//! subtraction and a square, and a row of the table is filled several cells at a time.
 
 use std::{f32::consts::PI, ops::Range};
 
@@ -31,7 +31,8 @@ const LITERAL: f32 = 1.2;
 const FREE: f32 = 0.4;
 /// No bead costs more for its lengths.
 const MAX_MISFIT: f32 = 8.0;
-/// Two runs vouch for each other if the text between them is as long as expected, within this share.
+/// Two runs vouch for each other if the text between them is as long as expected, within this
+/// share.
 const TOLERANCE: f64 = 0.12;
 /// The share by which a stretch is longer than its text suggests, and the sentences besides.
 const SLACK: f64 = 1.2;
@@ -212,12 +213,13 @@ impl LongText {
         let firsts = [f32::INFINITY, 0.0, f32::INFINITY, f32::INFINITY];
         let mut rows = firsts.map(|cost| vec![cost; self.roots[0].len()]);
         for end in 1..probe[0].len() {
+            let probe = probe.each_ref().map(|roots| roots[end]);
             let [row, earlier @ ..] = &mut rows;
             for (cost, above) in row.iter_mut().zip(&earlier[0]) {
                 *cost = above + GAP_COST;
             }
             for (own, others, kind_cost) in KINDS {
-                let (root, fixed) = (probe[own - 1][end], kind_cost + at_peak);
+                let (root, fixed) = (probe[own - 1], kind_cost + at_peak);
                 let spans = self.roots[others - 1][others..]
                     .iter()
                     .zip(&self.rarities[others - 1][others..]);

@@ -232,7 +232,7 @@ impl WordAligner {
                 model.jumps = Some([Jumps::initial(), Jumps::initial()]);
             }
             let (before, total) = (iteration * pieces, iterations.saturating_mul(pieces));
-            let report = |done| Ok(self.monitor.report("training", before + done, total)?);
+            let report = |done| self.monitor.report("training", before + done, total);
             model = training.improve(model, report)?;
         }
         Ok(model)

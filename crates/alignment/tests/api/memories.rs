@@ -1,7 +1,10 @@
 //! From two folders to a memory.
 
-use lexometry_alignment::{MemoryFilter, SentenceAligner, SentenceAlignment, SentenceMethod};
-use lexometry_corpus_index::{Bitext, Corpus, Language, Reader, Source};
+use std::collections::HashSet;
+
+use lexometry_alignment::{Bead, MemoryFilter, SentenceAligner, SentenceAlignment, SentenceMethod};
+use lexometry_corpus_index::{Bitext, Corpus, Language, Reader, Source, Span};
+use proptest::{prelude::*, test_runner::RngSeed};
 
 use crate::{assert_same_on_any_threads, sentences, spell};
 
@@ -232,9 +235,7 @@ fn text_without_a_translation_has_low_confidence() {
 fn a_short_text_is_found_in_a_long_one() {
     let text = sentences(4000, 200, 1);
     let aligned = align_lines(lines(&text[2500..2700], 0), lines(&text, 1));
-    let is_right = |it: &&lexometry_alignment::Bead| {
-        it.is_paired() && it.target.start == it.source.start + 2500
-    };
+    let is_right = |it: &&Bead| it.is_paired() && it.target.start == it.source.start + 2500;
     assert!(aligned.iter().filter(is_right).count() >= 198);
     assert!(
         aligned
@@ -246,8 +247,12 @@ fn a_short_text_is_found_in_a_long_one() {
 
 #[test]
 fn a_memory_has_no_copies_and_no_duplicates_unless_they_are_wanted() {
-    let source = "Figure 1. The menu\n\nOpen it, please.\n\nSee “Disks”, which is not yet translated.\n\nFigure 2. The icon\n\nOpen it, please.";
-    let target = "Image 1. Le menu\n\nOuvrez-le, merci.\n\nSee « Disks », which is not yet translated.\n\nImage 2. Une icône\n\nOuvrez-le, merci.";
+    let source = "Figure 1. The menu\n\nOpen it, please.\n\n\
+        See “Disks”, which is not yet translated.\n\n\
+        Figure 2. The icon\n\nOpen it, please.";
+    let target = "Image 1. Le menu\n\nOuvrez-le, merci.\n\n\
+        See « Disks », which is not yet translated.\n\n\
+        Image 2. Une icône\n\nOuvrez-le, merci.";
     let aligned = align(&[("a.txt", source)], &[("b.txt", target)]);
     let memory = aligned.to_memory().unwrap();
     let kept = units(&memory.bitext);
@@ -291,4 +296,46 @@ fn of_an_untranslated_sentence_only_its_translated_reference_is_kept() {
         units(&memory.bitext)[20..],
         ["Configuring PAM=Réglage de PAM"]
     );
+}
+
+fn any_folder() -> impl Strategy<Value = Files> {
+    let text = "((Owls|the|1990|中文|“|”|A sentence that was never translated)( |\\. |\n\n)){0,12}";
+    let files = prop::collection::btree_map("[a-c]\\.txt", text, 2..4);
+    files.prop_map(Vec::from_iter)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn every_sentence_is_in_one_bead_of_its_own_pair_of_files(
+        sources in any_folder(),
+        targets in any_folder(),
+    ) {
+        let corpora = [read(&sources, Language::ENGLISH), read(&targets, Language::FRENCH)];
+        let aligned = SentenceAligner::new().align(&corpora[0], &corpora[1]).unwrap();
+        let mut seen = [Vec::new(), Vec::new()];
+        for bead in &aligned {
+            prop_assert!((0.0..=1.0).contains(&bead.confidence));
+            let spans = <[_; 2]>::from(aligned.spans(bead));
+            let file = |side: usize, span: &Span| corpora[side].locate(*span).document;
+            for source in spans[0] {
+                for target in spans[1] {
+                    let files = format!("{}={}", file(0, source), file(1, target));
+                    prop_assert!(paired(&aligned).contains(&files));
+                }
+            }
+            (0..2).for_each(|side| seen[side].extend_from_slice(spans[side]));
+        }
+        for (corpus, mut seen) in corpora.iter().zip(seen) {
+            seen.sort_unstable();
+            prop_assert!(corpus.sentences().eq(seen));
+        }
+        let kept = units(&aligned.to_memory().unwrap().bitext);
+        prop_assert_eq!(kept.iter().collect::<HashSet<_>>().len(), kept.len());
+    }
 }

@@ -141,7 +141,8 @@ fn read_children<'t>(flow: &mut Flow<'_, '_, 't>, parent: Node<'t>, place: Place
             (None, Some(reason)) => flow.skip(reason, child.line()),
             (None, None) => {
                 // As in `<forename>Ada</forename><surname>Byron</surname>`.
-                if !(place.is_spaced || readings.are_all_there_is || place.in_token)
+                let is_as_written = place.is_spaced || readings.are_all_there_is || place.in_token;
+                if !is_as_written
                     && !PHRASES.contains(&child.name())
                     && parent.elements().next() != Some(child)
                 {

@@ -74,7 +74,8 @@ impl fmt::Display for LeftOut {
         } = self;
         write!(
             f,
-            "{empty} with an empty side, {copies} untranslated copies, {duplicates} duplicates, {doubtful} of low confidence"
+            "{empty} with an empty side, {copies} untranslated copies, \
+             {duplicates} duplicates, {doubtful} of low confidence"
         )
     }
 }

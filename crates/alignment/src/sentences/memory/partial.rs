@@ -1,5 +1,5 @@
-//! Sentences that were left untranslated but for a few words. Publishing tools make them, by putting
-//! a translated cross-reference into an untranslated paragraph.
+//! Sentences that were left untranslated but for a few words. Publishing tools make them, by
+//! putting a translated cross-reference into an untranslated paragraph.
 
 use foldhash::{HashMap, HashSet};
 use lexometry_corpus_index::{Position, Span, View};

@@ -76,8 +76,8 @@ struct Proposer {
 }
 
 impl Proposer {
-    /// Paths are ignored if the content mostly contradicts them, as when each side numbers its files
-    /// in its own way.
+    /// Paths are ignored if the content mostly contradicts them, as when each side numbers its
+    /// files in its own way.
     fn new(sides: &[Side; 2], candidates: &[Candidate]) -> Self {
         let mut by_path = paths::pair(sides);
         let named = [0, 1].map(|side| HashSet::from_iter(by_path.iter().map(|it| it[side])));
