@@ -36,7 +36,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
                 UnitExtractor::frasse_1().filter(filter).extract(&*CORPUS),
             )
         })),
-        1 => drop(Chunker::read(source).map(|chunker| chunker.chunk(&CORPUS))),
+        1 => drop(Chunker::read(source).map(|chunker| chunker.chunk(&*CORPUS))),
         2 => drop(
             FrequencyList::read(source).map(|list| Keywords::new().find_in_list(&*CORPUS, &list)),
         ),
