@@ -17,11 +17,14 @@ use crate::Result;
 const MIN_SHARE_OF_BEST: f64 = 0.25;
 const MIN_SHARE_OF_RARER: f64 = 0.2;
 const MIN_SHARE_OF_MATCHES: f64 = 0.1;
-/// What is left of the score of an entry that the text has only in the plural or an oblique case,
-/// of one like *rsync command*, and of an everyday word like *page*.
-const INFLECTED: f64 = 0.6;
+/// What is left of the score of an entry that the text has only in the plural or an oblique case;
+/// of one like *rsync command*; of an everyday word like *page*; of a free combination like
+/// *available space*; and of a word that may be a mere copy.
+const INFLECTED: f64 = 0.4;
 const IDENTIFIER: f64 = 0.3;
 const EVERYDAY: f64 = 0.3;
+const COMBINATION: f64 = 0.4;
+const ALIKE: f64 = 0.6;
 /// The lowest score in a bitext of so many pairs. The more text, the more phrases recur by chance,
 /// so it rises with the cube root of the size.
 const MIN_SCORE: (f64, f64) = (0.8, 20_000.0);
@@ -228,6 +231,13 @@ impl Judge<'_> {
             || !target.phrases.has_dictionary_form(&translation.spans)
         {
             score *= INFLECTED;
+        }
+        let [phrase, rendering] = best.matches[0];
+        if source.phrases.is_free_combination(phrase) {
+            score *= COMBINATION;
+        }
+        if source.view.phrase(phrase) == target.view.phrase(rendering) {
+            score *= ALIKE;
         }
         if self.has_identifier(best.matches[0]) {
             score *= IDENTIFIER;

@@ -124,6 +124,14 @@ impl NounPhrases {
         self.0.profiles[self.view().id_at(at).index()].common > 0.0
     }
 
+    /// Whether a phrase is a noun with a participle or an everyday adjective, such as *selected
+    /// file* or *next page*. Few of those are terms.
+    pub fn is_free_combination(&self, span: Span) -> bool {
+        let features = self.0.features(&[span], span);
+        features.has_common_modifier + features.begins_with_participle + features.has_possessive
+            > 0.0
+    }
+
     /// Whether the word at a place is a verb or an adverb there.
     pub fn is_predicate(&self, at: Position) -> bool {
         self.0.grammar.is_predicate(&self.0.words, at)
