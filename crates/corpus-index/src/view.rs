@@ -316,7 +316,7 @@ impl View {
 
     /// Ids and boundaries by position, in which the view's own edges end segments. Take it once,
     /// outside a loop.
-    #[inline]
+    #[inline(always)]
     pub fn stream(&self) -> Stream<'_> {
         let layer = self.own_layer();
         layer.stream_of(

@@ -85,6 +85,8 @@ pub struct LanguageFilter {
     words: HashMap<Box<str>, Role>,
     forms: HashMap<Box<str>, WordForm>,
     endings: HashMap<Box<str>, WordForm>,
+    /// In bytes.
+    longest_ending: usize,
     lists_punctuation: bool,
     brackets: Vec<[String; 2]>,
     phrases: Vec<String>,
@@ -169,6 +171,9 @@ impl LanguageFilter {
         if let Some(&(_, form)) = FORM_LISTS.iter().find(|(known, _)| *known == label) {
             for word in words {
                 let word = fold(word);
+                self.longest_ending = self
+                    .longest_ending
+                    .max(word.strip_prefix('-').map_or(0, str::len));
                 match word.strip_prefix('-') {
                     Some(ending) => self.endings.insert(ending.into(), form),
                     None => self.forms.insert(word.into(), form),
@@ -247,10 +252,11 @@ impl LanguageFilter {
     /// What a word looks like: by itself if it is listed, or else by its longest listed ending.
     pub fn form(&self, word: &str) -> WordForm {
         let word = &*fold(word);
-        let mut endings = word
+        let endings = word
             .char_indices()
             .skip(MIN_ROOT)
             .map(|(at, _)| &word[at..]);
+        let mut endings = endings.filter(|ending| ending.len() <= self.longest_ending);
         let by_ending = || endings.find_map(|ending| self.endings.get(ending));
         self.forms
             .get(word)

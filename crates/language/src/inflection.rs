@@ -6,7 +6,7 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use rust_stemmers::Algorithm;
 
 use crate::{Language, fold, is_katakana, without_marks};
@@ -21,7 +21,7 @@ struct Endings {
     /// Those of words in lower case, where nouns have capitals.
     adjectives: &'static [&'static str],
     /// The ends of words that only look inflected.
-    fixed: &'static str,
+    fixed: &'static [&'static str],
     /// Each has whole words that stand for the first.
     contractions: &'static [&'static str],
     /// What else a root may be when it has no ending.
@@ -31,7 +31,7 @@ struct Endings {
 const PLAIN: Endings = Endings {
     paradigms: &[],
     adjectives: &[],
-    fixed: "",
+    fixed: &[],
     contractions: &[],
     bare_root: |_| None,
 };
@@ -46,12 +46,12 @@ fn endings(language: &Language) -> Option<Endings> {
                 "lf lves", "oof ooves", "dex dices", "tex tices", "rix rices", "sis ses",
                 "foot feet", "tooth teeth", "child children",
             ],
-            fixed: "news means https",
+            fixed: &["news", "means", "https"],
             ..PLAIN
         },
         "fr" => Endings {
             paradigms: &["0 s", "u ux", "al aux", "ail aux"],
-            fixed: "ss cours fois mois fils temps sens fonds",
+            fixed: &["ss", "cours", "fois", "mois", "fils", "temps", "sens", "fonds"],
             contractions: &["de du des d'", "à au aux"],
             ..PLAIN
         },
@@ -106,36 +106,60 @@ fn dutch_root(root: &str) -> Option<String> {
 }
 
 /// What two forms of a word share: whether it is an adjective, its paradigm and its root.
-type Root = (bool, usize, String);
+type Root<'a> = (bool, usize, Cow<'a, str>);
+
+/// One ending of a paradigm.
+struct Ending {
+    text: &'static str,
+    is_adjective: bool,
+    paradigm: usize,
+    /// Whether the root may be spelled otherwise before it.
+    alters_root: bool,
+}
 
 impl Endings {
-    /// Every way of reading a word as a root and an ending.
-    fn roots(&self, spelling: &str) -> Vec<Root> {
-        let word = fold(spelling);
-        let is_adjective = !self.adjectives.is_empty() && !spelling.starts_with(char::is_uppercase);
-        let paradigms = if is_adjective {
-            self.adjectives
-        } else {
-            self.paradigms
-        };
-        let is_fixed = self.fixed.split_whitespace().any(|end| word.ends_with(end));
-        if is_fixed || word.chars().count() < MIN_LETTERS {
-            return Vec::new();
-        }
-        let mut roots = Vec::new();
-        for (paradigm, endings) in paradigms.iter().enumerate() {
-            for (place, ending) in endings.split(' ').enumerate() {
-                let root = word.strip_suffix(ending.trim_start_matches('0'));
-                // No plural doubles an `s`.
-                let Some(root) = root.filter(|root| !(ending == "s" && root.ends_with('s'))) else {
-                    continue;
-                };
-                roots.push((is_adjective, paradigm, root.to_owned()));
-                if place > 0 && ending.starts_with('e') {
-                    let bare = (self.bare_root)(root);
-                    roots.extend(bare.map(|bare| (is_adjective, paradigm, bare)));
-                }
+    /// The endings of all paradigms.
+    fn list(&self) -> Vec<Ending> {
+        let mut all = Vec::new();
+        for (is_adjective, paradigms) in [(false, self.paradigms), (true, self.adjectives)] {
+            for (paradigm, endings) in paradigms.iter().enumerate() {
+                all.extend(
+                    endings
+                        .split(' ')
+                        .enumerate()
+                        .map(|(place, ending)| Ending {
+                            text: ending.trim_start_matches('0'),
+                            is_adjective,
+                            paradigm,
+                            alters_root: place > 0 && ending.starts_with('e'),
+                        }),
+                );
             }
+        }
+        all
+    }
+
+    /// Every way of reading a folded word as a root and one of the endings in `list`.
+    fn roots<'a>(&self, list: &[Ending], word: &'a str, is_adjective: bool) -> Vec<Root<'a>> {
+        let mut roots = Vec::new();
+        let is_fixed = self.fixed.iter().any(|end| word.ends_with(end));
+        if is_fixed || word.chars().count() < MIN_LETTERS {
+            return roots;
+        }
+        for ending in list.iter().filter(|it| it.is_adjective == is_adjective) {
+            // No plural doubles an `s`.
+            let is_doubled = |root: &&str| ending.text == "s" && root.ends_with('s');
+            let Some(root) = word
+                .strip_suffix(ending.text)
+                .filter(|root| !is_doubled(root))
+            else {
+                continue;
+            };
+            let bare = ending.alters_root.then(|| (self.bare_root)(root)).flatten();
+            let spellings = [Some(root.into()), bare.map(Cow::Owned)]
+                .into_iter()
+                .flatten();
+            roots.extend(spellings.map(|root| (is_adjective, ending.paradigm, root)));
         }
         roots
     }
@@ -187,12 +211,21 @@ impl Inflection {
             // Its plurals are no longer than its singulars.
             shortest_first.sort_by_key(|&place| words[place].chars().last().map(italian_order));
         }
-        let mut by_root = HashMap::default();
+        let list = self.endings.as_ref().map(Endings::list).unwrap_or_default();
+        let folded: Vec<_> = words.iter().map(|word| fold(word)).collect();
+        let mut by_root = HashMap::with_capacity(2 * words.len());
         let mut bases = vec![0; words.len()];
         for place in shortest_first {
             let roots = match &self.endings {
-                Some(endings) => endings.roots(words[place]),
-                None => vec![(false, 0, self.stem(&fold(words[place])).into_owned())],
+                Some(endings) => {
+                    let is_lower = !words[place].starts_with(char::is_uppercase);
+                    endings.roots(
+                        &list,
+                        &folded[place],
+                        is_lower && !endings.adjectives.is_empty(),
+                    )
+                }
+                None => vec![(false, 0, self.stem(&folded[place]))],
             };
             let known = roots.iter().find_map(|root| by_root.get(root));
             bases[place] = known.copied().unwrap_or(place);

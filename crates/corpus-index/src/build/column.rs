@@ -1,5 +1,10 @@
 //! One layer of one shard.
 
+use std::{
+    mem::take,
+    sync::{Arc, Mutex, PoisonError},
+};
+
 use super::interner::Interner;
 use crate::layer::ID;
 
@@ -10,17 +15,56 @@ pub(super) const LOOKAHEAD: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Column {
+    /// Empty while it is lent.
     pub words: Interner,
     pub ids: Vec<u32>,
-    /// Ready-made values wait here, end to end, so that many can be looked up at once.
-    waiting_text: String,
-    waiting: Vec<Waiting>,
+    waiting: Waiting,
+    /// The values that another thread may be numbering.
+    lent: Option<Arc<Mutex<Batch>>>,
+}
+
+/// Ready-made values, end to end, so that many can be looked up at once.
+#[derive(Default)]
+pub(super) struct Waiting {
+    text: String,
+    values: Vec<Value>,
 }
 
 #[derive(Clone, Copy)]
-struct Waiting {
+struct Value {
     token: usize,
     len: usize,
+}
+
+/// Values with all that is needed to number them.
+#[derive(Default)]
+struct Batch {
+    words: Interner,
+    waiting: Waiting,
+    ids: Vec<u32>,
+}
+
+impl Batch {
+    /// Numbers the values, unless that is done.
+    fn number(&mut self) {
+        if !self.ids.is_empty() {
+            return;
+        }
+        self.ids.reserve(self.waiting.values.len());
+        let (mut to_prepare, mut to_number) = (&*self.waiting.text, &*self.waiting.text);
+        let mut keys = [0; LOOKAHEAD];
+        for values in self.waiting.values.chunks(LOOKAHEAD) {
+            for (key, &Value { len, .. }) in keys.iter_mut().zip(values) {
+                *key = self.words.prepare(to_prepare, len);
+                to_prepare = &to_prepare[len..];
+            }
+            for (&key, &Value { len, .. }) in keys.iter().zip(values) {
+                let (value, rest) = to_number.split_at(len);
+                self.ids.push(self.words.number(value, key));
+                to_number = rest;
+            }
+        }
+    }
 }
 
 impl Column {
@@ -32,6 +76,7 @@ impl Column {
     #[inline]
     pub fn pad(&mut self, len: usize) {
         if self.ids.len() < len {
+            self.take_back();
             self.ids.resize(len, self.words.intern(ABSENT));
         }
     }
@@ -39,30 +84,59 @@ impl Column {
     /// Gives the latest token a value, whose id it gets when the column is settled.
     #[inline]
     pub fn set_last(&mut self, value: &str) {
-        self.waiting_text.push_str(value);
-        self.waiting.push(Waiting {
+        self.waiting.text.push_str(value);
+        self.waiting.values.push(Value {
             token: self.ids.len() - 1,
             len: value.len(),
         });
     }
 
-    /// Numbers the values that wait.
-    pub fn settle(&mut self) {
-        let (mut to_prepare, mut to_number) = (&*self.waiting_text, &*self.waiting_text);
-        let mut keys = [0; LOOKAHEAD];
-        for batch in self.waiting.chunks(LOOKAHEAD) {
-            for (key, &Waiting { len, .. }) in keys.iter_mut().zip(batch) {
-                *key = self.words.prepare(to_prepare, len);
-                to_prepare = &to_prepare[len..];
-            }
-            for (&key, &Waiting { token, len }) in keys.iter().zip(batch) {
-                let (value, rest) = to_number.split_at(len);
-                let flags = self.ids[token] & !ID;
-                self.ids[token] = flags | self.words.number(value, key);
-                to_number = rest;
-            }
+    /// Lets another thread number the values that wait, while this one reads on.
+    pub fn lend(&mut self) {
+        if let Some(batch) = self.start_batch() {
+            rayon::spawn(move || {
+                batch
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .number()
+            });
         }
-        self.waiting_text.clear();
-        self.waiting.clear();
+    }
+
+    /// Numbers all values.
+    pub fn settle(&mut self) {
+        self.start_batch();
+        self.take_back();
+    }
+
+    fn start_batch(&mut self) -> Option<Arc<Mutex<Batch>>> {
+        let spare = self.take_back();
+        if self.waiting.values.is_empty() {
+            return None;
+        }
+        let waiting = std::mem::replace(&mut self.waiting, spare);
+        let batch = Batch {
+            words: take(&mut self.words),
+            waiting,
+            ids: Vec::new(),
+        };
+        Some(self.lent.insert(Arc::new(Mutex::new(batch))).clone())
+    }
+
+    /// Gets back what was lent, and its emptied buffers. If no thread has begun on it, this one
+    /// does the work, so a busy pool never keeps it waiting.
+    pub fn take_back(&mut self) -> Waiting {
+        let Some(lent) = self.lent.take() else {
+            return Waiting::default();
+        };
+        let mut batch = take(&mut *lent.lock().unwrap_or_else(PoisonError::into_inner));
+        batch.number();
+        for (value, id) in batch.waiting.values.iter().zip(batch.ids) {
+            self.ids[value.token] = self.ids[value.token] & !ID | id;
+        }
+        self.words = batch.words;
+        batch.waiting.text.clear();
+        batch.waiting.values.clear();
+        batch.waiting
     }
 }

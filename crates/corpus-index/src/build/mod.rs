@@ -209,7 +209,7 @@ impl CorpusBuilder {
         for (usual, (name, value)) in token.layers.iter().enumerate() {
             // Nearly every token gives its layers in the order of the first.
             let layer = match self.layers.get(usual) {
-                Some(known) if known == name => usual,
+                Some(known) if known.bytes().eq(name.bytes()) => usual,
                 _ => self.layer_number(name),
             };
             self.shards[0].push_value(layer, value);

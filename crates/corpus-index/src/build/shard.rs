@@ -7,8 +7,6 @@ use lexometry_language::{
     wrapping::{Hyphenation, LineStart, Unwrapped},
 };
 
-use rayon::prelude::*;
-
 use super::column::{Column, LOOKAHEAD};
 use crate::{
     Tokenizer,
@@ -25,7 +23,7 @@ pub(super) struct Shard {
     pub line_breaks: Vec<usize>,
     pub offsets: Vec<[u64; 2]>,
     pub segment_start: usize,
-    /// The tokens whose values all have their ids.
+    /// The tokens whose values wait no longer.
     settled: usize,
 }
 
@@ -67,18 +65,13 @@ impl Shard {
         self.words.set_last(word);
     }
 
-    /// Numbers all the values that wait, a layer on each thread.
+    /// Numbers all the values that wait.
     pub fn settle(&mut self) {
-        if self.len() - self.settled >= MAX_WAITING {
-            let layers = self.layers.par_iter_mut();
-            layers.chain([&mut self.words]).for_each(Column::settle);
-        } else {
-            self.layers
-                .iter_mut()
-                .chain([&mut self.words])
-                .for_each(Column::settle);
-        }
-        self.settled = self.len();
+        self.columns().for_each(Column::settle);
+    }
+
+    fn columns(&mut self) -> impl Iterator<Item = &mut Column> {
+        [&mut self.words].into_iter().chain(&mut self.layers)
     }
 
     /// Adds a token that has no id yet.
@@ -142,7 +135,8 @@ impl Shard {
             .is_some()
         {}
         if self.len() - self.settled >= MAX_WAITING {
-            self.settle();
+            self.columns().for_each(Column::lend);
+            self.settled = self.len();
         }
     }
 
@@ -161,6 +155,7 @@ impl Shard {
         let (text, lines) = unwrapped
             .as_ref()
             .map_or((text, &[][..]), |it| (it.text(), it.lines()));
+        self.words.take_back();
         let mut previous_end = None;
         let mut line = 0;
         let (mut waiting, mut count) = ([("", 0); LOOKAHEAD], 0);

@@ -118,6 +118,8 @@ pub(super) struct Evidence {
     pub written: View,
     /// For each written form, whether a capital marks it as part of a name.
     names: Vec<bool>,
+    /// And whether it has no capital, in a language whose nouns need none.
+    pub is_lower: Vec<bool>,
     log_tokens: f32,
 }
 
@@ -131,7 +133,9 @@ impl Evidence {
         let written = words.view.case(Case::Written);
         let marks_names = !words.language.capitalises_nouns();
         let is_name = |(_, form): (_, &str)| marks_names && form.starts_with(char::is_uppercase);
+        let is_lower = |(_, form): (_, &str)| marks_names && !form.contains(char::is_uppercase);
         Self {
+            is_lower: written.vocabulary().iter().map(is_lower).collect(),
             names: written.vocabulary().iter().map(is_name).collect(),
             log_tokens: token_count(&sentences).ln() as f32,
             has_reference: reference.is_some(),

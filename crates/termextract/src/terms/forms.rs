@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use lexometry_base::Rows;
 use lexometry_corpus_index::{Position, Span, View};
 use lexometry_language::{Role, WordForm, fold};
 
@@ -11,6 +12,8 @@ use super::features::Evidence;
 /// its occurrences is.
 const LOWER_CASE_ONE_IN: usize = 4;
 const USUAL_CASE_ONE_IN: usize = 10;
+/// So many such occurrences settle how it is spaced and spelled.
+const SAMPLE: usize = 16;
 /// The most tokens in a heading or a label.
 const HEADING_LEN: usize = 12;
 
@@ -33,13 +36,40 @@ impl Evidence {
     /// Parts the occurrences of a term by their forms: the base form first, and then the commonest.
     pub fn forms<'a>(&self, spans: &'a mut [Span]) -> Vec<&'a [Span]> {
         let view = &self.words.view;
-        let is_same = |&a: &Span, &b: &Span| view.ids(a).eq(view.ids(b));
-        if spans.iter().all(|span| is_same(span, &spans[0])) {
+        let stream = view.stream();
+        // A term has few forms, so one of each is compared with every occurrence.
+        let mut examples: Vec<Span> = Vec::new();
+        let mut form_of = |&span: &Span| {
+            let known = examples
+                .iter()
+                .position(|&it| stream.ids(it).eq(stream.ids(span)));
+            known.unwrap_or_else(|| {
+                examples.push(span);
+                examples.len() - 1
+            }) as u32
+        };
+        let numbers: Vec<u32> = if spans.len() > 1 {
+            spans.iter().map(&mut form_of).collect()
+        } else {
+            Vec::new()
+        };
+        if examples.len() < 2 {
             return vec![spans];
         }
-        spans.sort_by(|&a, &b| view.ids(a).cmp(view.ids(b)));
-        let mut forms: Vec<_> = spans.chunk_by(is_same).collect();
-        forms.sort_by_key(|form| Reverse(form.len()));
+        let grouped = Rows::grouped(
+            examples.len(),
+            numbers.into_iter().zip(spans.iter().copied()),
+        );
+        spans.copy_from_slice(grouped.items());
+        let spans = &*spans;
+        let mut forms: Vec<_> = (0..grouped.len())
+            .map(|form| &spans[grouped.range(form)])
+            .collect();
+        forms.sort_by(|a, b| {
+            b.len()
+                .cmp(&a.len())
+                .then_with(|| stream.ids(a[0]).cmp(stream.ids(b[0])))
+        });
         let places = 0..forms.len();
         let base = if self.variants.inflection.knows_base_forms() {
             let is_weak = self.has_weak_adjective(spans);
@@ -165,17 +195,12 @@ impl Evidence {
     fn spell(&self, form: &[Span]) -> String {
         let view = &self.words.view;
         let spelling_if = |one_in: usize, test: &dyn Fn(Position) -> bool| {
-            let such = form
-                .iter()
-                .copied()
-                .filter(|span| span.positions().all(test));
-            let such: Vec<_> = such.collect();
-            (such.len() * one_in >= form.len()).then(|| view.phrase_spelling(&such))
+            let such = form.iter().filter(|span| span.positions().all(test));
+            let enough = such.clone().nth(form.len().div_ceil(one_in) - 1).is_some();
+            enough.then(|| view.phrase_spelling(&Vec::from_iter(such.copied().take(SAMPLE))))
         };
-        let is_lower = |at| {
-            !self.words.language.capitalises_nouns()
-                && !self.written.word_at(at).contains(char::is_uppercase)
-        };
+        let written = self.written.stream();
+        let is_lower = |at| self.is_lower[written.id(at).index()];
         let is_usual = |at| self.written.word_at(at) == view.spelling(view.id_at(at));
         let lower = spelling_if(LOWER_CASE_ONE_IN, &is_lower);
         if let Some(text) = lower.or_else(|| spelling_if(USUAL_CASE_ONE_IN, &is_usual)) {

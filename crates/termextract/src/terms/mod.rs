@@ -210,7 +210,8 @@ impl TermExtractor {
         let term = |it: Scored| {
             let mut spans: Vec<_> = candidates.spans(it.candidate).collect();
             let (text, variants) = evidence.texts(&mut spans);
-            spans.sort_unstable();
+            // Each form is in order already, which the stable sort makes use of.
+            spans.sort();
             spans
                 .iter_mut()
                 .for_each(|span| *span = words.original(*span));
