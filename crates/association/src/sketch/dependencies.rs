@@ -72,6 +72,22 @@ struct Batch {
     marking: Vec<u32>,
 }
 
+impl Batch {
+    /// Whoever visits the links then branches predictably on their prepositions.
+    fn put_marked_last(&mut self) {
+        let (mut plain, mut marked) = (0, 0);
+        self.marking.resize(self.linked.len(), 0);
+        for index in 0..self.linked.len() {
+            let own = self.linked[index];
+            let is_plain = self.markers[own as usize].is_empty();
+            (self.linked[plain], self.marking[marked]) = (own, own);
+            plain += usize::from(is_plain);
+            marked += usize::from(!is_plain);
+        }
+        self.linked[plain..].copy_from_slice(&self.marking[..marked]);
+    }
+}
+
 impl Dependencies {
     pub fn new(view: &View, relations: Relations, labels: &mut Labels) -> Result<Self> {
         let deprels = view.whole().layer("deprel")?.case(Case::Written);
@@ -109,6 +125,7 @@ impl Dependencies {
     fn visit_batch(&self, batch: &mut Batch, part: Span, visit: &mut impl FnMut(Link)) {
         self.sort_tokens(batch);
         self.find_markers(batch);
+        batch.put_marked_last();
         let (deprels, span) = (self.deprels.stream(), batch.span);
         let is_cut = span.intersection(part) != span;
         for &own in &batch.linked {

@@ -7,6 +7,7 @@
 mod dependencies;
 mod difference;
 mod grammar;
+mod grid;
 mod links;
 mod rows;
 mod similar;

@@ -2,9 +2,12 @@
 
 use foldhash::HashMap;
 use lexometry_base::Monitor;
-use lexometry_corpus_index::{Position, Span, Stream, View, WordId};
+use lexometry_corpus_index::{Case, Position, Span, Stream, View, WordId};
 
-use super::links::{Link, Links};
+use super::{
+    grid::Grid,
+    links::{Link, Links},
+};
 use crate::{Contingency, Measure, Result, tasks::for_each_task};
 
 /// A relation as one of its ends sees it.
@@ -191,7 +194,11 @@ impl Counter<'_> {
         &self,
         wanted: impl Iterator<Item = Context> + Clone,
     ) -> Result<HashMap<Context, usize>> {
-        let (stream, grid) = (self.view.stream(), Grid::new(self, wanted.clone()));
+        let pairs = wanted.clone().map(|it| (it.relation.label, it.collocate));
+        let grid = Grid::new(self.view, self.links.labels.len(), pairs);
+        let written = self.view.case(Case::Written);
+        let (stream, spellings) = (self.view.stream(), written.stream());
+        // Links with a preposition are too varied for the grid.
         let state = || (vec![0u32; grid.len], HashMap::<Context, usize>::default());
         let shares = self.fold(
             "counting collocates",
@@ -199,10 +206,10 @@ impl Counter<'_> {
             state,
             |(cells, others), link| {
                 for end in End::both(link) {
-                    let collocate = stream.id(end.other);
+                    let collocate = spellings.id(end.other);
                     if link.marker.is_empty() {
-                        cells[grid.cell(end.label, collocate)] += 1;
-                    } else if grid.has(end.label, collocate) {
+                        cells[grid.cell_of_spelling(end.label, collocate)] += 1;
+                    } else if grid.has_spelling(end.label, collocate) {
                         *others.entry(end.context(stream)).or_default() += 1;
                     }
                 }
@@ -256,52 +263,6 @@ impl Counter<'_> {
             self.links.for_each(part, places, |link| add(state, link));
             self.progress.report(stage, number, total)
         })
-    }
-}
-
-/// A cell for each wanted label with each wanted collocate, so that most links are counted with no
-/// hashing and no branch. All the other labels share column 0, and all the other words row 0.
-struct Grid {
-    columns: Vec<u32>,
-    rows: Vec<u32>,
-    width: usize,
-    len: usize,
-}
-
-impl Grid {
-    fn new(counter: &Counter, wanted: impl Iterator<Item = Context>) -> Self {
-        let mut columns = vec![0; counter.links.labels.len()];
-        let mut rows = vec![0; counter.view.vocabulary().len()];
-        let (mut width, mut height) = (1, 1);
-        let number = |slot: &mut u32, count: &mut usize| {
-            if *slot == 0 {
-                (*slot, *count) = (*count as u32, *count + 1);
-            }
-        };
-        for Context {
-            relation,
-            collocate,
-        } in wanted
-        {
-            number(&mut columns[relation.label as usize], &mut width);
-            number(&mut rows[collocate.index()], &mut height);
-        }
-        Self {
-            columns,
-            rows,
-            width,
-            len: width * height,
-        }
-    }
-
-    #[inline(always)]
-    fn cell(&self, label: u32, collocate: WordId) -> usize {
-        self.rows[collocate.index()] as usize * self.width + self.columns[label as usize] as usize
-    }
-
-    #[inline(always)]
-    fn has(&self, label: u32, collocate: WordId) -> bool {
-        self.rows[collocate.index()] != 0 && self.columns[label as usize] != 0
     }
 }
 
