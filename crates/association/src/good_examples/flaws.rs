@@ -6,11 +6,11 @@
 #[non_exhaustive]
 pub enum Flaw {
     /// 1 for each of these that it lacks: a capital at its start, a final mark, and a verb if the
-    /// corpus has Universal tags. Half if its tags or dependencies show no subject.
+    /// corpus has Universal tags. 0.3 if its tags or dependencies show no subject.
     Fragment,
     /// 1 for every three words below 9, and for every eight above 20.
     Length,
-    /// Up to 1 for each word, from 30 per million down to 3.
+    /// Up to 1 for each word, from 30 per million down to 3, and 2 for one that occurs nowhere else.
     RareWords,
     /// 1 without any of the hits' 40 best collocates within three tokens, and 0 with the best.
     NoCollocate,

@@ -142,7 +142,7 @@ impl<'a> Judge<'a> {
             .into_iter()
             .filter(|is_there| !is_there);
         let lacks_subject = verb.is_some_and(|verb| !self.has_subject(sentence, verb));
-        missing.count() as f32 + if lacks_subject { 0.5 } else { 0.0 }
+        missing.count() as f32 + if lacks_subject { 0.3 } else { 0.0 }
     }
 
     /// Whether the root has a subject or, by the tags alone, a nominal precedes the first verb.
@@ -224,7 +224,11 @@ impl Traits {
         Self {
             // Chinese and Japanese may come a character at a time.
             length: if is_character { 0.65 } else { 1.0 },
-            rarity: (COMMON_PER_MILLION / per_million).log10().clamp(0.0, 1.0),
+            rarity: match others {
+                // It may well be misspelt.
+                0 => 2.0,
+                _ => (COMMON_PER_MILLION / per_million).log10().clamp(0.0, 1.0),
+            },
             debris: oddness(word, words.spelling(key)),
             is_address: is_address(word),
             is_capitalised: word.starts_with(char::is_uppercase)

@@ -10,7 +10,7 @@ pub(super) struct Grid {
     rows: Vec<u32>,
     rows_by_spelling: Vec<u32>,
     width: usize,
-    pub len: usize,
+    len: usize,
 }
 
 impl Grid {
@@ -55,5 +55,40 @@ impl Grid {
     #[inline(always)]
     pub fn has_spelling(&self, label: u32, written: WordId) -> bool {
         self.rows_by_spelling[written.index()] != 0 && self.columns[label as usize] != 0
+    }
+}
+
+/// A count for each cell of a grid. Cells are noted first and counted in a loop of their own, since
+/// a store to an address that took several loads to find holds up the loads after it.
+pub(super) struct Cells {
+    counts: Vec<u32>,
+    noted: Vec<usize>,
+}
+
+impl Cells {
+    pub fn new(grid: &Grid) -> Self {
+        Self {
+            counts: vec![0; grid.len],
+            noted: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, cells: [usize; 2]) {
+        const AT_ONCE: usize = 1 << 9;
+        self.noted.extend_from_slice(&cells);
+        if self.noted.len() >= AT_ONCE {
+            self.count_noted();
+        }
+    }
+
+    fn count_noted(&mut self) {
+        let counts = &mut self.counts[..];
+        self.noted.drain(..).for_each(|cell| counts[cell] += 1);
+    }
+
+    pub fn into_counts(mut self) -> Vec<u32> {
+        self.count_noted();
+        self.counts
     }
 }

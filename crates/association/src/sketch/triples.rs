@@ -5,7 +5,7 @@ use lexometry_base::Monitor;
 use lexometry_corpus_index::{Case, Position, Span, Stream, View, WordId};
 
 use super::{
-    grid::Grid,
+    grid::{Cells, Grid},
     links::{Link, Links},
 };
 use crate::{Contingency, Measure, Result, tasks::for_each_task};
@@ -199,22 +199,25 @@ impl Counter<'_> {
         let written = self.view.case(Case::Written);
         let (stream, spellings) = (self.view.stream(), written.stream());
         // Links with a preposition are too varied for the grid.
-        let state = || (vec![0u32; grid.len], HashMap::<Context, usize>::default());
-        let shares = self.fold(
-            "counting collocates",
-            None,
-            state,
-            |(cells, others), link| {
-                for end in End::both(link) {
-                    let collocate = spellings.id(end.other);
-                    if link.marker.is_empty() {
-                        cells[grid.cell_of_spelling(end.label, collocate)] += 1;
-                    } else if grid.has_spelling(end.label, collocate) {
-                        *others.entry(end.context(stream)).or_default() += 1;
-                    }
+        let state = || (Cells::new(&grid), HashMap::<Context, usize>::default());
+        let count = |(cells, others): &mut (Cells, HashMap<_, _>), link: Link| {
+            let ends = End::both(link);
+            if link.marker.is_empty() {
+                let cell = |end: End| grid.cell_of_spelling(end.label, spellings.id(end.other));
+                return cells.add([cell(ends[0]), cell(ends[1])]);
+            }
+            for end in ends {
+                if grid.has_spelling(end.label, spellings.id(end.other)) {
+                    *others.entry(end.context(stream)).or_default() += 1;
                 }
-            },
-        )?;
+            }
+        };
+        let shares = self
+            .fold("counting collocates", None, state, count)?
+            .into_iter();
+        let shares: Vec<_> = shares
+            .map(|(cells, others)| (cells.into_counts(), others))
+            .collect();
         let frequency = |context: Context| {
             let cell = grid.cell(context.relation.label, context.collocate);
             let counts = shares

@@ -76,7 +76,8 @@ impl Lemmas {
         self.by_tag.is_empty()
     }
 
-    pub fn lemma(&self, word: &str, tag: &str) -> String {
+    /// An unknown word keeps its capitals if those of its tag do, or if it `is_usually_so` written.
+    pub fn lemma(&self, word: &str, tag: &str, is_usually_so: bool) -> String {
         let Some(table) = self.by_tag.get(tag) else {
             return word.into();
         };
@@ -93,7 +94,7 @@ impl Lemmas {
             .get(..stem.len())
             .filter(|it| it.to_lowercase() == stem);
         let stem = as_written
-            .filter(|_| table.capitals_kept > 0)
+            .filter(|_| is_usually_so || table.capitals_kept > 0)
             .unwrap_or(stem);
         format!("{stem}{}", rule.added)
     }

@@ -167,12 +167,16 @@ impl Tagger {
                 .iter()
                 .flat_map(|&span| words.ids(span).zip(tags.ids(span)))
         };
-        let mut lemmas = HashMap::default();
+        let (folded, mut lemmas) = (corpus.view(), HashMap::default());
         for (word, tag) in pairs() {
-            let host = || self.lexicon.host(words.word(word));
-            lemmas
-                .entry((word, tag))
-                .or_insert_with(|| self.lemmas.lemma(host(), tags.word(tag)));
+            lemmas.entry((word, tag)).or_insert_with(|| {
+                let (form, key) = (words.word(word), words.folded_id(word));
+                // One occurrence may be a heading, or begin a sentence.
+                let is_usual =
+                    words.frequencies()[word.index()] > 1 && folded.spelling(key) == form;
+                self.lemmas
+                    .lemma(self.lexicon.host(form), tags.word(tag), is_usual)
+            });
         }
         corpus.with_layer(LEMMA_LAYER, pairs().map(|pair| &lemmas[&pair]))
     }
