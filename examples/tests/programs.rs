@@ -56,7 +56,7 @@ const PROGRAMS: &[(&str, &str, &str, &str)] = &[
         "terms INPUT --format tsv",
         "a.txt",
         MANUAL,
-        "term\tfrequency\tscore\n",
+        "term\tfrequency\tscore\tvariants\n",
     ),
     (
         "convert INPUT --to tokens",

@@ -8,6 +8,8 @@ use std::{
 
 use tempfile::NamedTempFile;
 
+use crate::write_behind::write_behind;
+
 const TEMPORARY_SUFFIX: &str = ".lexometry-tmp";
 const RANDOM_CHARACTERS: usize = 6;
 
@@ -21,23 +23,23 @@ pub fn replace_file<E: From<io::Error>>(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
 ) -> Result<(), E> {
-    let write_to = |file: &File| -> Result<(), E> {
+    let write_to = |file: &mut dyn Write| -> Result<(), E> {
         let mut out = BufWriter::new(file);
         write(&mut out)?;
         Ok(out.flush()?)
     };
-    if let Some(stream) = standard_stream(path) {
-        return write_to(&stream);
+    if let Some(mut stream) = standard_stream(path) {
+        return write_to(&mut stream);
     }
     if is_stream(path) {
-        return write_to(&File::options().append(true).open(path)?);
+        return write_to(&mut File::options().append(true).open(path)?);
     }
     let path = resolved(path)?;
     let temporary = temporary_for(&path)?;
     if let Ok(old) = fs::metadata(&path) {
         temporary.as_file().set_permissions(old.permissions())?;
     }
-    write_to(temporary.as_file())?;
+    write_behind(temporary.as_file(), write_to)?;
     temporary.as_file().sync_all()?;
     temporary.persist(&path).map_err(io::Error::from)?;
     // The new name is durable only once the folder is.

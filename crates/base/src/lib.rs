@@ -22,6 +22,7 @@ mod rows;
 mod source;
 pub mod table;
 mod tally;
+mod write_behind;
 
 pub use error::{Error, ErrorKind, Place, Result};
 pub use files::{FileId, is_written_through, replace_file};

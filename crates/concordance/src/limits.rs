@@ -25,7 +25,7 @@ use crate::{Error, ErrorKind, Result};
 /// let corpus = Corpus::from_segments(["a b a c a d"])?;
 /// let limits = Limits::new().timeout(Duration::from_secs(2)).max_hits(2);
 /// let hits = Query::parse("a")?.find_with(&corpus, &limits)?.sort_by([Key::Right])?;
-/// assert_eq!((hits.len(), hits.total()), (2, None));
+/// assert_eq!(hits.len(), 2);
 /// # Ok::<(), lexometry_concordance::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]

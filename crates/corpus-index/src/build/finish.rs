@@ -35,21 +35,14 @@ impl CorpusBuilder {
         let segments = self.segment_starts();
         let folding = Folding::for_language(self.language.as_ref());
         let columns: Vec<_> = self.shards.iter().map(|shard| &shard.words).collect();
-        let mut words = Draft::merge("word", &columns, &self.pieces, folding)?;
-        mark_sentences(&mut words, &segments, &self.outline, self.language.as_ref());
-        let mut layers = vec![Arc::new(words.finish("word"))];
-        for (layer, name) in self.layers.iter().enumerate() {
-            self.progress
-                .report("numbering words", layer + 1, self.layers.len() + 1)?;
-            let columns: Vec<_> = self
-                .shards
-                .iter()
-                .map(|shard| &shard.layers[layer])
-                .collect();
-            if columns.iter().all(|column| column.is_blank()) {
-                continue;
-            }
-            let draft = Draft::merge(name, &columns, &self.pieces, folding)?;
+        let merge_words = || -> Result<_> {
+            let mut words = Draft::merge("word", &columns, &self.pieces, folding)?;
+            mark_sentences(&mut words, &segments, &self.outline, self.language.as_ref());
+            Ok(Arc::new(words.finish("word")))
+        };
+        let (words, further) = rayon::join(merge_words, || self.merge_layers(folding));
+        let mut layers = vec![words?];
+        for (name, draft) in further? {
             layers.push(Arc::new(
                 draft.with_flags_of(&layers[0].tokens).finish(name),
             ));
@@ -58,6 +51,27 @@ impl CorpusBuilder {
             layers: layers.into(),
             structure: Arc::new(self.into_structure(segments.into())?),
         })
+    }
+
+    /// The further layers that have any value, with their names.
+    fn merge_layers(&self, folding: Folding) -> Result<Vec<(&str, Draft)>> {
+        let mut drafts = Vec::new();
+        for (layer, name) in self.layers.iter().enumerate() {
+            self.progress
+                .report("numbering words", layer + 1, self.layers.len() + 1)?;
+            let columns: Vec<_> = self
+                .shards
+                .iter()
+                .map(|shard| &shard.layers[layer])
+                .collect();
+            if !columns.iter().all(|column| column.is_blank()) {
+                drafts.push((
+                    &**name,
+                    Draft::merge(name, &columns, &self.pieces, folding)?,
+                ));
+            }
+        }
+        Ok(drafts)
     }
 
     /// Gives every token a value on every layer, and offsets if any token has them.

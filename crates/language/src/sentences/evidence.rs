@@ -83,17 +83,23 @@ impl Ledger {
         &mut self.rows[self.row_of_key[key as usize] as usize]
     }
 
-    /// Counts how the words are written.
+    /// Counts how the words are written. This visits every token, so each adds to one counter only.
     fn count<T: WordToken>(&mut self, passage: &Passage<T>, segments: &[Range<usize>]) {
+        let mut counts = vec![[0u32; 4]; self.rows.len()];
+        let (shapes, keys) = (passage.lexicon.shapes, passage.lexicon.keys);
         for segment in segments {
             let mut follows_word = false;
-            for at in segment.clone() {
-                let (shape, usage) = (passage.shape(at), self.row(passage.key(at)));
-                usage.tokens += 1;
-                usage.in_lower_case += u32::from(shape == Shape::Lower);
-                usage.capitals_inside += u32::from((shape == Shape::Capital) & follows_word);
+            for token in &passage.tokens[segment.clone()] {
+                let (shape, key) = (shapes[token.word()], keys[token.word()]);
+                let is_capital_inside = (shape == Shape::Capital) & follows_word;
+                let kind = usize::from(shape == Shape::Lower) + 2 * usize::from(is_capital_inside);
+                counts[self.row_of_key[key as usize] as usize][kind] += 1;
                 follows_word = shape.is_word();
             }
+        }
+        for (usage, [others, lower, capitals, _]) in self.rows.iter_mut().zip(counts) {
+            usage.tokens = others + lower + capitals;
+            (usage.in_lower_case, usage.capitals_inside) = (lower, capitals);
         }
     }
 }

@@ -105,6 +105,12 @@ impl Shape {
         )
     }
 
+    /// Whether it is a terminator, or a mark that decides what one means.
+    #[inline]
+    pub(super) fn may_end_sentence(self) -> bool {
+        self.is_terminator() | matches!(self, Self::LocalStop | Self::Rule | Self::Quote)
+    }
+
     #[inline]
     pub(super) fn is_word(self) -> bool {
         matches!(self, Self::Capital | Self::Lower | Self::Caseless)

@@ -42,7 +42,10 @@ pub(super) fn find<T: WordToken>(
         in_quotation: false,
     };
     let mut at = segment.start;
-    while at < segment.end {
+    let shapes = passage.lexicon.shapes;
+    let is_notable = |token: &T| shapes[token.word()].may_end_sentence();
+    while let Some(skipped) = passage.tokens[at..segment.end].iter().position(is_notable) {
+        at += skipped;
         let end = match passage.shape(at) {
             Shape::Quote => {
                 scanner.note_quote(at);

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use lexometry_alignment::sides::{SOURCE, TARGET, both};
-use lexometry_language::{fold, is_cjk};
+use lexometry_language::{fold, is_cjk, is_han};
 
 use super::TermPair;
 
@@ -42,9 +42,11 @@ pub(super) fn without_mismatches(mut pairs: Vec<TermPair>) -> Vec<TermPair> {
 
 /// Whether `whole` is `part` and a further word, and not just `part` with an ending.
 fn has_part(whole: &str, part: &str) -> bool {
-    /// With no space to go by, so many Chinese or Japanese characters are taken for a word.
+    /// With no space to go by, so many kana are taken for a word, and so is one Chinese character.
     const MIN_WORD: usize = 2;
-    let is_unspaced_word = |rest: &str| rest.chars().filter(|&c| is_cjk(c)).count() >= MIN_WORD;
+    let is_unspaced_word = |rest: &str| {
+        rest.contains(is_han) || rest.chars().filter(|&c| is_cjk(c)).count() >= MIN_WORD
+    };
     let (after, before) = (whole.strip_prefix(part), whole.strip_suffix(part));
     after.is_some_and(|rest| rest.starts_with([' ', '-']) || is_unspaced_word(rest))
         || before.is_some_and(|rest| rest.ends_with([' ', '-', '\'']) || is_unspaced_word(rest))

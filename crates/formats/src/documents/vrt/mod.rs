@@ -1,10 +1,12 @@
 //! Vertical text: a token a line, between tags that have lines of their own.
 
+mod tabs;
 mod tag;
 
 use std::{borrow::Cow, collections::HashSet, sync::LazyLock};
 
 use quick_xml::{escape::unescape, events::attributes::Attributes};
+use tabs::Tabs;
 use tag::{BLANKS, Shape, Tag, inline_names};
 
 use super::File;
@@ -227,15 +229,11 @@ impl<'a> Reader<'a, '_> {
             line = line.trim_end_matches(BLANKS);
         }
         self.layers.clear();
-        let (mut word, mut has_entity) = ("", false);
+        let mut tabs = Tabs::new(line);
+        let mut word = "";
         let (mut column, mut start) = (0, 0);
-        // Values are so short that looking at each byte beats a search for the tab.
-        for end in 0..=line.len() {
-            let byte = line.as_bytes().get(end).copied().unwrap_or(b'\t');
-            has_entity |= byte == b'&';
-            if byte != b'\t' {
-                continue;
-            }
+        while start <= line.len() {
+            let end = tabs.next().unwrap_or(line.len());
             let value = &line[std::mem::replace(&mut start, end + 1)..end];
             match self.columns.names.get(column) {
                 _ if column == self.columns.word => word = value,
@@ -255,7 +253,7 @@ impl<'a> Reader<'a, '_> {
             }
             _ => {}
         }
-        Ok((word, has_entity))
+        Ok((word, tabs.saw_ampersand))
     }
 
     /// No element reaches into the next file.
