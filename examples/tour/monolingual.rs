@@ -36,12 +36,12 @@ pub fn chapter(title: &str, corpus: &Corpus) -> Result<Chapter> {
     let best = &terms[..terms.len().min(ROWS)];
 
     let mut sections = Vec::new();
-    if let Some(commonest) = best.iter().max_by_key(|term| term.frequency) {
-        let hits = Query::literal(&commonest.text)?.find(corpus)?;
+    if let Some(first) = best.first() {
+        let hits = Query::literal(&first.text)?.find(corpus)?;
         sections.extend([
-            concordance(&commonest.text, hits.clone())?,
+            concordance(&first.text, hits.clone())?,
             dispersion(corpus, best),
-            collocates(&commonest.text, &hits)?,
+            collocates(&first.text, &hits)?,
             coverage(corpus, &terms)?,
         ]);
     }
