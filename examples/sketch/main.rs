@@ -27,8 +27,8 @@ struct Args {
     /// List only what is seen this often or more
     #[arg(long, value_name = "N", default_value_t = 2)]
     min_frequency: usize,
-    /// List this many collocates in each relation [default: 8; with --top or --all, all of them and
-    /// pronouns too]
+    /// List this many collocates in each relation [default: 8; with --top or --all, all of them,
+    /// pronouns and distant words too]
     #[arg(long, value_name = "N", conflicts_with_all = ["similar", "lines"])]
     per_relation: Option<usize>,
     /// Find relations by the queries in this file
@@ -142,6 +142,7 @@ impl Args {
         let usual = if is_summary { PER_RELATION } else { usize::MAX };
         sketcher
             .keep_pronouns(!is_summary)
+            .keep_distant(!is_summary)
             .per_relation(self.per_relation.unwrap_or(usual))
             .top(top.unwrap_or(usize::MAX))
     }

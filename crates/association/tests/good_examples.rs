@@ -90,3 +90,13 @@ fn a_typical_collocate_wins_and_near_duplicates_appear_once() -> Result<()> {
     assert!(GoodExamples::new().rank(nothing)?.is_empty());
     Ok(())
 }
+
+#[test]
+fn a_misspelling_that_a_treebank_marks_counts_as_debris() -> Result<()> {
+    let corpus = Corpus::from_segments(["We like there tea.", "We like some tea."])?;
+    let feats = (0..10).map(|at| if at == 2 { "Typo=Yes" } else { "_" });
+    let hits = Query::parse("tea")?.find(corpus.with_layer("feats", feats)?)?;
+    let best = GoodExamples::new().top(1).rank(hits)?;
+    assert_eq!(best.hits()[0].span.start.index(), 8);
+    Ok(())
+}

@@ -189,6 +189,9 @@ fn the_universal_grammar_finds_heads_past_their_modifiers() -> Result<()> {
         ),
         (2, 1)
     );
+    let near = sketcher.clone().keep_distant(false).sketch("tea")?;
+    assert!(near.iter().all(|row| row.collocate != "brew"));
+    assert!(near.iter().any(|row| row.collocate == "served"));
     assert!(sketcher.sketch("coffee")?.is_empty());
     assert!(
         sketcher

@@ -43,6 +43,8 @@ pub(super) struct Judge<'a> {
     tags: Option<View>,
     /// Its dependencies, with the layer of their labels.
     trees: Option<(Relations, View)>,
+    /// Its features, and whether each of their values marks a misspelling.
+    typos: Option<(View, Vec<bool>)>,
     /// By written id.
     traits: Vec<Traits>,
 }
@@ -83,6 +85,11 @@ impl<'a> Judge<'a> {
                 .relations()
                 .ok()
                 .zip(written.layer("deprel").ok()),
+            typos: written.layer("feats").ok().map(|feats| {
+                let values = feats.vocabulary().iter();
+                let marks = values.map(|(_, it)| it.contains("Typo=Yes")).collect();
+                (feats, marks)
+            }),
             traits: is_used.par_iter().enumerate().map(traits).collect(),
         }
     }
@@ -193,7 +200,10 @@ impl<'a> Judge<'a> {
         let unpaired = PAIRS
             .iter()
             .map(|&[open, close]| count(open).abs_diff(count(close)));
-        let faults = doubled.count() + unpaired.sum::<usize>() + count('"') % 2;
+        let typos = self.typos.as_ref().map_or(0, |(feats, marks)| {
+            feats.ids(sentence).filter(|id| marks[id.index()]).count()
+        });
+        let faults = typos + doubled.count() + unpaired.sum::<usize>() + count('"') % 2;
         self.traits_in(body).map(|it| it.debris).sum::<f32>() + at_end + faults as f32
     }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{
     Sketcher,
     rows::{Candidate, choose},
-    triples::{Context, Counter, Profile, Relation, Triple},
+    triples::{Context, Counter, Profile, Relation},
 };
 
 /// One collocate of either of two words in one relation.
@@ -92,10 +92,10 @@ pub(super) fn list(
             context,
             frequency: own.max(other),
             relation_frequency,
-            is_pronoun: profiles
+            is_hidden: profiles
                 .iter()
                 .filter_map(|it| it.get(&context))
-                .any(Triple::is_pronoun),
+                .all(|triple| sketcher.hides(triple)),
             score,
             kind,
             height,

@@ -53,6 +53,7 @@ pub struct Sketcher {
     pos: Option<String>,
     min_frequency: usize,
     keep_pronouns: bool,
+    keep_distant: bool,
     per_relation: usize,
     top: usize,
     progress: Monitor,
@@ -72,6 +73,7 @@ impl Sketcher {
             pos: None,
             min_frequency: 2,
             keep_pronouns: true,
+            keep_distant: true,
             per_relation: usize::MAX,
             top: usize::MAX,
             progress: Monitor::default(),
@@ -108,6 +110,15 @@ impl Sketcher {
     pub fn keep_pronouns(self, keep_pronouns: bool) -> Self {
         Self {
             keep_pronouns,
+            ..self
+        }
+    }
+
+    /// Whether to list collocates that mostly stand six tokens or more from the word, as by default.
+    /// Those are mainly the verbs of other clauses.
+    pub fn keep_distant(self, keep_distant: bool) -> Self {
+        Self {
+            keep_distant,
             ..self
         }
     }
@@ -170,6 +181,10 @@ impl Sketcher {
         };
         let tag = tag.or_else(|| self.commonest_tag(&counter.places(vec![word])));
         similar::list(self, &counter, word, tag)
+    }
+
+    fn hides(&self, triple: &triples::Triple) -> bool {
+        !self.keep_pronouns && triple.is_pronoun() || !self.keep_distant && triple.is_distant()
     }
 
     fn counter(&self) -> Result<Counter<'_>> {

@@ -67,7 +67,8 @@ pub(super) struct Candidate {
     pub context: Context,
     pub frequency: usize,
     pub relation_frequency: usize,
-    pub is_pronoun: bool,
+    /// Whether the options leave it out, though it counts among the rows.
+    pub is_hidden: bool,
     /// Rows compete by their scores, in their relation only with others of their kind.
     pub score: f64,
     pub kind: u8,
@@ -88,7 +89,7 @@ pub(super) fn choose(
     let named = |it: Candidate| (counter.name(it.context.relation), it);
     let mut rows: Vec<_> = candidates.filter(is_wanted).map(named).collect();
     let (total, alphabet) = (rows.len(), view.alphabet(rows.len()));
-    rows.retain(|(_, it)| sketcher.keep_pronouns || !it.is_pronoun);
+    rows.retain(|(_, it)| !it.is_hidden);
     rows.sort_by(|(a_name, a), (b_name, b)| {
         (b.score.total_cmp(&a.score))
             .then(b.frequency.cmp(&a.frequency))
@@ -121,7 +122,7 @@ pub(super) fn list(sketcher: &Sketcher, counter: &Counter, profile: &Profile) ->
         frequency: triple.spans.len(),
         relation_frequency: triple.relation_frequency,
         score: triple.score,
-        is_pronoun: triple.is_pronoun(),
+        is_hidden: sketcher.hides(triple),
         kind: 0,
         height: triple.score,
     });

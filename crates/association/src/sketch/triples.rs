@@ -92,6 +92,12 @@ impl Triple {
     pub fn is_pronoun(&self) -> bool {
         2 * self.as_pronoun > self.spans.len()
     }
+
+    /// Whether the two words mostly lie too far apart to be part of one phrase.
+    pub fn is_distant(&self) -> bool {
+        const MAX_PHRASE: usize = 6;
+        2 * self.spans.iter().filter(|it| it.len() > MAX_PHRASE).count() >= self.spans.len()
+    }
 }
 
 /// Rychlý's logDice, from f(w,r,c), f(w,r,·) and f(·,r,c).

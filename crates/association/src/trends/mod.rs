@@ -141,8 +141,9 @@ impl Trends {
             .collect();
         let mut rows = self.measure(timeline, &words)?;
         let alphabet = view.alphabet(rows.len());
+        let changes = |it: &Trend| it.p < SIGNIFICANT && it.trend != 0.0;
         rows.par_sort_by(|(a_word, a), (b_word, b)| {
-            ((b.p < SIGNIFICANT).cmp(&(a.p < SIGNIFICANT)))
+            (changes(b).cmp(&changes(a)))
                 .then(b.trend.abs().total_cmp(&a.trend.abs()))
                 .then(a.p.total_cmp(&b.p))
                 .then_with(|| alphabet.words(*a_word, *b_word))
