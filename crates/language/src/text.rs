@@ -59,5 +59,24 @@ pub(crate) fn is_greek(c: char) -> bool {
 /// Whether `c` is invisible by default, like a soft hyphen, a joiner or a direction mark.
 #[inline]
 pub(crate) fn is_ignorable(c: char) -> bool {
-    !c.is_ascii() && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
+    // Most alphabets, and Chinese, Japanese and Korean, need no look-up.
+    let is_plain = matches!(c, '\0'..'\u{ad}' | '\u{ae}'..'\u{34f}' | '\u{350}'..'\u{61c}')
+        || matches!(c, '\u{3000}'..'\u{3164}' | '\u{3165}'..'\u{fe00}');
+    !is_plain && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shortcut_misses_no_ignorable_character() {
+        let ranges = CodePointSetData::new::<DefaultIgnorableCodePoint>().iter_ranges();
+        assert!(
+            ranges
+                .flatten()
+                .filter_map(char::from_u32)
+                .all(is_ignorable)
+        );
+    }
 }

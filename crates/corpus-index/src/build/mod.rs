@@ -221,6 +221,15 @@ impl CorpusBuilder {
         self
     }
 
+    /// Says which characters of its source the latest token is, if it was pushed with its bytes.
+    pub fn set_characters(&mut self, characters: std::ops::Range<usize>) -> &mut Self {
+        let has_bytes = self.shards[0].offsets.len() == self.shards[0].len();
+        if self.open_tokens() > 0 && has_bytes {
+            self.characters.add_copy(self.tokens - 1, Some(characters));
+        }
+        self
+    }
+
     /// Says that the last `tokens` tokens of the open segment are written together as `form`, like
     /// `dalla` for `da` and `la`. It is ignored if there are fewer, or if one of them is in a
     /// contraction already.

@@ -68,6 +68,11 @@ impl UnicodeWords {
         let mut at = chunk.start;
         while at < chunk.end {
             let rest = &text[at..chunk.end];
+            if starts_with_two_han(rest) {
+                emit(at..at + HAN_LEN, &[]);
+                at += HAN_LEN;
+                continue;
+            }
             let is_percentage =
                 rest.starts_with('%') && text[..at].ends_with(|c: char| c.is_ascii_digit());
             if let Some(len) = placeholder_len(rest).filter(|_| !is_percentage) {
@@ -111,6 +116,17 @@ impl UnicodeWords {
     }
 }
 
+/// The bytes of a common Han character.
+const HAN_LEN: usize = '中'.len_utf8();
+
+/// Whether the first character is a common Han one, with no mark or selector after it.
+#[inline]
+fn starts_with_two_han(text: &str) -> bool {
+    text.chars()
+        .take(2)
+        .all(|c| matches!(c, '\u{4e00}'..='\u{9fff}'))
+}
+
 /// The length of the first word by UAX #29. The commonest cases need no tables.
 fn first_word(text: &str) -> usize {
     let bytes = text.as_bytes();
@@ -118,7 +134,7 @@ fn first_word(text: &str) -> usize {
         .iter()
         .take_while(|byte| byte.is_ascii_alphanumeric())
         .count();
-    let is_common_han = |c: char| matches!(c, '\u{4e00}'..='\u{9fff}');
+
     match (plain, &bytes[plain..]) {
         (1.., []) => plain,
         (1.., [mark, rest @ ..])
@@ -133,7 +149,7 @@ fn first_word(text: &str) -> usize {
         {
             1
         }
-        _ if text.chars().take(2).all(is_common_han) => '中'.len_utf8(),
+        _ if starts_with_two_han(text) => HAN_LEN,
         _ => text.split_word_bounds().next().map_or(text.len(), str::len),
     }
 }
@@ -153,12 +169,19 @@ impl Tokenizer for UnicodeWords {
 
     fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
         for_each_chunk(text, |chunk| {
-            match text.as_bytes()[chunk.clone()]
+            let bytes = &text.as_bytes()[chunk.clone()];
+            let plain = bytes
                 .iter()
-                .all(u8::is_ascii_alphanumeric)
-            {
-                true => emit(chunk, &[]),
-                false => self.split_chunk(text, chunk, emit),
+                .take_while(|byte| byte.is_ascii_alphanumeric())
+                .count();
+            // Nearly all chunks are a word, a mark, or a word with a mark after it.
+            match (plain, &bytes[plain..]) {
+                (1.., []) | (0, [b'!'..=b'~']) => emit(chunk, &[]),
+                (1.., [b',' | b'.' | b';' | b':' | b')' | b'!' | b'?']) => {
+                    emit(chunk.start..chunk.end - 1, &[]);
+                    emit(chunk.end - 1..chunk.end, &[]);
+                }
+                _ => self.split_chunk(text, chunk, emit),
             }
         });
     }
@@ -198,6 +221,13 @@ mod tests {
         #[test]
         fn shortcuts_agree_with_the_standard(text in "[ab1_.,;:'\"(é中文\u{301}カ-]{1,6}") {
             prop_assert_eq!(first_word(&text), text.split_word_bounds().next().unwrap().len());
+        }
+
+        #[test]
+        fn the_commonest_chunks_are_split_like_any_other(chunk in "[ab1]{0,3}[!-~]") {
+            let (tokenizer, mut expected) = (UnicodeWords::for_language(&Language::FRENCH), Vec::new());
+            tokenizer.split_chunk(&chunk, 0..chunk.len(), &mut |bytes, _| expected.push(&chunk[bytes]));
+            prop_assert_eq!(tokenizer.split(&chunk), expected);
         }
 
         #[test]
