@@ -60,8 +60,8 @@ pub(crate) fn is_greek(c: char) -> bool {
 #[inline]
 pub(crate) fn is_ignorable(c: char) -> bool {
     // Most alphabets, and Chinese, Japanese and Korean, need no look-up.
-    let is_plain = matches!(c, '\0'..'\u{ad}' | '\u{ae}'..'\u{34f}' | '\u{350}'..'\u{61c}')
-        || matches!(c, '\u{3000}'..'\u{3164}' | '\u{3165}'..'\u{fe00}');
+    let is_plain = matches!(c, '\0'..='\u{ac}' | '\u{ae}'..='\u{34e}' | '\u{350}'..='\u{61b}')
+        || matches!(c, '\u{3000}'..='\u{3163}' | '\u{3165}'..='\u{fdff}');
     !is_plain && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
 }
 
