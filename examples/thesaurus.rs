@@ -27,21 +27,27 @@ struct Args {
     /// How the keyword graph is split: relative, or fixed as in the paper
     #[arg(long, default_value = "relative")]
     method: ThesaurusMethod,
-    /// The frequency from which no cut removes a link
+    /// The frequency from which no cut removes a link (N_α)
     #[arg(long, value_name = "N", default_value_t = 4)]
     protect_from: u32,
-    /// Every cut must leave a keyword this frequent on both sides
+    /// Every cut must leave a keyword this frequent on both sides (N_β)
     #[arg(long, value_name = "N", default_value_t = 1)]
     core_from: u32,
-    /// Remove cuts lighter than this
+    /// Remove cuts lighter than this (N_ε)
     #[arg(long, value_name = "N", default_value_t = 10)]
     cut_below: u32,
     /// How strongly groups must be linked to be joined (relative); more gives smaller clusters
     #[arg(long, value_name = "X", default_value_t = 0.07)]
     min_affinity: f64,
-    /// The log-likelihood that a link must exceed
+    /// The log-likelihood that a link must exceed (X_S)
     #[arg(long, value_name = "X", default_value_t = 10.0, conflicts_with_all = ["links", "open"])]
     min_score: f64,
+    /// The most links of a keyword (X_C)
+    #[arg(long, value_name = "N", default_value_t = 10, conflicts_with_all = ["links", "open"])]
+    max_translations: usize,
+    /// The links that a keyword rarer than --max-translations keeps for each occurrence (X_P)
+    #[arg(long, value_name = "X", default_value_t = 0.5, conflicts_with_all = ["links", "open"])]
+    translations_per_token: f64,
     /// Count identical pairs each time
     #[arg(long, conflicts_with_all = ["links", "open"])]
     keep_repeats: bool,
@@ -152,6 +158,8 @@ impl Args {
         bitext.sides().iter().for_each(cli::check_language);
         let linker = KeywordLinker::new()
             .min_score(self.min_score)
+            .max_translations(self.max_translations)
+            .translations_per_token(self.translations_per_token)
             .keep_repeats(self.keep_repeats)
             .case(self.read.case())
             .progress(cli::progress());

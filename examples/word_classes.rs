@@ -31,7 +31,7 @@ struct Args {
     /// Write the tree of the classes in Newick format (brown, hierarchy)
     #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["nwk"]))]
     newick: Option<cli::OutputFile>,
-    /// Count a word's shape and ending as this many occurrences each (brown)
+    /// How much a word's shape and ending count; 0 for not at all [default: 1]
     #[arg(long, value_name = "N")]
     spelling: Option<u32>,
     /// The neighbours in a context vector: left, right, both, or the width of a window
@@ -40,11 +40,14 @@ struct Args {
     /// What a count becomes in a context vector: count, log or ppmi
     #[arg(long, default_value = "log")]
     weighting: Weighting,
+    /// Count neighbours as words, and not by the classes of a first draft (kmeans, lbg, hierarchy)
+    #[arg(long)]
+    no_draft: bool,
     /// The distance between clusters (hierarchy): single, complete, average, weighted, ward,
     /// centroid or median
     #[arg(long, default_value = "ward")]
     linkage: Linkage,
-    /// The seed of the start (kmeans, lbg)
+    /// The seed of the start and of the draft (kmeans, lbg, hierarchy)
     #[arg(long, default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
@@ -79,6 +82,7 @@ impl Args {
             .method(method)
             .min_frequency(self.min_frequency)
             .contexts(self.contexts())
+            .draft(!self.no_draft)
             .seed(self.seed)
             .progress(cli::progress());
         match self.spelling {
@@ -121,18 +125,13 @@ fn check_flags(args: &Args) -> cli::Result<()> {
     cli::check_flags([
         (
             args.similar.is_some(),
-            "method spelling linkage seed",
+            "method spelling linkage seed no-draft",
             "with --similar",
         ),
         (
             matches!(args.method, Brown) && args.similar.is_none(),
-            "neighbours weighting",
+            "neighbours weighting seed no-draft",
             "with --method brown",
-        ),
-        (
-            !matches!(args.method, Brown),
-            "spelling",
-            "without --method brown",
         ),
         (
             !matches!(args.method, Hierarchy),
@@ -140,9 +139,9 @@ fn check_flags(args: &Args) -> cli::Result<()> {
             "without --method hierarchy",
         ),
         (
-            matches!(args.method, Brown | Hierarchy),
+            matches!(args.method, Hierarchy) && args.no_draft,
             "seed",
-            "with this --method",
+            "on a hierarchy with no draft",
         ),
     ])
 }

@@ -20,7 +20,8 @@ def accuracy() -> None:
     ewt.write_bytes(
         b"".join((DATA / f"treebanks/en_ewt-{part}.conllu").read_bytes() for part in ("train", "dev", "test"))
     )
-    for options in ([], ["--spelling", "0"], ["--method", "kmeans"], ["--method", "lbg"]):
+    methods = [[f"--method={method}"] for method in ("kmeans", "lbg", "hierarchy")]
+    for options in ([], ["--spelling=0"], *methods, *([*it, "--spelling=0", "--no-draft"] for it in methods)):
         cost = word_classes(ewt, 50, *options)
         report(f"EWT, 50 classes {' '.join(options)}", cost, score("class-tags", ewt, CLASSES))
     for name, classes in (("en-5m.txt", 200), ("en-5m.txt", 1000), ("en.txt", 200)):

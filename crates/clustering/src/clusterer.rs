@@ -4,14 +4,21 @@ use lexometry_base::{Monitor, check};
 use lexometry_corpus_index::View;
 
 use crate::{
-    Contexts, Hierarchy, KMeans, Linkage, Result, Start, WordClasses,
+    Contexts, Hierarchy, KMeans, Linkage, Points, Result, Start, WordClasses,
     brown::{Brown, MAX_CLASSES},
     labels::{check_clusters, renumber},
-    text::RankedText,
+    spelling::Cues,
+    text::{EDGE, RankedText},
 };
 
 /// The most occurrences that spelling may count as.
 const MAX_SPELLING: usize = 100;
+/// The lengths that a word's shape and its ending have beside a context vector of length 1.
+const CUE_LENGTHS: [f32; 2] = [0.3, 0.15];
+/// The iterations of k-means that make the draft.
+const DRAFT_ITERATIONS: usize = 5;
+/// And those that make the classes. Later ones move only rare words between like classes.
+const ITERATIONS: usize = 25;
 
 /// How word classes are found. See [`WordClusterer`] for an example.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -21,7 +28,7 @@ pub enum Method {
     /// then exchanging words (Kneser and Ney 1993). It gives a tree, and allows 4,096 classes.
     #[default]
     Brown,
-    /// [`KMeans`] on context vectors.
+    /// [`KMeans`] on context vectors, each weighing as much as its word is frequent.
     KMeans,
     /// The same, started by [`Start::Splitting`].
     Lbg,
@@ -48,6 +55,7 @@ pub struct WordClusterer {
     spelling: u32,
     passes: usize,
     contexts: Contexts,
+    draft: bool,
     seed: u64,
     monitor: Monitor,
 }
@@ -63,6 +71,7 @@ impl WordClusterer {
             spelling: 1,
             passes: 10,
             contexts,
+            draft: true,
             seed: 0,
             monitor,
         }
@@ -82,8 +91,9 @@ impl WordClusterer {
         }
     }
 
-    /// For Brown classes: counts a word's shape and its ending as this many occurrences each,
-    /// which helps to place rare words; 1 by default. At 0, only neighbours count.
+    /// How much a word's shape and its ending count, which helps to place rare words; 1 by default.
+    /// For Brown classes they are so many occurrences each. For the other methods they are further
+    /// coordinates, of 0.3 and 0.15 times this. At 0, only neighbours count.
     pub fn spelling(self, spelling: u32) -> Self {
         Self { spelling, ..self }
     }
@@ -98,7 +108,14 @@ impl WordClusterer {
         Self { contexts, ..self }
     }
 
-    /// Seeds k-means and LBG; 0 by default. The other methods draw nothing at random.
+    /// For the other methods: whether a short run of k-means first drafts the classes, so that the
+    /// vectors can count each neighbour by its class (Schütze 1995). That is the default, since rare
+    /// words then have contexts in common.
+    pub fn draft(self, draft: bool) -> Self {
+        Self { draft, ..self }
+    }
+
+    /// Seeds k-means, LBG and the draft; 0 by default. Brown's method draws nothing at random.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
@@ -147,12 +164,49 @@ impl WordClusterer {
         Ok(WordClasses::new(text, &labels, Some(tree)))
     }
 
+    /// The vectors of the first `words` words.
+    fn points(&self, text: &RankedText, words: usize) -> Result<Points> {
+        let cues = Cues::new(&text.words[..words]);
+        let by_words = self.with_cues(self.contexts.points(text, words)?, &cues);
+        if !self.draft {
+            return Ok(by_words);
+        }
+        let k_means = KMeans::new(self.classes)
+            .max_iterations(DRAFT_ITERATIONS)
+            .seed(self.seed)
+            .progress(self.monitor.clone());
+        let draft = k_means.cluster(&by_words)?.labels;
+        // The edge of a segment and the words that are too rare come after the classes.
+        let [edge, rare] = [0, 1].map(|offset| self.classes as u32 + offset);
+        let class_of = |word: u32| match word {
+            EDGE => Some(edge),
+            _ => Some(draft.get(word as usize).copied().unwrap_or(rare)),
+        };
+        let by_classes = self.contexts.points_by(text, words, rare + 1, class_of)?;
+        Ok(self.with_cues(by_classes, &cues))
+    }
+
+    fn with_cues(&self, points: Points, cues: &Cues) -> Points {
+        if self.spelling == 0 {
+            return points;
+        }
+        let [shape_length, ending_length] = CUE_LENGTHS.map(|it| it * self.spelling as f32);
+        let cells = cues.of_words.iter().map(|&[shape, ending]| {
+            [
+                (shape, shape_length),
+                (cues.count as u32 + ending, ending_length),
+            ]
+        });
+        self.contexts.scaled(points.widened(2 * cues.count, cells))
+    }
+
     fn k_means(&self, text: &RankedText, words: usize, start: Start) -> Result<WordClasses> {
         let k_means = KMeans::new(self.classes)
             .start(start)
+            .max_iterations(ITERATIONS)
             .seed(self.seed)
             .progress(self.monitor.clone());
-        let mut labels = k_means.cluster(&self.contexts.points(text, words)?)?.labels;
+        let mut labels = k_means.cluster(&self.points(text, words)?)?.labels;
         renumber(&mut labels, self.classes);
         Ok(WordClasses::new(text, &labels, None))
     }
@@ -161,7 +215,7 @@ impl WordClusterer {
         let hierarchy = Hierarchy::new()
             .linkage(linkage)
             .progress(self.monitor.clone());
-        let whole = hierarchy.cluster(&self.contexts.points(text, words)?)?;
+        let whole = hierarchy.cluster(&self.points(text, words)?)?;
         let (labels, tree) = whole.top(self.classes)?;
         Ok(WordClasses::new(text, &labels, Some(tree)))
     }

@@ -175,6 +175,20 @@ impl Contexts {
     pub(crate) fn points(&self, text: &RankedText, words: usize) -> Result<Points> {
         check::that(self.context_words > 0, "context_words", 0, "at least 1")?;
         let contexts = self.context_words.min(text.words.len()) as u32;
+        self.points_by(text, words, contexts, |word| {
+            (word < contexts).then_some(word)
+        })
+    }
+
+    /// The same, where each neighbour or edge of a segment counts as one of so many `contexts`, or
+    /// not at all.
+    pub(crate) fn points_by(
+        &self,
+        text: &RankedText,
+        words: usize,
+        contexts: u32,
+        context_of: impl Fn(u32) -> Option<u32> + Sync,
+    ) -> Result<Points> {
         // How far to look on each side, and the first column of the right side.
         let (left, right, right_start) = match self.neighbours {
             Neighbours::Left => (1, 0, 0),
@@ -185,27 +199,37 @@ impl Contexts {
         check::range("window", left.max(right), 1..=MAX_WINDOW)?;
         let dimensions = (right_start + contexts) as usize;
         let mut rows = text.tally(words, dimensions, |position, tally| {
+            // Counts a neighbour, and says whether it is the last on its side.
             let mut count = |word: u32, first_column: u32| {
-                if word < contexts {
-                    tally.add(first_column + word, 1);
+                if let Some(context) = context_of(word) {
+                    tally.add(first_column + context, 1);
                 }
+                word == EDGE
             };
-            let before = text.tokens[..position].iter().rev().take(left);
-            for &word in before.take_while(|&&word| word != EDGE) {
-                count(word, 0);
+            for &word in text.tokens[..position].iter().rev().take(left) {
+                if count(word, 0) {
+                    break;
+                }
             }
-            let after = text.tokens[position + 1..].iter().take(right);
-            for &word in after.take_while(|&&word| word != EDGE) {
-                count(word, right_start);
+            for &word in text.tokens[position + 1..].iter().take(right) {
+                if count(word, right_start) {
+                    break;
+                }
             }
         });
         rows.par_iter_mut().for_each(|row| row.sort_unstable());
         let points = self.weigh(&rows, dimensions)?;
-        Ok(if self.unit_length {
+        let frequencies = text.words[..words].iter().map(|&(_, count)| count.into());
+        Ok(self.scaled(points.weighted(frequencies)?))
+    }
+
+    /// The points at unit length, if that is wanted.
+    pub(crate) fn scaled(&self, points: Points) -> Points {
+        if self.unit_length {
             points.normalised()
         } else {
             points
-        })
+        }
     }
 
     /// Turns rows of `(column, count)` pairs into points.
@@ -251,7 +275,7 @@ impl ContextVectors {
         &self.words
     }
 
-    /// The vectors, ready to be clustered.
+    /// The vectors, ready to be clustered. Each weighs as much as its word is frequent.
     pub fn points(&self) -> &Points {
         &self.points
     }

@@ -2,12 +2,14 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use lexometry_base::Monitor;
+use lexometry_base::{Monitor, array::Buffer};
+
 use rayon::prelude::*;
 
 use crate::{
     Dendrogram, Error, ErrorKind, Metric, Points, Result,
     labels::check_clusters,
+    linkage::Formula,
     points::{Row, square},
     tile::{Tile, WIDTH},
 };
@@ -54,7 +56,8 @@ lexometry_base::names!(Linkage, "linkage", {
     Median = "median",
 });
 
-/// Merges the two nearest clusters until one is left, through the `kodama` crate.
+/// Merges the two nearest clusters until one is left. The points' [weights](Points::weighted) matter
+/// to the average, Ward and centroid linkages; the others take no account of a cluster's size.
 ///
 /// Time and memory grow with the square of the number of points.
 ///
@@ -139,6 +142,11 @@ impl Hierarchy {
             Metric::Cosine if geometric => self.distances(&points.normalised(), Metric::Euclidean),
             Metric::Cosine => self.distances(&points.normalised(), Metric::Cosine),
         }?;
+
+        let has_weights = points.weights.iter().any(|&weight| weight != 1.0);
+        if has_weights && let Some(formula) = Formula::of(self.linkage) {
+            return formula.merge(&mut distances, &points.weights, &self.monitor);
+        }
         let mut tree = Dendrogram::new(points.len());
         for step in kodama::linkage(&mut distances, points.len(), method).steps() {
             tree.join(
@@ -150,7 +158,7 @@ impl Hierarchy {
     }
 
     /// The distance from each point to each later one.
-    fn distances(&self, points: &Points, metric: Metric) -> Result<Vec<f32>> {
+    fn distances(&self, points: &Points, metric: Metric) -> Result<Buffer<f32>> {
         let count = points.len();
         let pairs = count.saturating_mul(count - 1) / 2;
         let needed = pairs.saturating_mul(size_of::<f32>());
@@ -165,7 +173,7 @@ impl Hierarchy {
             return Err(Error::new(ErrorKind::Limit, message));
         }
         let rows: Vec<_> = points.rows.iter().map(|row| (row, square(row))).collect();
-        let mut distances = vec![0.0; pairs];
+        let mut distances = Buffer::zeroed(pairs);
         // kodama's condensed matrix: a line for each point, each one shorter than the last.
         let mut rest = &mut distances[..];
         let mut lines: Vec<_> = (0..count)

@@ -30,8 +30,10 @@ mod dendrogram;
 mod hierarchy;
 mod kmeans;
 mod labels;
+mod linkage;
 mod mincut;
 mod points;
+mod spelling;
 mod text;
 mod tile;
 

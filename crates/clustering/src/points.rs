@@ -56,6 +56,7 @@ pub(crate) type Row = [(u32, f32)];
 pub struct Points {
     pub(crate) rows: Rows<(u32, f32)>,
     dimensions: usize,
+    pub(crate) weights: Vec<f64>,
 }
 
 impl Points {
@@ -108,7 +109,61 @@ impl Points {
             }
             rows.push(cells.drain(..));
         }
-        Ok(Self { rows, dimensions })
+        Ok(Self {
+            weights: vec![1.0; rows.len()],
+            rows,
+            dimensions,
+        })
+    }
+
+    /// The same points with weights, which are 1 by default. A point of weight 3 counts as three
+    /// points in one place: in means, errors, starts and linkages.
+    ///
+    /// ```
+    /// # use lexometry_clustering::{KMeans, Points};
+    /// let points = Points::dense(&ndarray::array![[0.0], [4.0]])?.weighted([3.0, 1.0])?;
+    /// assert_eq!(KMeans::new(1).cluster(&points)?.centroids[[0, 0]], 1.0);
+    /// # Ok::<(), lexometry_clustering::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// There is not one weight for each point, or one is not between 10⁻¹⁵ and 10¹⁵.
+    pub fn weighted(self, weights: impl IntoIterator<Item = f64>) -> Result<Self> {
+        let weights = Vec::from_iter(weights);
+        check::size("weights", self.len(), weights.len())?;
+        for &weight in &weights {
+            check::range("a weight", weight, MAX_COORDINATE.recip()..=MAX_COORDINATE)?;
+        }
+        Ok(Self { weights, ..self })
+    }
+
+    /// Each point's weight.
+    pub fn weights(&self) -> &[f64] {
+        &self.weights
+    }
+
+    /// Other coordinates for the same points.
+    fn with_rows(&self, rows: Rows<(u32, f32)>) -> Self {
+        Self {
+            rows,
+            dimensions: self.dimensions,
+            weights: self.weights.clone(),
+        }
+    }
+
+    /// The points with so many more `columns`. Each point's `cells` in them are in order.
+    pub(crate) fn widened(
+        &self,
+        columns: usize,
+        cells: impl Iterator<Item = impl IntoIterator<Item = (u32, f32)>>,
+    ) -> Self {
+        let shifted = |(column, value)| (self.dimensions as u32 + column, value);
+        let rows = self.rows.iter().zip(cells);
+        let rows = rows.map(|(own, more)| own.iter().copied().chain(more.into_iter().map(shifted)));
+        Self {
+            dimensions: self.dimensions + columns,
+            ..self.with_rows(rows.collect())
+        }
     }
 
     /// The number of points.
@@ -147,7 +202,7 @@ impl Points {
                     .map(|&(column, x)| (column, (f64::from(x) / length) as f32)),
             );
         }
-        Self { rows, ..*self }
+        self.with_rows(rows)
     }
 
     /// The points moved so that each column without zeros has a mean of zero, and the old place of
@@ -171,7 +226,7 @@ impl Points {
                     .map(|&(column, x)| (column, x - origin[column as usize])),
             );
         }
-        (Self { rows, ..*self }, origin)
+        (self.with_rows(rows), origin)
     }
 
     /// One point with its zeros.

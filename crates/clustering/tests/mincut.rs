@@ -171,6 +171,55 @@ proptest! {
     }
 
     #[test]
+    fn a_large_graph_falls_into_its_planted_groups(
+        bridges in vec((0..300u32, 0..300u32), 300),
+        leftovers in vec([0..300u32, 0..300, 0..300], 20),
+    ) {
+        // Each group is two cores and three nodes between them, so a cut of 30 would part them.
+        let between = |group: u32| (2..5).map(move |it| 5 * group + it);
+        let spokes = |group| between(group).flat_map(move |it| [0, 1].map(|core| (5 * group + core, it, 10)));
+        let mut edges: Vec<Edge> = (0..300).flat_map(spokes).collect();
+        edges.extend(bridges.iter().map(|&(a, b)| (5 * a, 5 * b + 2, 1)));
+        for (node, groups) in (1500..).zip(&leftovers) {
+            edges.extend(groups.map(|group| (node, 5 * group, 1)));
+        }
+        let partition = Splitter::new(&graph(1520, &edges))
+            .core(|node| node.index() < 1500 && node.index() % 5 < 2)
+            .split_below(20, |edge| *edge.weight())
+            .unwrap();
+        prop_assert_eq!(partition.clusters.len(), 300);
+        for (group, cluster) in partition.clusters.iter().enumerate() {
+            let planted = cluster.iter().map(|node| node.index()).filter(|&node| node < 1500);
+            prop_assert!(planted.eq(5 * group..5 * group + 5));
+        }
+    }
+
+    #[test]
+    fn no_light_cut_is_left_in_a_large_graph(
+        edges in vec((0..400u32, 0..400u32, 1..4u64), 900),
+        threshold in 2..12u64,
+    ) {
+        let whole = graph(400, &edges);
+        let is_core = |node: usize| node % 3 == 0;
+        let splitter = Splitter::new(&whole).core(|node| is_core(node.index()));
+        let clusters = splitter.split_below(threshold, |edge| *edge.weight()).unwrap().clusters;
+        for cluster in clusters {
+            let cores: Vec<_> = cluster.iter().filter(|node| is_core(node.index())).collect();
+            let inside = |node: u32| cluster.contains(&node.into());
+            let mut arcs = petgraph::graph::DiGraph::<(), u64>::new();
+            (0..400).for_each(|_| _ = arcs.add_node(()));
+            let own = edges.iter().filter(|edge| inside(edge.0) && inside(edge.1));
+            arcs.extend_with_edges(own.flat_map(|&(a, b, weight)| [(a, b, weight), (b, a, weight)]));
+            for pair in cores.windows(2).step_by(7) {
+                prop_assert!(petgraph::algo::dinics(&arcs, *pair[0], *pair[1]).0 >= threshold);
+            }
+            // Only a component that never had a core is without one.
+            let is_cut_off = edges.iter().any(|edge| inside(edge.0) != inside(edge.1));
+            prop_assert!(!cores.is_empty() || !is_cut_off);
+        }
+    }
+
+    #[test]
     fn a_regular_graph_that_contraction_cannot_shrink_is_cut_in_the_middle(
         half in Just((0..60).collect::<Vec<u32>>()).prop_shuffle(),
         bridges in 1..8u32,

@@ -82,6 +82,29 @@ proptest! {
     }
 
     #[test]
+    fn a_weight_counts_as_so_many_copies(
+        matrix in matrices(2..25),
+        weights in vec(1..5usize, 25),
+        linkage in proptest::sample::select(vec![Linkage::Average, Linkage::Ward, Linkage::Centroid]),
+    ) {
+        let weights = &weights[..matrix.nrows()];
+        let weighted = Points::dense(&matrix).unwrap();
+        let weighted = weighted.weighted(weights.iter().map(|&it| it as f64)).unwrap();
+        let originals = (0..).zip(weights).flat_map(|(row, &times)| vec![row; times]);
+        let copies = Points::dense(&matrix.select(Axis(0), &Vec::from_iter(originals))).unwrap();
+
+        let hierarchy = Hierarchy::new().linkage(linkage);
+        let [fast, slow] = [&weighted, &copies].map(|it| hierarchy.cluster(it).unwrap());
+        for (fast, slow) in fast.merges().iter().rev().zip(slow.merges().iter().rev()) {
+            prop_assert!((fast.height - slow.height).abs() < 1e-3);
+        }
+        let k_means = KMeans::new(2).start(Start::Given(matrix.slice(s![..2, ..]).to_owned()));
+        let [fast, slow] = [&weighted, &copies].map(|it| k_means.cluster(it).unwrap());
+        prop_assert!((fast.error - slow.error).abs() < 1e-2);
+        prop_assert!((fast.centroids - slow.centroids).iter().all(|it| it.abs() < 1e-4));
+    }
+
+    #[test]
     fn each_merge_joins_the_nearest_clusters(matrix in matrices(1..40), metric in metrics()) {
         let rows = || matrix.rows().into_iter();
         let distance = |a, b| {
@@ -132,6 +155,21 @@ fn no_cluster_is_empty_even_among_identical_points() {
         let found = KMeans::new(4).start(start).cluster(&points).unwrap();
         assert!((0..4).all(|cluster| found.labels.contains(&cluster)));
         assert_eq!(found.error, 0.0);
+    }
+}
+
+#[test]
+fn light_points_do_not_take_the_centroids() {
+    let points = Points::dense(&array![[0.0], [1.0], [50.0], [-50.0]]).unwrap();
+    let points = points.weighted([1e9, 1e9, 1.0, 1.0]).unwrap();
+    for start in [Start::PlusPlus, Start::Random, Start::Splitting] {
+        let labels = KMeans::new(2).start(start).cluster(&points).unwrap().labels;
+        assert_ne!(labels[0], labels[1]);
+    }
+    let tree = Hierarchy::new().cluster(&points).unwrap();
+    assert_eq!(tree.cut(2).unwrap(), [0, 1, 1, 0]);
+    for bad in [vec![1.0], vec![1.0, 1.0, 1.0, 0.0], vec![f64::NAN; 4]] {
+        common::assert_fails(points.clone().weighted(bad), ErrorKind::Parameter, "weight");
     }
 }
 

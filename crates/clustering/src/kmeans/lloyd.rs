@@ -22,6 +22,7 @@ pub(super) struct Space<'a> {
     metric: Metric,
     /// Each point, and its squared length.
     pub points: Vec<(&'a Row, f64)>,
+    pub weights: Vec<f64>,
 }
 
 /// The best centroid that has been found for a point.
@@ -39,16 +40,16 @@ impl<'a> Space<'a> {
             dimensions: points.dimensions(),
             metric,
             points: rows.collect(),
+            weights: points.weights.clone(),
         }
     }
 
     /// The points with these numbers.
     pub fn select(&self, members: &[u32]) -> Self {
+        let members = members.iter().map(|&point| point as usize);
         Self {
-            points: members
-                .iter()
-                .map(|&point| self.points[point as usize])
-                .collect(),
+            points: members.clone().map(|point| self.points[point]).collect(),
+            weights: members.map(|point| self.weights[point]).collect(),
             ..*self
         }
     }
@@ -84,16 +85,33 @@ impl<'a> Space<'a> {
         })
     }
 
-    /// Each point's error from `centroid`.
+    /// Each point's error from `centroid`, times its weight.
     pub fn errors(&self, centroid: ArrayView1<f32>) -> Vec<f64> {
         let own: f64 = centroid.iter().map(|&x| f64::from(x).powi(2)).sum();
-        let error =
-            |&(row, square): &(&Row, f64)| self.metric.error(dot(row, centroid), square + own);
-        self.points
-            .par_iter()
-            .with_min_len(MIN_JOB)
-            .map(error)
-            .collect()
+        let error = |(&(row, square), weight): (&(&Row, f64), &f64)| {
+            weight * self.metric.error(dot(row, centroid), square + own)
+        };
+        let points = self.points.par_iter().zip(&self.weights);
+        points.with_min_len(MIN_JOB).map(error).collect()
+    }
+
+    /// What the points' `errors` would become with a further centroid at each of some of them.
+    pub fn errors_with<const N: usize>(&self, trials: [usize; N], errors: &[f64]) -> Vec<[f64; N]> {
+        let trials = trials.map(|point| self.points[point]);
+        let tile = Tile::<f32>::new(
+            self.dimensions,
+            trials.iter().map(|it| it.0.iter().copied()),
+        );
+        let points = self.points.iter().zip(&self.weights).zip(errors);
+        let with_each = |((&(row, square), weight), old): ((&(&Row, f64), &f64), &f64)| {
+            let dots = tile.dots(row);
+            let error = |lane: usize| {
+                self.metric
+                    .error(dots[lane].into(), square + trials[lane].1)
+            };
+            std::array::from_fn(|lane| old.min(weight * error(lane)))
+        };
+        points.map(with_each).collect()
     }
 
     /// The centroid of the points that bear each of `clusters` labels.
@@ -102,13 +120,16 @@ impl<'a> Space<'a> {
         let mut sums = vec![0.0; self.dimensions];
         let members = members_of(clusters, labels);
         for (members, mut centroid) in members.iter().zip(centroids.rows_mut()) {
-            for &(column, value) in members
-                .iter()
-                .flat_map(|&point| self.points[point as usize].0)
-            {
-                sums[column as usize] += f64::from(value);
+            let mut total = 0f64;
+            for &point in members {
+                let ((row, _), weight) =
+                    (self.points[point as usize], self.weights[point as usize]);
+                for &(column, value) in row {
+                    sums[column as usize] += weight * f64::from(value);
+                }
+                total += weight;
             }
-            let share = 1.0 / members.len() as f64;
+            let share = total.recip();
             for (mean, sum) in centroid.iter_mut().zip(&mut sums) {
                 *mean = (std::mem::take(sum) * share) as f32;
             }
@@ -183,7 +204,7 @@ impl<'a> Space<'a> {
         }
         let error = |point: usize| {
             let (_, square) = self.points[point];
-            square + 2.0 * f64::from(nearest[point].cost)
+            self.weights[point] * (square + 2.0 * f64::from(nearest[point].cost))
         };
         let mut worst: Vec<usize> = (0..nearest.len()).collect();
         worst.sort_by(|&a, &b| error(b).total_cmp(&error(a)));

@@ -30,10 +30,10 @@ const MAX_CENTROID_CELLS: usize = 1 << 30;
 #[non_exhaustive]
 pub enum Start {
     /// At points drawn in proportion to their error from those already drawn: k-means++ (Arthur
-    /// and Vassilvitskii 2007).
+    /// and Vassilvitskii 2007), in its greedy form and on a sample.
     #[default]
     PlusPlus,
-    /// At points drawn uniformly.
+    /// At points drawn in proportion to their weights.
     Random,
     /// At the rows of this matrix.
     Given(Array2<f32>),
@@ -75,7 +75,7 @@ pub struct Clusters {
     /// A row for each cluster. For the cosine, they have unit length.
     pub centroids: Array2<f32>,
     /// The sum of the points' squared Euclidean distances, or of their cosine distances, from
-    /// their centroids.
+    /// their centroids, each times its weight.
     pub error: f64,
     /// How often the centroids were moved.
     pub iterations: usize,

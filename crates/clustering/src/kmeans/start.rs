@@ -2,7 +2,7 @@
 
 use lexometry_base::Monitor;
 use ndarray::{Array2, array};
-use rand::{RngExt, distr::weighted::WeightedIndex, seq::index};
+use rand::{RngExt, distr::weighted::WeightedIndex};
 use rand_chacha::ChaCha8Rng;
 
 use super::lloyd::Space;
@@ -12,28 +12,54 @@ use crate::Result;
 const SHIFT: f32 = 0.05;
 /// The iterations that settle the two halves of a split cluster.
 const SPLIT_ITERATIONS: usize = 4;
+/// K-means++ looks at a sample of so many points for each cluster, or at least of so many.
+const SAMPLE_A_CLUSTER: usize = 30;
+const MIN_SAMPLE: usize = 1500;
+const TRIALS: usize = 8;
 
 pub(super) fn random(space: &Space, clusters: usize, rng: &mut ChaCha8Rng) -> Array2<f32> {
-    space.at(&index::sample(rng, space.points.len(), clusters).into_vec())
+    space.at(&sample(space, clusters, rng))
 }
 
+/// Of several points that are drawn for each centroid, the one that leaves the least error is taken.
 pub(super) fn plus_plus(
     space: &Space,
     clusters: usize,
     rng: &mut ChaCha8Rng,
     monitor: &Monitor,
 ) -> Result<Array2<f32>> {
-    let mut chosen = vec![rng.random_range(0..space.points.len())];
-    let mut errors = vec![f64::INFINITY; space.points.len()];
+    let members = sample(space, MIN_SAMPLE.max(SAMPLE_A_CLUSTER * clusters), rng);
+    let space = space.select(&Vec::from_iter(
+        members.into_iter().map(|point| point as u32),
+    ));
+    let mut chosen = vec![draw(&space.weights, rng)];
+    let mut errors = space.errors(space.at(&chosen).row(0));
     while chosen.len() < clusters {
         monitor.report("choosing centroids", chosen.len(), clusters)?;
-        let latest = space.at(&chosen[chosen.len() - 1..]);
-        for (error, new) in errors.iter_mut().zip(space.errors(latest.row(0))) {
-            *error = error.min(new);
-        }
-        chosen.push(draw(&errors, rng));
+        let trials = draw_several::<TRIALS>(&errors, rng);
+        let outcomes = space.errors_with(trials, &errors);
+        let total = |trial: usize| outcomes.iter().map(|errors| errors[trial]).sum::<f64>();
+        let totals: [f64; TRIALS] = std::array::from_fn(total);
+        let best = (0..TRIALS).min_by(|&a, &b| totals[a].total_cmp(&totals[b]));
+        let best = best.unwrap_or_default();
+        errors = outcomes.iter().map(|errors| errors[best]).collect();
+        chosen.push(trials[best]);
     }
     Ok(space.at(&chosen))
+}
+
+/// Up to so many distinct points, drawn in proportion to their weights.
+fn sample(space: &Space, size: usize, rng: &mut ChaCha8Rng) -> Vec<usize> {
+    // Each point waits a random time that falls with its weight, and the earliest are taken.
+    let wait = |weight: &f64| -rng.random::<f64>().ln() / weight;
+    let waits: Vec<f64> = space.weights.iter().map(wait).collect();
+    let mut order: Vec<usize> = (0..waits.len()).collect();
+    if size < order.len() {
+        order.select_nth_unstable_by(size, |&a, &b| waits[a].total_cmp(&waits[b]).then(a.cmp(&b)));
+        order.truncate(size);
+        order.sort_unstable();
+    }
+    order
 }
 
 pub(super) fn splitting(
@@ -93,7 +119,11 @@ impl Cluster {
     }
 }
 
-/// A point drawn in proportion to its error; the first, if none has any.
+/// A point drawn in proportion to its error or weight; the first, if none has any.
 fn draw(errors: &[f64], rng: &mut ChaCha8Rng) -> usize {
-    WeightedIndex::new(errors).map_or(0, |weights| rng.sample(weights))
+    draw_several::<1>(errors, rng)[0]
+}
+
+fn draw_several<const N: usize>(errors: &[f64], rng: &mut ChaCha8Rng) -> [usize; N] {
+    WeightedIndex::new(errors).map_or([0; N], |weights| [(); N].map(|()| rng.sample(&weights)))
 }

@@ -29,27 +29,27 @@ pub(super) fn lightest_cut(
 }
 
 /// A flow in a network. Arcs `2e` and `2e + 1` are the two directions of edge `e`.
-struct Flow {
+pub(super) struct Flow {
     /// The arcs that leave each node, with the nodes that they lead to.
     arcs: Rows<(u32, u32)>,
     /// What each arc can still carry.
     spare: Vec<u64>,
-    sink: Vec<bool>,
+    pub sink: Vec<bool>,
     /// The nodes that the latest search reached.
     reached: Vec<u32>,
     /// For each of those, the arc and the node by which the search came.
     entries: Vec<Option<(u32, u32)>>,
+    /// The arcs that the latest [`send`](Self::send) used.
+    used: Vec<u32>,
 }
 
 impl Flow {
-    fn new(network: &Network) -> Self {
+    pub fn new(network: &Network) -> Self {
         let (mut arcs, mut spare) = (Vec::new(), Vec::new());
-        for (node, links) in (0..).zip(network.links.iter()) {
-            for &(neighbour, weight) in links.iter().filter(|link| node < link.0) {
-                let arc = spare.len() as u32;
-                arcs.extend([(node, (arc, neighbour)), (neighbour, (arc + 1, node))]);
-                spare.extend([weight; 2]);
-            }
+        for ([a, b], weight) in network.edges() {
+            let arc = spare.len() as u32;
+            arcs.extend([(a, (arc, b)), (b, (arc + 1, a))]);
+            spare.extend([weight; 2]);
         }
         let nodes = network.len();
         let arcs = Rows::grouped(nodes, arcs.iter().copied());
@@ -59,11 +59,13 @@ impl Flow {
             sink: vec![false; nodes],
             reached: Vec::new(),
             entries: vec![None; nodes],
+            used: Vec::new(),
         }
     }
 
     /// Sends up to `wanted` from `source` to the sink, and says how much went.
-    fn send(&mut self, source: u32, wanted: u64) -> u64 {
+    pub fn send(&mut self, source: u32, wanted: u64) -> u64 {
+        self.used.clear();
         let mut sent = 0;
         while sent < wanted {
             match self.search(source, wanted - sent) {
@@ -72,6 +74,33 @@ impl Flow {
             }
         }
         sent
+    }
+
+    /// The edges that the latest `send` used, some more than once.
+    pub fn used_edges(&self) -> impl Iterator<Item = usize> {
+        self.used.iter().map(|&arc| arc as usize / 2)
+    }
+
+    /// Empties the edges that the latest `send` used.
+    pub fn take_back(&mut self) {
+        for &arc in &self.used {
+            let both = &mut self.spare[arc as usize & !1..][..2];
+            both.fill((both[0] + both[1]) / 2);
+        }
+    }
+
+    /// Closes the edges that stopped the latest `send` short, and gives their numbers.
+    pub fn close_cut(&mut self) -> Vec<usize> {
+        let arcs = self
+            .reached
+            .iter()
+            .flat_map(|&node| &self.arcs[node as usize]);
+        let leaving = arcs.filter(|&&(_, to)| self.entries[to as usize].is_none());
+        let edges = Vec::from_iter(leaving.map(|&(arc, _)| arc as usize / 2));
+        for edge in &edges {
+            self.spare[2 * edge..][..2].fill(0);
+        }
+        edges
     }
 
     /// Searches breadth first, and sends flow along the paths to the sink until the search has
@@ -83,7 +112,7 @@ impl Flow {
         self.reached.push(source);
         self.entries[source as usize] = Some((0, source));
         let (mut sent, mut next, mut limit) = (0, 0, usize::MAX);
-        while next < self.reached.len().min(limit) && sent < wanted {
+        while next < self.reached.len().min(limit) {
             let node = self.reached[next];
             next += 1;
             for &(arc, to) in &self.arcs[node as usize] {
@@ -91,12 +120,20 @@ impl Flow {
                     continue;
                 }
                 if self.sink[to as usize] {
-                    // The way back to the source, as arcs with the nodes that they leave.
-                    let back = |&(_, from): &(u32, u32)| {
-                        self.entries[from as usize].filter(|_| from != source)
-                    };
-                    let path = std::iter::successors(Some((arc, node)), back).map(|(arc, _)| arc);
+                    let start = self.used.len();
+                    self.used.push(arc);
+                    let mut back = node;
+                    while back != source
+                        && let Some((arc, from)) = self.entries[back as usize]
+                    {
+                        self.used.push(arc);
+                        back = from;
+                    }
+                    let path = self.used[start..].iter().copied();
                     sent += augment(&mut self.spare, path, wanted - sent);
+                    if sent == wanted {
+                        return sent;
+                    }
                     limit = limit.min(2 * next);
                 } else if self.entries[to as usize].is_none() {
                     self.entries[to as usize] = Some((arc, node));

@@ -6,6 +6,7 @@ mod network;
 mod scan;
 mod search;
 mod split;
+mod sweep;
 mod weight;
 
 use self::{input::Input, network::Network};

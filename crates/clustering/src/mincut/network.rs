@@ -35,6 +35,14 @@ impl Network {
         self.links.len()
     }
 
+    /// Each edge once: its ends, and its weight.
+    pub fn edges(&self) -> impl Iterator<Item = ([u32; 2], u64)> {
+        (0..).zip(self.links.iter()).flat_map(|(node, links)| {
+            let onward = links.iter().filter(move |link| node < link.0);
+            onward.map(move |&(neighbour, weight)| ([node, neighbour], weight))
+        })
+    }
+
     /// Merges the nodes that share a label into one of `count` new nodes.
     pub fn contract(&self, labels: &[u32], count: usize) -> Self {
         let kept = labels

@@ -10,7 +10,7 @@ use super::{
 
 /// Whether a round that leaves `after` of `before` nodes has done too little to be repeated: it has
 /// removed under a quarter.
-fn stalls(before: usize, after: usize) -> bool {
+pub(super) fn stalls(before: usize, after: usize) -> bool {
     4 * after > 3 * before
 }
 

@@ -8,10 +8,16 @@ use super::{
     Total, UndirectedGraph, Weight,
     input::Input,
     network::Network,
-    search::{any_by_label, lightest_cut, shatter},
+    search::{any_by_label, lightest_cut, shatter, stalls},
+    sweep::sweep,
     weight::units,
 };
 use crate::{Error, Result, labels::renumber};
+
+/// In a component of up to so many nodes, cuts are removed one at a time.
+const SMALL: usize = 100;
+/// In a larger one, a cut goes with the lightest if it is heavier by this fraction at most.
+const TOLERANCE: u64 = 8;
 
 /// Splits a graph into clusters by removing light cuts (Kageura, Tsuji and Aizawa 2000, §2.3).
 ///
@@ -21,8 +27,10 @@ use crate::{Error, Result, labels::renumber};
 /// weight zero connects nothing.
 ///
 /// If every node is a core, or hangs mainly on one, the order of the cuts does not matter, and
-/// many are removed in each pass over the graph. Otherwise each cut takes a pass over its
-/// component, and which of two equally light cuts goes first is fixed but unspecified.
+/// many are removed in each pass over the graph. Otherwise the order decides where some of the
+/// other nodes go. Which of two equally light cuts goes first is fixed but unspecified, and in a
+/// component of over 100 nodes, cuts within an eighth of the lightest count as equally light and go
+/// in one pass.
 ///
 /// ```
 /// use lexometry_clustering::Splitter;
@@ -159,15 +167,42 @@ fn divide(network: &Network, core: &[bool], bound: u64) -> (Vec<u32>, usize) {
     if !core.contains(&false) {
         return shatter(network, bound);
     }
-    let links = (0..).zip(network.links.iter());
-    let ends = links.flat_map(|(node, links)| links.iter().map(move |link| [node, link.0]));
+    let (hosts, count) = hosts(network, core);
+    if !stalls(network.len(), count) {
+        let core = any_by_label(core, &hosts, count);
+        return match divide(&network.contract(&hosts, count), &core, bound) {
+            (parts, count @ 2..) => (hosts.iter().map(|&it| parts[it as usize]).collect(), count),
+            whole => whole,
+        };
+    }
+    let ends = network.edges().map(|(ends, _)| ends);
     match components(network.len(), ends) {
-        (_, 1) => match lightest_cut(network, core, bound) {
-            Some(side) => (side.into_iter().map(u32::from).collect(), 2),
-            None => (Vec::new(), 1),
-        },
+        (_, 1) => cut(network, core, bound),
         several => several,
     }
+}
+
+/// Divides a connected network along its lightest cut, and if it is large, along others as light.
+fn cut(network: &Network, core: &[bool], bound: u64) -> (Vec<u32>, usize) {
+    let Some(side) = lightest_cut(network, core, bound) else {
+        return (Vec::new(), 1);
+    };
+    if network.len() <= SMALL {
+        return (side.into_iter().map(u32::from).collect(), 2);
+    }
+    let crosses = |&([a, b], _): &([u32; 2], u64)| side[a as usize] != side[b as usize];
+    let lightest: u64 = network
+        .edges()
+        .filter(crosses)
+        .map(|(_, weight)| weight)
+        .sum();
+    let stays = sweep(
+        network,
+        core,
+        bound.min(lightest + lightest / TOLERANCE + 1),
+    );
+    let kept = network.edges().zip(stays).filter(|&(_, stays)| stays);
+    components(network.len(), kept.map(|((ends, _), _)| ends))
 }
 
 /// Joins each node that is no core to a neighbour that takes half its weight or more, since no
