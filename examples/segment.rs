@@ -63,7 +63,7 @@ struct Args {
     /// List only new words seen this often or more
     #[arg(long, value_name = "N", default_value_t = 2)]
     min_frequency: usize,
-    /// The threshold of sproat, in bits, or of tung, from 0 to 1 [default: 2.5; 0.6]
+    /// The threshold of sproat, in bits, or of tung, from 0 to 1 [default: 2.5; 0.4]
     #[arg(long)]
     threshold: Option<f64>,
     #[command(flatten)]
@@ -73,7 +73,7 @@ struct Args {
 }
 
 /// The default of `--threshold` for Tung and Lee's method.
-const TUNG_THRESHOLD: f64 = 0.6;
+const TUNG_THRESHOLD: f64 = 0.4;
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {

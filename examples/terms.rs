@@ -5,11 +5,12 @@ use std::{path::PathBuf, process::ExitCode};
 use clap::{Parser, ValueEnum};
 use cli::{CorpusArgs, OutputArgs, Reference, Result};
 use lexometry::{
+    base::Record,
     concordance::Query,
-    corpus_index::View,
+    corpus_index::{Span, View},
     termextract::{
         KeywordUnits, LanguageFilter, Ranking, TemplateExtractor, TermClassifier, TermExtractor,
-        UnitCount, UnitExtractor, UnitOrder,
+        TermFeatures, UnitCount, UnitExtractor, UnitOrder,
     },
 };
 
@@ -57,6 +58,9 @@ struct Args {
     /// Known terms, one a line: of each --train corpus, or else of the input itself
     #[arg(long, value_name = "FILE", conflicts_with = "method")]
     train_terms: Vec<PathBuf>,
+    /// What the classifier looks at: full, or paper for frequency, mutual information and tags
+    #[arg(long, default_value = "full", requires = "train_terms")]
+    features: TermFeatures,
     /// Save the trained classifier
     #[arg(long, value_name = "FILE", requires = "train_terms")]
     #[arg(value_parser = cli::output_file(&["lxm"]))]
@@ -79,6 +83,9 @@ struct Args {
     /// List Frasse's units alphabetically, instead of by size and entropy
     #[arg(long)]
     alphabetical: bool,
+    /// Add where each term or unit occurs, as DOCUMENT:LINE:WORD; words count from 1 in their segment
+    #[arg(long)]
+    positions: bool,
     #[command(flatten)]
     input: CorpusArgs,
     #[command(flatten)]
@@ -125,7 +132,7 @@ fn check_flags(args: &Args) -> Result<()> {
         ),
         (
             !matches!(args.method, Ranker | CValue | Frasse1 | Frasse2),
-            "min-len max-len",
+            "min-len max-len positions",
             "with this --method",
         ),
         (
@@ -173,8 +180,8 @@ fn terms(args: &Args, view: &View, filter: Option<LanguageFilter>) -> Result<()>
         None if args.method == Method::CValue => Ranking::CValue,
         None => Ranking::Formula,
     };
-    args.output
-        .print_list(&extractor.ranking(ranking).extract(view)?)
+    let terms = extractor.ranking(ranking).extract(view)?;
+    print(args, view, &terms, terms.total, |term| &term.spans)
 }
 
 fn train(args: &Args, view: &View, extractor: &TermExtractor) -> Result<TermClassifier> {
@@ -196,7 +203,8 @@ fn train(args: &Args, view: &View, extractor: &TermExtractor) -> Result<TermClas
         .iter()
         .map(|path| cli::word_list(path, read));
     let lists = lists.collect::<Result<Vec<_>>>()?;
-    let classifier = TermClassifier::train(extractor, views.into_iter().zip(lists))?;
+    let classifier =
+        TermClassifier::train_on(args.features, extractor, views.into_iter().zip(lists))?;
     if let Some(path) = &args.save {
         classifier.save(path)?;
     }
@@ -223,7 +231,39 @@ fn units(
         .max_len(args.max_len.unwrap_or(8))
         .order(order)
         .extract(view)?;
-    args.output.print_list(units.as_slice())
+    print(args, view, &units, units.len(), |unit| &unit.spans)
+}
+
+fn print<T: Record>(
+    args: &Args,
+    view: &View,
+    rows: &[T],
+    total: usize,
+    spans: fn(&T) -> &[Span],
+) -> Result<()> {
+    let corpus = view.corpus();
+    let position = |&span: &Span| {
+        let segment = corpus.segment(corpus.segment_at(span.start));
+        format!(
+            "{}:{}",
+            corpus.locate(span),
+            Span::new(segment.start, span.start).len() + 1
+        )
+    };
+    let mut columns = T::COLUMNS.to_vec();
+    columns.extend(args.positions.then_some("positions"));
+    let rows = rows.iter().map(|row| {
+        let mut cells = row.cells().as_ref().to_vec();
+        if args.positions {
+            cells.push(
+                Vec::from_iter(spans(row).iter().map(position))
+                    .join("; ")
+                    .into(),
+            );
+        }
+        cells
+    });
+    args.output.print_some(&columns, total, rows)
 }
 
 fn keyword_units(args: &Args, view: &View, filter: Option<LanguageFilter>) -> Result<()> {

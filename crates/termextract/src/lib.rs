@@ -38,7 +38,9 @@ pub use keyword_units::{KeywordUnits, UnitCount};
 pub use lexometry_base::{Error, ErrorKind, Result};
 pub use lexometry_language::LanguageFilter;
 pub use templates::{Template, TemplateExtractor};
-pub use terms::{MAX_TERM_LEN, NounPhrases, Ranking, Term, TermClassifier, TermExtractor, TermKey};
+pub use terms::{
+    MAX_TERM_LEN, NounPhrases, Ranking, Term, TermClassifier, TermExtractor, TermFeatures, TermKey,
+};
 pub use units::{Subsumption, Unit, UnitExtractor, UnitOrder};
 
 /// The columns that all kinds of units share as a table.

@@ -181,3 +181,43 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn tung_and_lee_take_a_mark_for_a_neighbour_like_any_other() {
+    let lines = [
+        "甲（记者张",
+        "乙（记者李",
+        "丙（记者王",
+        "，火车。",
+        "、火车；",
+        "去火车站",
+    ];
+    let text = Corpus::from_segments(lines.into_iter().chain(["看电影吧", "的电影院"])).unwrap();
+    let found = NewWordFinder::new().min_entropy(0.0).find(&text).unwrap();
+    let rows: Vec<_> = found
+        .iter()
+        .map(|it| (&*it.word, it.frequency, it.score))
+        .collect();
+    assert_eq!(rows, [("火车", 3, 1.0), ("记者", 3, 0.0), ("电影", 2, 1.0)]);
+}
+
+#[cfg(feature = "jieba")]
+#[test]
+fn adjusted_words_keep_the_tags_of_their_heads() {
+    let adjusted = Adjusted::new(
+        lexometry_corpus_index::tokenizer::Jieba::new(),
+        Adjustment::ALL,
+    );
+    let text = Corpus::from_segments(["我的朋友们"])
+        .unwrap()
+        .retokenize(adjusted)
+        .unwrap();
+    let (all, tags) = (
+        text.segments().next().unwrap(),
+        text.view().layer("pos").unwrap(),
+    );
+    assert_eq!(
+        Vec::from_iter(all.positions().map(|at| tags.word_at(at))),
+        ["r", "n"]
+    );
+}

@@ -94,7 +94,7 @@ fn the_filter_decides_what_a_unit_may_hold() {
     );
     let lines = ["if the (main) form", "form, you know", "see (a b"];
     let found = units(
-        UnitExtractor::frasse_1().filter(own),
+        UnitExtractor::new().min_entropy(0.0).filter(own),
         &[&lines[..], &lines, &["After all"]].concat(),
     );
     assert_eq!(found, ["a b 2", "After all 1", "the (main) form 2"]);
@@ -321,7 +321,8 @@ fn check_candidates_and_units(lines: &[Vec<&str>], min_frequency: usize) {
         ),
         scan(distinct, 1, &[",", "the"])
     );
-    let found = UnitExtractor::frasse_1()
+    let found = UnitExtractor::new()
+        .min_entropy(0.0)
         .subsumption(Subsumption::None)
         .filter(own)
         .max_len(4)

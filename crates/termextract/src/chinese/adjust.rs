@@ -84,20 +84,31 @@ impl Adjustment {
     }
 
     /// Joins the `tokens` of `text` that this rule makes one word of.
-    fn apply(self, text: &str, tokens: &[Range<usize>]) -> Vec<Range<usize>> {
+    fn apply(self, text: &str, tokens: &[Piece]) -> Vec<Piece> {
         let mut joined = Vec::new();
-        for run in tokens.chunk_by(|a, b| a.end == b.start) {
-            let words: Vec<&str> = run.iter().map(|token| &text[token.clone()]).collect();
+        for run in tokens.chunk_by(|a, b| a.bytes.end == b.bytes.start) {
+            let words: Vec<&str> = run.iter().map(|token| &text[token.bytes.clone()]).collect();
             let mut first = 0;
             while first < run.len() {
                 let before = if first > 0 { words[first - 1] } else { "" };
-                let count = self.joins(before, &words[first..]);
-                joined.push(run[first].start..run[first + count - 1].end);
-                first += count;
+                let last = first + self.joins(before, &words[first..]) - 1;
+                let is_head_last = self == Self::Compounds && is_one_of(words[first], ADJUNCTS);
+                joined.push(Piece {
+                    bytes: run[first].bytes.start..run[last].bytes.end,
+                    head: run[if is_head_last { last } else { first }].head,
+                });
+                first = last + 1;
             }
         }
         joined
     }
+}
+
+/// A word so far.
+struct Piece {
+    bytes: Range<usize>,
+    /// The number of the original token whose tags it takes.
+    head: usize,
 }
 
 /// How many of the first words are one number, with its prefix and its unit of the date.
@@ -182,8 +193,8 @@ lexometry_base::names!(Adjustment, "adjustment", {
     Compounds = "compounds",
 });
 
-/// Any tokeniser with some [`Adjustment`]s applied to its words, in the order given. It gives no
-/// tags.
+/// Any tokeniser with some [`Adjustment`]s applied to its words, in the order given. A joined word has
+/// the tags of its first part, or after an adjunct those of its head.
 ///
 /// ```
 /// # use lexometry_corpus_index::{Tokenizer, tokenizer::UnicodeWords};
@@ -212,25 +223,37 @@ impl<T: Tokenizer> Tokenizer for Adjusted<T> {
         "adjusted"
     }
 
+    fn layers(&self) -> &[&str] {
+        self.inner.layers()
+    }
+
     fn tokenize(&self, text: &str, emit: &mut dyn FnMut(Range<usize>, &[&str])) {
         let splits_titles = self.rules.contains(&Adjustment::Names);
-        let mut tokens = Vec::new();
-        self.inner.tokenize(text, &mut |token, _| {
+        let (mut tokens, mut tags) = (Vec::new(), Vec::<Vec<String>>::new());
+        self.inner.tokenize(text, &mut |token, own| {
             let Some(word) = text.get(token.clone()) else {
                 return;
             };
+            let piece = |bytes| Piece {
+                bytes,
+                head: tags.len(),
+            };
             if splits_titles && let Some(name) = name_before_title(word) {
                 let middle = token.start + name;
-                tokens.extend([token.start..middle, middle..token.end]);
+                tokens.extend([token.start..middle, middle..token.end].map(piece));
             } else {
-                tokens.push(token);
+                tokens.push(piece(token));
             }
+            tags.push(own.iter().map(|&tag| tag.into()).collect());
         });
         for rule in &self.rules {
             tokens = rule.apply(text, &tokens);
         }
-        for token in tokens {
-            emit(token, &[]);
+        for Piece { bytes, head } in tokens {
+            emit(
+                bytes,
+                &Vec::from_iter(tags[head].iter().map(String::as_str)),
+            );
         }
     }
 }

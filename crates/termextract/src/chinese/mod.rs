@@ -81,6 +81,16 @@ fn han_corpus(view: &View) -> Result<Corpus> {
     builder.finish()
 }
 
+/// The view's segments as a corpus, a character a token, without their spaces.
+fn characters(view: &View) -> Result<Corpus> {
+    let mut builder = CorpusBuilder::new();
+    builder.set_tokenizer(EachCharacter);
+    for segment in view.segments() {
+        builder.push_text(&view.corpus().text(segment).replace(' ', ""));
+    }
+    builder.finish()
+}
+
 struct EachCharacter;
 
 impl Tokenizer for EachCharacter {

@@ -4,9 +4,10 @@ use foldhash::HashSet;
 use lexometry_association::Branching;
 use lexometry_base::{Cell, Record, check, row};
 use lexometry_corpus_index::{Case, View};
+use lexometry_language::is_han;
 use serde::{Deserialize, Serialize};
 
-use super::{SegmenterTrainer, han_corpus, lattice::MAX_LEN};
+use super::{SegmenterTrainer, characters, lattice::MAX_LEN};
 use crate::Result;
 
 /// Lists the likely words of two to four characters in raw Chinese, without those that are known.
@@ -19,7 +20,7 @@ use crate::Result;
 /// # use lexometry_termextract::NewWordFinder;
 /// let text = Corpus::from_segments(["心消防隊接", "的消防隊位", "去消防隊上", "的消防演", "過消防檢", "實消防工"])?;
 /// let words = NewWordFinder::new().min_entropy(0.6).find(&text)?;
-/// assert_eq!(words.iter().map(|new| &new.word).collect::<Vec<_>>()[..2], ["消防隊", "的消防"]);
+/// assert_eq!(words.iter().map(|new| &new.word).collect::<Vec<_>>()[..2], ["消防", "消防隊"]);
 /// # Ok::<(), lexometry_termextract::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -85,6 +86,7 @@ impl NewWordFinder {
     }
 
     /// Takes every string whose normalised entropy, from 0 to 1, reaches this on both sides.
+    /// Its neighbours are characters of any kind, and each edge of a segment is one unlike any other.
     pub fn min_entropy(self, min_entropy: f64) -> Self {
         Self {
             min_entropy: Some(min_entropy),
@@ -92,7 +94,8 @@ impl NewWordFinder {
         }
     }
 
-    /// The new words of a corpus or view, best first; ties go by frequency and then alphabetically.
+    /// The new words of a corpus or view, by score and then by frequency. Under Tung and Lee's
+    /// method frequency comes first. Ties are alphabetical.
     pub fn find(&self, view: impl Into<View>) -> Result<Vec<NewWord>> {
         let view = view.into();
         let mut words = match self.min_entropy {
@@ -101,9 +104,12 @@ impl NewWordFinder {
         };
         words.retain(|new| !self.known.contains(&new.word));
         words.sort_by(|a, b| {
-            b.score
-                .total_cmp(&a.score)
-                .then(b.frequency.cmp(&a.frequency))
+            let (by_score, by_frequency) =
+                (b.score.total_cmp(&a.score), b.frequency.cmp(&a.frequency));
+            match self.min_entropy {
+                Some(_) => by_frequency.then(by_score),
+                None => by_score.then(by_frequency),
+            }
         });
         Ok(words)
     }
@@ -111,11 +117,12 @@ impl NewWordFinder {
     /// Tung and Lee's method.
     fn by_entropy(&self, view: &View, min_entropy: f64) -> Result<Vec<NewWord>> {
         check::range("min_entropy", min_entropy, 0.0..=1.0)?;
-        let view = han_corpus(view)?.view().case(Case::Written);
+        let view = characters(view)?.view().case(Case::Written);
         let mut words = Vec::new();
         for string in Branching::of_all(&view, 2..=MAX_LEN, self.min_frequency) {
             let score = string.left.normalised.min(string.right.normalised);
-            if score >= min_entropy as f32 {
+            let is_word = |at| view.word_at(at).starts_with(is_han);
+            if score >= min_entropy as f32 && string.example.positions().all(is_word) {
                 words.push(NewWord {
                     word: view.corpus().text(string.example),
                     frequency: string.frequency as usize,

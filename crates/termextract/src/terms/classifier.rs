@@ -1,6 +1,6 @@
-//! Su, Wu and Chang's compound classifier, with the ranker's evidence added to theirs.
+//! Su, Wu and Chang's compound classifier.
 
-use std::{collections::BTreeSet, path::Path};
+use std::path::Path;
 
 use foldhash::HashSet;
 
@@ -16,15 +16,15 @@ use serde::{Deserialize, Serialize};
 use super::{
     TermExtractor,
     candidates::Candidates,
-    features::{Evidence, Features},
+    encoding::{Encoding, Scheme, TermFeatures},
+    features::Evidence,
     ranking::Scored,
 };
-use crate::{Error, Result, tagset::tag_view};
+use crate::{Error, Result};
 
 const KIND: &str = "term classifier";
-/// How many [`Features`] a classifier of each format version has.
-const FEATURES_BY_VERSION: [usize; 2] = [Features::COUNT_IN_VERSION_1, Features::COUNT];
-const VERSION: u32 = FEATURES_BY_VERSION.len() as u32;
+/// The format version under which each scheme is saved, from 1.
+const SCHEMES: [Scheme; 3] = [Scheme::Early, Scheme::Full, Scheme::Paper];
 /// The two classes, in the model's order.
 const CLASSES: [&str; 2] = ["other", "term"];
 const TERM: usize = 1;
@@ -35,8 +35,8 @@ const MAX_ITERATIONS: usize = 200;
 const BATCH: usize = 1 << 14;
 
 /// Tells terms from other candidates by logistic regression on frequency, mutual information, the
-/// first and last tags where there are tags, and all that the default ranker looks at. Use it as a
-/// [`Ranking`](crate::Ranking).
+/// first and last tags where there are tags, and all that the default ranker looks at; or on the
+/// [paper's features](TermFeatures::Paper) alone. Use it as a [`Ranking`](crate::Ranking).
 ///
 /// ```
 /// # use lexometry_corpus_index::Corpus;
@@ -50,11 +50,8 @@ const BATCH: usize = 1 << 14;
 /// ```
 #[derive(Clone, Debug)]
 pub struct TermClassifier {
-    /// That of the format, which decides the features.
-    version: u32,
+    encoding: Encoding,
     has_reference: bool,
-    /// Sorted. Each has a feature as the first tag and one as the last.
-    tags: Vec<String>,
     model: LogisticModel,
 }
 
@@ -73,70 +70,76 @@ impl TermClassifier {
         extractor: &TermExtractor,
         texts: impl IntoIterator<Item = (V, T)>,
     ) -> Result<Self> {
+        Self::train_on(TermFeatures::default(), extractor, texts)
+    }
+
+    /// Like [`train`](Self::train), with a choice of features.
+    pub fn train_on<V: Into<View>, T: IntoIterator<Item: AsRef<str>>>(
+        features: TermFeatures,
+        extractor: &TermExtractor,
+        texts: impl IntoIterator<Item = (V, T)>,
+    ) -> Result<Self> {
+        if features == TermFeatures::Paper && extractor.reference.is_some() {
+            return Err(Error::parameter(
+                "the paper's features have no use for a reference",
+            ));
+        }
         let mut labelled = Vec::new();
         for (view, terms) in texts {
             let terms: HashSet<String> = terms.into_iter().map(|term| key(term.as_ref())).collect();
             labelled.push((extractor.evidence(view.into())?, terms));
         }
-        let tags = all_tags(labelled.iter().map(|(evidence, _)| &evidence.words.view));
+        let views = labelled.iter().map(|(evidence, _)| &evidence.words.view);
+        let encoding = Encoding::new(features, views);
 
         let mut examples = Vec::new();
         for (evidence, terms) in &labelled {
-            let (words, encode) = (&evidence.words, encoder(evidence, VERSION, &tags));
+            let (words, candidates) = (&evidence.words, extractor.candidates(evidence)?);
+            let encoder = encoding.encoder(evidence, &candidates)?;
             let is_listed = |form: &&[Span]| terms.contains(&key(&words.view.phrase(form[0])));
             let example = |_, spans: &mut [Span]| {
                 let forms = evidence.forms(spans);
                 let (is_term, base) = (forms.iter().any(is_listed), forms[0][0]);
-                Some((encode(spans, base), is_term))
+                Some((encoder.encode(spans, base), is_term))
             };
-            examples.extend(
-                extractor
-                    .candidates(evidence)?
-                    .filter_map(&extractor.progress, example)?,
-            );
+            examples.extend(candidates.filter_map(&extractor.progress, example)?);
         }
         Ok(Self {
-            version: VERSION,
             has_reference: extractor.reference.is_some(),
-            model: fit(examples, dimensions(VERSION, &tags), &extractor.progress)?,
-            tags,
+            model: fit(examples, encoding.dimensions(), &extractor.progress)?,
+            encoding,
         })
     }
 
     /// Saves the classifier. The reference is not part of it.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let Self {
-            version,
-            has_reference,
-            tags,
-            model,
-        } = self.clone();
         let layout = Layout {
-            has_reference,
-            tags,
-            model,
+            has_reference: self.has_reference,
+            tags: self.encoding.tags.clone(),
+            model: self.model.clone(),
         };
-        Writer::new(Kind::new(KIND, version))
+        let earlier = SCHEMES.iter().take_while(|&&it| it != self.encoding.scheme);
+        Writer::new(Kind::new(KIND, earlier.count() as u32 + 1))
             .value("model", &layout)
             .save(path)
     }
 
     /// Opens a saved classifier.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let archive = Archive::open(path, Kind::new(KIND, VERSION))?;
-        let version = archive.version();
+        let archive = Archive::open(path, Kind::new(KIND, SCHEMES.len() as u32))?;
+        let scheme = SCHEMES[archive.version() as usize - 1];
         let Layout {
             has_reference,
             tags,
             model,
         } = archive.value("model")?;
-        if model.classes() != CLASSES || model.dimensions() != dimensions(version, &tags) {
+        let encoding = Encoding { scheme, tags };
+        if model.classes() != CLASSES || model.dimensions() != encoding.dimensions() {
             return Err(archive.damaged("its weights do not fit its features"));
         }
         Ok(Self {
-            version,
+            encoding,
             has_reference,
-            tags,
             model,
         })
     }
@@ -158,17 +161,17 @@ impl TermClassifier {
                 "the classifier was trained {with} a reference, and must be used the same way"
             )));
         }
-        let encode = encoder(evidence, self.version, &self.tags);
+        let encoder = self.encoding.encoder(evidence, candidates)?;
         for batch in scored.chunks_mut(BATCH) {
             let (mut rows, mut owners) = (Vec::new(), Vec::new());
             for (owner, it) in batch.iter_mut().enumerate() {
                 let mut spans: Vec<_> = candidates.spans(it.candidate).collect();
                 // Version 1 was trained on each form by itself. A term is as good as its best.
-                if self.version == 1 {
+                if self.encoding.scheme == Scheme::Early {
                     let forms = evidence.forms(&mut spans);
-                    rows.extend(forms.iter().map(|form| encode(form, form[0])));
+                    rows.extend(forms.iter().map(|form| encoder.encode(form, form[0])));
                 } else {
-                    rows.push(encode(&spans, it.base));
+                    rows.push(encoder.encode(&spans, it.base));
                 }
                 owners.resize(rows.len(), owner);
                 it.score = 0.0;
@@ -214,51 +217,7 @@ fn check_both_classes(are_terms: &[bool]) -> Result<()> {
     Ok(())
 }
 
-/// The length of a candidate's vector. Single words and phrases each have their own weights, and
-/// phrases a bias.
-fn dimensions(version: u32, tags: &[String]) -> usize {
-    2 * feature_count(version) + 1 + 2 * tags.len()
-}
-
-fn feature_count(version: u32) -> usize {
-    FEATURES_BY_VERSION[version as usize - 1]
-}
-
-/// The tags of those views that have any, sorted.
-fn all_tags<'a>(views: impl Iterator<Item = &'a View>) -> Vec<String> {
-    let mut tags = BTreeSet::new();
-    for view in views.filter_map(tag_view) {
-        tags.extend(view.vocabulary().iter().map(|(_, tag)| tag.to_owned()));
-    }
-    tags.into_iter().collect()
-}
-
 /// A term however it is spaced or capitalised.
 fn key(term: &str) -> String {
     fold(term).split_whitespace().collect()
-}
-
-/// From the occurrences of a phrase, and one to stand for them, to its sparse feature vector.
-fn encoder<'a>(
-    evidence: &'a Evidence,
-    version: u32,
-    tags: &'a [String],
-) -> impl Fn(&[Span], Span) -> Vec<(usize, f32)> + Sync + use<'a> {
-    let tag_view = tag_view(&evidence.words.view);
-    let count = feature_count(version);
-    let (bias, first_tag) = (2 * count, 2 * count + 1);
-    move |spans, example| {
-        let is_phrase = example.len() > 1;
-        let first = if is_phrase { count } else { 0 };
-        let values = evidence.features(spans, example).values();
-        let mut row: Vec<_> = (first..first + count).zip(values).collect();
-        row.push((bias, f32::from(is_phrase)));
-        if let Some(view) = &tag_view {
-            for (side, at) in [example.start, example.end - 1].into_iter().enumerate() {
-                let tag = tags.binary_search_by(|tag| tag.as_str().cmp(view.word_at(at)));
-                row.extend(tag.map(|tag| (first_tag + side * tags.len() + tag, 1.0)));
-            }
-        }
-        row
-    }
 }

@@ -83,11 +83,11 @@ features! {
     first_after_subject,
     last_before_object,
     has_foreign_word,
-/// The highest such share among its words.
-code,
- has_possessive,
-/// Whether an everyday word that is no noun describes it, as in *different version*.
-has_common_modifier,
+    /// The highest such share among its words.
+    code,
+    has_possessive,
+    /// Whether an everyday word that is no noun describes it, as in *different version*.
+    has_common_modifier,
     begins_with_participle,
     /// Whether it cannot be a noun phrase.
     is_no_noun,

@@ -2,6 +2,7 @@
 
 mod candidates;
 mod classifier;
+mod encoding;
 mod features;
 mod forms;
 mod grammar;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 use candidates::{Candidates, Rules};
 pub use classifier::TermClassifier;
+pub use encoding::TermFeatures;
 use features::Evidence;
 use lexometry_association::FrequencyList;
 use lexometry_base::{Cell, Monitor, Ranked, Record, check, row};

@@ -1,13 +1,18 @@
 //! Recurring multi-word units: Merkel and Andersson's Frasse-1 and Frasse-2.
 
+mod filters;
+
 use std::cmp::Reverse;
 
+use filters::{Filter, Generation};
 use foldhash::HashSet;
 use lexometry_association::Variety;
 use lexometry_base::{Cell, Record, check, row};
 use lexometry_concordance::Query;
-use lexometry_corpus_index::{Corpus, MAX_DEPTH, NeighbourCounts, Position, Span, View, WordId};
-use lexometry_language::{LanguageFilter, Role, fold};
+use lexometry_corpus_index::{
+    Bitext, Corpus, MAX_DEPTH, NeighbourCounts, Occurrences, Position, Span, View, WordId,
+};
+use lexometry_language::{LanguageFilter, Role};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -30,6 +35,7 @@ const MAX_ENTROPY: f64 = 32.0;
 #[derive(Clone, Debug)]
 pub struct UnitExtractor {
     filter: Option<LanguageFilter>,
+    generation: Generation,
     min_frequency: usize,
     min_entropy: f64,
     min_len: usize,
@@ -123,6 +129,7 @@ impl UnitExtractor {
     pub fn new() -> Self {
         Self {
             filter: None,
+            generation: Generation::Second,
             min_frequency: 2,
             min_entropy: 0.75,
             min_len: 2,
@@ -132,11 +139,16 @@ impl UnitExtractor {
         }
     }
 
-    /// Frasse-1: frequency and the filter alone.
+    /// Frasse-1: frequency and the paper's first filter. Each maximal repeated string is stripped of
+    /// the words that cannot begin or end a unit. Nothing is prohibited inside one, and under a
+    /// built-in filter it may begin with an article or a preposition: *in design view*.
     pub fn frasse_1() -> Self {
-        Self::new()
-            .min_entropy(0.0)
-            .subsumption(Subsumption::SameFrequency)
+        Self {
+            generation: Generation::First,
+            min_entropy: 0.0,
+            subsumption: Subsumption::SameFrequency,
+            ..Self::new()
+        }
     }
 
     /// The filter; by default the built-in one of the corpus's language.
@@ -224,15 +236,56 @@ impl UnitExtractor {
         corpus.merge_tokens(units.into_iter().flat_map(|unit| unit.spans))
     }
 
+    /// The bitext with each side's units as single tokens, for the word aligners and lexicons.
+    ///
+    /// ```
+    /// # use lexometry_corpus_index::Bitext;
+    /// # use lexometry_termextract::UnitExtractor;
+    /// let pairs = [("a last name", "ett efternamn"), ("no last name", "inget efternamn")];
+    /// let units = UnitExtractor::new().rewrite_bitext(&Bitext::from_pairs(pairs)?)?;
+    /// assert_eq!(units.source().frequency("last name"), 2);
+    /// # Ok::<(), lexometry_termextract::Error>(())
+    /// ```
+    pub fn rewrite_bitext(&self, bitext: &Bitext) -> Result<Bitext> {
+        let rewrite = |side: &View| -> Result<View> {
+            let spans = self.extract(side)?.into_iter().flat_map(|unit| unit.spans);
+            Ok(side
+                .corpus()
+                .merge_tokens(spans)?
+                .view()
+                .select(side.segment_ids()))
+        };
+        let (source, target) =
+            rayon::join(|| rewrite(bitext.source()), || rewrite(bitext.target()));
+        Bitext::new(source?, target?)
+    }
+
     /// The phrases that are frequent enough, pass the filter and are free enough on both sides.
     fn recurring(&self, words: &Words) -> Vec<Unit> {
-        let repeats = words
-            .view
-            .index()
-            .repeats(2..=self.max_len, self.min_frequency);
-        let phrases = repeats.split().into_par_iter().flatten_iter();
-        phrases
-            .filter(|phrase| is_well_formed(words, phrase.example()))
+        let filter = Filter {
+            words,
+            generation: self.generation,
+            is_built_in: self.filter.is_none(),
+        };
+        let repeats = || {
+            let repeats = words
+                .view
+                .index()
+                .repeats(2..=self.max_len, self.min_frequency);
+            repeats.split().into_par_iter().flatten_iter()
+        };
+        let strips = self.generation == Generation::First && self.subsumption != Subsumption::None;
+        let stripped: Option<HashSet<Vec<WordId>>> = strips.then(|| {
+            let maximal = repeats().filter(|it| is_maximal(&words.view, it, self.max_len));
+            let ids = |it: Occurrences| words.view.ids(filter.strip(it.example())).collect();
+            maximal.map(ids).collect()
+        });
+        let is_left = |phrase| {
+            let ids = || Vec::from_iter(words.view.ids(phrase));
+            stripped.as_ref().is_none_or(|left| left.contains(&ids()))
+        };
+        repeats()
+            .filter(|phrase| filter.passes(phrase.example()) && is_left(phrase.example()))
             .map(|phrase| unit(words, phrase.spans()))
             .filter(|unit| unit.left_entropy.min(unit.right_entropy) >= self.min_entropy)
             .collect()
@@ -258,6 +311,22 @@ impl UnitExtractor {
             true
         });
     }
+}
+
+/// Whether no string of up to `max_len` words holds this one and is as frequent.
+fn is_maximal(view: &View, string: &Occurrences, max_len: usize) -> bool {
+    let (stream, last) = (view.stream(), string.phrase_len() as u32 - 1);
+    let varies = |neighbour: &dyn Fn(Position) -> Option<WordId>| {
+        let first = neighbour(string.example().start);
+        first.is_none()
+            || string
+                .positions()
+                .iter()
+                .any(|&start| neighbour(start) != first)
+    };
+    string.phrase_len() == max_len
+        || varies(&|start| stream.before(start).next())
+            && varies(&|start| stream.after(start + last).next())
 }
 
 /// [`Subsumption::SameFrequency`], for `units` that are ordered longest first.
@@ -293,40 +362,6 @@ fn add_general_phrases(words: &Words, units: &mut Vec<Unit>) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Whether the filter lets a phrase be a unit.
-fn is_well_formed(words: &Words, phrase: Span) -> bool {
-    let ids = words.view.ids(phrase);
-    let role_at = |at| words.role(words.view.id_at(at));
-    if role_at(phrase.start).is(Role::NON_STARTER)
-        || ids.clone().any(|id| words.role(id).is(Role::PROHIBITED))
-    {
-        return false;
-    }
-    // The closing brackets that are still owed, innermost last.
-    let mut owed = Vec::<&str>::new();
-    let mut ends_in_bracket = false;
-    for id in ids {
-        ends_in_bracket = false;
-        if !words.role(id).is(Role::PUNCTUATION) {
-            continue;
-        }
-        let mark = &*fold(words.view.word(id));
-        let mut brackets = words.filter.brackets().iter();
-        if owed.last() == Some(&mark) {
-            owed.pop();
-            ends_in_bracket = true;
-        } else if let Some([opener, closer]) =
-            brackets.find(|pair| pair.iter().any(|own| own == mark))
-        {
-            if opener != mark {
-                return false;
-            }
-            owed.push(closer);
-        }
-    }
-    owed.is_empty() && (ends_in_bracket || !role_at(phrase.end - 1).is(Role::NON_ENDER))
 }
 
 /// A unit without its text yet.
