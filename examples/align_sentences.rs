@@ -20,6 +20,9 @@ struct Args {
     /// self-learning, gale-church or wu
     #[arg(long, default_value = "self-learning")]
     method: SentenceMethod,
+    /// Also allow 1-3 and 3-1 beads (gale-church, wu)
+    #[arg(long)]
+    wide_beads: bool,
     /// Known translations, as cues: a table, CC-CEDICT, EDICT or a saved dictionary
     #[arg(long, value_name = "FILE")]
     dictionary: Option<PathBuf>,
@@ -103,6 +106,11 @@ impl Args {
                 "here; the languages are named by --langs",
             ),
             (by_lengths, "dictionary", "with --method gale-church"),
+            (
+                self.method == SentenceMethod::SelfLearning,
+                "wide-beads",
+                "with --method self-learning, which has them",
+            ),
             (lacks_memory, "keep", "without --tmx or --tsv"),
             (
                 lacks_memory && self.documents,
@@ -127,6 +135,7 @@ impl Args {
         let target = document(&self.read, &self.target, target_language)?;
         let mut aligner = SentenceAligner::new()
             .method(self.method)
+            .wide_beads(self.wide_beads)
             .progress(cli::progress());
         if let Some(path) = &self.dictionary {
             let texts = [source.view(), target.view()];

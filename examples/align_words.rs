@@ -7,7 +7,7 @@ use cli::{BitextArgs, Result};
 use lexometry::alignment::{
     Accuracy, GoldLinks, Symmetrization, WordAligner, WordMethod, WordModel, WordPairs,
 };
-use lexometry::corpus_index::Bitext;
+use lexometry::{corpus_index::Bitext, termextract::UnitExtractor};
 
 /// Link the words of a bitext, and print a line of `i-j` links for each pair
 #[derive(Parser)]
@@ -18,7 +18,8 @@ struct Args {
     /// posterior, intersection, union, grow-diag-final-and, forward or reverse
     #[arg(long, default_value = "posterior", value_name = "HOW")]
     symmetrize: Symmetrization,
-    /// The probability that a link must exceed, under `--symmetrize posterior`
+    /// The probability that a link must exceed, under `--symmetrize posterior` [default: 0.5; for
+    /// ibm1, 0.4]
     #[arg(long, value_name = "P")]
     min_probability: Option<f32>,
     /// Print each link as `i-j:probability`
@@ -27,6 +28,9 @@ struct Args {
     /// Known translations, as a prior: a table, CC-CEDICT, EDICT or a saved dictionary
     #[arg(long, value_name = "FILE", conflicts_with = "model")]
     dictionary: Option<PathBuf>,
+    /// Take each multi-word unit of Frasse-2 as one token; its words then share its links
+    #[arg(long)]
+    units: bool,
     /// The most megabytes for the table of word pairs
     #[arg(long, value_name = "MB", conflicts_with = "model")]
     memory: Option<usize>,
@@ -51,12 +55,19 @@ fn main() -> ExitCode {
         check_flags(&args)?;
         let read_gold = |path| GoldLinks::read(cli::source(path));
         let gold = args.gold.as_deref().map(read_gold).transpose()?;
-        let bitext = args.input.bitext()?;
-        gold.iter().try_for_each(|gold| gold.check(&bitext))?;
-        let links = model(&args, &bitext)?.align(&bitext)?;
+        let words = args.input.bitext()?;
+        gold.iter().try_for_each(|gold| gold.check(&words))?;
+        let bitext = match args.units {
+            true => UnitExtractor::new().rewrite_bitext(&words)?,
+            false => words.clone(),
+        };
+        let mut links = model(&args, &bitext)?.align(&bitext)?;
         if let Some(path) = &args.word_pairs {
             let pairs = WordPairs::from_links(&bitext, &links)?;
             cli::write_file(path, |out| pairs.write_tsv(out))?;
+        }
+        if args.units {
+            links = links.spread(&bitext, &words)?;
         }
         if let Some(gold) = gold {
             cli::note(Accuracy::of_links(&links, &gold)?);

@@ -102,11 +102,11 @@ def speed() -> None:
 def sentence_accuracy() -> None:
     for name in ("textberg", "mac", "pol", "mag", "kyoto", "bible10k"):
         figures = []
-        for method in ("self-learning", "wu", "gale-church"):
+        for method in ("self-learning", "wu", "gale-church", "gale-church --wide-beads"):
             files: list[Path] = []
             for source in sorted(DATA.glob(f"sentences/{name}-*.src")):
                 files += [source.with_suffix(".gold"), SCRATCH / f"{source.stem}.beads"]
-                options = ["--from", "lines", "--beads", "--method", method]
+                options = ["--from", "lines", "--beads", "--method", *method.split()]
                 run(
                     program("align_sentences"),
                     source,

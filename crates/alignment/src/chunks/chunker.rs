@@ -8,7 +8,7 @@ use lexometry_language::is_han;
 use rayon::prelude::*;
 
 use super::rules::Rules;
-use crate::Result;
+use crate::{Error, Result};
 
 /// The kind of the empty fragment at each end of a segment.
 const EDGE: &str = "EDGE";
@@ -112,7 +112,9 @@ impl Chunker {
     pub fn chunk(&self, view: impl Into<View>) -> Result<Vec<Vec<Chunk>>> {
         let view = view.into();
         let words = view.corpus().view();
-        let tags = words.case(Case::Written).layer("pos")?;
+        let tags = words.case(Case::Written).layer("pos");
+        let tags = tags
+            .map_err(|_| Error::parameter("chunks need tags, and a side has none: tag it first"))?;
         let segments: Vec<Span> = view.segments().collect();
         let batches: Result<Vec<_>> = segments
             .par_chunks(SEGMENTS_AT_ONCE)

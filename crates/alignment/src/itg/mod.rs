@@ -19,7 +19,10 @@ const BEAM: usize = 6;
 /// Pairs between two reports of progress.
 const BATCH: usize = 1024;
 /// The probability from which an unmatched word joins its neighbour's leaf.
-const MIN_JOINING_PROBABILITY: f32 = 0.5;
+const MIN_JOINING_PROBABILITY: f32 = 0.27;
+/// How much of a word pair's probability comes from the two words alone. The grammar has a model of
+/// word order, so it can take up pairs that the word model's own ruled out.
+const LEXICAL_SHARE: f32 = 0.35;
 
 /// A pair that was not parsed: it is over `max_len`, or too long for an unpruned search.
 ///
@@ -44,8 +47,9 @@ pub struct TooLong {
 /// Parses both sides of a pair at once, into nodes whose children are in the same or the opposite
 /// order in the target.
 ///
-/// A word pair's score is its posterior probability under a learned model and an unmatched word's
-/// is zero, so the best parse is the one with the most right links to expect.
+/// A word pair scores its probability under a learned model: about two thirds its posterior, and one
+/// third its posterior with no regard to word order. An unmatched word scores half of
+/// [`min_probability`](Self::min_probability).
 ///
 /// ```
 /// use lexometry_alignment::{ItgParser, WordAligner, WordMethod};
@@ -87,7 +91,7 @@ impl ItgParser {
         Self { max_len, ..self }
     }
 
-    /// The posterior probability that a word pair must exceed to be a leaf: 0.35 by default. Zero
+    /// The probability that a word pair must exceed to be a leaf: 0.35 by default. Zero
     /// turns all pruning off: the search is then exact, its leaves are single words, and it is for
     /// short pairs only.
     pub fn min_probability(self, min_probability: f32) -> Self {
@@ -111,7 +115,9 @@ impl ItgParser {
     /// If an option is out of range, or the work is cancelled.
     pub fn parse(&self, bitext: &Bitext, model: &WordModel) -> Result<Vec<Result<Parse, TooLong>>> {
         check::range("max_len", self.max_len, 0..=crate::words::MAX_LEN)?;
-        let candidates = model.links_above(bitext, self.min_probability, &self.monitor)?;
+        check::range("min_probability", self.min_probability, 0.0..=1.0)?;
+        let floor = self.min_probability.min(MIN_JOINING_PROBABILITY);
+        let candidates = model.links_above(bitext, floor, LEXICAL_SHARE, &self.monitor)?;
         let mut parses = Vec::with_capacity(bitext.len());
         for start in (0..bitext.len()).step_by(BATCH) {
             self.monitor.report("parsing", start, bitext.len())?;
@@ -131,7 +137,19 @@ impl ItgParser {
             return None;
         }
         let is_pruned = self.min_probability > 0.0;
-        let cores = Search::new(is_pruned.then_some(BEAM)).run(candidates)?;
+        // Matching two words gains their probability, and loses what they score unmatched.
+        let worth = |link: &Link| Link {
+            probability: link.probability - self.min_probability,
+            ..*link
+        };
+        let is_likely = |link: &&Link| link.probability > self.min_probability;
+        let gains = Vec::from_iter(candidates.iter().filter(is_likely).map(worth));
+        let chosen = Search::new(is_pruned.then_some(BEAM)).run(&gains)?;
+        let cores = Vec::from_iter(
+            chosen
+                .iter()
+                .filter_map(|it| Link::find(candidates, it.ends()).copied()),
+        );
         let mut grower = LeafGrower::new(&cores, if is_pruned { candidates } else { &[] }, lens);
         let leaves = cores.iter().map(|core| grower.leaf(core.ends())).collect();
         let mut links = grower.links;

@@ -1,6 +1,6 @@
 //! The best set of links that a bracketing grammar can derive.
 //!
-//! Unmatched words are free, so a chart item is just the candidate links inside a box. Cutting the
+//! A link's weight is what it gains over leaving its words unmatched, so a chart item is just the candidate links inside a box. Cutting the
 //! box into two, straight or inverted, loses the links in the other two corners. A cut that loses
 //! nothing is as good as any, which settles most of a real sentence at once; otherwise cuts are
 //! tried in order of what they keep, until none can beat the best so far.

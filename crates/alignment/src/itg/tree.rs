@@ -169,14 +169,21 @@ impl Parse {
     /// The phrasal translations: the source and target words of each node that has both and is
     /// more than a word pair, outermost first.
     pub fn phrases(&self) -> Vec<(Range<u32>, Range<u32>)> {
-        let (mut phrases, mut pending) = (Vec::new(), vec![&self.root]);
+        let mut phrases = self.constituents();
+        phrases.retain(|(source, target)| source.len() * target.len() > 1);
+        phrases
+    }
+
+    /// The words of each node that has some on both sides, outermost first.
+    pub(crate) fn constituents(&self) -> Vec<(Range<u32>, Range<u32>)> {
+        let (mut found, mut pending) = (Vec::new(), vec![&self.root]);
         while let Some(node) = pending.pop() {
             pending.extend(node.children().iter().rev());
-            phrases.push(node.words());
+            found.push(node.words());
         }
-        phrases.retain(|(source, target)| source.len() * target.len() > 1);
-        phrases.dedup();
-        phrases
+        found.retain(|(source, target)| !source.is_empty() && !target.is_empty());
+        found.dedup();
+        found
     }
 
     /// Wu's notation: `[the/ε ⟨red/rouge wine/vin⟩]`. The words of one leaf are joined by `_`, and

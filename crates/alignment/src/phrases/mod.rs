@@ -5,6 +5,8 @@ mod consistent;
 mod numbering;
 mod table;
 
+use std::ops::Range;
+
 pub use champollion::{Champollion, CollocationTranslation};
 use consistent::Reach;
 use foldhash::{HashMap, HashSet};
@@ -18,7 +20,7 @@ use table::Entry;
 pub use table::{PhrasePair, PhrasePairs, PhraseTable};
 
 use crate::sides::{SOURCE, TARGET, both};
-use crate::{Result, WordAlignment};
+use crate::{Parse, Result, TooLong, WordAlignment};
 
 /// The most words that `max_len` may ask for.
 const MAX_LEN: usize = 32;
@@ -117,15 +119,52 @@ impl PhraseExtractor {
     /// # Errors
     /// If a length is out of range, the links do not fit the bitext, or the work is cancelled.
     pub fn extract(&self, bitext: &Bitext, links: &WordAlignment) -> Result<PhraseTable> {
+        links.check(bitext)?;
+        self.count(bitext, |row, reach, found| {
+            let (source, target) = bitext.pair(row);
+            reach.reset([source.len(), target.len()], links.links(row));
+            reach.phrases(self.max_len, self.filtered, |sources, targets| {
+                found.push([sources, targets]);
+            });
+        })
+    }
+
+    /// The same for the constituents of bilingual parses (Wu, 1995): a pair counts only where it is
+    /// a node of a tree. That gives far fewer pairs, mostly those whose order is inverted or that
+    /// move as a whole.
+    ///
+    /// # Errors
+    /// If a length is out of range, the parses are not of this bitext, or the work is cancelled.
+    pub fn constituents(
+        &self,
+        bitext: &Bitext,
+        parses: &[Result<Parse, TooLong>],
+    ) -> Result<PhraseTable> {
+        check::size("parses", bitext.len(), parses.len())?;
+        for ((source, target), parse) in bitext.pairs().zip(parses) {
+            if let Ok((sources, targets)) = parse.as_ref().map(|parse| parse.root().words()) {
+                check::size("source words in a parse", source.len(), sources.len())?;
+                check::size("target words in a parse", target.len(), targets.len())?;
+            }
+        }
+        self.count(bitext, |row, _, found| {
+            let nodes = parses[row].iter().flat_map(Parse::constituents);
+            let places = |words: Range<u32>| words.start as usize..words.end as usize;
+            let boxes = nodes.map(|(source, target)| [places(source), places(target)]);
+            found.extend(boxes.filter(|sides| sides.iter().all(|it| it.len() <= self.max_len)));
+        })
+    }
+
+    /// The table of the source and target words that `find` lists for each row.
+    fn count(&self, bitext: &Bitext, find: impl Finder) -> Result<PhraseTable> {
         const STAGE: &str = "extracting phrases";
         self.check(bitext)?;
-        links.check(bitext)?;
         let views = bitext.sides();
 
         self.monitor.report(STAGE, 0, 3)?;
         let phrases = both(|side| Phrases::new(&views[side], self.max_len));
         self.monitor.report(STAGE, 1, 3)?;
-        let occurrences = self.occurrences(bitext, links, &phrases);
+        let occurrences = occurrences(bitext, &phrases, find);
         self.monitor.report(STAGE, 2, 3)?;
 
         let census = Census::new(phrases, &occurrences);
@@ -165,34 +204,6 @@ impl PhraseExtractor {
         self.min_len.unwrap_or(self.max_len.min(2))
     }
 
-    /// Every occurrence of a consistent pair, sorted.
-    fn occurrences(
-        &self,
-        bitext: &Bitext,
-        links: &WordAlignment,
-        phrases: &[Phrases; 2],
-    ) -> Vec<PairKey> {
-        let add_row = |(mut reach, mut keys): (Reach, Vec<PairKey>), row: usize| {
-            let (source, target) = bitext.pair(row);
-            let first_source = phrases[SOURCE].token(source.start);
-            let first_target = phrases[TARGET].token(target.start);
-            reach.reset([source.len(), target.len()], links.links(row));
-            reach.phrases(self.max_len, self.filtered, |sources, targets| {
-                keys.push(PairKey::new(
-                    phrases[SOURCE].number(first_source + sources.start, sources.len()),
-                    phrases[TARGET].number(first_target + targets.start, targets.len()),
-                ));
-            });
-            (reach, keys)
-        };
-        let parts = (0..bitext.len())
-            .into_par_iter()
-            .fold(Default::default, add_row);
-        let mut keys = parts.map(|(_, keys)| keys).collect::<Vec<_>>().concat();
-        keys.par_sort_unstable();
-        keys
-    }
-
     /// The distinct pairs that pass the thresholds and, unless it is off, the filter.
     fn wanted(&self, occurrences: &[PairKey], census: &Census, views: &[View; 2]) -> Vec<Counted> {
         let kinds = views.each_ref().map(word_kinds);
@@ -219,6 +230,33 @@ impl PhraseExtractor {
         }
         pairs
     }
+}
+
+/// What adds the source and target words of a row's phrase pairs to a list, with room to work in.
+trait Finder: Fn(usize, &mut Reach, &mut Vec<[Range<usize>; 2]>) + Sync {}
+
+impl<F: Fn(usize, &mut Reach, &mut Vec<[Range<usize>; 2]>) + Sync> Finder for F {}
+
+/// Every occurrence of a pair, sorted.
+fn occurrences(bitext: &Bitext, phrases: &[Phrases; 2], find: impl Finder) -> Vec<PairKey> {
+    let add_row = |(mut reach, mut found, mut keys): (Reach, Vec<_>, Vec<PairKey>), row: usize| {
+        let (source, target) = bitext.pair(row);
+        let first_source = phrases[SOURCE].token(source.start);
+        let first_target = phrases[TARGET].token(target.start);
+        find(row, &mut reach, &mut found);
+        keys.extend(found.drain(..).map(|[sources, targets]| {
+            PairKey::new(
+                phrases[SOURCE].number(first_source + sources.start, sources.len()),
+                phrases[TARGET].number(first_target + targets.start, targets.len()),
+            )
+        }));
+        (reach, found, keys)
+    };
+    let rows = (0..bitext.len()).into_par_iter();
+    let parts = rows.fold(Default::default, add_row);
+    let mut keys = parts.map(|(.., keys)| keys).collect::<Vec<_>>().concat();
+    keys.par_sort_unstable();
+    keys
 }
 
 /// A phrase pair, and how often it occurs.

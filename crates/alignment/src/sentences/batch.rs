@@ -10,6 +10,7 @@ use super::copies::Copies;
 use super::document::Document;
 use super::locate::{are_very_unequal, locate};
 use super::passes::Passes;
+use super::priors::Priors;
 use super::{Bead, SentenceMethod};
 use crate::Result;
 
@@ -26,6 +27,8 @@ pub(super) struct Batch<'a> {
     /// The identical cues and the dictionary's pairs, sorted.
     pub(super) given: Vec<[u32; 2]>,
     pub(super) method: SentenceMethod,
+    /// Those of the methods that do not learn their own.
+    pub(super) priors: Priors,
     pub(super) monitor: &'a Monitor,
 }
 
@@ -73,8 +76,8 @@ impl Batch<'_> {
         };
         let mut beads = match self.method {
             SentenceMethod::SelfLearning => passes.self_learning(),
-            SentenceMethod::GaleChurch => passes.gale_church(),
-            SentenceMethod::Wu => passes.wu(),
+            SentenceMethod::GaleChurch => passes.gale_church(&self.priors),
+            SentenceMethod::Wu => passes.wu(&self.priors),
         }?
         .beads;
         let evidence = weigh(

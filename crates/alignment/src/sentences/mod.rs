@@ -28,6 +28,7 @@ use lexometry_base::{Monitor, names};
 use lexometry_corpus_index::View;
 pub use memory::{LeftOut, Memory, MemoryFilter};
 pub use pairing::{DocumentPair, DocumentPairs};
+use priors::Priors;
 use side::{Side, Splitting};
 
 use crate::{Result, WordPairs};
@@ -81,6 +82,7 @@ names!(SentenceMethod, "method", {
 #[derive(Debug, Clone, Default)]
 pub struct SentenceAligner {
     method: SentenceMethod,
+    wide_beads: bool,
     dictionary: WordPairs,
     monitor: Monitor,
 }
@@ -94,6 +96,12 @@ impl SentenceAligner {
     /// How beads are scored.
     pub fn method(self, method: SentenceMethod) -> Self {
         Self { method, ..self }
+    }
+
+    /// Whether Gale and Church's and Wu's methods may also match one sentence with three, at a prior
+    /// of 0.01. The papers do not, and the self-learning method always may.
+    pub fn wide_beads(self, wide_beads: bool) -> Self {
+        Self { wide_beads, ..self }
     }
 
     /// Translations to look for from the start. Gale and Church's method uses none.
@@ -163,6 +171,11 @@ impl SentenceAligner {
             cues: cues.len(),
             given,
             method: self.method,
+            priors: if self.wide_beads {
+                Priors::WIDE_GALE_CHURCH
+            } else {
+                Priors::GALE_CHURCH
+            },
             monitor: &self.monitor,
         }
     }

@@ -68,18 +68,21 @@ struct Course {
 }
 
 impl Passes<'_> {
-    pub(super) fn gale_church(&self) -> Result<Outcome> {
-        self.single_pass(Vec::new(), |_| ())
+    pub(super) fn gale_church(&self, priors: &Priors) -> Result<Outcome> {
+        self.single_pass(priors, Vec::new(), |_| ())
     }
 
-    pub(super) fn wu(&self) -> Result<Outcome> {
+    pub(super) fn wu(&self, priors: &Priors) -> Result<Outcome> {
         let seekers = self.seekers(&[]);
-        self.single_pass(self.anchors(&seekers), |band| Evidence::new(&seekers, band))
+        self.single_pass(priors, self.anchors(&seekers), |band| {
+            Evidence::new(&seekers, band)
+        })
     }
 
     /// Gale and Church's model, with any further evidence.
     fn single_pass<E: Scorer>(
         &self,
+        priors: &Priors,
         anchors: Vec<Cell>,
         evidence: impl Fn(&Band) -> E,
     ) -> Result<Outcome> {
@@ -91,7 +94,7 @@ impl Passes<'_> {
             may_widen: true,
         };
         let scorer = |band: &Band| (&lengths, (&layout, evidence(band)));
-        self.search(&course, &Priors::GALE_CHURCH, scorer)
+        self.search(&course, priors, scorer)
     }
 
     /// Aligns, learns cue pairs, proportions and priors from the confident beads, and aligns

@@ -43,6 +43,14 @@ impl Priors {
         longer_gap: 0.0099,
     };
 
+    /// The same, with 1-3 and 3-1 beads.
+    pub(super) const WIDE_GALE_CHURCH: Self = Self {
+        shapes: [
+            0.89, 0.089, 0.089, 0.011, 0.01, 0.01, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
+        ],
+        ..Self::GALE_CHURCH
+    };
+
     /// The commonest kinds of [`GENERAL`](Self::GENERAL), which are enough for a rough pass.
     pub(super) const ROUGH: Self = Self {
         shapes: [

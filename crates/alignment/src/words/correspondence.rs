@@ -14,10 +14,13 @@ use super::training::Training;
 use crate::cooccurrence::{Cooccurrence, PairItems};
 use crate::sides::{SOURCE, TARGET};
 
-/// The φ² from which a pair of words is selected.
-const MIN_PHI_SQUARED: f64 = 0.05;
+/// The φ² from which a pair of words is selected. Function words are in so many pairs that theirs
+/// is low even with their translations.
+const MIN_PHI_SQUARED: f64 = 0.0005;
+/// In one pair, a word may match those whose φ² is this share of its best partner's.
+const MIN_SHARE: f32 = 0.3;
 /// The score of leaving a word unmatched, which the rarest slopes do not reach.
-const UNMATCHED: f32 = -6.0;
+const UNMATCHED: f32 = -9.0;
 const FAN_INS: usize = 3;
 /// A word with more equal partners says nothing, and would make the search cubic.
 const MAX_CANDIDATES: usize = 32;
@@ -176,7 +179,7 @@ impl Correspondence {
         let strongest = strengths.clone().fold(f32::MIN_POSITIVE, f32::max);
         let strong = (1..)
             .zip(strengths)
-            .filter(|&(_, strength)| strength > strongest / 2.0);
+            .filter(|&(_, strength)| strength > strongest * MIN_SHARE);
         let positions: Vec<usize> = strong.map(|(position, _)| position).collect();
         if positions.len() > MAX_CANDIDATES {
             Vec::new()

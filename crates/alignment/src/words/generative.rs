@@ -101,6 +101,14 @@ impl Generative {
         }
     }
 
+    /// After [`infer`](Self::infer) on the same piece: the posteriors with no regard to word order.
+    pub(super) fn infer_without_order(&self, piece: Piece, work: &mut Workspace) {
+        self.set_emissions(piece, work);
+        for lattice in &mut work.lattices {
+            lattice.infer(None, None);
+        }
+    }
+
     /// Finds the slot and the smoothed count of each source word with each target word. Both
     /// directions use them, so the table is consulted once.
     #[inline(always)]

@@ -108,6 +108,47 @@ impl WordAlignment {
             .collect())
     }
 
+    /// These links of a bitext in `units`, as links of the `words` that its tokens were
+    /// [merged](lexometry_corpus_index::Corpus::merge_tokens) from. Each word of a unit gets all the
+    /// unit's links.
+    ///
+    /// ```
+    /// # use lexometry_alignment::WordAlignment;
+    /// # use lexometry_corpus_index::{Bitext, Position, Span};
+    /// let words = Bitext::from_pairs([("a last name", "ett efternamn")])?;
+    /// let merged = words.source().corpus().merge_tokens([Span::at(Position(1), 2)])?;
+    /// let units = Bitext::new(merged, words.target())?;
+    /// let links = WordAlignment::from_links([[(1, 1)]]).spread(&units, &words)?;
+    /// assert_eq!(links, WordAlignment::from_links([[(1, 1), (2, 1)]]));
+    /// # Ok::<(), lexometry_alignment::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the links are not of `units`, or that is not made of `words`.
+    pub fn spread(&self, units: &Bitext, words: &Bitext) -> Result<Self> {
+        self.check(units)?;
+        check_row_count(self.len(), words.len())?;
+        let spread_row = |(row, links): (usize, &[Link])| {
+            let [sources, targets] = [0, 1].map(|side| unit_starts([units, words], row, side));
+            let (sources, targets) = (sources?, targets?);
+            let inside =
+                |starts: &[u32], unit: u32| starts[unit as usize]..starts[unit as usize + 1];
+            let mut spread = Vec::new();
+            for link in links {
+                for source in inside(&sources, link.source) {
+                    let to = |target| Link {
+                        source,
+                        target,
+                        ..*link
+                    };
+                    spread.extend(inside(&targets, link.target).map(to));
+                }
+            }
+            Ok(spread)
+        };
+        self.iter().enumerate().map(spread_row).collect()
+    }
+
     /// Checks that these can be the links of a bitext.
     ///
     /// # Errors
@@ -152,6 +193,29 @@ impl FromIterator<Vec<Link>> for WordAlignment {
         });
         Self(ordered.collect())
     }
+}
+
+/// The word at which each unit of one side of a pair begins, and then the number of words. Both
+/// spell the same characters, spaces aside.
+fn unit_starts(bitexts: [&Bitext; 2], row: usize, side: usize) -> Result<Vec<u32>> {
+    let [units, mut words] = bitexts.map(|bitext| {
+        let corpus = bitext.sides()[side].corpus();
+        let tokens = <[_; 2]>::from(bitext.pair(row))[side].positions();
+        tokens.map(|at| corpus.word(at).bytes().filter(|&byte| byte != b' ').count())
+    });
+    let (mut starts, mut taken) = (vec![0], 0);
+    for mut bytes in units {
+        loop {
+            let rest = words.next().and_then(|len| bytes.checked_sub(len));
+            let problem = || format!("the units of pair {} are not made of its words", row + 1);
+            (bytes, taken) = (rest.ok_or_else(|| Error::parameter(problem()))?, taken + 1);
+            if bytes == 0 {
+                break;
+            }
+        }
+        starts.push(taken);
+    }
+    Ok(starts)
 }
 
 /// Refuses links that belong to another number of pairs than a bitext or a gold standard has.

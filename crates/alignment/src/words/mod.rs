@@ -16,6 +16,7 @@ mod vector;
 
 use classes::Classes;
 use correspondence::Correspondence;
+
 use encoded::Encoded;
 use foldhash::HashMap;
 use generative::Generative;

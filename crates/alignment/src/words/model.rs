@@ -7,9 +7,13 @@ use rayon::prelude::*;
 use super::classes::{Classes, Token};
 use super::correspondence::Correspondence;
 use super::encoded::{Encoded, Window};
-use super::generative::{Generative, Workspace};
+use super::generative::{Generative, Piece, Workspace};
 use super::{Link, Symmetrization, WordAlignment};
 use crate::Result;
+
+const MIN_PROBABILITY: f32 = 0.5;
+/// Model 1 shares a link among the repeats of a word, so fewer of its right links reach a half.
+const IBM1_MIN_PROBABILITY: f32 = 0.4;
 
 /// What a [`WordAligner`](crate::WordAligner) learned. It holds strings, not a corpus's ids, so it
 /// applies to any text in its languages. A word that it never saw is linked by its stem, its
@@ -38,6 +42,8 @@ pub struct WordModel {
 struct Decoding {
     symmetrization: Symmetrization,
     min_probability: f32,
+    /// The share of a link's probability that comes from the words alone, wherever they stand.
+    lexical_share: f32,
     monitor: Monitor,
 }
 
@@ -50,12 +56,17 @@ pub(super) enum Parameters {
 impl WordModel {
     pub(super) fn new(classes: [Classes; 2], parameters: Parameters) -> Self {
         let (symmetrization, monitor) = Default::default();
+        let min_probability = match &parameters {
+            Parameters::Generative(model) if model.jumps.is_none() => IBM1_MIN_PROBABILITY,
+            _ => MIN_PROBABILITY,
+        };
         Self {
             classes,
             parameters,
             decoding: Decoding {
                 symmetrization,
-                min_probability: 0.5,
+                min_probability,
+                lexical_share: 0.0,
                 monitor,
             },
         }
@@ -67,8 +78,8 @@ impl WordModel {
         self
     }
 
-    /// The probability that a link must exceed under [`Symmetrization::Posterior`]: 0.5 by default.
-    /// Less gives more links, and more wrong ones.
+    /// The probability that a link must exceed under [`Symmetrization::Posterior`]: 0.5 by default,
+    /// and 0.4 for IBM model 1. Less gives more links, and more wrong ones.
     pub fn min_probability(mut self, min_probability: f32) -> Self {
         self.decoding.min_probability = min_probability;
         self
@@ -88,16 +99,19 @@ impl WordModel {
         self.align_encoded(&Encoded::new(bitext, &self.classes))
     }
 
-    /// Every link whose probability exceeds `min_probability`.
+    /// Every link whose probability exceeds `min_probability`, where `lexical_share` of that is its
+    /// posterior with no regard to word order.
     pub(crate) fn links_above(
         &self,
         bitext: &Bitext,
         min_probability: f32,
+        lexical_share: f32,
         monitor: &Monitor,
     ) -> Result<WordAlignment> {
         let decoding = Decoding {
             symmetrization: Symmetrization::Posterior,
             min_probability,
+            lexical_share,
             monitor: monitor.clone(),
         };
         self.decode(&Encoded::new(bitext, &self.classes), &decoding)
@@ -133,7 +147,13 @@ impl WordModel {
             self.infer(piece, work);
             let [first_source, first_target] =
                 window.words.each_ref().map(|words| words.start as u32);
-            for mut link in decoding.links(work, piece.map(<[_]>::len)) {
+            let found = match &self.parameters {
+                Parameters::Generative(model) if decoding.lexical_share > 0.0 => {
+                    decoding.blended_links(model, piece, work)
+                }
+                _ => decoding.links(work, piece.map(<[_]>::len)),
+            };
+            for mut link in found {
                 link.source += first_source;
                 link.target += first_target;
                 if window.decides.contains(&(link.source as usize)) {
@@ -162,6 +182,23 @@ impl Decoding {
                 other.join(&forward, &reverse)
             }
         }
+    }
+
+    /// The links of the piece in the workspace, by a blend of their posteriors with and without
+    /// word order.
+    fn blended_links(&self, model: &Generative, piece: Piece, work: &mut Workspace) -> Vec<Link> {
+        let [sources, targets] = piece.map(<[_]>::len);
+        let cells =
+            (0..sources).flat_map(|source| (0..targets).map(move |target| (source, target)));
+        let mut links = Vec::from_iter(cells.map(|(source, target)| link(work, source, target)));
+        model.infer_without_order(piece, work);
+        links.retain_mut(|it| {
+            let lexical = link(work, it.source as usize, it.target as usize).probability;
+            it.probability += self.lexical_share * (lexical - it.probability);
+            it.probability > self.min_probability
+        });
+        links.shrink_to_fit();
+        links
     }
 }
 

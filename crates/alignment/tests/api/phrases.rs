@@ -170,3 +170,38 @@ fn brackets_in_the_text_stay_text() {
         r"[\[/\[ a/a \//\/]"
     );
 }
+
+#[test]
+fn only_the_nodes_of_a_parse_are_constituents() {
+    let words = [
+        ("red", "rouge"),
+        ("wine", "vin"),
+        ("very", "très"),
+        ("good", "bon"),
+    ];
+    let pairs = [("very good red wine", "très bon vin rouge"); 2];
+    let bitext = Bitext::from_pairs(words.repeat(3).into_iter().chain(pairs)).unwrap();
+    let model = WordAligner::new().train(&bitext).unwrap();
+    let parses = ItgParser::new().parse(&bitext, &model).unwrap();
+    let extractor = PhraseExtractor::new().unfiltered().min_len(2);
+    let table = extractor.constituents(&bitext, &parses).unwrap();
+    let mut found: Vec<_> = table.iter().map(|it| (it.source, it.frequency)).collect();
+    found.sort();
+    assert_eq!(
+        found,
+        [("red wine".into(), 2), ("very good red wine".into(), 2)]
+    );
+
+    assert_eq!(
+        extractor
+            .clone()
+            .max_len(2)
+            .constituents(&bitext, &parses)
+            .unwrap()
+            .len(),
+        1
+    );
+    assert!(extractor.constituents(&bitext, &parses[1..]).is_err());
+    let others = Bitext::from_pairs(vec![("a", "x"); bitext.len()]).unwrap();
+    assert!(extractor.constituents(&others, &parses).is_err());
+}

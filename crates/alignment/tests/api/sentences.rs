@@ -145,3 +145,22 @@ fn alignment_can_be_cancelled() {
         SentenceAligner::new().progress(|_: &str, _: usize, _: usize| ControlFlow::Break(()));
     assert!(aligner.align(&corpus, &corpus).is_err());
 }
+
+#[test]
+fn wide_beads_match_one_sentence_with_three() {
+    let lines =
+        |letter: &str, lens: &[usize]| Vec::from_iter(lens.iter().map(|&len| letter.repeat(len)));
+    let (source, target) = (
+        lines("a", &[90, 300, 80]),
+        lines("б", &[90, 100, 100, 100, 80]),
+    );
+    let widest = |aligner: &SentenceAligner| {
+        let beads = align(aligner, &source, &target);
+        beads.iter().map(|bead| bead.target.len()).max()
+    };
+    for method in [SentenceMethod::GaleChurch, SentenceMethod::Wu] {
+        let aligner = SentenceAligner::new().method(method);
+        assert_eq!(widest(&aligner), Some(2));
+        assert_eq!(widest(&aligner.wide_beads(true)), Some(3));
+    }
+}

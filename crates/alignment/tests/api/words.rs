@@ -259,3 +259,13 @@ fn the_first_format_is_saved_again_byte_for_byte() {
     WordModel::open(FIXTURE).unwrap().save(&file).unwrap();
     assert!(std::fs::read(&file).unwrap() == std::fs::read(FIXTURE).unwrap());
 }
+
+#[test]
+fn the_links_of_units_are_spread_only_over_their_own_words() {
+    let words = Bitext::from_pairs([("a b c", "x y"), ("", "z")]).unwrap();
+    let units = Bitext::from_pairs([("a bc", "xy"), ("", "z")]).unwrap();
+    let links = WordAlignment::from_links([vec![(1, 0)], vec![]]);
+    let spread = links.spread(&units, &words).unwrap();
+    assert_eq!(ends(spread.links(0)), [(1, 0), (1, 1), (2, 0), (2, 1)]);
+    assert!(links.spread(&words, &units).is_err());
+}
