@@ -4,7 +4,8 @@
 //! |---|---|
 //! | order rules or features by what each adds | [`ForwardSelection`], [`RuleSet`] |
 //! | write tagging rules, and see which help | [`TagRules`] |
-//! | learn yes-or-no questions from a [`Table`] | [`Cart`], [`Tree`] |
+//! | choose a grammar checker's rules | [`CheckRules`] |
+//! | learn yes-or-no questions from a [`Table`] or a [`Dataset`] | [`Cart`], [`Tree`] |
 //! | describe tokens by their surroundings | [`LinFeatures`] |
 //! | tag parts of speech | [`Tagger`], and the baseline [`TagLexicon`] |
 //! | classify [`Vectors`] | [`LogisticRegression`] |
@@ -29,6 +30,7 @@
 
 mod checks;
 mod confusion;
+mod dataset;
 mod folds;
 mod labels;
 mod logistic;
@@ -39,13 +41,14 @@ mod tagger;
 mod tree;
 
 pub use confusion::{ClassScores, Confusion};
+pub use dataset::Dataset;
 pub use folds::{CrossValidation, Fold};
 pub use labels::Labels;
 pub use lexometry_base::{Error, ErrorKind, Result};
 pub use lexometry_corpus_index::write_conllu;
 pub use logistic::{ClassWeights, LogisticModel, LogisticRegression, Vectors};
 pub use ndarray;
-pub use select::{ForwardSelection, RuleSet, Selection, Step, Verdict};
+pub use select::{CheckRule, CheckRules, ForwardSelection, RuleSet, Selection, Step, Verdict};
 pub use table::Table;
 pub use tagger::{
     Decider, LinFeatures, TagLexicon, TagRule, TagRules, Tagger, TaggerTrainer, rewrite_conllu,

@@ -65,15 +65,20 @@ impl Table {
         Self::default()
     }
 
+    /// So many rows, without columns yet.
+    pub(crate) fn from_len(rows: usize) -> Self {
+        Self {
+            rows: Some(rows),
+            ..Self::new()
+        }
+    }
+
     /// A table of the columns of a matrix, which are named `x0`, `x1` and so on.
     ///
     /// # Errors
     /// There are 2³² − 1 rows or more.
     pub fn from_array<T: Copy + Into<f64>>(matrix: &ArrayRef2<T>) -> Result<Self> {
-        let mut table = Self {
-            rows: Some(matrix.nrows()),
-            ..Self::new()
-        };
+        let mut table = Self::from_len(matrix.nrows());
         for (place, column) in matrix.columns().into_iter().enumerate() {
             let numbers = column.iter().map(|&number| number.into());
             table = table.numeric(&format!("x{place}"), numbers)?;

@@ -1,14 +1,16 @@
 //! Sequential forward selection (Hsu, Chang and Su, §2.5.1).
 
+mod checker;
 mod greedy;
 mod rules;
 mod selection;
 
-use lexometry_base::Monitor;
+use lexometry_base::{Monitor, Text};
 use rayon::prelude::*;
 
 use self::greedy::Greedy;
 pub use self::{
+    checker::{CheckRule, CheckRules},
     rules::RuleSet,
     selection::{Selection, Step, Verdict},
 };
@@ -140,4 +142,22 @@ impl ForwardSelection {
             steps,
         })
     }
+}
+
+/// What `parse` makes of the number and text of each line that is neither blank nor a comment.
+pub(crate) fn parse_rules<T>(
+    text: &Text,
+    parse: impl Fn(usize, &str) -> Result<T>,
+) -> Result<Vec<T>> {
+    let mut rules = Vec::new();
+    for (number, line) in text.lines().map(|(number, line)| (number, line.trim())) {
+        if !line.is_empty() && !line.starts_with('#') {
+            let placed = |error: Error| error.in_file(text.name()).on_line(number);
+            rules.push(parse(number, line).map_err(placed)?);
+        }
+    }
+    if rules.is_empty() {
+        return Err(Error::syntax(format!("{} has no rules", text.name())));
+    }
+    Ok(rules)
 }

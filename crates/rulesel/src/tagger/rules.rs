@@ -7,7 +7,7 @@ use lexometry_concordance::{Condition, Query, Strategy};
 use lexometry_corpus_index::{Corpus, Position};
 
 use super::{TagLexicon, each_value, tag_view};
-use crate::{Error, Result, RuleSet};
+use crate::{Error, Result, RuleSet, select::parse_rules};
 
 /// A pattern or its part on either side of `@` may match in any way, and not only in the shortest.
 const EVERY_MATCH: Strategy = Strategy::All(usize::MAX);
@@ -161,23 +161,16 @@ impl TagRules {
 
     /// Like [`read`](Self::read), for text that is decoded already.
     pub fn parse(text: &Text) -> Result<Self> {
-        let file = text.name().to_owned();
-        let mut rules = Vec::new();
-        for (number, line) in text.lines() {
-            if line.trim().is_empty() || line.trim_start().starts_with('#') {
-                continue;
-            }
-            let placed = |error: Error| error.in_file(&file).on_line(number);
-            let rule: TagRule = line.parse().map_err(placed)?;
-            rules.push(TagRule {
+        let rules = parse_rules(text, |number, line| {
+            Ok(TagRule {
                 line: Some(number),
-                ..rule
-            });
-        }
-        if rules.is_empty() {
-            return Err(Error::syntax(format!("{file} has no rules")));
-        }
-        Ok(Self { file, rules })
+                ..line.parse()?
+            })
+        })?;
+        Ok(Self {
+            file: text.name().into(),
+            rules,
+        })
     }
 
     /// Runs the rules over a treebank whose tags are replaced by each word's usual one, and notes

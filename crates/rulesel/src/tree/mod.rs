@@ -125,6 +125,17 @@ impl<O: Outcome> Tree<O> {
         self.features.iter().map(|name| &**name)
     }
 
+    /// The feature of each question, and whether it is asked about as a category.
+    pub(crate) fn questions(&self) -> impl Iterator<Item = (&str, bool)> {
+        let splits = self.nodes.iter().filter_map(|node| node.split.as_ref());
+        splits.map(|it| {
+            (
+                &*self.features[it.feature],
+                matches!(it.test, Test::OneOf(_)),
+            )
+        })
+    }
+
     /// The answer of each node.
     pub(crate) fn answers(&self) -> impl Iterator<Item = O::Answer<'_>> {
         (0..self.nodes.len()).map(|node| self.answer(node))
