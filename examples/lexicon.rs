@@ -3,9 +3,11 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::Parser;
-use cli::{BitextArgs, OutputArgs, Result, ensure, row};
+use cli::{BitextArgs, OutputArgs, Result, ZhouArgs, ensure, row};
 use lexometry::lexicon::{Lexicon, LexiconMethod, Translation};
-use lexometry::{alignment::WordAligner, base::Record};
+use lexometry::{
+    alignment::WordAligner, base::Record, corpus_index::Bitext, termextract::UnitExtractor,
+};
 
 /// Learn a bilingual lexicon of words and terms from a bitext
 #[derive(Parser)]
@@ -22,6 +24,9 @@ struct Args {
     /// The most translations of one word or term
     #[arg(long, value_name = "N", default_value_t = 5)]
     max_translations: usize,
+    /// Take each multi-word unit of Frasse-2 as one token
+    #[arg(long, conflicts_with_all = ["terms", "taggers"])]
+    units: bool,
     /// Count identical pairs each time
     #[arg(long)]
     keep_repeats: bool,
@@ -43,6 +48,8 @@ struct Args {
     /// Also save the whole lexicon as a compiled dictionary
     #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["lxm"]))]
     save: Option<cli::OutputFile>,
+    #[command(flatten)]
+    zhou: ZhouArgs,
     #[command(flatten)]
     input: BitextArgs,
     #[command(flatten)]
@@ -77,11 +84,9 @@ fn main() -> ExitCode {
 
 impl Args {
     fn lexicon(&self) -> Result<Lexicon> {
-        ensure!(
-            !self.untranslated || self.method != LexiconMethod::Zhou,
-            "--method zhou does not find untranslated words"
-        );
-        let mut builder = Lexicon::builder()
+        let mut builder = self
+            .zhou
+            .configure(Lexicon::builder())
             .method(self.method)
             .terms(self.terms)
             .max_translations(self.max_translations)
@@ -91,8 +96,7 @@ impl Args {
         if let Some(min_frequency) = self.min_frequency {
             builder = builder.min_frequency(min_frequency);
         }
-        let bitext = self.input.bitext()?;
-        bitext.sides().iter().for_each(cli::check_language);
+        let bitext = self.bitext()?;
         if let Some(path) = &self.dictionary {
             ensure!(
                 self.method == LexiconMethod::Alignment,
@@ -102,6 +106,20 @@ impl Args {
             builder = builder.aligner(WordAligner::new().dictionary(known));
         }
         Ok(builder.build(&bitext)?)
+    }
+
+    fn bitext(&self) -> Result<Bitext> {
+        let is_zhou = self.method == LexiconMethod::Zhou;
+        let acquisition = self.zhou.acquisition(is_zhou)?;
+        let mut bitext = self.input.bitext()?;
+        bitext.sides().iter().for_each(cli::check_language);
+        if is_zhou || self.units || !self.zhou.taggers.is_empty() {
+            bitext = acquisition.prepare(&bitext)?;
+        }
+        if self.units {
+            bitext = UnitExtractor::new().rewrite_bitext(&bitext)?;
+        }
+        Ok(bitext)
     }
 
     fn print_untranslated(&self, lexicon: &Lexicon) -> Result<()> {

@@ -3,12 +3,16 @@
 use std::{io::Write, path::PathBuf, process::ExitCode};
 
 use clap::{Parser, ValueEnum};
-use cli::{BitextArgs, OutputArgs, Result, ensure};
+use cli::{BitextArgs, OutputArgs, Result, ZhouArgs, ensure};
 use lexometry::alignment::{
-    Champollion, ChunkAligner, Chunker, ItgParser, PhraseExtractor, PhrasePair, WordAligner,
-    WordAlignment, WordModel, WordPairs,
+    Champollion, ChunkAligner, ChunkAlignment, Chunker, ItgParser, PhraseExtractor, PhrasePair,
+    WordAligner, WordAlignment, WordModel, WordPairs,
 };
-use lexometry::{base::Ranked, corpus_index::Bitext};
+use lexometry::{
+    base::Ranked,
+    corpus_index::{Bitext, View},
+    lexicon::{Lexicon, LexiconBuilder, LexiconMethod},
+};
 
 /// List the phrases of a bitext that translate each other
 #[derive(Parser)]
@@ -50,6 +54,8 @@ struct Args {
     #[arg(long, value_name = "FILE", num_args = 2)]
     rules: Vec<PathBuf>,
     #[command(flatten)]
+    zhou: ZhouArgs,
+    #[command(flatten)]
     input: BitextArgs,
     #[command(flatten)]
     output: OutputArgs,
@@ -61,8 +67,10 @@ enum Method {
     Consistent,
     /// Constituents of an inversion transduction grammar
     Itg,
-    /// Shallow parses of tagged text, such as two CoNLL-U files
+    /// Shallow parses of tagged text: two CoNLL-U files, or any bitext with --taggers
     Chunks,
+    /// Zhou, Liu and Yu's whole system: chunks of adjusted words, matched through their lexicon
+    Zhou,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -79,6 +87,8 @@ enum Show {
     Words,
     /// The sentence patterns (chunks)
     Patterns,
+    /// The translations of words (zhou)
+    Lexicon,
 }
 
 fn main() -> ExitCode {
@@ -91,9 +101,12 @@ fn main() -> ExitCode {
             return args.champollion(&bitext);
         }
         match args.method {
-            Method::Consistent => args.extract(&bitext, &args.links(&bitext)?),
+            Method::Consistent => {
+                let table = args.extractor().extract(&bitext, &args.links(&bitext)?)?;
+                args.output.print_list(&table)
+            }
             Method::Itg => args.itg(&bitext),
-            Method::Chunks => args.chunks(&bitext),
+            Method::Chunks | Method::Zhou => args.chunks(&bitext),
         }
     })
 }
@@ -104,7 +117,8 @@ impl Args {
             Show::Phrases => true,
             Show::Parses => self.method != Method::Consistent,
             Show::Links => self.method == Method::Itg,
-            Show::Chunks | Show::Words | Show::Patterns => self.method == Method::Chunks,
+            Show::Chunks | Show::Words | Show::Patterns => self.makes_chunks(),
+            Show::Lexicon => self.method == Method::Zhou,
         };
         ensure!(
             !self.input.read.case_sensitive,
@@ -122,17 +136,31 @@ impl Args {
     }
 
     fn check_flags(&self) -> Result<()> {
-        let is_chunks = self.method == Method::Chunks;
+        let is_chunks = self.makes_chunks();
         let has_links = self.links.is_some() || self.model.is_some();
-        let is_counted = matches!(self.show, Show::Phrases | Show::Patterns);
+        let is_counted = matches!(self.show, Show::Phrases | Show::Patterns | Show::Lexicon);
         let is_table = is_chunks || self.show == Show::Phrases;
         let (of_links, of_phrases) = ("links model dictionary", "min-len max-len unfiltered");
         cli::check_flags([
             (self.translates(), "method show", "with --translate"),
             (self.translates(), of_links, "with --translate"),
             (self.translates(), of_phrases, "with --translate"),
-            (!is_chunks, "rules", "without --method chunks"),
-            (is_chunks, of_phrases, "with --method chunks"),
+            (
+                !is_chunks,
+                "rules taggers without",
+                "without --method chunks or zhou",
+            ),
+            (is_chunks, of_phrases, "on chunks"),
+            (
+                self.method == Method::Zhou,
+                "links model",
+                "with --method zhou",
+            ),
+            (
+                self.show == Show::Lexicon,
+                "rules dictionary",
+                "with --show lexicon",
+            ),
             (
                 !is_chunks && has_links,
                 "dictionary",
@@ -143,6 +171,10 @@ impl Args {
             (!is_counted, "min-frequency", "with this --show"),
             (!is_table, "top", "with this --show"),
         ])
+    }
+
+    fn makes_chunks(&self) -> bool {
+        matches!(self.method, Method::Chunks | Method::Zhou)
     }
 
     fn translates(&self) -> bool {
@@ -173,7 +205,7 @@ impl Args {
         })
     }
 
-    fn extract(&self, bitext: &Bitext, links: &WordAlignment) -> Result<()> {
+    fn extractor(&self) -> PhraseExtractor {
         let mut extractor = PhraseExtractor::new()
             .max_len(self.max_len)
             .progress(cli::progress());
@@ -186,7 +218,7 @@ impl Args {
         if let Some(min_frequency) = self.min_frequency {
             extractor = extractor.min_frequency(min_frequency);
         }
-        self.output.print_list(&extractor.extract(bitext, links)?)
+        extractor
     }
 
     fn champollion(&self, bitext: &Bitext) -> Result<()> {
@@ -226,33 +258,74 @@ impl Args {
                 Ok(out.flush()?)
             }
             Show::Links => Ok(WordAlignment::from_parses(&parses).write_pharaoh(cli::stdout())?),
-            _ => self.extract(bitext, &WordAlignment::from_parses(&parses)),
+            _ => self
+                .output
+                .print_list(&self.extractor().constituents(bitext, &parses)?),
         }
     }
 
-    fn chunks(&self, bitext: &Bitext) -> Result<()> {
+    fn chunks(&self, raw: &Bitext) -> Result<()> {
+        let is_zhou = self.method == Method::Zhou;
+        let acquisition = self.zhou.acquisition(is_zhou)?;
+        let has_tags = |side: &View| side.layer("pos").is_ok();
+        ensure!(
+            !self.zhou.taggers.is_empty() || raw.sides().iter().all(has_tags),
+            "chunks need tags: name a treebank or a saved tagger for each side with --taggers"
+        );
+        let aligner = self.chunk_aligner(raw)?;
+        let mut lexicon = self
+            .zhou
+            .configure(Lexicon::builder().method(LexiconMethod::Zhou));
+        lexicon = lexicon.progress(cli::progress());
+        // Tags that come with the text stay with its own tokens, which --links may count.
+        let bitext = || match is_zhou || !self.zhou.taggers.is_empty() {
+            true => acquisition.prepare(raw),
+            false => Ok(raw.clone()),
+        };
+        match self.show {
+            Show::Chunks => self.output.print_list(&aligner.chunk(&bitext()?)?),
+            Show::Lexicon => {
+                lexicon = self
+                    .min_frequency
+                    .into_iter()
+                    .fold(lexicon, LexiconBuilder::min_frequency);
+                self.output.print_list(&lexicon.build(&bitext()?)?)
+            }
+            _ if is_zhou => {
+                let system = acquisition.lexicon(lexicon).chunks(aligner);
+                self.print_chunks(
+                    &system
+                        .dictionary(self.dictionary(raw)?)
+                        .acquire(raw)?
+                        .chunks,
+                )
+            }
+            _ => {
+                let bitext = bitext()?;
+                let learned = WordPairs::from_links(&bitext, &self.links(&bitext)?)?;
+                let word_pairs = learned.into_iter().chain(self.dictionary(&bitext)?);
+                self.print_chunks(&aligner.align(&bitext, &word_pairs.collect())?)
+            }
+        }
+    }
+
+    fn chunk_aligner(&self, bitext: &Bitext) -> Result<ChunkAligner> {
         let chunker = |side: usize| match self.rules.get(side) {
             Some(path) => Chunker::read(cli::source(path)),
             None => Chunker::for_corpus(&bitext.sides()[side]),
         };
-        let aligner = ChunkAligner::new()
+        Ok(ChunkAligner::new()
             .source_chunker(chunker(0)?)
-            .target_chunker(chunker(1)?);
-        if self.show == Show::Chunks {
-            return self.output.print_list(&aligner.chunk(bitext)?);
-        }
-        let learned = WordPairs::from_links(bitext, &self.links(bitext)?)?;
-        let word_pairs = learned
-            .into_iter()
-            .chain(self.dictionary(bitext)?)
-            .collect();
-        let aligned = aligner.align(bitext, &word_pairs)?;
+            .target_chunker(chunker(1)?))
+    }
+
+    fn print_chunks(&self, aligned: &ChunkAlignment) -> Result<()> {
         let percent = 100.0 * aligned.matched_share();
         cli::note(format_args!("{percent:.1}% of the chunks are matched"));
         match self.show {
             Show::Patterns => self.print_frequent(aligned.patterns()),
             Show::Words => self.output.print_list(&aligned.words()),
-            Show::Parses => self.output.print_list(&aligned),
+            Show::Parses => self.output.print_list(aligned),
             _ => self.print_frequent(aligned.phrases()),
         }
     }

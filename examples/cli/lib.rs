@@ -8,6 +8,7 @@ pub mod page;
 mod scoring;
 mod streams;
 mod timeout;
+mod zhou;
 
 use std::{process::ExitCode, sync::LazyLock};
 
@@ -23,6 +24,7 @@ pub use lexometry::{
 pub use output::OutputArgs;
 pub use scoring::{Reference, ScoreArgs, reference};
 pub use streams::{note, print_count, progress, stdout, write_file};
+pub use zhou::ZhouArgs;
 
 /// Parses the arguments, checks the outputs and runs a program. A failure is one message and a
 /// non-zero exit. Only a closed standard output is a quiet end.

@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | The entries of CC-CEDICT, EDICT, moedict or your own table | [`dictionary`] | [`Dictionary`] |
 //! | Ranked translations from a bitext | [`bilingual`] | [`Lexicon`] |
+//! | Words, phrases and patterns from raw English and Chinese | [`bilingual`] | [`Acquisition`] |
 //! | Clusters of synonymous keywords from a bitext | [`thesaurus`] | [`Thesaurus`] |
 //! | How a two-character Chinese word is built | [`morphology`] | [`MorphologyTrainer`] |
 //!
@@ -17,7 +18,9 @@ mod evidence;
 pub mod morphology;
 pub mod thesaurus;
 
-pub use bilingual::{ExamplePair, Lexicon, LexiconBuilder, LexiconMethod, Translation};
+pub use bilingual::{
+    Acquisition, ExamplePair, Knowledge, Lexicon, LexiconBuilder, LexiconMethod, Translation,
+};
 pub use dictionary::{Dictionary, DictionaryTokenizer, Entry, Sense, VariantTable};
 pub use lexometry_base::{Error, ErrorKind, Result};
 pub use morphology::{

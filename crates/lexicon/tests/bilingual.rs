@@ -338,8 +338,7 @@ proptest! {
             }
         }
         let builder = Lexicon::builder()
-            .method(LexiconMethod::Zhou)
-            .keep_repeats(true);
+            .method(LexiconMethod::Zhou).repair(false).keep_repeats(true);
         let lexicon = builder.build(&bitext(&pairs)).unwrap();
         for (word, partners) in counts {
             let frequency: usize = pairs.iter().map(|pair| pair.0.matches(word).count()).sum();

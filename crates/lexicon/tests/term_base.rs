@@ -154,6 +154,7 @@ fn an_example_from_a_long_pair_is_an_excerpt() {
     let side = |prefix| Vec::from_iter((0..300).map(|n| format!("{prefix}{n}x"))).join(" ");
     let builder = Lexicon::builder()
         .method(LexiconMethod::Zhou)
+        .repair(false)
         .min_frequency(1);
     let lexicon = builder
         .build(&memory(vec![(side("s"), side("t"))]))

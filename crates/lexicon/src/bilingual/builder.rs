@@ -15,6 +15,7 @@ use super::{
     ExamplePair, Lexicon, Parts, Translation,
     candidates::{self, Candidate},
     matches, repair,
+    zhou::Zhou,
 };
 use crate::evidence::{self, Links, Parallel, Reading, reading_setters};
 use crate::{Error, Result};
@@ -22,6 +23,8 @@ use crate::{Error, Result};
 /// The default `min_frequency`, and that of Zhou, Liu and Yu's method.
 const MIN_FREQUENCY: usize = 2;
 const ZHOU_MIN_FREQUENCY: usize = 3;
+/// How many of a word's candidates their repairs start from, at least.
+const ZHOU_CANDIDATES: usize = 5;
 /// The length in tokens of an example that shows enough context and is still quick to read.
 const EXAMPLE_LEN: usize = 10;
 
@@ -42,8 +45,9 @@ pub enum LexiconMethod {
     Alignment,
     /// `log-likelihood`: the same, from Melamed's competitive linking by Dunning's G² over pairs.
     LogLikelihood,
-    /// `zhou`: single content words by how often they co-occur (Zhou, Liu and Yu, Table 2). The
-    /// score is the target's share of the source's co-occurrences. Nothing is repaired.
+    /// `zhou`: the words that co-occur most often (Zhou, Liu and Yu, Table 2), filtered by their tags
+    /// and repaired. The score is the target's share of the source's matches or, with no
+    /// [repair](LexiconBuilder::repair), of its co-occurrences.
     Zhou,
 }
 
@@ -69,6 +73,8 @@ names!(LexiconMethod, "method", {
 pub struct LexiconBuilder {
     method: LexiconMethod,
     terms: bool,
+    repair: bool,
+    filter_by_tags: bool,
     min_frequency: Option<usize>,
     max_translations: usize,
     examples: usize,
@@ -81,6 +87,8 @@ impl Default for LexiconBuilder {
         Self {
             method: LexiconMethod::default(),
             terms: false,
+            repair: true,
+            filter_by_tags: true,
             min_frequency: None,
             max_translations: 5,
             examples: 1,
@@ -118,6 +126,21 @@ impl LexiconBuilder {
     /// ```
     pub fn terms(self, terms: bool) -> Self {
         Self { terms, ..self }
+    }
+
+    /// Whether words with no translation are found and partial matches are widened, as by default.
+    /// Term bases have no such step.
+    pub fn repair(self, repair: bool) -> Self {
+        Self { repair, ..self }
+    }
+
+    /// For [`LexiconMethod::Zhou`]: whether two words must have parts of speech that can translate
+    /// each other, as by default. That needs Universal, Penn or jieba tags on both sides.
+    pub fn filter_by_tags(self, filter_by_tags: bool) -> Self {
+        Self {
+            filter_by_tags,
+            ..self
+        }
     }
 
     /// In how many pairs a translation must be found: 2 by default. For [`LexiconMethod::Zhou`] it
@@ -181,11 +204,7 @@ impl LexiconBuilder {
         let links = match self.method {
             LexiconMethod::Alignment => Links::by_alignment(parallel, &self.aligner, monitor)?,
             LexiconMethod::LogLikelihood => Links::by_log_likelihood(parallel)?,
-            LexiconMethod::Zhou => {
-                let min_frequency = self.min_frequency.unwrap_or(ZHOU_MIN_FREQUENCY);
-                let found = candidates::by_zhou(parallel, min_frequency, self.max_translations)?;
-                return Ok((found, Default::default()));
-            }
+            LexiconMethod::Zhou => return self.by_zhou(parallel),
         };
         let min_frequency = self.min_frequency.unwrap_or(MIN_FREQUENCY).max(1);
         monitor.report("matching words and terms", 0, 1)?;
@@ -196,14 +215,44 @@ impl LexiconBuilder {
                 Default::default(),
             ));
         }
-        let mut matches = matches::from_links(parallel, &links);
-        let untranslated = repair::drop_untranslated(parallel, &mut matches);
-        repair::widen(parallel, &mut matches);
+        let (mut matches, untranslated) = self.repaired(parallel, &links);
         matches::add_phrases(parallel, &links, min_frequency, &mut matches)?;
         Ok((
             candidates::from_matches(parallel, &matches, min_frequency),
             untranslated,
         ))
+    }
+
+    fn by_zhou(&self, parallel: &Parallel) -> Result<(Vec<Candidate>, [Vec<String>; 2])> {
+        let zhou = Zhou {
+            min_frequency: self.min_frequency.unwrap_or(ZHOU_MIN_FREQUENCY),
+            top: self.max_translations,
+            filters_by_tags: self.filter_by_tags,
+        };
+        if !self.repair {
+            return Ok((zhou.candidates(parallel)?, Default::default()));
+        }
+        let zhou = Zhou {
+            top: zhou.top.max(ZHOU_CANDIDATES),
+            ..zhou
+        };
+        let (matches, untranslated) = self.repaired(parallel, &zhou.links(parallel)?);
+        let min_pairs = zhou.min_frequency.min(MIN_FREQUENCY);
+        Ok((
+            candidates::by_share(parallel, &matches, min_pairs),
+            untranslated,
+        ))
+    }
+
+    /// The matches that links make, and each side's untranslated words.
+    fn repaired(&self, parallel: &Parallel, links: &Links) -> (matches::Matches, [Vec<String>; 2]) {
+        let mut matches = matches::from_links(parallel, links);
+        if !self.repair {
+            return (matches, Default::default());
+        }
+        let untranslated = repair::drop_untranslated(parallel, &mut matches);
+        repair::widen(parallel, &mut matches);
+        (matches, untranslated)
     }
 
     /// Puts the candidates in the lexicon's order, and keeps the best of each source.

@@ -1,17 +1,12 @@
-//! Scored candidates for entries, from matches or by Zhou, Liu and Yu's procedure.
+//! Scored candidates for entries.
 
-use std::cmp::Reverse;
-
-use lexometry_alignment::{
-    cooccurrence::{Cooccurrence, PairItems, Partner},
-    sides::{SOURCE, TARGET, both},
-};
-use lexometry_language::{WordKind, fold, is_han};
+use lexometry_alignment::sides::{SOURCE, TARGET, both};
+use lexometry_language::{fold, is_han};
 use rayon::prelude::*;
 
 use super::matches::{Matches, units};
-use crate::Result;
-use crate::evidence::{Parallel, TermPair, Units, check_lengths, log_likelihood};
+
+use crate::evidence::{Parallel, TermPair, Units, log_likelihood};
 
 /// A link that is under this share of both its ends' links is taken for an error of alignment.
 const MIN_SHARE: f64 = 0.02;
@@ -76,16 +71,45 @@ fn sightings(parallel: &Parallel, [sources, targets]: &[Units; 2]) -> Vec<Sighti
     sightings
 }
 
+/// The texts of the matches as they are shown.
+fn spelled_units(parallel: &Parallel, matches: &Matches) -> [Units; 2] {
+    let mut units = units(parallel, matches);
+    for (side, units) in parallel.sides.iter().zip(&mut units) {
+        side.respell_phrases(units);
+    }
+    units
+}
+
+/// Counts each match once a pair, and scores it by its share of its source's matches.
+pub(super) fn by_share(
+    parallel: &Parallel,
+    matches: &Matches,
+    min_frequency: usize,
+) -> Vec<Candidate> {
+    let units = spelled_units(parallel, matches);
+    let sightings = sightings(parallel, &units);
+    let mut candidates = Vec::new();
+    for of_source in sightings.chunk_by(|a, b| a.ids[SOURCE] == b.ids[SOURCE]) {
+        let matches = of_source.chunk_by(|a, b| a.ids == b.ids);
+        for same in matches.filter(|same| same.len() >= min_frequency) {
+            candidates.push(Candidate {
+                texts: [SOURCE, TARGET].map(|side| units[side].text(same[0].ids[side]).to_owned()),
+                pairs: same.iter().map(|sighting| sighting.pair).collect(),
+                score: same.len() as f64 / of_source.len() as f64,
+                has_content: same[0].has_content,
+            });
+        }
+    }
+    candidates
+}
+
 /// Counts each match once a pair, and scores it by G² in the table of all matches.
 pub(super) fn from_matches(
     parallel: &Parallel,
     matches: &Matches,
     min_frequency: usize,
 ) -> Vec<Candidate> {
-    let mut units = units(parallel, matches);
-    for (side, units) in parallel.sides.iter().zip(&mut units) {
-        side.respell_phrases(units);
-    }
+    let units = spelled_units(parallel, matches);
     let sightings = sightings(parallel, &units);
     let totals = both(|side| {
         let mut totals = vec![0; units[side].texts.len()];
@@ -143,75 +167,4 @@ impl Weighed<'_> {
             && other.contains(own)
             && other.chars().all(is_han)
     }
-}
-
-/// Table 2 of the paper. The score is t(c|e): a target's share of the source's co-occurrences,
-/// where each pair counts with the product of the two words' counts. Function words are the
-/// "vocabulary gaps" of step 4.
-pub(super) fn by_zhou(
-    parallel: &Parallel,
-    min_frequency: usize,
-    top: usize,
-) -> Result<Vec<Candidate>> {
-    let words = both(|side| parallel.sides[side].words(&[WordKind::Content]));
-    check_lengths(words.each_ref())?;
-    let counts = Cooccurrence::new(both(|side| {
-        PairItems::every_token(words[side].ids(), words[side].texts.len())
-    }));
-    let ranks = alphabetical_ranks(&words[TARGET].texts);
-    let candidates = counts.map_sources(min_frequency, |source, mut partners| {
-        let total: usize = partners.iter().map(|partner| partner.joint).sum();
-        keep_leaders(&mut partners, top, &ranks);
-        let shared = |partner: Partner| {
-            (
-                partner,
-                Vec::from_iter(counts.shared_pairs([source, partner.item])),
-            )
-        };
-        let mut leaders: Vec<_> = partners.into_iter().map(shared).collect();
-        leaders.sort_unstable_by_key(|(partner, pairs)| {
-            (
-                Reverse((partner.joint, pairs.len())),
-                words[TARGET].text(partner.item),
-            )
-        });
-        let candidate = |(partner, pairs): (Partner, _)| Candidate {
-            texts: [words[SOURCE].text(source), words[TARGET].text(partner.item)]
-                .map(str::to_owned),
-            pairs,
-            score: partner.joint as f64 / total as f64,
-            has_content: true,
-        };
-        // Collecting in place would keep the room of all the partners.
-        let mut candidates = Vec::new();
-        candidates.extend(leaders.into_iter().take(top).map(candidate));
-        candidates
-    });
-    Ok(candidates.into_iter().flatten().collect())
-}
-
-/// Keeps the `top` most frequent partners, and the alphabetically first of those that tie with the
-/// last of them. In a long pair, thousands tie.
-fn keep_leaders(partners: &mut Vec<Partner>, top: usize, ranks: &[u32]) {
-    const MAX_TIES: usize = 64;
-    let order = |partner: &Partner| (Reverse(partner.joint), ranks[partner.item as usize]);
-    let room = top.saturating_add(MAX_TIES);
-    if partners.len() > room {
-        partners.select_nth_unstable_by_key(room, order);
-        partners.truncate(room);
-    }
-    if partners.len() > top {
-        let (_, &mut last, _) = partners.select_nth_unstable_by_key(top - 1, order);
-        partners.retain(|partner| partner.joint >= last.joint);
-    }
-}
-
-fn alphabetical_ranks(texts: &[String]) -> Vec<u32> {
-    let mut order: Vec<usize> = (0..texts.len()).collect();
-    order.sort_unstable_by_key(|&id| &texts[id]);
-    let mut ranks = vec![0; texts.len()];
-    for (rank, id) in (0..).zip(order) {
-        ranks[id] = rank;
-    }
-    ranks
 }

@@ -1,14 +1,18 @@
 //! Bilingual lexicons: the words and terms of a bitext, with their ranked translations.
 
+mod acquisition;
 mod builder;
 mod candidates;
 mod export;
 mod matches;
 mod repair;
 mod tbx;
+mod word_classes;
+mod zhou;
 
 use std::collections::BTreeMap;
 
+pub use acquisition::{Acquisition, Knowledge};
 pub use builder::{LexiconBuilder, LexiconMethod};
 use lexometry_language::{Folding, Language};
 use serde::{Deserialize, Serialize};
@@ -92,8 +96,7 @@ impl Lexicon {
     }
 
     /// The source words that have no translation, such as *to*, commonest first. Only function
-    /// words seen 10 times and others seen 100 times are judged, and
-    /// [`LexiconMethod::Zhou`] and term bases judge none.
+    /// words seen 10 times and others seen 100 times are judged, and term bases judge none.
     pub fn untranslated_source(&self) -> &[String] {
         &self.untranslated[0]
     }
