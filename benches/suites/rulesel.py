@@ -22,6 +22,8 @@ def accuracy() -> None:
         gold = TREEBANKS / f"{test}.conllu"
         cost = run(program("tag"), "--train", TREEBANKS / f"{train}.conllu", gold, output=tagged)
         report(f"tagger, {train} to {test}", cost, score("tags", gold, tagged))
+        run(program("tag"), "--train", TREEBANKS / f"{train}.conllu", gold, "--evaluate", output=tagged)
+        report("  with those tags", tagged.read_text(encoding="utf-8").splitlines()[-1])
 
 
 def speed() -> None:

@@ -73,7 +73,7 @@ def sketches() -> None:
     treebank, saved = Treebank(), SCRATCH / "ewt.lxm"
     run(program("index"), *PARTS, "-o", saved)
     totals: Counter[str] = Counter()
-    for tag, lemma in [(tag, lemma) for tag in ("NOUN", "VERB") for lemma in treebank.commonest(tag)]:
+    for tag, lemma in [(pos, word) for pos in ("NOUN", "VERB") for word in treebank.commonest(pos)]:
         parsed, tagged = sketch(lemma, tag, saved, "--min-frequency=1"), sketch(lemma, tag, saved, "--from-tags")
         for relation in RELATIONS:
             plain = treebank.scores((lemma, tag, relation))

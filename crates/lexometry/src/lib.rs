@@ -151,5 +151,6 @@ mod guides {
         Lexicon "docs/lexicon.md"
         Dictionaries "docs/dictionaries.md"
         Morphology "docs/morphology.md"
+        Methods "docs/methods.md"
     }
 }
