@@ -29,6 +29,22 @@ impl<T> Array<T> {
     }
 }
 
+impl<T: Pod> Array<T> {
+    /// The same values in a temporary file without a name, whose pages the system can drop and
+    /// read again. If there is no room for one, they stay in memory.
+    #[allow(unsafe_code)]
+    pub fn spilled(self) -> Self {
+        let bytes: &[u8] = bytemuck::cast_slice(&self);
+        let map = tempfile::tempfile().and_then(|mut file| {
+            std::io::Write::write_all(&mut file, bytes)?;
+            // SAFETY: nobody else can open the file, and it is not written again.
+            unsafe { Mmap::map(&file) }
+        });
+        let len = bytes.len();
+        map.map_or(self, |map| Self::mapped(Arc::new(map), 0..len))
+    }
+}
+
 impl<T: Pod> Deref for Array<T> {
     type Target = [T];
 

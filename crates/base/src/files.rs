@@ -58,7 +58,9 @@ fn temporary_for(target: &Path) -> io::Result<NamedTempFile> {
     // File names are limited to 255 bytes.
     let name = target.file_name().unwrap_or_default().to_string_lossy();
     let prefix = format!(".{}.", &name[..name.floor_char_boundary(200)]);
-    remove_abandoned(folder_of(target), &prefix);
+    remove_abandoned(folder_of(target), |rest| {
+        rest.strip_prefix(&prefix).is_some_and(|random| random.len() == RANDOM_CHARACTERS)
+    });
     let temporary = tempfile::Builder::new()
         .prefix(&prefix)
         .rand_bytes(RANDOM_CHARACTERS)
@@ -69,13 +71,14 @@ fn temporary_for(target: &Path) -> io::Result<NamedTempFile> {
     Ok(temporary)
 }
 
-fn remove_abandoned(folder: &Path, prefix: &str) {
-    let is_temporary = |name: &str| {
-        let random = name
-            .strip_prefix(prefix)
-            .and_then(|it| it.strip_suffix(TEMPORARY_SUFFIX));
-        random.is_some_and(|random| random.len() == RANDOM_CHARACTERS)
-    };
+/// Removes all that killed processes have left of their [`replace_file`]s in a folder.
+pub fn remove_abandoned_files(folder: &Path) {
+    remove_abandoned(folder, |_| true);
+}
+
+/// `is_wanted` tests a name without its suffix.
+fn remove_abandoned(folder: &Path, is_wanted: impl Fn(&str) -> bool) {
+    let is_temporary = |name: &str| name.strip_suffix(TEMPORARY_SUFFIX).is_some_and(&is_wanted);
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if is_temporary(&entry.file_name().to_string_lossy())
             && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())

@@ -25,7 +25,7 @@ mod tally;
 mod write_behind;
 
 pub use error::{Error, ErrorKind, Place, Result};
-pub use files::{FileId, is_written_through, replace_file};
+pub use files::{FileId, is_written_through, remove_abandoned_files,  replace_file};
 pub use names::parse_name;
 pub use output::{Align, Cell, Ranked, Record, TableFormat, Tabular};
 pub use progress::{Monitor, Progress};

@@ -176,6 +176,25 @@ impl Attribute {
         filled.filter_map(|(run, value)| Some((SegmentId(run.start)..SegmentId(run.end), value?)))
     }
 
+    /// An attribute of this name and kind with no values, in a corpus that has these segments.
+    pub(crate) fn blank(&self, segments: &Array<u32>) -> crate::Result<Self> {
+        let (extent, ids) = match self.extent {
+            Extent::Segments(_) => {
+                let all = vec![0, segments.len() as u32 - 1];
+                (Extent::Segments(all.into()), vec![NO_VALUE])
+            }
+            Extent::Elements(_) => (Extent::Elements(Vec::new().into()), Vec::new()),
+        };
+        Ok(Self {
+            name: self.name.clone(),
+            extent,
+            ids: ids.into(),
+            values: Strings::new([])?,
+            segments: segments.clone(),
+            token_runs: OnceLock::new(),
+        })
+    }
+
     fn text(&self, id: u32) -> Option<&str> {
         (id != NO_VALUE).then(|| self.values.get(id as usize))
     }

@@ -6,7 +6,7 @@ use lexometry_base::{Rows, array::Array};
 use lexometry_language::Collation;
 use rayon::prelude::*;
 
-use crate::{Case, Language, Span, Stream, View, Vocabulary, WordId};
+use crate::{Case, Language, Span, Stream, View,  WordId};
 
 const WORDS_PER_TASK: usize = 1 << 13;
 
@@ -57,23 +57,7 @@ impl WordOrder {
 
     /// A table through which [`RankedText::stream`] gives ranks at the cost of ids.
     pub fn text(&self) -> RankedText {
-        let table = match self.view.is_folded() {
-            true => {
-                let ranks = self.ranks();
-                self.view
-                    .own_layer()
-                    .folds
-                    .iter()
-                    .map(|&id| ranks[id as usize])
-                    .collect::<Vec<_>>()
-                    .into()
-            }
-            false => self.ranks.clone(),
-        };
-        RankedText {
-            view: self.view.clone(),
-            table,
-        }
+        RankedText::new(&self.view, &self.ranks)
     }
 }
 
@@ -85,6 +69,18 @@ pub struct RankedText {
 }
 
 impl RankedText {
+    /// `ranks` has one for each of the view's ids.
+    pub(crate) fn new(view: &View, ranks: &Array<u32>) -> Self {
+        let table = match view.is_folded() {
+            true => {
+                let (folds, ranks) = (view.own_layer().folds.iter(), &**ranks);
+                folds.map(|&id| ranks[id as usize]).collect::<Vec<_>>().into()
+            }
+            false => ranks.clone(),
+        };
+        Self { view: view.clone(), table }
+    }
+
     /// The stream, whose ids are ranks.
     #[inline]
     pub fn stream(&self) -> Stream<'_> {
@@ -114,7 +110,10 @@ impl View {
             .cloned();
         let found = found.unwrap_or_else(|| {
             let ranks = match case {
-                Case::Folded => collate(self.vocabulary(), &Collation::new(language.as_ref())),
+                Case::Folded => {
+                    let word = |id| self.word(WordId(id as u32));
+                    collate(self.vocabulary().len(), word, &Collation::new(language.as_ref()))
+                }
                 Case::Written => self.rank_spellings(),
             };
             let ranks = Ranks {
@@ -148,16 +147,17 @@ impl View {
     }
 }
 
-fn collate(vocabulary: &Vocabulary, collation: &Collation) -> Vec<u32> {
+/// The rank of each of `len` words. Those that collate alike keep their order.
+pub(crate) fn collate<'a>(len: usize, word: impl Fn(usize) -> &'a str + Sync, collation: &Collation) -> Vec<u32> {
     let keys_from = |first: usize| {
         let (mut keys, mut key) = (Rows::new(), Vec::new());
-        for id in first..vocabulary.len().min(first + WORDS_PER_TASK) {
-            collation.write_key(vocabulary.word(WordId(id as u32)), &mut key);
+        for id in first..len.min(first + WORDS_PER_TASK) {
+            collation.write_key(word(id), &mut key);
             keys.push(key.drain(..));
         }
         keys
     };
-    let keys: Vec<Rows<u8>> = (0..vocabulary.len())
+    let keys: Vec<Rows<u8>> = (0..len)
         .into_par_iter()
         .step_by(WORDS_PER_TASK)
         .map(keys_from)

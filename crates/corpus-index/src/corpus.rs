@@ -64,6 +64,8 @@ pub(crate) struct Structure {
     pub contractions: Array<[u32; 2]>,
     pub contracted_forms: Strings,
     pub document_finder: OnceLock<DocumentFinder>,
+    /// Present if this is a shard of an open collection.
+    pub seams: Option<Vec<crate::Seam>>,
 }
 
 /// Where a span stands in the source.
@@ -328,7 +330,9 @@ impl Corpus {
         let breaks_up_to =
             |position: Position| line_breaks.partition_point(|&after| after <= position.0);
         let inner_breaks = breaks_up_to(span.start) - breaks_up_to(self.segment(segment).start);
-        let first_token = self.document(document).start.index();
+        let token_number = |at| {
+            self.tokens_elsewhere(document) + Span::new(self.document(document).start, at).len()
+        };
 
         Location {
             document: self.document_name(document).into(),
@@ -337,7 +341,7 @@ impl Corpus {
                 .and_then(|it| it.value(segment))
                 .map(String::from),
             line: lines[segment.index()] as usize + inner_breaks,
-            tokens: span.start.index() - first_token..span.end.index() - first_token,
+            tokens: token_number(span.start)..token_number(span.end),
             bytes: self.bytes(span),
             characters: self.characters(span),
         }

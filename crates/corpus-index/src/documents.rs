@@ -73,6 +73,11 @@ impl<'a> DocumentCounter<'a> {
             let seen_in = &mut self.seen_in[self.finder.find(position).index()];
             documents += usize::from(std::mem::replace(seen_in, self.counts) != self.counts);
         }
-        documents
+                documents
+    }
+
+    /// Whether the last count met a document.
+    pub(crate) fn has_met(&self, id: DocumentId) -> bool {
+        self.seen_in[id.index()] == self.counts
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, OnceLock};
 
-use lexometry_base::array::{Array, Buffer, prefetch};
+use lexometry_base::{Rows, array::{Array, Buffer, prefetch}};
 use lexometry_language::Folding;
 use rayon::prelude::*;
 
@@ -56,6 +56,8 @@ pub(crate) struct Shortcuts {
     /// For the words.
     pub segment_ends: OnceLock<Array<u64>>,
     pub sentence_ends: OnceLock<Array<u64>>,
+    /// The written ids of each folded one. It is not saved.
+    pub spellings: OnceLock<Rows<u32>>,
     /// Whether they came from a file, and the layer's other caches with them.
     pub are_saved: bool,
 }
@@ -66,6 +68,8 @@ pub(crate) struct Counts {
     pub frequencies: OnceLock<Array<u32>>,
     /// For a folded view, the written id that stands for each word.
     pub spellings: OnceLock<Array<u32>>,
+    /// For a written view, how many sentences begin with each word.
+    pub openings: OnceLock<Array<u32>>,
     pub suffixes: OnceLock<SuffixArray>,
 }
 
@@ -148,6 +152,17 @@ impl<'a> Stream<'a> {
         self.tokens[span.range()]
             .iter()
             .map(move |&token| self.decode(token))
+    }
+
+    /// Whether two spans have the same written words, with the same spaces between them.
+    #[inline]
+    pub(crate) fn are_written_alike(self, first: Span, second: Span) -> bool {
+        let pairs = self.tokens[first.range()].iter().zip(&self.tokens[second.range()]);
+        let mut seen = ID;
+        first.len() == second.len()
+            && pairs.fold(0, |unlike, (a, b)| {
+                unlike | (a ^ b) & std::mem::replace(&mut seen, ID | SPACE_BEFORE)
+            }) == 0
     }
 
     /// The ids after `position`, nearest first, to the end of its segment.

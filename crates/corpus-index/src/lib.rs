@@ -23,13 +23,16 @@
 //! # Memory and limits
 //!
 //! Each layer takes four bytes a token and each suffix array five. A corpus holds up to
-//! [`MAX_TOKENS`] tokens.
+//! [`MAX_TOKENS`] tokens. A [`Collection`] holds any number, can be added to, and is built within
+//! a budget of memory.
 
 mod alphabet;
 mod attribute;
 mod bitext;
 mod build;
+mod capitals;
 mod collation;
+mod collection;
 mod corpus;
 mod documents;
 mod elements;
@@ -45,6 +48,7 @@ mod relations;
 mod saved;
 mod selection;
 mod spelling;
+mod statistic;
 mod strings;
 mod subcorpus;
 mod view;
@@ -57,6 +61,7 @@ pub use attribute::Attribute;
 pub use bitext::Bitext;
 pub use build::{CorpusBuilder, MAX_TOKENS};
 pub use collation::{RankedText, WordOrder};
+pub use collection::{Batch, Changes, Collection, DEFAULT_MEMORY, Indexer, JointVocabulary, Seam, SourceFile, Update};
 pub use corpus::{Corpus, Location};
 pub use documents::DocumentCounter;
 pub use elements::Elements;
@@ -74,6 +79,7 @@ pub use ordinal::{Comparison, Date, Ordinal};
 pub use path_pattern::PathPattern;
 pub use read::{BitextReader, Reader};
 pub use relations::Relations;
+pub use statistic::{Counts, Phrase, Request, Statistic, Totals};
 pub use view::View;
 pub use vocabulary::Vocabulary;
 pub use write::write_conllu;

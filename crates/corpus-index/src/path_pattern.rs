@@ -98,6 +98,24 @@ impl PathPattern {
         let value = |group| Some(&path[groups.get_group(group)?.range()]);
         (1..=self.names.len()).map(value).collect()
     }
+
+    /// Checks that one of these paths fits.
+    pub(crate) fn check<'a>(&self, paths: impl Iterator<Item = &'a str>) -> Result<()> {
+        let mut paths = paths.peekable();
+        let Some(&first) = paths.peek() else {
+            return Err(Error::parameter("the corpus was not read from files"));
+        };
+        if paths.any(|path| self.regex.is_match(path)) {
+            return Ok(());
+        }
+        Err(Error::parameter(format!("no file fits `{self}`; the first is `{first}`")))
+    }
+}
+
+impl std::fmt::Display for PathPattern {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.text)
+    }
 }
 
 impl Corpus {
@@ -114,26 +132,26 @@ impl Corpus {
     /// # Errors
     /// If no file fits.
     pub fn with_path_attributes(&self, pattern: &PathPattern) -> Result<Self> {
-        let not_from_files = || Error::parameter("the corpus was not read from files");
-        let files = self.files().ok_or_else(not_from_files)?;
+        pattern.check(self.files().into_iter().flat_map(Attribute::values))?;
+        Ok(self.with_fitting_attributes(pattern))
+    }
+
+    /// Like [`with_path_attributes`](Self::with_path_attributes), even if no file fits.
+    pub(crate) fn with_fitting_attributes(&self, pattern: &PathPattern) -> Self {
+        let Some(files) = self.files() else {
+            return self.clone();
+        };
         let by_file: Vec<_> = files.values().map(|path| pattern.values(path)).collect();
-        if by_file.iter().all(Option::is_none) {
-            return Err(Error::parameter(format!(
-                "no file fits `{}`; the first is `{}`",
-                pattern.text,
-                files.values().next().unwrap_or_default()
-            )));
-        }
         let mut structure = (*self.structure).clone();
         for (number, name) in pattern.names.iter().enumerate() {
             let values = by_file.iter().map(|all| Some(all.as_ref()?[number]));
             structure.attributes.retain(|other| other.name != *name);
-            structure.attributes.push(files.derived(name, values)?);
+            structure.attributes.push(files.derived(name, values));
         }
-        Ok(Self {
+        Self {
             layers: self.layers.clone(),
             structure: structure.into(),
-        })
+        }
     }
 }
 
@@ -143,8 +161,8 @@ impl Attribute {
         &self,
         name: &str,
         values: impl Iterator<Item = Option<&'a str>>,
-    ) -> Result<Self> {
-        let (mut distinct, mut ids) = (Vec::new(), HashMap::default());
+) -> Self {
+let (mut distinct, mut ids) = (Vec::new(), HashMap::default());
         let mut id_of = |value| {
             *ids.entry(value).or_insert_with(|| {
                 distinct.push(value);
@@ -153,14 +171,14 @@ impl Attribute {
         };
         let new_ids: Vec<_> = values.map(|it| it.map_or(NO_VALUE, &mut id_of)).collect();
         let renumber = |&old: &u32| new_ids.get(old as usize).copied().unwrap_or(NO_VALUE);
-        Ok(Self {
+        Self {
             name: name.into(),
             extent: self.extent.clone(),
             ids: self.ids.iter().map(renumber).collect::<Vec<_>>().into(),
-            values: Strings::new(distinct)?,
+            values: Strings::new(distinct).expect("parts of the paths take no more room than they do"),
             segments: self.segments.clone(),
             token_runs: OnceLock::new(),
-        })
+        }
     }
 }
 

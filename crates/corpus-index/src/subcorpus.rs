@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 use lexometry_language::fold;
+use rayon::prelude::*;
 use regex_automata::meta::Regex;
 
 use crate::{
-    Attribute, Comparison, Error, Ordinal, Position, Result, SegmentId, Span, View,
+    Attribute, Collection, Comparison, Error, Ordinal, Position, Result, SegmentId, Span, View,
     attribute::Extent,
     selection::{Selection, parts_in},
 };
@@ -56,9 +57,9 @@ impl View {
         values: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Self> {
         let attribute = self.corpus.attribute(name)?;
-        let mut wanted = HashSet::default();
+        let (known, mut wanted) = (Vec::from_iter(attribute.values()), HashSet::default());
         for value in values {
-            wanted.extend(known_values(attribute, value.as_ref())?);
+            wanted.extend(known_values(&known, value.as_ref())?);
         }
         Ok(self.where_attribute(attribute, |value| wanted.contains(value)))
     }
@@ -100,28 +101,17 @@ impl View {
     /// # Ok::<(), lexometry_corpus_index::Error>(())
     /// ```
     pub fn subcorpus(&self, conditions: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
-        let mut view = self.clone();
-        let mut alternatives = BTreeMap::<&str, HashSet<&str>>::new();
-        for condition in conditions {
-            let (key, operator, value) = split_condition(condition.as_ref())?;
-            let attribute = self.corpus.attribute(key)?;
-            let values = operator.values(attribute, value)?;
-            let having = |view: &Self| view.where_attribute(attribute, |it| values.contains(it));
-            match operator {
-                Operator::Matches | Operator::Compares(Comparison::Equal) => {
-                    alternatives
-                        .entry(attribute.name())
-                        .or_default()
-                        .extend(values);
-                }
-                Operator::Compares(Comparison::NotEqual) => view = view.without(&having(&view)),
-                Operator::Compares(_) => view = having(&view),
-            }
+        Ok(Collection::from(self).subcorpus(conditions)?.shards()[0].clone())
+    }
+
+    /// The distinct values of an attribute, without any that only other segments have.
+    pub(crate) fn values_of<'a>(&self, attribute: &'a Attribute) -> Vec<&'a str> {
+        if self.len() == self.corpus.len() {
+            return attribute.values().collect();
         }
-        for (name, values) in alternatives {
-            view = view.where_attribute(self.corpus.attribute(name)?, |it| values.contains(it));
-        }
-        Ok(view)
+        let own = attribute.spans().filter(|&(span, _)| self.contains(span.start));
+        let mut seen = HashSet::default();
+        own.map(|(_, value)| value).filter(|&value| seen.insert(value)).collect()
     }
 
     /// The subcorpus of this view's tokens that another view of the same corpus lacks.
@@ -153,6 +143,48 @@ impl View {
     }
 }
 
+impl Collection {
+    /// The part that meets some conditions on attributes, as in [`View::subcorpus`].
+    pub fn subcorpus(&self, conditions: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+        let (mut chosen, whole) = (self.clone(), self.whole());
+        let mut alternatives = BTreeMap::<&str, HashSet<&str>>::new();
+        for condition in conditions {
+            let (key, operator, value) = split_condition(condition.as_ref())?;
+            let name = self.shards()[0].corpus.attribute(key)?.name();
+            let values = operator.values(name, &whole.values_of(name)?, value)?;
+            match operator {
+                Operator::Matches | Operator::Compares(Comparison::Equal) => {
+                    alternatives.entry(name).or_default().extend(values);
+                }
+                Operator::Compares(comparison) => {
+                    chosen = chosen.having(name, &values, comparison != Comparison::NotEqual)?;
+                }
+            }
+        }
+        let mut alternatives = alternatives.into_iter();
+        alternatives.try_fold(chosen, |chosen, (name, values)| chosen.having(name, &values, true))
+    }
+
+    /// The distinct values that the chosen tokens have of an attribute.
+    pub fn values_of(&self, attribute: &str) -> Result<Vec<&str>> {
+        let (mut values, mut seen) = (Vec::new(), HashSet::default());
+        for view in self.shards() {
+            let own = view.values_of(view.corpus.attribute(attribute)?).into_iter();
+            values.extend(own.filter(|&it| self.shards().len() == 1 || seen.insert(it)));
+        }
+        Ok(values)
+    }
+
+    /// The part that has one of these values of an attribute, or else the rest.
+    fn having(&self, name: &str, values: &HashSet<&str>, is_wanted: bool) -> Result<Self> {
+        let choose = |view: &View| {
+            let having = view.where_attribute(view.corpus.attribute(name)?, |it| values.contains(it));
+            Ok(if is_wanted { having } else { view.without(&having) })
+        };
+        Ok(self.with_shards(self.shards().par_iter().map(choose).collect::<Result<_>>()?))
+    }
+}
+
 #[derive(Clone, Copy)]
 enum Operator {
     Compares(Comparison),
@@ -161,19 +193,18 @@ enum Operator {
 
 impl Operator {
     /// The values that a condition speaks of. For `!=` they are the unwanted ones.
-    fn values<'a>(self, attribute: &'a Attribute, value: &str) -> Result<HashSet<&'a str>> {
+    fn values<'a>(self, name: &str, known: &[&'a str], value: &str) -> Result<HashSet<&'a str>> {
         let comparison = match self {
             Self::Matches => {
                 let regex = Regex::new(value).map_err(|error| {
                     Error::syntax(format!("`{value}` is not a regular expression")).caused_by(error)
                 })?;
-                return Ok(attribute
-                    .values()
+                return Ok(known.iter().copied()
                     .filter(|&it| regex.is_match(it))
                     .collect());
             }
             Self::Compares(Comparison::Equal | Comparison::NotEqual) => {
-                return Ok(known_values(attribute, value)?.into_iter().collect());
+                return Ok(known_values(known, value)?.into_iter().collect());
             }
             Self::Compares(comparison) => comparison,
         };
@@ -184,17 +215,16 @@ impl Operator {
         })?;
         let order = |value| Ordinal::parse(value)?.compare(bound);
         // A stray `unknown` is only left out, but an attribute with no order is a mistake.
-        if let Some(example) = attribute.values().next()
-            && attribute.values().all(|it| order(it).is_none())
+        if let Some(example) = known.first()
+            && known.iter().copied().all(|it| order(it).is_none())
         {
             return Err(Error::parameter(format!(
-                "the values of `{}`, such as `{example}`, do not compare with `{value}`; they must \
-                 be numbers, or dates such as 2020-03-05",
-                attribute.name()
+                "the values of `{name}`, such as `{example}`, do not compare with `{value}`; they must \
+                 be numbers, or dates such as 2020-03-05"
             )));
         }
         let holds = |&it: &&'a str| order(it).is_some_and(|order| comparison.holds(order));
-        Ok(attribute.values().filter(holds).collect())
+        Ok(known.iter().copied().filter(holds).collect())
     }
 }
 
@@ -216,17 +246,16 @@ fn split_condition(condition: &str) -> Result<(&str, Operator, &str)> {
 }
 
 /// The value itself, or else those that differ from it only in case.
-fn known_values<'a>(attribute: &'a Attribute, value: &str) -> Result<Vec<&'a str>> {
-    if let Some(exact) = attribute.values().find(|&known| known == value) {
+fn known_values<'a>(known: &[&'a str], value: &str) -> Result<Vec<&'a str>> {
+    if let Some(exact) = known.iter().copied().find(|&it| it == value) {
         return Ok(vec![exact]);
     }
     let key = fold(value);
-    let alike: Vec<_> = attribute
-        .values()
-        .filter(|known| fold(known) == key)
+    let alike: Vec<_> = known.iter().copied()
+        .filter(|it| fold(it) == key)
         .collect();
     if alike.is_empty() {
-        return Err(Error::unknown("attribute value", value, attribute.values()));
+        return Err(Error::unknown("attribute value", value, known.iter().copied()));
     }
     Ok(alike)
 }

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, fmt, sync::Arc};
 
 use lexometry_base::array::Array;
-use lexometry_language::{Folding, is_cjk, is_in_capitals};
+use lexometry_language::{Folding, is_cjk};
 use rayon::prelude::*;
 
 use crate::{
@@ -66,6 +66,23 @@ impl View {
             selection: Arc::new(selection),
             ..self.clone()
         }
+    }
+
+    /// The same layer and case, on the tokens of another view of this corpus.
+    pub(crate) fn on_tokens_of(&self, other: &Self) -> Self {
+        Self {
+            selection: other.selection.clone(),
+            ..self.clone()
+        }
+    }
+
+    /// The same choices in a corpus that has the same layers.
+    pub(crate) fn in_corpus(&self, corpus: Corpus) -> Self {
+        Self { corpus, ..self.clone() }
+    }
+
+    pub(crate) fn own_case(&self) -> Case {
+        self.case
     }
 
     /// The same segments and layer, folded or as written.
@@ -231,59 +248,6 @@ impl View {
         self.own_layer().folding
     }
 
-    /// The written ids that a word finds beside those of its own key, because capitals hide what
-    /// tells them apart: `STRASSE` for `Straße`, `ΔΡΟΜΟΣ` for `δρόμος`, and the other way round.
-    pub fn capital_variants(&self, word: &str) -> Vec<WordId> {
-        let Layer {
-            folding,
-            written,
-            folded,
-            folds,
-            ..
-        } = self.own_layer();
-        let spellings_of = |keys: &[WordId]| -> Vec<WordId> {
-            let own = folds
-                .iter()
-                .zip(0..)
-                .filter(|&(&key, _)| keys.contains(&WordId(key)));
-            if keys.is_empty() {
-                Vec::new()
-            } else {
-                own.map(|(_, id)| WordId(id)).collect()
-            }
-        };
-        if let Some(key) = folding.key_in_capitals(word) {
-            let mut variants = spellings_of(folded.id(&key).as_slice());
-            variants.retain(|&id| is_in_capitals(written.word(id)));
-            return variants;
-        }
-        if !is_in_capitals(word) {
-            return Vec::new();
-        }
-        let key = folding.fold(word);
-        let has_these_capitals = |&id: &WordId| {
-            folding
-                .key_in_capitals(folded.word(id))
-                .is_some_and(|it| it == key)
-        };
-        let keys: Vec<_> = if key.contains("ss") {
-            folded
-                .containing("ß".as_bytes())
-                .filter(has_these_capitals)
-                .collect()
-        } else if !key.contains(|c| matches!(c, 'α'..='ω')) {
-            Vec::new()
-        } else {
-            // An accent changes a word's length by a letter at most.
-            let len = key.chars().count();
-            let near = folded
-                .iter()
-                .filter(|(_, other)| other.chars().count().abs_diff(len) <= 1);
-            near.map(|(id, _)| id).filter(has_these_capitals).collect()
-        };
-        spellings_of(&keys)
-    }
-
     /// A string in the form that this view holds: folded, or left as it is.
     pub fn form<'a>(&self, word: &'a str) -> Cow<'a, str> {
         if self.is_folded() {
@@ -383,16 +347,19 @@ impl View {
 
     /// How often each id occurs in the view's segments. It is counted on first use.
     pub fn frequencies(&self) -> &[u32] {
+        if !self.is_folded() {
+            return self.written_frequencies();
+        }
         let count = || match self.counts().suffixes.get() {
-            Some(suffixes) => suffixes
-                .buckets
-                .windows(2)
-                .map(|ends| ends[1] - ends[0])
-                .collect(),
-            None if self.is_folded() => self.fold_counts(self.case(Case::Written).frequencies()),
-            None => self.count_words(),
+            Some(suffixes) => suffixes.buckets.windows(2).map(|ends| ends[1] - ends[0]).collect(),
+            None => self.fold_counts(self.written_frequencies()),
         };
         once::racing::<Array<u32>>(&self.counts().frequencies, || count().into())
+    }
+
+    pub(crate) fn written_frequencies(&self) -> &[u32] {
+        let count = || self.case(Case::Written).count_words().into();
+        once::racing::<Array<u32>>(&self.counts_in(Case::Written).frequencies, count)
     }
 
     /// The view's suffix array. It is built on first use, unless it came with a saved corpus.
@@ -403,6 +370,8 @@ impl View {
         let (cell, build) = (&self.counts().suffixes, || SuffixArray::build(self));
         let suffixes = if self.len() < LARGE {
             once::racing(cell, build)
+        } else if self.corpus.structure.seams.is_some() {
+            once::exactly_once(cell, || SuffixArray::build_mapped(self))
         } else {
             once::exactly_once(cell, build)
         };
@@ -456,12 +425,16 @@ impl View {
     }
 
     pub(crate) fn counts(&self) -> &Counts {
+        self.counts_in(self.case)
+    }
+
+    pub(crate) fn counts_in(&self, case: Case) -> &Counts {
         let whole = self.len() == self.corpus.len();
         &(if whole {
             &self.own_layer().counts
         } else {
             &self.selection.counts[self.layer]
-        })[self.case as usize]
+        })[case as usize]
     }
 }
 

@@ -75,6 +75,23 @@ impl Vocabulary {
         None
     }
 
+    /// Looks up words that come in order, in time logarithmic in the distance between them.
+    pub(crate) fn finder(&self) -> impl FnMut(&str) -> Option<WordId> {
+        let mut first = 0;
+        move |word| {
+            let is_before = |id: usize| id < self.len() && self.words.raw(id) < word.as_bytes();
+            let mut stride = 1;
+            while is_before(first + stride - 1) {
+                (first, stride) = (first + stride, stride * 2);
+            }
+            while stride > 1 {
+                stride /= 2;
+                first += if is_before(first + stride - 1) { stride } else { 0 };
+            }
+            (first < self.len() && self.words.raw(first) == word.as_bytes()).then_some(WordId(first as u32))
+        }
+    }
+
     /// Every word with its id, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (WordId, &str)> + Clone {
         self.words

@@ -94,7 +94,7 @@ impl<'a> InputFile<'a> {
         let mut has_folder = false;
         for source in sources {
             match source.file() {
-                Some(path) if path.metadata().map_err(Error::io(path))?.is_dir() => {
+                Some(path) if path.metadata().map_err(Error::io(path))?.is_dir() && !is_collection(path) => {
                     has_folder = true;
                     lister.add_folder(path)?;
                 }
@@ -115,10 +115,15 @@ impl<'a> InputFile<'a> {
         Ok(lister.files)
     }
 
-    /// Its path, if that is named like a saved corpus.
+    /// Its path, if that is named like a saved corpus or a collection.
     pub fn saved_corpus(&self) -> Option<&Path> {
-        self.source.file().filter(|path| is_saved(path))
+        self.source.file().filter(|path| is_saved(path) || is_collection(path))
     }
+}
+
+/// Whether a path is named like a collection.
+pub fn is_collection(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lxc"))
 }
 
 fn is_saved(path: &Path) -> bool {
@@ -140,7 +145,7 @@ impl Lister<'_, '_> {
         let is_shown = |entry: &DirEntry| {
             // Word keeps `~$name.docx` beside a file that is open.
             let name = entry.file_name().to_string_lossy();
-            let is_hidden = name.starts_with('.') || name.starts_with("~$");
+            let is_hidden = name.starts_with('.') || name.starts_with("~$") || is_collection(entry.path());
             entry.depth() == 0 || !is_hidden && self.exclude.matching(root, entry).next().is_none()
         };
         let entries = WalkDir::new(root).follow_links(true).sort_by_file_name();

@@ -15,7 +15,7 @@ mod sink;
 mod skips;
 
 pub use documents::{DocumentOptions, Tagged, read_documents, read_prose};
-pub use folder::{FileFilter, InputFile};
+pub use folder::{FileFilter, InputFile, is_collection};
 pub use format::{BitextFormat, Format};
 pub use lexometry_base::{Error, ErrorKind, Result};
 pub use outputs::OutputFile;

@@ -41,14 +41,19 @@ impl Archive {
             file.read_exact(&mut pages[size_of::<Header>()..])?;
             pages.make_read_only()
         })?;
+        archive.verify().map(|()| archive)
+    }
+
+    /// Checks every section against its checksum.
+    pub fn verify(&self) -> Result<()> {
         let is_spoilt = |(section, range): &&(Section, Range<usize>)| {
-            !is_intact(&archive.bytes, range, section.checksum)
+            !is_intact(&self.bytes, range, section.checksum)
         };
-        match archive.sections.par_iter().find_first(is_spoilt) {
+        match self.sections.par_iter().find_first(is_spoilt) {
             Some((Section { name, .. }, _)) => {
-                Err(archive.damaged(format!("section `{name}` fails its checksum")))
+                Err(self.damaged(format!("section `{name}` fails its checksum")))
             }
-            None => Ok(archive),
+            None => Ok(()),
         }
     }
 

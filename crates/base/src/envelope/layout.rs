@@ -4,6 +4,8 @@ use bincode::config::Config;
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
+use crate::{Error, ErrorKind, Result};
+
 pub(super) const MAGIC: [u8; 8] = *b"\x89LXM\r\n\x1a\n";
 /// Each section starts at a multiple of this, so that arrays can be used where they lie.
 pub(super) const ALIGNMENT: usize = 8;
@@ -75,4 +77,14 @@ pub(super) fn encode(value: &impl Serialize) -> Option<Vec<u8>> {
 pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     let (value, used) = bincode::serde::decode_from_slice(bytes, config()).ok()?;
     (used == bytes.len()).then_some(value)
+}
+
+/// A value of up to 1 GiB as bare bytes, for another process of the same release.
+pub fn to_bytes(value: &impl Serialize) -> Result<Vec<u8>> {
+    encode(value).ok_or_else(|| Error::limit("bytes in one value", MAX_VALUE_BYTES))
+}
+
+/// The value that [`to_bytes`] was given.
+pub fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    decode(bytes).ok_or_else(|| Error::new(ErrorKind::Damaged, "these bytes are not such a value"))
 }

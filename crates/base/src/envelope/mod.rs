@@ -21,5 +21,5 @@ mod layout;
 mod writer;
 
 pub use archive::{Archive, is_saved};
-pub use layout::Kind;
+pub use layout::{Kind, from_bytes, to_bytes};
 pub use writer::Writer;

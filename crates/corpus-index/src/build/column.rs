@@ -9,7 +9,7 @@ use super::interner::Interner;
 use crate::layer::ID;
 
 /// The value of a token that came without one for a layer.
-const ABSENT: &str = "_";
+pub(super) const ABSENT: &str = "_";
 /// The words whose look-ups may be under way at once.
 pub(super) const LOOKAHEAD: usize = 32;
 
@@ -21,6 +21,8 @@ pub(super) struct Column {
     waiting: Waiting,
     /// The values that another thread may be numbering.
     lent: Option<Arc<Mutex<Batch>>>,
+    /// The [size](Self::size) of the words when they were lent.
+    lent_size: (usize, usize),
 }
 
 /// Ready-made values, end to end, so that many can be looked up at once.
@@ -68,6 +70,11 @@ impl Batch {
 }
 
 impl Column {
+    /// The number of distinct values that are known so far, and their bytes.
+    pub fn size(&self) -> (usize, usize) {
+        self.lent_size.max(self.words.size())
+    }
+
     /// Whether no token has a value.
     pub fn is_blank(&self) -> bool {
         self.words.iter().all(|value| value == ABSENT)
@@ -114,7 +121,8 @@ impl Column {
         if self.waiting.values.is_empty() {
             return None;
         }
-        let waiting = std::mem::replace(&mut self.waiting, spare);
+        self.lent_size = self.words.size();
+let waiting = std::mem::replace(&mut self.waiting, spare);
         let batch = Batch {
             words: take(&mut self.words),
             waiting,

@@ -1,5 +1,7 @@
 //! New corpora from old ones, which keep their documents, elements, attributes and source lines.
 
+use std::ops::Range;
+
 use super::{CorpusBuilder, marks::EdgeId};
 use crate::{
     Case, Corpus, DocumentId, Position, Result, Span, Token, Tokenizer, View, attribute::Extent,
@@ -21,7 +23,7 @@ impl Corpus {
         let mut builder = CorpusBuilder::new();
         builder
             .set_tokenizer(tokenizer)
-            .follow(&self.view(), |builder, segment, edges| {
+            .follow(&self.view(), &[], |builder, segment, edges| {
                 builder.push_as_text(self, segment, edges)
             });
         builder.finish()
@@ -33,7 +35,7 @@ impl Corpus {
         let mut spans: Vec<_> = spans.into_iter().collect();
         spans.sort_unstable_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
         let mut builder = CorpusBuilder::new();
-        builder.record_tokenizer("given").copy(&self.view(), &spans);
+        builder.record_tokenizer("given").copy(&self.view(), &[], &spans);
         builder.finish()
     }
 
@@ -72,7 +74,7 @@ impl View {
         let mut builder = CorpusBuilder::new();
         builder
             .record_tokenizer(self.corpus().tokenizer())
-            .copy(self, &[]);
+            .copy(self, &[], &[]);
         builder.finish()
     }
 }
@@ -86,12 +88,13 @@ impl CorpusBuilder {
         self.flush();
         self.made_by
             .get_or_insert_with(|| corpus.tokenizer().into());
-        self.copy(&corpus.view(), &[]);
+        self.copy(&corpus.view(), &[], &[]);
         self
     }
 
-    /// Adds a view's tokens, with each of the sorted spans `merged` as one.
-    fn copy(&mut self, view: &View, merged: &[Span]) {
+    /// Adds a view's tokens, with each of the sorted spans `merged` as one. See
+    /// [`follow`](Self::follow) for `kept`.
+    pub(super) fn copy(&mut self, view: &View, kept: &[Range<u32>], merged: &[Span]) {
         let corpus = view.corpus();
         let layers = corpus.layers[1..]
             .iter()
@@ -102,7 +105,7 @@ impl CorpusBuilder {
             layers,
             merged,
         };
-        self.follow(view, |builder, segment, edges| {
+        self.follow(view, kept, |builder, segment, edges| {
             copier.copy_segment(builder, segment, edges)
         });
     }
@@ -136,8 +139,9 @@ impl CorpusBuilder {
     }
 
     /// Repeats the outline and the elements of a view. `push_segment` adds one segment for each of
-    /// its own, and places the edges that lie before its last token.
-    fn follow(&mut self, view: &View, mut push_segment: impl FnMut(&mut Self, Span, Edges)) {
+    /// its own, and places the edges that lie before its last token. Given sorted runs of `kept`
+    /// documents, it repeats exactly those, even if they are empty.
+    fn follow(&mut self, view: &View, kept: &[Range<u32>], mut push_segment: impl FnMut(&mut Self, Span, Edges)) {
         let corpus = view.corpus();
         self.language = self.language.take().or_else(|| corpus.language().cloned());
         let is_whole = view.len() == corpus.len();
@@ -151,7 +155,12 @@ impl CorpusBuilder {
         let mut pieces = view.pieces().peekable();
         for document in (0..corpus.document_count() as u32).map(DocumentId) {
             let end = corpus.document_segments(document).end;
-            if is_whole || pieces.peek().is_some_and(|&(segment, _)| segment < end) {
+            let is_kept = match kept.get(kept.partition_point(|run| run.end <= document.0)) {
+                Some(run) => run.start <= document.0,
+                None => is_whole && kept.is_empty(),
+            };
+            let has_tokens = pieces.peek().is_some_and(|&(segment, _)| segment < end);
+            if (is_kept || has_tokens) && !self.mending.continues(corpus, document) {
                 self.start_document(corpus.document_name(document));
             }
             while let Some((segment, span)) = pieces.next_if(|&(segment, _)| segment < end) {
@@ -196,8 +205,12 @@ impl CorpusBuilder {
                 });
                 let values: Vec<_> = values.collect();
                 if is_kept(&span) {
-                    let start = self.marks.add(elements.name(), &values);
-                    edges.extend([(span.start, start), (span.end, start.end())]);
+                    let name = elements.name();
+                    let earlier = self.mending.first_piece(corpus, name, *span);
+                    let start = earlier.unwrap_or_else(|| self.marks.add(name, &values));
+                    self.mending.note(corpus, name, *span, start);
+                    edges.extend(earlier.is_none().then_some((span.start, start)));
+                    edges.push((span.end, start.end()));
                 }
             }
         }

@@ -93,6 +93,11 @@ impl Interner {
         &self.text[start..self.ends[id as usize]]
     }
 
+    /// The number of strings, and their bytes.
+    pub fn size(&self) -> (usize, usize) {
+        (self.ends.len(), self.text.len())
+    }
+
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
         (0..self.ends.len() as u32).map(|id| self.get(id))
     }

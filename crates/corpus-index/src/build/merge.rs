@@ -158,6 +158,14 @@ pub(crate) fn layer_from_values(
         .finish(name))
 }
 
+/// A further layer on which no token has a value.
+pub(crate) fn blank_layer(name: &str, words: &Layer) -> Result<Layer> {
+    let written = Strings::new([super::column::ABSENT])?;
+    let flags: Vec<u32> = words.tokens.iter().map(|word| word & !ID).collect();
+    let keys = Keys::new(name, &written, words.folding)?;
+    Ok(keys.into_layer(name, Array::from(flags).spilled(), written))
+}
+
 /// The same tokens under another folding.
 pub(crate) fn refold(layer: &Layer, folding: Folding) -> Layer {
     let written = layer.written.words.clone();

@@ -8,6 +8,7 @@ mod interner;
 mod marks;
 mod merge;
 mod outline;
+mod pieces;
 mod queue;
 mod sentences;
 mod shard;
@@ -18,7 +19,9 @@ use std::{ops::Range, sync::Arc};
 use characters::Characters;
 use marks::{EdgeId, Marks, Place};
 use merge::Piece;
-pub(crate) use merge::{layer_from_values, refold};
+pub(crate) use merge::{blank_layer, layer_from_values, refold};
+use pieces::Mending;
+pub(crate) use pieces::bytes_per_token;
 use outline::Outline;
 use queue::Queue;
 use shard::{Recipe, Shard, Size};
@@ -27,6 +30,9 @@ use crate::{Language, Monitor, Token, Tokenizer, tokenizer::UnicodeWords};
 
 /// The most tokens, and the most segments, that one corpus holds.
 pub const MAX_TOKENS: usize = u32::MAX as usize - 1024;
+
+/// A window of ready-made tokens ends after so many, as one of raw text does after some bytes.
+const WINDOW_TOKENS: usize = 1 << 20;
 
 /// Builds a [`Corpus`](crate::Corpus) from your own strings or tokens.
 ///
@@ -61,7 +67,10 @@ pub struct CorpusBuilder {
     /// Whether the caller has ended a sentence in the open segment.
     sentences_given: bool,
     contractions: Vec<(Range<usize>, String)>,
-    tokens: usize,
+        tokens: usize,
+    /// The tokens when the last window of ready-made ones ended.
+    window_start: usize,
+    mending: Mending,
 }
 
 impl std::fmt::Debug for CorpusBuilder {
@@ -98,6 +107,8 @@ impl CorpusBuilder {
             sentences_given: false,
             contractions: Vec::new(),
             tokens: 0,
+window_start: 0,
+mending: Mending::default(),
         }
     }
 
@@ -148,6 +159,7 @@ impl CorpusBuilder {
         self.close_open_segment();
         self.outline.start_document(name);
         self.queue.end_window();
+self.window_start = self.tokens;
         if self.queue.is_full() {
             self.flush();
         }
@@ -262,6 +274,10 @@ impl CorpusBuilder {
         self.add_piece(0, before);
         self.outline
             .add_segment(!std::mem::take(&mut self.sentences_given));
+        if self.tokens - self.window_start >= WINDOW_TOKENS {
+            self.window_start = self.tokens;
+            self.outline.end_window();
+        }
         self
     }
 
@@ -339,6 +355,9 @@ impl CorpusBuilder {
         self.close_open_segment();
         self.queue.push_segment(parts, offset);
         self.outline.add_segment(find_sentences);
+        if self.queue.is_between_windows() {
+            self.outline.end_window();
+        }
         if self.queue.is_full() {
             self.flush();
         }

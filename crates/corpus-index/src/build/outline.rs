@@ -17,6 +17,8 @@ pub(super) struct Outline {
     pub lines: Vec<u32>,
     /// Whether each segment's sentences are still to be found.
     pub unsplit: Vec<bool>,
+    /// The segments before which a long document may be cut, since nothing is learned across.
+    pub window_ends: Vec<u32>,
     pub next_line: u32,
     pub document_starts: Vec<u32>,
     pub document_names: Vec<String>,
@@ -80,6 +82,10 @@ impl Outline {
         if !std::mem::replace(&mut attribute.in_use, true) {
             self.in_use.push(index);
         }
+    }
+
+    pub fn end_window(&mut self) {
+        self.window_ends.push(self.lines.len() as u32);
     }
 
     /// Notes one more segment, in a document without a name if none has begun.

@@ -47,7 +47,16 @@ impl Queue {
     }
 
     pub fn is_full(&self) -> bool {
-        self.text.len() >= BATCH_BYTES && self.window_start() == self.text.len()
+        self.len() >= BATCH_BYTES && self.is_between_windows()
+    }
+
+    /// The bytes of text that wait.
+    pub fn len(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn is_between_windows(&self) -> bool {
+        self.window_start() == self.len()
     }
 
     /// Notes that an edge lies at a byte of the next segment.

@@ -58,7 +58,7 @@ pub(super) fn mark_sentences(
             unsplit.map(|segment| segments[segment] as usize..segments[segment + 1] as usize);
         splitter.ends(tokens, &ranges.collect::<Vec<_>>())
     };
-    let ends: Vec<_> = windows(segments, &outline.document_starts)
+    let ends: Vec<_> = windows(segments, outline)
         .into_par_iter()
         .map_init(splitter, ends_in)
         .collect();
@@ -67,10 +67,12 @@ pub(super) fn mark_sentences(
     }
 }
 
-/// Runs of segments, none of which crosses a document.
-fn windows(segments: &[u32], documents: &[u32]) -> Vec<Range<usize>> {
-    let mut windows = Vec::new();
-    for ends in documents.windows(2) {
+/// Runs of segments, none of which crosses a document or a place where one may be cut.
+fn windows(segments: &[u32], outline: &Outline) -> Vec<Range<usize>> {
+    let (mut windows, mut cuts) = (Vec::new(), outline.document_starts.clone());
+    cuts.extend(&outline.window_ends);
+    cuts.sort();
+    for ends in cuts.windows(2) {
         let (mut start, end) = (ends[0] as usize, ends[1] as usize);
         while start < end {
             let limit = segments[start] as usize + WINDOW_TOKENS;

@@ -4,6 +4,7 @@ mod occurrences;
 mod planes;
 mod repeats;
 mod sort;
+mod spill;
 mod values;
 
 use std::{cmp::Ordering, ops::Range};

@@ -6,7 +6,7 @@ mod pairs;
 use std::{fmt, sync::Arc};
 
 use lexometry_formats::{DocumentOptions, FileFilter, InputFile, Tagged, read_documents};
-use outcomes::Outcomes;
+pub(crate) use outcomes::Outcomes;
 pub use pairs::BitextReader;
 
 use crate::{
@@ -28,13 +28,13 @@ type SkipHandler = Arc<dyn Fn(&Error) + Send + Sync>;
 /// ```
 #[derive(Clone, Default)]
 pub struct Reader {
-    format: Option<Format>,
-    tokenizer: Option<Arc<dyn Tokenizer>>,
-    whole_words: bool,
+    pub(crate) format: Option<Format>,
+    pub(crate) tokenizer: Option<Arc<dyn Tokenizer>>,
+    pub(crate) whole_words: bool,
     filter: FileFilter,
-    keep_offsets: bool,
+    pub(crate) keep_offsets: bool,
     on_skip: Option<SkipHandler>,
-    options: DocumentOptions,
+    pub(crate) options: DocumentOptions,
 }
 
 impl Reader {
@@ -169,7 +169,8 @@ impl Reader {
     }
 
     /// Reads paths or [`Source`]s in order. A folder is read in sorted order, without hidden files
-    /// and those that hold no prose, and a `.lxm` file is a saved corpus.
+    /// and those that hold no prose, and a `.lxm` file is a saved corpus. A `.lxc` folder is a
+    /// collection, which is [made one corpus](crate::Collection::to_view) if it fits in memory.
     ///
     /// Segments get the attribute `file`. Those from a folder also get `folder`, the first one
     /// below the one that was named (or that one itself), and `subfolder` for any deeper ones.
@@ -179,10 +180,7 @@ impl Reader {
     ) -> Result<Corpus> {
         let files = self.list(sources.into_iter().map(Into::into))?;
         if let [only] = &files[..]
-            && let Some(path) = only.saved_corpus()
-        {
-            return Corpus::open(path);
-        }
+            && let Some(path) = only.saved_corpus() { return open_saved(path); }
         let mut builder = self.bare_builder();
         let mut last_format = None;
         let mut outcomes = Outcomes::new(self);
@@ -190,7 +188,7 @@ impl Reader {
         for (done, file) in files.into_iter().enumerate() {
             self.options.progress.report("reading", done, total)?;
             if let Some(path) = file.saved_corpus() {
-                builder.push_corpus(&Corpus::open(path)?);
+                builder.push_corpus(&open_saved(path)?);
                 continue;
             }
             let format = self.format_of(&file.source);
@@ -199,22 +197,14 @@ impl Reader {
             if last_format.replace(format) != Some(format) {
                 self.prepare(&mut builder, format)?;
             }
-            let outcome = file.source.read().and_then(|contents| {
-                read_documents(
-                    contents,
-                    format,
-                    &file.attributes,
-                    &self.options,
-                    &mut builder,
-                )
-            });
+            let outcome = read_documents(file.source, format, &file.attributes, &self.options, &mut builder);
             outcomes.take(outcome, file.is_from_folder)?;
         }
         outcomes.finish()?;
         builder.finish()
     }
 
-    fn list<'a>(
+    pub(crate) fn list<'a>(
         &self,
         sources: impl IntoIterator<Item = Source<'a>>,
     ) -> Result<Vec<InputFile<'a>>> {
@@ -231,7 +221,7 @@ impl Reader {
         Ok(builder)
     }
 
-    fn bare_builder(&self) -> CorpusBuilder {
+    pub(crate) fn bare_builder(&self) -> CorpusBuilder {
         let mut builder = CorpusBuilder::new();
         builder
             .keep_offsets(self.keep_offsets)
@@ -243,7 +233,7 @@ impl Reader {
     }
 
     /// Sets the builder up for text in `format`.
-    fn prepare(&self, builder: &mut CorpusBuilder, format: Format) -> Result<()> {
+    pub(crate) fn prepare(&self, builder: &mut CorpusBuilder, format: Format) -> Result<()> {
         let tokenizer: Arc<dyn Tokenizer> = match (format, &self.tokenizer, &self.options.language)
         {
             (Format::Conllu | Format::Vrt, ..) => return Ok(()),
@@ -260,7 +250,7 @@ impl Reader {
         Ok(())
     }
 
-    fn format_of(&self, source: &Source) -> Format {
+    pub(crate) fn format_of(&self, source: &Source) -> Format {
         let unnamed = if self.options.line_for_line {
             Format::Lines
         } else {
@@ -270,6 +260,14 @@ impl Reader {
             .or_else(|| Format::from_extension(&source.extension()))
             .unwrap_or(unnamed)
     }
+}
+
+/// A saved corpus, or a collection as one.
+fn open_saved(path: &std::path::Path) -> Result<Corpus> {
+    if crate::Collection::is_at(path) {
+        return Ok(crate::Collection::open(path)?.to_view()?.corpus().clone());
+    }
+    Corpus::open(path)
 }
 
 impl fmt::Debug for Reader {

@@ -6,7 +6,7 @@ use super::Reader;
 use crate::{Error, ErrorKind, Result, SkipReason};
 
 /// Takes the outcome of reading each file, and passes over those failures that the reader allows.
-pub(super) struct Outcomes<'a> {
+pub(crate) struct Outcomes<'a> {
     reader: &'a Reader,
     has_read_any: bool,
     /// The refusal of the first file in other languages.

@@ -109,7 +109,10 @@ impl Loader<'_> {
                 archive.shared(&name("frequencies"))?.into();
             layer.counts[Case::Folded as usize].spellings =
                 archive.shared(&name("spellings"))?.into();
-            layer.written.irregular = archive.shared(&name("irregular"))?.into();
+            if let Ok(openings) = archive.shared(&name("openings")) {
+                layer.counts[Case::Written as usize].openings = openings.into();
+            }
+            layer.written.irregular =  archive.shared(&name("irregular"))?.into();
             let ranks = archive.shared(&name("ranks"))?;
             layer.ranks = vec![Ranks {
                 language: language.clone(),
@@ -206,6 +209,7 @@ impl Loader<'_> {
             contractions: archive.shared("contractions")?,
             contracted_forms: self.strings("contracted forms")?,
             document_finder: OnceLock::new(),
+seams: None,
         })
     }
 }

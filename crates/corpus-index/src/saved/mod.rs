@@ -26,14 +26,8 @@ impl Corpus {
     /// # Errors
     /// Says whether the file is foreign, newer, cut short or otherwise damaged.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let archive = Archive::open(path, CORPUS)?;
-        let corpus = load(&archive)?;
-        if is_consistent(&corpus) && follows_text(&corpus) {
-            Ok(migrate(corpus, &archive))
-        } else {
-            Err(archive.damaged("its sections do not fit together"))
-        }
-    }
+        checked(&Archive::open(path, CORPUS)?)
+}
 
     /// Maps a saved corpus. This is instant, and serves files larger than memory.
     ///
@@ -44,8 +38,29 @@ impl Corpus {
     #[allow(unsafe_code)]
     pub unsafe fn map(path: impl AsRef<Path>) -> Result<Self> {
         // SAFETY: the caller makes the same promise.
-        let archive = unsafe { Archive::map(path.as_ref(), CORPUS) }?;
-        Ok(migrate(load(&archive)?, &archive))
+        unsafe { Self::map_checked(path.as_ref(), false) }
+    }
+
+    /// Like [`map`](Self::map), and verifies the file if asked to.
+    #[allow(unsafe_code)]
+    pub(crate) unsafe fn map_checked(path: &Path, verifies: bool) -> Result<Self> {
+        // SAFETY: the caller promises that nobody changes the file.
+        let archive = unsafe { Archive::map(path, CORPUS) }?;
+        if !verifies {
+            return Ok(migrate(load(&archive)?, &archive));
+        }
+        archive.verify()?;
+        checked(&archive)
+    }
+}
+
+/// The corpus in a file whose checksums are right.
+fn checked(archive: &Archive) -> Result<Corpus> {
+    let corpus = load(archive)?;
+    if is_consistent(&corpus) && follows_text(&corpus) {
+        Ok(migrate(corpus, archive))
+    } else {
+        Err(archive.damaged("its sections do not fit together"))
     }
 }
 

@@ -151,7 +151,8 @@ impl Prepared {
             .array(&format!("{layer} folds"), &own.folds)
             .array(&format!("{layer} frequencies"), self.written.frequencies())
             .array(&format!("{layer} spellings"), self.folded.spellings())
-            .array(&format!("{layer} ranks"), self.order.ranks())
+            .array(&format!("{layer} openings"), self.folded.openings())
+.array(&format!("{layer} ranks"), self.order.ranks())
             .array(&format!("{layer} irregular"), own.written.irregular())
     }
 }
