@@ -59,7 +59,8 @@ fn temporary_for(target: &Path) -> io::Result<NamedTempFile> {
     let name = target.file_name().unwrap_or_default().to_string_lossy();
     let prefix = format!(".{}.", &name[..name.floor_char_boundary(200)]);
     remove_abandoned(folder_of(target), |rest| {
-        rest.strip_prefix(&prefix).is_some_and(|random| random.len() == RANDOM_CHARACTERS)
+        rest.strip_prefix(&prefix)
+            .is_some_and(|random| random.len() == RANDOM_CHARACTERS)
     });
     let temporary = tempfile::Builder::new()
         .prefix(&prefix)

@@ -25,10 +25,10 @@ mod tally;
 mod write_behind;
 
 pub use error::{Error, ErrorKind, Place, Result};
-pub use files::{FileId, is_written_through, remove_abandoned_files,  replace_file};
+pub use files::{FileId, is_written_through, remove_abandoned_files, replace_file};
 pub use names::parse_name;
 pub use output::{Align, Cell, Ranked, Record, TableFormat, Tabular};
 pub use progress::{Monitor, Progress};
 pub use rows::Rows;
-pub use source::{Contents, Encoding, Source, Text, lines};
+pub use source::{Contents, Encoding, Offset, Piece, Pieces, Source, Text, lines};
 pub use tally::Tally;

@@ -6,7 +6,7 @@ use lexometry_base::{Rows, array::Array};
 use lexometry_language::Collation;
 use rayon::prelude::*;
 
-use crate::{Case, Language, Span, Stream, View,  WordId};
+use crate::{Case, Language, Span, Stream, View, WordId};
 
 const WORDS_PER_TASK: usize = 1 << 13;
 
@@ -74,11 +74,17 @@ impl RankedText {
         let table = match view.is_folded() {
             true => {
                 let (folds, ranks) = (view.own_layer().folds.iter(), &**ranks);
-                folds.map(|&id| ranks[id as usize]).collect::<Vec<_>>().into()
+                folds
+                    .map(|&id| ranks[id as usize])
+                    .collect::<Vec<_>>()
+                    .into()
             }
             false => ranks.clone(),
         };
-        Self { view: view.clone(), table }
+        Self {
+            view: view.clone(),
+            table,
+        }
     }
 
     /// The stream, whose ids are ranks.
@@ -112,7 +118,11 @@ impl View {
             let ranks = match case {
                 Case::Folded => {
                     let word = |id| self.word(WordId(id as u32));
-                    collate(self.vocabulary().len(), word, &Collation::new(language.as_ref()))
+                    collate(
+                        self.vocabulary().len(),
+                        word,
+                        &Collation::new(language.as_ref()),
+                    )
                 }
                 Case::Written => self.rank_spellings(),
             };
@@ -148,7 +158,11 @@ impl View {
 }
 
 /// The rank of each of `len` words. Those that collate alike keep their order.
-pub(crate) fn collate<'a>(len: usize, word: impl Fn(usize) -> &'a str + Sync, collation: &Collation) -> Vec<u32> {
+pub(crate) fn collate<'a>(
+    len: usize,
+    word: impl Fn(usize) -> &'a str + Sync,
+    collation: &Collation,
+) -> Vec<u32> {
     let keys_from = |first: usize| {
         let (mut keys, mut key) = (Rows::new(), Vec::new());
         for id in first..len.min(first + WORDS_PER_TASK) {

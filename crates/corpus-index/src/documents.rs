@@ -73,7 +73,7 @@ impl<'a> DocumentCounter<'a> {
             let seen_in = &mut self.seen_in[self.finder.find(position).index()];
             documents += usize::from(std::mem::replace(seen_in, self.counts) != self.counts);
         }
-                documents
+        documents
     }
 
     /// Whether the last count met a document.

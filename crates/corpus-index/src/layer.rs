@@ -2,7 +2,10 @@
 
 use std::sync::{Mutex, OnceLock};
 
-use lexometry_base::{Rows, array::{Array, Buffer, prefetch}};
+use lexometry_base::{
+    Rows,
+    array::{Array, Buffer, prefetch},
+};
 use lexometry_language::Folding;
 use rayon::prelude::*;
 
@@ -157,7 +160,9 @@ impl<'a> Stream<'a> {
     /// Whether two spans have the same written words, with the same spaces between them.
     #[inline]
     pub(crate) fn are_written_alike(self, first: Span, second: Span) -> bool {
-        let pairs = self.tokens[first.range()].iter().zip(&self.tokens[second.range()]);
+        let pairs = self.tokens[first.range()]
+            .iter()
+            .zip(&self.tokens[second.range()]);
         let mut seen = ID;
         first.len() == second.len()
             && pairs.fold(0, |unlike, (a, b)| {

@@ -61,7 +61,9 @@ pub use attribute::Attribute;
 pub use bitext::Bitext;
 pub use build::{CorpusBuilder, MAX_TOKENS};
 pub use collation::{RankedText, WordOrder};
-pub use collection::{Batch, Changes, Collection, DEFAULT_MEMORY, Indexer, JointVocabulary, Seam, SourceFile, Update};
+pub use collection::{
+    Batch, Changes, Collection, DEFAULT_MEMORY, Indexer, JointVocabulary, Seam, SourceFile, Update,
+};
 pub use corpus::{Corpus, Location};
 pub use documents::DocumentCounter;
 pub use elements::Elements;

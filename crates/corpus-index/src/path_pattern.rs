@@ -108,7 +108,9 @@ impl PathPattern {
         if paths.any(|path| self.regex.is_match(path)) {
             return Ok(());
         }
-        Err(Error::parameter(format!("no file fits `{self}`; the first is `{first}`")))
+        Err(Error::parameter(format!(
+            "no file fits `{self}`; the first is `{first}`"
+        )))
     }
 }
 
@@ -157,12 +159,8 @@ impl Corpus {
 
 impl Attribute {
     /// An attribute that has one of `values`, or none, in place of each of this one's.
-    fn derived<'a>(
-        &self,
-        name: &str,
-        values: impl Iterator<Item = Option<&'a str>>,
-) -> Self {
-let (mut distinct, mut ids) = (Vec::new(), HashMap::default());
+    fn derived<'a>(&self, name: &str, values: impl Iterator<Item = Option<&'a str>>) -> Self {
+        let (mut distinct, mut ids) = (Vec::new(), HashMap::default());
         let mut id_of = |value| {
             *ids.entry(value).or_insert_with(|| {
                 distinct.push(value);
@@ -175,7 +173,8 @@ let (mut distinct, mut ids) = (Vec::new(), HashMap::default());
             name: name.into(),
             extent: self.extent.clone(),
             ids: self.ids.iter().map(renumber).collect::<Vec<_>>().into(),
-            values: Strings::new(distinct).expect("parts of the paths take no more room than they do"),
+            values: Strings::new(distinct)
+                .expect("parts of the paths take no more room than they do"),
             segments: self.segments.clone(),
             token_runs: OnceLock::new(),
         }

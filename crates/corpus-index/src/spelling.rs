@@ -19,7 +19,10 @@ pub(crate) struct Vote {
 
 impl Vote {
     pub fn new(inside_sentences: u64, at_their_starts: u64) -> Self {
-        Self { inside_sentences, at_their_starts }
+        Self {
+            inside_sentences,
+            at_their_starts,
+        }
     }
 
     pub fn counts(self) -> [u64; 2] {
@@ -44,7 +47,11 @@ pub(crate) struct Form<'a> {
 
 impl<'a> Form<'a> {
     pub fn new(text: impl Into<Cow<'a, str>>, first_word: &'a str, vote: Vote) -> Self {
-        Self { vote, text: text.into(), first_word }
+        Self {
+            vote,
+            text: text.into(),
+            first_word,
+        }
     }
 
     /// A phrase that only ever begins a sentence takes the spelling of its first word from
@@ -101,7 +108,10 @@ impl View {
     pub fn phrase_spelling(&self, spans: &[Span]) -> String {
         match spans {
             [first, ..] if first.len() == 1 && !self.is_on_words() => self.spelling_at(*first),
-            _ => usual(self.forms(spans.iter().copied(), Style::Text), std::slice::from_ref(self)),
+            _ => usual(
+                self.forms(spans.iter().copied(), Style::Text),
+                std::slice::from_ref(self),
+            ),
         }
     }
 
@@ -111,7 +121,10 @@ impl View {
         if count > 0 && span(0).len() == 1 {
             return self.spelling_at(span(0));
         }
-        usual(self.forms((0..count).map(span), Style::Tokens), std::slice::from_ref(self))
+        usual(
+            self.forms((0..count).map(span), Style::Tokens),
+            std::slice::from_ref(self),
+        )
     }
 
     /// The usual spelling of the phrase that stands at `span`, among all its occurrences.
@@ -133,7 +146,11 @@ impl View {
     }
 
     /// The ways in which some occurrences of one phrase are written. One may be listed twice.
-    pub(crate) fn forms(&self, spans: impl Iterator<Item = Span> + Clone, style: Style) -> Vec<Form<'_>> {
+    pub(crate) fn forms(
+        &self,
+        spans: impl Iterator<Item = Span> + Clone,
+        style: Style,
+    ) -> Vec<Form<'_>> {
         /// Looking through more than these for each occurrence would take quadratic time.
         const REMEMBERED: usize = 16;
         const AHEAD: usize = 16;
@@ -145,7 +162,10 @@ impl View {
                 stream.prefetch(upcoming.start);
             }
             let starts = u64::from(stream.starts_sentence(span.start));
-            let (vote, mut known) = (Vote::new(1 - starts, starts), examples.iter_mut().take(REMEMBERED));
+            let (vote, mut known) = (
+                Vote::new(1 - starts, starts),
+                examples.iter_mut().take(REMEMBERED),
+            );
             match known.find(|(example, _)| stream.are_written_alike(*example, span)) {
                 Some((_, sum)) => sum.add(vote),
                 None => examples.push((span, vote)),
@@ -165,8 +185,14 @@ impl View {
     pub(crate) fn votes(&self, id: WordId) -> impl Iterator<Item = (&str, Vote)> {
         let layer = self.own_layer();
         let group = || Rows::grouped(layer.folded.len(), layer.folds.iter().copied().zip(0..));
-        let of_key = self.is_folded().then(|| &layer.shortcuts.spellings.get_or_init(group)[id.index()]);
-        let written = of_key.into_iter().flatten().copied().chain(of_key.is_none().then_some(id.0));
+        let of_key = self
+            .is_folded()
+            .then(|| &layer.shortcuts.spellings.get_or_init(group)[id.index()]);
+        let written = of_key
+            .into_iter()
+            .flatten()
+            .copied()
+            .chain(of_key.is_none().then_some(id.0));
         let vote = self.voter();
         written.map(move |id| (layer.written.word(WordId(id)), vote(id as usize)))
     }
@@ -174,7 +200,12 @@ impl View {
     /// Gives the vote of a written id.
     fn voter(&self) -> impl Fn(usize) -> Vote {
         let (frequencies, openings) = (self.written_frequencies(), self.openings());
-        move |id| Vote::new(frequencies[id].saturating_sub(openings[id]).into(), openings[id].into())
+        move |id| {
+            Vote::new(
+                frequencies[id].saturating_sub(openings[id]).into(),
+                openings[id].into(),
+            )
+        }
     }
 
     /// How many of the view's sentences begin with each written id.
@@ -192,7 +223,10 @@ impl View {
     }
 
     fn choose_spellings(&self) -> Vec<u32> {
-        let (vote, mut best) = (self.voter(), vec![(Vote::default(), 0); self.vocabulary().len()]);
+        let (vote, mut best) = (
+            self.voter(),
+            vec![(Vote::default(), 0); self.vocabulary().len()],
+        );
         for (&key, id) in self.own_layer().folds.iter().zip(0..) {
             let best = &mut best[key as usize];
             *best = (vote(id as usize), id).max(*best);
@@ -224,10 +258,14 @@ impl Collection {
             && span.len() == 1
             && (matches!(style, Style::Tokens) || !shards[shard].is_on_words())
         {
-            return self.spelling(shards[shard].word_at(span.start)).unwrap_or_default().into();
+            return self
+                .spelling(shards[shard].word_at(span.start))
+                .unwrap_or_default()
+                .into();
         }
         let by_shard = places.chunk_by(|a, b| a.0 == b.0);
-        let forms = by_shard.flat_map(|own| shards[own[0].0].forms(own.iter().map(|it| it.1), style));
+        let forms =
+            by_shard.flat_map(|own| shards[own[0].0].forms(own.iter().map(|it| it.1), style));
         usual(forms.collect(), shards)
     }
 }
@@ -236,8 +274,12 @@ fn spelling_in<'a>(shards: &'a [View], word: &str) -> Option<&'a str> {
     if let [only] = shards {
         return only.vocabulary().id(word).map(|id| only.spelling(id));
     }
-    let own = shards.iter().filter_map(|view| Some(view.votes(view.vocabulary().id(word)?)));
-    let forms = own.flatten().map(|(text, vote)| Form::new(text, text, vote));
+    let own = shards
+        .iter()
+        .filter_map(|view| Some(view.votes(view.vocabulary().id(word)?)));
+    let forms = own
+        .flatten()
+        .map(|(text, vote)| Form::new(text, text, vote));
     greatest(forms.collect()).map(|form| form.first_word)
 }
 

@@ -109,9 +109,13 @@ impl View {
         if self.len() == self.corpus.len() {
             return attribute.values().collect();
         }
-        let own = attribute.spans().filter(|&(span, _)| self.contains(span.start));
+        let own = attribute
+            .spans()
+            .filter(|&(span, _)| self.contains(span.start));
         let mut seen = HashSet::default();
-        own.map(|(_, value)| value).filter(|&value| seen.insert(value)).collect()
+        own.map(|(_, value)| value)
+            .filter(|&value| seen.insert(value))
+            .collect()
     }
 
     /// The subcorpus of this view's tokens that another view of the same corpus lacks.
@@ -162,14 +166,18 @@ impl Collection {
             }
         }
         let mut alternatives = alternatives.into_iter();
-        alternatives.try_fold(chosen, |chosen, (name, values)| chosen.having(name, &values, true))
+        alternatives.try_fold(chosen, |chosen, (name, values)| {
+            chosen.having(name, &values, true)
+        })
     }
 
     /// The distinct values that the chosen tokens have of an attribute.
     pub fn values_of(&self, attribute: &str) -> Result<Vec<&str>> {
         let (mut values, mut seen) = (Vec::new(), HashSet::default());
         for view in self.shards() {
-            let own = view.values_of(view.corpus.attribute(attribute)?).into_iter();
+            let own = view
+                .values_of(view.corpus.attribute(attribute)?)
+                .into_iter();
             values.extend(own.filter(|&it| self.shards().len() == 1 || seen.insert(it)));
         }
         Ok(values)
@@ -178,10 +186,20 @@ impl Collection {
     /// The part that has one of these values of an attribute, or else the rest.
     fn having(&self, name: &str, values: &HashSet<&str>, is_wanted: bool) -> Result<Self> {
         let choose = |view: &View| {
-            let having = view.where_attribute(view.corpus.attribute(name)?, |it| values.contains(it));
-            Ok(if is_wanted { having } else { view.without(&having) })
+            let having =
+                view.where_attribute(view.corpus.attribute(name)?, |it| values.contains(it));
+            Ok(if is_wanted {
+                having
+            } else {
+                view.without(&having)
+            })
         };
-        Ok(self.with_shards(self.shards().par_iter().map(choose).collect::<Result<_>>()?))
+        Ok(self.with_shards(
+            self.shards()
+                .par_iter()
+                .map(choose)
+                .collect::<Result<_>>()?,
+        ))
     }
 }
 
@@ -199,7 +217,9 @@ impl Operator {
                 let regex = Regex::new(value).map_err(|error| {
                     Error::syntax(format!("`{value}` is not a regular expression")).caused_by(error)
                 })?;
-                return Ok(known.iter().copied()
+                return Ok(known
+                    .iter()
+                    .copied()
                     .filter(|&it| regex.is_match(it))
                     .collect());
             }
@@ -251,11 +271,13 @@ fn known_values<'a>(known: &[&'a str], value: &str) -> Result<Vec<&'a str>> {
         return Ok(vec![exact]);
     }
     let key = fold(value);
-    let alike: Vec<_> = known.iter().copied()
-        .filter(|it| fold(it) == key)
-        .collect();
+    let alike: Vec<_> = known.iter().copied().filter(|it| fold(it) == key).collect();
     if alike.is_empty() {
-        return Err(Error::unknown("attribute value", value, known.iter().copied()));
+        return Err(Error::unknown(
+            "attribute value",
+            value,
+            known.iter().copied(),
+        ));
     }
     Ok(alike)
 }

@@ -78,7 +78,10 @@ impl View {
 
     /// The same choices in a corpus that has the same layers.
     pub(crate) fn in_corpus(&self, corpus: Corpus) -> Self {
-        Self { corpus, ..self.clone() }
+        Self {
+            corpus,
+            ..self.clone()
+        }
     }
 
     pub(crate) fn own_case(&self) -> Case {
@@ -351,7 +354,11 @@ impl View {
             return self.written_frequencies();
         }
         let count = || match self.counts().suffixes.get() {
-            Some(suffixes) => suffixes.buckets.windows(2).map(|ends| ends[1] - ends[0]).collect(),
+            Some(suffixes) => suffixes
+                .buckets
+                .windows(2)
+                .map(|ends| ends[1] - ends[0])
+                .collect(),
             None => self.fold_counts(self.written_frequencies()),
         };
         once::racing::<Array<u32>>(&self.counts().frequencies, || count().into())

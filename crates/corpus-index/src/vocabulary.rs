@@ -86,9 +86,14 @@ impl Vocabulary {
             }
             while stride > 1 {
                 stride /= 2;
-                first += if is_before(first + stride - 1) { stride } else { 0 };
+                first += if is_before(first + stride - 1) {
+                    stride
+                } else {
+                    0
+                };
             }
-            (first < self.len() && self.words.raw(first) == word.as_bytes()).then_some(WordId(first as u32))
+            (first < self.len() && self.words.raw(first) == word.as_bytes())
+                .then_some(WordId(first as u32))
         }
     }
 

@@ -10,11 +10,17 @@ const HEAD_BYTES: usize = 16 << 10;
 /// The text of a file in this format. A byte-order mark counts first, then the encoding that the
 /// caller `named`, then the one that the file declares, and otherwise it is UTF-8.
 pub(crate) fn decode(contents: Contents, format: Format, named: Option<Encoding>) -> Result<Text> {
-    let encoding = match named {
-        Some(named) => named,
-        None => declared(&contents, format)?.unwrap_or_default(),
-    };
+    let encoding = encoding(&contents, format, named)?;
     contents.decode(encoding)
+}
+
+/// The encoding that [`decode`] takes for a file that begins with `head`.
+pub(crate) fn encoding(
+    head: &Contents,
+    format: Format,
+    named: Option<Encoding>,
+) -> Result<Encoding> {
+    named.map_or_else(|| Ok(declared(head, format)?.unwrap_or_default()), Ok)
 }
 
 fn declared(Contents { name, bytes }: &Contents, format: Format) -> Result<Option<Encoding>> {

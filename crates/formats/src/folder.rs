@@ -94,7 +94,10 @@ impl<'a> InputFile<'a> {
         let mut has_folder = false;
         for source in sources {
             match source.file() {
-                Some(path) if path.metadata().map_err(Error::io(path))?.is_dir() && !is_collection(path) => {
+                Some(path)
+                    if path.metadata().map_err(Error::io(path))?.is_dir()
+                        && !is_collection(path) =>
+                {
                     has_folder = true;
                     lister.add_folder(path)?;
                 }
@@ -117,13 +120,16 @@ impl<'a> InputFile<'a> {
 
     /// Its path, if that is named like a saved corpus or a collection.
     pub fn saved_corpus(&self) -> Option<&Path> {
-        self.source.file().filter(|path| is_saved(path) || is_collection(path))
+        self.source
+            .file()
+            .filter(|path| is_saved(path) || is_collection(path))
     }
 }
 
 /// Whether a path is named like a collection.
 pub fn is_collection(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lxc"))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("lxc"))
 }
 
 fn is_saved(path: &Path) -> bool {
@@ -145,7 +151,8 @@ impl Lister<'_, '_> {
         let is_shown = |entry: &DirEntry| {
             // Word keeps `~$name.docx` beside a file that is open.
             let name = entry.file_name().to_string_lossy();
-            let is_hidden = name.starts_with('.') || name.starts_with("~$") || is_collection(entry.path());
+            let is_hidden =
+                name.starts_with('.') || name.starts_with("~$") || is_collection(entry.path());
             entry.depth() == 0 || !is_hidden && self.exclude.matching(root, entry).next().is_none()
         };
         let entries = WalkDir::new(root).follow_links(true).sort_by_file_name();

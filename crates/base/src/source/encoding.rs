@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use encoding_rs::DecoderResult;
+
 use crate::{Error, ErrorKind, Result};
 
 /// A text encoding, parsed from a label such as `big5`, `gb18030`, `shift_jis`, `euc-jp` or
@@ -20,38 +22,54 @@ impl Encoding {
         Ok(Self(named.output_encoding()))
     }
 
-    pub(super) fn decode(self, bytes: Vec<u8>) -> Result<String> {
-        let encoding = encoding_rs::Encoding::for_bom(&bytes).map_or(self.0, |(marked, _)| marked);
-        let decoded = if encoding == encoding_rs::UTF_8 {
-            String::from_utf8(bytes).map_err(|error| error.into_bytes())
-        } else {
-            let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
-            text.map(String::from).ok_or(bytes)
-        };
-        match decoded {
-            Ok(text) if memchr::memchr(0, text.as_bytes()).is_none() => Ok(text),
-            // UTF-16 is full of zero bytes; in any other encoding they mark a binary file.
-            Err(bytes) if !bytes.contains(&0) || !encoding.is_ascii_compatible() => {
-                Err(Self(encoding).misfit(&bytes))
-            }
-            _ => Err(Error::new(
-                ErrorKind::Decoding,
-                "this is not text: it holds NUL bytes. If it is UTF-16, say so with the \
-                 `encoding` option",
-            )),
-        }
+    /// The decoder for a source that begins with these bytes.
+    pub(super) fn decoder(self, head: &[u8]) -> Decoder {
+        let encoding = encoding_rs::Encoding::for_bom(head).map_or(self.0, |(marked, _)| marked);
+        Decoder(encoding.new_decoder_without_bom_handling())
     }
+}
 
-    /// The error for bytes that do not decode, on the line of the first of them.
-    fn misfit(self, bytes: &[u8]) -> Error {
-        let lossy = self.0.decode_without_bom_handling(bytes).0;
-        let readable = lossy.split(char::REPLACEMENT_CHARACTER).next();
-        let line = 1 + readable.unwrap_or_default().matches('\n').count();
+/// Decodes a source block by block.
+pub(super) struct Decoder(encoding_rs::Decoder);
+
+impl Decoder {
+    pub fn decode(
+        &mut self,
+        bytes: &[u8],
+        is_last: bool,
+        lines_before: impl Fn() -> usize,
+    ) -> Result<String> {
+        let (mut text, mut rest) = (String::with_capacity(bytes.len() + 16), bytes);
+        let is_malformed = loop {
+            let (outcome, read) = self
+                .0
+                .decode_to_string_without_replacement(rest, &mut text, is_last);
+            rest = &rest[read..];
+            match outcome {
+                DecoderResult::OutputFull => text.reserve(rest.len() * 3 / 2 + 16),
+                outcome => break outcome != DecoderResult::InputEmpty,
+            }
+        };
+        let encoding = self.0.encoding();
+        // UTF-16 is full of zero bytes; in any other encoding they mark a binary file.
+        let checked = if encoding.is_ascii_compatible() {
+            bytes
+        } else {
+            text.as_bytes()
+        };
+        if memchr::memchr(0, checked).is_some() {
+            let message = "this is not text: it holds NUL bytes. If it is UTF-16, say so with the \
+                           `encoding` option";
+            return Err(Error::new(ErrorKind::Decoding, message));
+        } else if !is_malformed {
+            return Ok(text);
+        }
         let message = format!(
             "these bytes are not {}; name the file's own encoding with the `encoding` option",
-            self.0.name()
+            encoding.name()
         );
-        Error::new(ErrorKind::Decoding, message).on_line(line)
+        let line = lines_before() + text.matches('\n').count() + 1;
+        Err(Error::new(ErrorKind::Decoding, message).on_line(line))
     }
 }
 

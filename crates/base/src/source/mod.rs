@@ -2,6 +2,7 @@
 
 mod binary;
 mod encoding;
+mod pieces;
 mod text;
 mod unpack;
 
@@ -13,12 +14,13 @@ use std::{
 };
 
 pub use encoding::Encoding;
+pub use pieces::{Offset, Piece, Pieces};
 pub use text::{Text, lines};
 use unpack::Packing;
 
 use crate::{Error, Result};
 
-/// The most bytes that one source may hold, after unpacking.
+/// The most bytes of one source that are held at once, after unpacking.
 const MAX_BYTES: u64 = 16 << 30;
 
 /// A file or a stream to read. Paths convert to it. A name that ends in `.gz` or `.zst` is
@@ -32,6 +34,8 @@ const MAX_BYTES: u64 = 16 << 30;
 /// ```
 pub struct Source<'a> {
     path: PathBuf,
+    /// Unless it is the path.
+    name: Option<String>,
     stream: Option<Box<dyn Read + 'a>>,
 }
 
@@ -46,6 +50,7 @@ impl<'a> Source<'a> {
     pub fn path(path: impl AsRef<Path>) -> Self {
         Self {
             path: path.as_ref().into(),
+            name: None,
             stream: None,
         }
     }
@@ -55,7 +60,16 @@ impl<'a> Source<'a> {
     pub fn reader(name: &str, stream: impl Read + 'a) -> Self {
         Self {
             path: name.into(),
+            name: None,
             stream: Some(Box::new(stream)),
+        }
+    }
+
+    /// The same source under another name.
+    pub fn named(self, name: &str) -> Self {
+        Self {
+            name: Some(name.into()),
+            ..self
         }
     }
 
@@ -66,7 +80,7 @@ impl<'a> Source<'a> {
 
     /// The path, or the name of the stream.
     pub fn name(&self) -> String {
-        self.path.display().to_string()
+        (self.name.clone()).unwrap_or_else(|| self.path.display().to_string())
     }
 
     /// The name's extension in lower case, looking past `.gz` and `.zst`.
@@ -88,37 +102,29 @@ impl<'a> Source<'a> {
     /// If there are more than 16 GiB, or more than 1 GiB that were packed into less than a
     /// two-hundredth of their size.
     pub fn read(self) -> Result<Contents> {
-        let name = self.name();
-        let unpacked = self.stored().and_then(|stored| match Packing::of(&name) {
-            Some(packing) => packing.unpack(&stored),
-            None => Ok(stored),
-        });
-        match unpacked {
-            Ok(bytes) => Ok(Contents { name, bytes }),
-            Err(error) => Err(error.in_file(name)),
+        let size = self.file().and_then(|path| path.metadata().ok());
+        if size.is_some_and(|it| it.len() > MAX_BYTES) {
+            return Err(Error::limit("bytes in one file", MAX_BYTES).in_file(self.name()));
         }
+        self.open()?.into_contents()
     }
 
-    fn stored(self) -> Result<Vec<u8>> {
-        let too_large = || Error::limit("bytes in one file", MAX_BYTES);
-        let mut bytes = Vec::new();
-        let stream = match self.stream {
+    /// Begins to read, for a source of any size.
+    ///
+    /// # Errors
+    /// Now or later, if more than 1 GiB were packed into less than a two-hundredth of their size.
+    pub fn open(self) -> Result<Pieces<'a>> {
+        let name = self.name();
+        let named = |error: Error| error.in_file(&name);
+        let stored = match self.stream {
             Some(stream) => stream,
-            None => {
-                let file = File::open(&self.path)?;
-                let size = file.metadata()?.len();
-                if size > MAX_BYTES {
-                    return Err(too_large());
-                }
-                let reserved = bytes.try_reserve_exact(size as usize);
-                reserved.map_err(std::io::Error::from)?;
-                Box::new(file)
-            }
+            None => Box::new(File::open(&self.path).map_err(|error| named(error.into()))?),
         };
-        if stream.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
-            return Err(too_large());
-        }
-        Ok(bytes)
+        let stream = match Packing::of(&name) {
+            Some(packing) => packing.unpack(stored).map_err(named)?,
+            None => stored,
+        };
+        Pieces::new(name, stream)
     }
 }
 
@@ -145,7 +151,8 @@ impl Contents {
     /// another known kind the message says how to convert it.
     pub fn decode(self, encoding: Encoding) -> Result<Text> {
         let Self { name, bytes } = self;
-        match binary::refuse_known(&bytes).and_then(|()| encoding.decode(bytes)) {
+        let decode = |()| encoding.decoder(&bytes).decode(&bytes, true, || 0);
+        match binary::refuse_known(&bytes).and_then(decode) {
             Ok(text) => Ok(Text::new(name, text::with_line_feeds(text))),
             Err(error) => Err(error.in_file(name)),
         }

@@ -122,7 +122,7 @@ impl Column {
             return None;
         }
         self.lent_size = self.words.size();
-let waiting = std::mem::replace(&mut self.waiting, spare);
+        let waiting = std::mem::replace(&mut self.waiting, spare);
         let batch = Batch {
             words: take(&mut self.words),
             waiting,

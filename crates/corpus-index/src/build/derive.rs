@@ -35,7 +35,9 @@ impl Corpus {
         let mut spans: Vec<_> = spans.into_iter().collect();
         spans.sort_unstable_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
         let mut builder = CorpusBuilder::new();
-        builder.record_tokenizer("given").copy(&self.view(), &[], &spans);
+        builder
+            .record_tokenizer("given")
+            .copy(&self.view(), &[], &spans);
         builder.finish()
     }
 
@@ -141,7 +143,12 @@ impl CorpusBuilder {
     /// Repeats the outline and the elements of a view. `push_segment` adds one segment for each of
     /// its own, and places the edges that lie before its last token. Given sorted runs of `kept`
     /// documents, it repeats exactly those, even if they are empty.
-    fn follow(&mut self, view: &View, kept: &[Range<u32>], mut push_segment: impl FnMut(&mut Self, Span, Edges)) {
+    fn follow(
+        &mut self,
+        view: &View,
+        kept: &[Range<u32>],
+        mut push_segment: impl FnMut(&mut Self, Span, Edges),
+    ) {
         let corpus = view.corpus();
         self.language = self.language.take().or_else(|| corpus.language().cloned());
         let is_whole = view.len() == corpus.len();

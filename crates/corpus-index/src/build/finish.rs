@@ -147,7 +147,7 @@ impl CorpusBuilder {
                 self.contractions.iter().map(|(_, form)| form.as_str()),
             )?,
             document_finder: Default::default(),
-seams: None,
+            seams: None,
         })
     }
 }

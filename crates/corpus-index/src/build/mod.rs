@@ -20,9 +20,9 @@ use characters::Characters;
 use marks::{EdgeId, Marks, Place};
 use merge::Piece;
 pub(crate) use merge::{blank_layer, layer_from_values, refold};
+use outline::Outline;
 use pieces::Mending;
 pub(crate) use pieces::bytes_per_token;
-use outline::Outline;
 use queue::Queue;
 use shard::{Recipe, Shard, Size};
 
@@ -67,7 +67,7 @@ pub struct CorpusBuilder {
     /// Whether the caller has ended a sentence in the open segment.
     sentences_given: bool,
     contractions: Vec<(Range<usize>, String)>,
-        tokens: usize,
+    tokens: usize,
     /// The tokens when the last window of ready-made ones ended.
     window_start: usize,
     mending: Mending,
@@ -107,8 +107,8 @@ impl CorpusBuilder {
             sentences_given: false,
             contractions: Vec::new(),
             tokens: 0,
-window_start: 0,
-mending: Mending::default(),
+            window_start: 0,
+            mending: Mending::default(),
         }
     }
 
@@ -159,7 +159,7 @@ mending: Mending::default(),
         self.close_open_segment();
         self.outline.start_document(name);
         self.queue.end_window();
-self.window_start = self.tokens;
+        self.window_start = self.tokens;
         if self.queue.is_full() {
             self.flush();
         }

@@ -23,18 +23,25 @@ impl CorpusBuilder {
     pub(crate) fn footprint(&self) -> usize {
         let offsets = if self.keep_offsets { 56 } else { 0 };
         let tokens = self.tokens + self.queue.len() / TEXT_BYTES_PER_TOKEN;
-        let columns = self.shards.iter().flat_map(|it| it.layers.iter().chain([&it.words]));
+        let columns = self
+            .shards
+            .iter()
+            .flat_map(|it| it.layers.iter().chain([&it.words]));
         let values = columns.map(|column| column.size());
         tokens * (bytes_per_token(1 + self.layers.len()) + offsets)
-            + values.map(|(types, bytes)| types * BYTES_PER_TYPE + 6 * bytes).sum::<usize>()
+            + values
+                .map(|(types, bytes)| types * BYTES_PER_TYPE + 6 * bytes)
+                .sum::<usize>()
             + self.outline.lines.len() * BYTES_PER_SEGMENT
     }
 
     /// Whether the rest of the document would read the same in another builder. Hyphens and
     /// sentences are judged by what else their window holds.
     pub(crate) fn is_between_windows(&self) -> bool {
-        let has_given_sentences = self.queue.is_empty() && self.outline.unsplit.last() == Some(&false);
-        has_given_sentences || self.outline.window_ends.last() == Some(&(self.outline.lines.len() as u32))
+        let has_given_sentences =
+            self.queue.is_empty() && self.outline.unsplit.last() == Some(&false);
+        has_given_sentences
+            || self.outline.window_ends.last() == Some(&(self.outline.lines.len() as u32))
     }
 
     pub(crate) fn document_count(&self) -> u32 {
@@ -44,9 +51,12 @@ impl CorpusBuilder {
     /// Adds sorted runs of the documents of a corpus, each as it is.
     pub(crate) fn push_documents(&mut self, corpus: &Corpus, runs: &[Range<u32>]) {
         self.flush();
-        self.made_by.get_or_insert_with(|| corpus.tokenizer().into());
+        self.made_by
+            .get_or_insert_with(|| corpus.tokenizer().into());
         let segments = runs.iter().map(|run| segments_of(corpus, run));
-        let view = corpus.view().selecting(Selection::of_segments(corpus, segments));
+        let view = corpus
+            .view()
+            .selecting(Selection::of_segments(corpus, segments));
         self.copy(&view, runs, &[]);
     }
 
@@ -54,7 +64,9 @@ impl CorpusBuilder {
     /// documents without tokens stay too.
     pub(crate) fn push_run(&mut self, view: &View, run: Range<u32>, keeps_empty: bool) {
         let segments = segments_of(view.corpus(), &run);
-        let span = view.corpus().span_of(SegmentId(segments.start)..SegmentId(segments.end));
+        let span = view
+            .corpus()
+            .span_of(SegmentId(segments.start)..SegmentId(segments.end));
         self.mending.is_on = true;
         if keeps_empty {
             self.push_documents(view.corpus(), &[run]);
@@ -97,13 +109,19 @@ impl Mending {
     /// The start of the element that this one is the rest of.
     pub fn first_piece(&mut self, corpus: &Corpus, name: &str, span: Span) -> Option<EdgeId> {
         let open = self.open.iter().position(|(open, _)| open == name)?;
-        let is_cut = corpus.seams_in(name).any(|seam| seam.is_start && seam.at == span.start);
+        let is_cut = corpus
+            .seams_in(name)
+            .any(|seam| seam.is_start && seam.at == span.start);
         is_cut.then(|| self.open.remove(open).1)
     }
 
     /// Notes an element that may go on in the next run.
     pub fn note(&mut self, corpus: &Corpus, name: &str, span: Span, start: EdgeId) {
-        if self.is_on && corpus.seams_in(name).any(|seam| !seam.is_start && seam.at == span.end) {
+        if self.is_on
+            && corpus
+                .seams_in(name)
+                .any(|seam| !seam.is_start && seam.at == span.end)
+        {
             self.left_open.push((name.into(), start));
         }
     }

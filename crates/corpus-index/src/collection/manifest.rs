@@ -79,7 +79,10 @@ pub(super) struct Stamp {
 
 impl From<Metadata> for Stamp {
     fn from(metadata: Metadata) -> Self {
-        let age = metadata.modified().ok().and_then(|it| it.duration_since(UNIX_EPOCH).ok());
+        let age = metadata
+            .modified()
+            .ok()
+            .and_then(|it| it.duration_since(UNIX_EPOCH).ok());
         Self {
             bytes: metadata.len(),
             modified: age.unwrap_or_default().as_nanos() as u64,

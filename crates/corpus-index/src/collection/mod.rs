@@ -133,7 +133,11 @@ impl Collection {
 
     /// The number of segments in the whole collection, empty ones included.
     pub fn segment_count(&self) -> usize {
-        let runs = self.layout.live.iter().flat_map(|it| &it.selection.segments);
+        let runs = self
+            .layout
+            .live
+            .iter()
+            .flat_map(|it| &it.selection.segments);
         runs.map(|run| run.len()).sum()
     }
 
@@ -220,8 +224,10 @@ impl Collection {
 
     /// Whether both are parts of one corpus or collection.
     pub fn is_from_same_text(&self, other: &Self) -> bool {
-        let is_same = |(a, b): (&View, &View)| Arc::ptr_eq(&a.corpus.layers[0], &b.corpus.layers[0]);
-        self.shards.len() == other.shards.len() && self.shards.iter().zip(&other.shards).all(is_same)
+        let is_same =
+            |(a, b): (&View, &View)| Arc::ptr_eq(&a.corpus.layers[0], &b.corpus.layers[0]);
+        self.shards.len() == other.shards.len()
+            && self.shards.iter().zip(&other.shards).all(is_same)
     }
 
     /// The same tokens [with another language](Corpus::with_language).
@@ -296,9 +302,10 @@ impl Collection {
     /// The same layout of other corpora, which have the same tokens.
     fn with_views(&self, change: impl Fn(&View) -> View) -> Self {
         let shards: Vec<_> = self.shards.iter().map(change).collect();
-        let live = shards.iter().zip(&self.layout.live).map(|(view, live)| {
-            view.selecting(live.selection.without_counts())
-        });
+        let live = shards
+            .iter()
+            .zip(&self.layout.live)
+            .map(|(view, live)| view.selecting(live.selection.without_counts()));
         let layout = Layout {
             path: self.layout.path.clone(),
             generation: self.layout.generation,

@@ -57,7 +57,8 @@ impl Collection {
 
 fn committed(folder: &Folder) -> Result<Contents> {
     folder.0.metadata().map_err(Error::io(&folder.0))?;
-    let problem = "this is not a collection, or nothing has been committed to it: it has no manifest";
+    let problem =
+        "this is not a collection, or nothing has been committed to it: it has no manifest";
     let missing = || Error::new(ErrorKind::Damaged, problem).in_file(folder.0.display());
     Manifest::open(folder)?.ok_or_else(missing)?.contents()
 }
@@ -154,7 +155,8 @@ fn seams(listed: &[manifest::Run], runs: &[Run], shards: usize) -> Vec<Vec<Seam>
             at,
             is_start,
             elements: cut.elements.clone(),
-            document: (cut.tokens_before).map(|it| (DocumentId(document), it.min(u64::MAX >> 1) as usize)),
+            document: (cut.tokens_before)
+                .map(|it| (DocumentId(document), it.min(u64::MAX >> 1) as usize)),
         };
         let [before, after] = [&pair[0], &pair[1]];
         seams[before.shard].push(seam(before.span().end, false, before.documents.end - 1));
@@ -200,7 +202,9 @@ impl<'a> Schema<'a> {
         let own: HashSet<_> = corpus.attributes().iter().map(Attribute::name).collect();
         let lacking = self.attributes.iter().filter(|it| !own.contains(it.name()));
         for attribute in lacking {
-            structure.attributes.push(attribute.blank(&structure.segments)?);
+            structure
+                .attributes
+                .push(attribute.blank(&structure.segments)?);
         }
         for &name in &self.elements {
             if !corpus.element_names().any(|own| own == name) {

@@ -70,7 +70,10 @@ impl Corpus {
         let is_document = !is_marked && ["text", "doc"].contains(&element);
         self.seams().iter().flat_map(move |seam| {
             let marked = seam.elements.iter().filter(|&name| name == element).count();
-            std::iter::repeat_n(seam, marked + usize::from(is_document && seam.document.is_some()))
+            std::iter::repeat_n(
+                seam,
+                marked + usize::from(is_document && seam.document.is_some()),
+            )
         })
     }
 
@@ -78,7 +81,8 @@ impl Corpus {
     pub(crate) fn tokens_elsewhere(&self, id: DocumentId) -> usize {
         let starts = self.seams().iter().filter(|seam| seam.is_start);
         let mut cut = starts.filter_map(|seam| seam.document);
-        cut.find(|&(own, _)| own == id).map_or(0, |(_, tokens)| tokens)
+        cut.find(|&(own, _)| own == id)
+            .map_or(0, |(_, tokens)| tokens)
     }
 }
 

@@ -39,7 +39,8 @@ impl JointVocabulary {
         let ids_of = |view: &View| {
             let mut find = words.finder();
             let own = view.vocabulary().iter();
-            own.map(|(_, word)| find(word).unwrap_or_default()).collect()
+            own.map(|(_, word)| find(word).unwrap_or_default())
+                .collect()
         };
         let ids = shards.par_iter().map(ids_of).collect();
         Ok(Self(Numbering::Merged(Arc::new((words, ids)))))
@@ -143,7 +144,10 @@ impl Collection {
         order.par_sort();
         let collation = Collation::new(self.language());
         let mut ranks = vec![0; order.len()];
-        for (entry, rank) in order.iter().zip(collate(order.len(), |at| &order[at].0, &collation)) {
+        for (entry, rank) in order
+            .iter()
+            .zip(collate(order.len(), |at| &order[at].0, &collation))
+        {
             ranks[entry.2] = rank;
         }
         numbers.into_iter().map(|number| ranks[number]).collect()
@@ -166,6 +170,9 @@ impl Collection {
             RankedText::new(view, &own.into())
         });
         let texts = texts.collect();
-        (texts, ranks.iter().max().map_or(0, |&last| last as usize + 1))
+        (
+            texts,
+            ranks.iter().max().map_or(0, |&last| last as usize + 1),
+        )
     }
 }

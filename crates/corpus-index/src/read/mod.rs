@@ -180,7 +180,10 @@ impl Reader {
     ) -> Result<Corpus> {
         let files = self.list(sources.into_iter().map(Into::into))?;
         if let [only] = &files[..]
-            && let Some(path) = only.saved_corpus() { return open_saved(path); }
+            && let Some(path) = only.saved_corpus()
+        {
+            return open_saved(path);
+        }
         let mut builder = self.bare_builder();
         let mut last_format = None;
         let mut outcomes = Outcomes::new(self);
@@ -197,7 +200,13 @@ impl Reader {
             if last_format.replace(format) != Some(format) {
                 self.prepare(&mut builder, format)?;
             }
-            let outcome = read_documents(file.source, format, &file.attributes, &self.options, &mut builder);
+            let outcome = read_documents(
+                file.source,
+                format,
+                &file.attributes,
+                &self.options,
+                &mut builder,
+            );
             outcomes.take(outcome, file.is_from_folder)?;
         }
         outcomes.finish()?;

@@ -112,7 +112,7 @@ impl Loader<'_> {
             if let Ok(openings) = archive.shared(&name("openings")) {
                 layer.counts[Case::Written as usize].openings = openings.into();
             }
-            layer.written.irregular =  archive.shared(&name("irregular"))?.into();
+            layer.written.irregular = archive.shared(&name("irregular"))?.into();
             let ranks = archive.shared(&name("ranks"))?;
             layer.ranks = vec![Ranks {
                 language: language.clone(),
@@ -209,7 +209,7 @@ impl Loader<'_> {
             contractions: archive.shared("contractions")?,
             contracted_forms: self.strings("contracted forms")?,
             document_finder: OnceLock::new(),
-seams: None,
+            seams: None,
         })
     }
 }

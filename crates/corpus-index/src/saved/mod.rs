@@ -27,7 +27,7 @@ impl Corpus {
     /// Says whether the file is foreign, newer, cut short or otherwise damaged.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         checked(&Archive::open(path, CORPUS)?)
-}
+    }
 
     /// Maps a saved corpus. This is instant, and serves files larger than memory.
     ///

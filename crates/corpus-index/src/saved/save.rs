@@ -152,7 +152,7 @@ impl Prepared {
             .array(&format!("{layer} frequencies"), self.written.frequencies())
             .array(&format!("{layer} spellings"), self.folded.spellings())
             .array(&format!("{layer} openings"), self.folded.openings())
-.array(&format!("{layer} ranks"), self.order.ranks())
+            .array(&format!("{layer} ranks"), self.order.ranks())
             .array(&format!("{layer} irregular"), own.written.irregular())
     }
 }

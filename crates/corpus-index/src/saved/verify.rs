@@ -111,8 +111,9 @@ fn caches_fit(layer: &Layer) -> bool {
         .expect("nothing panics under this lock")
         .clone();
     frequencies.is_none_or(|it| it.len() == written && total(it) == layer.tokens.len())
-        && (layer.counts[Case::Written as usize].openings.get()).is_none_or(|it| it.len() == written)
-&& spellings.is_none_or(|it| it.len() == folded && are_below(it, !0, written))
+        && (layer.counts[Case::Written as usize].openings.get())
+            .is_none_or(|it| it.len() == written)
+        && spellings.is_none_or(|it| it.len() == folded && are_below(it, !0, written))
         && ranks
             .iter()
             .all(|it| it.ranks.len() == folded && are_below(&it.ranks, !0, folded))

@@ -48,12 +48,27 @@ struct Unchecked {
 impl TryFrom<Unchecked> for Counts {
     type Error = &'static str;
 
-    fn try_from(Unchecked { width, keys, ends, cells, totals }: Unchecked) -> Result<Self, Self::Error> {
+    fn try_from(
+        Unchecked {
+            width,
+            keys,
+            ends,
+            cells,
+            totals,
+        }: Unchecked,
+    ) -> Result<Self, Self::Error> {
         let fits = ends.is_sorted()
             && ends.last().copied().unwrap_or(0) == keys.len()
             && ends.len().checked_mul(width) == Some(cells.len());
-        let counts = Self { width, keys, ends, cells, totals };
-        fits.then_some(counts).ok_or("the rows of the counts do not fit together")
+        let counts = Self {
+            width,
+            keys,
+            ends,
+            cells,
+            totals,
+        };
+        fits.then_some(counts)
+            .ok_or("the rows of the counts do not fit together")
     }
 }
 
@@ -149,7 +164,12 @@ impl Counts {
     }
 
     /// Adds a row with a note on a phrase.
-    pub fn push_note<'a>(&mut self, phrase: Phrase, note: impl IntoIterator<Item = &'a str>, counts: &[u64]) {
+    pub fn push_note<'a>(
+        &mut self,
+        phrase: Phrase,
+        note: impl IntoIterator<Item = &'a str>,
+        counts: &[u64],
+    ) {
         self.keys.extend_from_slice(phrase.0);
         self.keys.push(BEFORE_NOTE);
         self.push(note, counts);
@@ -196,7 +216,8 @@ impl Counts {
     /// The phrases of some rows, without counts.
     pub fn phrases(&self, rows: impl IntoIterator<Item = usize>) -> Self {
         let mut phrases = Self::new(0);
-        rows.into_iter().for_each(|row| phrases.push_phrase(self.phrase(row), &[]));
+        rows.into_iter()
+            .for_each(|row| phrases.push_phrase(self.phrase(row), &[]));
         phrases
     }
 
@@ -237,7 +258,9 @@ impl Counts {
         let mut sorted = Self::new(self.width).with_totals(&self.totals[..]);
         for same in order.chunk_by(|&a, &b| self.key(a) == self.key(b)) {
             sorted.push_phrase(self.key(same[0]), self.row(same[0]));
-            same[1..].iter().for_each(|&row| sorted.add_to_last(self.row(row)));
+            same[1..]
+                .iter()
+                .for_each(|&row| sorted.add_to_last(self.row(row)));
         }
         sorted
     }
@@ -252,7 +275,9 @@ impl Counts {
         if first.is_empty() && first.width <= second.width || first.len() < second.len() {
             std::mem::swap(&mut first, &mut second);
         }
-        first.totals.resize(first.totals.len().max(second.totals.len()), 0);
+        first
+            .totals
+            .resize(first.totals.len().max(second.totals.len()), 0);
         add(&mut first.totals, &second.totals);
         if second.is_empty() {
             return Ok(first);
@@ -293,7 +318,10 @@ impl Counts {
         if self.is_empty() || self.width == width {
             return Ok(());
         }
-        Err(Error::new(ErrorKind::Parameter, "these counts answer another request"))
+        Err(Error::new(
+            ErrorKind::Parameter,
+            "these counts answer another request",
+        ))
     }
 
     /// A row's phrase together with its note.

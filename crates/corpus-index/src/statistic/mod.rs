@@ -49,7 +49,9 @@ pub trait Statistic: Sync {
 
     /// All three steps, on the threads of this process.
     fn run(&self, text: &Collection) -> Result<Self::Output> {
-        self.score(&mut Totals::here(text, |shard, request| self.count_shard(text, shard, request)))
+        self.score(&mut Totals::here(text, |shard, request| {
+            self.count_shard(text, shard, request)
+        }))
     }
 }
 
@@ -103,7 +105,9 @@ impl<'a> Totals<'a> {
         text: &'a Collection,
         count: impl Fn(usize, &Request) -> Result<Counts> + Sync + 'a,
     ) -> Self {
-        Self::new(text, move |request| sum(0..text.shards().len(), &|shard| count(shard, request)))
+        Self::new(text, move |request| {
+            sum(0..text.shards().len(), &|shard| count(shard, request))
+        })
     }
 
     /// What is being counted.
@@ -121,7 +125,11 @@ impl<'a> Totals<'a> {
 
     /// Like [`ask`](Self::ask), as `N` counts for each phrase in turn. Those of a phrase with no
     /// row are zero.
-    pub fn ask_each<const N: usize>(&mut self, step: &str, phrases: &Counts) -> Result<Vec<[u64; N]>> {
+    pub fn ask_each<const N: usize>(
+        &mut self,
+        step: &str,
+        phrases: &Counts,
+    ) -> Result<Vec<[u64; N]>> {
         let total = self.ask(step, phrases, N)?;
         let counts = |mut rows: Range<usize>| match rows.next() {
             Some(row) => std::array::from_fn(|column| total.row(row)[column]),
@@ -143,7 +151,9 @@ fn sum(shards: Range<usize>, count: &(dyn Fn(usize) -> Result<Counts> + Sync)) -
         return count(shards.start);
     }
     let middle = shards.start.midpoint(shards.end);
-    let (first, second) =
-        rayon::join(|| sum(shards.start..middle, count), || sum(middle..shards.end, count));
+    let (first, second) = rayon::join(
+        || sum(shards.start..middle, count),
+        || sum(middle..shards.end, count),
+    );
     first?.merge(second?)
 }

@@ -29,7 +29,10 @@ impl Totals<'_> {
         let total = self.ask(DOCUMENTS, phrases, 1)?;
         // A split document has a row of its own, which several shards may have added to.
         let documents = |row| total.note(row).map_or(total.row(row)[0], |_| 1);
-        Ok(total.along(phrases).map(|rows| rows.map(documents).sum()).collect())
+        Ok(total
+            .along(phrases)
+            .map(|rows| rows.map(documents).sum())
+            .collect())
     }
 
     /// The usual spelling of each of some sorted [words](View::spelling) or
@@ -38,9 +41,15 @@ impl Totals<'_> {
         let total = self.ask(SPELLINGS, phrases, 2)?;
         let usual = |(rows, (phrase, _)): (Range<usize>, (Phrase, _))| {
             let forms = rows.filter_map(|row| form_in(&total, row));
-            forms.max().unwrap_or_else(|| Form::new(phrase.word(), "", Vote::default()))
+            forms
+                .max()
+                .unwrap_or_else(|| Form::new(phrase.word(), "", Vote::default()))
         };
-        let forms: Vec<_> = total.along(phrases).zip(phrases.iter()).map(usual).collect();
+        let forms: Vec<_> = total
+            .along(phrases)
+            .zip(phrases.iter())
+            .map(usual)
+            .collect();
         let is_folded = self.text.is_folded();
         let is_unsure = |&row: &usize| is_folded && forms[row].is_unsure();
         let unsure: Vec<_> = (0..forms.len()).filter(is_unsure).collect();
@@ -48,7 +57,10 @@ impl Totals<'_> {
         if unsure.is_empty() {
             return Ok(texts);
         }
-        let first_words: Vec<_> = unsure.iter().map(|&row| phrases.phrase(row).word()).collect();
+        let first_words: Vec<_> = unsure
+            .iter()
+            .map(|&row| phrases.phrase(row).word())
+            .collect();
         for (row, word) in unsure.into_iter().zip(self.word_spellings(&first_words)?) {
             texts[row] = forms[row].beginning_with(&word);
         }
@@ -75,7 +87,11 @@ impl Totals<'_> {
 fn form_in(counts: &Counts, row: usize) -> Option<Form<'_>> {
     let mut note = counts.note(row)?.words();
     let vote = Vote::new(counts.row(row)[0], counts.row(row)[1]);
-    Some(Form::new(note.next()?, note.next().unwrap_or_default(), vote))
+    Some(Form::new(
+        note.next()?,
+        note.next().unwrap_or_default(),
+        vote,
+    ))
 }
 
 impl Request {
@@ -88,7 +104,9 @@ impl Request {
             FREQUENCIES => Ok(view.count_words_in(self.phrases(), view.frequencies())),
             SPELLINGS => Ok(spellings(view, self.phrases(), text.shards().len() == 1)),
             DOCUMENTS => Ok(documents(text, shard, self.phrases())),
-            step => Err(Error::parameter(format!("this statistic does not count `{step}`"))),
+            step => Err(Error::parameter(format!(
+                "this statistic does not count `{step}`"
+            ))),
         }
     }
 }
@@ -97,7 +115,9 @@ impl View {
     /// Those of some sorted words that the vocabulary has, each with its id.
     pub fn ids_of<'a>(&'a self, words: &'a Counts) -> impl Iterator<Item = (Phrase<'a>, WordId)> {
         let mut find = self.vocabulary().finder();
-        words.iter().filter_map(move |(phrase, _)| Some((phrase, find(phrase.word())?)))
+        words
+            .iter()
+            .filter_map(move |(phrase, _)| Some((phrase, find(phrase.word())?)))
     }
 
     /// The count of each of some sorted words, from `counts` by id.
@@ -117,7 +137,11 @@ impl View {
         // A phrase mostly begins like the one before it, whose ids are kept.
         let (mut words, mut ids) = (Vec::<&str>::new(), Vec::new());
         phrases.into_iter().filter_map(move |phrase| {
-            let shared = phrase.words().zip(&words).take_while(|(a, b)| a == *b).count();
+            let shared = phrase
+                .words()
+                .zip(&words)
+                .take_while(|(a, b)| a == *b)
+                .count();
             words.truncate(shared);
             ids.truncate(shared);
             for word in phrase.words().skip(shared) {
@@ -152,7 +176,10 @@ fn spellings(view: &View, phrases: &Counts, is_only_shard: bool) -> Counts {
         }
     }
     for (phrase, found) in view.occurrences_of(all().filter(|phrase| phrase.word_count() > 1)) {
-        let spans = found.positions().iter().map(|&start| Span::at(start, found.phrase_len()));
+        let spans = found
+            .positions()
+            .iter()
+            .map(|&start| Span::at(start, found.phrase_len()));
         for form in view.forms(spans, Style::Tokens) {
             counts.push_note(phrase, [&*form.text, form.first_word], &form.vote.counts());
         }
@@ -164,7 +191,10 @@ fn spellings(view: &View, phrases: &Counts, is_only_shard: bool) -> Counts {
 fn documents(text: &Collection, shard: usize, phrases: &Counts) -> Counts {
     let (view, mut counts) = (&text.shards()[shard], Counts::new(1));
     let split = text.split_documents(shard);
-    let numbers: Vec<_> = split.iter().map(|&id| text.document_number(shard, id).to_string()).collect();
+    let numbers: Vec<_> = split
+        .iter()
+        .map(|&id| text.document_number(shard, id).to_string())
+        .collect();
     let mut add = |phrase, documents: usize, is_in: &dyn Fn(usize) -> bool| {
         let pieces = || (0..split.len()).filter(|&piece| is_in(piece));
         counts.push_phrase(phrase, &[(documents - pieces().count()) as u64]);
@@ -172,7 +202,10 @@ fn documents(text: &Collection, shard: usize, phrases: &Counts) -> Counts {
     };
     if phrases.iter().all(|(phrase, _)| phrase.word_count() == 1) {
         // One reading of the text spares a subcorpus its suffix array.
-        let pieces: Vec<_> = split.iter().map(|&id| view.within([view.corpus().document(id)])).collect();
+        let pieces: Vec<_> = split
+            .iter()
+            .map(|&id| view.within([view.corpus().document(id)]))
+            .collect();
         let frequencies = document_frequencies(view);
         for (word, id) in view.ids_of(phrases) {
             let is_in = |piece: usize| pieces[piece].frequencies()[id.index()] > 0;

@@ -6,9 +6,23 @@ use crate::{Error, Result, Sink, Token};
 const STANDARD_COLUMNS: &str = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC";
 const MAX_COLUMNS: usize = 256;
 
+/// The comments that describe the open document.
+type OfDocument = Vec<(String, String)>;
+
+/// What holds beyond one sentence.
+#[derive(Default)]
+pub(super) struct Carried {
+    columns: Option<Columns>,
+    of_document: OfDocument,
+}
+
 pub(super) fn read(file: &mut File) -> Result<()> {
-    let mut columns = Columns::parse(STANDARD_COLUMNS)?;
-    let (mut sentence, mut of_document) = (Sentence::default(), Vec::new());
+    let Carried {
+        columns,
+        mut of_document,
+    } = std::mem::take(&mut file.carried.conllu);
+    let mut columns = columns.map_or_else(|| Columns::parse(STANDARD_COLUMNS), Ok)?;
+    let mut sentence = Sentence::default();
     // A blank line at the end closes the last sentence.
     for line in file.lines().chain([Ok((0, 0, ""))]) {
         let (number, _, line) = line?;
@@ -30,6 +44,10 @@ pub(super) fn read(file: &mut File) -> Result<()> {
             sentence.clear();
         }
     }
+    file.carried.conllu = Carried {
+        columns: Some(columns),
+        of_document,
+    };
     Ok(())
 }
 
@@ -131,7 +149,7 @@ impl<'a> Sentence<'a> {
         &mut self,
         file: &mut File,
         columns: &Columns,
-        of_document: &mut Vec<(&'a str, &'a str)>,
+        of_document: &mut OfDocument,
     ) -> Result<()> {
         self.set_attributes(file, of_document);
         match self.fault.take() {
@@ -147,7 +165,7 @@ impl<'a> Sentence<'a> {
     }
 
     /// Comments between `# newdoc` and `# sent_id` describe the whole document.
-    fn set_attributes(&self, file: &mut File, of_document: &mut Vec<(&'a str, &'a str)>) {
+    fn set_attributes(&self, file: &mut File, of_document: &mut OfDocument) {
         let starts_document = |key: &str| ["newdoc", "newdoc id", "newdoc_id"].contains(&key);
         for (_, id) in self.comments.iter().filter(|(key, _)| starts_document(key)) {
             file.start_document(Some(id));
@@ -167,7 +185,7 @@ impl<'a> Sentence<'a> {
             let name = marked.unwrap_or(key);
             file.document().set_attribute(name, value);
             if describes_document || marked.is_some() {
-                of_document.push((name, value));
+                of_document.push((name.into(), value.into()));
             }
         }
     }

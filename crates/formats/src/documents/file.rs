@@ -1,42 +1,63 @@
 //! One file on its way into a sink.
 
-use lexometry_base::{Error, Result, Text};
+use lexometry_base::{Error, Offset, Piece, Result, Text};
 
-use super::DocumentOptions;
+use super::{DocumentOptions, conllu, vrt};
 use crate::{Sink, SkipReason};
 
 const LINES_BETWEEN_REPORTS: usize = 1 << 14;
 
+/// What one piece of a long file leaves for the next.
+#[derive(Default)]
+pub(super) struct Carried {
+    /// How many documents have begun.
+    documents: usize,
+    /// The bytes of the file, as far as they are known.
+    pub size: usize,
+    pub is_after_blank_line: bool,
+    /// The lines of a table down to its header.
+    pub header: String,
+    /// Whether the records of a JSON array go on.
+    pub is_in_array: bool,
+    pub conllu: conllu::Carried,
+    pub vrt: vrt::Carried,
+}
+
 pub(super) struct File<'a> {
+    /// All of the file, or a piece of it that has whole lines.
     pub text: &'a Text,
+    pub start: Offset,
+    pub is_last: bool,
+    pub carried: &'a mut Carried,
     pub sink: &'a mut dyn Sink,
     pub options: &'a DocumentOptions,
     attributes: &'a [(&'a str, String)],
-    /// How many have begun.
-    documents: usize,
 }
 
 impl<'a> File<'a> {
     pub fn new(
-        text: &'a Text,
+        piece: &'a Piece,
         attributes: &'a [(&'a str, String)],
         options: &'a DocumentOptions,
         sink: &'a mut dyn Sink,
+        carried: &'a mut Carried,
     ) -> Self {
         Self {
-            text,
+            text: &piece.text,
+            start: piece.start,
+            is_last: piece.is_last,
+            carried,
             sink,
             attributes,
             options,
-            documents: 0,
         }
     }
 
     /// Begins a document, named by its own id or else after the file.
     pub fn start_document(&mut self, id: Option<&str>) -> &mut dyn Sink {
-        self.documents += 1;
+        self.carried.documents += 1;
         let file = self.text.name();
-        match (id.filter(|id| !id.is_empty()), self.documents) {
+        match (id.filter(|id| !id.is_empty()), self.carried.documents) {
             (Some(id), _) => self.sink.start_document(id),
             (None, 1) => self.sink.start_document(file),
             (None, number) => self.sink.start_document(&format!("{file}#{number}")),
@@ -50,7 +71,7 @@ impl<'a> File<'a> {
 
     /// The sink, inside a document of this file.
     pub fn document(&mut self) -> &mut dyn Sink {
-        if self.documents == 0 {
+        if self.carried.documents == 0 {
             self.start_document(None)
         } else {
             self.sink
@@ -87,14 +108,15 @@ impl<'a> File<'a> {
         Ok(())
     }
 
-    /// Each line's number, byte offset and text, with a progress report now and then.
+    /// Each line's number in the file, byte offset in the piece and text, with a progress report now and then.
     pub fn lines(&self) -> impl Iterator<Item = Result<(usize, usize, &'a str)>> + use<'a> {
         let (raw, progress) = (self.text.raw(), &self.options.progress);
-        (1..)
+        let (start, size) = (self.start, self.carried.size.max(raw.len()));
+        (start.lines + 1..)
             .zip(lexometry_base::lines(raw))
             .map(move |(number, (offset, line))| {
                 if number % LINES_BETWEEN_REPORTS == 0 {
-                    progress.report("reading", offset, raw.len())?;
+                    progress.report("reading", start.bytes + offset, size)?;
                 }
                 Ok((number, offset, line))
             })

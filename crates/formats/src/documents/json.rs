@@ -1,5 +1,7 @@
 //! JSON and JSON Lines: a document a record.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value, value::RawValue};
 
 use super::{File, records::Record};
@@ -23,7 +25,7 @@ pub(super) fn read_lines(file: &mut File, field: &str) -> Result<()> {
 /// Reads an array of objects or strings, an object that is a record or holds such an array, or
 /// several of these one after another.
 pub(super) fn read(file: &mut File, field: &str) -> Result<()> {
-    let json = file.text.as_str();
+    let json = &*closed(file);
     let mut records = Vec::new();
     for value in serde_json::Deserializer::from_str(json).into_iter::<&RawValue>() {
         match value {
@@ -32,14 +34,17 @@ pub(super) fn read(file: &mut File, field: &str) -> Result<()> {
             Err(_) if is_one_object_a_line(json) => return read_lines(file, field),
             Err(error) => {
                 let problem = format!("this is not JSON: {error}");
-                return Err(file.text.error(error.line().max(1), problem));
+                return Err(file
+                    .text
+                    .error(file.start.lines + error.line().max(1), problem));
             }
         }
     }
     let mut lines = LineCounter::new(json);
     for (done, record) in records.iter().enumerate() {
         file.report_progress(done, records.len())?;
-        let line = lines.line_at(record.get().as_ptr().addr() - json.as_ptr().addr());
+        let line =
+            file.start.lines + lines.line_at(record.get().as_ptr().addr() - json.as_ptr().addr());
         let object = match serde_json::from_str(record.get()) {
             Ok(Value::Object(object)) => Ok(object),
             Ok(text @ Value::String(_)) => Ok(Map::from_iter([(field.into(), text)])),
@@ -49,6 +54,19 @@ pub(super) fn read(file: &mut File, field: &str) -> Result<()> {
         report(file, line, object, field)?;
     }
     Ok(())
+}
+
+/// A piece of a long array, with the brackets that make it an array of its own.
+fn closed<'a>(file: &mut File<'a>) -> Cow<'a, str> {
+    let json = file.text.as_str();
+    let unfinished = json.strip_suffix(',').filter(|_| !file.is_last);
+    let is_continued = std::mem::replace(&mut file.carried.is_in_array, unfinished.is_some());
+    let opening = if is_continued { "[" } else { "" };
+    match unfinished {
+        Some(records) => format!("{opening}{records}]").into(),
+        None if is_continued => format!("[{json}").into(),
+        None => json.into(),
+    }
 }
 
 fn is_one_object_a_line(json: &str) -> bool {

@@ -9,12 +9,12 @@ use super::{File, prose::character_counter};
 use crate::Format;
 
 pub(super) fn read(file: &mut File, format: Format, keep_blank_lines: bool) -> Result<()> {
-    let mut after_blank = false;
+    let start = file.start;
     let mut characters_before = character_counter(file.text.raw());
     for line in file.lines() {
         let (number, offset, line) = line?;
         if line.trim_start().is_empty() && !keep_blank_lines {
-            after_blank = true;
+            file.carried.is_after_blank_line = true;
             continue;
         }
         if format == Format::Tagged
@@ -27,18 +27,18 @@ pub(super) fn read(file: &mut File, format: Format, keep_blank_lines: bool) -> R
             file.pass_over(file.text.error(number, problem))?;
             // On one side of a bitext, the lines below must stay in step.
             if keep_blank_lines {
-                file.document().push_text("", offset);
+                file.document().push_text("", start.bytes + offset);
             }
             continue;
         }
-        let sink = if std::mem::take(&mut after_blank) {
+        let sink = if std::mem::take(&mut file.carried.is_after_blank_line) {
             file.start_document(None)
         } else {
             file.document()
         };
         sink.set_line(number);
-        sink.set_character(characters_before(offset));
-        sink.push_text(line, offset);
+        sink.set_character(start.characters + characters_before(offset));
+        sink.push_text(line, start.bytes + offset);
     }
     Ok(())
 }

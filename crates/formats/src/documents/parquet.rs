@@ -2,35 +2,51 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use lexometry_base::Contents;
 use parquet::{
     errors::ParquetError,
-    file::reader::{FileReader, SerializedFileReader},
+    file::reader::{ChunkReader, FileReader, SerializedFileReader},
     record::{Field, Row},
 };
 use serde_json::{Map, Value};
 
-use super::{File, json};
+use super::{Binary, File, json};
 use crate::{Error, Result};
 
-/// The most bytes that the rows of one file may take once they are unpacked.
+/// The rows of any file may take so many bytes once they are unpacked.
 const MAX_UNPACKED: i64 = 16 << 30;
 
-pub(super) fn read(file: &mut File, contents: Contents, field: &str) -> Result<()> {
-    if !contents.bytes.starts_with(b"PAR1") {
-        return Err(contents.not_a("a Parquet file", "it does not begin with `PAR1`"));
+/// Beyond that, they may grow by this factor.
+const MAX_GROWTH: i64 = 200;
+
+pub(super) fn read(file: &mut File, binary: Binary, field: &str) -> Result<()> {
+    match binary {
+        Binary::File(path) => read_rows(
+            file,
+            std::fs::File::open(&path).map_err(Error::io(path))?,
+            field,
+        ),
+        Binary::Bytes(contents) if contents.bytes.starts_with(b"PAR1") => {
+            read_rows(file, bytes::Bytes::from(contents.bytes), field)
+        }
+        Binary::Bytes(contents) => {
+            Err(contents.not_a("a Parquet file", "it does not begin with `PAR1`"))
+        }
     }
-    let name = file.text.name();
-    let table = guarded(name, || {
-        SerializedFileReader::new(bytes::Bytes::from(contents.bytes))
-    })?;
+}
+
+fn read_rows(file: &mut File, stored: impl ChunkReader + 'static, field: &str) -> Result<()> {
+    let (name, limit) = (
+        file.text.name(),
+        MAX_UNPACKED.max(stored.len() as i64 * MAX_GROWTH),
+    );
+    let table = guarded(name, || SerializedFileReader::new(stored))?;
     let sizes = table
         .metadata()
         .row_groups()
         .iter()
         .map(|group| group.total_byte_size());
-    if sizes.fold(0, i64::saturating_add) > MAX_UNPACKED {
-        return Err(Error::limit("unpacked bytes", MAX_UNPACKED).in_file(name));
+    if sizes.fold(0, i64::saturating_add) > limit {
+        return Err(Error::limit("unpacked bytes", limit).in_file(name));
     }
     let total = table.metadata().file_metadata().num_rows() as usize;
     let mut rows = guarded(name, || table.get_row_iter(None))?;

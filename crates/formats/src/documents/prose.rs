@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lexometry_base::lines;
+use lexometry_base::{Offset, lines};
 
 use crate::Sink;
 
@@ -11,6 +11,13 @@ use crate::Sink;
 /// The prose begins on `first_line` of its source. With `count_lines` its line breaks are those of
 /// the source, which those in a JSON string are not.
 pub fn read_prose(prose: &str, first_line: usize, count_lines: bool, sink: &mut dyn Sink) {
+    let mut start = Offset::default();
+    start.lines = first_line.saturating_sub(1);
+    read_piece(prose, start, count_lines, sink);
+}
+
+/// Like [`read_prose`], for prose that begins anywhere in its source.
+pub(super) fn read_piece(prose: &str, start: Offset, count_lines: bool, sink: &mut dyn Sink) {
     let mut paragraph: Option<(usize, Range<usize>)> = None;
     let mut characters_before = character_counter(prose);
     // A blank line at the end closes the last paragraph.
@@ -19,11 +26,11 @@ pub fn read_prose(prose: &str, first_line: usize, count_lines: bool, sink: &mut 
         if let Some((line, bytes)) = paragraph.take_if(|_| is_blank || line.starts_with('\u{3000}'))
         {
             sink.set_line(line);
-            sink.set_character(characters_before(bytes.start));
-            sink.push_text(&prose[bytes.clone()], bytes.start);
+            sink.set_character(start.characters + characters_before(bytes.start));
+            sink.push_text(&prose[bytes.clone()], start.bytes + bytes.start);
         }
         if !is_blank {
-            let source_line = first_line + if count_lines { number } else { 0 };
+            let source_line = start.lines + 1 + if count_lines { number } else { 0 };
             let (_, bytes) = paragraph.get_or_insert((source_line, offset..offset));
             bytes.end = offset + line.len();
         }

@@ -1,6 +1,9 @@
 //! A document a record, with its other fields as attributes.
 
-use lexometry_base::table::{Row, Sheet};
+use lexometry_base::{
+    Text,
+    table::{Row, Sheet},
+};
 
 use super::{File, read_prose};
 use crate::{Error, Result};
@@ -45,7 +48,28 @@ impl<'a> Record<'a> {
 /// The text is in the column `field`. A table without one may be a bitext, whose column in the
 /// language of the corpus is taken.
 pub(super) fn read_table(file: &mut File, field: &str) -> Result<()> {
-    let mut sheet = Sheet::parse(file.text)?;
+    // Each piece of a long table is read under a copy of its header.
+    let header = std::mem::take(&mut file.carried.header);
+    if header.is_empty() {
+        return read_rows(file, file.text, 0, field);
+    }
+    let lines_before = file.start.lines - header.matches('\n').count();
+    let text = Text::new(file.text.name(), header + file.text.raw());
+    read_rows(
+        file,
+        &text.with_quoting(file.options.quoting),
+        lines_before,
+        field,
+    )
+}
+
+/// The rows of `table` stand `lines_before` further down in the file.
+fn read_rows(file: &mut File, table: &Text, lines_before: usize, field: &str) -> Result<()> {
+    let placed = |error: Error| match error.place().line {
+        Some(line) => error.on_line(lines_before + line),
+        None => error,
+    };
+    let mut sheet = Sheet::parse(table).map_err(placed)?;
     if sheet.rows().is_empty() {
         return Ok(());
     }
@@ -65,9 +89,13 @@ pub(super) fn read_table(file: &mut File, field: &str) -> Result<()> {
     });
     let field = side.as_deref().unwrap_or(field);
     for error in sheet.remove_wide_rows(|row| row.column(field).is_some()) {
-        file.pass_over(error)?;
+        file.pass_over(placed(error))?;
     }
-    let (header, rows) = sheet.header(&[field])?;
+    let (header, rows) = sheet.header(&[field]).map_err(placed)?;
+    if !file.is_last {
+        let above = rows.first().map_or(usize::MAX, |row| row.line - 1);
+        file.carried.header = table.raw().split_inclusive('\n').take(above).collect();
+    }
     let text = header.column(field).unwrap_or_default();
     for (done, row) in rows.iter().enumerate() {
         file.report_progress(done, rows.len())?;
@@ -76,7 +104,7 @@ pub(super) fn read_table(file: &mut File, field: &str) -> Result<()> {
             .enumerate()
             .map(|(column, name)| (name, row.get(column)));
         let fields = fields.collect();
-        Record { fields, text }.report(file, row.line, true);
+        Record { fields, text }.report(file, lines_before + row.line, true);
     }
     Ok(())
 }

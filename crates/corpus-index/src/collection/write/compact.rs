@@ -73,7 +73,7 @@ impl Update {
             }
             room = room.saturating_sub(footprint);
             let last = groups.len() - 1;
-groups[last].push((remains, footprint));
+            groups[last].push((remains, footprint));
         }
         groups.retain(|group| group.len() > 1 || !group[0].0.is_whole());
         Ok(groups)
@@ -82,7 +82,9 @@ groups[last].push((remains, footprint));
     fn remains(&self) -> Vec<Remains> {
         let mut runs = HashMap::<u64, Vec<Range<u32>>>::default();
         for run in self.sources.values().flat_map(|source| &source.runs) {
-            runs.entry(run.shard).or_default().push(run.documents.clone());
+            runs.entry(run.shard)
+                .or_default()
+                .push(run.documents.clone());
         }
         let remains = |shard: Shard| {
             let mut runs = runs.remove(&shard.id).unwrap_or_default();
@@ -98,8 +100,14 @@ groups[last].push((remains, footprint));
             return Ok(shard.footprint as usize);
         }
         let corpus = map_shard(&self.indexer.folder, shard, false)?;
-        let ids = runs.iter().cloned().flatten().filter(|&id| id < shard.documents);
-        let tokens: usize = ids.map(|id| corpus.document(crate::DocumentId(id)).len()).sum();
+        let ids = runs
+            .iter()
+            .cloned()
+            .flatten()
+            .filter(|&id| id < shard.documents);
+        let tokens: usize = ids
+            .map(|id| corpus.document(crate::DocumentId(id)).len())
+            .sum();
         Ok((shard.footprint as f64 * tokens as f64 / shard.tokens.max(1) as f64) as usize)
     }
 
@@ -112,11 +120,18 @@ groups[last].push((remains, footprint));
             for documents in runs.iter().cloned() {
                 let first_there = next;
                 next += documents.len() as u32;
-                moves.push(Move { from: shard.id, documents, to, first_there });
+                moves.push(Move {
+                    from: shard.id,
+                    documents,
+                    to,
+                    first_there,
+                });
             }
         }
         let footprint = group.iter().map(|(_, footprint)| footprint).sum();
-        batch.shards.push(self.indexer.save_shard(&builder.finish()?, to, footprint)?);
+        batch
+            .shards
+            .push(self.indexer.save_shard(&builder.finish()?, to, footprint)?);
         batch.moves.extend(moves);
         Ok(())
     }
@@ -124,8 +139,14 @@ groups[last].push((remains, footprint));
     /// Points the sources at the copies of their documents.
     fn apply(&mut self, batch: &Batch) {
         let moves = batch.moves.iter();
-        let moves: HashMap<_, _> = moves.map(|it| ((it.from, it.documents.clone()), it)).collect();
-        for run in self.sources.values_mut().flat_map(|source| &mut source.runs) {
+        let moves: HashMap<_, _> = moves
+            .map(|it| ((it.from, it.documents.clone()), it))
+            .collect();
+        for run in self
+            .sources
+            .values_mut()
+            .flat_map(|source| &mut source.runs)
+        {
             if let Some(moved) = moves.get(&(run.shard, run.documents.clone())) {
                 run.shard = moved.to;
                 run.documents = moved.first_there..moved.first_there + moved.documents.len() as u32;

@@ -83,13 +83,19 @@ impl Batch {
 
     /// What an earlier run of a job has finished, if all of that is still as it was left.
     fn of_job(folder: &Folder, job: u64) -> Option<Self> {
-        let batch: Self = Archive::open(folder.journal(job), JOURNAL).ok()?.value("batch").ok()?;
-        let is_intact = |it: &Shard| Stamp::of(&folder.shard(it.id)).is_ok_and(|now| now == it.stamp);
+        let batch: Self = Archive::open(folder.journal(job), JOURNAL)
+            .ok()?
+            .value("batch")
+            .ok()?;
+        let is_intact =
+            |it: &Shard| Stamp::of(&folder.shard(it.id)).is_ok_and(|now| now == it.stamp);
         batch.shards.iter().all(is_intact).then_some(batch)
     }
 
     fn record(&self, folder: &Folder, job: u64) -> Result<()> {
-        Writer::new(JOURNAL).value("batch", self).save(folder.journal(job))
+        Writer::new(JOURNAL)
+            .value("batch", self)
+            .save(folder.journal(job))
     }
 }
 
@@ -134,7 +140,10 @@ impl Indexer {
     }
 
     /// [Adds](Update::add) files, folders and streams, and commits.
-    pub fn add<'a>(&self, sources: impl IntoIterator<Item = impl Into<Source<'a>>>) -> Result<Changes> {
+    pub fn add<'a>(
+        &self,
+        sources: impl IntoIterator<Item = impl Into<Source<'a>>>,
+    ) -> Result<Changes> {
         let mut update = self.lock()?;
         update.add(sources)?;
         update.commit()
@@ -166,7 +175,9 @@ impl Indexer {
     }
 
     fn settings(&self) -> Settings {
-        let Reader { tokenizer, options, .. } = &self.reader;
+        let Reader {
+            tokenizer, options, ..
+        } = &self.reader;
         Settings {
             language: options.language.as_ref().map(ToString::to_string),
             tokenizer: tokenizer.as_ref().map(|it| it.name().into()),
@@ -208,9 +219,15 @@ impl Indexer {
         } else if old.tokenizer != new.tokenizer {
             named("tokeniser", &old.tokenizer)
         } else if old.whole_words != new.whole_words {
-            format!("{} whole words", if old.whole_words { "with" } else { "without" })
+            format!(
+                "{} whole words",
+                if old.whole_words { "with" } else { "without" }
+            )
         } else if old.keep_offsets != new.keep_offsets {
-            format!("{} offsets", if old.keep_offsets { "with" } else { "without" })
+            format!(
+                "{} offsets",
+                if old.keep_offsets { "with" } else { "without" }
+            )
         } else {
             return Ok(());
         };

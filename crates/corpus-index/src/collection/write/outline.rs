@@ -12,7 +12,7 @@ pub(super) struct Outline {
     document: String,
     attributes: Attributes,
     /// The open elements, the outermost first.
-        pub elements: Vec<(String, Attributes)>,
+    pub elements: Vec<(String, Attributes)>,
     /// That of the next segment.
     pub line: usize,
     /// About how many bytes the builder keeps of all this.
@@ -38,7 +38,9 @@ impl Outline {
     pub fn open_element(&mut self, name: &str, attributes: &[(&str, &str)]) {
         self.weigh("");
         attributes.iter().for_each(|(_, value)| self.weigh(value));
-        let owned = attributes.iter().map(|&(key, value)| (key.into(), value.into()));
+        let owned = attributes
+            .iter()
+            .map(|&(key, value)| (key.into(), value.into()));
         self.elements.push((name.into(), owned.collect()));
     }
 

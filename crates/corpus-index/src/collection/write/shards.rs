@@ -92,7 +92,10 @@ impl<'a> ShardWriter<'a> {
         Self {
             indexer,
             job,
-            batch: earlier.unwrap_or(Batch { settings, ..Batch::default() }),
+            batch: earlier.unwrap_or(Batch {
+                settings,
+                ..Batch::default()
+            }),
             builder: indexer.reader.bare_builder(),
             shard: Folder::new_id(),
             ended: Vec::new(),
@@ -123,9 +126,14 @@ impl<'a> ShardWriter<'a> {
             if last_format.replace(format) != Some(format) {
                 self.indexer.reader.prepare(&mut self.builder, format)?;
             }
-            let earlier = unfinished.take_if(|(it, _)| it.file.key == file.key && file.is_same_as(it));
+            let earlier =
+                unfinished.take_if(|(it, _)| it.file.key == file.key && file.is_same_as(it));
             self.begin_file(&file, format, earlier);
-            let attributes: Vec<_> = file.attributes.iter().map(|(a, b)| (&**a, b.clone())).collect();
+            let attributes: Vec<_> = file
+                .attributes
+                .iter()
+                .map(|(a, b)| (&**a, b.clone()))
+                .collect();
             let outcome = match source.extension() == "lxm" {
                 true => self.copy_saved(&file),
                 false => read_documents(source, format, &attributes, &options, &mut self),
@@ -140,11 +148,16 @@ impl<'a> ShardWriter<'a> {
     }
 
     /// Keeps in the batch only the finished files that are still wanted, and gives the others.
-    fn without_finished<S>(&mut self, files: impl Iterator<Item = (SourceFile, S)>) -> Vec<(SourceFile, S)> {
+    fn without_finished<S>(
+        &mut self,
+        files: impl Iterator<Item = (SourceFile, S)>,
+    ) -> Vec<(SourceFile, S)> {
         let finished = std::mem::take(&mut self.batch.sources).into_iter();
         let mut finished: HashMap<_, _> = finished.map(|it| (it.file.key.clone(), it)).collect();
         let is_to_do = |(file, _): &(SourceFile, S)| {
-            let same = finished.remove(&file.key).filter(|it| it.file == *file && file.is_same_as(it));
+            let same = finished
+                .remove(&file.key)
+                .filter(|it| it.file == *file && file.is_same_as(it));
             same.map(|it| self.batch.sources.push(it)).is_none()
         };
         files.filter(is_to_do).collect()
@@ -154,18 +167,23 @@ impl<'a> ShardWriter<'a> {
         let mut options = self.indexer.reader.options.clone();
         let (progress, has_failed) = (options.progress.clone(), self.has_failed.clone());
         options.max_bytes_at_once = Some(self.indexer.budget().max(crate::DEFAULT_MEMORY / 2) / 8);
-        options.progress = (move |stage: &str, done: usize, total: usize| {
-            match has_failed.load(Ordering::Relaxed) || progress.report(stage, done, total).is_err() {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
-            }
+        options.progress = (move |stage: &str, done: usize, total: usize| match has_failed
+            .load(Ordering::Relaxed)
+            || progress.report(stage, done, total).is_err()
+        {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
         })
         .into();
         options
     }
 
     fn begin_file(&mut self, file: &SourceFile, format: Format, earlier: Option<(Indexed, u64)>) {
-        let begun = || Indexed { file: file.clone(), checksum: file.checksum(), runs: Vec::new() };
+        let begun = || Indexed {
+            file: file.clone(),
+            checksum: file.checksum(),
+            runs: Vec::new(),
+        };
         let (mut indexed, saved_steps) = earlier.unwrap_or_else(|| (begun(), 0));
         // The last run of an unfinished file is empty, and only keeps the cut.
         let cut = indexed.runs.pop().map(|run| run.cut).unwrap_or_default();
@@ -188,7 +206,11 @@ impl<'a> ShardWriter<'a> {
         let (first, cut) = std::mem::take(&mut self.run_start);
         let documents = first..self.builder.document_count();
         if let Some((indexed, _)) = self.open.as_mut().filter(|_| !documents.is_empty()) {
-            indexed.runs.push(Run { shard: self.shard, documents, cut });
+            indexed.runs.push(Run {
+                shard: self.shard,
+                documents,
+                cut,
+            });
         }
     }
 
@@ -197,7 +219,10 @@ impl<'a> ShardWriter<'a> {
         const TOKENS_AT_ONCE: usize = 1 << 20;
         let corpus = Corpus::open(file.key.path())?;
         let mut settings = self.batch.settings.clone();
-        settings.language = corpus.language().map(ToString::to_string).or(settings.language);
+        settings.language = corpus
+            .language()
+            .map(ToString::to_string)
+            .or(settings.language);
         if settings != self.batch.settings {
             let problem = "this index is in another language than the collection; name its own \
                            with the `language` option";
@@ -209,7 +234,8 @@ impl<'a> ShardWriter<'a> {
             if tokens >= TOKENS_AT_ONCE || id + 1 == count {
                 self.step(false);
                 if self.is_taking() {
-                    self.builder.push_documents(&corpus, std::slice::from_ref(&(first..id + 1)));
+                    self.builder
+                        .push_documents(&corpus, std::slice::from_ref(&(first..id + 1)));
                 }
                 (first, tokens) = (id + 1, 0);
             }
@@ -253,7 +279,10 @@ impl<'a> ShardWriter<'a> {
             true => footprint >= self.indexer.full_shard() && self.builder.is_between_windows(),
             false => footprint >= self.indexer.usual_shard(),
         };
-        if is_full && self.is_taking() && let Err(error) = self.end_shard(is_in_document) {
+        if is_full
+            && self.is_taking()
+            && let Err(error) = self.end_shard(is_in_document)
+        {
             self.failure = Some(error);
             self.has_failed.store(true, Ordering::Relaxed);
         }
@@ -262,16 +291,24 @@ impl<'a> ShardWriter<'a> {
     /// Saves the open shard and the journal, and sets up the next shard to take over.
     fn end_shard(&mut self, is_in_document: bool) -> Result<()> {
         let (indexer, documents) = (self.indexer, self.builder.document_count());
-        let earlier = self.run_start.1.tokens_before.filter(|_| documents == self.run_start.0 + 1);
+        let earlier = self
+            .run_start
+            .1
+            .tokens_before
+            .filter(|_| documents == self.run_start.0 + 1);
         let footprint = self.builder.footprint() + std::mem::take(&mut self.outline.footprint);
         self.end_run();
         let mut tokens_before = None;
         if let Some(last) = documents.checked_sub(1).map(DocumentId) {
             let builder = std::mem::replace(&mut self.builder, indexer.reader.bare_builder());
             let patterns = indexer.path_attributes.iter();
-            let corpus = patterns.fold(builder.finish()?, |it, pattern| it.with_fitting_attributes(pattern));
+            let corpus = patterns.fold(builder.finish()?, |it, pattern| {
+                it.with_fitting_attributes(pattern)
+            });
             let id = std::mem::replace(&mut self.shard, Folder::new_id());
-            self.batch.shards.push(indexer.save_shard(&corpus, id, footprint)?);
+            self.batch
+                .shards
+                .push(indexer.save_shard(&corpus, id, footprint)?);
             tokens_before = Some(earlier.unwrap_or(0) + corpus.document(last).len() as u64);
         }
         self.batch.sources.append(&mut self.ended);
@@ -279,7 +316,11 @@ impl<'a> ShardWriter<'a> {
         if let Some((indexed, format)) = &self.open {
             let cut = self.outline.cut(tokens_before.filter(|_| is_in_document));
             let mut so_far = indexed.clone();
-            so_far.runs.push(Run { shard: self.shard, documents: 0..0, cut: cut.clone() });
+            so_far.runs.push(Run {
+                shard: self.shard,
+                documents: 0..0,
+                cut: cut.clone(),
+            });
             self.batch.unfinished = Some((so_far, self.steps));
             self.run_start = (0, cut);
             indexer.reader.prepare(&mut self.builder, *format)?;
@@ -333,12 +374,17 @@ impl Sink for ShardWriter<'_> {
     }
 
     fn open_element(&mut self, name: &str, attributes: &[(&str, &str)], byte: usize) {
-        self.segment_taker().map(|it| it.open_element_at(name, attributes, byte));
+        self.segment_taker()
+            .map(|it| it.open_element_at(name, attributes, byte));
         self.outline.open_element(name, attributes);
     }
 
     fn close_element(&mut self, name: &str, byte: usize) {
-        let builder = if byte == 0 { self.taker() } else { self.segment_taker() };
+        let builder = if byte == 0 {
+            self.taker()
+        } else {
+            self.segment_taker()
+        };
         builder.map(|it| it.close_element_at(name, byte));
         self.outline.close_element(name);
     }

@@ -37,14 +37,19 @@ pub(super) struct Key(Vec<u8>);
 impl Key {
     /// It follows no links, so a file need not exist to have one.
     pub fn of(path: &Path) -> Result<Self> {
-        let (absolute, mut plain) = (std::path::absolute(path).map_err(Error::io(path))?, PathBuf::new());
+        let (absolute, mut plain) = (
+            std::path::absolute(path).map_err(Error::io(path))?,
+            PathBuf::new(),
+        );
         for component in absolute.components() {
             match component {
                 Component::ParentDir => _ = plain.pop(),
                 name => plain.push(name),
             }
         }
-        let names = plain.iter().flat_map(|name| [&[0], name.as_encoded_bytes()]);
+        let names = plain
+            .iter()
+            .flat_map(|name| [&[0], name.as_encoded_bytes()]);
         Ok(Self(names.flatten().copied().collect()))
     }
 
@@ -55,7 +60,9 @@ impl Key {
 
     /// Whether this is the other, or lies in it.
     pub fn is_under(&self, other: &Self) -> bool {
-        self.0.strip_prefix(&other.0[..]).is_some_and(|rest| matches!(rest, [] | [0, ..]))
+        self.0
+            .strip_prefix(&other.0[..])
+            .is_some_and(|rest| matches!(rest, [] | [0, ..]))
     }
 
     pub fn path(&self) -> PathBuf {
@@ -74,14 +81,20 @@ impl SourceFile {
         let options = &reader.options;
         let pattern = indexer.path_attributes.as_ref().map(ToString::to_string);
         let format = reader.format_of(source).to_string();
-        let columns = (&options.text_field, &options.columns, options.quoting.to_string());
+        let columns = (
+            &options.text_field,
+            &options.columns,
+            options.quoting.to_string(),
+        );
         // A pipe can be read once, and is never the same again.
         let path = source.file().filter(|path| path.is_file());
         let attributes = input.attributes.iter();
         Ok(Self {
             key: path.map_or(Ok(stream_key), Key::of)?,
             name: source.name(),
-            attributes: attributes.map(|(name, value)| (name.to_string(), value.clone())).collect(),
+            attributes: attributes
+                .map(|(name, value)| (name.to_string(), value.clone()))
+                .collect(),
             is_from_folder: input.is_from_folder,
             stamp: path.map(Stamp::of).transpose()?,
             recipe: format!("{:?}", (format, options.encoding, columns, pattern)),

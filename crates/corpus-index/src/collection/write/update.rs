@@ -9,7 +9,8 @@ use super::{Batch, Indexer, ShardWriter, SourceFile, sources::Key};
 use crate::{
     Collection, Error, Result, Source,
     collection::{
-        folder::Folder, manifest::{Contents, Indexed, Manifest, Shard, Stamp, joined_runs},
+        folder::Folder,
+        manifest::{Contents, Indexed, Manifest, Shard, Stamp, joined_runs},
         open::map_shard,
     },
 };
@@ -29,8 +30,8 @@ pub struct Update {
     pub(super) sources: BTreeMap<Key, Indexed>,
     pub(super) changes: Changes,
     /// The committed shards that are missing or damaged.
-lost: HashSet<u64>,
-streams: usize,
+    lost: HashSet<u64>,
+    streams: usize,
     _lock: File,
 }
 
@@ -63,15 +64,31 @@ impl Update {
             Some(manifest) => (Some(manifest.contents()?), manifest.sources()?),
             None => (None, Vec::new()),
         };
-        let (indexer, mut contents) = (indexer.fitted_to(contents.as_ref())?, contents.unwrap_or_default());
-        let finished = folder.jobs().into_iter().filter_map(|job| Batch::of_job(folder, job));
-        let shards = finished.flat_map(|batch| batch.shards).chain(contents.shards.clone());
+        let (indexer, mut contents) = (
+            indexer.fitted_to(contents.as_ref())?,
+            contents.unwrap_or_default(),
+        );
+        let finished = folder
+            .jobs()
+            .into_iter()
+            .filter_map(|job| Batch::of_job(folder, job));
+        let shards = finished
+            .flat_map(|batch| batch.shards)
+            .chain(contents.shards.clone());
         let needed: HashSet<_> = shards.map(|shard| shard.id).collect();
         folder.clear(|id| needed.contains(&id));
-        let lost = contents.shards.iter_mut().filter_map(|it| check(folder, it).err().map(|_| it.id));
+        let lost = contents
+            .shards
+            .iter_mut()
+            .filter_map(|it| check(folder, it).err().map(|_| it.id));
         Ok(Self {
-            lost: lost.collect(), indexer, contents,
-            sources: sources.into_iter().map(|it| (it.file.key.clone(), it)).collect(),
+            lost: lost.collect(),
+            indexer,
+            contents,
+            sources: sources
+                .into_iter()
+                .map(|it| (it.file.key.clone(), it))
+                .collect(),
             changes: Changes::default(),
             streams: 0,
             _lock: lock,
@@ -81,7 +98,10 @@ impl Update {
     /// Reads the files that are new or have changed, which replace what they were. Folders and
     /// saved corpora are read as [`Reader::read`](crate::Reader::read) reads them. A stream is
     /// always new.
-    pub fn add<'a>(&mut self, sources: impl IntoIterator<Item = impl Into<Source<'a>>>) -> Result<()> {
+    pub fn add<'a>(
+        &mut self,
+        sources: impl IntoIterator<Item = impl Into<Source<'a>>>,
+    ) -> Result<()> {
         let inputs = self.changed(sources.into_iter().map(Into::into).collect())?;
         if inputs.is_empty() {
             return Ok(());
@@ -95,7 +115,10 @@ impl Update {
     ///
     /// # Errors
     /// If a path is that of a pipe, which no other process could read.
-    pub fn plan(&mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Vec<SourceFile>> {
+    pub fn plan(
+        &mut self,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Vec<SourceFile>> {
         let inputs = self.changed(paths.into_iter().map(Source::path).collect())?;
         let file = |(file, stream): Input| match stream {
             Some(_) => Err(Error::parameter("this is no regular file").in_file(file.name())),
@@ -107,7 +130,8 @@ impl Update {
     /// Takes in the shards that [`Indexer::build`] made. Taking a batch twice does no harm.
     pub fn include(&mut self, batch: Batch) -> Result<()> {
         if !self.contents.shards.is_empty() {
-            self.indexer.check_settings(&self.contents.settings, &batch.settings)?;
+            self.indexer
+                .check_settings(&self.contents.settings, &batch.settings)?;
         }
         self.contents.settings = batch.settings;
         for source in batch.sources {
@@ -115,7 +139,10 @@ impl Update {
             let runs = source.runs.clone();
             match self.sources.insert(source.file.key.clone(), source) {
                 None => self.changes.added += 1,
-                Some(old) => self.changes.replaced += usize::from((old.file.stamp, old.runs) != (stamp, runs)),
+                Some(old) => {
+                    self.changes.replaced +=
+                        usize::from((old.file.stamp, old.runs) != (stamp, runs))
+                }
             }
         }
         self.contents.shards.extend(batch.shards);
@@ -133,11 +160,16 @@ impl Update {
         self.sources.retain(|own, _| !own.is_under(&key));
         if self.sources.len() == before {
             // A stream has no other name, nor has a file from another working directory.
-            self.sources.retain(|_, it| Path::new(it.file.name()) != path);
+            self.sources
+                .retain(|_, it| Path::new(it.file.name()) != path);
         }
         let removed = before - self.sources.len();
         if removed == 0 {
-            return Err(Error::unknown("source file", &path.display().to_string(), self.files()));
+            return Err(Error::unknown(
+                "source file",
+                &path.display().to_string(),
+                self.files(),
+            ));
         }
         self.changes.removed += removed;
         Ok(removed)
@@ -173,7 +205,11 @@ impl Update {
         }
         self.contents.generation += 1;
         self.contents.memory = self.indexer.budget() as u64;
-        Manifest::save(&folder, &self.contents, &Vec::from_iter(self.sources.values()))?;
+        Manifest::save(
+            &folder,
+            &self.contents,
+            &Vec::from_iter(self.sources.values()),
+        )?;
         let needed: HashSet<_> = self.contents.shards.iter().map(|shard| shard.id).collect();
         folder.clear_journals();
         folder.clear(|id| needed.contains(&id));
@@ -184,7 +220,9 @@ impl Update {
     pub(super) fn used_shards(&self) -> Vec<Shard> {
         let mut shards: HashMap<_, _> = self.contents.shards.iter().map(|it| (it.id, it)).collect();
         let runs = self.sources.values().flat_map(|source| &source.runs);
-        runs.filter_map(|run| shards.remove(&run.shard)).cloned().collect()
+        runs.filter_map(|run| shards.remove(&run.shard))
+            .cloned()
+            .collect()
     }
 
     /// Lists the sources, and gives those that have to be read, in order.
@@ -194,7 +232,10 @@ impl Update {
             let problem = "a collection cannot be added to another; add its source files";
             return Err(Error::parameter(problem).in_file(other.display()));
         }
-        let folders: Vec<_> = paths.filter(|it| it.is_dir()).map(Key::of).collect::<Result<_>>()?;
+        let folders: Vec<_> = paths
+            .filter(|it| it.is_dir())
+            .map(Key::of)
+            .collect::<Result<_>>()?;
         let mut inputs = BTreeMap::new();
         for input in self.indexer.reader.list(sources)? {
             let stream_key = Key::of_stream(self.contents.generation, self.streams);
@@ -203,27 +244,38 @@ impl Update {
             let stream = file.stamp.is_none().then_some(input.source);
             inputs.entry(file.key.clone()).or_insert((file, stream));
         }
-        if let Some(pattern) = self.indexer.path_attributes.as_ref().filter(|_| !inputs.is_empty()) {
+        if let Some(pattern) = self
+            .indexer
+            .path_attributes
+            .as_ref()
+            .filter(|_| !inputs.is_empty())
+        {
             pattern.check(inputs.values().map(|(file, _)| file.name()))?;
         }
         self.follow_moves(&inputs);
         let is_gone = |(key, it): &(&Key, &Indexed)| {
-            !inputs.contains_key(key) && folders.iter().any(|it| key.is_under(it)) && it.file.is_missing()
+            !inputs.contains_key(key)
+                && folders.iter().any(|it| key.is_under(it))
+                && it.file.is_missing()
         };
         self.changes.missing += self.sources.iter().filter(is_gone).count();
         let mut inputs: Vec<_> = inputs.into_values().collect();
         inputs.retain_mut(|(file, _)| self.has_changed(file));
         if !self.contents.shards.is_empty() {
-            self.indexer.check_settings(&self.contents.settings, &self.indexer.settings())?;
+            self.indexer
+                .check_settings(&self.contents.settings, &self.indexer.settings())?;
         }
         Ok(inputs)
     }
 
     /// When a project's folder is moved, its files keep the names that they are given by.
     fn follow_moves(&mut self, inputs: &BTreeMap<Key, Input>) {
-        let new = inputs.iter().filter(|(key, (_, stream))| stream.is_none() && !self.sources.contains_key(key));
+        let new = inputs
+            .iter()
+            .filter(|(key, (_, stream))| stream.is_none() && !self.sources.contains_key(key));
         let mut new: HashMap<_, _> = new.map(|(key, (file, _))| (file.name(), key)).collect();
-        let has_moved = |_: &Key, it: &mut Indexed| new.contains_key(it.file.name()) && it.file.is_missing();
+        let has_moved =
+            |_: &Key, it: &mut Indexed| new.contains_key(it.file.name()) && it.file.is_missing();
         let moved: Vec<_> = self.sources.extract_if(.., has_moved).collect();
         for (old_key, mut source) in moved {
             source.file.key = new.remove(source.file.name()).cloned().unwrap_or(old_key);
@@ -239,7 +291,7 @@ impl Update {
             file.attributes.clone_from(&old.file.attributes);
         }
         // Indexing a file again is also the way to make up for a shard that is lost.
-        
+
         if !file.is_same_as(old) || old.runs.iter().any(|run| self.lost.contains(&run.shard)) {
             return true;
         }

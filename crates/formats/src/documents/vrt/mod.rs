@@ -3,11 +3,11 @@
 mod tabs;
 mod tag;
 
-use std::{borrow::Cow, collections::HashSet, sync::LazyLock};
+use std::{borrow::Cow, sync::LazyLock};
 
 use quick_xml::{escape::unescape, events::attributes::Attributes};
 use tabs::Tabs;
-use tag::{BLANKS, Shape, Tag, inline_names};
+use tag::{BLANKS, Names, Shape, Tag};
 
 use super::File;
 use crate::{
@@ -22,20 +22,34 @@ const DECLARATION: &str = "!-- #vrt positional-attributes:";
 static NUMBERED: LazyLock<Vec<String>> =
     LazyLock::new(|| (1..=MAX_COLUMNS).map(|n| format!("column{n}")).collect());
 
-pub(super) fn read<'a>(file: &mut File<'a>, named_columns: Option<&'a [String]>) -> Result<()> {
+/// What holds from one line to the next.
+#[derive(Default)]
+pub(super) struct Carried {
+    /// The names of the columns, if the file has declared them.
+    declared: Option<Vec<String>>,
+    /// The open elements, each with whether it is the document.
+    open: Vec<(String, bool)>,
+    open_sentences: usize,
+    /// Only a file that has tokens outside sentences needs them.
+    names: Names,
+    in_segment: bool,
+    /// Whether a document has ended, so that more tokens need a new one.
+    after_document: bool,
+    is_glued: bool,
+}
+
+pub(super) fn read(file: &mut File, named_columns: Option<&[String]>) -> Result<()> {
+    let state = std::mem::take(&mut file.carried.vrt);
+    let declared = state.declared.clone();
     let mut reader = Reader {
-        columns: match named_columns {
+        columns: match named_columns.or(declared.as_deref()) {
             Some(names) => Columns::new(names.iter().map(String::as_str)),
             None => Columns::new(["word", "pos", "lemma"]),
         },
         heeds_declaration: named_columns.is_none(),
         layers: Vec::new(),
-        open: Vec::new(),
-        open_sentences: 0,
-        inline: None,
-        in_segment: false,
-        after_document: false,
-        is_glued: false,
+        has_seen_names: false,
+        state,
         file,
     };
     for line in reader.file.lines() {
@@ -73,27 +87,21 @@ impl<'a> Columns<'a> {
 }
 
 struct Reader<'a, 'f> {
-    file: &'f mut File<'a>,
+    file: &'a mut File<'f>,
     columns: Columns<'a>,
     heeds_declaration: bool,
     /// The latest token's values. It is kept only for its allocation.
     layers: Vec<(&'a str, &'a str)>,
-    /// The open elements, each with whether it is the document.
-    open: Vec<(Tag<'a>, bool)>,
-    open_sentences: usize,
-    /// Worked out only for a file that has tokens outside sentences.
-    inline: Option<HashSet<&'a str>>,
-    in_segment: bool,
-    /// Whether a document has ended, so that more tokens need a new one.
-    after_document: bool,
-    is_glued: bool,
+    /// Whether the names in this piece of the file have been looked at.
+    has_seen_names: bool,
+    state: Carried,
 }
 
 impl<'a> Reader<'a, '_> {
     fn tag(&mut self, tag: Tag<'a>, line: usize) -> Result<()> {
         match tag.shape {
             Shape::Remark => self.declare_columns(tag.content),
-            Shape::Empty if tag.name == "g" => self.is_glued = true,
+            Shape::Empty if tag.name == "g" => self.state.is_glued = true,
             Shape::Empty => {
                 self.report_start(tag, line, false)?;
                 self.file.sink.close_element(tag.name, 0);
@@ -109,22 +117,24 @@ impl<'a> Reader<'a, '_> {
             && self.heeds_declaration
         {
             let names = names.trim_end_matches("--").split_whitespace();
-            self.columns = Columns::new(names.map(|name| name.trim_end_matches('/')));
+            let names = names.map(|name| name.trim_end_matches('/'));
+            self.state.declared = Some(names.clone().map(String::from).collect());
+            self.columns = Columns::new(names);
         }
     }
 
     fn start(&mut self, tag: Tag<'a>, line: usize) -> Result<()> {
-        if self.open.len() == MAX_NESTING {
+        if self.state.open.len() == MAX_NESTING {
             let problem = format!("more than {MAX_NESTING} elements are open");
             return Err(self.file.text.error(line, problem));
         }
         self.end_segment_at(tag);
         let is_document = tag.is_document()
-            && self.open_sentences == 0
-            && !self.open.iter().any(|&(_, is_document)| is_document);
+            && self.state.open_sentences == 0
+            && !self.state.open.iter().any(|&(_, is_document)| is_document);
         self.report_start(tag, line, is_document)?;
-        self.open.push((tag, is_document));
-        self.open_sentences += usize::from(tag.is_sentence());
+        self.state.open.push((tag.name.into(), is_document));
+        self.state.open_sentences += usize::from(tag.is_sentence());
         Ok(())
     }
 
@@ -138,7 +148,7 @@ impl<'a> Reader<'a, '_> {
         if is_document {
             let id = pairs.iter().find(|&&(key, _)| key == "id");
             self.file.start_document(id.map(|&(_, id)| id));
-            self.after_document = false;
+            self.state.after_document = false;
         }
         self.file.sink.open_element(tag.name, &pairs, 0);
         Ok(())
@@ -146,27 +156,33 @@ impl<'a> Reader<'a, '_> {
 
     /// Closes the innermost element of a name. Regions may overlap, so others stay open.
     fn end(&mut self, tag: Tag<'a>, line: usize) -> Result<()> {
-        let Some(at) = self.open.iter().rposition(|(it, _)| it.name == tag.name) else {
+        let Some(at) = self
+            .state
+            .open
+            .iter()
+            .rposition(|(name, _)| name == tag.name)
+        else {
             let problem = format!("`</{}>` closes nothing", tag.name);
             return Err(self.file.text.error(line, problem));
         };
         self.end_segment_at(tag);
         self.file.sink.close_element(tag.name, 0);
-        self.after_document |= self.open.remove(at).1;
-        self.open_sentences -= usize::from(tag.is_sentence());
+        self.state.after_document |= self.state.open.remove(at).1;
+        self.state.open_sentences -= usize::from(tag.is_sentence());
         Ok(())
     }
 
     /// A segment is a sentence or, outside sentences, the tokens between two tags of blocks.
     fn end_segment_at(&mut self, tag: Tag) {
-        if !self.in_segment {
+        if !self.state.in_segment {
             return;
         }
         let is_boundary = tag.is_sentence()
-            || self.open_sentences == 0 && {
-                let text = self.file.text;
-                let inline = self.inline.get_or_insert_with(|| inline_names(text.raw()));
-                !inline.contains(tag.name)
+            || self.state.open_sentences == 0 && {
+                if !std::mem::replace(&mut self.has_seen_names, true) {
+                    self.state.names.learn(self.file.text.raw());
+                }
+                !self.state.names.is_inline(tag.name)
             };
         if is_boundary {
             self.end_segment();
@@ -174,8 +190,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn end_segment(&mut self) {
-        if std::mem::take(&mut self.in_segment) {
-            if self.open_sentences > 0 {
+        if std::mem::take(&mut self.state.in_segment) {
+            if self.state.open_sentences > 0 {
                 self.file.sink.end_sentence();
             }
             self.file.sink.end_segment();
@@ -183,25 +199,25 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn blank_line(&mut self) {
-        if self.open.is_empty() {
+        if self.state.open.is_empty() {
             self.end_segment();
         }
     }
 
     fn start_segment(&mut self, line: usize) {
-        self.in_segment = true;
-        if std::mem::take(&mut self.after_document) {
+        self.state.in_segment = true;
+        if std::mem::take(&mut self.state.after_document) {
             self.file.start_document(None);
         }
         self.file.document().set_line(line);
     }
 
     fn token(&mut self, line: &'a str, number: usize) -> Result<()> {
-        if !self.in_segment {
+        if !self.state.in_segment {
             self.start_segment(number);
         }
         let (word, has_entity) = self.split(line, number)?;
-        let space_before = !std::mem::take(&mut self.is_glued);
+        let space_before = !std::mem::take(&mut self.state.is_glued);
         let mut push = |word: &str, layers: &[(&str, &str)]| {
             self.file.sink.push_token(Token {
                 word,
@@ -258,9 +274,13 @@ impl<'a> Reader<'a, '_> {
 
     /// No element reaches into the next file.
     fn finish(mut self) {
+        if !self.file.is_last {
+            self.file.carried.vrt = self.state;
+            return;
+        }
         self.end_segment();
-        for (tag, _) in self.open.iter().rev() {
-            self.file.sink.close_element(tag.name, 0);
+        for (name, _) in self.state.open.iter().rev() {
+            self.file.sink.close_element(name, 0);
         }
     }
 }

@@ -86,9 +86,28 @@ impl<'a> Tag<'a> {
     }
 }
 
-/// The names of the elements that stand in running text: somewhere in the file, one begins just
-/// after a token or ends just before one. Those that ever hold a sentence or a block do not count.
-pub(super) fn inline_names(text: &str) -> HashSet<&str> {
+/// What the text so far shows of the names of elements.
+#[derive(Default)]
+pub(super) struct Names {
+    inline: HashSet<String>,
+    blocks: HashSet<String>,
+}
+
+impl Names {
+    /// Whether they stand in running text. Those that ever hold a sentence or a block do not.
+    pub fn is_inline(&self, name: &str) -> bool {
+        self.inline.contains(name) && !self.blocks.contains(name)
+    }
+
+    pub fn learn(&mut self, text: &str) {
+        let [inline, blocks] = inline_names_and_blocks(text);
+        self.inline.extend(inline.into_iter().map(String::from));
+        self.blocks.extend(blocks.into_iter().map(String::from));
+    }
+}
+
+/// An element is inline if one of its name begins just after a token, or ends just before one.
+fn inline_names_and_blocks(text: &str) -> [HashSet<&str>; 2] {
     let (mut inline, mut blocks) = (HashSet::new(), HashSet::new());
     let mut open = Vec::new();
     let (mut after_token, mut just_closed) = (false, None);
@@ -116,5 +135,5 @@ pub(super) fn inline_names(text: &str) -> HashSet<&str> {
             Shape::Empty | Shape::Remark => {}
         }
     }
-    &inline - &blocks
+    [inline, blocks]
 }
