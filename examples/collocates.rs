@@ -54,8 +54,8 @@ fn main() -> ExitCode {
         } else {
             Query::parse(&args.query)
         }?;
-        let view = args.input.view()?;
-        let mut hits = query.find_with(&view, &Limits::new().progress(cli::progress()))?;
+        let text = args.input.text()?;
+        let mut hits = query.find_with(&text, &Limits::new().progress(cli::progress()))?;
         if let Some(label) = &args.around {
             hits = hits.focus(label)?;
         }
@@ -63,11 +63,11 @@ fn main() -> ExitCode {
             left: args.left.unwrap_or(args.window),
             right: args.right.unwrap_or(args.window),
         };
-        let mut finder = configure!(Collocates::new(), args, view).window(window);
+        let mut finder = configure!(Collocates::new(), args, text).window(window);
         if !args.tags.is_empty() {
             finder = finder.tags("pos", &args.tags);
         }
-        let collocates = finder.of(&view, hits.spans())?;
+        let collocates = finder.of(&text, &hits)?;
 
         if args.positions {
             return args.output.print_list(&collocates.with_positions());

@@ -45,25 +45,25 @@ struct Args {
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
-        let view = args.input.view()?;
-        let finder = configure!(Keywords::new(), args, view).min_documents(args.min_documents);
+        let text = args.input.text()?;
+        let finder = configure!(Keywords::new(), args, text).min_documents(args.min_documents);
         let keywords = match &args.reference {
-            Some(path) => match cli::reference(path, &args.input.read, &view)? {
-                Reference::List(list) => finder.find_in_list(&view, &list)?,
-                Reference::Corpus(corpus) => finder.find(&view, corpus)?,
+            Some(path) => match cli::reference(path, &args.input.read, &text)? {
+                Reference::List(list) => finder.find_in_list(&text, &list)?,
+                Reference::Corpus(corpus) => finder.find(&text, corpus)?,
             },
             None => {
                 // Text that meets both --where and --against belongs to the first.
                 let conditions = args.against.iter().filter(|&it| it != "rest");
-                finder.find(&view, view.complement().subcorpus(conditions)?)?
+                finder.find(&text, text.complement().subcorpus(conditions)?)?
             }
         };
         if !args.dispersion {
             return args.output.print_list(&keywords);
         }
-        let parts = Parts::documents(&view);
+        let parts = Parts::documents(&text);
         let rows = keywords.iter().map(|keyword| {
-            let spread = parts.dispersion(view.index().phrase([&keyword.word]).positions());
+            let spread = parts.of_phrase([&keyword.word]);
             let mut cells = keyword.cells().as_ref().to_vec();
             cells.extend(row![spread.range, spread.juilland_d, spread.gries_dp]);
             cells

@@ -10,7 +10,7 @@ use lexometry::{
     association::{Flaw, GoodExamples},
     base::Tabular,
     concordance::{AttributeOrder, Concordance, Context, Edit, Fuzzy, Key, Limits, Line, Query},
-    corpus_index::{Corpus, View},
+    corpus_index::{Collection, View},
 };
 
 /// Search a corpus and show each hit in its context.
@@ -183,14 +183,20 @@ impl Args {
 
     /// What to search, and any translation of it. Raw text is searched by character, so no word
     /// segmenter's mistake can hide a hit.
-    fn sides(&self) -> Result<(Corpus, Option<View>)> {
+    fn sides(&self) -> Result<(Collection, Option<View>)> {
         let CorpusArgs { paths, read, .. } = self.input.clone();
         if !self.is_bitext() {
+            match self.input.collection(false)? {
+                // Good examples are judged by all the text, if that fits in one corpus.
+                Some(text) if self.good_examples && text.whole().check_fits().is_err() => {
+                    return Ok((text.to_view()?.into(), None));
+                }
+                Some(text) if !self.good_examples => return Ok((text, None)),
+                _ => {}
+            }
             let reader = read.reader(read.lang.as_ref())?.whole_words(false);
-            return Ok((
-                self.input.corpus_by(reader.keep_offsets(self.is_json()))?,
-                None,
-            ));
+            let corpus = self.input.corpus_by(reader.keep_offsets(self.is_json()))?;
+            return Ok((self.input.view_of(&corpus)?.into(), None));
         }
         let reader = read.bitext_reader()?.whole_words(false);
         let mut bitext = BitextArgs { paths, read }.bitext_by(reader)?;
@@ -200,7 +206,10 @@ impl Args {
         let source = self
             .input
             .with_path_attributes(bitext.source().corpus().clone())?;
-        Ok((source, Some(bitext.target().clone())))
+        Ok((
+            self.input.view_of(&source)?.into(),
+            Some(bitext.target().clone()),
+        ))
     }
 
     /// Where hits are shown as they come, those beyond the page are only counted.
@@ -224,8 +233,8 @@ impl Args {
 
     fn search(&self) -> Result<Concordance> {
         let query = self.query()?;
-        let (corpus, translation) = self.sides()?;
-        let mut hits = query.find_with(self.input.view_of(&corpus)?, &self.limits())?;
+        let (text, translation) = self.sides()?;
+        let mut hits = query.find_with(text, &self.limits())?;
         if let Some(other_side) = translation {
             hits = hits.translated_by(other_side)?;
         }

@@ -6,9 +6,8 @@ use clap::Parser;
 use cli::{CorpusArgs, OutputArgs, Result, ScoreArgs, configure};
 use lexometry::{
     association::{Measure, Ngrams, Pairs},
-    corpus_index::View,
+    corpus_index::Collection,
 };
-use rayon::iter::ParallelIterator;
 
 /// List the n-grams of a corpus, ranked by the measure at their weakest split.
 #[derive(Parser)]
@@ -39,10 +38,10 @@ struct Args {
 fn main() -> ExitCode {
     cli::run(|args: Args| {
         check_flags(&args)?;
-        let view = args.input.view()?;
+        let text = args.input.text()?;
         match args.window {
-            Some(window) => pairs(&args, &view, window),
-            None => ngrams(&args, &view),
+            Some(window) => pairs(&args, &text, window),
+            None => ngrams(&args, &text),
         }
     })
 }
@@ -60,17 +59,17 @@ fn check_flags(args: &Args) -> Result<()> {
     ])
 }
 
-fn pairs(args: &Args, view: &View, window: usize) -> Result<()> {
-    let finder = configure!(Pairs::new(), args, view).window(window);
-    let pairs = finder.progress(cli::progress()).find(view)?;
+fn pairs(args: &Args, text: &Collection, window: usize) -> Result<()> {
+    let finder = configure!(Pairs::new(), args, text).window(window);
+    let pairs = finder.progress(cli::progress()).find(text)?;
     if args.count {
         return cli::print_count(pairs.total());
     }
     args.output.print_list(&pairs)
 }
 
-fn ngrams(args: &Args, view: &View) -> Result<()> {
-    let mut finder = configure!(Ngrams::new(), args, view)
+fn ngrams(args: &Args, text: &Collection) -> Result<()> {
+    let mut finder = configure!(Ngrams::new(), args, text)
         .maximal(args.maximal)
         .progress(cli::progress());
     if let Some(min_len) = args.min_len {
@@ -84,7 +83,7 @@ fn ngrams(args: &Args, view: &View) -> Result<()> {
         finder = finder.measure(Measure::Frequency);
     }
     if args.count {
-        return cli::print_count(finder.occurrences(view)?.count());
+        return cli::print_count(finder.count(text)?);
     }
-    args.output.print_list(&finder.find(view)?)
+    args.output.print_list(&finder.find(text)?)
 }

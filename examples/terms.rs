@@ -7,7 +7,7 @@ use cli::{CorpusArgs, OutputArgs, Reference, Result};
 use lexometry::{
     base::Record,
     concordance::Query,
-    corpus_index::{Span, View},
+    corpus_index::{Collection, Span, View},
     termextract::{
         KeywordUnits, LanguageFilter, Ranking, TemplateExtractor, TermClassifier, TermExtractor,
         TermFeatures, UnitCount, UnitExtractor, UnitOrder,
@@ -99,24 +99,25 @@ fn main() -> ExitCode {
             Some(path) => Some(LanguageFilter::parse(&args.input.read.text(path)?)?),
             None => None,
         };
-        let view = args.input.view()?;
-        cli::check_language(&view);
+        let text = args.input.text()?;
+        cli::check_language(text.largest_shard());
+        let view = || text.to_view();
         match args.method {
-            Method::Ranker | Method::CValue => terms(&args, &view, filter),
-            Method::Frasse1 => units(&args, &view, filter, UnitExtractor::frasse_1()),
+            Method::Ranker | Method::CValue => terms(&args, &text, filter),
+            Method::Frasse1 => units(&args, &view()?, filter, UnitExtractor::frasse_1()),
             Method::Frasse2 => units(
                 &args,
-                &view,
+                &view()?,
                 filter,
                 UnitExtractor::new().min_entropy(args.min_entropy),
             ),
             Method::Templates => {
                 let templates = TemplateExtractor::new()
                     .min_frequency(args.min_frequency.unwrap_or(3))
-                    .extract(&view)?;
+                    .extract(&view()?)?;
                 args.output.print_list(templates.as_slice())
             }
-            Method::MinimumUnits | Method::MaximumUnits => keyword_units(&args, &view, filter),
+            Method::MinimumUnits | Method::MaximumUnits => keyword_units(&args, &view()?, filter),
         }
     })
 }
@@ -153,7 +154,7 @@ fn check_flags(args: &Args) -> Result<()> {
     ])
 }
 
-fn terms(args: &Args, view: &View, filter: Option<LanguageFilter>) -> Result<()> {
+fn terms(args: &Args, text: &Collection, filter: Option<LanguageFilter>) -> Result<()> {
     let mut extractor = TermExtractor::new()
         .min_frequency(args.min_frequency.unwrap_or(1))
         .min_len(args.min_len)
@@ -164,7 +165,7 @@ fn terms(args: &Args, view: &View, filter: Option<LanguageFilter>) -> Result<()>
         extractor = extractor.filter(filter);
     }
     if let Some(path) = &args.reference {
-        extractor = match cli::reference(path, &args.input.read, view)? {
+        extractor = match cli::reference(path, &args.input.read, text)? {
             Reference::List(list) => extractor.reference(list),
             Reference::Corpus(corpus) => extractor.reference_corpus(corpus)?,
         };
@@ -175,16 +176,21 @@ fn terms(args: &Args, view: &View, filter: Option<LanguageFilter>) -> Result<()>
     let ranking = match &args.model {
         Some(path) => Ranking::Classifier(TermClassifier::open(path)?),
         None if args.train.len() + args.train_terms.len() > 0 => {
-            Ranking::Classifier(train(args, view, &extractor)?)
+            Ranking::Classifier(train(args, text, &extractor)?)
         }
         None if args.method == Method::CValue => Ranking::CValue,
         None => Ranking::Formula,
     };
-    let terms = extractor.ranking(ranking).extract(view)?;
-    print(args, view, &terms, terms.total, |term| &term.spans)
+    let extractor = extractor.ranking(ranking);
+    if !args.positions {
+        return args.output.print_list(&extractor.extract(text)?);
+    }
+    let view = text.to_view()?;
+    let terms = extractor.extract(&view)?;
+    print(args, &view, &terms, terms.total, |term| &term.spans)
 }
 
-fn train(args: &Args, view: &View, extractor: &TermExtractor) -> Result<TermClassifier> {
+fn train(args: &Args, text: &Collection, extractor: &TermExtractor) -> Result<TermClassifier> {
     let read = &args.input.read;
     cli::ensure!(
         args.train.len().max(1) == args.train_terms.len(),
@@ -192,11 +198,11 @@ fn train(args: &Args, view: &View, extractor: &TermExtractor) -> Result<TermClas
     );
     let mut views = Vec::new();
     for path in &args.train {
-        let reader = read.reader(view.corpus().language())?;
+        let reader = read.reader(text.language())?;
         views.push(reader.read([cli::source(path)])?.view());
     }
     if views.is_empty() {
-        views.push(view.clone());
+        views.push(text.to_view()?);
     }
     let lists = args
         .train_terms

@@ -95,18 +95,18 @@ impl Args {
 fn main() -> ExitCode {
     cli::run(|args: Args| {
         check_flags(&args)?;
-        let view = args.corpus.view()?;
+        let text = args.corpus.text()?;
         if let Some(word) = &args.similar {
             let vectors = args
                 .contexts()
                 .min_frequency(args.min_frequency)
-                .build(&view)?;
-            let similar = vectors.nearest(&view.form(word), usize::MAX);
+                .build(&text)?;
+            let similar = vectors.nearest(&text.form(word), usize::MAX);
             let similar = similar.with_context(|| format!("`{word}` is absent or too rare"))?;
             let rows = similar.into_iter().map(|(word, cosine)| row![word, cosine]);
             return args.output.print(&["word", "score"], rows);
         }
-        let classes = args.clusterer().cluster(&view)?;
+        let classes = args.clusterer().cluster(&text)?;
         if let Some(path) = &args.paths_file {
             cli::write_file(path, |out| classes.write_paths(out))?;
         }

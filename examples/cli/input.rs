@@ -8,8 +8,8 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use lexometry::corpus_index::{
-    Bitext, BitextFormat, BitextReader, Case, Corpus, Encoding, Format, Language, PathPattern,
-    Quoting, Reader, Source, Text, Tokenizer, View,
+    Bitext, BitextFormat, BitextReader, Case, Collection, Corpus, Encoding, Format, Language,
+    PathPattern, Quoting, Reader, Source, Text, Tokenizer, View,
     tokenizer::{Characters, Icu, Jieba, UnicodeWords, Vibrato, WhiteSpace},
 };
 
@@ -203,6 +203,35 @@ impl ReadArgs {
         })
     }
 
+    /// The collection at a path, unless that is no collection, or its text has to be split anew.
+    pub fn collection(
+        &self,
+        path: &Path,
+        language: Option<&Language>,
+        in_words: bool,
+    ) -> Result<Option<Collection>> {
+        if !Collection::is_at(path) {
+            return Ok(None);
+        }
+        let mut text = Collection::open(path)?;
+        if let Some(language) = language.filter(|&it| in_words && text.language() != Some(it)) {
+            text = text.with_language(language.clone());
+        }
+        let shard = text.largest_shard();
+        let is_ready = !in_words
+            || !shard.corpus().is_raw()
+            || match self.tokenizer(text.language())? {
+                Some(chosen) => chosen.name() == shard.corpus().tokenizer(),
+                None => text.language().is_none() || shard.is_in_words()?,
+            };
+        if !is_ready {
+            let advice =
+                "its text has to be split into other words; index it with --lang and --words";
+            text.check_fits().context(advice)?;
+        }
+        Ok(is_ready.then_some(text))
+    }
+
     /// The reader for bitexts.
     pub fn bitext_reader(&self) -> Result<BitextReader> {
         ensure!(
@@ -240,7 +269,7 @@ impl ReadArgs {
 /// `CORPUS...`, and the part and layer of it to work on.
 #[derive(Args, Clone, Debug)]
 pub struct CorpusArgs {
-    /// Files, folders, `-` for standard input, or a saved index (.lxm)
+    /// Files, folders, `-` for standard input, a saved index (.lxm) or a collection (.lxc)
     #[arg(value_name = "CORPUS", required = true)]
     pub paths: Vec<PathBuf>,
     /// Use only text whose attribute meets KEY=VALUE, KEY!=VALUE, KEY>=VALUE, KEY<=VALUE or
@@ -277,9 +306,9 @@ impl CorpusArgs {
     pub fn corpus_by(&self, reader: Reader) -> Result<Corpus> {
         self.with_path_attributes(match (&self.paths[..], self.map) {
             // SAFETY: by asking for --map, the user promises an intact file that stays as it is.
-            ([path], true) => unsafe { Corpus::map(path) }?,
-            (_, true) => bail!("--map takes one saved index"),
-            (paths, false) => reader.read(paths.iter().map(|path| source(path)))?,
+            ([path], true) if !Collection::is_at(path) => unsafe { Corpus::map(path) }?,
+            ([_, _, ..], true) => bail!("--map takes one saved index"),
+            (paths, _) => reader.read(paths.iter().map(|path| source(path)))?,
         })
     }
 
@@ -289,24 +318,53 @@ impl CorpusArgs {
             return Ok(corpus);
         };
         let corpus = corpus.with_path_attributes(pattern)?;
-        let paths = corpus.files().into_iter().flat_map(|files| files.values());
-        for path in paths.filter(|path| pattern.values(path).is_none()) {
-            crate::note(format_args!(
-                "warning: {path} does not fit --path-attributes"
-            ));
-        }
+        note_misfits(pattern, Collection::from(&corpus).files());
         Ok(corpus)
     }
 
-    /// The corpus as `--where`, `--layer` and `--case-sensitive` see it.
+    /// The corpus or collection as `--where`, `--layer` and `--case-sensitive` see it.
+    pub fn text(&self) -> Result<Collection> {
+        refuse_bitext_flags()?;
+        self.collection(true)?
+            .map_or_else(|| Ok(self.view_of(&self.corpus()?)?.into()), Ok)
+    }
+
+    /// Like [`text`](Self::text), if the input is one collection that can be used as it is.
+    pub fn collection(&self, in_words: bool) -> Result<Option<Collection>> {
+        let [path] = &self.paths[..] else {
+            return Ok(None);
+        };
+        let Some(mut text) = self
+            .read
+            .collection(path, self.read.lang.as_ref(), in_words)?
+        else {
+            return Ok(None);
+        };
+        if let Some(pattern) = &self.path_attributes {
+            text = text.with_path_attributes(pattern)?;
+            note_misfits(pattern, text.files());
+        }
+        let text = text.case(self.read.case()).layer(&self.layer)?;
+        Ok(Some(text.subcorpus(&self.conditions)?))
+    }
+
+    /// Like [`text`](Self::text), for work that needs one corpus.
     pub fn view(&self) -> Result<View> {
-        self.view_of(&self.corpus()?)
+        Ok(self.text()?.to_view()?)
     }
 
     /// Any corpus as `--where`, `--layer` and `--case-sensitive` see it.
     pub fn view_of(&self, corpus: &Corpus) -> Result<View> {
         let view = corpus.view().case(self.read.case()).layer(&self.layer)?;
         Ok(view.subcorpus(&self.conditions)?)
+    }
+}
+
+fn note_misfits<'a>(pattern: &PathPattern, paths: impl Iterator<Item = &'a str>) {
+    for path in paths.filter(|path| pattern.values(path).is_none()) {
+        crate::note(format_args!(
+            "warning: {path} does not fit --path-attributes"
+        ));
     }
 }
 

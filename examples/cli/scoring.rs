@@ -7,7 +7,7 @@ use clap::Args;
 use lexometry::{
     association::{FrequencyList, Measure, StopWords},
     base::table::Sheet,
-    corpus_index::{Format, View},
+    corpus_index::{Collection, Format},
 };
 
 use crate::ReadArgs;
@@ -36,15 +36,13 @@ pub struct ScoreArgs {
 
 impl ScoreArgs {
     /// The words to leave out.
-    pub fn stop_words(&self, read: &ReadArgs, view: &View) -> Result<StopWords> {
+    pub fn stop_words(&self, read: &ReadArgs, text: &Collection) -> Result<StopWords> {
         Ok(match &self.stop_words {
             Some(path) => StopWords::parse(&read.text(path)?),
             None if self.no_stop_words => {
-                view.corpus()
-                    .language()
-                    .context("--no-stop-words needs --lang")?;
-                crate::check_language(view);
-                view.stop_words()
+                text.language().context("--no-stop-words needs --lang")?;
+                crate::check_language(text.largest_shard());
+                text.stop_words()
             }
             None => StopWords::default(),
         })
@@ -54,12 +52,12 @@ impl ScoreArgs {
 /// Applies [`ScoreArgs`] and `--top` to any of the finders, which have setters of the same names.
 #[macro_export]
 macro_rules! configure {
-    ($finder:expr, $args:expr, $view:expr) => {
+    ($finder:expr, $args:expr, $text:expr) => {
         $finder
             .measure($args.score.measure)
             .min_frequency($args.score.min_frequency)
             .keep_punctuation($args.score.keep_punctuation)
-            .stop_words($args.score.stop_words(&$args.input.read, &$view)?)
+            .stop_words($args.score.stop_words(&$args.input.read, &$text)?)
             .top($args.output.limit())
     };
 }
@@ -69,18 +67,27 @@ pub enum Reference {
     /// A table of words and counts.
     List(FrequencyList),
     /// Anything else, on the layer and in the case of the corpus that it is compared with.
-    Corpus(View),
+    Corpus(Collection),
 }
 
-/// Reads a reference for the view `like`.
-pub fn reference(path: &Path, read: &ReadArgs, like: &View) -> Result<Reference> {
+/// Reads a reference for the text `like`.
+pub fn reference(path: &Path, read: &ReadArgs, like: &Collection) -> Result<Reference> {
     if let Some(list) = frequency_list(path, read)? {
         return Ok(Reference::List(list));
     }
-    let language = like.corpus().language();
-    let corpus = read.reader(language)?.read([crate::source(path)])?;
-    let view = read.in_words(corpus, language)?.view().case(read.case());
-    Ok(Reference::Corpus(view.layer(like.layer_name())?))
+    let language = like.language();
+    let text = match read.collection(path, language, true)? {
+        Some(collection) => collection,
+        None => read
+            .in_words(
+                read.reader(language)?.read([crate::source(path)])?,
+                language,
+            )?
+            .into(),
+    };
+    Ok(Reference::Corpus(
+        text.case(read.case()).layer(like.layer_name())?,
+    ))
 }
 
 /// The frequency list in a file; `None` if the path holds a corpus instead.

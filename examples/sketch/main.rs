@@ -9,7 +9,7 @@ use cli::{CorpusArgs, OutputArgs, Result, ensure};
 use lexometry::{
     association::{SketchGrammar, Sketcher},
     base::Tabular,
-    corpus_index::{Corpus, Reader},
+    corpus_index::{Collection, Reader},
     rulesel::Tagger,
 };
 
@@ -65,16 +65,16 @@ struct Args {
 fn main() -> ExitCode {
     cli::run(|args: Args| {
         let sketcher = args.sketcher()?;
-        let (lemma, view) = (&args.lemma, sketcher.view().clone());
+        let (lemma, text) = (&args.lemma, sketcher.text().clone());
         for word in args
             .versus
             .iter()
             .chain([lemma])
-            .filter(|word| view.id(word).is_none())
+            .filter(|word| text.whole().frequency(word) == 0)
         {
             cli::note(format_args!(
                 "warning: `{word}` is not a {} of this corpus",
-                view.layer_name()
+                text.layer_name()
             ));
         }
         let title = args
@@ -93,7 +93,7 @@ fn main() -> ExitCode {
             args.print_rows(&rows)
         } else {
             let rows = args.limited(sketcher).sketch(lemma)?;
-            args.write_page(|| page::sketch(&title, &rows, &view))?;
+            args.write_page(|| page::sketch(&title, &rows, &text))?;
             args.print_rows(&rows)
         }
     })
@@ -105,25 +105,24 @@ impl Args {
             Some(path) => Some(SketchGrammar::parse(&self.input.read.text(path)?)?),
             None => self.from_tags.then(SketchGrammar::universal),
         };
-        let view = self.input.view_of(&self.tagged_corpus()?)?;
-        let sketcher = Sketcher::new(view)
+        let sketcher = Sketcher::new(self.tagged_text()?)
             .min_frequency(self.min_frequency)
             .progress(cli::progress());
         let sketcher = self.pos.iter().fold(sketcher, |it, tag| it.pos(tag));
         Ok(grammar.into_iter().fold(sketcher, Sketcher::grammar))
     }
 
-    fn tagged_corpus(&self) -> Result<Corpus> {
-        let corpus = self.input.corpus()?;
+    fn tagged_text(&self) -> Result<Collection> {
         let tagger = match (&self.model, &self.train[..]) {
             (Some(path), _) => Tagger::open(path)?,
             (None, []) => {
-                let is_raw = corpus.layers().len() == 1 && self.grammar.is_none();
+                let text = self.input.text()?;
+                let is_raw = text.layers().len() == 1 && self.grammar.is_none();
                 ensure!(
                     !is_raw,
                     "the corpus has no tags; name a treebank with --train FILE.conllu"
                 );
-                return Ok(corpus);
+                return Ok(text);
             }
             (None, paths) => {
                 let reader = Reader::new().format("conllu".parse()?);
@@ -133,7 +132,10 @@ impl Args {
                     .train(&treebank)?
             }
         };
-        Ok(tagger.tag(&corpus)?)
+        Ok(self
+            .input
+            .view_of(&tagger.tag(&self.input.corpus()?)?)?
+            .into())
     }
 
     fn limited(&self, sketcher: Sketcher) -> Sketcher {
@@ -157,11 +159,11 @@ impl Args {
     }
 
     fn print_lines(&self, sketcher: Sketcher, relation: &str, collocate: &str) -> Result<()> {
-        let view = sketcher.view().clone();
+        let text = sketcher.text().clone();
         let rows = sketcher.min_frequency(1).sketch(&self.lemma)?;
         let mut own = rows.iter().filter(|row| row.relation == relation);
-        match own.find(|row| view.id(&row.collocate) == view.id(collocate)) {
-            Some(row) => self.output.print_list(&row.concordance(view)?),
+        match own.find(|row| text.form(&row.collocate) == text.form(collocate)) {
+            Some(row) => self.output.print_list(&row.concordance(text)?),
             None => cli::bail!("the sketch has no row `{relation} {collocate}`"),
         }
     }

@@ -8,7 +8,7 @@ use lexometry::{
     association::{SimilarWord, SketchDifference, SketchRow},
     base::escape::xml,
     concordance::{Context, Line},
-    corpus_index::View,
+    corpus_index::Collection,
 };
 
 const STYLE: &str = include_str!("page.css");
@@ -18,14 +18,14 @@ const CONTEXT: usize = 10;
 /// A difference of logDice from which a row has its whole colour.
 const FULL_LEAN: f64 = 4.0;
 
-pub fn sketch(title: &str, rows: &[SketchRow], view: &View) -> Result<String> {
+pub fn sketch(title: &str, rows: &[SketchRow], text: &Collection) -> Result<String> {
     let mut cards = String::new();
     for rows in rows.chunk_by(|a, b| a.relation == b.relation) {
         let mut body = String::from(
             "<div class=\"row names\"><b></b><span>count</span><span>score</span></div>\n",
         );
         for row in rows {
-            body += &collocate(row, view)?;
+            body += &collocate(row, text)?;
         }
         cards += &card(
             "",
@@ -39,9 +39,9 @@ pub fn sketch(title: &str, rows: &[SketchRow], view: &View) -> Result<String> {
     Ok(html(title, subtitle, STYLE, &cards))
 }
 
-fn collocate(row: &SketchRow, view: &View) -> Result<String> {
+fn collocate(row: &SketchRow, text: &Collection) -> Result<String> {
     let hits = row
-        .concordance(view)?
+        .concordance(text)?
         .sample(LINES, 0)
         .context(Context::Tokens(CONTEXT));
     let item = |line: Line| {
@@ -52,7 +52,11 @@ fn collocate(row: &SketchRow, view: &View) -> Result<String> {
             &line.right(),
         ]
         .map(xml);
-        let is_joined = !right.is_empty() && !view.stream().space_before(line.hit.span.end);
+        let is_joined = !right.is_empty()
+            && !lines
+                .view_of(line.hit)
+                .stream()
+                .space_before(line.hit.span.end);
         let space = if is_joined { "" } else { " " };
         format!("<li title=\"{document}\">{left} <mark>{hit}</mark>{space}{right}")
     };

@@ -9,7 +9,7 @@ use cli::{CorpusArgs, OutputArgs, Result};
 use lexometry::{
     association::{Period, Timeline, Trends},
     concordance::{Limits, Query},
-    corpus_index::View,
+    corpus_index::Collection,
 };
 
 /// List the words that rise or fall most over time, or follow one query.
@@ -51,10 +51,10 @@ struct Args {
 
 fn main() -> ExitCode {
     cli::run(|args: Args| {
-        let view = args.input.view()?;
+        let text = args.input.text()?;
         let timeline = match args.period {
-            Some(period) => Timeline::by(&view, &args.by, period)?,
-            None => Timeline::new(&view, &args.by)?,
+            Some(period) => Timeline::by(&text, &args.by, period)?,
+            None => Timeline::new(&text, &args.by)?,
         };
         if let tokens @ 1.. = timeline.undated_tokens() {
             cli::note(format_args!(
@@ -63,28 +63,28 @@ fn main() -> ExitCode {
             ));
         }
         match &args.query {
-            Some(query) => args.follow(query, &view, &timeline),
-            None => args.list_words(&view, &timeline),
+            Some(query) => args.follow(query, &text, &timeline),
+            None => args.list_words(&text, &timeline),
         }
     })
 }
 
 impl Args {
-    fn follow(&self, text: &str, view: &View, timeline: &Timeline) -> Result<()> {
+    fn follow(&self, wording: &str, text: &Collection, timeline: &Timeline) -> Result<()> {
         let query = if self.cql {
-            Query::cql(text)
+            Query::cql(wording)
         } else {
-            Query::parse(text)
+            Query::parse(wording)
         }?;
-        let hits = query.find_with(view, &Limits::new().progress(cli::progress()))?;
-        let rates = timeline.rates(hits.spans());
-        self.write_page(|| page::rates(text, &self.by, &rates))?;
+        let hits = query.find_with(text, &Limits::new().progress(cli::progress()))?;
+        let rates = timeline.rates(&hits)?;
+        self.write_page(|| page::rates(wording, &self.by, &rates))?;
         // A series that is cut short would mislead.
         let all = self.output.top.is_none();
         OutputArgs { all, ..self.output }.print_list(&rates)
     }
 
-    fn list_words(&self, view: &View, timeline: &Timeline) -> Result<()> {
+    fn list_words(&self, text: &Collection, timeline: &Timeline) -> Result<()> {
         let mut finder = Trends::new()
             .min_frequency(self.min_frequency)
             .relative(self.relative)
@@ -92,7 +92,7 @@ impl Args {
             .top(self.output.limit())
             .progress(cli::progress());
         if self.no_stop_words {
-            finder = finder.stop_words(view.stop_words());
+            finder = finder.stop_words(text.stop_words());
         }
         let trends = finder.find(timeline)?;
         self.write_page(|| page::words(&self.by, &trends, timeline, self.relative))?;

@@ -1,8 +1,11 @@
 //! How evenly occurrences are spread over a corpus.
 
 use lexometry_base::{Cell, Record, row};
-use lexometry_corpus_index::{Position, View};
+use lexometry_concordance::Hits;
+use lexometry_corpus_index::{Collection, Position, Span};
 use serde::{Deserialize, Serialize};
+
+use crate::Result;
 
 /// Three measures of spread.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,76 +29,103 @@ impl Record for Dispersion {
     }
 }
 
-/// A view cut into parts, over which to measure [`Dispersion`].
+/// A text cut into parts, over which to measure [`Dispersion`].
 ///
 /// ```
 /// # use lexometry_association::Parts;
 /// # use lexometry_corpus_index::Corpus;
 /// let view = Corpus::from_documents([("one", "a b b b"), ("two", "a c c c")])?.view();
-/// let spread = |word| Parts::documents(&view).dispersion(view.index().phrase([word]).positions());
+/// let spread = |word| Parts::documents(&view).of_phrase([word]);
 /// assert_eq!((spread("a").range, spread("a").juilland_d, spread("a").gries_dp), (2, 1.0, 0.0));
 /// assert_eq!((spread("b").range, spread("b").juilland_d, spread("b").gries_dp), (1, 0.0, 0.5));
 /// # Ok::<(), lexometry_association::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Parts {
-    view: View,
+    text: Collection,
     parts: Vec<Part>,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Part {
-    start: Position,
+    /// The number of its first token in the whole text.
+    start: usize,
     /// How many of the view's tokens it has.
     len: usize,
 }
 
 impl Parts {
-    /// A part for each document that has tokens in the view.
-    pub fn documents(view: impl Into<View>) -> Self {
-        let view = view.into();
-        let mut parts = Vec::<Part>::new();
-        let mut current = None;
-        for segment in view.segments().filter(|segment| !segment.is_empty()) {
-            let document = Some(view.corpus().document_at(segment.start));
-            match parts.last_mut() {
-                Some(part) if current == document => part.len += segment.len(),
-                _ => parts.push(Part {
-                    start: segment.start,
-                    len: segment.len(),
-                }),
+    /// A part for each document that has tokens in the text.
+    pub fn documents(text: impl Into<Collection>) -> Self {
+        let text = text.into();
+        let (mut parts, mut current) = (Vec::<Part>::new(), None);
+        for (shard, mut rest) in text.spans() {
+            let corpus = text.shards()[shard].corpus();
+            while !rest.is_empty() {
+                let id = corpus.document_at(rest.start);
+                let own = rest.intersection(corpus.document(id));
+                let document = Some(text.document_number(shard, id));
+                match parts.last_mut() {
+                    Some(part) if current == document => part.len += own.len(),
+                    _ => parts.push(Part {
+                        start: text.token_number(shard, own.start),
+                        len: own.len(),
+                    }),
+                }
+                (current, rest.start) = (document, own.end);
             }
-            current = document;
         }
-        Self { view, parts }
+        Self { text, parts }
     }
 
     /// This many parts of equal size, for a corpus that is one long text.
-    pub fn equal(view: impl Into<View>, count: usize) -> Self {
-        let view = view.into();
-        let count = count.clamp(1, view.len().max(1));
-        // How many of the view's tokens come before a part.
-        let offset = |part: usize| part * view.len() / count;
+    pub fn equal(text: impl Into<Collection>, count: usize) -> Self {
+        let text = text.into();
+        let (len, count) = (text.len(), count.clamp(1, text.len().max(1)));
+        // How many of the text's tokens come before a part.
+        let offset = |part: usize| (part as u128 * len as u128 / count as u128) as usize;
         let mut parts = Vec::new();
         let mut passed = 0;
-        for span in view.spans() {
+        for (shard, span) in text.spans() {
             while parts.len() < count && offset(parts.len()) < passed + span.len() {
                 let part = parts.len();
                 parts.push(Part {
-                    start: span.start + (offset(part) - passed) as u32,
+                    start: text.token_number(shard, span.start) + offset(part) - passed,
                     len: offset(part + 1) - offset(part),
                 });
             }
             passed += span.len();
         }
-        Self { view, parts }
+        Self { text, parts }
     }
 
-    /// The spread of these positions, in any order. Those outside the view are passed over.
+    /// The spread of a word or a sequence of words.
+    pub fn of_phrase(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Dispersion {
+        self.of_spans(&self.text.phrase_spans(words))
+    }
+
+    /// The spread of some hits, in any order. Those that begin outside the text are passed over.
+    pub fn of_hits(&self, hits: impl Hits) -> Result<Dispersion> {
+        Ok(self.of_spans(&hits.by_shard(&self.text)?))
+    }
+
+    /// The spread of positions of a corpus, in any order. Those outside the view are passed over.
+    ///
+    /// # Panics
+    /// On a collection of several shards, since a position does not say in which it lies.
     pub fn dispersion(&self, positions: &[Position]) -> Dispersion {
-        let part_of = |&at: &Position| self.parts.partition_point(|part| part.start <= at) - 1;
-        let inside = positions.iter().filter(|&&at| self.view.contains(at));
-        let mut found: Vec<usize> = inside.map(part_of).collect();
+        let spans = positions.iter().map(|&at| Span::new(at, at));
+        self.of_hits(spans)
+            .expect("positions are those of one corpus")
+    }
+
+    fn of_spans(&self, by_shard: &[Vec<Span>]) -> Dispersion {
+        let (mut found, tokens) = (Vec::new(), self.text.len());
+        for (shard, (view, spans)) in self.text.shards().iter().zip(by_shard).enumerate() {
+            let inside = spans.iter().filter(|span| view.contains(span.start));
+            let numbers = inside.map(|span| self.text.token_number(shard, span.start));
+            found.extend(numbers.map(|at| self.parts.partition_point(|part| part.start <= at) - 1));
+        }
         if found.is_empty() {
             return Dispersion {
                 range: 0,
@@ -117,7 +147,7 @@ impl Parts {
             squared_rates += (count / size).powi(2);
             // The shares above and below expectation sum to the same, so only parts with
             // occurrences matter.
-            gries_dp += (count / found.len() as f64 - size / self.view.len() as f64).max(0.0);
+            gries_dp += (count / found.len() as f64 - size / tokens as f64).max(0.0);
         }
         let juilland_d = juilland_d(self.parts.len(), rates, squared_rates);
         Dispersion {

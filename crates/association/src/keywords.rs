@@ -1,13 +1,15 @@
 //! The words that are typical of a corpus.
 
+use std::borrow::Cow;
+
 use lexometry_base::{Cell, Ranked, Record, row};
-use lexometry_corpus_index::{Case, DocumentId, View, WordId};
+use lexometry_corpus_index::{Case, Collection, Counts, Request, Statistic, Totals};
 use serde::Serialize;
 
 use crate::{
     Contingency, FrequencyList, Result,
     options::{Options, Verdict, shared_options},
-    ranking::Best,
+    ranking::{best_rows, for_rows},
 };
 
 /// Ranks a corpus's words by keyness against a reference. The usual measures are log-likelihood,
@@ -74,77 +76,116 @@ impl Keywords {
         }
     }
 
-    /// The keywords against another corpus or subcorpus, which is read on the same layer and in the
-    /// same case.
+    /// The keywords against another corpus, subcorpus or collection, which is read on the same
+    /// layer and in the same case.
     pub fn find(
         &self,
-        view: impl Into<View>,
-        reference: impl Into<View>,
+        text: impl Into<Collection>,
+        reference: impl Into<Collection>,
     ) -> Result<Ranked<Keyword>> {
-        let view = view.into();
-        let case = if view.is_folded() {
-            Case::Folded
-        } else {
-            Case::Written
-        };
-        let reference = reference.into().layer(view.layer_name())?.case(case);
-        let shares_ids = std::ptr::eq(view.vocabulary(), reference.vocabulary());
-        if !shares_ids || reference.is_empty() {
-            return self.find_in_list(view, &FrequencyList::from(&reference));
-        }
-        let counts = reference.frequencies();
-        self.rank(&view, reference.len() as u64, |id| {
-            counts[id.index()].into()
-        })
+        self.against(reference).run(&text.into())
     }
 
-    /// The keywords against a frequency list, which is folded if the view is.
+    /// The keywords against a frequency list, which is folded if the text is.
     pub fn find_in_list(
         &self,
-        view: impl Into<View>,
+        text: impl Into<Collection>,
         reference: &FrequencyList,
     ) -> Result<Ranked<Keyword>> {
-        reference.check_reference()?;
-        let view = view.into();
-        let folded = view
-            .is_folded()
-            .then(|| reference.clone().folded_by(view.folding()));
-        let reference = folded.as_ref().unwrap_or(reference);
-        let in_reference = reference.finder();
-        self.rank(&view, reference.total(), |id| in_reference(view.word(id)))
+        self.against_list(reference).run(&text.into())
     }
 
-    fn rank(
+    /// [`find`](Self::find) as a statistic that can be counted anywhere. So is the reference, if it
+    /// is another part of the same text.
+    pub fn against<R: Into<Collection>>(
         &self,
-        view: &View,
-        reference_size: u64,
-        in_reference: impl Fn(WordId) -> u64,
-    ) -> Result<Ranked<Keyword>> {
-        let (size, frequencies) = (view.len() as u64, view.frequencies());
-        let documents = (self.min_documents > 1).then(|| document_frequencies(view));
-        let is_wanted = |id: WordId| {
-            frequencies[id.index()] as usize >= self.options.min_frequency
-                && (documents.as_ref())
-                    .is_none_or(|it| it[id.index()] as usize >= self.min_documents)
-                && self.options.verdict(view.word(id)) == Verdict::Wanted
-        };
-        let mut best = Best::new(self.options.top, view);
-        for id in (0..frequencies.len() as u32)
-            .map(WordId)
-            .filter(|&id| is_wanted(id))
-        {
-            let here = u64::from(frequencies[id.index()]);
-            let everywhere = here + in_reference(id);
-            let table = Contingency::new(here, size, everywhere, size + reference_size)?;
-            best.push((self.options.rank(table), id));
+        reference: R,
+    ) -> impl Statistic<Output = Ranked<Keyword>> + use<'_, R> {
+        Keyness {
+            finder: self,
+            reference: Reference::Text(reference.into()),
         }
-        let best = Best::merge(vec![best]);
-        let keywords = best.iter().map(|&(rank, id)| Keyword {
-            word: view.spelling(id).into(),
-            frequency: frequencies[id.index()] as usize,
-            reference_frequency: in_reference(id),
-            score: rank.score(),
-        });
+    }
+
+    /// [`find_in_list`](Self::find_in_list) as a statistic that can be counted anywhere.
+    pub fn against_list<'a>(
+        &'a self,
+        reference: &'a FrequencyList,
+    ) -> impl Statistic<Output = Ranked<Keyword>> + 'a {
+        Keyness {
+            finder: self,
+            reference: Reference::List(reference),
+        }
+    }
+
+    /// The words that may be listed, with their frequencies. The total is the number of tokens.
+    fn candidates(&self, totals: &mut Totals) -> Result<Counts> {
+        let (words, options) = (totals.words()?, &self.options);
+        let is_wanted = |&row: &usize| {
+            words.row(row)[0] >= options.min_frequency as u64
+                && options.verdict(words.phrase(row).word()) == Verdict::Wanted
+        };
+        let mut rows: Vec<_> = (0..words.len()).filter(is_wanted).collect();
+        if self.min_documents > 1 {
+            let mut documents = totals
+                .documents(&words.phrases(rows.iter().copied()))?
+                .into_iter();
+            rows.retain(|_| documents.next() >= Some(self.min_documents as u64));
+        }
+        Ok(words.rows(rows))
+    }
+}
+
+/// The step that counts some words in the reference.
+const REFERENCE: &str = "reference";
+
+struct Keyness<'a> {
+    finder: &'a Keywords,
+    reference: Reference<'a>,
+}
+
+enum Reference<'a> {
+    Text(Collection),
+    List(&'a FrequencyList),
+}
+
+impl Statistic for Keyness<'_> {
+    type Output = Ranked<Keyword>;
+
+    fn count_shard(&self, text: &Collection, shard: usize, request: &Request) -> Result<Counts> {
+        let (REFERENCE, Reference::Text(reference)) = (request.step(), &self.reference) else {
+            return request.answer(text, shard);
+        };
+        let view = reference
+            .shard(shard)?
+            .layer(text.layer_name())?
+            .case(case_of(text));
+        Ok(view.count_words_in(request.phrases(), view.frequencies()))
+    }
+
+    fn score(&self, totals: &mut Totals) -> Result<Ranked<Keyword>> {
+        let (words, options) = (self.finder.candidates(totals)?, &self.finder.options);
+        let (there, reference_size) = self.reference.frequencies(&words, totals)?;
+        let size = words.total(0);
+        let rank = |row: usize| {
+            let here = words.row(row)[0];
+            let table = Contingency::new(here, size, here + there[row], size + reference_size)?;
+            Ok((options.rank(table), row))
+        };
+        let ranked = (0..words.len()).map(rank).collect::<Result<_>>()?;
+        let best = best_rows(ranked, options.top, &words, totals.text());
+        let spellings = for_rows(&words, best.iter().map(|it| it.1), |it| {
+            totals.spellings(it)
+        })?;
+        let keywords = best
+            .iter()
+            .zip(spellings)
+            .map(|(&(rank, row), word)| Keyword {
+                word,
+                frequency: words.row(row)[0] as usize,
+                reference_frequency: there[row],
+                score: rank.score(),
+            });
         Ok(Ranked {
             rows: keywords.collect(),
             total: best.total,
@@ -152,17 +193,41 @@ impl Keywords {
     }
 }
 
-/// For each id, the number of documents in which the view has it.
-fn document_frequencies(view: &View) -> Vec<u32> {
-    let (corpus, stream) = (view.corpus(), view.stream());
-    // Each word's count, beside the last document that raised it.
-    let mut counts = vec![(0, DocumentId(u32::MAX)); view.vocabulary().len()];
-    for (segment, span) in view.pieces().filter(|(_, span)| !span.is_empty()) {
-        let document = corpus.document_of(segment);
-        for id in stream.ids(span) {
-            let (count, latest) = &mut counts[id.index()];
-            *count += u32::from(std::mem::replace(latest, document) != document);
-        }
+impl Reference<'_> {
+    /// How often it has each of some words, and its size.
+    fn frequencies(&self, words: &Counts, totals: &mut Totals) -> Result<(Vec<u64>, u64)> {
+        let text = totals.text();
+        let list = match self {
+            Self::Text(part) if part.is_from_same_text(text) && !part.is_empty() => {
+                let frequencies = totals.ask_each::<1>(REFERENCE, words)?;
+                return Ok((frequencies.into_flattened(), part.len() as u64));
+            }
+            Self::Text(other) => {
+                let other = other.layer(text.layer_name())?.case(case_of(text));
+                Cow::Owned(FrequencyList::from(&other))
+            }
+            Self::List(list) => Cow::Borrowed(*list),
+        };
+        list.check_reference()?;
+        let list = match text.is_folded() {
+            true => Cow::Owned(list.into_owned().folded_by(text.folding())),
+            false => list,
+        };
+        let frequency = list.finder();
+        Ok((
+            words
+                .iter()
+                .map(|(word, _)| frequency(word.word()))
+                .collect(),
+            list.total(),
+        ))
     }
-    counts.into_iter().map(|(count, _)| count).collect()
+}
+
+fn case_of(text: &Collection) -> Case {
+    if text.is_folded() {
+        Case::Folded
+    } else {
+        Case::Written
+    }
 }

@@ -51,7 +51,7 @@ pub use branching::{Branching, Variety};
 pub use collocates::{Collocate, CollocateList, Collocates};
 pub use contingency::Contingency;
 pub use dispersion::{Dispersion, Parts};
-pub use frequency_list::FrequencyList;
+pub use frequency_list::{FrequencyList, WordFrequencies};
 pub use good_examples::{Flaw, GoodExamples};
 pub use keywords::{Keyword, Keywords};
 pub use lexometry_base::Ranked;

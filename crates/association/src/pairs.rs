@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use lexometry_base::{Cell, Monitor, Ranked, Tabular, Tally, check, row};
-use lexometry_corpus_index::{Alphabet, Position, Repeats, Stream, View, WordId};
+use lexometry_corpus_index::{Alphabet, Collection, Position, Repeats, Stream, View, WordId};
 
 use serde::Serialize;
 
@@ -112,10 +112,10 @@ impl Pairs {
         }
     }
 
-    /// The pairs of a corpus or view.
-    pub fn find(&self, view: impl Into<View>) -> Result<PairList> {
+    /// The pairs of a corpus or view, or of a collection that [fits in memory](Collection::to_view).
+    pub fn find(&self, text: impl Into<Collection>) -> Result<PairList> {
         check::range("the window", self.window, 1..=MAX_WINDOW)?;
-        let view = view.into();
+        let view = text.into().to_view()?;
         let stream = view.stream();
         let slots = Slots::new(&view, self.window);
         let verdicts = self.options.verdicts(&view);

@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use lexometry_base::Ranked;
-use lexometry_corpus_index::{Alphabet, View, WordId};
+use lexometry_base::{Ranked, Rows};
+use lexometry_corpus_index::{Alphabet, Collection, Counts, View};
 use rayon::prelude::*;
 
 /// A score as an integer that is smaller for better rows. The last bit of the score makes room for
@@ -86,14 +86,66 @@ pub(crate) trait Listed: Ord + Copy + Send + Sync {
     fn alphabetically(&self, other: &Self, view: &View, alphabet: &Alphabet) -> Ordering;
 }
 
-impl Listed for (Rank, WordId) {
-    fn rank(&self) -> Rank {
-        self.0
+/// The `top` best of some rows of `counts`, in order. Ties are alphabetical.
+pub(crate) fn best_rows(
+    mut rows: Vec<(Rank, usize)>,
+    top: usize,
+    counts: &Counts,
+    text: &Collection,
+) -> Ranked<(Rank, usize)> {
+    let total = rows.len();
+    if top < total {
+        // Only the rows that tie with the last one need their words to tell whether they stay.
+        let (cutoff, _) = *rows.select_nth_unstable(top).1;
+        rows.retain(|&(rank, _)| rank < cutoff || rank == cutoff && top > 0);
     }
+    rows.par_sort_unstable();
+    let order = alphabetical(&rows, counts, text, |a, b| a.0 == b.0, |row| row.1);
+    let rows = order.into_iter().take(top).map(|at| rows[at]).collect();
+    Ranked { rows, total }
+}
 
-    fn alphabetically(&self, other: &Self, _: &View, alphabet: &Alphabet) -> Ordering {
-        alphabet.words(self.1, other.1)
+/// The places of sorted rows, with each run of ties in the alphabetical order of its phrases.
+pub(crate) fn alphabetical<T>(
+    rows: &[T],
+    counts: &Counts,
+    text: &Collection,
+    is_tie: impl Fn(&T, &T) -> bool,
+    row_of: impl Fn(&T) -> usize,
+) -> Vec<usize> {
+    let mut words = Rows::new();
+    for tie in rows.chunk_by(&is_tie) {
+        for row in tie {
+            words.push(counts.phrase(row_of(row)).words().filter(|_| tie.len() > 1));
+        }
     }
+    let ranks = text.ranks(words.items());
+    let (mut order, mut start): (Vec<_>, _) = ((0..rows.len()).collect(), 0);
+    for tie in rows.chunk_by(&is_tie) {
+        order[start..start + tie.len()].sort_unstable_by_key(|&at| &ranks[words.range(at)]);
+        start += tie.len();
+    }
+    order
+}
+
+/// What `ask` says of some rows of `counts`, which may be in any order.
+pub(crate) fn for_rows<T: Default + Clone>(
+    counts: &Counts,
+    rows: impl Iterator<Item = usize>,
+    mut ask: impl FnMut(&Counts) -> crate::Result<Vec<T>>,
+) -> crate::Result<Vec<T>> {
+    /// This bounds the memory that the shards' answers take.
+    const AT_ONCE: usize = 1 << 18;
+    let mut rows: Vec<(usize, usize)> = rows.zip(0..).collect();
+    rows.par_sort_unstable();
+    let mut answers = vec![T::default(); rows.len()];
+    for some in rows.chunks(AT_ONCE) {
+        let own = ask(&counts.phrases(some.iter().map(|&(row, _)| row)))?;
+        some.iter()
+            .zip(own)
+            .for_each(|(&(_, place), answer)| answers[place] = answer);
+    }
+    Ok(answers)
 }
 
 /// The `top` first of the rows pushed, in memory for twice as many.

@@ -1,8 +1,6 @@
 //! How many occurrences of a phrase begin a segment, in constant time.
 
-use std::ops::Range;
-
-use lexometry_corpus_index::{Position, View};
+use lexometry_corpus_index::{Occurrences, Position, View};
 use rayon::prelude::*;
 
 const BLOCK: usize = u64::BITS as usize;
@@ -48,10 +46,11 @@ impl SegmentStarts {
         Self(blocks)
     }
 
-    /// How many of the suffixes with these ranks begin a segment.
+    /// How many occurrences of a phrase have a token before them.
     #[inline]
-    pub fn among(&self, ranks: Range<usize>) -> u64 {
-        self.before(ranks.end) - self.before(ranks.start)
+    pub fn preceded(&self, phrase: &Occurrences) -> u64 {
+        let (first, count) = (phrase.rank(), phrase.frequency());
+        count as u64 - (self.before(first + count) - self.before(first))
     }
 
     #[inline]

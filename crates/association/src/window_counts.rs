@@ -2,7 +2,7 @@
 
 use std::{convert::Infallible, hint::select_unpredictable};
 
-use lexometry_corpus_index::{Position, Span, Stream, View, Window, WordId};
+use lexometry_corpus_index::{Counts, Position, Span, Stream, View, Window, WordId};
 
 use crate::{collocates::Tags, tasks::for_each_task};
 
@@ -19,7 +19,7 @@ pub(crate) struct WindowCounts {
     /// For each id, its row's number plus one.
     slots: Vec<u32>,
     /// The word of each row.
-    pub words: Vec<WordId>,
+    words: Vec<WordId>,
     cells: Vec<u32>,
     width: usize,
     /// The tokens in all windows, whatever their tags.
@@ -71,10 +71,21 @@ impl WindowCounts {
         }
     }
 
-    /// The count inside hits, and those by position.
-    pub fn row(&self, slot: usize) -> (u32, &[u32]) {
-        let row = &self.cells[slot * self.width..][..self.width];
-        (row[self.width - 1], &row[..self.width - 1])
+    /// The rows under their words.
+    pub fn by_word(&self, view: &View) -> Counts {
+        let mut words: Vec<_> = self
+            .words
+            .iter()
+            .zip(self.cells.chunks(self.width))
+            .collect();
+        words.sort_unstable_by_key(|&(&id, _)| id);
+        let (mut counts, mut row) = (Counts::new(self.width), Vec::new());
+        for (&id, cells) in words {
+            row.clear();
+            row.extend(cells.iter().map(|&count| u64::from(count)));
+            counts.push([view.word(id)], &row);
+        }
+        counts
     }
 
     #[inline(always)]

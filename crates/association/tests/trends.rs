@@ -28,7 +28,7 @@ fn dates_in_any_spelling_are_grouped_and_ordered() -> Result<()> {
     ])?;
     let hits = Query::parse("a")?.find(&corpus)?;
     let shown = |timeline: Timeline| {
-        let rates = timeline.rates(hits.spans()).into_iter();
+        let rates = timeline.rates(&hits).unwrap().into_iter();
         let rows = rates.map(|it| format!("{} {}/{}", it.period, it.frequency, it.tokens));
         (
             rows.collect::<Vec<_>>().join(", "),

@@ -94,7 +94,7 @@ impl WordClasses {
             frequency,
         };
         let mut members: Vec<Member> = text.words.iter().zip(labels).map(member).collect();
-        let collation = Collation::new(text.view.corpus().language());
+        let collation = Collation::new(text.text.language());
         members.sort_by(|a, b| {
             let by_numbers = (a.class, b.frequency).cmp(&(b.class, a.frequency));
             by_numbers.then_with(|| collation.compare(&a.word, &b.word))

@@ -1,7 +1,7 @@
 //! Putting a corpus's words into classes.
 
 use lexometry_base::{Monitor, check};
-use lexometry_corpus_index::View;
+use lexometry_corpus_index::Collection;
 
 use crate::{
     Contexts, Hierarchy, KMeans, Linkage, Points, Result, Start, WordClasses,
@@ -128,20 +128,20 @@ impl WordClusterer {
         }
     }
 
-    /// The classes of the words of a corpus or view.
+    /// The classes of the words of a corpus, view or collection.
     ///
     /// # Errors
     /// An option is out of range, there are fewer words than classes, there are too many words
     /// for a hierarchy, or the work is cancelled.
-    pub fn cluster(&self, view: impl Into<View>) -> Result<WordClasses> {
+    pub fn cluster(&self, text: impl Into<Collection>) -> Result<WordClasses> {
         let max_classes = match self.method {
             Method::Brown => MAX_CLASSES,
             _ => u32::MAX as usize,
         };
         check::range("classes", self.classes, 1..=max_classes)?;
         check::range("spelling", self.spelling as usize, 0..=MAX_SPELLING)?;
-        let view = view.into();
-        let text = RankedText::new(&view)?;
+        let text = text.into();
+        let text = RankedText::new(&text)?;
         let words = text.frequent(self.min_frequency);
         check_clusters(self.classes, words)?;
 

@@ -4,8 +4,7 @@ use std::str::FromStr;
 
 use lexometry_association::{Contingency, Measure};
 use lexometry_base::{check, parse_name};
-use lexometry_corpus_index::View;
-use rayon::prelude::*;
+use lexometry_corpus_index::Collection;
 
 use crate::{
     Error, Points, Result,
@@ -150,13 +149,13 @@ impl Contexts {
         }
     }
 
-    /// The vectors of the words of a corpus or view.
+    /// The vectors of the words of a corpus, view or collection.
     ///
     /// # Errors
     /// There are no context words, or the window is not from 1 to 1,000.
-    pub fn build(&self, view: impl Into<View>) -> Result<ContextVectors> {
-        let view = view.into();
-        let text = RankedText::new(&view)?;
+    pub fn build(&self, text: impl Into<Collection>) -> Result<ContextVectors> {
+        let text = text.into();
+        let text = RankedText::new(&text)?;
         let count = text.frequent(self.min_frequency).min(self.top);
         let points = self.points(&text, count)?;
         let words: Vec<_> = text.words[..count]
@@ -198,7 +197,7 @@ impl Contexts {
         };
         check::range("window", left.max(right), 1..=MAX_WINDOW)?;
         let dimensions = (right_start + contexts) as usize;
-        let mut rows = text.tally(words, dimensions, |position, tally| {
+        let rows = text.tally(words, dimensions, |tokens, position, tally| {
             // Counts a neighbour, and says whether it is the last on its side.
             let mut count = |word: u32, first_column: u32| {
                 if let Some(context) = context_of(word) {
@@ -206,18 +205,17 @@ impl Contexts {
                 }
                 word == EDGE
             };
-            for &word in text.tokens[..position].iter().rev().take(left) {
+            for &word in tokens[..position].iter().rev().take(left) {
                 if count(word, 0) {
                     break;
                 }
             }
-            for &word in text.tokens[position + 1..].iter().take(right) {
+            for &word in tokens[position + 1..].iter().take(right) {
                 if count(word, right_start) {
                     break;
                 }
             }
-        });
-        rows.par_iter_mut().for_each(|row| row.sort_unstable());
+        })?;
         let points = self.weigh(&rows, dimensions)?;
         let frequencies = text.words[..words].iter().map(|&(_, count)| count.into());
         Ok(self.scaled(points.weighted(frequencies)?))

@@ -1,32 +1,45 @@
-//! A view's words ranked by frequency, with the places where each occurs.
+//! A text's words ranked by frequency, with the places where each occurs.
 
 use std::{cmp::Reverse, collections::HashMap};
 
 use lexometry_base::{Rows, Tally, check};
-use lexometry_corpus_index::{Folding, View, WordId};
+use lexometry_corpus_index::{Collection, Folding, JointVocabulary, WordId};
 use rayon::prelude::*;
 
-use crate::Result;
+use crate::{Error, Result};
 
-/// Stands in [`RankedText::tokens`] before and after each segment.
+/// Stands among the tokens before and after each segment.
 pub(crate) const EDGE: u32 = u32::MAX;
 
 /// Into how many jobs the counting is cut at least.
 const MIN_JOBS: usize = 256;
 
-/// The text of a view. A word is known by its rank: the commonest is 0, and ties are alphabetical.
+/// A text in which a word is known by its rank: the commonest is 0, and ties are alphabetical.
 pub(crate) struct RankedText<'a> {
-    pub view: &'a View,
+    pub text: &'a Collection,
     /// Each word that occurs, as it is usually written, and its frequency.
     pub words: Vec<(&'a str, u32)>,
-    pub tokens: Vec<u32>,
+    joint: JointVocabulary,
+    /// By joint id.
+    ranks: Vec<u32>,
+    /// A text of one shard keeps its tokens. Others are read a shard at a time.
+    only_shard: Option<Tokens>,
+}
+
+/// The ranks of one shard's tokens.
+struct Tokens {
+    tokens: Vec<u32>,
     /// Where each word is in `tokens`.
     positions: Rows<u32>,
 }
 
+/// Keys and their counts, in order.
+type Row = Vec<(u32, u32)>;
+
 impl<'a> RankedText<'a> {
-    pub fn new(view: &'a View) -> Result<Self> {
-        let frequencies = view.frequencies();
+    pub fn new(text: &'a Collection) -> Result<Self> {
+        let joint = text.vocabulary()?;
+        let frequencies = joint.frequencies(text);
         let mut ids: Vec<WordId> = (0..frequencies.len() as u32).map(WordId).collect();
         ids.retain(|id| frequencies[id.index()] > 0);
         ids.sort_by_key(|id| Reverse(frequencies[id.index()]));
@@ -34,6 +47,37 @@ impl<'a> RankedText<'a> {
         for (rank, id) in (0..).zip(&ids) {
             ranks[id.index()] = rank;
         }
+        let word = |&id: &WordId| {
+            let spelling = match text.shards() {
+                [view] => view.spelling(id),
+                _ => text.spelling(joint.words().word(id)).unwrap_or_default(),
+            };
+            let too_common = |_| Error::limit("occurrences of one word", u32::MAX);
+            Ok((
+                spelling,
+                frequencies[id.index()].try_into().map_err(too_common)?,
+            ))
+        };
+        let words = ids.par_iter().map(word).collect::<Result<_>>()?;
+        let mut ranked = Self {
+            text,
+            words,
+            joint,
+            ranks,
+            only_shard: None,
+        };
+        if text.shards().len() == 1 {
+            ranked.only_shard = Some(ranked.tokens(0)?);
+        }
+        Ok(ranked)
+    }
+
+    fn tokens(&self, shard: usize) -> Result<Tokens> {
+        let view = &self.text.shards()[shard];
+        let ids = (0..view.vocabulary().len() as u32).map(WordId);
+        let ranks: Vec<_> = ids
+            .map(|id| self.ranks[self.joint.joint_id(shard, id).index()])
+            .collect();
         let mut tokens = vec![EDGE];
         for segment in view.segments() {
             tokens.extend(view.ids(segment).map(|id| ranks[id.index()]));
@@ -45,23 +89,15 @@ impl<'a> RankedText<'a> {
             .copied()
             .zip(0..)
             .filter(|&(word, _)| word != EDGE);
-        let positions = Rows::grouped(ids.len(), occurrences);
-        let words = ids
-            .iter()
-            .map(|&id| (view.spelling(id), frequencies[id.index()]));
-        Ok(Self {
-            view,
-            words: words.collect(),
-            tokens,
-            positions,
-        })
+        let positions = Rows::grouped(self.words.len(), occurrences);
+        Ok(Tokens { tokens, positions })
     }
 
     /// Finds the words in any form that the view takes for them, by their place in a list.
     pub fn finder<'w>(&self, words: impl Iterator<Item = &'w str>) -> Finder {
-        let keys = words.map(|word| self.view.form(word).into());
+        let keys = words.map(|word| self.text.form(word).into());
         Finder {
-            folding: self.view.is_folded().then(|| self.view.folding()),
+            folding: self.text.is_folded().then(|| self.text.folding()),
             places: keys.zip(0..).collect(),
         }
     }
@@ -73,25 +109,48 @@ impl<'a> RankedText<'a> {
     }
 
     /// For each of the first `words` words, the sums of what `count` adds, under keys below
-    /// `keys`, at each of its positions.
+    /// `keys`, at each of its positions among the tokens of its shard.
     pub fn tally(
         &self,
         words: usize,
         keys: usize,
-        count: impl Fn(usize, &mut Tally<u32>) + Sync,
-    ) -> Vec<Vec<(u32, u32)>> {
-        let row = |tally: &mut Tally<u32>, word: u32| {
-            tally.clear();
-            for &position in &self.positions[word as usize] {
-                count(position as usize, tally);
+        count: impl Fn(&[u32], usize, &mut Tally<u32>) + Sync,
+    ) -> Result<Vec<Row>> {
+        let mut rows = vec![Row::new(); words];
+        if let Some(tokens) = &self.only_shard {
+            tokens.add_to(&mut rows, keys, &count);
+            return Ok(rows);
+        }
+        for shard in 0..self.text.shards().len() {
+            self.tokens(shard)?.add_to(&mut rows, keys, &count);
+        }
+        Ok(rows)
+    }
+}
+
+impl Tokens {
+    fn add_to(
+        &self,
+        rows: &mut [Row],
+        keys: usize,
+        count: &(impl Fn(&[u32], usize, &mut Tally<u32>) + Sync),
+    ) {
+        let add = |tally: &mut Tally<u32>, (word, row): (usize, &mut Row)| {
+            if self.positions[word].is_empty() {
+                return;
             }
-            tally.iter().collect()
+            row.iter().for_each(|&(key, sum)| tally.add(key, sum));
+            for &position in &self.positions[word] {
+                count(&self.tokens, position as usize, tally);
+            }
+            *row = tally.take();
+            // Sums are then taken in one order, however the text is divided.
+            row.sort_unstable();
         };
         // The first few words hold half the text, so jobs must be short for threads to share them.
-        let jobs = (0..words as u32)
-            .into_par_iter()
-            .with_max_len(words / MIN_JOBS + 1);
-        jobs.map_init(|| Tally::new(keys), row).collect()
+        let longest = rows.len() / MIN_JOBS + 1;
+        let jobs = rows.par_iter_mut().enumerate().with_max_len(longest);
+        jobs.for_each_init(|| Tally::new(keys), add);
     }
 }
 

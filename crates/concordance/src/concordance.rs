@@ -1,63 +1,17 @@
 //! A query's hits, and what can be done with them.
 
 use lexometry_base::{Align, Cell, Tabular, check, row};
-use lexometry_corpus_index::{Corpus, Span, View, Window};
+use lexometry_corpus_index::{Collection, Corpus, Span, View, Window};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
 use crate::{
-    Context, Error, Fuzzy, Hit, Key, Limits, Line, Lines, Query, Result,
-    compile::{self, Found},
-    engine::Matches,
-    key::BoundKey,
-    query::TARGET,
-    sort::sorted,
+    Context, Error, Fuzzy, Hit, Key, Limits, Line, Lines, Query, Result, compile::Found,
+    engine::Matches, key::BoundKey, query::TARGET, sort::sorted,
 };
 
-impl Query {
-    /// Every hit in a corpus or view, in corpus order. Unless the query has a global constraint,
-    /// the time is linear in the length of a segment.
-    ///
-    /// # Errors
-    /// If the query names a layer, element or attribute that the corpus lacks, or is past a limit.
-    pub fn find(&self, view: impl Into<View>) -> Result<Concordance> {
-        self.find_with(view, &Limits::new())
-    }
-
-    /// Like [`find`](Self::find), within limits. They go on to hold for sorting, filtering and
-    /// grouping the result, until it is [given others](Concordance::limits).
-    ///
-    /// Under a deadline or cancelling, CQL does without an index that is not there yet. A plain
-    /// query has it built on another thread, which goes on if the search stops.
-    pub fn find_with(&self, view: impl Into<View>, limits: &Limits) -> Result<Concordance> {
-        let view = view.into();
-        let Found {
-            matches,
-            total,
-            labels,
-            fuzzy,
-        } = compile::find(self, &view, limits)?;
-        Ok(Concordance {
-            unlisted: total.map(|total| total - matches.hits.len()),
-            view,
-            matches,
-            labels,
-            limits: limits.clone(),
-            fuzzy,
-            context: Context::default(),
-            translation: None,
-        })
-    }
-
-    /// The number of hits, none of which is kept.
-    pub fn count(&self, view: impl Into<View>) -> Result<usize> {
-        let counted = self.find_with(view, &Limits::new().max_hits(0).count_all(true))?;
-        Ok(counted.total().expect("all the hits were counted"))
-    }
-}
-
-/// The hits of a [`Query`], at first in corpus order. It holds sixteen bytes a hit, eight for each
+/// The hits of a [`Query`], at first in corpus order. It holds twenty bytes a hit, eight for each
 /// label, and no text.
 ///
 /// ```
@@ -71,7 +25,7 @@ impl Query {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Concordance {
-    view: View,
+    text: Collection,
     matches: Matches,
     labels: Vec<String>,
     /// How many hits a limit has left out, if that is known.
@@ -84,6 +38,19 @@ pub struct Concordance {
 }
 
 impl Concordance {
+    pub(crate) fn new(text: Collection, found: Found, limits: &Limits) -> Self {
+        Self {
+            text,
+            unlisted: found.total.map(|total| total - found.matches.hits.len()),
+            matches: found.matches,
+            labels: found.labels,
+            limits: limits.clone(),
+            fuzzy: found.fuzzy,
+            context: Context::default(),
+            translation: None,
+        }
+    }
+
     /// A concordance of any spans of a view's corpus, in their order. Empty ones are dropped.
     ///
     /// # Errors
@@ -92,27 +59,53 @@ impl Concordance {
         view: impl Into<View>,
         spans: impl IntoIterator<Item = Span>,
     ) -> Result<Self> {
-        let view = view.into();
-        let filled = spans.into_iter().filter(|span| !span.is_empty());
-        let hits: Vec<_> = filled.map(Hit::exact).collect();
-        for hit in &hits {
-            check::index("token", hit.span.end.index() - 1, view.corpus().len())?;
-        }
-        Ok(Self {
-            view,
-            matches: Matches::new(0, hits),
-            labels: Vec::new(),
-            unlisted: Some(0),
-            limits: Limits::new(),
-            context: Context::default(),
-            fuzzy: None,
-            translation: None,
-        })
+        Self::from_places(view.into(), spans.into_iter().map(|span| (0, span)))
     }
 
-    /// The view that was searched.
+    /// Like [`from_spans`](Self::from_spans), for spans that each come with the number of their
+    /// shard.
+    pub fn from_places(
+        text: impl Into<Collection>,
+        places: impl IntoIterator<Item = (usize, Span)>,
+    ) -> Result<Self> {
+        let text = text.into();
+        let hit = |(shard, span): (usize, Span)| {
+            check::index(
+                "token",
+                span.end.index() - 1,
+                text.shard(shard)?.corpus().len(),
+            )?;
+            Ok(Hit {
+                shard: shard as u32,
+                ..Hit::exact(span)
+            })
+        };
+        let filled = places.into_iter().filter(|(_, span)| !span.is_empty());
+        let hits: Vec<_> = filled.map(hit).collect::<Result<_>>()?;
+        let found = Found {
+            total: Some(hits.len()),
+            matches: Matches::new(0, hits),
+            labels: Vec::new(),
+            fuzzy: None,
+        };
+        Ok(Self::new(text, found, &Limits::new()))
+    }
+
+    /// What was searched.
+    #[inline]
+    pub fn text(&self) -> &Collection {
+        &self.text
+    }
+
+    /// The view that was searched. Of a collection, it is only the first shard.
     pub fn view(&self) -> &View {
-        &self.view
+        &self.text.shards()[0]
+    }
+
+    /// The shard in which one of these hits lies.
+    #[inline]
+    pub fn view_of(&self, hit: Hit) -> &View {
+        &self.text.shards()[hit.shard()]
     }
 
     /// The number of hits.
@@ -191,7 +184,7 @@ impl Concordance {
         &self.matches.hits
     }
 
-    /// Each hit's tokens, which is what collocates are counted around.
+    /// Each hit's tokens, in its own [shard](Hit::shard).
     pub fn spans(&self) -> impl ExactSizeIterator<Item = Span> + Clone {
         self.hits().iter().map(|hit| hit.span)
     }
@@ -224,7 +217,14 @@ impl Concordance {
     /// of a bitext.
     pub fn translated_by(self, other_side: impl Into<View>) -> Result<Self> {
         let other_side = other_side.into().corpus().clone();
-        let segments = self.view.corpus().segment_count();
+        let of_collection =
+            || Error::parameter("a bitext is two corpora; a collection has no translation");
+        let segments = self
+            .text
+            .as_view()
+            .ok_or_else(of_collection)?
+            .corpus()
+            .segment_count();
         check::size(
             "segments in the translation",
             segments,
@@ -241,7 +241,7 @@ impl Concordance {
         let keys = BoundKey::all(keys, &self)?;
         if !keys.is_empty() {
             let watch = self.limits.watch("sorting", self.len());
-            self.matches.hits = sorted(self.hits(), &keys, self.view.corpus().written(), &watch)?;
+            self.matches.hits = sorted(self.hits(), &keys, &watch)?;
         }
         Ok(self)
     }
@@ -294,33 +294,33 @@ impl Concordance {
     }
 
     fn by_neighbour(self, other: &Query, window: Window, wanted: bool) -> Result<Self> {
-        let others = other
-            .find_with(&self.view, &self.limits.with_all_hits())?
-            .matches
-            .hits;
-        let (view, watch) = (
-            self.view.clone(),
+        let others = other.find_with(&self.text, &self.limits.with_all_hits())?;
+        let mut others = crate::Hits::by_shard(&others, &self.text)?;
+        // A shard may hold its documents in another order than the collection does.
+        others
+            .iter_mut()
+            .for_each(|own| own.sort_by_key(|span| span.start));
+        let (text, watch) = (
+            self.text.clone(),
             self.limits.watch("filtering", self.len()),
         );
-        let any_inside = |side: Span| {
-            let from_start =
-                &others[others.partition_point(|other| other.span.start < side.start)..];
-            from_start
-                .iter()
-                .take_while(|other| other.span.start < side.end)
-                .any(|other| other.span.end <= side.end)
+        let any_inside = |others: &[Span], side: Span| {
+            let from_start = &others[others.partition_point(|other| other.start < side.start)..];
+            let mut begun = from_start.iter().take_while(|other| other.start < side.end);
+            begun.any(|other| other.end <= side.end)
         };
         let mut pace = watch.pace();
         let mut outcome = Ok(());
-        let kept = self.filter(|&Hit { span, .. }| {
+        let kept = self.filter(|hit| {
             if outcome.is_err() {
                 return false;
             }
-            let wide = view.stream().widen(span, window);
+            let (span, others) = (hit.span, &others[hit.shard()]);
+            let wide = text.shards()[hit.shard()].stream().widen(span, window);
             outcome = pace.step(16 + wide.len());
             wanted
-                == (any_inside(Span::new(wide.start, span.start))
-                    || any_inside(Span::new(span.end, wide.end)))
+                == (any_inside(others, Span::new(wide.start, span.start))
+                    || any_inside(others, Span::new(span.end, wide.end)))
         });
         outcome.map(|()| kept)
     }

@@ -104,11 +104,15 @@ impl Concordance {
             BoundKey::all(keys, self)?,
             self.limits.watch("grouping", self.len()),
         );
-        let stream = self.view().corpus().written();
-        let hits = sorted(self.hits(), &keys, stream, &watch)?;
+
+        let hits = sorted(self.hits(), &keys, &watch)?;
         let (mut groups, mut pace) = (Vec::<(Reverse<usize>, usize)>::new(), watch.pace());
         let (mut symbols, mut previous) = (Vec::new(), Vec::new());
-        for (index, &hit) in stream.visit(&hits, |hit| hit.span.start).enumerate() {
+        for (index, &hit) in hits.iter().enumerate() {
+            const AHEAD: usize = 24;
+            if let (Some(key), Some(&upcoming)) = (keys.first(), hits.get(index + AHEAD)) {
+                key.prefetch(upcoming);
+            }
             symbols.clear();
             for key in &keys {
                 key.symbols(hit, 0, usize::MAX, |symbol| symbols.push(symbol));
@@ -153,7 +157,7 @@ impl Concordance {
     ) -> Result<Ranked<AttributeFrequency>> {
         let watch = self.limits.watch("grouping", self.len());
         let counts = self.counts_by_attribute(name, &watch)?;
-        let collation = Collation::new(self.view().corpus().language());
+        let collation = Collation::new(self.text().language());
         let (mut rows, mut pace) = (Vec::new(), watch.pace());
         for (value, Count { hits, tokens }) in counts.into_iter().filter(|it| it.1.tokens > 0) {
             pace.step(256)?;
@@ -179,16 +183,21 @@ impl Concordance {
     }
 
     fn counts_by_attribute(&self, name: &str, watch: &Watch) -> Result<HashMap<&str, Count>> {
-        let attribute = self.view().corpus().attribute(name)?;
+        let shards = self.text().shards();
+        let attributes = shards.iter().map(|view| view.corpus().attribute(name));
+        let attributes: Vec<_> = attributes.collect::<Result<_>>()?;
         let (mut counts, mut pace) = (HashMap::<&str, Count>::default(), watch.pace());
-        for (span, value) in attribute.token_values() {
-            pace.step(32)?;
-            counts.entry(value.unwrap_or_default()).or_default().tokens +=
-                self.view().tokens_in(span);
+        for (view, attribute) in shards.iter().zip(&attributes) {
+            for (span, value) in attribute.token_values() {
+                pace.step(32)?;
+                counts.entry(value.unwrap_or_default()).or_default().tokens += view.tokens_in(span);
+            }
         }
-        for span in self.spans() {
+        for hit in self.hits() {
             pace.step(32)?;
-            let value = attribute.value_at(span.start).unwrap_or_default();
+            let value = attributes[hit.shard()]
+                .value_at(hit.span.start)
+                .unwrap_or_default();
             counts.entry(value).or_default().hits += 1;
         }
         Ok(counts)

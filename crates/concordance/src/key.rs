@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use lexometry_corpus_index::{RankedText, Span, View, Window};
+use lexometry_corpus_index::{Collection, RankedText, Span, View, Window};
+use rayon::prelude::*;
 
 use crate::{Concordance, Error, Hit, Result, limits::Watch};
 
@@ -104,8 +105,10 @@ pub(crate) struct BoundKey<'a> {
     slot: usize,
     key: Key,
     /// The whole corpus, since context goes beyond a subcorpus.
-    view: View,
-    ranked: RankedText,
+    text: Collection,
+    /// By shard.
+    ranked: Vec<RankedText>,
+    ranks: usize,
 }
 
 impl<'a> BoundKey<'a> {
@@ -114,13 +117,13 @@ impl<'a> BoundKey<'a> {
         concordance: &'a Concordance,
     ) -> Result<Vec<Self>> {
         keys.into_iter()
-            .map(|key| Self::new(key, concordance.view().whole(), concordance))
+            .map(|key| Self::new(key, concordance.text().whole(), concordance))
             .collect()
     }
 
-    fn new(key: Key, view: View, concordance: &'a Concordance) -> Result<Self> {
+    fn new(key: Key, text: Collection, concordance: &'a Concordance) -> Result<Self> {
         let slot = match key {
-            Key::Layer(key, layer) => return Self::new(*key, view.layer(&layer)?, concordance),
+            Key::Layer(key, layer) => return Self::new(*key, text.layer(&layer)?, concordance),
             Key::Label(ref label) => concordance.slot(label).map_err(|_| {
                 let others = [
                     "left",
@@ -142,15 +145,52 @@ impl<'a> BoundKey<'a> {
             })?,
             _ => 0,
         };
-        let watch = concordance.limits.watch("sorting", concordance.len());
-        watch.prepare(&view, |it| _ = it.word_order())?;
-        Ok(Self {
+        let mut bound = Self {
             concordance,
             slot,
             key,
-            ranked: view.word_order().text(),
-            view,
-        })
+            text,
+            ranked: Vec::new(),
+            ranks: 0,
+        };
+        (bound.ranked, bound.ranks) = bound.rank_words()?;
+        Ok(bound)
+    }
+
+    /// A corpus has all its words in order. Of a collection's, only those in the keys are ranked.
+    fn rank_words(&self) -> Result<(Vec<RankedText>, usize)> {
+        let (shards, hits) = (self.text.shards(), self.concordance.hits());
+        let watch = self.concordance.limits.watch("sorting", hits.len());
+        if let [view] = shards {
+            watch.prepare(view, |it| _ = it.word_order())?;
+            return Ok((vec![view.word_order().text()], view.vocabulary().len()));
+        }
+        let used_in = |(shard, view): (usize, &View)| {
+            let (mut used, mut pace) = (vec![false; view.vocabulary().len()], watch.pace());
+            for &hit in hits.iter().filter(|hit| hit.shard() == shard) {
+                let tokens = self.tokens(hit);
+                view.ids(tokens).for_each(|id| used[id.index()] = true);
+                pace.step(16 + tokens.len())?;
+            }
+            Ok(used)
+        };
+        let used: Vec<_> = shards
+            .par_iter()
+            .enumerate()
+            .map(used_in)
+            .collect::<Result<_>>()?;
+        Ok(self.text.ranked_texts(&used))
+    }
+
+    /// Starts fetching the text of a hit.
+    #[inline]
+    pub fn prefetch(&self, hit: Hit) {
+        self.ranked[hit.shard()].stream().prefetch(hit.span.end);
+    }
+
+    #[inline]
+    fn view(&self, hit: Hit) -> &View {
+        &self.text.shards()[hit.shard()]
     }
 
     /// Makes sure that [`text`](Self::text) need not stop to choose the spellings of all words.
@@ -159,14 +199,17 @@ impl<'a> BoundKey<'a> {
             let first = view.vocabulary().iter().next();
             first.into_iter().for_each(|(id, _)| _ = view.spelling(id));
         };
-        watch.prepare(&self.view, choose_spellings)
+        match self.text.shards() {
+            [view] => watch.prepare(view, choose_spellings),
+            _ => Ok(()),
+        }
     }
 
     /// The bits that one symbol takes.
     pub fn bits(&self) -> u32 {
         match self.key {
             Key::Document | Key::Distance => u32::BITS,
-            _ => (usize::BITS - self.view.vocabulary().len().leading_zeros()).max(1),
+            _ => (usize::BITS - self.ranks.leading_zeros()).max(1),
         }
     }
 
@@ -174,7 +217,7 @@ impl<'a> BoundKey<'a> {
     /// on.
     #[inline]
     pub fn symbols(&self, hit: Hit, skip: usize, count: usize, mut visit: impl FnMut(u32)) {
-        let stream = self.ranked.stream();
+        let stream = self.ranked[hit.shard()].stream();
         let context = CONTEXT_TOKENS.min(skip.saturating_add(count));
         match self.key {
             Key::Left => stream
@@ -188,7 +231,10 @@ impl<'a> BoundKey<'a> {
                 .skip(skip)
                 .for_each(|id| visit(id.0 + 1)),
             Key::Document | Key::Distance if skip > 0 => {}
-            Key::Document => visit(self.view.corpus().document_at(hit.span.start).0 + 1),
+            Key::Document => {
+                let id = self.view(hit).corpus().document_at(hit.span.start);
+                visit(self.text.document_number(hit.shard(), id) as u32 + 1);
+            }
             Key::Distance => visit(hit.distance + 1),
             _ => self
                 .tokens(hit)
@@ -202,23 +248,30 @@ impl<'a> BoundKey<'a> {
     /// The value that some hits share, as it is usually written.
     pub fn text(&self, hits: &[Hit]) -> String {
         let hit = hits[0];
-        let corpus = self.view.corpus();
+        let corpus = self.view(hit).corpus();
         match self.key {
             Key::Document => corpus
                 .document_name(corpus.document_at(hit.span.start))
                 .into(),
             Key::Distance => hit.distance.to_string(),
             _ if self.tokens(hit).is_empty() => String::new(),
-            _ => self
-                .view
-                .ngram_spelling(hits.len(), |index| self.tokens(hits[index])),
+            _ => {
+                // One word has the same spelling wherever it stands.
+                let spelt = if self.tokens(hit).len() == 1 {
+                    &hits[..1]
+                } else {
+                    hits
+                };
+                let places = spelt.iter().map(|&hit| (hit.shard(), self.tokens(hit)));
+                self.text.ngram_spelling(&Vec::from_iter(places))
+            }
         }
     }
 
     #[inline]
     fn tokens(&self, hit: Hit) -> Span {
         let span = hit.span;
-        let widen = |left, right| self.view.stream().widen(span, Window { left, right });
+        let widen = |left, right| self.view(hit).stream().widen(span, Window { left, right });
         match self.key {
             Key::Left => Span::new(widen(CONTEXT_TOKENS, 0).start, span.start),
             Key::Right => Span::new(span.end, widen(0, CONTEXT_TOKENS).end),

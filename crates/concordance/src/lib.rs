@@ -26,12 +26,13 @@ mod key;
 mod limits;
 mod line;
 mod query;
+mod search;
 mod sort;
 
 pub use concordance::Concordance;
 pub use edits::{Edit, Fuzzy};
 pub use frequency::{AttributeFrequency, AttributeOrder, Frequency};
-pub use hit::Hit;
+pub use hit::{Hit, Hits};
 pub use key::Key;
 pub use lexometry_base::{Error, ErrorKind, Result};
 pub use lexometry_corpus_index::Comparison;

@@ -120,7 +120,7 @@ impl<'a> Line<'a> {
         let Some((fuzzy, query)) = &self.concordance.fuzzy else {
             return Vec::new();
         };
-        let view = self.concordance.view();
+        let view = self.concordance.view_of(self.hit);
         let hit: Vec<_> = self
             .hit
             .span
@@ -141,11 +141,11 @@ impl<'a> Line<'a> {
     }
 
     fn corpus(&self) -> &'a Corpus {
-        self.concordance.view().corpus()
+        self.concordance.view_of(self.hit).corpus()
     }
 
     fn stream(&self) -> Stream<'a> {
-        self.concordance.view().corpus().written()
+        self.corpus().written()
     }
 
     fn widen(&self, left: usize, right: usize) -> Span {
@@ -178,7 +178,6 @@ impl<'a> Line<'a> {
 pub struct Lines<'a> {
     concordance: &'a Concordance,
     hits: std::slice::Iter<'a, Hit>,
-    stream: Stream<'a>,
 }
 
 impl<'a> Lines<'a> {
@@ -186,7 +185,6 @@ impl<'a> Lines<'a> {
         Self {
             concordance,
             hits: hits.iter(),
-            stream: concordance.view().corpus().written(),
         }
     }
 }
@@ -198,7 +196,8 @@ impl<'a> Iterator for Lines<'a> {
         // Sorted hits lie all over the corpus, so the text of a later one is fetched meanwhile.
         const AHEAD: usize = 16;
         if let Some(upcoming) = self.hits.as_slice().get(AHEAD) {
-            self.stream.prefetch(upcoming.span.start);
+            let corpus = self.concordance.view_of(*upcoming).corpus();
+            corpus.written().prefetch(upcoming.span.start);
         }
         self.hits.next().map(|&hit| Line {
             concordance: self.concordance,

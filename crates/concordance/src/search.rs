@@ -32,7 +32,10 @@ impl Query {
         let search = |shard| compile::find(self, &text, shard, limits, watch.clone());
         let found = match text.shards().len() {
             1 => vec![search(0)?],
-            shards => (0..shards).into_par_iter().map(search).collect::<Result<_>>()?,
+            shards => (0..shards)
+                .into_par_iter()
+                .map(search)
+                .collect::<Result<_>>()?,
         };
         let kept = limits.max_hits.unwrap_or(usize::MAX).min(self.first);
         let mut found = interleaved(&text, found, kept);
@@ -47,8 +50,18 @@ impl Query {
             // Which hits are the first depends on the other shards.
             return Ok(self.find(text)?.filter(|hit| hit.shard() == shard));
         }
-        let mut found = compile::find(self, text, shard, &limits, limits.watch("searching", tokens))?;
-        found.matches.hits.iter_mut().for_each(|hit| hit.shard = shard as u32);
+        let mut found = compile::find(
+            self,
+            text,
+            shard,
+            &limits,
+            limits.watch("searching", tokens),
+        )?;
+        found
+            .matches
+            .hits
+            .iter_mut()
+            .for_each(|hit| hit.shard = shard as u32);
         Ok(Concordance::new(text.clone(), found, &limits))
     }
 
@@ -88,7 +101,9 @@ fn interleaved(text: &Collection, mut found: Vec<Found>, kept: usize) -> Found {
         let first_from = |at| own.hits.partition_point(|hit| hit.span.start < at);
         let hits = &own.hits[first_from(stretch.start)..first_from(stretch.end)];
         matches.extend(own, &hits[..hits.len().min(kept - start)]);
-        matches.hits[start..].iter_mut().for_each(|hit| hit.shard = shard as u32);
+        matches.hits[start..]
+            .iter_mut()
+            .for_each(|hit| hit.shard = shard as u32);
     }
     Found {
         matches,

@@ -1,7 +1,6 @@
 //! Sorting hits. Each round packs the next few symbols of a key above the hit's number and sorts
 //! those integers, so the text is read once a round and only ties need another.
 
-use lexometry_corpus_index::Stream;
 use rayon::prelude::*;
 
 use crate::{Hit, Result, key::BoundKey, limits::Watch};
@@ -13,19 +12,9 @@ const PARALLEL: usize = 1 << 12;
 const STEP: usize = 1 << 17;
 
 /// A stable sort.
-pub(crate) fn sorted(
-    hits: &[Hit],
-    keys: &[BoundKey],
-    stream: Stream,
-    watch: &Watch,
-) -> Result<Vec<Hit>> {
+pub(crate) fn sorted(hits: &[Hit], keys: &[BoundKey], watch: &Watch) -> Result<Vec<Hit>> {
     let mut order = filled(hits.len(), watch, |index| index as Packed)?;
-    Sorter {
-        hits,
-        stream,
-        watch,
-    }
-    .refine(&mut order, keys, 0)?;
+    Sorter { hits, watch }.refine(&mut order, keys, 0)?;
     filled(hits.len(), watch, |index| {
         hits[order[index] as u32 as usize]
     })
@@ -44,7 +33,7 @@ fn filled<T: Send>(len: usize, watch: &Watch, item: impl Fn(usize) -> T + Sync) 
 
 struct Sorter<'a> {
     hits: &'a [Hit],
-    stream: Stream<'a>,
+
     watch: &'a Watch,
 }
 
@@ -108,7 +97,7 @@ impl Sorter<'_> {
         );
         for index in 0..order.len() {
             if let Some(&upcoming) = order.get(index + AHEAD) {
-                self.stream.prefetch(hit(upcoming).span.end);
+                key.prefetch(hit(upcoming));
             }
             let (mut packed, mut missing) = (0, count);
             key.symbols(hit(order[index]), depth, count as usize, |symbol| {

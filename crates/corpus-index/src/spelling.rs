@@ -122,7 +122,7 @@ impl View {
             return self.spelling_at(span(0));
         }
         usual(
-            self.forms((0..count).map(span), Style::Tokens),
+            self.forms((0..count).map(&span), Style::Tokens),
             std::slice::from_ref(self),
         )
     }

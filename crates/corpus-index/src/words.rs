@@ -125,13 +125,9 @@ impl View {
     pub fn in_words(&self) -> Result<Self> {
         let language = self.language();
         let view = self.with_language(language.clone());
-        if !self.corpus().is_raw() {
+        let Some(best) = self.better_tokenizer(&language)? else {
             return Ok(view);
-        }
-        let best = tokenizer::for_words(&language)?;
-        if best.name() == UnicodeWords::NAME && !self.has_elisions(&best) {
-            return Ok(view);
-        }
+        };
         let case = if self.is_folded() {
             Case::Folded
         } else {
@@ -155,6 +151,22 @@ impl View {
             .view()
             .case(case)
             .select(self.segment_ids()))
+    }
+
+    /// Whether [`in_words`](Self::in_words) would leave the tokens as they are.
+    pub fn is_in_words(&self) -> Result<bool> {
+        Ok(!self.corpus().is_raw() || self.better_tokenizer(&self.language())?.is_none())
+    }
+
+    fn better_tokenizer(
+        &self,
+        language: &Language,
+    ) -> Result<Option<std::sync::Arc<dyn Tokenizer>>> {
+        if !self.corpus().is_raw() {
+            return Ok(None);
+        }
+        let best = tokenizer::for_words(language)?;
+        Ok((best.name() != UnicodeWords::NAME || self.has_elisions(&best)).then_some(best))
     }
 
     /// Whether `tokenizer` would split one of the words at an apostrophe.

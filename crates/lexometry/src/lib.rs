@@ -119,8 +119,8 @@ pub mod prelude {
     #[cfg(feature = "concordance")]
     pub use crate::concordance::{Fuzzy, Key, Query};
     pub use crate::corpus_index::{
-        Bitext, BitextReader, Case, Corpus, CorpusBuilder, Format, Language, Reader, Source,
-        Tokenizer, View,
+        Bitext, BitextReader, Case, Collection, Corpus, CorpusBuilder, Format, Indexer, Language,
+        Reader, Source, Tokenizer, View,
     };
     pub use crate::language::StopWords;
     #[cfg(feature = "lexicon")]

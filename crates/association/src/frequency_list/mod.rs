@@ -7,12 +7,12 @@ use std::{cell::LazyCell, cmp::Reverse};
 
 use foldhash::HashMap;
 use lexometry_base::{Cell, Encoding, Source, Tabular, Text, row};
-use lexometry_corpus_index::{Corpus, View};
+use lexometry_corpus_index::{Collection, Corpus, Counts, Request, Statistic, Totals, View};
 use lexometry_language::{Collation, Folding};
 
-use crate::{Error, Result};
+use crate::{Error, Result, ranking::for_rows};
 
-/// A frequency list. It converts from a corpus or view, and collects from pairs of a word and a
+/// A frequency list. It converts from a corpus, view or collection, and collects from pairs of a word and a
 /// count.
 ///
 /// ```
@@ -155,13 +155,38 @@ impl<S: AsRef<str>> FromIterator<(S, u64)> for FrequencyList {
     }
 }
 
+/// A text's [`FrequencyList`], as a statistic that can be counted anywhere.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WordFrequencies;
+
+impl Statistic for WordFrequencies {
+    type Output = FrequencyList;
+
+    fn count_shard(&self, text: &Collection, shard: usize, request: &Request) -> Result<Counts> {
+        request.answer(text, shard)
+    }
+
+    fn score(&self, totals: &mut Totals) -> Result<FrequencyList> {
+        let words = totals.words()?;
+        let spellings = for_rows(&words, 0..words.len(), |some| totals.spellings(some))?;
+        Ok(spellings
+            .into_iter()
+            .zip(words.iter().map(|(_, counts)| counts[0]))
+            .collect())
+    }
+}
+
+impl From<&Collection> for FrequencyList {
+    fn from(text: &Collection) -> Self {
+        WordFrequencies
+            .run(text)
+            .expect("words can always be counted here")
+    }
+}
+
 impl From<&View> for FrequencyList {
     fn from(view: &View) -> Self {
-        view.vocabulary()
-            .iter()
-            .zip(view.frequencies())
-            .map(|((id, _), &count)| (view.spelling(id), count.into()))
-            .collect()
+        Self::from(&Collection::from(view))
     }
 }
 

@@ -13,7 +13,7 @@ use lexometry_concordance::{Concordance, Context};
 use lexometry_corpus_index::{Case, Span, View, WordId};
 use rayon::prelude::*;
 
-use crate::{Collocates, Measure, Result};
+use crate::{Collocates, Error, Measure, Result};
 
 /// A typical collocate stands this near the hit, and is among this many best.
 const WINDOW: usize = 3;
@@ -98,7 +98,12 @@ impl GoodExamples {
         for weight in self.weights {
             check::that(weight.is_finite(), "a weight", weight, "a finite number")?;
         }
-        let words = hits.view().whole().words().case(Case::Folded);
+        let view = hits.text().as_view().ok_or_else(|| {
+            Error::parameter(
+                "good examples are chosen from one corpus; search the collection's `to_view()`",
+            )
+        })?;
+        let words = view.whole().words().case(Case::Folded);
         let mut examples = self.judge(&hits, &words)?;
         examples.par_sort_by(|a, b| a.penalty.total_cmp(&b.penalty));
         let (mut distinct, mut best) = (Distinct::new(&words), Vec::new());

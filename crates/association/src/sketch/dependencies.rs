@@ -89,7 +89,8 @@ impl Batch {
 }
 
 impl Dependencies {
-    pub fn new(view: &View, relations: Relations, labels: &mut Labels) -> Result<Self> {
+    pub fn new(view: &View, labels: &mut Labels) -> Result<Self> {
+        let relations = view.corpus().relations()?;
         let deprels = view.whole().layer("deprel")?.case(Case::Written);
         let names = deprels.vocabulary().iter();
         let roles = names.map(|(_, deprel)| Role::of(deprel, labels)).collect();

@@ -6,8 +6,9 @@ use serde::Serialize;
 
 use super::{
     Sketcher,
+    merge::Counter,
     rows::{Candidate, choose},
-    triples::{Context, Counter, Profile, Relation},
+    triples::{Context, Profile, Relation},
 };
 
 /// One collocate of either of two words in one relation.
@@ -69,7 +70,7 @@ pub(super) fn list(
     let frequencies = |context| {
         profiles
             .each_ref()
-            .map(|it| it.get(&context).map_or(0, |it| it.spans.len()))
+            .map(|it| it.get(&context).map_or(0, |it| it.places.len()))
     };
     let scores = |context| {
         profiles
@@ -78,7 +79,7 @@ pub(super) fn list(
     };
     let mut relations = HashMap::<Relation, usize>::default();
     for (context, triple) in profiles.iter().flatten() {
-        *relations.entry(context.relation).or_default() += triple.spans.len();
+        *relations.entry(context.relation).or_default() += triple.places.len();
     }
     let candidate = |&context: &Context| {
         let (kind, score, height) = match scores(context) {
@@ -106,11 +107,11 @@ pub(super) fn list(
         .filter(|it| !profiles[0].contains_key(it));
     let contexts = profiles[0].keys().chain(only_other);
     let Ranked { rows, total } = choose(sketcher, counter, contexts.map(candidate));
-    let whole = sketcher.view.whole();
+
     let row = |(relation, context): (String, Context)| {
         let ([frequency, other_frequency], [score, other_score]) =
             (frequencies(context), scores(context));
-        let collocate = whole.spelling(context.collocate).into();
+        let collocate = counter.spelling(context.collocate).into();
         SketchDifference {
             relation,
             collocate,

@@ -2,7 +2,7 @@
 
 use lexometry_base::{Encoding, Monitor, Source, Text};
 use lexometry_concordance::{Limits, Query, Strategy};
-use lexometry_corpus_index::{Case, Corpus, View};
+use lexometry_corpus_index::{Case, Collection, View};
 use lexometry_language::TagSet;
 use rayon::prelude::*;
 
@@ -90,19 +90,34 @@ impl SketchGrammar {
     }
 
     /// The built-in grammar, if a corpus has the tags for it.
-    pub(super) fn for_corpus(corpus: &Corpus) -> Result<Self> {
-        let Ok(tags) = corpus.view().case(Case::Written).layer(TAG_LAYER) else {
+    pub(super) fn for_text(text: &Collection) -> Result<Self> {
+        let Ok(tags) = text.whole().case(Case::Written).layer(TAG_LAYER) else {
             return Err(Error::parameter(
                 "a sketch needs dependencies or the layer `pos`; tag the corpus first",
             ));
         };
-        match TagSet::identify(tags.word_counts()) {
+        let joint = tags.vocabulary()?;
+        let frequencies = joint.frequencies(&tags);
+        // Only the shares matter, and they must fit in 32 bits.
+        let scale = (tags.len() as u64 >> u32::BITS) + 1;
+        let counted = joint
+            .words()
+            .iter()
+            .zip(frequencies)
+            .filter(|&(_, count)| count > 0);
+        match TagSet::identify(counted.map(|((_, tag), count)| (tag, (count / scale) as u32))) {
             Some(TagSet::Universal) => Ok(Self::universal()),
             _ => Err(Error::parameter(
                 "the built-in sketch grammar is for Universal tags, such as NOUN and ADJ; give a \
                  grammar for this corpus's tags, or tag it again",
             )),
         }
+    }
+
+    pub(super) fn add_labels(&self, labels: &mut Labels) {
+        self.relations
+            .iter()
+            .for_each(|relation| _ = relation.labels(labels));
     }
 
     /// The distinct links in a view, in order of their heads.
@@ -114,10 +129,7 @@ impl SketchGrammar {
     ) -> Result<Vec<Link>> {
         let mut links = Vec::new();
         for (done, relation) in self.relations.iter().enumerate() {
-            let labels = match &relation.inverse {
-                Some(inverse) => [&relation.name, inverse].map(|name| labels.number(name, "")),
-                None => labels.pair(&relation.name),
-            };
+            let labels = relation.labels(labels);
             // With a monitor, the search also does without building an index.
             let (monitor, total) = (progress.clone(), self.relations.len());
             let limits = Limits::new().progress(move |_: &str, _: usize, _: usize| {
@@ -146,6 +158,14 @@ impl std::str::FromStr for SketchGrammar {
 }
 
 impl Relation {
+    /// The numbers of its names.
+    fn labels(&self, labels: &mut Labels) -> [u32; 2] {
+        match &self.inverse {
+            Some(inverse) => [&self.name, inverse].map(|name| labels.number(name, "")),
+            None => labels.pair(&self.name),
+        }
+    }
+
     fn new(names: &str, is_symmetric: bool) -> Result<Self> {
         // Sketch Engine's `and/or` is one name.
         let (name, inverse) = match names.split_once('/') {

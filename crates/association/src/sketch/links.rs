@@ -1,7 +1,9 @@
 //! Links between tokens, from dependencies or from a grammar, and the names of their relations.
 
+use std::sync::{Arc, OnceLock};
+
 use lexometry_base::Monitor;
-use lexometry_corpus_index::{Position, Span, View};
+use lexometry_corpus_index::{Collection, Position, Span};
 
 use super::{SketchGrammar, dependencies::Dependencies};
 use crate::Result;
@@ -29,7 +31,7 @@ impl Link {
 }
 
 /// The names of relations. Each is what stands before any preposition, and what stands after it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Labels(Vec<(String, &'static str)>);
 
 impl Labels {
@@ -63,42 +65,72 @@ impl Labels {
     }
 }
 
+/// Where the links of a text come from.
 #[derive(Debug)]
-pub(super) struct Links {
+pub(super) struct Linker {
     pub labels: Labels,
-    source: Source,
+    /// There is none for dependencies.
+    grammar: Option<SketchGrammar>,
+    /// Only a text of one shard keeps its links, which may take more memory than it does.
+    kept: OnceLock<Arc<Links>>,
 }
 
+impl Linker {
+    pub fn new(text: &Collection, grammar: Option<&SketchGrammar>) -> Result<Self> {
+        let grammar = match (grammar, text.shards()[0].corpus().relations()) {
+            (Some(grammar), _) => Some(grammar.clone()),
+            (None, Ok(_)) => None,
+            (None, Err(_)) => Some(SketchGrammar::for_text(text)?),
+        };
+        let mut labels = Labels::default();
+        match &grammar {
+            Some(grammar) => grammar.add_labels(&mut labels),
+            None => text
+                .shards()
+                .iter()
+                .try_for_each(|view| Dependencies::new(view, &mut labels).map(drop))?,
+        }
+        // Their order then does not depend on which shard has which.
+        labels.0.sort();
+        Ok(Self {
+            labels,
+            grammar,
+            kept: OnceLock::new(),
+        })
+    }
+
+    pub fn links(&self, text: &Collection, shard: usize, progress: &Monitor) -> Result<Arc<Links>> {
+        if let Some(links) = self.kept.get() {
+            return Ok(links.clone());
+        }
+        let (view, labels) = (&text.shards()[shard], &mut self.labels.clone());
+        let links = Arc::new(match &self.grammar {
+            Some(grammar) => Links::Listed(grammar.links(view, labels, progress)?),
+            None => Links::Dependencies(Dependencies::new(view, labels)?.into()),
+        });
+        if text.shards().len() == 1 {
+            self.kept.get_or_init(|| links.clone());
+        }
+        Ok(links)
+    }
+}
+
+/// The links of one shard.
 #[derive(Debug)]
-enum Source {
+pub(super) enum Links {
     Dependencies(Box<Dependencies>),
     /// In order of their heads.
     Listed(Vec<Link>),
 }
 
 impl Links {
-    pub fn find(view: &View, grammar: Option<&SketchGrammar>, progress: &Monitor) -> Result<Self> {
-        let mut labels = Labels::default();
-        let source = match (grammar, view.corpus().relations()) {
-            (Some(grammar), _) => Source::Listed(grammar.links(view, &mut labels, progress)?),
-            (None, Ok(relations)) => {
-                Source::Dependencies(Dependencies::new(view, relations, &mut labels)?.into())
-            }
-            (None, Err(_)) => {
-                let grammar = SketchGrammar::for_corpus(view.corpus())?;
-                Source::Listed(grammar.links(view, &mut labels, progress)?)
-            }
-        };
-        Ok(Self { labels, source })
-    }
-
     /// Visits the links in one of a view's parts. Given sorted places, it may pass over the links
     /// that have no end at one.
     #[inline]
     pub fn for_each(&self, part: Span, places: Option<&[Position]>, visit: impl FnMut(Link)) {
-        match &self.source {
-            Source::Dependencies(dependencies) => dependencies.for_each(part, places, visit),
-            Source::Listed(links) => {
+        match self {
+            Self::Dependencies(dependencies) => dependencies.for_each(part, places, visit),
+            Self::Listed(links) => {
                 let first_from = |at| links.partition_point(|link| link.head < at);
                 let own = &links[first_from(part.start)..first_from(part.end)];
                 own.iter().copied().for_each(visit);

@@ -9,26 +9,30 @@ mod difference;
 mod grammar;
 mod grid;
 mod links;
+mod merge;
 mod rows;
 mod similar;
 mod triples;
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
 
 pub use difference::SketchDifference;
 pub use grammar::SketchGrammar;
 use lexometry_base::{Monitor, Ranked};
-use lexometry_corpus_index::{Case, Position, View, WordId};
-use links::Links;
+use lexometry_corpus_index::{Case, Collection};
+use links::Linker;
+use merge::Counter;
 pub use rows::SketchRow;
 pub use similar::SimilarWord;
-use triples::Counter;
 
-use crate::{Error, Result};
+use crate::{Result, collocates::check_tag};
 
 const TAG_LAYER: &str = "pos";
 
-/// Makes the word sketches of one corpus or view: from its dependencies if it has them, and
+/// Makes the word sketches of a corpus, view or collection: from its dependencies if it has them, and
 /// otherwise from its tags by a [`SketchGrammar`].
 ///
 /// Words are lemmas if the view is on the words and the corpus has that layer. The score is
@@ -47,9 +51,9 @@ const TAG_LAYER: &str = "pos";
 /// ```
 #[derive(Clone, Debug)]
 pub struct Sketcher {
-    view: View,
+    text: Collection,
     grammar: Option<SketchGrammar>,
-    links: Arc<OnceLock<Links>>,
+    links: Arc<OnceLock<Linker>>,
     pos: Option<String>,
     min_frequency: usize,
     keep_pronouns: bool,
@@ -61,13 +65,13 @@ pub struct Sketcher {
 
 impl Sketcher {
     /// A sketcher that lists all that is seen twice or more.
-    pub fn new(view: impl Into<View>) -> Self {
-        let view = view.into();
-        let lemmas = view.layer("lemma").ok();
+    pub fn new(text: impl Into<Collection>) -> Self {
+        let text = text.into();
+        let lemmas = text.layer("lemma").ok();
         Self {
-            view: lemmas
-                .filter(|_| view.layer_name() == "word")
-                .unwrap_or(view),
+            text: lemmas
+                .filter(|_| text.layer_name() == "word")
+                .unwrap_or(text),
             grammar: None,
             links: Arc::default(),
             pos: None,
@@ -144,9 +148,9 @@ impl Sketcher {
         }
     }
 
-    /// The view whose words are sketched.
-    pub fn view(&self) -> &View {
-        &self.view
+    /// The text whose words are sketched, on their layer.
+    pub fn text(&self) -> &Collection {
+        &self.text
     }
 
     /// A word's collocates: the commonest relations first, and in each the best scores. A word that
@@ -156,7 +160,7 @@ impl Sketcher {
     /// If the corpus has neither dependencies nor the tags that the grammar needs.
     pub fn sketch(&self, word: &str) -> Result<Ranked<SketchRow>> {
         let counter = self.counter()?;
-        let profiles = counter.profiles([self.view.id(word)], self.tag()?)?;
+        let profiles = counter.profiles([counter.id(word)], self.tag()?)?;
         let [profile] = &profiles;
         Ok(rows::list(self, &counter, profile))
     }
@@ -166,7 +170,7 @@ impl Sketcher {
     /// [`per_relation`](Self::per_relation) holds for each of the three kinds.
     pub fn difference(&self, word: &str, other: &str) -> Result<Ranked<SketchDifference>> {
         let counter = self.counter()?;
-        let words = [word, other].map(|word| self.view.id(word));
+        let words = [word, other].map(|word| counter.id(word));
         let profiles = counter.profiles(words, self.tag()?)?;
         Ok(difference::list(self, &counter, &profiles))
     }
@@ -176,11 +180,11 @@ impl Sketcher {
     pub fn similar(&self, word: &str) -> Result<Ranked<SimilarWord>> {
         let counter = self.counter()?;
         let tag = self.tag()?;
-        let Some(word) = self.view.id(word) else {
+        let Some(id) = counter.id(word) else {
             return Ok(Vec::new().into());
         };
-        let tag = tag.or_else(|| self.commonest_tag(&counter.places(vec![word])));
-        similar::list(self, &counter, word, tag)
+        let tag = tag.or_else(|| self.commonest_tag(word, counter.tags.as_ref()?));
+        similar::list(self, &counter, id, tag)
     }
 
     fn hides(&self, triple: &triples::Triple) -> bool {
@@ -188,43 +192,49 @@ impl Sketcher {
     }
 
     fn counter(&self) -> Result<Counter<'_>> {
-        let links = match self.links.get() {
-            Some(links) => links,
+        let linker = match self.links.get() {
+            Some(linker) => linker,
             None => {
-                let links = Links::find(&self.view, self.grammar.as_ref(), &self.progress)?;
-                self.links.get_or_init(|| links)
+                let linker = Linker::new(&self.text, self.grammar.as_ref())?;
+                self.links.get_or_init(|| linker)
             }
         };
         Ok(Counter {
-            view: &self.view,
+            text: &self.text,
+            whole: self.text.whole(),
+            joint: self.text.vocabulary()?,
             tags: self.tags().ok(),
-            links,
+            linker,
             progress: &self.progress,
         })
     }
 
-    fn tags(&self) -> Result<View> {
-        Ok(self.view.whole().layer(TAG_LAYER)?.case(Case::Folded))
+    fn tags(&self) -> Result<Collection> {
+        Ok(self.text.whole().layer(TAG_LAYER)?.case(Case::Folded))
     }
 
     /// The tag that was asked for.
-    fn tag(&self) -> Result<Option<WordId>> {
-        let Some(tag) = &self.pos else {
-            return Ok(None);
-        };
-        let tags = self.tags()?;
-        let known = tags.vocabulary().iter().map(|(id, _)| tags.spelling(id));
-        tags.id(tag)
-            .map(Some)
-            .ok_or_else(|| Error::unknown("tag", tag, known))
+    fn tag(&self) -> Result<Option<&str>> {
+        if let Some(tag) = &self.pos {
+            check_tag(&self.tags()?, tag)?;
+        }
+        Ok(self.pos.as_deref())
     }
 
-    fn commonest_tag(&self, places: &[Position]) -> Option<WordId> {
-        let tags = self.tags().ok()?;
-        let mut counts = vec![0u32; tags.vocabulary().len()];
-        let in_view = places.iter().filter(|&&at| self.view.contains(at));
-        in_view.for_each(|&at| counts[tags.id_at(at).index()] += 1);
-        let commonest = counts.into_iter().zip(0..).max();
-        commonest.map(|(_, tag)| WordId(tag))
+    fn commonest_tag<'a>(&self, word: &str, tags: &'a Collection) -> Option<&'a str> {
+        let mut counts = BTreeMap::<&str, usize>::new();
+        for (view, tags) in self.text.shards().iter().zip(tags.shards()) {
+            for tag in view
+                .id(word)
+                .into_iter()
+                .flat_map(|id| triples::tags_of(view, tags, id))
+            {
+                *counts.entry(tags.word(tag)).or_default() += 1;
+            }
+        }
+        counts
+            .into_iter()
+            .max_by_key(|&(_, count)| count)
+            .map(|(tag, _)| tag)
     }
 }

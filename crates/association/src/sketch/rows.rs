@@ -2,20 +2,21 @@
 
 use std::{
     cmp::Reverse,
-    hash::{BuildHasher, Hasher},
+    hash::{BuildHasher, Hash, Hasher},
 };
 
 use foldhash::{HashMap, quality::FixedState};
 use lexometry_base::{Cell, Ranked, Record, row};
 use lexometry_concordance::Concordance;
-use lexometry_corpus_index::{Span, View};
+use lexometry_corpus_index::{Collection, Span};
 use lexometry_language::is_punctuation;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{
     Sketcher,
-    triples::{Context, Counter, Profile},
+    merge::Counter,
+    triples::{Context, Profile},
 };
 use crate::Result;
 
@@ -37,13 +38,13 @@ pub struct SketchRow {
     /// How often the word has this relation to anything.
     pub relation_frequency: usize,
     #[serde(skip)]
-    spans: Vec<Span>,
+    places: Vec<(usize, Span)>,
 }
 
 impl SketchRow {
     /// Each occurrence, from the one word to the other, in the corpus that was sketched.
-    pub fn concordance(&self, view: impl Into<View>) -> Result<Concordance> {
-        Concordance::from_spans(view.into().words(), self.spans.iter().copied())
+    pub fn concordance(&self, text: impl Into<Collection>) -> Result<Concordance> {
+        Concordance::from_places(text.into().words(), self.places.iter().copied())
     }
 }
 
@@ -82,20 +83,31 @@ pub(super) fn choose(
     counter: &Counter,
     candidates: impl Iterator<Item = Candidate>,
 ) -> Ranked<(String, Context)> {
-    let view = &sketcher.view;
     let is_wanted = |it: &Candidate| {
-        it.frequency >= sketcher.min_frequency && !is_punctuation(view.word(it.context.collocate))
+        it.frequency >= sketcher.min_frequency
+            && !is_punctuation(counter.word(it.context.collocate))
     };
-    let named = |it: Candidate| (counter.name(it.context.relation), it);
-    let mut rows: Vec<_> = candidates.filter(is_wanted).map(named).collect();
-    let (total, alphabet) = (rows.len(), view.alphabet(rows.len()));
-    rows.retain(|(_, it)| !it.is_hidden);
-    rows.sort_by(|(a_name, a), (b_name, b)| {
+    let wanted: Vec<_> = candidates.filter(is_wanted).collect();
+    let (total, ranks) = (
+        wanted.len(),
+        counter.ranks(wanted.iter().map(|it| it.context.collocate)),
+    );
+    let mut names = HashMap::default();
+    let mut named = |(it, rank): (Candidate, u32)| {
+        let relation = it.context.relation;
+        let name = names
+            .entry(relation)
+            .or_insert_with(|| counter.name(relation));
+        (rank, (name.clone(), it))
+    };
+    let mut rows: Vec<_> = wanted.into_iter().zip(ranks).map(&mut named).collect();
+    rows.retain(|(_, (_, it))| !it.is_hidden);
+    rows.sort_by(|(a_rank, (a_name, a)), (b_rank, (b_name, b))| {
         (b.score.total_cmp(&a.score))
             .then(b.frequency.cmp(&a.frequency))
-            .then_with(|| alphabet.words(a.context.collocate, b.context.collocate))
-            .then_with(|| (a_name, a.context).cmp(&(b_name, b.context)))
+            .then_with(|| (a_rank, a_name, a.context).cmp(&(b_rank, b_name, b.context)))
     });
+    let mut rows: Vec<_> = rows.into_iter().map(|(_, row)| row).collect();
     let mut taken = HashMap::<_, usize>::default();
     rows.retain(|(_, it)| {
         let taken = taken.entry((it.context.relation, it.kind)).or_default();
@@ -119,7 +131,7 @@ pub(super) fn choose(
 pub(super) fn list(sketcher: &Sketcher, counter: &Counter, profile: &Profile) -> Ranked<SketchRow> {
     let candidates = profile.iter().map(|(&context, triple)| Candidate {
         context,
-        frequency: triple.spans.len(),
+        frequency: triple.places.len(),
         relation_frequency: triple.relation_frequency,
         score: triple.score,
         is_hidden: sketcher.hides(triple),
@@ -127,20 +139,21 @@ pub(super) fn list(sketcher: &Sketcher, counter: &Counter, profile: &Profile) ->
         height: triple.score,
     });
     let Ranked { rows, total } = choose(sketcher, counter, candidates);
-    let whole = sketcher.view.whole();
-    let words = whole.words();
+    let words = counter.whole.words();
     let row = |(relation, context): (String, Context)| {
         let triple = &profile[&context];
-        let mut spans = triple.spans.clone();
-        spans.sort_unstable();
+        let mut places = triple.places.clone();
+        places.sort_unstable_by_key(|&(shard, span)| {
+            (words.token_number(shard, span.start), span.end)
+        });
         SketchRow {
             relation,
-            collocate: whole.spelling(context.collocate).into(),
-            frequency: spans.len(),
+            collocate: counter.spelling(context.collocate).into(),
+            frequency: places.len(),
             score: triple.score,
-            example: commonest_phrase(&words, &spans),
+            example: commonest_phrase(&words, &places),
             relation_frequency: triple.relation_frequency,
-            spans,
+            places,
         }
     };
     Ranked {
@@ -149,17 +162,27 @@ pub(super) fn list(sketcher: &Sketcher, counter: &Counter, profile: &Profile) ->
     }
 }
 
-/// `spans` are in order, and there is at least one.
-fn commonest_phrase(words: &View, spans: &[Span]) -> String {
-    let (stream, mut phrases) = (words.stream(), HashMap::<u64, Vec<Span>>::default());
-    for &span in stream.visit(spans, |span| span.start) {
-        let mut hasher = FixedState::default().build_hasher();
-        stream.ids(span).for_each(|id| hasher.write_u32(id.0));
+/// `places` are in order, and there is at least one.
+fn commonest_phrase(words: &Collection, places: &[(usize, Span)]) -> String {
+    const AHEAD: usize = 16;
+    let (shards, mut phrases) = (words.shards(), HashMap::<u64, Vec<usize>>::default());
+    for (number, &(shard, span)) in places.iter().enumerate() {
+        if let Some(&(shard, upcoming)) = places.get(number + AHEAD) {
+            shards[shard].stream().prefetch(upcoming.start);
+        }
+        let (view, mut hasher) = (&shards[shard], FixedState::default().build_hasher());
+        match shards.len() {
+            1 => view.ids(span).for_each(|id| id.hash(&mut hasher)),
+            _ => view
+                .ids(span)
+                .for_each(|id| view.word(id).hash(&mut hasher)),
+        }
         hasher.write_usize(span.len());
-        phrases.entry(hasher.finish()).or_default().push(span);
+        phrases.entry(hasher.finish()).or_default().push(number);
     }
-    let commonest = phrases
-        .into_values()
-        .min_by_key(|same| (Reverse(same.len()), same[0].len(), same[0]));
-    words.phrase_spelling(&commonest.unwrap_or_default())
+    let order = |same: &Vec<usize>| (Reverse(same.len()), places[same[0]].1.len(), same[0]);
+    let commonest = phrases.into_values().min_by_key(order).unwrap_or_default();
+    words.phrase_spelling(&Vec::from_iter(
+        commonest.into_iter().map(|number| places[number]),
+    ))
 }

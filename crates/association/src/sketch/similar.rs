@@ -9,7 +9,8 @@ use serde::Serialize;
 
 use super::{
     Sketcher,
-    triples::{Context, Counter, log_dice},
+    merge::Counter,
+    triples::{Context, log_dice},
 };
 use crate::Result;
 
@@ -52,9 +53,8 @@ pub(super) fn list(
     sketcher: &Sketcher,
     counter: &Counter,
     word: WordId,
-    tag: Option<WordId>,
+    tag: Option<&str>,
 ) -> Result<Ranked<SimilarWord>> {
-    let view = &sketcher.view;
     let mut triples = Vec::from_iter(counter.triples(tag)?);
     let contexts = counter.context_frequencies(triples.iter().map(|&((_, context), _)| context))?;
     // In order, the triples of a word are adjacent, and every sum is taken in one way.
@@ -63,22 +63,25 @@ pub(super) fn list(
     let own = by_word.iter().find(|triples| triples[0].0.0 == word);
     let own = own.map(|it| scored(it, &contexts)).unwrap_or_default();
     let own_sum: f64 = own.iter().map(|&(_, score)| score).sum();
-    let (own, frequencies) = (HashMap::from_iter(own), view.frequencies());
+    let (own, frequencies) = (
+        HashMap::from_iter(own),
+        counter.joint.frequencies(counter.text),
+    );
 
     let compare = |triples: &&[Counted]| {
         let other = triples[0].0.0;
         let is_wanted = other != word
             && frequencies[other.index()] as usize >= sketcher.min_frequency
-            && !is_punctuation(view.word(other));
+            && !is_punctuation(counter.word(other));
         let score = is_wanted.then(|| similarity(&own, own_sum, &scored(triples, &contexts)))?;
         (score > 0.0).then_some((other, score))
     };
-    let mut rows: Vec<_> = by_word.par_iter().filter_map(compare).collect();
-    let alphabet = view.alphabet(rows.len());
-    rows.sort_by(|a, b| b.1.total_cmp(&a.1).then_with(|| alphabet.words(a.0, b.0)));
-    let (total, whole) = (rows.len(), view.whole());
-    let row = |&(id, score): &(WordId, f64)| SimilarWord {
-        word: whole.spelling(id).into(),
+    let rows: Vec<_> = by_word.par_iter().filter_map(compare).collect();
+    let (total, ranks) = (rows.len(), counter.ranks(rows.iter().map(|row| row.0)));
+    let mut rows: Vec<_> = rows.into_iter().zip(ranks).collect();
+    rows.sort_by(|(a, a_rank), (b, b_rank)| b.1.total_cmp(&a.1).then(a_rank.cmp(b_rank)));
+    let row = |&((id, score), _): &((WordId, f64), u32)| SimilarWord {
+        word: counter.spelling(id).into(),
         score,
     };
     Ok(Ranked {

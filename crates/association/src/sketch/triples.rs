@@ -1,4 +1,4 @@
-//! Counting triples of a word, a relation and a collocate.
+//! Counting the triples of a word, a relation and a collocate in one shard.
 
 use foldhash::HashMap;
 use lexometry_base::Monitor;
@@ -13,7 +13,7 @@ use crate::{Contingency, Measure, Result, tasks::for_each_task};
 /// A relation as one of its ends sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Relation {
-    label: u32,
+    pub label: u32,
     /// The first words of its preposition, and then [`NO_WORD`].
     preposition: [WordId; 3],
 }
@@ -25,6 +25,27 @@ const NO_WORD: WordId = WordId(u32::MAX);
 pub(super) struct Context {
     pub relation: Relation,
     pub collocate: WordId,
+}
+
+impl Relation {
+    pub fn preposition(self) -> impl Iterator<Item = WordId> {
+        self.preposition.into_iter().filter(|&id| id != NO_WORD)
+    }
+}
+
+impl Context {
+    /// The same under another numbering of the words, if that has them all.
+    pub fn renumbered(mut self, new_id: impl Fn(WordId) -> Option<WordId>) -> Option<Self> {
+        let ids = self
+            .relation
+            .preposition
+            .iter_mut()
+            .chain([&mut self.collocate]);
+        for id in ids.filter(|id| **id != NO_WORD) {
+            *id = new_id(*id)?;
+        }
+        Some(self)
+    }
 }
 
 /// One end of a link.
@@ -79,8 +100,8 @@ pub(super) type Profile = HashMap<Context, Triple>;
 
 #[derive(Default)]
 pub(super) struct Triple {
-    /// The tokens of each occurrence, in no order.
-    pub spans: Vec<Span>,
+    /// The shard and the tokens of each occurrence, in no order.
+    pub places: Vec<(usize, Span)>,
     /// How often the word has this relation to anything.
     pub relation_frequency: usize,
     pub score: f64,
@@ -90,13 +111,23 @@ pub(super) struct Triple {
 
 impl Triple {
     pub fn is_pronoun(&self) -> bool {
-        2 * self.as_pronoun > self.spans.len()
+        2 * self.as_pronoun > self.places.len()
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.places.extend(other.places);
+        self.as_pronoun += other.as_pronoun;
     }
 
     /// Whether the two words mostly lie too far apart to be part of one phrase.
     pub fn is_distant(&self) -> bool {
         const MAX_PHRASE: usize = 6;
-        2 * self.spans.iter().filter(|it| it.len() > MAX_PHRASE).count() >= self.spans.len()
+        2 * self
+            .places
+            .iter()
+            .filter(|it| it.1.len() > MAX_PHRASE)
+            .count()
+            >= self.places.len()
     }
 }
 
@@ -112,42 +143,33 @@ pub(super) fn log_dice(triple: usize, relation: usize, context: usize) -> f64 {
     ))
 }
 
-pub(super) struct Counter<'a> {
+pub(super) struct ShardCounter<'a> {
+    pub shard: usize,
     pub view: &'a View,
-    pub tags: Option<View>,
+    pub tags: Option<&'a View>,
     pub links: &'a Links,
+    pub labels: usize,
     pub progress: &'a Monitor,
 }
 
-impl Counter<'_> {
-    /// As in `obl:with_of`.
-    pub fn name(&self, Relation { label, preposition }: Relation) -> String {
-        let whole = self.view.whole();
-        let words = preposition
-            .into_iter()
-            .filter(|&id| id != NO_WORD)
-            .map(|id| whole.spelling(id));
-        self.links.labels.name(label, &words.collect::<Vec<_>>())
-    }
-
-    /// The scored triples of some words, where they have a tag.
+impl ShardCounter<'_> {
+    /// The triples of some words, where they have a tag. They are not scored yet.
     pub fn profiles<const N: usize>(
         &self,
         words: [Option<WordId>; N],
-        tag: Option<WordId>,
+        tag: Option<&str>,
     ) -> Result<[Profile; N]> {
         let (stream, has_tag) = (self.view.stream(), self.tag_test(tag));
-        let places = self.places(words.into_iter().flatten().collect());
-        let pronoun = self.tags.as_ref().and_then(|tags| tags.id("PRON"));
-        let has_pronoun_tag = self.tag_test(pronoun);
-        let is_pronoun = |at| pronoun.is_some() && has_pronoun_tag(at);
+        let places = places(self.view, words.into_iter().flatten().collect());
+        let has_pronoun_tag = self.tag_test(Some("PRON"));
+        let is_pronoun = |at| self.tags.is_some() && has_pronoun_tag(at);
         let none = || [(); N].map(|()| Profile::default());
         let shares = self.fold("finding the word", Some(&places), none, |profiles, link| {
             for end in End::both(link) {
                 for (profile, word) in profiles.iter_mut().zip(words) {
                     if word == Some(stream.id(end.own)) && has_tag(end.own) {
                         let triple = profile.entry(end.context(stream)).or_default();
-                        triple.spans.push(link.span());
+                        triple.places.push((self.shard, link.span()));
                         triple.as_pronoun += usize::from(is_pronoun(end.other));
                     }
                 }
@@ -156,29 +178,15 @@ impl Counter<'_> {
         let mut profiles = none();
         for share in shares {
             for (profile, more) in profiles.iter_mut().zip(share) {
-                for (
-                    context,
-                    Triple {
-                        spans, as_pronoun, ..
-                    },
-                ) in more
-                {
-                    let triple = profile.entry(context).or_default();
-                    triple.spans.extend(spans);
-                    triple.as_pronoun += as_pronoun;
-                }
+                more.into_iter()
+                    .for_each(|(context, it)| profile.entry(context).or_default().add(it));
             }
         }
-        let contexts =
-            self.context_frequencies(profiles.iter().flat_map(Profile::keys).copied())?;
-        profiles
-            .iter_mut()
-            .for_each(|profile| score(profile, &contexts));
         Ok(profiles)
     }
 
     /// How often each word with a tag has each context: f(w,r,c).
-    pub fn triples(&self, tag: Option<WordId>) -> Result<HashMap<(WordId, Context), usize>> {
+    pub fn triples(&self, tag: Option<&str>) -> Result<HashMap<(WordId, Context), usize>> {
         let (stream, has_tag) = (self.view.stream(), self.tag_test(tag));
         let shares = self.fold(
             "counting triples",
@@ -201,7 +209,7 @@ impl Counter<'_> {
         wanted: impl Iterator<Item = Context> + Clone,
     ) -> Result<HashMap<Context, usize>> {
         let pairs = wanted.clone().map(|it| (it.relation.label, it.collocate));
-        let grid = Grid::new(self.view, self.links.labels.len(), pairs);
+        let grid = Grid::new(self.view, self.labels, pairs);
         let written = self.view.case(Case::Written);
         let (stream, spellings) = (self.view.stream(), written.stream());
         // Links with a preposition are too varied for the grid.
@@ -237,25 +245,12 @@ impl Counter<'_> {
         Ok(wanted.map(frequency).collect())
     }
 
-    /// The positions of some words in the whole corpus, in order.
-    pub fn places(&self, mut words: Vec<WordId>) -> Vec<Position> {
-        words.dedup();
-        let stream = self.view.stream();
-        let is_wanted = |&at: &Position| words.contains(&stream.id(at));
-        let mut places: Vec<_> = match self.view.candidates(words.clone()) {
-            Some(listed) if listed.is_exact() => listed.positions().collect(),
-            _ => {
-                let all = Span::at(Position(0), self.view.corpus().len());
-                all.positions().filter(is_wanted).collect()
-            }
-        };
-        places.sort_unstable();
-        places
-    }
-
-    fn tag_test(&self, tag: Option<WordId>) -> impl Fn(Position) -> bool + Sync {
-        let wanted = self.tags.as_ref().map(View::stream).zip(tag);
-        move |at| wanted.is_none_or(|(tags, tag)| tags.id(at) == tag)
+    fn tag_test(&self, tag: Option<&str>) -> impl Fn(Position) -> bool + Sync {
+        let wanted = self
+            .tags
+            .zip(tag)
+            .map(|(tags, tag)| (tags.stream(), tags.id(tag)));
+        move |at| wanted.is_none_or(|(tags, tag)| Some(tags.id(at)) == tag)
     }
 
     /// Adds every link to the state of one thread or another. See [`Links::for_each`] for `places`.
@@ -275,25 +270,35 @@ impl Counter<'_> {
     }
 }
 
-fn score(profile: &mut Profile, contexts: &HashMap<Context, usize>) {
-    let mut relations = HashMap::<Relation, usize>::default();
-    for (context, triple) in &*profile {
-        *relations.entry(context.relation).or_default() += triple.spans.len();
-    }
-    for (context, triple) in profile {
-        triple.relation_frequency = relations[&context.relation];
-        triple.score = log_dice(
-            triple.spans.len(),
-            triple.relation_frequency,
-            contexts[context],
-        );
-    }
-}
-
 fn summed<K: Eq + std::hash::Hash>(mut shares: Vec<HashMap<K, usize>>) -> HashMap<K, usize> {
     let mut sums = shares.pop().unwrap_or_default();
     for (key, count) in shares.into_iter().flatten() {
         *sums.entry(key).or_default() += count;
     }
     sums
+}
+
+/// The tag of each of a word's tokens.
+pub(super) fn tags_of(view: &View, tags: &View, word: WordId) -> Vec<WordId> {
+    let places = places(view, vec![word]).into_iter();
+    places
+        .filter(|&at| view.contains(at))
+        .map(|at| tags.id_at(at))
+        .collect()
+}
+
+/// The positions of some words in the whole corpus, in order.
+fn places(view: &View, mut words: Vec<WordId>) -> Vec<Position> {
+    words.dedup();
+    let stream = view.stream();
+    let is_wanted = |&at: &Position| words.contains(&stream.id(at));
+    let mut places: Vec<_> = match view.candidates(words.clone()) {
+        Some(listed) if listed.is_exact() => listed.positions().collect(),
+        _ => {
+            let all = Span::at(Position(0), view.corpus().len());
+            all.positions().filter(is_wanted).collect()
+        }
+    };
+    places.sort_unstable();
+    places
 }

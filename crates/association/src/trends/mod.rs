@@ -4,8 +4,8 @@
 mod statistics;
 mod timeline;
 
-use lexometry_base::{Cell, Monitor, Ranked, Record, check, row};
-use lexometry_corpus_index::WordId;
+use lexometry_base::{Cell, Monitor, Ranked, Record, Rows, check, row};
+use lexometry_corpus_index::{Collection, Counts, Request, Statistic, Totals};
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -15,6 +15,7 @@ pub use timeline::{Period, Rate, Timeline};
 use crate::{
     Error, Result,
     options::{Options, Verdict, listing_options},
+    ranking::{alphabetical, for_rows},
 };
 
 /// The work for a word grows with the square of the periods.
@@ -61,7 +62,7 @@ pub struct Trend {
     /// The chance of so steady a rise or fall, if the periods were in random order.
     pub p: f64,
     /// How often it occurs in each period.
-    pub by_period: Vec<u32>,
+    pub by_period: Vec<u64>,
 }
 
 impl Trend {
@@ -122,57 +123,34 @@ impl Trends {
     /// # Errors
     /// If there is only one period, or more than 1,000.
     pub fn find(&self, timeline: &Timeline) -> Result<Ranked<Trend>> {
-        if timeline.len() < 2 {
-            return Err(Error::parameter(
-                "a trend needs two periods or more, and there is one",
-            ));
-        }
-        check::limit("periods in a trend", timeline.len(), MAX_PERIODS)?;
-        let view = &timeline.view;
-        let is_wanted = |&(id, word): &(WordId, &str)| {
-            view.frequencies()[id.index()] as usize >= self.options.min_frequency
-                && self.options.verdict(word) == Verdict::Wanted
-        };
-        let words: Vec<_> = view
-            .vocabulary()
-            .iter()
-            .filter(is_wanted)
-            .map(|(id, _)| id)
-            .collect();
-        let mut rows = self.measure(timeline, &words)?;
-        let alphabet = view.alphabet(rows.len());
-        let changes = |it: &Trend| it.p < SIGNIFICANT && it.trend != 0.0;
-        rows.par_sort_by(|(a_word, a), (b_word, b)| {
-            (changes(b).cmp(&changes(a)))
-                .then(b.trend.abs().total_cmp(&a.trend.abs()))
-                .then(a.p.total_cmp(&b.p))
-                .then_with(|| alphabet.words(*a_word, *b_word))
-        });
-        let total = rows.len();
-        let spelt = |(id, row)| Trend {
-            word: view.spelling(id).into(),
-            ..row
-        };
-        Ok(Ranked {
-            rows: rows.into_iter().take(self.options.top).map(spelt).collect(),
-            total,
-        })
+        self.over(timeline).run(&timeline.text)
     }
 
-    /// The trend of each word that the periods have often enough, still without its spelling.
-    fn measure(&self, timeline: &Timeline, words: &[WordId]) -> Result<Vec<(WordId, Trend)>> {
-        let (periods, counts) = (&timeline.periods, self.count(timeline, words)?);
+    /// [`find`](Self::find) as a statistic of the timeline's [text](Timeline::text), which can be
+    /// counted anywhere.
+    pub fn over<'a>(
+        &'a self,
+        timeline: &'a Timeline,
+    ) -> impl Statistic<Output = Ranked<Trend>> + 'a {
+        Over {
+            finder: self,
+            timeline,
+        }
+    }
+
+    /// The trend of each row of `counts` that has enough, still without its word.
+    fn measure(&self, timeline: &Timeline, counts: &Counts) -> Result<Vec<(usize, Trend)>> {
+        let periods = &timeline.periods;
         let times: Vec<_> = periods.iter().map(|period| period.time).collect();
         let tokens: usize = periods.iter().map(|period| period.tokens).sum();
         let test = MannKendall::new(periods.len());
-        let measure = |(slot, &word): (usize, &WordId)| {
-            if slot.is_multiple_of(256) {
+        let frequency = |row: usize| counts.row(row).iter().sum::<u64>() as usize;
+        let measure = |row: usize| {
+            if row.is_multiple_of(256) {
                 self.progress
-                    .report("measuring trends", slot, words.len())?;
+                    .report("measuring trends", row, counts.len())?;
             }
-            let by_period: Vec<_> = counts.iter().map(|counts| counts[slot]).collect();
-            let frequency = by_period.iter().map(|&count| count as usize).sum();
-            let counted = periods.iter().zip(&by_period);
+            let (frequency, counted) = (frequency(row), periods.iter().zip(counts.row(row)));
             let rates: Vec<_> = counted
                 .map(|(it, &count)| it.per_million(count as usize))
                 .collect();
@@ -182,44 +160,114 @@ impl Trends {
             } else {
                 1.0
             };
-            let trend = theil_sen(&times, &rates, pairs) / unit;
-            Ok((
-                word,
-                Trend {
-                    word: String::new(),
-                    frequency,
-                    trend,
-                    p: test.p(pairs),
-                    by_period,
-                },
-            ))
+            let trend = Trend {
+                word: String::new(),
+                frequency,
+                trend: theil_sen(&times, &rates, pairs) / unit,
+                p: test.p(pairs),
+                by_period: Vec::new(),
+            };
+            Ok((row, trend))
         };
-        let mut rows: Vec<_> = words
-            .par_iter()
-            .enumerate()
+        let rows = (0..counts.len()).into_par_iter();
+        rows.filter(|&row| frequency(row) >= self.options.min_frequency)
             .map(measure)
-            .collect::<Result<_>>()?;
-        rows.retain(|(_, row)| row.frequency >= self.options.min_frequency);
-        Ok(rows)
+            .collect()
     }
+}
 
-    /// For each period, how often it has each of `words`.
-    fn count(&self, timeline: &Timeline, words: &[WordId]) -> Result<Vec<Vec<u32>>> {
+/// The step that counts some words in each period.
+const PERIODS: &str = "periods";
+
+struct Over<'a> {
+    finder: &'a Trends,
+    timeline: &'a Timeline,
+}
+
+impl Statistic for Over<'_> {
+    type Output = Ranked<Trend>;
+
+    fn count_shard(&self, text: &Collection, shard: usize, request: &Request) -> Result<Counts> {
+        if request.step() != PERIODS {
+            return request.answer(text, shard);
+        }
+        let (view, periods) = (self.timeline.text.shard(shard)?, self.timeline.len());
+        let words: Vec<_> = view.ids_of(request.phrases()).collect();
         // All the other words share a last slot, so that counting does not branch.
-        let mut slots = vec![words.len() as u32; timeline.view.vocabulary().len()];
+        let mut slots = vec![words.len() as u32; view.vocabulary().len()];
         words
             .iter()
             .zip(0..)
-            .for_each(|(word, slot)| slots[word.index()] = slot);
-        let (stream, periods) = (timeline.view.stream(), timeline.periods.par_iter());
-        let counts = periods.enumerate().map(|(number, period)| {
-            self.progress
-                .report("counting words", number, timeline.len())?;
-            let mut counts = vec![0; words.len() + 1];
-            let ids = period.spans.iter().flat_map(|&span| stream.ids(span));
+            .for_each(|((_, id), slot)| slots[id.index()] = slot);
+        let runs = self.timeline.runs[shard]
+            .iter()
+            .map(|&(span, period)| (period as u32, span));
+        let (spans, stream) = (Rows::grouped(periods, runs), view.stream());
+        let count = |period: usize| {
+            self.finder
+                .progress
+                .report("counting words", period, periods)?;
+            let mut counts = vec![0u32; words.len() + 1];
+            let ids = spans[period].iter().flat_map(|&span| stream.ids(span));
             ids.for_each(|id| counts[slots[id.index()] as usize] += 1);
             Ok(counts)
-        });
-        counts.collect()
+        };
+        let by_period: Vec<_> = (0..periods)
+            .into_par_iter()
+            .map(count)
+            .collect::<Result<_>>()?;
+        let mut counts = Counts::new(periods);
+        for (slot, &(word, _)) in words.iter().enumerate() {
+            counts.push_phrase(
+                word,
+                &Vec::from_iter(by_period.iter().map(|it| it[slot].into())),
+            );
+        }
+        Ok(counts)
+    }
+
+    fn score(&self, totals: &mut Totals) -> Result<Ranked<Trend>> {
+        let (timeline, options) = (self.timeline, &self.finder.options);
+        if timeline.len() < 2 {
+            return Err(Error::parameter(
+                "a trend needs two periods or more, and there is one",
+            ));
+        }
+        check::limit("periods in a trend", timeline.len(), MAX_PERIODS)?;
+        let words = totals.words()?;
+        let is_wanted = |&row: &usize| {
+            words.row(row)[0] >= options.min_frequency as u64
+                && options.verdict(words.phrase(row).word()) == Verdict::Wanted
+        };
+        let wanted = words.phrases((0..words.len()).filter(is_wanted));
+        let counts = totals.ask(PERIODS, &wanted, timeline.len())?;
+        let mut rows = self.finder.measure(timeline, &counts)?;
+        let changes = |it: &Trend| it.p < SIGNIFICANT && it.trend != 0.0;
+        let order = |(_, a): &(usize, Trend), (_, b): &(usize, Trend)| {
+            (changes(b).cmp(&changes(a)))
+                .then(b.trend.abs().total_cmp(&a.trend.abs()))
+                .then(a.p.total_cmp(&b.p))
+        };
+        rows.par_sort_by(order);
+        let places = alphabetical(
+            &rows,
+            &counts,
+            totals.text(),
+            |a, b| order(a, b).is_eq(),
+            |it| it.0,
+        );
+        let best = || places.iter().take(options.top).map(|&place| &rows[place]);
+        let spellings = for_rows(&counts, best().map(|it| it.0), |it| totals.spellings(it))?;
+        let trends = best()
+            .zip(spellings)
+            .map(|(&(row, ref trend), word)| Trend {
+                word,
+                by_period: counts.row(row).into(),
+                ..*trend
+            });
+        Ok(Ranked {
+            rows: trends.collect(),
+            total: rows.len(),
+        })
     }
 }

@@ -1,10 +1,11 @@
 //! A view cut into periods.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 use lexometry_base::{Cell, Ranked, Record, row};
-use lexometry_corpus_index::{Date, Ordinal, Position, Span, View};
+use lexometry_concordance::Hits;
+use lexometry_corpus_index::{Collection, Date, Ordinal, Span};
 use serde::Serialize;
 
 use super::statistics::wilson;
@@ -60,17 +61,17 @@ impl Period {
 ///     builder.set_attribute("year", year).push_text(text);
 /// }
 /// let corpus = builder.finish()?;
-/// let rates = Timeline::new(&corpus, "year")?.rates(Query::parse("web")?.find(&corpus)?.spans());
+/// let rates = Timeline::new(&corpus, "year")?.rates(&Query::parse("web")?.find(&corpus)?)?;
 /// assert_eq!((&*rates[0].period, rates[0].per_million), ("999", 250_000.0));
 /// # Ok::<(), lexometry_association::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Timeline {
-    pub(super) view: View,
+    pub(super) text: Collection,
     /// Those that have tokens, in order of time.
     pub(super) periods: Vec<Stretch>,
-    /// The view's dated tokens in corpus order, each run with the number of its period.
-    runs: Vec<(Span, usize)>,
+    /// Each shard's dated tokens in order, each run with the number of its period.
+    pub(super) runs: Vec<Vec<(Span, usize)>>,
 }
 
 /// The tokens of one period.
@@ -78,7 +79,7 @@ pub struct Timeline {
 pub(super) struct Stretch {
     name: String,
     pub time: f64,
-    pub spans: Vec<Span>,
+
     pub tokens: usize,
 }
 
@@ -129,34 +130,34 @@ impl Timeline {
     ///
     /// # Errors
     /// If the corpus lacks the attribute, or none of its values is a number or a date.
-    pub fn new(view: impl Into<View>, attribute: &str) -> Result<Self> {
-        Self::cut(view.into(), attribute, None)
+    pub fn new(text: impl Into<Collection>, attribute: &str) -> Result<Self> {
+        Self::cut(text.into(), attribute, None)
     }
 
     /// Like [`new`](Self::new), with dates grouped by this period. A number such as `20200305` is
     /// then a date.
-    pub fn by(view: impl Into<View>, attribute: &str, period: Period) -> Result<Self> {
-        Self::cut(view.into(), attribute, Some(period))
+    pub fn by(text: impl Into<Collection>, attribute: &str, period: Period) -> Result<Self> {
+        Self::cut(text.into(), attribute, Some(period))
     }
 
-    fn cut(view: View, attribute: &str, period: Option<Period>) -> Result<Self> {
+    fn cut(text: Collection, attribute: &str, period: Option<Period>) -> Result<Self> {
         let mut valued = Vec::new();
-        for (span, value) in view.corpus().attribute(attribute)?.token_values() {
-            let parts = value
-                .into_iter()
-                .flat_map(|it| view.parts_in(span).map(move |part| (part, it)));
-            valued.extend(parts);
-        }
-        let names = period_names(valued.iter().map(|&(_, value)| value).collect(), period);
-        let mut spans_by_name = BTreeMap::<&str, Vec<Span>>::new();
-        for (span, value) in &valued {
-            if let Some(name) = names.get(value) {
-                spans_by_name.entry(name).or_default().push(*span);
+        for (shard, view) in text.shards().iter().enumerate() {
+            for (span, value) in view.corpus().attribute(attribute)?.token_values() {
+                let parts = value
+                    .into_iter()
+                    .flat_map(|it| view.parts_in(span).map(move |part| (shard, part, it)));
+                valued.extend(parts);
             }
         }
-        let mut periods: Vec<_> = spans_by_name.into_iter().filter_map(Stretch::new).collect();
+        let names = period_names(valued.iter().map(|it| it.2).collect(), period);
+        let distinct: BTreeSet<_> = names.values().collect();
+        let mut periods: Vec<_> = distinct
+            .into_iter()
+            .filter_map(|it| Stretch::new(it))
+            .collect();
         if periods.is_empty() {
-            let example = valued.first().map_or("", |&(_, value)| value);
+            let example = valued.first().map_or("", |it| it.2);
             let wanted = period.map_or("numbers, or dates".into(), |it| {
                 format!("dates with a {it},")
             });
@@ -166,16 +167,24 @@ impl Timeline {
             )));
         }
         periods.sort_by(|a, b| a.time.total_cmp(&b.time));
-        let numbered = periods.iter().enumerate();
-        let mut runs: Vec<_> = numbered
-            .flat_map(|(number, it)| it.spans.iter().map(move |&span| (span, number)))
-            .collect();
-        runs.sort_unstable();
+        let numbers: HashMap<_, _> = periods.iter().map(|it| it.name.clone()).zip(0..).collect();
+        let mut runs = vec![Vec::new(); text.shards().len()];
+        for (shard, span, value) in valued {
+            if let Some(&number) = names.get(value).and_then(|name| numbers.get(name)) {
+                runs[shard].push((span, number));
+                periods[number].tokens += span.len();
+            }
+        }
         Ok(Self {
-            view,
+            text,
             periods,
             runs,
         })
+    }
+
+    /// What is cut into periods.
+    pub fn text(&self) -> &Collection {
+        &self.text
     }
 
     /// The number of periods.
@@ -191,16 +200,21 @@ impl Timeline {
     /// How many of the view's tokens are left out, since their value is missing or no number or
     /// date.
     pub fn undated_tokens(&self) -> usize {
-        self.view.len() - self.periods.iter().map(|it| it.tokens).sum::<usize>()
+        self.text.len() - self.periods.iter().map(|it| it.tokens).sum::<usize>()
     }
 
-    /// The rate of some hits, such as a concordance's spans, in each period in order of time. A hit
+    /// The rate of some hits, such as a concordance, in each period in order of time. A hit
     /// belongs to the period of its first token.
-    pub fn rates(&self, hits: impl IntoIterator<Item = Span>) -> Ranked<Rate> {
+    pub fn rates(&self, hits: impl Hits) -> Result<Ranked<Rate>> {
         let mut counts = vec![0; self.periods.len()];
-        let periods = hits.into_iter().filter_map(|hit| self.period_at(hit.start));
-        periods.for_each(|period| counts[period] += 1);
-        self.rates_of_counts(counts).into()
+        for (runs, hits) in self.runs.iter().zip(hits.by_shard(&self.text)?) {
+            for hit in hits {
+                let run = runs.get(runs.partition_point(|(span, _)| span.end <= hit.start));
+                let own = run.filter(|(span, _)| span.start <= hit.start);
+                own.into_iter().for_each(|&(_, period)| counts[period] += 1);
+            }
+        }
+        Ok(self.rates_of_counts(counts).into())
     }
 
     pub(super) fn rates_of_counts(&self, counts: impl IntoIterator<Item = usize>) -> Vec<Rate> {
@@ -218,22 +232,14 @@ impl Timeline {
         };
         self.periods.iter().zip(counts).map(rate).collect()
     }
-
-    fn period_at(&self, at: Position) -> Option<usize> {
-        let &(span, period) = self
-            .runs
-            .get(self.runs.partition_point(|(span, _)| span.end <= at))?;
-        (span.start <= at).then_some(period)
-    }
 }
 
 impl Stretch {
-    fn new((name, spans): (&str, Vec<Span>)) -> Option<Self> {
+    fn new(name: &str) -> Option<Self> {
         Some(Self {
             name: name.into(),
             time: Ordinal::parse(name)?.number(),
-            tokens: spans.iter().map(|span| span.len()).sum(),
-            spans,
+            tokens: 0,
         })
     }
 

@@ -2,7 +2,10 @@
 
 use crate::spelling::Cues;
 
-use crate::text::{EDGE, RankedText};
+use crate::{
+    Result,
+    text::{EDGE, RankedText},
+};
 
 /// The side on which a context precedes its word. Arrays of two are indexed by side.
 pub(super) const LEFT: usize = 0;
@@ -26,11 +29,11 @@ pub(super) struct Bigrams {
 
 impl Bigrams {
     /// Counts the neighbours of the first `words` words of `text`.
-    pub fn new(text: &RankedText, words: usize) -> Self {
+    pub fn new(text: &RankedText, words: usize) -> Result<Self> {
         let (rare, edge) = (words as u32, words as u32 + 1);
-        let contexts = [-1, 1].map(|offset| {
-            text.tally(words, words + 2, |position, tally| {
-                let neighbour = text.tokens[position.wrapping_add_signed(offset)];
+        let [left, right] = [-1, 1].map(|offset| {
+            text.tally(words, words + 2, |tokens, position, tally| {
+                let neighbour = tokens[position.wrapping_add_signed(offset)];
                 let context = if neighbour == EDGE {
                     edge
                 } else {
@@ -39,7 +42,10 @@ impl Bigrams {
                 tally.add(context, 1);
             })
         });
-        Self { contexts, fixed: 2 }
+        Ok(Self {
+            contexts: [left?, right?],
+            fixed: 2,
+        })
     }
 
     pub fn words(&self) -> usize {

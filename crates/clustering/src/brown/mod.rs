@@ -40,7 +40,7 @@ impl Brown<'_> {
     /// The commonest words found more classes than are wanted, and the other words join them.
     /// Greedy merging brings their number down, and exchange passes then refine them.
     pub fn cluster(&self, text: &RankedText, words: usize) -> Result<(Vec<u32>, Dendrogram)> {
-        let mut bigrams = Bigrams::new(text, words);
+        let mut bigrams = Bigrams::new(text, words)?;
         if self.spelling > 0 {
             bigrams.add_spelling(text, self.spelling);
         }

@@ -221,7 +221,7 @@ impl Compiler {
                     Quantity::Layer(subject, source - source % 2)
                 }
                 (Function::Frequency, Quantity::Layer(subject, source)) => {
-                    Quantity::Frequency(subject, source)
+                    Quantity::Frequency(subject, source, self.frequencies(source)?)
                 }
                 (Function::Frequency, _) => {
                     return Err(Error::parameter(

@@ -1,10 +1,10 @@
 //! The elements that a query names, as spans and as tests of their edges.
 
-use lexometry_corpus_index::{Attribute, Ordinal, Span};
+use lexometry_corpus_index::{Attribute, Ordinal, Seam, Span};
 
 use super::{Compiler, deeper};
 use crate::{
-    Element, Error, Result,
+    Element, Error, ErrorKind, Result,
     engine::{Edges, Ranges, Test, Unit, levels},
     query::{Function, Logic, Term},
 };
@@ -49,11 +49,46 @@ impl Compiler {
         }
     }
 
+    /// The [`ranges`](Self::ranges) of elements that are to be hits.
+    pub(super) fn whole_ranges(&self, element: &Element) -> Result<Ranges> {
+        let (ranges, name) = (self.ranges(element)?, self.element_name(element));
+        let view = &self.collection.shards()[self.shard];
+        let is_cut = |&span: &Span| {
+            self.corpus().seams_in(name).any(|seam| is_at(seam, span)) && view.tokens_in(span) > 0
+        };
+        match &ranges {
+            Ranges::Listed(spans)
+                if !self.corpus().seams().is_empty() && spans.iter().any(is_cut) =>
+            {
+                Err(Error::new(
+                    ErrorKind::Limit,
+                    format!(
+                        "a hit cannot be a whole `{name}`, since one is split between shards; \
+                         search for its first token with <{name}> [], or use `within`"
+                    ),
+                ))
+            }
+            _ => Ok(ranges),
+        }
+    }
+
+    /// Leaves out the pieces of elements that start, or end, only because their shard does.
+    fn without_cut(&self, mut spans: Vec<Span>, element: &Element, is_start: bool) -> Vec<Span> {
+        let seams = self.corpus().seams_in(self.element_name(element));
+        for seam in seams.filter(|seam| seam.is_start == is_start) {
+            // The outermost elements are the ones that go on, and they are listed first.
+            if let Some(piece) = spans.iter().position(|&span| is_at(seam, span)) {
+                spans.remove(piece);
+            }
+        }
+        spans
+    }
+
     /// An empty element starts at the token after it.
     pub(super) fn first_tokens(&self, element: &Element) -> Result<Test> {
         match self.ranges(element)? {
             Ranges::Sentences => Ok(Test::StartsSentence),
-            Ranges::Listed(spans) => self.firsts_of(&spans),
+            Ranges::Listed(spans) => self.firsts_of(&self.without_cut(spans, element, true)),
         }
     }
 
@@ -61,7 +96,7 @@ impl Compiler {
     pub(super) fn last_tokens(&self, element: &Element) -> Result<Test> {
         match self.ranges(element)? {
             Ranges::Sentences => Ok(Test::Ends(Unit::Sentence)),
-            Ranges::Listed(spans) => self.lasts_of(&spans),
+            Ranges::Listed(spans) => self.lasts_of(&self.without_cut(spans, element, false)),
         }
     }
 
@@ -166,6 +201,11 @@ impl Compiler {
         };
         spans.iter().map(passes).collect()
     }
+}
+
+/// Whether a span lies on this shard's side of a seam, and touches it.
+fn is_at(seam: &Seam, span: Span) -> bool {
+    seam.at == if seam.is_start { span.start } else { span.end }
 }
 
 fn key_of(term: &Term) -> Option<&str> {

@@ -17,11 +17,12 @@ use std::sync::{
 };
 
 use lexometry_base::check;
-use lexometry_corpus_index::{Case, Corpus, Position, Span, View, WordId};
+use lexometry_corpus_index::{Case, Collection, Corpus, Position, Span, View, WordId};
 
 use crate::{
     Error, Fuzzy, Limits, MAX_LABELS, MAX_NESTING, Query, Result,
     engine::{self, Bounds, Marks, Matches, Test, Text, Wanted},
+    limits::Watch,
     query::word_pattern::{Budget, MatchingWords, WordPattern},
 };
 
@@ -37,7 +38,14 @@ pub(crate) struct Found {
     pub fuzzy: Option<(Fuzzy, Vec<String>)>,
 }
 
-pub(crate) fn find(query: &Query, view: &View, limits: &Limits) -> Result<Found> {
+pub(crate) fn find(
+    query: &Query,
+    text: &Collection,
+    shard: usize,
+    limits: &Limits,
+    watch: Watch,
+) -> Result<Found> {
+    let view = &text.shards()[shard];
     let kept = limits.max_hits.unwrap_or(usize::MAX).min(query.first);
     // One hit more shows whether there are others.
     let counted = if limits.count_all {
@@ -45,7 +53,7 @@ pub(crate) fn find(query: &Query, view: &View, limits: &Limits) -> Result<Found>
     } else {
         kept.saturating_add(1).min(query.first)
     };
-    let mut compiler = Compiler::new(query, view, limits, counted < usize::MAX)?;
+    let mut compiler = Compiler::new(query, text, shard, watch, counted < usize::MAX)?;
     let bounds = Bounds::of(view, query.unit());
     let (plan, known_total) = compiler.plan_and_total(query, view, &bounds, kept)?;
     let wanted = Wanted {
@@ -70,6 +78,9 @@ pub(crate) struct Compiler {
     sources: Vec<View>,
     /// The layer and case of the view being searched.
     own: usize,
+    /// What the view is a shard of, and its number there.
+    collection: Collection,
+    shard: usize,
     labels: Vec<String>,
     budget: Budget,
     position_sets: AtomicUsize,
@@ -78,7 +89,14 @@ pub(crate) struct Compiler {
 }
 
 impl Compiler {
-    fn new(query: &Query, view: &View, limits: &Limits, is_hurried: bool) -> Result<Self> {
+    fn new(
+        query: &Query,
+        text: &Collection,
+        shard: usize,
+        watch: Watch,
+        is_hurried: bool,
+    ) -> Result<Self> {
+        let view = &text.shards()[shard];
         let (whole, mut sources, mut own) = (view.corpus().view(), Vec::new(), 0);
         for name in view.corpus().layers() {
             if name == view.layer_name() {
@@ -92,7 +110,9 @@ impl Compiler {
             sources,
             own,
             labels: labels.into_iter().map(String::from).collect(),
-            budget: Budget::new(limits.watch("searching", view.len())),
+            budget: Budget::new(watch),
+            collection: text.clone(),
+            shard,
             position_sets: AtomicUsize::new(0),
             is_hurried,
         })
@@ -173,6 +193,22 @@ impl Compiler {
             marks.insert_span(span);
         }
         Ok(Test::Marked(Arc::new(marks)))
+    }
+
+    /// How often the whole collection has each word of a source.
+    fn frequencies(&self, source: usize) -> Result<Vec<u64>> {
+        let view = &self.sources[source];
+        let case = if view.is_folded() {
+            Case::Folded
+        } else {
+            Case::Written
+        };
+        let whole = self.collection.whole().layer(view.layer_name())?.case(case);
+        let joint = whole.vocabulary()?;
+        let (all, ids) = (joint.frequencies(&whole), 0..view.vocabulary().len() as u32);
+        Ok(ids
+            .map(|id| all[joint.joint_id(self.shard, WordId(id)).index()])
+            .collect())
     }
 
     fn own_view(&self) -> &View {

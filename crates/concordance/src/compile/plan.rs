@@ -110,7 +110,9 @@ impl Compiler {
                 )
             }
             _ => match self.whole_element(node) {
-                Some(element) => self.bounded(Plan::Elements(self.ranges(element)?), &[], &setting),
+                Some(element) => {
+                    self.bounded(Plan::Elements(self.whole_ranges(element)?), &[], &setting)
+                }
                 None => {
                     let mut compiler = PatternCompiler::new(self);
                     let pattern = compiler.pattern(node, setting.depth)?;
@@ -172,7 +174,7 @@ impl Compiler {
         sides: Sides,
         setting: Setting,
     ) -> Result<Plan> {
-        let mut ranges = self.ranges(element)?;
+        let mut ranges = self.whole_ranges(element)?;
         if let Ranges::Listed(spans) = &mut ranges {
             keep_outermost(spans, |&span| span);
         }
@@ -230,8 +232,13 @@ impl Compiler {
                     },
                 );
             }
-            (Placement::Around, _) => {
-                let mut outer = self.find_all(&plan_of_other(Strategy::Longest)?, &everywhere)?;
+            (Placement::Around, element) => {
+                // To lie in an element is to lie in one of its pieces.
+                let around = match element {
+                    Some(element) => Plan::Elements(self.ranges(element)?),
+                    None => plan_of_other(Strategy::Longest)?,
+                };
+                let mut outer = self.find_all(&around, &everywhere)?;
                 keep_outermost(&mut outer.hits, |hit| hit.span);
                 if is_wanted {
                     narrowed = setting

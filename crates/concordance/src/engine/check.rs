@@ -193,7 +193,8 @@ impl Compare {
 /// One side of a comparison.
 pub(crate) enum Quantity {
     Layer(Subject, usize),
-    Frequency(Subject, usize),
+    /// With that of each id.
+    Frequency(Subject, usize, Vec<u64>),
     Attribute(Subject, Box<Attribute>),
     Number(f64),
     Text(String),
@@ -240,9 +241,9 @@ impl Quantity {
                     .word(frame.id(text, subject, source)?)
                     .into(),
             ),
-            &Self::Frequency(subject, source) => {
+            &Self::Frequency(subject, source, ref frequencies) => {
                 let id = frame.id(text, subject, source)?;
-                Value::Number(text.sources[source].frequencies()[id.index()].into())
+                Value::Number(frequencies[id.index()] as f64)
             }
             Self::Attribute(subject, attribute) => {
                 Value::Text(attribute.value_at(frame.token(*subject)?)?.into())
@@ -266,7 +267,7 @@ impl Quantity {
 
     fn add_reads(&self, reads: &mut Vec<Read>) {
         match self {
-            &(Self::Layer(subject, source) | Self::Frequency(subject, source)) => {
+            &(Self::Layer(subject, source) | Self::Frequency(subject, source, _)) => {
                 add_read(reads, Read(subject, Some(source)));
             }
             Self::Attribute(subject, _) | Self::Start(subject) | Self::End(subject) => {

@@ -20,7 +20,9 @@ use rayon::prelude::*;
 pub use vocabulary::JointVocabulary;
 pub use write::{Batch, Changes, DEFAULT_MEMORY, Indexer, SourceFile, Update};
 
-use crate::{Case, Corpus, CorpusBuilder, Error, Folding, Language, PathPattern, Result, View};
+use crate::{
+    Case, Corpus, CorpusBuilder, Error, Folding, Language, PathPattern, Result, Span, View,
+};
 
 /// A corpus of any size that is kept as shards, with a choice of tokens, layer and case.
 ///
@@ -182,6 +184,25 @@ impl Collection {
         self.shards.iter().map(|view| view.frequency(word)).sum()
     }
 
+    /// For each shard, the occurrences of a sequence of words in its chosen tokens, in order.
+    pub fn phrase_spans(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Vec<Span>> {
+        let words: Vec<String> = words.into_iter().map(|word| word.as_ref().into()).collect();
+        let in_shard = |view: &View| {
+            // A shard has the index of all its tokens at hand.
+            let indexed = if self.path().is_some() {
+                view.whole()
+            } else {
+                view.clone()
+            };
+            let mut spans = indexed.index().phrase(&words).spans();
+            if indexed.len() > view.len() {
+                spans.retain(|&span| view.tokens_in(span) == span.len());
+            }
+            spans
+        };
+        self.shards.iter().map(in_shard).collect()
+    }
+
     /// The [stop words](View::stop_words) of its language, or else of its largest shard.
     pub fn stop_words(&self) -> StopWords {
         self.largest_shard().stop_words()
@@ -275,21 +296,23 @@ impl Collection {
         if let Some(view) = self.as_view() {
             return Ok(view.clone());
         }
-        let needed = self.len() * crate::build::bytes_per_token(self.layers().len());
-        if needed > self.memory().max(DEFAULT_MEMORY) {
-            let name = self.path().unwrap_or(Path::new("")).display();
-            return Err(Error::new(
-                crate::ErrorKind::Limit,
-                format!(
-                    "this work needs one corpus in memory, and the collection has {} tokens; save \
-                     it or a subcorpus as one, with `index {name} -o FILE.lxm [--where KEY=VALUE]` \
-                     or `Collection::to_corpus`",
-                    self.len()
-                ),
-            ));
-        }
+        self.check_fits()?;
         let view = self.to_corpus()?.view().case(self.shards[0].own_case());
         view.layer(self.layer_name())
+    }
+
+    /// Checks that the chosen tokens would fit in memory as one corpus.
+    pub fn check_fits(&self) -> Result<()> {
+        let needed = self.len() * crate::build::bytes_per_token(self.layers().len());
+        if needed <= self.memory().max(DEFAULT_MEMORY) {
+            return Ok(());
+        }
+        let (name, tokens) = (self.path().unwrap_or(Path::new("")).display(), self.len());
+        let problem = format!(
+            "this work needs one corpus in memory, and the collection has {tokens} tokens; take a \
+             subcorpus, or save it as one corpus with `index {name} -o FILE.lxm`"
+        );
+        Err(Error::new(crate::ErrorKind::Limit, problem))
     }
 
     pub(crate) fn with_shards(&self, shards: Vec<View>) -> Self {

@@ -46,6 +46,21 @@ impl<'a> Repeats<'a> {
         }
     }
 
+    /// Limits a pass that has not begun to the n-grams with these first words.
+    pub fn beginning_with(self, words: RangeInclusive<crate::WordId>) -> Self {
+        let first_rank = |id: usize| {
+            self.index
+                .buckets
+                .get(id)
+                .map_or(self.ranks.end, |&rank| rank as usize)
+        };
+        let end = self.ranks.end.min(first_rank(words.end().index() + 1));
+        Self {
+            ranks: first_rank(words.start().index())..end,
+            ..self
+        }
+    }
+
     /// Cuts a pass that has not begun into consecutive parts for threads, never between n-grams
     /// with the same first word. The parts do not depend on the number of threads.
     pub fn split(self) -> Vec<Self> {

@@ -96,8 +96,15 @@ impl<'a> Phrase<'a> {
         self.0.iter().filter(|&&byte| byte == END_OF_WORD).count()
     }
 
+    /// All of it but its last word.
+    pub fn without_last(self) -> Self {
+        let earlier = &self.0[..self.0.len().saturating_sub(1)];
+        let end = earlier.iter().rposition(|&byte| byte == END_OF_WORD);
+        Self(&self.0[..end.map_or(0, |end| end + 1)])
+    }
+
     /// All of it but its first word.
-    pub fn rest(self) -> Self {
+    pub fn without_first(self) -> Self {
         let first = self.0.iter().position(|&byte| byte == END_OF_WORD);
         Self(&self.0[first.map_or(0, |end| end + 1)..])
     }
@@ -211,6 +218,14 @@ impl Counts {
     /// The phrase and the counts of each row.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (Phrase<'_>, &[u64])> + Clone {
         (0..self.len()).map(|row| (self.phrase(row), self.row(row)))
+    }
+
+    /// Some of the rows, with the same totals.
+    pub fn rows(&self, rows: impl IntoIterator<Item = usize>) -> Self {
+        let mut some = Self::new(self.width).with_totals(&self.totals[..]);
+        rows.into_iter()
+            .for_each(|row| some.push_phrase(self.key(row), self.row(row)));
+        some
     }
 
     /// The phrases of some rows, without counts.

@@ -39,17 +39,13 @@ impl Totals<'_> {
     /// [phrases](View::ngram_spelling).
     pub fn spellings(&mut self, phrases: &Counts) -> Result<Vec<String>> {
         let total = self.ask(SPELLINGS, phrases, 2)?;
-        let usual = |(rows, (phrase, _)): (Range<usize>, (Phrase, _))| {
-            let forms = rows.filter_map(|row| form_in(&total, row));
-            forms
+        let usual = |(row, own): (usize, Range<usize>)| {
+            let unknown = || Form::new(phrases.phrase(row).word(), "", Vote::default());
+            own.filter_map(|row| form_in(&total, row))
                 .max()
-                .unwrap_or_else(|| Form::new(phrase.word(), "", Vote::default()))
+                .unwrap_or_else(unknown)
         };
-        let forms: Vec<_> = total
-            .along(phrases)
-            .zip(phrases.iter())
-            .map(usual)
-            .collect();
+        let forms: Vec<_> = total.along(phrases).enumerate().map(usual).collect();
         let is_folded = self.text.is_folded();
         let is_unsure = |&row: &usize| is_folded && forms[row].is_unsure();
         let unsure: Vec<_> = (0..forms.len()).filter(is_unsure).collect();

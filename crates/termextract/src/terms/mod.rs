@@ -23,7 +23,7 @@ use features::Evidence;
 use lexometry_association::FrequencyList;
 use lexometry_base::{Cell, Monitor, Ranked, Record, check, row};
 use lexometry_concordance::Query;
-use lexometry_corpus_index::{Span, View};
+use lexometry_corpus_index::{Collection, Span, View};
 use lexometry_language::LanguageFilter;
 pub use noun_phrases::NounPhrases;
 pub use ranking::Ranking;
@@ -144,8 +144,12 @@ impl TermExtractor {
     }
 
     /// A corpus of general language to compare with, which is split into words as the text will be.
-    pub fn reference_corpus(self, reference: impl Into<View>) -> Result<Self> {
-        let words = Words::new(reference.into(), Some(&LanguageFilter::default()))?;
+    pub fn reference_corpus(self, reference: impl Into<Collection>) -> Result<Self> {
+        let reference = reference.into();
+        if reference.as_view().is_none() && reference.largest_shard().is_in_words()? {
+            return Ok(self.reference(FrequencyList::from(&reference)));
+        }
+        let words = Words::new(reference.to_view()?, Some(&LanguageFilter::default()))?;
         Ok(self.reference(FrequencyList::from(&words.view)))
     }
 
@@ -194,8 +198,8 @@ impl TermExtractor {
     }
 
     /// The terms of a corpus or view, best first. Ties are alphabetical.
-    pub fn extract(&self, view: impl Into<View>) -> Result<Ranked<Term>> {
-        let evidence = self.evidence(view.into())?;
+    pub fn extract(&self, text: impl Into<Collection>) -> Result<Ranked<Term>> {
+        let evidence = self.evidence(text.into().to_view()?)?;
         let candidates = self.candidates(&evidence)?;
         let mut scored = self.ranking.score(&evidence, &candidates, &self.progress)?;
         let (words, total) = (&evidence.words, scored.len());

@@ -53,6 +53,26 @@ pub struct Changes {
     pub compacted: usize,
 }
 
+impl std::fmt::Display for Changes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self {
+            added,
+            replaced,
+            unchanged,
+            removed,
+            ..
+        } = self;
+        write!(
+            f,
+            "source files: {added} added, {replaced} replaced, {unchanged} unchanged, {removed} removed"
+        )?;
+        match self.compacted {
+            0 => Ok(()),
+            shards => write!(f, "; shards compacted: {shards}"),
+        }
+    }
+}
+
 type Input<'a> = (SourceFile, Option<Source<'a>>);
 
 impl Update {

@@ -1,20 +1,21 @@
 //! Every repeated phrase of a corpus.
 
-use std::cmp::Ordering;
+mod list;
+mod merged;
 
-use lexometry_base::{Cell, Monitor, Ranked, Tabular, check, row};
+use lexometry_base::{Monitor, check};
 use lexometry_corpus_index::{
-    Alphabet, DocumentCounter, MAX_DEPTH, Occurrences, Position, Repeats, Span, Stream, View,
-    WordId,
+    Collection, MAX_DEPTH, Occurrences, Position, Repeats, Span, Statistic, Stream, View, WordId,
 };
-use rayon::{iter::Either, prelude::*};
-use serde::Serialize;
+use list::Row;
+pub use list::{Ngram, NgramList};
+use rayon::prelude::*;
 
 use crate::{
-    Result,
-    cohesion::Cohesion,
+    Measure, Result,
+    cohesion::{self, Cohesion},
     options::{Options, Verdict, shared_options},
-    ranking::{Best, Listed, Rank, result_list},
+    ranking::{Best, Rank},
     tasks::for_each_task,
 };
 
@@ -44,53 +45,6 @@ pub struct Ngrams {
     max_len: Option<usize>,
     maximal: bool,
     progress: Monitor,
-}
-
-/// A phrase and its counts.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Ngram {
-    /// Its words, on the view's layer and in its case.
-    pub text: String,
-    /// Its length in tokens.
-    pub len: usize,
-    /// How often it occurs.
-    pub frequency: usize,
-    /// In how many documents it occurs.
-    pub documents: usize,
-    /// Its cohesion.
-    pub score: f64,
-}
-
-/// The result of [`Ngrams::find`], best first, in 24 bytes an n-gram. The table of single words
-/// also has `per_million`, from which a [`FrequencyList`](crate::FrequencyList) knows the size of
-/// the corpus.
-#[derive(Clone, Debug)]
-pub struct NgramList {
-    view: View,
-    rows: Ranked<Row>,
-    is_of_words: bool,
-}
-
-/// An n-gram as it is kept: a run of the suffix array. Rows sort best first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Row {
-    rank: Rank,
-    first_suffix: u32,
-    len: u8,
-    frequency: u32,
-}
-
-impl Listed for Row {
-    fn rank(&self) -> Rank {
-        self.rank
-    }
-
-    fn alphabetically(&self, other: &Self, view: &View, alphabet: &Alphabet) -> Ordering {
-        let suffixes = view.index().suffixes();
-        let span = |row: &Self| Span::at(suffixes[row.first_suffix as usize], row.len.into());
-        alphabet.phrases(span(self), span(other))
-    }
 }
 
 impl Default for Ngrams {
@@ -142,9 +96,42 @@ impl Ngrams {
         }
     }
 
-    /// The n-grams of a corpus or view, best first.
-    pub fn find(&self, view: impl Into<View>) -> Result<NgramList> {
-        let view = view.into();
+    /// The n-grams of a corpus, view or collection, best first.
+    pub fn find(&self, text: impl Into<Collection>) -> Result<NgramList> {
+        let text = text.into();
+        match text.as_view() {
+            Some(view) => self.find_in_index(view.clone()),
+            None => self.run(&text),
+        }
+    }
+
+    /// The number of n-grams that [`find`](Self::find) would list without `top`.
+    pub fn count(&self, text: impl Into<Collection>) -> Result<usize> {
+        let text = text.into();
+        match text.as_view() {
+            Some(view) => Ok(self.occurrences(view)?.count()),
+            None => Ok(self
+                .clone()
+                .measure(Measure::Frequency)
+                .top(0)
+                .run(&text)?
+                .total()),
+        }
+    }
+
+    /// The fewest tokens and the most.
+    fn lens(&self) -> Result<(usize, usize)> {
+        let max_len = self
+            .max_len
+            .unwrap_or(self.min_len.unwrap_or(0).max(MAX_LEN));
+        let min_len = self.min_len.unwrap_or(max_len.min(MIN_LEN));
+        check::range("max_len", max_len, 1..=MAX_DEPTH)?;
+        check::range("min_len", min_len, 1..=max_len)?;
+        Ok((min_len, max_len))
+    }
+
+    /// One suffix array has every count at hand, so each n-gram is scored as it is found.
+    fn find_in_index(&self, view: View) -> Result<NgramList> {
         let pass = Pass::new(self, &view)?;
         let cohesion = (!self.options.by_frequency()).then(|| Cohesion::new(&view, pass.max_len));
         let tasks = pass.tasks();
@@ -158,12 +145,7 @@ impl Ngrams {
             || Best::new(self.options.top, &view),
             rank,
         )?);
-        let is_of_words = pass.max_len == 1;
-        Ok(NgramList {
-            view,
-            rows,
-            is_of_words,
-        })
+        Ok(NgramList::in_index(&view, rows, pass.max_len == 1))
     }
 
     /// The same n-grams with their positions, in alphabetical order and without scores. Nothing is
@@ -181,61 +163,6 @@ impl Ngrams {
     }
 }
 
-impl NgramList {
-    /// The n-grams, best first. Their text and document frequency are worked out as they are read.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Ngram> {
-        let suffixes = self.view.index().suffixes();
-        let mut documents = DocumentCounter::new(self.view.corpus());
-        let start = |row: &Row| suffixes[row.first_suffix as usize];
-        self.view.stream().visit(&self.rows, start).map(move |row| {
-            let positions = &suffixes[row.first_suffix as usize..][..row.frequency as usize];
-            let len = usize::from(row.len);
-            Ngram {
-                text: self
-                    .view
-                    .ngram_spelling(positions.len(), |nth| Span::at(positions[nth], len)),
-                len,
-                frequency: positions.len(),
-                documents: documents.count(positions),
-                score: row.rank.score(),
-            }
-        })
-    }
-}
-
-result_list!(NgramList, Ngram);
-
-impl Tabular for NgramList {
-    fn columns(&self) -> Vec<&str> {
-        let mut columns = vec!["ngram", "frequency", "documents", "score"];
-        columns.extend(self.is_of_words.then_some("per_million"));
-        columns
-    }
-
-    fn table_rows(&self) -> impl Iterator<Item = impl AsRef<[Cell<'_>]>> {
-        self.iter().map(
-            |Ngram {
-                 text,
-                 frequency,
-                 documents,
-                 score,
-                 ..
-             }| {
-                if self.is_of_words {
-                    let per_million = 1e6 * frequency as f64 / self.view.len() as f64;
-                    Either::Left(row![text, frequency, documents, score, per_million])
-                } else {
-                    Either::Right(row![text, frequency, documents, score])
-                }
-            },
-        )
-    }
-
-    fn total_rows(&self) -> usize {
-        self.total()
-    }
-}
-
 /// The finder's options, checked and bound to a view.
 struct Pass<'a> {
     finder: &'a Ngrams,
@@ -249,12 +176,7 @@ struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     fn new(finder: &'a Ngrams, view: &'a View) -> Result<Self> {
-        let max_len = finder
-            .max_len
-            .unwrap_or(finder.min_len.unwrap_or(0).max(MAX_LEN));
-        let min_len = finder.min_len.unwrap_or(max_len.min(MIN_LEN));
-        check::range("max_len", max_len, 1..=MAX_DEPTH)?;
-        check::range("min_len", min_len, 1..=max_len)?;
+        let (min_len, max_len) = finder.lens()?;
         let verdicts = if finder.options.filters_words() {
             finder.options.verdicts(view)
         } else {
@@ -286,10 +208,8 @@ impl<'a> Pass<'a> {
         for ngram in self.prefetched(repeats, cohesion.is_some()) {
             let len = ngram.phrase_len();
             let frequency = ngram.frequency();
-            if let Some(cohesion) = cohesion
-                && len < self.max_len
-            {
-                followed[len - 1] = cohesion.followed(&ngram);
+            if cohesion.is_some() && len < self.max_len {
+                followed[len - 1] = cohesion::followed(self.stream, &ngram);
             }
             if !self.keeps(&ngram) {
                 continue;
@@ -342,13 +262,9 @@ impl<'a> Pass<'a> {
             && !(self.finder.maximal && self.is_subsumed(ngram))
     }
 
-    /// Stop words may stand inside an n-gram, and punctuation nowhere.
     #[inline]
     fn passes_filters(&self, span: Span) -> bool {
-        let mut verdicts = self.stream.ids(span).map(|id| self.verdict(id));
-        verdicts.clone().next() == Some(Verdict::Wanted)
-            && verdicts.next_back() == Some(Verdict::Wanted)
-            && verdicts.all(|verdict| verdict != Verdict::Punctuation)
+        passes_filters(self.stream.ids(span).map(|id| self.verdict(id)))
     }
 
     fn is_subsumed(&self, ngram: &Occurrences) -> bool {
@@ -377,4 +293,12 @@ impl<'a> Pass<'a> {
         let mut starts = ngram.positions().iter().rev();
         starts.all(|&start| extension(start).eq(extension(ngram.example().start)))
     }
+}
+
+/// Stop words may stand inside an n-gram, and punctuation nowhere.
+#[inline]
+fn passes_filters(mut verdicts: impl DoubleEndedIterator<Item = Verdict> + Clone) -> bool {
+    verdicts.clone().next() == Some(Verdict::Wanted)
+        && verdicts.next_back() == Some(Verdict::Wanted)
+        && verdicts.all(|verdict| verdict != Verdict::Punctuation)
 }
