@@ -24,11 +24,19 @@ static TEXT: LazyLock<Corpus> =
 type Use = fn(&Path);
 const KINDS: &[(&[u8], Use)] = &[
     (fixture!("corpus-index", "corpus-1.lxm"), |path| {
-        Corpus::open(path).iter().for_each(use_corpus)
+        Corpus::open(path)
+            .iter()
+            .for_each(|it| use_text(&it.into()))
     }),
     (fixture!("corpus-index", "corpus-2.lxm"), |path| {
-        Corpus::open(path).iter().for_each(use_corpus)
+        Corpus::open(path)
+            .iter()
+            .for_each(|it| use_text(&it.into()))
     }),
+    (
+        fixture!("corpus-index", "collection-1.lxc/manifest"),
+        use_manifest,
+    ),
     (fixture!("rulesel", "tagger-2.lxm"), |path| {
         drop(Tagger::open(path).map(|tagger| tagger.tag(&TEXT)))
     }),
@@ -80,27 +88,46 @@ const KINDS: &[(&[u8], Use)] = &[
     }),
 ];
 
-fn use_corpus(corpus: &Corpus) {
+/// Puts a manifest beside the shards of the fixture, and then reads and writes the collection.
+fn use_manifest(manifest: &Path) {
+    let folder = tempfile::tempdir().unwrap();
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../crates/corpus-index/tests/fixtures/collection-1.lxc");
+    for file in fixture.read_dir().unwrap().flatten() {
+        std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    std::fs::copy(manifest, folder.path().join("manifest")).unwrap();
+    Collection::open(folder.path()).iter().for_each(use_text);
+    drop(Indexer::new(folder.path()).lock().and_then(|mut update| {
+        update.add([Source::reader("more", "More tea.".as_bytes())])?;
+        update.compact()?;
+        update.commit()
+    }));
+    Collection::open(folder.path()).iter().for_each(use_text);
+}
+
+fn use_text(text: &Collection) {
     for query in [
         Query::parse("le *"),
+        Query::cql("<text> []"),
         Query::cql("[pos='DET']"),
         Query::fuzzy("chat", Fuzzy::new(1)),
     ] {
-        if let Ok(hits) = query.and_then(|query| query.find(corpus)?.sort_by([Key::Left])) {
+        if let Ok(hits) = query.and_then(|query| query.find(text)?.sort_by([Key::Left])) {
             hits.lines()
                 .for_each(|line| _ = (line.to_string(), line.location()));
             drop((
                 hits.frequencies_by_attribute("genre"),
-                Collocates::new().of(corpus, hits.spans()),
+                Collocates::new().of(text, &hits),
             ));
         }
     }
     drop((
         Ngrams::new()
             .min_frequency(1)
-            .find(corpus)
+            .find(text)
             .map(|all| all.iter().count()),
-        Corpus::join([corpus]),
+        text.to_corpus().map(|corpus| Corpus::join([&corpus])),
     ));
 }
 

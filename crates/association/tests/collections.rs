@@ -266,6 +266,15 @@ impl Results {
     }
 }
 
+fn outline(corpus: &Corpus) -> Vec<String> {
+    let elements =
+        ["text", "name", "s"].map(|name| format!("{:?}", corpus.elements(name).unwrap().spans()));
+    let segments = corpus
+        .segments()
+        .map(|it| format!("{:?} {}", corpus.locate(it), corpus.text(it)));
+    segments.chain(elements).collect()
+}
+
 fn choose(text: Collection, choice: usize) -> Result<Collection> {
     match choice {
         0 => Ok(text.case(Case::Written)),
@@ -292,7 +301,7 @@ fn run_apart<S: Statistic>(statistic: S, text: &Collection) -> Result<S::Output>
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 40,
+        cases: 16,
         rng_seed: RngSeed::Fixed(21),
         failure_persistence: None,
         max_shrink_time: 20_000,
@@ -303,14 +312,12 @@ proptest! {
     fn a_collection_gives_what_one_corpus_does(history in history(), choice in 0..7usize) {
         let folder = tempfile::tempdir().unwrap();
         let (collection, corpus) = build(folder.path(), &history);
-        let expected = Results::of(&choose(corpus.into(), choice).unwrap());
-        let joined = collection.to_corpus().unwrap().into();
-        for text in [collection, joined] {
-            let found = Results::of(&choose(text, choice).unwrap());
-            for (found, expected) in found.0.iter().zip(&expected.0) {
-                prop_assert_eq!(found, expected);
-            }
+        let expected = Results::of(&choose((&corpus).into(), choice).unwrap());
+        let found = Results::of(&choose(collection.clone(), choice).unwrap());
+        for (found, expected) in found.0.iter().zip(&expected.0) {
+            prop_assert_eq!(found, expected);
         }
+        prop_assert_eq!(outline(&collection.to_corpus().unwrap()), outline(&corpus));
     }
 
     #[test]

@@ -29,7 +29,23 @@ impl Query {
     pub fn find_with(&self, text: impl Into<Collection>, limits: &Limits) -> Result<Concordance> {
         let text = text.into();
         let watch = limits.watch("searching", text.len());
-        let search = |shard| compile::find(self, &text, shard, limits, watch.clone());
+        let search = |shard| {
+            if text.is_in_order(shard) || limits.max_hits == Some(0) {
+                return compile::find(self, &text, shard, limits, watch.clone());
+            }
+            // The first hits of the collection may be the last of this shard.
+            let unlimited = Self {
+                first: usize::MAX,
+                ..self.clone()
+            };
+            compile::find(
+                &unlimited,
+                &text,
+                shard,
+                &limits.with_all_hits(),
+                watch.clone(),
+            )
+        };
         let found = match text.shards().len() {
             1 => vec![search(0)?],
             shards => (0..shards)

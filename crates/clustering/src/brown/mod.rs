@@ -137,9 +137,9 @@ mod tests {
 
     /// With spelling cues, and with the rarest word left without a class.
     pub fn bigrams(segments: &[String]) -> Bigrams {
-        let view = Corpus::from_segments(segments).unwrap().view();
-        let text = RankedText::new(&view).unwrap();
-        let mut bigrams = Bigrams::new(&text, text.words.len().max(2) - 1);
+        let text = Corpus::from_segments(segments).unwrap().into();
+        let text = RankedText::new(&text).unwrap();
+        let mut bigrams = Bigrams::new(&text, text.words.len().max(2) - 1).unwrap();
         bigrams.add_spelling(&text, 1);
         bigrams
     }

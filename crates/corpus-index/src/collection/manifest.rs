@@ -2,6 +2,7 @@
 
 use std::{fs::Metadata, ops::Range, path::Path, time::UNIX_EPOCH};
 
+use foldhash::HashMap;
 use lexometry_base::envelope::{Archive, Kind, Writer};
 use serde::{Deserialize, Serialize};
 
@@ -97,7 +98,7 @@ impl Stamp {
 }
 
 /// A manifest, open for reading.
-pub(super) struct Manifest(pub Archive);
+pub(super) struct Manifest(Archive);
 
 impl Manifest {
     /// That of a folder, if anything has been committed there.
@@ -112,7 +113,24 @@ impl Manifest {
     }
 
     pub fn sources(&self) -> Result<Vec<Indexed>> {
-        self.0.value("sources")
+        let (contents, sources): (_, Vec<Indexed>) = (self.contents()?, self.0.value("sources")?);
+        let sizes: HashMap<_, _> = contents
+            .shards
+            .iter()
+            .map(|it| (it.id, it.documents))
+            .collect();
+        let fits = |run: &Run| {
+            !run.documents.is_empty()
+                && sizes
+                    .get(&run.shard)
+                    .is_some_and(|&size| run.documents.end <= size)
+        };
+        if joined_runs(sources.iter()) != contents.runs
+            || !sources.iter().flat_map(|it| &it.runs).all(fits)
+        {
+            return Err(self.0.damaged("its source files do not fit its shards"));
+        }
+        Ok(sources)
     }
 
     pub fn save(folder: &Folder, contents: &Contents, sources: &[&Indexed]) -> Result<()> {

@@ -140,6 +140,11 @@ impl Collection {
         })
     }
 
+    /// Whether a shard holds its documents in the order of the collection, as nearly all do.
+    pub fn is_in_order(&self, shard: usize) -> bool {
+        self.layout.runs_of[shard].is_sorted()
+    }
+
     /// The number of a shard's token in the whole collection.
     #[inline]
     pub fn token_number(&self, shard: usize, at: Position) -> usize {

@@ -8,11 +8,18 @@ use serde::{Deserialize, Serialize};
 use super::{Batch, Update};
 use crate::{
     Result,
-    collection::{folder::Folder, manifest::Shard, open::map_shard},
+    collection::{
+        folder::Folder,
+        manifest::{Run, Shard},
+        open::map_shard,
+    },
 };
 
 /// The job of compacting.
 const COMPACTING: u64 = 1;
+/// Each turn at a shard goes through all its elements. Past so many, the shards are copied one
+/// after another, and not in the order of their documents.
+const MAX_TURNS: usize = 256;
 
 /// Documents that have been copied to another shard.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -113,15 +120,31 @@ impl Update {
 
     fn merge(&self, group: &[(Remains, usize)], batch: &mut Batch) -> Result<()> {
         let (mut builder, to) = (self.indexer.reader.bare_builder(), Folder::new_id());
+        // Damage must not be copied into a file with fresh checksums.
+        let map = |(it, _): &(Remains, _)| {
+            Ok((
+                it.shard.id,
+                map_shard(&self.indexer.folder, &it.shard, true)?,
+            ))
+        };
+        let corpora: HashMap<_, _> = group.iter().map(map).collect::<Result<_>>()?;
+        let all = self.sources.values().flat_map(|source| &source.runs);
+        let mut runs: Vec<_> = all.filter(|run| corpora.contains_key(&run.shard)).collect();
+        let goes_on = |run: &&Run, next: &&Run| {
+            run.shard == next.shard && run.documents.end <= next.documents.start
+        };
+        if runs.chunk_by(goes_on).count() > MAX_TURNS {
+            runs.sort_by_key(|run| (run.shard, run.documents.start));
+        }
         let (mut moves, mut next) = (Vec::new(), 0);
-        for (Remains { shard, runs }, _) in group {
-            // Damage must not be copied into a file with fresh checksums.
-            builder.push_documents(&map_shard(&self.indexer.folder, shard, true)?, runs);
-            for documents in runs.iter().cloned() {
+        for turn in runs.chunk_by(goes_on) {
+            let (from, ranges) = (turn[0].shard, turn.iter().map(|run| run.documents.clone()));
+            builder.push_documents(&corpora[&from], &Vec::from_iter(ranges.clone()));
+            for documents in ranges {
                 let first_there = next;
                 next += documents.len() as u32;
                 moves.push(Move {
-                    from: shard.id,
+                    from,
                     documents,
                     to,
                     first_there,

@@ -326,7 +326,13 @@ impl<'a> ShardWriter<'a> {
             indexer.reader.prepare(&mut self.builder, *format)?;
             self.outline.repeat(&mut self.builder, is_in_document);
         }
-        self.batch.record(&indexer.folder, self.job)
+        self.batch.record(&indexer.folder, self.job)?;
+        let shards = self.batch.shards.len();
+        indexer.reader.options.progress.report(
+            "saving shards",
+            shards,
+            shards + usize::from(self.open.is_some()),
+        )
     }
 }
 

@@ -223,7 +223,7 @@ impl Update {
         if self.contents.shards.is_empty() {
             self.contents.settings = self.indexer.settings();
         }
-        self.contents.generation += 1;
+        self.contents.generation = self.contents.generation.wrapping_add(1);
         self.contents.memory = self.indexer.budget() as u64;
         Manifest::save(
             &folder,
