@@ -53,7 +53,7 @@ fn collocate(row: &SketchRow, text: &Collection) -> Result<String> {
         ]
         .map(xml);
         let is_joined = !right.is_empty()
-            && !lines
+            && !hits
                 .view_of(line.hit)
                 .stream()
                 .space_before(line.hit.span.end);

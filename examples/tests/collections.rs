@@ -9,7 +9,7 @@ use std::{
     path::PathBuf,
     process::{Child, Command, Output, Stdio},
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use common::program;
@@ -84,7 +84,12 @@ impl Project {
     }
 
     fn wait_for_shards(&self, writer: &mut Child, count: usize) {
+        let start = Instant::now();
         while self.names(".lxm").len() < count && writer.try_wait().unwrap().is_none() {
+            assert!(
+                start.elapsed() < Duration::from_secs(120),
+                "no further shard came"
+            );
             thread::sleep(Duration::from_micros(200));
         }
     }

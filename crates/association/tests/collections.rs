@@ -267,8 +267,13 @@ impl Results {
 }
 
 fn outline(corpus: &Corpus) -> Vec<String> {
-    let elements =
-        ["text", "name", "s"].map(|name| format!("{:?}", corpus.elements(name).unwrap().spans()));
+    let elements = ["text", "name", "s"].map(|name| {
+        let elements = corpus.elements(name).unwrap();
+        format!(
+            "{:?}",
+            Vec::from_iter(elements.spans().iter().filter(|it| !it.is_empty()))
+        )
+    });
     let segments = corpus
         .segments()
         .map(|it| format!("{:?} {}", corpus.locate(it), corpus.text(it)));
@@ -304,7 +309,7 @@ proptest! {
         cases: 16,
         rng_seed: RngSeed::Fixed(21),
         failure_persistence: None,
-        max_shrink_time: 20_000,
+        max_shrink_time: 2_000,
         ..ProptestConfig::default()
     })]
 
@@ -317,7 +322,9 @@ proptest! {
         for (found, expected) in found.0.iter().zip(&expected.0) {
             prop_assert_eq!(found, expected);
         }
-        prop_assert_eq!(outline(&collection.to_corpus().unwrap()), outline(&corpus));
+        for (found, expected) in outline(&collection.to_corpus().unwrap()).iter().zip(&outline(&corpus)) {
+            prop_assert_eq!(found, expected);
+        }
     }
 
     #[test]

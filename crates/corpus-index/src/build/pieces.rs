@@ -44,6 +44,15 @@ impl CorpusBuilder {
             || self.outline.window_ends.last() == Some(&(self.outline.lines.len() as u32))
     }
 
+    /// Splits the text that waits if it could take up this much room, so that its words are known.
+    /// It must be called [between windows](Self::is_between_windows) or documents.
+    pub(crate) fn catch_up(&mut self, room: usize) {
+        // At worst, there is a new word in every eight bytes.
+        if self.queue.len() / 8 * BYTES_PER_TYPE > room {
+            self.flush();
+        }
+    }
+
     pub(crate) fn document_count(&self) -> u32 {
         self.outline.document_starts.len() as u32
     }

@@ -274,12 +274,14 @@ impl<'a> ShardWriter<'a> {
         if self.steps == self.saved_steps {
             return self.outline.repeat(&mut self.builder, is_in_document);
         }
-        let footprint = self.builder.footprint() + self.outline.footprint;
-        let is_full = match is_in_document {
-            true => footprint >= self.indexer.full_shard() && self.builder.is_between_windows(),
-            false => footprint >= self.indexer.usual_shard(),
+        let limit = match is_in_document {
+            true if !self.builder.is_between_windows() => return,
+            true => self.indexer.full_shard(),
+            false => self.indexer.usual_shard(),
         };
-        if is_full
+        let footprint = |it: &Self| it.builder.footprint() + it.outline.footprint;
+        self.builder.catch_up(limit.saturating_sub(footprint(self)));
+        if footprint(self) >= limit
             && self.is_taking()
             && let Err(error) = self.end_shard(is_in_document)
         {
