@@ -188,7 +188,7 @@ fn an_interrupted_file_goes_on_from_its_last_shard() {
         "a.vrt",
         format!("<text id=\"long\" year=\"1\">\n{sentences}</text>\n"),
     );
-    let indexer = project.indexer().memory(10_000);
+    let indexer = project.indexer().memory(2_000);
     let path = project.path();
     let stop_later = move |_: &str, _: usize, _: usize| match fs::read_dir(&path).unwrap().count() {
         ..5 => ControlFlow::Continue(()),
@@ -299,9 +299,9 @@ fn saved_corpora_and_streams_can_be_added() {
     );
 }
 
-/// A word so long that a few thousand lines fill several pieces of a file.
+/// A word with so much space after it that a few hundred lines fill several pieces of a file.
 fn filler() -> String {
-    "é".repeat(5000)
+    "é".to_owned() + &" ".repeat(10_000)
 }
 
 #[test]
@@ -335,7 +335,7 @@ fn long_files_are_read_in_pieces_without_a_trace() {
         (
             "e.conllu",
             "# global.columns = FORM UPOS\n# newdoc\n# n = 1\n",
-            |n, it| format!("word{n}\tX\n{it}\tY\n\n"),
+            |n, it| format!("# text = {it}\nword{n}\tX\n\n"),
             "",
         ),
         (
@@ -360,7 +360,7 @@ fn long_files_are_read_in_pieces_without_a_trace() {
         project
             .indexer()
             .reader(reader.clone())
-            .memory(40_000)
+            .memory(20_000)
             .add([project.texts()])
             .unwrap();
         project.assert_is_like_its_files(&reader);
