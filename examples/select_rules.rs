@@ -1,4 +1,5 @@
-//! Orders the rules of a tagger or a grammar checker by how much each improves on the rules before it.
+//! Orders the rules of a tagger or a grammar checker by how much each improves on the rules before
+//! it.
 
 use std::{
     fmt::Display,
@@ -19,8 +20,8 @@ use lexometry::{
 /// `@`, or else to the pattern's first. `pos` is each word's most frequent tag. The first rule that
 /// fires on a token decides it. Scores are numbers of tokens that are tagged right.
 ///
-/// With --errors the rules are a grammar checker's. Each is a CQL pattern, and the score is the errors
-/// detected less the false alarms.
+/// With --errors the rules are a grammar checker's. Each is a CQL pattern, and the score is the
+/// errors detected less the false alarms.
 #[derive(Parser)]
 struct Args {
     /// A rule a line; blank lines and those that begin with # are skipped
@@ -32,7 +33,8 @@ struct Args {
     /// Another, on which the same order is scored
     #[arg(long, value_name = "FILE")]
     test: Option<PathBuf>,
-    /// What marks an error: an element such as `err`, or a condition on segments such as `label=bad`
+    /// What marks an error: an element such as `err`, or a condition on segments such as
+    /// `label=bad`
     #[arg(long, value_name = "ELEMENT_OR_KEY=VALUE")]
     errors: Option<String>,
     /// Stop before the first rule that lowers the score

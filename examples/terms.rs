@@ -83,7 +83,8 @@ struct Args {
     /// List Frasse's units alphabetically, instead of by size and entropy
     #[arg(long)]
     alphabetical: bool,
-    /// Add where each term or unit occurs, as DOCUMENT:LINE:WORD; words count from 1 in their segment
+    /// Add where each term or unit occurs, as DOCUMENT:LINE:WORD; words count from 1 in their
+    /// segment
     #[arg(long)]
     positions: bool,
     #[command(flatten)]

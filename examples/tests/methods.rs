@@ -11,7 +11,8 @@ const FILES: [(&str, &str); 7] = [
     ),
     (
         "names.bitext",
-        "a last name ||| ett efternamn\nno last name ||| inget efternamn\na ||| ett\nno ||| inget\n",
+        "a last name ||| ett efternamn\nno last name ||| inget efternamn\n\
+         a ||| ett\nno ||| inget\n",
     ),
     (
         "checked.csv",
@@ -83,7 +84,8 @@ fn each_method_prints_its_result() {
             "error 0.0000\n",
         ),
         (
-            "tree out.csv --target tag --unpruned --save t.lxm && tree --model t.lxm --predict out.csv --format tsv",
+            "tree out.csv --target tag --unpruned --save t.lxm && \
+             tree --model t.lxm --predict out.csv --format tsv",
             "the\tRP\t3\tRP\n",
         ),
         (&format!("phrases {zhou}"), "red car\t红色汽车\t1"),

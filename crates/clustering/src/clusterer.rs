@@ -109,8 +109,8 @@ impl WordClusterer {
     }
 
     /// For the other methods: whether a short run of k-means first drafts the classes, so that the
-    /// vectors can count each neighbour by its class (Schütze 1995). That is the default, since rare
-    /// words then have contexts in common.
+    /// vectors can count each neighbour by its class (Schütze 1995). That is the default, since
+    /// rare words then have contexts in common.
     pub fn draft(self, draft: bool) -> Self {
         Self { draft, ..self }
     }

@@ -56,8 +56,9 @@ lexometry_base::names!(Linkage, "linkage", {
     Median = "median",
 });
 
-/// Merges the two nearest clusters until one is left. The points' [weights](Points::weighted) matter
-/// to the average, Ward and centroid linkages; the others take no account of a cluster's size.
+/// Merges the two nearest clusters until one is left. The points' [weights](Points::weighted)
+/// matter to the average, Ward and centroid linkages; the others take no account of a cluster's
+/// size.
 ///
 /// Time and memory grow with the square of the number of points.
 ///

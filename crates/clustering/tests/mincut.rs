@@ -177,7 +177,9 @@ proptest! {
     ) {
         // Each group is two cores and three nodes between them, so a cut of 30 would part them.
         let between = |group: u32| (2..5).map(move |it| 5 * group + it);
-        let spokes = |group| between(group).flat_map(move |it| [0, 1].map(|core| (5 * group + core, it, 10)));
+        let spokes = |group| {
+            between(group).flat_map(move |it| [0, 1].map(|core| (5 * group + core, it, 10)))
+        };
         let mut edges: Vec<Edge> = (0..300).flat_map(spokes).collect();
         edges.extend(bridges.iter().map(|&(a, b)| (5 * a, 5 * b + 2, 1)));
         for (node, groups) in (1500..).zip(&leftovers) {
@@ -209,7 +211,7 @@ proptest! {
             let mut arcs = petgraph::graph::DiGraph::<(), u64>::new();
             (0..400).for_each(|_| _ = arcs.add_node(()));
             let own = edges.iter().filter(|edge| inside(edge.0) && inside(edge.1));
-            arcs.extend_with_edges(own.flat_map(|&(a, b, weight)| [(a, b, weight), (b, a, weight)]));
+            arcs.extend_with_edges(own.flat_map(|&(a, b, most)| [(a, b, most), (b, a, most)]));
             for pair in cores.windows(2).step_by(7) {
                 prop_assert!(petgraph::algo::dinics(&arcs, *pair[0], *pair[1]).0 >= threshold);
             }

@@ -4,7 +4,7 @@ mod common;
 
 use lexometry_clustering::{ErrorKind, Hierarchy, KMeans, Linkage, Metric, Points, Start};
 use ndarray::{Array2, ArrayView1, Axis, array, s};
-use proptest::{collection::vec, prelude::*};
+use proptest::{collection::vec, prelude::*, sample::select};
 
 /// Matrices with a third of zeros, and no two rows that point the same way.
 fn matrices(rows: std::ops::Range<usize>) -> impl Strategy<Value = Array2<f32>> {
@@ -85,7 +85,7 @@ proptest! {
     fn a_weight_counts_as_so_many_copies(
         matrix in matrices(2..25),
         weights in vec(1..5usize, 25),
-        linkage in proptest::sample::select(vec![Linkage::Average, Linkage::Ward, Linkage::Centroid]),
+        linkage in select(vec![Linkage::Average, Linkage::Ward, Linkage::Centroid]),
     ) {
         let weights = &weights[..matrix.nrows()];
         let weighted = Points::dense(&matrix).unwrap();

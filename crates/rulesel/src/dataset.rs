@@ -11,8 +11,8 @@ const MISSING: [&str; 6] = ["", "na", "n/a", "nan", "?", "-"];
 
 /// The cells of a CSV or TSV file with a header, from which come a tree's features and answers.
 ///
-/// A column is numeric if it has nothing but numbers and missing ones (empty, `NA`, `?` or `-`). Its
-/// commas are decimal commas, unless each has three digits after it.
+/// A column is numeric if it has nothing but numbers and missing ones (empty, `NA`, `?` or `-`).
+/// Its commas are decimal commas, unless each has three digits after it.
 ///
 /// ```
 /// use lexometry_corpus_index::Text;
@@ -49,8 +49,9 @@ impl Dataset {
         Self::parse(&source.into().decode(Encoding::default())?)
     }
 
-    /// Like [`read`](Self::read), for text that is decoded already. Rows of one cell above the header
-    /// are titles. A column without a name, such as the row numbers of R and pandas, is left out.
+    /// Like [`read`](Self::read), for text that is decoded already. Rows of one cell above the
+    /// header are titles. A column without a name, such as the row numbers of R and pandas, is left
+    /// out.
     pub fn parse(text: &Text) -> Result<Self> {
         let sheet = Sheet::parse(text)?;
         let has_several = sheet.rows().iter().any(|row| row.width() > 1);

@@ -45,7 +45,9 @@ proptest! {
         let strings = || lines.iter().flat_map(|line| (2..7).flat_map(|len| line.windows(len)));
         let count = |string: &[&str]| strings().filter(|&other| other == string).count();
         let is_subsumed = |string: &[&str], others: &[&[&str]]| {
-            let holds = |other: &[&str]| other != string && other.windows(string.len()).any(|it| it == string);
+            let holds = |other: &[&str]| {
+                other != string && other.windows(string.len()).any(|it| it == string)
+            };
             others.iter().any(|other| holds(other) && count(other) == count(string))
         };
         let repeated: Vec<_> = strings().filter(|string| count(string) > 1).collect();

@@ -47,8 +47,8 @@ pub struct TooLong {
 /// Parses both sides of a pair at once, into nodes whose children are in the same or the opposite
 /// order in the target.
 ///
-/// A word pair scores its probability under a learned model: about two thirds its posterior, and one
-/// third its posterior with no regard to word order. An unmatched word scores half of
+/// A word pair scores its probability under a learned model: about two thirds its posterior, and
+/// one third its posterior with no regard to word order. An unmatched word scores half of
 /// [`min_probability`](Self::min_probability).
 ///
 /// ```

@@ -1,9 +1,10 @@
 //! The best set of links that a bracketing grammar can derive.
 //!
-//! A link's weight is what it gains over leaving its words unmatched, so a chart item is just the candidate links inside a box. Cutting the
-//! box into two, straight or inverted, loses the links in the other two corners. A cut that loses
-//! nothing is as good as any, which settles most of a real sentence at once; otherwise cuts are
-//! tried in order of what they keep, until none can beat the best so far.
+//! A link's weight is what it gains over leaving its words unmatched, so a chart item is just the
+//! candidate links inside a box. Cutting the box into two, straight or inverted, loses the links in
+//! the other two corners. A cut that loses nothing is as good as any, which settles most of a real
+//! sentence at once; otherwise cuts are tried in order of what they keep, until none can beat the
+//! best so far.
 
 use foldhash::HashMap;
 

@@ -98,8 +98,8 @@ impl SentenceAligner {
         Self { method, ..self }
     }
 
-    /// Whether Gale and Church's and Wu's methods may also match one sentence with three, at a prior
-    /// of 0.01. The papers do not, and the self-learning method always may.
+    /// Whether Gale and Church's and Wu's methods may also match one sentence with three, at a
+    /// prior of 0.01. The papers do not, and the self-learning method always may.
     pub fn wide_beads(self, wide_beads: bool) -> Self {
         Self { wide_beads, ..self }
     }

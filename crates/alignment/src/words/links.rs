@@ -109,8 +109,8 @@ impl WordAlignment {
     }
 
     /// These links of a bitext in `units`, as links of the `words` that its tokens were
-    /// [merged](lexometry_corpus_index::Corpus::merge_tokens) from. Each word of a unit gets all the
-    /// unit's links.
+    /// [merged](lexometry_corpus_index::Corpus::merge_tokens) from. Each word of a unit gets all
+    /// the unit's links.
     ///
     /// ```
     /// # use lexometry_alignment::WordAlignment;

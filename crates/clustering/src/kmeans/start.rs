@@ -21,7 +21,8 @@ pub(super) fn random(space: &Space, clusters: usize, rng: &mut ChaCha8Rng) -> Ar
     space.at(&sample(space, clusters, rng))
 }
 
-/// Of several points that are drawn for each centroid, the one that leaves the least error is taken.
+/// Of several points that are drawn for each centroid, the one that leaves the least error is
+/// taken.
 pub(super) fn plus_plus(
     space: &Space,
     clusters: usize,

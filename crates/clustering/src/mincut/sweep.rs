@@ -1,8 +1,8 @@
 //! Many light cuts in one pass over a network in which only some nodes are cores.
 //!
 //! The cores join a sink one by one. One that cannot send it enough flow has found a light cut,
-//! which is removed at once. In random order, the *i*th core of *n* finds the sink or the cut within
-//! about *n* / *i* nodes, on a chain as on a random graph.
+//! which is removed at once. In random order, the *i*th core of *n* finds the sink or the cut
+//! within about *n* / *i* nodes, on a chain as on a random graph.
 
 use std::collections::VecDeque;
 

@@ -73,7 +73,8 @@ impl Acquisition {
         self
     }
 
-    /// The taggers of the source and the target. Without them, each side keeps any tags that it has.
+    /// The taggers of the source and the target. Without them, each side keeps any tags that it
+    /// has.
     pub fn taggers(mut self, source: Tagger, target: Tagger) -> Self {
         self.taggers = Some([source, target]);
         self

@@ -45,8 +45,8 @@ pub enum LexiconMethod {
     Alignment,
     /// `log-likelihood`: the same, from Melamed's competitive linking by Dunning's G² over pairs.
     LogLikelihood,
-    /// `zhou`: the words that co-occur most often (Zhou, Liu and Yu, Table 2), filtered by their tags
-    /// and repaired. The score is the target's share of the source's matches or, with no
+    /// `zhou`: the words that co-occur most often (Zhou, Liu and Yu, Table 2), filtered by their
+    /// tags and repaired. The score is the target's share of the source's matches or, with no
     /// [repair](LexiconBuilder::repair), of its co-occurrences.
     Zhou,
 }
@@ -175,8 +175,8 @@ impl LexiconBuilder {
     /// Learns the lexicon. Chinese or Japanese that is in characters is split into words first.
     ///
     /// # Errors
-    /// If `max_translations` is 0, terms are asked of [`LexiconMethod::Zhou`], a pair has over 5,000
-    /// words on a side (except under the default method), or the work is cancelled.
+    /// If `max_translations` is 0, terms are asked of [`LexiconMethod::Zhou`], a pair has over
+    /// 5,000 words on a side (except under the default method), or the work is cancelled.
     pub fn build(&self, bitext: &Bitext) -> Result<Lexicon> {
         let (top, monitor) = (self.max_translations, &self.reading.monitor);
         check::that(top > 0, "max_translations", top, "1 or more")?;

@@ -193,8 +193,8 @@ lexometry_base::names!(Adjustment, "adjustment", {
     Compounds = "compounds",
 });
 
-/// Any tokeniser with some [`Adjustment`]s applied to its words, in the order given. A joined word has
-/// the tags of its first part, or after an adjunct those of its head.
+/// Any tokeniser with some [`Adjustment`]s applied to its words, in the order given. A joined word
+/// has the tags of its first part, or after an adjunct those of its head.
 ///
 /// ```
 /// # use lexometry_corpus_index::{Tokenizer, tokenizer::UnicodeWords};

@@ -86,7 +86,8 @@ impl NewWordFinder {
     }
 
     /// Takes every string whose normalised entropy, from 0 to 1, reaches this on both sides.
-    /// Its neighbours are characters of any kind, and each edge of a segment is one unlike any other.
+    /// Its neighbours are characters of any kind, and each edge of a segment is one unlike any
+    /// other.
     pub fn min_entropy(self, min_entropy: f64) -> Self {
         Self {
             min_entropy: Some(min_entropy),

@@ -114,7 +114,8 @@ pub(super) struct Encoder<'a> {
 }
 
 impl Encoder<'_> {
-    /// The sparse vector of the phrase that occurs at `spans`, in the form that it has at `example`.
+    /// The sparse vector of the phrase that occurs at `spans`, in the form that it has at
+    /// `example`.
     pub fn encode(&self, spans: &[Span], example: Span) -> Vec<(usize, f32)> {
         let features = self.evidence.features(spans, example);
         let mut row = Vec::new();

@@ -139,8 +139,8 @@ impl UnitExtractor {
         }
     }
 
-    /// Frasse-1: frequency and the paper's first filter. Each maximal repeated string is stripped of
-    /// the words that cannot begin or end a unit. Nothing is prohibited inside one, and under a
+    /// Frasse-1: frequency and the paper's first filter. Each maximal repeated string is stripped
+    /// of the words that cannot begin or end a unit. Nothing is prohibited inside one, and under a
     /// built-in filter it may begin with an article or a preposition: *in design view*.
     pub fn frasse_1() -> Self {
         Self {
