@@ -48,6 +48,9 @@ fn main() -> ExitCode {
         let text = args.input.text()?;
         let finder = configure!(Keywords::new(), args, text).min_documents(args.min_documents);
         let keywords = match &args.reference {
+            Some(path) if args.input.paths == [path.as_path()] => {
+                finder.find(&text, text.whole())?
+            }
             Some(path) => match cli::reference(path, &args.input.read, &text)? {
                 Reference::List(list) => finder.find_in_list(&text, &list)?,
                 Reference::Corpus(corpus) => finder.find(&text, corpus)?,

@@ -63,11 +63,11 @@ def zhou() -> None:
 
 def lay_out(folder: Path) -> None:
     """The files that the commands name."""
-    pairs, labels = [line.split("\t") for line in lines(PAIRS)[:3000]], lines(DATA / "morphology/ku6.tsv")
+    pairs, labels = [line.split("\t") for line in lines(PAIRS)[::20]], lines(DATA / "morphology/ku6.tsv")
     for name, rows in {
         "en-zh.tsv": map("\t".join, pairs),
-        "en.txt": (pair[0] + "\n" for pair in pairs[:1000]),
-        "zh.txt": (pair[1] + "\n" for pair in pairs[:1000]),
+        "en.txt": (pair[0] + "\n" for pair in pairs[::3]),
+        "zh.txt": (pair[1] + "\n" for pair in pairs[::3]),
         "en.conllu": lines(TREEBANKS / "en_ewt-dev.conllu"),
         "zh.conllu": lines(TREEBANKS / "zh_gsdsimp-dev.conllu"),
         "terms.txt": ["dialog box", "text box", "check box", "context menu"],

@@ -202,7 +202,7 @@ proptest! {
         threshold in 2..12u64,
     ) {
         let whole = graph(400, &edges);
-        let is_core = |node: usize| node % 3 == 0;
+        let is_core = |node: usize| node.is_multiple_of(3);
         let splitter = Splitter::new(&whole).core(|node| is_core(node.index()));
         let clusters = splitter.split_below(threshold, |edge| *edge.weight()).unwrap().clusters;
         for cluster in clusters {

@@ -36,9 +36,9 @@ impl Archive {
     /// # Errors
     /// Says whether the file is foreign, of another kind, newer, cut short or otherwise damaged.
     pub fn open(path: impl AsRef<Path>, kind: Kind) -> Result<Self> {
-        let archive = Self::load(path.as_ref(), kind, |mut file, header| {
+        let archive = Self::load(path.as_ref(), kind, |file, header| {
             let mut pages = huge_pages(header.file_len as usize)?;
-            file.read_exact(&mut pages[size_of::<Header>()..])?;
+            read_rest(file, &mut pages[size_of::<Header>()..])?;
             pages.make_read_only()
         })?;
         archive.verify().map(|()| archive)
@@ -182,6 +182,22 @@ fn read_header(file: &File, kind: Kind) -> Result<Header> {
     } else {
         Ok(header)
     }
+}
+
+/// Reads what follows the header. Most of the work is the system's clearing and filling of pages,
+/// which threads can share.
+#[cfg(unix)]
+fn read_rest(file: File, rest: &mut [u8]) -> io::Result<()> {
+    use std::os::unix::fs::FileExt;
+    const PART: usize = 32 << 20;
+    let offset = |number: usize| (size_of::<Header>() + number * PART) as u64;
+    let parts = rest.par_chunks_mut(PART).enumerate();
+    parts.try_for_each(|(number, part)| file.read_exact_at(part, offset(number)))
+}
+
+#[cfg(not(unix))]
+fn read_rest(mut file: File, rest: &mut [u8]) -> io::Result<()> {
+    file.read_exact(rest)
 }
 
 fn read_table(bytes: &[u8], header: Header) -> Option<Vec<(Section, Range<usize>)>> {
