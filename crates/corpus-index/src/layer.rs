@@ -1,6 +1,9 @@
 //! One value for each token: the words, or their lemmas or tags.
 
-use std::sync::{Mutex, OnceLock};
+use std::{
+    cmp::Ordering,
+    sync::{Mutex, OnceLock},
+};
 
 use lexometry_base::{
     Rows,
@@ -226,6 +229,43 @@ impl<'a> Stream<'a> {
             previous = self.tokens[(position.index() + step).min(self.tokens.len() - 1)];
             (self.decode(previous).0 + 1) * u32::from(ended == 0)
         })
+    }
+
+    /// Compares up to `limit` of the ids [after](Self::after) two positions. Gives the number that
+    /// they share, and the order of the first against the second.
+    #[inline]
+    pub(crate) fn compare_after(
+        self,
+        first: Position,
+        second: Position,
+        limit: usize,
+    ) -> (usize, Ordering) {
+        const STRIDE: usize = 32;
+        let stretch = |start: usize| self.tokens.get(start..)?.first_chunk::<STRIDE>();
+        let mut shared = 0;
+        // Equal tokens inside a segment are passed over many at a time, in vectors.
+        while shared + STRIDE <= limit
+            && let (Some(a), Some(b)) = (
+                stretch(first.index() + shared),
+                stretch(second.index() + shared),
+            )
+            && a[1..]
+                .iter()
+                .zip(&b[1..])
+                .fold(0, |bits, (a, b)| bits | a ^ b)
+                == 0
+            && (a.iter().fold(b[0], |bits, token| bits | token) & ENDS_SEGMENT) == 0
+        {
+            shared += STRIDE - 1;
+        }
+        let [mut a, mut b] = [first, second].map(|at| self.after(at + shared as u32));
+        while shared < limit {
+            match (a.next(), b.next()) {
+                (Some(a), Some(b)) if a == b => shared += 1,
+                (a, b) => return (shared, a.cmp(&b)),
+            }
+        }
+        (limit, Ordering::Equal)
     }
 
     /// The ids before `position`, nearest first, to the start of its segment.

@@ -1,6 +1,6 @@
 //! The distinct words of a layer.
 
-use std::{cmp::Ordering, fmt, sync::OnceLock};
+use std::{borrow::Cow, cmp::Ordering, fmt, sync::OnceLock};
 
 use lexometry_base::array::Array;
 use lexometry_language::canonical;
@@ -10,6 +10,9 @@ use crate::{
     WordId,
     strings::{Strings, range_of},
 };
+
+/// Building the transducer takes over a hundred bytes for each byte of its longest key.
+const MAX_KEY_BYTES: usize = 8192;
 
 /// The distinct words of one layer, as written or folded, numbered in code point order. A subcorpus
 /// shares the vocabulary of its corpus.
@@ -59,7 +62,7 @@ impl Vocabulary {
     /// is folded.
     #[inline]
     pub fn id(&self, word: &str) -> Option<WordId> {
-        if let Some(fst) = self.fst.get() {
+        if let Some(fst) = self.fst.get().filter(|_| word.len() <= MAX_KEY_BYTES) {
             return fst.get(word).map(|id| WordId(id as u32));
         }
         // A few look-ups are not worth building the transducer for.
@@ -144,10 +147,15 @@ impl Vocabulary {
         self.irregular.get_or_init(find)
     }
 
-    /// The transducer from words to ids, for prefix, range and automaton searches.
+    /// The transducer from words to ids, for prefix, range and automaton searches. A word of more
+    /// than 8,192 bytes is there as that many, followed by its id.
     pub fn fst(&self) -> &fst::Map<impl AsRef<[u8]> + Sync> {
         self.fst.get_or_init(|| {
-            let entries = (0..self.len()).map(|id| (self.words.raw(id), id as u64));
+            let key = |id: usize| match self.words.raw(id).split_at_checked(MAX_KEY_BYTES) {
+                Some((start, [_, ..])) => Cow::from([start, &(id as u32).to_be_bytes()].concat()),
+                _ => self.words.raw(id).into(),
+            };
+            let entries = (0..self.len()).map(|id| (key(id), id as u64));
             let map = fst::Map::from_iter(entries).and_then(|map| map.map_data(Array::from));
             map.expect("the words are sorted and distinct")
         })

@@ -80,6 +80,16 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(2), failure_persistence: None, cases: 96, ..Default::default() })]
 
     #[test]
+    fn long_repeats_are_sorted_like_any_text(
+        period in vec("[ab]", 1..4),
+        segments in vec((0..330usize, "[abc]? ?[aA]?", 0..40usize), 1..3),
+    ) {
+        let words = |count| String::from_iter(period.iter().cycle().take(count).flat_map(|it| [it, " "]));
+        let texts = segments.iter().map(|(first, odd, rest)| format!("{}{odd} {}", words(*first), words(*rest)));
+        assert_sorted_like_brute_force(&Corpus::from_segments(texts).unwrap().view());
+    }
+
+    #[test]
     fn suffixes_and_lcp_equal_a_plain_sort(view in views()) {
         assert_sorted_like_brute_force(&view);
     }
@@ -207,5 +217,18 @@ proptest! {
             let all = view.spans()[0].positions();
             prop_assert_eq!(found, all.filter(|&at| ids.contains(&view.id_at(at))).collect::<Vec<_>>());
         }
+    }
+}
+
+#[test]
+fn very_long_words_are_told_apart() {
+    let words = ["", "0", "00", "1"].map(|ending| "f".repeat(8192) + ending);
+    let view = Corpus::from_segments(&words).unwrap().view();
+    assert_eq!(view.vocabulary().fst().len(), words.len());
+    for (word, number) in words.iter().zip(0..) {
+        assert_eq!(
+            view.id(word).map(|id| view.word_order().rank(id)),
+            Some(number)
+        );
     }
 }

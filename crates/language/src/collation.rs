@@ -30,15 +30,21 @@ impl Collation {
     /// Orders two texts.
     pub fn compare(&self, first: &str, second: &str) -> Ordering {
         self.0
-            .compare(first, second)
+            .compare(beginning(first), beginning(second))
             .then_with(|| first.cmp(second))
     }
 
     /// Appends bytes that sort as the text does, which is faster where each text is compared many
     /// times.
     pub fn write_key(&self, text: &str, key: &mut Vec<u8>) {
-        let Ok(()) = self.0.write_sort_key_to(text, key);
+        let Ok(()) = self.0.write_sort_key_to(beginning(text), key);
     }
+}
+
+/// Only so much of a text is collated, since its key takes many times its size.
+fn beginning(text: &str) -> &str {
+    const BYTES: usize = 8192;
+    &text[..text.floor_char_boundary(BYTES)]
 }
 
 impl fmt::Debug for Collation {

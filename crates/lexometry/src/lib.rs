@@ -139,6 +139,7 @@ mod guides {
     guides! {
         Readme "README.md"
         CorpusIndex "docs/corpus-index.md"
+        Collections "docs/collections.md"
         Languages "docs/languages.md"
         Concordance "docs/concordance.md"
         Queries "docs/queries.md"

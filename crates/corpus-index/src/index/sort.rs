@@ -5,7 +5,7 @@
 //! a comparison, and only ties go on to another round. The common prefixes fall out of the keys.
 //! Stopping at [`MAX_DEPTH`] keeps the time linear on repetitive text.
 
-use std::ops::Range;
+use std::{cmp::Ordering, ops::Range};
 
 use lexometry_base::array::{Array, Buffer, prefetch};
 use rayon::prelude::*;
@@ -153,6 +153,9 @@ fn scatter(
 type Key = u128;
 const POSITION_BITS: u32 = u32::BITS;
 
+/// Suffixes that share so many tokens are likely to be copies, and to share many more.
+const LONG_REPEAT: usize = 8;
+
 struct Sorter<'a> {
     stream: Stream<'a>,
     id_bits: u32,
@@ -210,13 +213,59 @@ impl<'a> Sorter<'a> {
             }
             if shared < ids {
                 if rank - tie_start > 1 && depth + ids < MAX_DEPTH {
-                    self.refine(
-                        &mut keys[tie_start..rank],
-                        &mut lcp[tie_start..rank],
-                        depth + ids,
-                    );
+                    let (keys, lcp) = (&mut keys[tie_start..rank], &mut lcp[tie_start..rank]);
+                    match depth + ids {
+                        depth @ ..LONG_REPEAT => self.refine(keys, lcp, depth),
+                        depth => self.refine_by_pivot(keys, lcp, depth),
+                    }
                 }
                 tie_start = rank;
+            }
+        }
+    }
+
+    /// Like [`refine`](Self::refine), by how far each suffix goes with one of them. That settles a
+    /// long repeat in one round.
+    fn refine_by_pivot(&self, keys: &mut [Key], lcp: &mut [u8], depth: usize) {
+        const EQUAL: usize = MAX_DEPTH;
+        let last_shared = |key: Key| Position(key as u32) + (depth as u32 - 1);
+        let (pivot, limit) = (last_shared(keys[keys.len() / 2]), MAX_DEPTH - depth);
+        // Of those below the pivot, the longer a suffix goes with it the later it sorts. Above the
+        // pivot it is the other way round.
+        let place = |key: &mut Key| {
+            let place = match self.stream.compare_after(last_shared(*key), pivot, limit) {
+                (shared, Ordering::Less) => shared,
+                (_, Ordering::Equal) => EQUAL,
+                (shared, Ordering::Greater) => 2 * EQUAL - shared,
+            };
+            *key = (place as Key) << POSITION_BITS | Key::from(*key as u32);
+        };
+        if keys.len() < self.shared_size {
+            keys.iter_mut().for_each(place);
+            keys.sort_unstable();
+        } else {
+            keys.par_iter_mut().for_each(place);
+            keys.par_sort_unstable();
+        }
+        let (mut start, mut previous) = (0, None);
+        for tie in keys.chunk_by_mut(|a, b| a >> POSITION_BITS == b >> POSITION_BITS) {
+            let (place, lcp) = (
+                (tie[0] >> POSITION_BITS) as usize,
+                &mut lcp[start..start + tie.len()],
+            );
+            let shared = depth
+                + match place {
+                    EQUAL => self.stream.compare_after(pivot, pivot, limit).0,
+                    _ => place.min(2 * EQUAL - place),
+                };
+            if let Some(previous) = previous.replace(shared) {
+                lcp[0] = shared.min(previous) as u8;
+            }
+            start += tie.len();
+            if place == EQUAL {
+                lcp[1..].fill(shared as u8);
+            } else if tie.len() > 1 {
+                self.refine(tie, lcp, shared);
             }
         }
     }

@@ -12,7 +12,7 @@ use super::{
 use crate::words::Words;
 
 /// Keeps the logarithms and shares of rare phrases moderate.
-const HALF: f32 = 0.5;
+pub(super) const HALF: f32 = 0.5;
 
 macro_rules! features {
     ($($(#[$doc:meta])* $name:ident,)*) => {
@@ -32,6 +32,10 @@ macro_rules! features {
             /// The order is part of the format of a saved classifier.
             pub fn values(self) -> [f32; Self::COUNT] {
                 [$(self.$name),*]
+            }
+
+            pub fn from_values([$($name),*]: [f32; Self::COUNT]) -> Self {
+                Self { $($name),* }
             }
         }
     };

@@ -7,6 +7,7 @@ mod features;
 mod forms;
 mod grammar;
 mod lengths;
+mod merged;
 mod noun_phrases;
 mod profile;
 mod ranking;
@@ -23,7 +24,7 @@ use features::Evidence;
 use lexometry_association::FrequencyList;
 use lexometry_base::{Cell, Monitor, Ranked, Record, check, row};
 use lexometry_concordance::Query;
-use lexometry_corpus_index::{Collection, Span, View};
+use lexometry_corpus_index::{Collection, DEFAULT_MEMORY, Span, View};
 use lexometry_language::LanguageFilter;
 pub use noun_phrases::NounPhrases;
 pub use ranking::Ranking;
@@ -36,6 +37,9 @@ use crate::{Result, words::Words};
 
 /// The fewest terms whose spelling is worth handing to another thread.
 const MIN_JOB: usize = 1 << 9;
+
+/// About how much memory extraction takes.
+const BYTES_PER_TOKEN: usize = 35;
 
 /// The most words in a term.
 pub const MAX_TERM_LEN: usize = 16;
@@ -84,7 +88,8 @@ pub struct Term {
     pub score: f64,
     /// Its other inflections and spellings, the commonest first.
     pub variants: Vec<String>,
-    /// Its occurrences, in corpus order.
+    /// Its occurrences, in corpus order. For a collection they lie in its
+    /// [`to_view`](Collection::to_view), and a large one gives none.
     #[serde(skip)]
     pub spans: Vec<Span>,
 }
@@ -197,9 +202,17 @@ impl TermExtractor {
         }
     }
 
-    /// The terms of a corpus or view, best first. Ties are alphabetical.
+    /// The terms of a corpus, view or collection, best first. Ties are alphabetical.
+    ///
+    /// A collection that would not fit in its memory as one corpus gives only the terms that are
+    /// among the best of some shard, with their counts in all.
     pub fn extract(&self, text: impl Into<Collection>) -> Result<Ranked<Term>> {
-        let evidence = self.evidence(text.into().to_view()?)?;
+        let text = text.into();
+        let is_large = text.len() > text.memory().max(DEFAULT_MEMORY) / BYTES_PER_TOKEN;
+        if text.as_view().is_none() && (is_large || text.check_fits().is_err()) {
+            return self.extract_from_shards(&text);
+        }
+        let evidence = self.evidence(text.to_view()?)?;
         let candidates = self.candidates(&evidence)?;
         let mut scored = self.ranking.score(&evidence, &candidates, &self.progress)?;
         let (words, total) = (&evidence.words, scored.len());
@@ -238,13 +251,18 @@ impl TermExtractor {
 
     /// Checks the options, and learns what a text says about its words.
     fn evidence(&self, view: View) -> Result<Evidence> {
+        self.evidence_in(view, sentences::distinct)
+    }
+
+    /// Like [`evidence`](Self::evidence), from the sentences that `choose` picks.
+    fn evidence_in(&self, view: View, choose: impl FnOnce(&View) -> Vec<Span>) -> Result<Evidence> {
         check::range("max_len", self.max_len, 1..=MAX_TERM_LEN)?;
         check::range("min_len", self.min_len, 1..=self.max_len)?;
         if let Some(reference) = &self.reference {
             reference.check_reference()?;
         }
         let words = Words::new(view, self.filter.as_ref())?;
-        let sentences = sentences::distinct(&words.view);
+        let sentences = choose(&words.view);
         Ok(Evidence::new(words, sentences, self.reference.as_deref()))
     }
 
