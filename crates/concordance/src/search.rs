@@ -29,7 +29,7 @@ impl Query {
     pub fn find_with(&self, text: impl Into<Collection>, limits: &Limits) -> Result<Concordance> {
         let text = text.into();
         let watch = limits.watch("searching", text.len());
-        let search = |shard| {
+        let search = |shard, limits: &Limits| {
             if text.is_in_order(shard) || limits.max_hits == Some(0) {
                 return compile::find(self, &text, shard, limits, watch.clone());
             }
@@ -46,14 +46,34 @@ impl Query {
                 watch.clone(),
             )
         };
-        let found = match text.shards().len() {
-            1 => vec![search(0)?],
-            shards => (0..shards)
-                .into_par_iter()
-                .map(search)
-                .collect::<Result<_>>()?,
-        };
         let kept = limits.max_hits.unwrap_or(usize::MAX).min(self.first);
+        let found = match text.stretches().next() {
+            // If the beginning has all the hits that are kept, the other shards only count.
+            Some((0, stretch)) if limits.max_hits > Some(0) || text.shards().len() == 1 => {
+                let first = search(0, limits)?;
+                let early = first
+                    .matches
+                    .hits
+                    .iter()
+                    .filter(|hit| stretch.range().contains(&hit.span.start.index()));
+                let is_full = text.shards().len() > 1 && early.count() >= kept;
+                let limits = if is_full {
+                    &limits.clone().max_hits(0)
+                } else {
+                    limits
+                };
+                let others = (1..text.shards().len())
+                    .into_par_iter()
+                    .map(|shard| search(shard, limits));
+                let others: Vec<_> = others.collect::<Result<_>>()?;
+                [first].into_iter().chain(others).collect()
+            }
+            _ => {
+                let all = (0..text.shards().len()).into_par_iter();
+                all.map(|shard| search(shard, limits))
+                    .collect::<Result<_>>()?
+            }
+        };
         let mut found = interleaved(&text, found, kept);
         found.total = found.total.map(|total| total.min(self.first));
         Ok(Concordance::new(text, found, limits))

@@ -102,6 +102,23 @@ impl Compiler {
         Some(set.ids.ones().map(|id| frequencies[id] as usize).sum())
     }
 
+    /// How often the corpus has a sequence of single words, which its index knows.
+    pub(super) fn phrase_frequency(&self, pattern: &Pattern) -> Option<usize> {
+        let Pattern::Sequence(tokens) = pattern else {
+            return None;
+        };
+        let word = |token: &Pattern| match token {
+            Pattern::Token(Test::In(set)) if set.source == 0 => {
+                let mut ids = set.ids.ones();
+                let only = ids.next().filter(|_| ids.next().is_none());
+                only.map(|id| lexometry_corpus_index::WordId(id as u32))
+            }
+            _ => None,
+        };
+        let ids: Vec<_> = tokens.iter().map(word).collect::<Option<_>>()?;
+        Some(self.sources[0].index().find(&ids).frequency())
+    }
+
     /// An anchor's places, if visiting them is faster than starting everywhere.
     pub(super) fn places(&self, anchor: &Anchor) -> Result<Option<Places>> {
         if !self.are_few(anchor.len()) {

@@ -57,7 +57,13 @@ impl Compiler {
             return Ok((self.whole_plan(&query.node, setting)?, None));
         }
         let pattern = PatternCompiler::new(self).pattern(&query.node, 0)?;
-        let total = self.frequency(&pattern);
+        // Only plain text is sure to have the index at hand, in which a phrase may span sentences.
+        let is_phrase = matches!(query.node, Node::Plain(_))
+            && !query.within_sentence
+            && query.strategy == Strategy::Shortest;
+        let total = self
+            .frequency(&pattern)
+            .or_else(|| is_phrase.then(|| self.phrase_frequency(&pattern))?);
         self.is_hurried |= total.is_some();
         let plan = match total {
             Some(_) if kept == 0 => Plan::Listed(Matches::new(0, Vec::new())),
