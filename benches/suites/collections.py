@@ -40,8 +40,8 @@ def run_mapped(*command: object) -> Cost:
 
 
 def fastest(name: str, *arguments: object) -> str:
-    """The best time of five runs."""
-    return f"{min(run(program(name), *arguments).seconds for _ in range(5)):.3f} s"
+    """The best time of seven runs."""
+    return f"{min(run(program(name), *arguments).seconds for _ in range(7)):.3f} s"
 
 
 def build(name: str, files: list[Path], *flags: str) -> Path:

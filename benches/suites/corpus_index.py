@@ -1,5 +1,6 @@
 """`index` and `kwic` as whole processes, beside tokengrams."""
 
+import random
 import time
 
 from harness import DATA, SCRATCH, program, report, run
@@ -28,8 +29,10 @@ def tokengrams() -> None:
 def speed() -> None:
     saved, same = SCRATCH / "index.lxm", SCRATCH / "same.txt"
     same.write_text("a " * 10_000_000)
+    dump = SCRATCH / "dump.txt"
+    dump.write_text(random.Random(0).randbytes(25_000_000).hex())
     for name, layout, files in [
-        ("ten copies of en.txt", "tokens", [ENGLISH] * 10),
+        ("one token of 50 MB", "text", [dump]),
         ("ten million identical tokens", "tokens", [same]),
         ("zh.txt", "lines", [DATA / "mono/zh.txt"]),
         ("en.txt, tokenised", "lines", [ENGLISH]),
