@@ -177,7 +177,8 @@ fn note_changes(changes: &Changes) {
     cli::note(changes);
     if changes.missing > 0 {
         cli::note(format_args!(
-            "warning: source files that no longer exist stay in the collection ({}); take them out with --prune",
+            "warning: source files that no longer exist stay in the collection ({}); take them out \
+             with --prune",
             changes.missing
         ));
     }

@@ -112,7 +112,8 @@ impl Pairs {
         }
     }
 
-    /// The pairs of a corpus or view, or of a collection that [fits in memory](Collection::to_view).
+    /// The pairs of a corpus or view, or of a collection that [fits in
+    /// memory](Collection::to_view).
     pub fn find(&self, text: impl Into<Collection>) -> Result<PairList> {
         check::range("the window", self.window, 1..=MAX_WINDOW)?;
         let view = text.into().to_view()?;

@@ -239,8 +239,8 @@ impl Operator {
             && known.iter().copied().all(|it| order(it).is_none())
         {
             return Err(Error::parameter(format!(
-                "the values of `{name}`, such as `{example}`, do not compare with `{value}`; they must \
-                 be numbers, or dates such as 2020-03-05"
+                "the values of `{name}`, such as `{example}`, do not compare with `{value}`; they \
+                 must be numbers, or dates such as 2020-03-05"
             )));
         }
         let holds = |&it: &&'a str| order(it).is_some_and(|order| comparison.holds(order));

@@ -12,8 +12,8 @@ use lexometry_language::{Collation, Folding};
 
 use crate::{Error, Result, ranking::for_rows};
 
-/// A frequency list. It converts from a corpus, view or collection, and collects from pairs of a word and a
-/// count.
+/// A frequency list. It converts from a corpus, view or collection, and collects from pairs of a
+/// word and a count.
 ///
 /// ```
 /// # use lexometry_association::FrequencyList;

@@ -181,8 +181,8 @@ impl Ngrams {
         rows.map(rank).collect()
     }
 
-    /// How often each n-gram that may be part of another has a token after it and before it, and the
-    /// number of gaps between tokens.
+    /// How often each n-gram that may be part of another has a token after it and before it, and
+    /// the number of gaps between tokens.
     fn margins(&self, frequent: &Counts, totals: &mut Totals) -> Result<(Vec<[u64; 2]>, u64)> {
         let (max_len, at_once) = (
             self.lens()?.1,

@@ -32,8 +32,8 @@ use crate::{Result, collocates::check_tag};
 
 const TAG_LAYER: &str = "pos";
 
-/// Makes the word sketches of a corpus, view or collection: from its dependencies if it has them, and
-/// otherwise from its tags by a [`SketchGrammar`].
+/// Makes the word sketches of a corpus, view or collection: from its dependencies if it has them,
+/// and otherwise from its tags by a [`SketchGrammar`].
 ///
 /// Words are lemmas if the view is on the words and the corpus has that layer. The score is
 /// Rychlý's logDice, 14 + log₂(2·f(w,r,c) / (f(w,r,·) + f(·,r,c))). A sketch reads the corpus twice
@@ -118,8 +118,8 @@ impl Sketcher {
         }
     }
 
-    /// Whether to list collocates that mostly stand six tokens or more from the word, as by default.
-    /// Those are mainly the verbs of other clauses.
+    /// Whether to list collocates that mostly stand six tokens or more from the word, as by
+    /// default. Those are mainly the verbs of other clauses.
     pub fn keep_distant(self, keep_distant: bool) -> Self {
         Self {
             keep_distant,

@@ -115,8 +115,9 @@ impl<'a> Pieces<'a> {
         Ok(self.head)
     }
 
-    /// The next few megabytes of text, up to the byte that `cut` picks in them. While it picks none,
-    /// more are read. The first call's encoding holds for all. An empty source is one empty piece.
+    /// The next few megabytes of text, up to the byte that `cut` picks in them. While it picks
+    /// none, more are read. The first call's encoding holds for all. An empty source is one empty
+    /// piece.
     ///
     /// # Errors
     /// Those of [`Contents::decode`].

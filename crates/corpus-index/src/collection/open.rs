@@ -21,9 +21,9 @@ impl Collection {
         lexometry_formats::is_collection(path.as_ref())
     }
 
-    /// Maps the shards of the last commit. This is instant, for a shard is verified only if its file
-    /// has been written or copied since. Nothing but an [`Indexer`](crate::Indexer) may change the
-    /// folder while the collection is open.
+    /// Maps the shards of the last commit. This is instant, for a shard is verified only if its
+    /// file has been written or copied since. Nothing but an [`Indexer`](crate::Indexer) may change
+    /// the folder while the collection is open.
     ///
     /// # Errors
     /// Names the manifest or the shard that is missing or damaged.

@@ -108,7 +108,8 @@ impl<'a> File<'a> {
         Ok(())
     }
 
-    /// Each line's number in the file, byte offset in the piece and text, with a progress report now and then.
+    /// Each line's number in the file, byte offset in the piece and text, with a progress report
+    /// now and then.
     pub fn lines(&self) -> impl Iterator<Item = Result<(usize, usize, &'a str)>> + use<'a> {
         let (raw, progress) = (self.text.raw(), &self.options.progress);
         let (start, size) = (self.start, self.carried.size.max(raw.len()));

@@ -19,8 +19,8 @@ use crate::{
 const ADDING: u64 = 0;
 
 /// The lock on a collection, and changes that no reader sees until they are
-/// [committed](Self::commit). If it is dropped or its process dies before that, the collection stays
-/// as it was, and the next writer uses the shards that were finished. See [`Indexer`] for an
+/// [committed](Self::commit). If it is dropped or its process dies before that, the collection
+/// stays as it was, and the next writer uses the shards that were finished. See [`Indexer`] for an
 /// example.
 #[derive(Debug)]
 pub struct Update {
@@ -64,7 +64,8 @@ impl std::fmt::Display for Changes {
         } = self;
         write!(
             f,
-            "source files: {added} added, {replaced} replaced, {unchanged} unchanged, {removed} removed"
+            "source files: {added} added, {replaced} replaced, {unchanged} unchanged, \
+             {removed} removed"
         )?;
         match self.compacted {
             0 => Ok(()),
