@@ -7,7 +7,7 @@ use lexometry::{
     association::{Flaw, GoodExamples},
     base::{Align, Cell, Monitor, Tabular, row},
     concordance::{self, AttributeOrder, Context, Fuzzy, Limits, Line, Query},
-    corpus_index::View,
+    corpus_index::{Collection, View},
 };
 use pyo3::{IntoPyObjectExt, exceptions::PyValueError, prelude::*, types::PyDict};
 
@@ -16,6 +16,7 @@ use crate::{
     corpus::{Corpus, FEW_TOKENS},
     errors::Raise,
     interop,
+    job::Job,
     options::{Argument, Items, Options, set},
     table::{Copied, Rows, Table},
 };
@@ -55,10 +56,11 @@ fn any_query(text: &str, options: &mut Options) -> PyResult<Query> {
 }
 
 /// Whether a search is sure to end before anyone could want to stop it.
-fn is_quick(query: &str, text: &View) -> bool {
+fn is_quick(query: &str, text: &Collection) -> bool {
     let is_plain = query.chars().all(|c| c.is_alphanumeric() || c == ' ');
     let is_rare = |word| text.frequency(word) < RARE;
-    text.len() < FEW_TOKENS || is_plain && text.has_index() && query.split(' ').any(is_rare)
+    let is_indexed = text.as_view().is_some_and(View::has_index);
+    text.len() < FEW_TOKENS || is_plain && is_indexed && query.split(' ').any(is_rare)
 }
 
 #[pymethods]
@@ -70,9 +72,12 @@ impl Corpus {
         py: Python<'py>,
         query: &str,
         options: Option<&Bound<'py, PyDict>>,
-    ) -> PyResult<usize> {
+    ) -> PyResult<Py<PyAny>> {
         let mut options = Options::new(py, "count", options)?;
         let (text, parsed) = (self.chosen(&mut options)?, any_query(query, &mut options)?);
+        if options.wants_job()? {
+            return Job::checked(options, text, move |step| step.of(&parsed, |count| count));
+        }
         let hits = options
             .work()?
             .quick_if(is_quick(query, &text))
@@ -82,7 +87,7 @@ impl Corpus {
                     &Limits::new().progress(monitor).max_hits(0).count_all(true),
                 )
             })?;
-        Ok(hits.total().unwrap_or_default())
+        hits.total().unwrap_or_default().into_py_any(py)
     }
 
     /// Each hit of a query in its context.
@@ -120,7 +125,7 @@ impl Bitext {
 }
 
 fn kwic(
-    text: View,
+    text: Collection,
     translation: Option<View>,
     query: &str,
     mut options: Options,

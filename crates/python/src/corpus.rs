@@ -1,10 +1,10 @@
 //! The class `Corpus`: making, choosing a part of, and saving one.
 
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
 
 use lexometry::{
-    Result,
-    corpus_index::{self, Case, Language, PathPattern, View, write_conllu},
+    Error, Result,
+    corpus_index::{self, Case, Collection, Language, PathPattern, View, write_conllu},
 };
 use pyo3::{
     IntoPyObjectExt,
@@ -23,37 +23,38 @@ use crate::{
 /// Any work on so few tokens is quick.
 pub const FEW_TOKENS: usize = 50_000;
 
-/// Documents with their index, or a part of them. It never changes, and threads can share it.
+/// Documents with their index, a collection, or a part of either. It never changes, and threads can share it.
 ///
 /// Every method that searches or counts also takes `layer`, `case_sensitive` and `where`, and all
 /// that take options take `progress` (True, or a function) and `timeout` in seconds.
 #[pyclass(frozen, module = "lexometry")]
 pub struct Corpus {
     /// As it was read, and as `selections` have narrowed it.
-    whole: View,
-    pub text: View,
+    whole: Collection,
+    pub text: Collection,
     selections: Vec<Vec<String>>,
 }
 
-impl From<View> for Corpus {
-    fn from(view: View) -> Self {
+impl<T: Into<Collection>> From<T> for Corpus {
+    fn from(text: T) -> Self {
+        let text = text.into();
         Self {
-            whole: view.clone(),
-            text: view,
+            whole: text.clone(),
+            text,
             selections: Vec::new(),
         }
     }
 }
 
-impl From<corpus_index::Corpus> for Corpus {
-    fn from(corpus: corpus_index::Corpus) -> Self {
-        corpus.view().into()
-    }
+/// A pickle names a collection by its path, which must hold in any working directory.
+pub fn open_collection(path: &Path) -> Result<Collection> {
+    Collection::open(path::absolute(path)?)
 }
 
 impl Corpus {
-    pub fn view(&self) -> PyResult<&View> {
-        Ok(&self.text)
+    /// The text for work that only one corpus allows.
+    pub fn view(&self, py: Python) -> PyResult<View> {
+        to_view(py, &self.text)
     }
 
     pub fn to_corpus(&self, py: Python) -> PyResult<corpus_index::Corpus> {
@@ -61,7 +62,7 @@ impl Corpus {
     }
 
     /// The text as the options `where`, `layer` and `case_sensitive` see it.
-    pub fn chosen(&self, options: &mut Options) -> PyResult<View> {
+    pub fn chosen(&self, options: &mut Options) -> PyResult<Collection> {
         let conditions = options.get::<Conditions>("where")?;
         let (layer, is_sensitive) = (
             options.get::<String>("layer")?,
@@ -92,6 +93,21 @@ impl Corpus {
             selections,
         })
     }
+
+    fn selecting(self, py: Python, selections: Vec<Vec<String>>) -> PyResult<Self> {
+        let narrow = |it: Self, conditions| it.narrowed(py, conditions);
+        selections.into_iter().try_fold(self, narrow)
+    }
+
+    /// What tells one commit of a collection from another.
+    fn state(&self) -> (u64, usize) {
+        (self.whole.generation(), self.whole.len())
+    }
+}
+
+pub fn to_view(py: Python, text: &Collection) -> PyResult<View> {
+    let work = Work::plain(py).quick_if(text.as_view().is_some());
+    work.run(|_| text.to_view())
 }
 
 /// Says so if a text is plainly a mix of languages, or not in the one named.
@@ -113,10 +129,7 @@ impl<'py> Argument<'py> for Conditions {
         let mut conditions = Vec::new();
         for (name, values) in Items::<String, Vec<Bound<PyAny>>>::from_python(value)?.0 {
             if values.is_empty() {
-                return Err(lexometry::Error::parameter(format!(
-                    "`{name}` is given no value"
-                )))
-                .raise();
+                return Err(Error::parameter(format!("`{name}` is given no value"))).raise();
             }
             conditions.extend(values.iter().map(|value| format!("{name}={value}")));
         }
@@ -126,7 +139,7 @@ impl<'py> Argument<'py> for Conditions {
 
 #[pymethods]
 impl Corpus {
-    /// Reads a file, a folder or a saved corpus, or a list of them.
+    /// Reads a file, a folder or a saved corpus, or a list of them, into memory.
     ///
     /// Options: lang, format, encoding, include, exclude, lenient, text_field, columns, quoting,
     /// path_attributes, keep_offsets, tokenizer, mecab_dictionary, and words=False to keep Chinese
@@ -160,14 +173,17 @@ impl Corpus {
         Ok(corpus.into())
     }
 
-    /// Opens a saved corpus (.lxm).
+    /// Opens a saved corpus (.lxm) or a collection (.lxc).
     ///
-    /// With `map=True` it opens at once, unverified. The file must then be intact, and not be
-    /// written to while it is open.
+    /// A collection opens at once, and so does a saved corpus with `map=True`, unverified. Its file
+    /// must then be intact, and not be written to while it is open.
     #[staticmethod]
     #[pyo3(signature = (path, *, map = false))]
     #[allow(unsafe_code)]
     fn open(py: Python, path: PathBuf, map: bool) -> PyResult<Self> {
+        if Collection::is_at(&path) {
+            return Ok(Work::plain(py).run(|_| open_collection(&path))?.into());
+        }
         let open = |_| match map {
             // SAFETY: by asking for `map`, the user promises an intact file that stays as it is.
             true => unsafe { corpus_index::Corpus::map(&path) },
@@ -191,8 +207,8 @@ impl Corpus {
             "jsonl" => |view, out| view.to_corpus()?.write_jsonl(out),
             _ => return Err(unknown("format", to, "sentences tokens vrt conllu jsonl")),
         };
-        let view = self.view()?;
-        write_file(py, &path, |out| write(view, out))
+        let view = self.view(py)?;
+        write_file(py, &path, |out| write(&view, out))
     }
 
     /// The part whose attributes meet some conditions.
@@ -220,30 +236,31 @@ impl Corpus {
     /// Its language's code, if it was told one.
     #[getter]
     fn lang(&self) -> Option<String> {
-        self.text.corpus().language().map(ToString::to_string)
+        self.text.language().map(ToString::to_string)
     }
 
     /// The names of its layers, such as word, lemma and pos.
     #[getter]
     fn layers(&self) -> Vec<&str> {
-        self.text.corpus().layers().collect()
+        self.text.layers().collect()
     }
 
     /// The names of the attributes that `where` can test.
     #[getter]
     fn attributes(&self) -> Vec<&str> {
-        self.text
-            .corpus()
-            .attributes()
-            .iter()
-            .map(|it| it.name())
-            .collect()
+        self.text.attributes().collect()
+    }
+
+    /// The folder, if it is a collection or a part of one.
+    #[getter]
+    fn path(&self) -> Option<&Path> {
+        self.text.path()
     }
 
     /// The tokens of each sentence as they are written, or their values on another layer.
     #[pyo3(signature = (layer = "word"))]
     fn sentences<'py>(&self, py: Python<'py>, layer: &str) -> PyResult<Bound<'py, PyAny>> {
-        let view = self.view()?.layer(layer).raise()?.case(Case::Written);
+        let view = self.view(py)?.layer(layer).raise()?.case(Case::Written);
         let words = |span| Vec::from_iter(view.ids(span).map(|id| view.word(id)));
         Vec::from_iter(view.sentences().map(words)).into_bound_py_any(py)
     }
@@ -262,6 +279,10 @@ impl Corpus {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        if let Some(path) = self.whole.path() {
+            let reopen = py.get_type::<Self>().getattr("_reopen")?;
+            return (reopen, (path, self.state(), &self.selections)).into_pyobject(py);
+        }
         let bytes = Work::plain(py).run(|_| to_bytes(|path| self.whole.to_corpus()?.save(path)))?;
         (
             py.get_type::<Self>().getattr("_from_bytes")?,
@@ -274,10 +295,21 @@ impl Corpus {
     fn _from_bytes(py: Python, bytes: &[u8], selections: Vec<Vec<String>>) -> PyResult<Self> {
         let whole =
             Work::plain(py).run(|_| from_bytes(bytes, |path| corpus_index::Corpus::open(path)))?;
-        selections
-            .into_iter()
-            .try_fold(Self::from(whole), |it, conditions| {
-                it.narrowed(py, conditions)
-            })
+        Self::from(whole).selecting(py, selections)
+    }
+
+    #[staticmethod]
+    fn _reopen(
+        py: Python,
+        path: PathBuf,
+        state: (u64, usize),
+        selections: Vec<Vec<String>>,
+    ) -> PyResult<Self> {
+        let whole = Self::open(py, path.clone(), false)?;
+        if whole.state() != state {
+            let problem = "the collection has changed since it was opened; open it again";
+            return Err(Error::parameter(problem).in_file(path.display())).raise();
+        }
+        whole.selecting(py, selections)
     }
 }

@@ -11,6 +11,8 @@ mod concordance;
 mod corpus;
 mod dictionary;
 mod errors;
+mod indexing;
+mod job;
 mod lexicon;
 mod options;
 mod reading;
@@ -36,6 +38,8 @@ mod _native {
         concordance::Concordance,
         corpus::Corpus,
         dictionary::Dictionary,
+        indexing::{_build, index},
+        job::{_merge, Job},
         lexicon::{Lexicon, Thesaurus},
         sentences::align_sentences,
         table::Table,

@@ -68,6 +68,11 @@ impl<'py> Options<'py> {
         Ok(self.get("top")?.unwrap_or(usize::MAX))
     }
 
+    /// Whether `lexometry.dask` asks for a [job](crate::job::Job) in place of the result.
+    pub fn wants_job(&mut self) -> PyResult<bool> {
+        self.or_default("_job")
+    }
+
     /// Takes `progress` and `timeout`, and refuses whatever else is left.
     pub fn work(mut self) -> PyResult<Work<'py>> {
         let progress = self.get("progress")?;

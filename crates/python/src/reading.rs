@@ -67,6 +67,11 @@ impl Reading {
         Ok(self)
     }
 
+    pub fn whole_words(mut self, whole_words: bool) -> Self {
+        self.reader = self.reader.whole_words(whole_words);
+        self
+    }
+
     pub fn reader(&self, language: Option<&Language>) -> Result<Reader> {
         let reader = language
             .into_iter()
@@ -83,17 +88,19 @@ impl Reading {
         })
     }
 
-    /// Logs what the readers have left out.
-    pub fn report(&self, py: Python) -> PyResult<()> {
+    /// What the readers have left out.
+    pub fn notes(&self) -> Vec<String> {
         let log = self.reader.skipped();
-        for skip in log.list().iter().filter(|skip| skip.fault.is_some()) {
-            crate::note(py, skip)?;
-        }
-        if log.is_empty() {
-            Ok(())
-        } else {
-            crate::note(py, format_args!("left out: {log}"))
-        }
+        let faults = log.list().into_iter().filter(|skip| skip.fault.is_some());
+        let summary = (!log.is_empty()).then(|| format!("left out: {log}"));
+        faults.map(|skip| skip.to_string()).chain(summary).collect()
+    }
+
+    /// Logs them.
+    pub fn report(&self, py: Python) -> PyResult<()> {
+        self.notes()
+            .iter()
+            .try_for_each(|note| crate::note(py, note))
     }
 }
 

@@ -27,7 +27,7 @@ enum Side {
 impl<'py> Argument<'py> for Side {
     fn from_python(value: &Bound<'py, PyAny>) -> PyResult<Self> {
         if let Ok(corpus) = value.cast::<Corpus>() {
-            return Ok(Self::Corpus(corpus.get().view()?.clone()));
+            return Ok(Self::Corpus(corpus.get().view(corpus.py())?));
         }
         value
             .extract()

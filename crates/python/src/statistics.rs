@@ -3,17 +3,18 @@
 use std::path::PathBuf;
 
 use lexometry::{
-    Error, Result,
+    Error,
     association::{
-        Collocates, Dispersion, FrequencyList, Keyword, Keywords, Measure, Ngrams, Pairs, Parts,
-        Period, SketchGrammar, Sketcher, StopWords, Timeline, Trends,
+        CollocateList, Collocates, Dispersion, FrequencyList, Keyword, Keywords, Measure, Ngrams,
+        Pairs, Parts, Period, SketchGrammar, Sketcher, StopWords, Timeline, Trends,
     },
     base::{Ranked, Record, row},
     clustering::{Contexts, Linkage, Method, WordClusterer},
     concordance::Limits,
-    corpus_index::{Encoding, Source, View, Window},
+    corpus_index::{Collection, Encoding, Source, Window},
 };
 use pyo3::{
+    IntoPyObjectExt,
     prelude::*,
     types::{PyBool, PyDict},
 };
@@ -23,8 +24,10 @@ use crate::{
     corpus::{Conditions, Corpus, FEW_TOKENS},
     errors::Raise,
     interop,
+    job::Job,
     options::{Items, Options, argument, set, unknown},
     table::{Copied, Table},
+    work::Work,
 };
 
 /// The options that every finder of scored words has.
@@ -39,7 +42,7 @@ macro_rules! scored {
 }
 
 /// `stop_words` is a list of words or a file of them; `no_stop_words` takes the language's.
-fn stop_words(options: &mut Options, text: &View) -> PyResult<StopWords> {
+fn stop_words(options: &mut Options, text: &Collection) -> PyResult<StopWords> {
     let given = options.get::<Bound<PyAny>>("stop_words")?;
     match (options.or_default("no_stop_words")?, given) {
         (_, Some(value)) if !value.is_instance_of::<PyBool>() => match value.extract::<PathBuf>() {
@@ -56,13 +59,13 @@ fn stop_words(options: &mut Options, text: &View) -> PyResult<StopWords> {
 
 /// General language, to compare a text with.
 pub enum Reference {
-    Corpus(View),
+    Corpus(Collection),
     List(FrequencyList),
 }
 
 impl Reference {
     /// What the argument `reference` means for a text.
-    pub fn new(argument_given: Option<Bound<PyAny>>, text: &View) -> PyResult<Option<Self>> {
+    pub fn new(argument_given: Option<Bound<PyAny>>, text: &Collection) -> PyResult<Option<Self>> {
         let Some(mut value) = argument_given else {
             return Ok(None);
         };
@@ -70,7 +73,8 @@ impl Reference {
             return Ok(Some(Self::Corpus(corpus.get().text.clone())));
         }
         if value.extract::<&str>().is_ok_and(|name| name == "wordfreq") {
-            value = interop(value.py(), "general_frequencies")?.call1((text.language().tag(),))?;
+            let language = text.largest_shard().language();
+            value = interop(value.py(), "general_frequencies")?.call1((language.tag(),))?;
         }
         Ok(Some(Self::List(match value.extract::<PathBuf>() {
             Ok(path) => value.py().detach(|| FrequencyList::read(&path)).raise()?,
@@ -95,7 +99,7 @@ impl Corpus {
         py: Python<'py>,
         query: &str,
         options: Option<&Bound<'py, PyDict>>,
-    ) -> PyResult<Table> {
+    ) -> PyResult<Py<PyAny>> {
         let mut options = Options::new(py, "collocates", options)?;
         let (text, query) = (
             self.chosen(&mut options)?,
@@ -114,18 +118,22 @@ impl Corpus {
             options.get::<String>("around")?,
             options.or_default("positions")?,
         );
-        options
-            .work()?
-            .quick_if(text.len() < FEW_TOKENS)
-            .run(|monitor| {
-                let hits = query.find_with(&text, &Limits::new().progress(monitor))?;
-                let hits = label.iter().try_fold(hits, |it, label| it.focus(label))?;
-                let collocates = finder.of(&text, hits.spans())?;
-                if has_positions {
-                    return Ok(Table::new(Copied::of(&collocates.with_positions())));
-                }
-                Ok(Table::of(collocates))
-            })
+        let table = move |collocates: CollocateList| match has_positions {
+            true => Table::new(Copied::of(&collocates.with_positions())),
+            false => Table::of(collocates),
+        };
+        if options.wants_job()? {
+            return Job::checked(options, text, move |step| {
+                step.of(&finder.around(&query, label.as_deref()), table)
+            });
+        }
+        let work = options.work()?.quick_if(text.len() < FEW_TOKENS);
+        work.run(|monitor| {
+            let hits = query.find_with(&text, &Limits::new().progress(monitor))?;
+            let hits = label.iter().try_fold(hits, |it, label| it.focus(label))?;
+            finder.of(&text, &hits).map(table)
+        })?
+        .into_py_any(py)
     }
 
     /// Repeated phrases with their cohesion; with `max_len=1`, a frequency list.
@@ -137,14 +145,15 @@ impl Corpus {
         &self,
         py: Python<'py>,
         options: Option<&Bound<'py, PyDict>>,
-    ) -> PyResult<Table> {
+    ) -> PyResult<Py<PyAny>> {
         let mut options = Options::new(py, "ngrams", options)?;
-        let text = self.chosen(&mut options)?;
+        let (text, wants_job) = (self.chosen(&mut options)?, options.wants_job()?);
         if let Some(window) = options.get("window")? {
             let finder = scored!(Pairs::new(), options, text).window(window);
             return options
                 .work()?
-                .run(|monitor| finder.progress(monitor).find(&text).map(Table::of));
+                .run(|monitor| finder.progress(monitor).find(&text).map(Table::of))?
+                .into_py_any(py);
         }
         let max_len = options.get("max_len")?;
         // Single words have no cohesion to rank by.
@@ -155,8 +164,12 @@ impl Corpus {
         };
         let finder = set!(scored!(finder, options, text), options: min_len, maximal);
         let finder = max_len.into_iter().fold(finder, Ngrams::max_len);
+        if wants_job {
+            return Job::checked(options, text, move |step| step.of(&finder, Table::of));
+        }
         let work = options.work()?.quick_if(text.len() < FEW_TOKENS);
-        work.run(|monitor| finder.progress(monitor).find(&text).map(Table::of))
+        work.run(|monitor| finder.progress(monitor).find(&text).map(Table::of))?
+            .into_py_any(py)
     }
 
     /// The words that set it apart from a reference, or a part of a corpus from the rest.
@@ -170,7 +183,7 @@ impl Corpus {
         py: Python<'py>,
         reference: Option<Bound<'py, PyAny>>,
         options: Option<&Bound<'py, PyDict>>,
-    ) -> PyResult<Table> {
+    ) -> PyResult<Py<PyAny>> {
         let mut options = Options::new(py, "keywords", options)?;
         let text = self.chosen(&mut options)?;
         let reference = Reference::new(reference, &text)?;
@@ -178,22 +191,24 @@ impl Corpus {
         let against = options
             .get::<Conditions>("against")?
             .map_or(Vec::new(), |it| it.0);
-        let has_dispersion = options.or_default("dispersion")?;
-        options.work()?.run(|_| {
-            let keywords = match reference {
-                Some(Reference::List(list)) => finder.find_in_list(&text, &list)?,
-                Some(Reference::Corpus(other)) => finder.find(&text, like(&other, &text)?)?,
-                None => finder.find(
-                    &text,
-                    text.complement()
-                        .subcorpus(against.iter().filter(|&it| it != "rest"))?,
-                )?,
-            };
-            Ok(if has_dispersion {
-                with_dispersion(&keywords, &text)
-            } else {
-                Table::of(keywords)
-            })
+        let reference = match reference {
+            Some(reference) => reference,
+            None => {
+                let conditions = against.iter().filter(|&it| it != "rest");
+                let rest = py.detach(|| text.complement().subcorpus(conditions));
+                Reference::Corpus(rest.raise()?)
+            }
+        };
+        let spread_in = options
+            .or_default::<bool>("dispersion")?
+            .then(|| text.clone());
+        let table = move |keywords| match &spread_in {
+            Some(text) => with_dispersion(&keywords, text),
+            None => Table::of(keywords),
+        };
+        Job::or_result(options, text, move |step| match &reference {
+            Reference::List(list) => step.of(&finder.against_list(list), &table),
+            Reference::Corpus(other) => step.of(&finder.against(other), &table),
         })
     }
 
@@ -211,7 +226,8 @@ impl Corpus {
         let mut options = Options::new(py, "sketch", options)?;
         let sketcher = Sketcher::new(self.chosen(&mut options)?)
             .min_frequency(2)
-            .keep_pronouns(true);
+            .keep_pronouns(true)
+            .keep_distant(true);
         let mut sketcher =
             set!(sketcher.per_relation(usize::MAX), options: min_frequency, per_relation, top);
         if let Some(tag) = options.get::<String>("pos")? {
@@ -256,7 +272,7 @@ impl Corpus {
         py: Python<'py>,
         by: &str,
         options: Option<&Bound<'py, PyDict>>,
-    ) -> PyResult<Table> {
+    ) -> PyResult<Py<PyAny>> {
         let mut options = Options::new(py, "trends", options)?;
         let (text, top) = (self.chosen(&mut options)?, options.top()?);
         let finder = Trends::new()
@@ -270,27 +286,30 @@ impl Corpus {
             .map(|it| parse_query(&it, &mut options))
             .transpose()?;
         options.get::<bool>("cql")?;
-        let (table, undated) = options.work()?.run(|monitor| {
-            let timeline = period.map_or_else(
-                || Timeline::new(&text, by),
-                |it| Timeline::by(&text, by, it),
-            )?;
-            let table = match query {
+        let timeline = Work::plain(py).run(|_| match period {
+            Some(period) => Timeline::by(&text, by, period),
+            None => Timeline::new(&text, by),
+        })?;
+        if let tokens @ 1.. = timeline.undated_tokens() {
+            let note = format_args!("left out: {tokens} tokens whose `{by}` gives no period");
+            crate::note(py, note)?;
+        }
+        if options.wants_job()? && query.is_none() {
+            let text = timeline.text().clone();
+            return Job::checked(options, text, move |step| {
+                step.of(&finder.over(&timeline), Table::of)
+            });
+        }
+        options
+            .work()?
+            .run(|monitor| match query {
                 Some(query) => {
                     let hits = query.find_with(&text, &Limits::new().progress(monitor))?;
-                    Table::of(Ranked::top(timeline.rates(hits.spans()).rows, top))
+                    Ok(Table::of(Ranked::top(timeline.rates(&hits)?.rows, top)))
                 }
-                None => Table::of(finder.progress(monitor).find(&timeline)?),
-            };
-            Ok((table, timeline.undated_tokens()))
-        })?;
-        if undated > 0 {
-            crate::note(
-                py,
-                format_args!("left out: {undated} tokens whose `{by}` gives no period"),
-            )?;
-        }
-        Ok(table)
+                None => finder.progress(monitor).find(&timeline).map(Table::of),
+            })?
+            .into_py_any(py)
     }
 
     /// Each word with its class, among so many classes of words that occur in like contexts.
@@ -331,20 +350,10 @@ impl Corpus {
     }
 }
 
-/// A reference on the layer and in the case of the text that it is compared with.
-fn like(reference: &View, text: &View) -> Result<View> {
-    let case = if text.is_folded() {
-        lexometry::corpus_index::Case::Folded
-    } else {
-        lexometry::corpus_index::Case::Written
-    };
-    reference.case(case).layer(text.layer_name())
-}
-
-fn with_dispersion(keywords: &Ranked<Keyword>, text: &View) -> Table {
+fn with_dispersion(keywords: &Ranked<Keyword>, text: &Collection) -> Table {
     let parts = Parts::documents(text);
     let rows = keywords.iter().map(|keyword| {
-        let spread = parts.dispersion(text.index().phrase([&keyword.word]).positions());
+        let spread = parts.of_phrase([&keyword.word]);
         [
             keyword.cells().as_ref(),
             &row![spread.range, spread.juilland_d, spread.gries_dp],

@@ -6,7 +6,7 @@ use lexometry::{
     Result,
     base::Ranked,
     concordance::Query,
-    corpus_index::View,
+    corpus_index::{Collection, View},
     termextract::{
         self, KeywordUnits, LanguageFilter, Ranking, TemplateExtractor, TermExtractor, UnitCount,
         UnitExtractor,
@@ -15,7 +15,7 @@ use lexometry::{
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyDict};
 
 use crate::{
-    corpus::{Corpus, check_language},
+    corpus::{Corpus, check_language, to_view},
     errors::Raise,
     options::{Argument, Options, argument, set, unknown},
     saved::saved,
@@ -37,24 +37,27 @@ impl Corpus {
         let mut options = Options::new(py, "terms", options)?;
         let (text, top) = (self.chosen(&mut options)?, options.top()?);
         let method = options.get::<String>("method")?.unwrap_or("ranker".into());
-        check_language(py, &text)?;
+        check_language(py, text.largest_shard())?;
+        let view = || to_view(py, &text);
         match &*method {
             "ranker" => terms(options, &text, Ranking::Formula, top),
             "c-value" => terms(options, &text, Ranking::CValue, top),
-            "frasse-1" => units(options, &text, UnitExtractor::frasse_1(), top),
+            "frasse-1" => units(options, &view()?, UnitExtractor::frasse_1(), top),
             "frasse-2" => {
                 let extractor = set!(UnitExtractor::new(), options: min_entropy);
-                units(options, &text, extractor, top)
+                units(options, &view()?, extractor, top)
             }
             "templates" => {
                 let extractor = set!(TemplateExtractor::new(), options: min_frequency);
                 Ok(Table::of(Ranked::top(
-                    options.work()?.run(|_| extractor.extract(&text))?,
+                    options
+                        .work()?
+                        .run(|_| extractor.extract(&text.to_view()?))?,
                     top,
                 )))
             }
-            "minimum-units" => keyword_units(options, &text, |units| units.minimum, top),
-            "maximum-units" => keyword_units(options, &text, |units| units.maximum, top),
+            "minimum-units" => keyword_units(options, &view()?, |units| units.minimum, top),
+            "maximum-units" => keyword_units(options, &view()?, |units| units.maximum, top),
             other => Err(unknown("method", other, METHODS)),
         }
     }
@@ -69,7 +72,7 @@ impl<'py> Argument<'py> for LanguageFilter {
 /// An extractor, once it is given the reference, which takes time.
 fn extractor(
     options: &mut Options,
-    text: &View,
+    text: &Collection,
 ) -> PyResult<impl FnOnce() -> Result<TermExtractor> + Send + use<>> {
     let min_len = options.get("min_len")?.unwrap_or(1);
     let extractor = TermExtractor::new()
@@ -87,7 +90,7 @@ fn extractor(
     })
 }
 
-fn terms(mut options: Options, text: &View, ranking: Ranking, top: usize) -> PyResult<Table> {
+fn terms(mut options: Options, text: &Collection, ranking: Ranking, top: usize) -> PyResult<Table> {
     let extractor = extractor(&mut options, text)?;
     let model = options.get::<Arc<termextract::TermClassifier>>("model")?;
     let ranking = model.map_or(ranking, |it| Ranking::Classifier(Arc::unwrap_or_clone(it)));
@@ -153,12 +156,12 @@ impl TermClassifier {
         let mut options = Options::new(examples.py(), "train", options)?;
         let mut texts = Vec::new();
         for (corpus, terms) in argument::<Vec<(Bound<PyAny>, Vec<String>)>>("examples", examples)? {
-            texts.push((corpus.cast::<Corpus>()?.get().view()?.clone(), terms));
+            texts.push((corpus.cast::<Corpus>()?.get().view(examples.py())?, terms));
         }
         let (first, _) = texts
             .first()
             .ok_or_else(|| PyValueError::new_err("there are no examples"))?;
-        let extractor = extractor(&mut options, first)?;
+        let extractor = extractor(&mut options, &first.into())?;
         let train =
             |monitor| termextract::TermClassifier::train(&extractor()?.progress(monitor), texts);
         Ok(Self(options.work()?.run(train)?.into()))

@@ -33,6 +33,11 @@ pub fn remember_process() {
     PROCESS.get_or_init(process::id);
 }
 
+fn new_pool(builder: ThreadPoolBuilder) -> PyResult<Arc<ThreadPool>> {
+    let pool = builder.build().map(Arc::new);
+    pool.map_err(|error| PyRuntimeError::new_err(error.to_string()))
+}
+
 /// A forked process lacks the threads of rayon's global pool, and needs a pool of its own.
 fn pool_after_fork() -> PyResult<Option<Arc<ThreadPool>>> {
     static POOL: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
@@ -42,10 +47,9 @@ fn pool_after_fork() -> PyResult<Option<Arc<ThreadPool>>> {
     }
     let mut known = POOL.lock().unwrap_or_else(PoisonError::into_inner);
     if known.as_ref().is_none_or(|&(owner, _)| owner != id) {
-        let pool = ThreadPoolBuilder::new().build();
-        let pool = pool.map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
+        let pool = new_pool(ThreadPoolBuilder::new())?;
         // A parent's pool must not be dropped here, since its locks may be held.
-        std::mem::forget(known.replace((id, Arc::new(pool))));
+        std::mem::forget(known.replace((id, pool)));
     }
     Ok(known.as_ref().map(|(_, pool)| pool.clone()))
 }
@@ -83,6 +87,7 @@ pub struct Work<'py> {
     is_bar: bool,
     deadline: Option<Instant>,
     is_quick: bool,
+    is_task: bool,
 }
 
 impl<'py> Work<'py> {
@@ -114,6 +119,15 @@ impl<'py> Work<'py> {
             is_bar: false,
             deadline: None,
             is_quick: false,
+            is_task: false,
+        }
+    }
+
+    /// A task of a cluster, which has been given one core.
+    pub fn task(py: Python<'py>) -> Self {
+        Self {
+            is_task: true,
+            ..Self::plain(py)
         }
     }
 
@@ -126,7 +140,10 @@ impl<'py> Work<'py> {
         self,
         work: impl FnOnce(Monitor) -> lexometry::Result<T> + Send,
     ) -> PyResult<T> {
-        let pool = pool_after_fork()?;
+        let pool = match self.is_task {
+            true => Some(new_pool(ThreadPoolBuilder::new().num_threads(1))?),
+            false => pool_after_fork()?,
+        };
         if self.is_quick && pool.is_none() && self.deadline.is_none() && self.progress.is_none() {
             return self.py.detach(|| work(Monitor::default())).raise();
         }

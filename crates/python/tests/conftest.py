@@ -1,3 +1,5 @@
+import json
+import random
 from pathlib import Path
 
 import pytest
@@ -59,3 +61,15 @@ def news():
         for year, genre in zip(years, genres)
     ]
     return lx.Corpus.from_texts(iter(texts), lang="en", attributes={"year": years, "genre": genres})
+
+
+@pytest.fixture(scope="session")
+def crawl(tmp_path_factory):
+    """Nine JSONL files of the manual's sentences, drawn at random, with a year and a genre."""
+    folder, draw = tmp_path_factory.mktemp("crawl"), random.Random(5)
+    lines = [line for line in (SAMPLE / "manual.en.txt").read_text(encoding="utf-8").splitlines() if line]
+    for year in range(2000, 2009):
+        texts = [" ".join(draw.choices(lines, k=4)) + " Solar power rises." * (year - 2000) for _ in range(12)]
+        records = [{"text": text, "year": year, "genre": draw.choice(["news", "blog"])} for text in texts]
+        (folder / f"{year}.jsonl").write_text("".join(json.dumps(it) + "\n" for it in records), encoding="utf-8")
+    return folder

@@ -1,5 +1,6 @@
 """Reading, searching and counting."""
 
+import itertools
 import pickle
 from collections import Counter
 
@@ -25,7 +26,7 @@ def test_ngrams_equal_a_plain_count(manual):
     pairs = Counter(
         f"{first} {second}".lower()
         for sentence in manual.sentences()
-        for first, second in zip(sentence, sentence[1:])
+        for first, second in itertools.pairwise(sentence)
         if first.isalpha() and second.isalpha()
     )
     found = manual.ngrams(min_len=2, max_len=2, min_frequency=5)

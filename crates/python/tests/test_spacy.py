@@ -51,3 +51,18 @@ def test_sentences_are_found_if_spacy_has_marked_none():
 def test_other_things_are_refused():
     with pytest.raises(TypeError, match="expected spaCy's Doc, not str"):
         lx.Corpus.from_spacy(["text"])
+
+
+def test_all_that_a_trained_pipeline_says_is_kept(root):
+    text = (root / "examples/sample/manual.en.txt").read_text(encoding="utf-8")
+    docs = list(pytest.importorskip("en_core_web_sm").load().pipe(text.split("\n\n")))
+    corpus = lx.Corpus.from_spacy(docs)
+    sentences = [[token for token in sentence if not token.is_space] for doc in docs for sentence in doc.sents]
+    for layer, name in {"word": "text", "lemma": "lemma_", "pos": "pos_", "xpos": "tag_"}.items():
+        assert corpus.sentences(layer) == [[getattr(token, name) for token in it] for it in sentences if it]
+    entities = corpus.kwic("<ent> []+ </ent>", cql=True).to_spacy(docs)
+    assert [it.text for it in entities] == [it.text.strip() for doc in docs for it in doc.ents]
+    heads = [token.head for it in sentences for token in it if token.dep_ == "amod" and token.head.lemma_ == "box"]
+    assert sum(row["frequency"] for row in corpus.sketch("box", min_frequency=1) if row["relation"] == "amod") == len(
+        heads
+    )

@@ -29,12 +29,12 @@ def declared():
                 names = keys(node.args.kwarg.annotation.slice.id) | {it.arg for it in node.args.kwonlyargs}
                 required = len([it for it in node.args.args if it.arg != "self"]) - len(node.args.defaults)
                 options.setdefault(prefix + node.name, (required, set()))[1].update(names)
-    return options
+    return {name: it for name, it in options.items() if not name.startswith("_")}
 
 
 @pytest.mark.parametrize("name", declared())
 def test_the_options_are_as_declared(name):
-    corpus, bitext = lx.Corpus.from_texts(["a b"]), lx.Bitext.from_pairs([("a", "b")])
+    corpus, bitext = lx.Corpus.from_texts(["a b"], attributes={"a": [1]}), lx.Bitext.from_pairs([("a", "b")])
     owners = {"": lx, "Corpus": corpus, "Bitext": bitext, "WordLinks": bitext.align_words()}
     owner, _, method = name.rpartition(".")
     function = getattr(owners[owner] if owner in owners else getattr(lx, owner), method)

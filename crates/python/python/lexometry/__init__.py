@@ -22,6 +22,7 @@ from lexometry._native import (
     WordModel,
     __version__,
     align_sentences,
+    index,
     new_words,
     segment,
 )
@@ -42,6 +43,7 @@ __all__ = [
     "WordModel",
     "__version__",
     "align_sentences",
+    "index",
     "new_words",
     "segment",
 ]

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from lexometry._native import Table
 
 # The native module reads these by their places.
-SPACY_COLUMNS = "ORTH SPACY HEAD SENT_START ENT_IOB ENT_TYPE DEP LEMMA POS TAG MORPH".split()
+SPACY_COLUMNS = ["ORTH", "SPACY", "HEAD", "SENT_START", "ENT_IOB", "ENT_TYPE", "DEP", "LEMMA", "POS", "TAG", "MORPH"]
 BILLION = 1e9
 
 

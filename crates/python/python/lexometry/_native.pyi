@@ -1,5 +1,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
+from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypedDict, final, overload
 
 from typing_extensions import Unpack, disjoint_base
@@ -18,8 +19,12 @@ __all__ = [
     "Thesaurus",
     "WordLinks",
     "WordModel",
+    "_Job",
     "__version__",
+    "_build",
+    "_merge",
     "align_sentences",
+    "index",
     "new_words",
     "segment",
 ]
@@ -61,6 +66,12 @@ class _Read(_Reading, total=False):
     lang: str | None
     columns: _Strings
     path_attributes: str
+
+class _Index(_Read, total=False):
+    memory: int
+    remove: _Paths
+    prune: bool
+    compact: bool
 
 class _Metadata(_Work, total=False):
     lang: str | None
@@ -274,6 +285,8 @@ class Corpus:
     def layers(self) -> list[str]: ...
     @property
     def attributes(self) -> list[str]: ...
+    @property
+    def path(self) -> Path | None: ...
     def sentences(self, layer: str = "word") -> list[list[str]]: ...
     def __len__(self) -> int: ...
     def count(self, query: str, **options: Unpack[_Count]) -> int: ...
@@ -290,6 +303,17 @@ class Corpus:
     def trends(self, by: str, **options: Unpack[_Trends]) -> Table: ...
     def terms(self, **options: Unpack[_Terms]) -> Table: ...
     def word_classes(self, classes: int, **options: Unpack[_Classes]) -> Table: ...
+
+def index(paths: _Paths, output: _Path, **options: Unpack[_Index]) -> Corpus: ...
+def _build(files: Sequence[bytes], output: _Path, **options: Unpack[_Read]) -> tuple[bytes, list[str]]: ...
+def _merge(counts: Sequence[bytes]) -> bytes: ...
+
+@final
+class _Job:
+    @property
+    def shards(self) -> int: ...
+    def count(self, shard: int, request: bytes) -> bytes: ...
+    def score(self, gather: Callable[[bytes], bytes]) -> Any: ...
 
 @final
 class Bitext(Table):
