@@ -36,6 +36,7 @@ mod collection;
 mod corpus;
 mod documents;
 mod elements;
+mod encoder;
 mod ids;
 mod index;
 mod layer;
@@ -67,6 +68,7 @@ pub use collection::{
 pub use corpus::{Corpus, Location};
 pub use documents::DocumentCounter;
 pub use elements::Elements;
+pub use encoder::{Encoder, Subword};
 pub use ids::{DocumentId, Position, SegmentId, Span, Window, WordId};
 pub use index::{
     Candidates, Index, MAX_DEPTH, NeighbourCounts, Occurrences, Repeats, ValueMasks, ones,

@@ -58,10 +58,10 @@
 //! # Features
 //!
 //! [`base`], [`language`], [`formats`] and [`corpus_index`] are always there. Each other module is
-//! a feature of the same name, and all are on by default. So are the word segmenters `jieba`
-//! (Chinese) and `icu` (Japanese, Thai and its neighbours); `vibrato` (Japanese, with a MeCab
-//! dictionary) is off. No feature changes a result: without a segmenter, a call that needs its
-//! words is an error that names it.
+//! a feature of the same name, and all but `encoder` are on by default. So are the word segmenters
+//! `jieba` (Chinese) and `icu` (Japanese, Thai and its neighbours); `vibrato` (Japanese, with a
+//! MeCab dictionary) is off. No feature changes a result: without a segmenter, a call that needs
+//! its words is an error that names it.
 //!
 //! # What holds everywhere
 //!
@@ -90,6 +90,9 @@ pub use lexometry_clustering as clustering;
 pub use lexometry_concordance as concordance;
 #[doc(inline)]
 pub use lexometry_corpus_index as corpus_index;
+#[cfg(feature = "encoder")]
+#[doc(inline)]
+pub use lexometry_encoder as encoder;
 #[doc(inline)]
 pub use lexometry_formats as formats;
 #[doc(inline)]
@@ -122,6 +125,8 @@ pub mod prelude {
         Bitext, BitextReader, Case, Collection, Corpus, CorpusBuilder, Format, Indexer, Language,
         Reader, Source, Tokenizer, View,
     };
+    #[cfg(feature = "encoder")]
+    pub use crate::encoder::Bert;
     pub use crate::language::StopWords;
     #[cfg(feature = "lexicon")]
     pub use crate::lexicon::{Dictionary, Lexicon, Thesaurus};
