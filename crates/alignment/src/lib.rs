@@ -1,5 +1,6 @@
 //! Finds what translates what: sentences, words, phrases and structure. Everything is learned
-//! from the texts themselves, so no dictionary, segmenter or neural model is needed.
+//! from the texts themselves, so no dictionary, segmenter or neural model is needed. Given an
+//! [`Encoder`](lexometry_corpus_index::Encoder), the aligners use that too.
 //!
 //! | Task | Start with |
 //! |---|---|
@@ -37,6 +38,7 @@ mod sentences;
 pub mod sides;
 mod stems;
 mod tables;
+mod vectors;
 mod word_pairs;
 mod words;
 

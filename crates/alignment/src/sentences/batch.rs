@@ -9,7 +9,9 @@ use super::confidence::{in_context, relatedness, weigh};
 use super::copies::Copies;
 use super::document::Document;
 use super::locate::{are_very_unequal, locate};
+use super::meaning::{Meaning, settled};
 use super::passes::Passes;
+use super::vectors::SentenceVectors;
 use super::priors::Priors;
 use super::{Bead, SentenceMethod};
 use crate::Result;
@@ -53,7 +55,7 @@ pub(super) struct Matches {
 impl Batch<'_> {
     /// Where parts come in several batches, `learned` has the cue pairs of the earlier ones, and
     /// those of this one are returned.
-    pub(super) fn align(&self, parts: &[Part], learned: Option<&[[u32; 2]]>) -> Result<Aligned> {
+    pub(super) fn align(&self, parts: &[Part], learned: Option<&[[u32; 2]]>, vectors: Option<&SentenceVectors>) -> Result<Aligned> {
         let mut aligned = Aligned {
             parts: vec![Matches::default(); parts.len()],
             cue_pairs: Vec::new(),
@@ -70,8 +72,7 @@ impl Batch<'_> {
         let mut given = [&self.given, learned.unwrap_or_default()].concat();
         given.sort();
         given.dedup();
-        let passes = Passes {
-            given: &given,
+        let mut passes = Passes { given: &given,
             ..self.passes(&searched)
         };
         let mut beads = match self.method {
@@ -80,11 +81,14 @@ impl Batch<'_> {
             SentenceMethod::Wu => passes.wu(&self.priors),
         }?
         .beads;
-        let evidence = weigh(
-            &passes,
-            &mut beads,
-            self.method == SentenceMethod::SelfLearning,
-        );
+        let learns = self.method == SentenceMethod::SelfLearning;
+        let mut evidence = weigh(&passes, &mut beads, learns);
+        if let Some(vectors) = vectors {
+            let encode = |open: &_| vectors.of(&in_whole_sides(&searched, open));
+            passes.meaning = Some(Meaning::new(&passes.documents, settled(&beads, &evidence), encode)?);
+            beads = passes.reconsider(beads)?;
+            evidence = weigh(&passes, &mut beads, learns);
+        }
         for (number, (place, runs)) in places.into_iter().zip(&searched).enumerate() {
             let own = beads_between(&beads, passes.borders[number], passes.borders[number + 1]);
 
@@ -119,7 +123,8 @@ impl Batch<'_> {
             documents,
             borders,
             copies,
-            cues: self.cues,
+ meaning: None,
+ cues: self.cues,
             given: &self.given,
             monitor: self.monitor,
         }
@@ -204,6 +209,14 @@ impl Batch<'_> {
         }
         matches
     }
+}
+
+/// The numbers of some sentences of runs that were laid end to end.
+fn in_whole_sides(parts: &[Runs], sentences: &[Vec<usize>; 2]) -> [Vec<usize>; 2] {
+    [0, 1].map(|side| {
+        let numbers = Vec::from_iter(parts.iter().flat_map(|runs| runs[side].iter().cloned().flatten()));
+        sentences[side].iter().map(|&at| numbers[at]).collect()
+    })
 }
 
 /// The numbers of the beads that lead from one border to the next.

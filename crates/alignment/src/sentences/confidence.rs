@@ -42,9 +42,10 @@ pub(super) fn weigh(passes: &Passes, beads: &mut [Bead], learns: bool) -> Vec<f3
     let layout = Layout::new(documents, borders, &sure);
     let priors = Priors::estimate(passes.without_copies(beads));
     let band = passes.near(&path(beads));
-    let taught_by = |teachers: &[&Bead]| {
+    let meaning = passes.meaning.as_ref().map(|it| it.within(&band));
+ let taught_by = |teachers: &[&Bead]| {
         let of_text = (&lengths, Evidence::new(&passes.seekers(teachers), &band));
-        let scorer = (&layout, copies.over(documents, of_text));
+        let scorer = ((&layout, &meaning), copies.over(documents, of_text));
         let (search, mut weighed) = (Search::new(&band, &priors, &scorer), beads.to_vec());
         search.weigh(&mut weighed);
         Vec::from_iter(

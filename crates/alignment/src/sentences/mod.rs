@@ -12,6 +12,7 @@ mod layout;
 mod length;
 mod lexical;
 mod locate;
+mod meaning;
 mod memory;
 mod pairing;
 mod passes;
@@ -20,18 +21,22 @@ mod regroup;
 
 mod search;
 mod side;
+mod vectors;
+
+use std::sync::Arc;
 
 use batch::{Batch, with_gaps};
 pub use beads::{Bead, SentenceAlignment};
 use document::Cues;
 use lexometry_base::{Monitor, names};
-use lexometry_corpus_index::View;
+use lexometry_corpus_index::{Encoder, View};
 pub use memory::{LeftOut, Memory, MemoryFilter};
 pub use pairing::{DocumentPair, DocumentPairs};
 use priors::Priors;
 use side::{Side, Splitting};
+use vectors::SentenceVectors;
 
-use crate::{Result, WordPairs};
+use crate::{Error, Result, WordPairs};
 
 /// How beads are scored. All estimate the ratio of lengths from the texts.
 ///
@@ -84,7 +89,8 @@ pub struct SentenceAligner {
     method: SentenceMethod,
     wide_beads: bool,
     dictionary: WordPairs,
-    monitor: Monitor,
+ encoder: Option<Arc<dyn Encoder>>,
+ monitor: Monitor,
 }
 
 impl SentenceAligner {
@@ -107,6 +113,12 @@ impl SentenceAligner {
     /// Translations to look for from the start. Gale and Church's method uses none.
     pub fn dictionary(self, dictionary: WordPairs) -> Self {
         Self { dictionary, ..self }
+    }
+
+    /// Also goes by what the sentences mean, wherever lengths and cues leave any doubt. That holds
+    /// for the pairing of files too. It needs the self-learning method.
+    pub fn encoder(self, encoder: impl Encoder + 'static) -> Self {
+        Self { encoder: Some(Arc::new(encoder)), ..self }
     }
 
     /// Where to report progress.
@@ -143,12 +155,16 @@ impl SentenceAligner {
     }
 
     fn align_by(&self, views: [View; 2], splitting: Splitting) -> Result<SentenceAlignment> {
+        if self.encoder.is_some() && self.method != SentenceMethod::SelfLearning {
+            return Err(Error::parameter("an encoder needs the method `self-learning`"));
+        }
         let sides = views.map(|view| Side::new(view, splitting));
+        let vectors = self.encoder.as_deref().map(|it| SentenceVectors::new(it, &sides, &self.monitor));
         let batch = self.batch(&sides, splitting);
         let (beads, documents) = if sides.iter().all(Side::is_collection) {
-            file_by_file(&sides, &batch)?
+            file_by_file(&sides, &batch, vectors.as_ref())?
         } else {
-            as_wholes(&sides, &batch)?
+            as_wholes(&sides, &batch, vectors.as_ref())?
         };
         Ok(SentenceAlignment {
             views: sides.each_ref().map(|side| side.view.clone()),
@@ -181,10 +197,10 @@ impl SentenceAligner {
     }
 }
 
-fn as_wholes(sides: &[Side; 2], batch: &Batch) -> Result<(Vec<Bead>, DocumentPairs)> {
+fn as_wholes(sides: &[Side; 2], batch: &Batch, vectors: Option<&SentenceVectors>) -> Result<(Vec<Bead>, DocumentPairs)> {
     let part = sides.each_ref().map(|side| 0..side.sentences.len());
     let matches = batch
-        .align(std::slice::from_ref(&part), None)?
+        .align(std::slice::from_ref(&part), None, vectors)?
         .parts
         .remove(0);
     let mut documents = DocumentPairs::default();
@@ -201,12 +217,12 @@ fn as_wholes(sides: &[Side; 2], batch: &Batch) -> Result<(Vec<Bead>, DocumentPai
 }
 
 /// The beads of the paired files, and then those of the files left over.
-fn file_by_file(sides: &[Side; 2], batch: &Batch) -> Result<(Vec<Bead>, DocumentPairs)> {
+fn file_by_file(sides: &[Side; 2], batch: &Batch, vectors: Option<&SentenceVectors>) -> Result<(Vec<Bead>, DocumentPairs)> {
     let (mut beads, mut documents) = (Vec::new(), DocumentPairs::default());
     let mut left_over = sides
         .each_ref()
         .map(|side| Vec::from_iter(side.files.iter().map(Some)));
-    for paired in pairing::pair_files(sides, batch)? {
+    for paired in pairing::pair_files(sides, batch, vectors)? {
         let [source, target] = [0, 1].map(|side| {
             left_over[side][paired.files[side]] = None;
             sides[side].files[paired.files[side]].name.clone()

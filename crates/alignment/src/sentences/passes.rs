@@ -11,6 +11,7 @@ use super::document::Document;
 use super::layout::Layout;
 use super::length::{LengthRatio, NormalLengths, Proportion};
 use super::lexical::{Evidence, Seeker};
+use super::meaning::Meaning;
 use super::priors::Priors;
 use super::search::{Scorer, Search};
 use crate::Result;
@@ -38,6 +39,8 @@ pub(super) struct Passes<'a> {
     /// The first cell, those between two pairs, and the last.
     pub(super) borders: Vec<Cell>,
     pub(super) copies: Copies,
+    /// What an encoder says, once it has been asked.
+    pub(super) meaning: Option<Meaning>,
     pub(super) cues: usize,
     /// The identical cues and the dictionary's pairs, sorted.
     pub(super) given: &'a [[u32; 2]],
@@ -122,6 +125,31 @@ impl Passes<'_> {
             }
         }
         Ok(outcome)
+    }
+
+    /// Aligns again with [`meaning`](Self::meaning). The first pass still believes the cue pairs
+    /// that wrong beads have taught, so there is a second.
+    pub(super) fn reconsider(&self, mut beads: Vec<Bead>) -> Result<Vec<Bead>> {
+        let t = super::meaning::t();
+        let meaning = self.meaning.as_ref();
+        let course = Course {
+            anchors: meaning.map(Meaning::anchors).unwrap_or_default(),
+            radius: WIDE_RADIUS,
+            may_widen: true,
+        };
+        for _ in 0..t[7] as usize {
+            let sure = self.sure(&beads);
+            let proportion = Proportion::new(self.overall_ratio()).estimate(&sure, &self.documents);
+            let lengths = LengthRatio::new(proportion, &self.documents);
+            let model = self.model(&sure, Priors::estimate(self.without_copies(&beads)));
+            let scorer = |band: &Band| {
+                let of_text = (&lengths, super::search::Scaled(t[8], Evidence::new(&model.seekers, band)));
+                let of_text = self.copies.over(&self.documents, of_text);
+                (&model.layout, (of_text, meaning.map(|it| it.within(band))))
+            };
+            beads = self.search(&course, &model.priors, scorer)?.beads;
+        }
+        Ok(beads)
     }
 
     /// The documents' lengths give the wrong ratio if a part is missing, and their sentences' mean

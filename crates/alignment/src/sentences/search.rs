@@ -40,6 +40,18 @@ impl<S: Scorer> Scorer for &S {
     }
 }
 
+impl<S: Scorer> Scorer for Option<S> {
+    #[inline(always)]
+    fn score(&self, end: Cell, shape: [usize; 2]) -> f32 {
+        self.as_ref().map_or(0.0, |it| it.score(end, shape))
+    }
+}
+
+pub(super) struct Scaled<S>(pub f32, pub S);
+impl<S: Scorer> Scorer for Scaled<S> {
+    fn score(&self, end: Cell, shape: [usize; 2]) -> f32 { self.0 * self.1.score(end, shape) }
+}
+
 /// Scorers add up.
 impl<A: Scorer, B: Scorer> Scorer for (A, B) {
     #[inline(always)]

@@ -9,10 +9,13 @@ mod jumps;
 mod links;
 mod model;
 mod saved;
+mod similarity;
 mod symmetrization;
 mod table;
 mod training;
 mod vector;
+
+use std::sync::Arc;
 
 use classes::Classes;
 use correspondence::Correspondence;
@@ -23,7 +26,7 @@ use generative::Generative;
 pub(crate) use hmm::MAX_LEN;
 use jumps::Jumps;
 use lexometry_base::{Monitor, check, names};
-use lexometry_corpus_index::Bitext;
+use lexometry_corpus_index::{Bitext, Encoder};
 pub(crate) use links::check_row_count;
 pub use links::{Link, WordAlignment};
 use model::Parameters;
@@ -93,7 +96,8 @@ pub struct WordAligner {
     iterations: Option<usize>,
     dictionary: WordPairs,
     memory_budget: usize,
-    monitor: Monitor,
+ encoder: Option<Arc<dyn Encoder>>,
+ monitor: Monitor,
 }
 
 impl Default for WordAligner {
@@ -104,6 +108,7 @@ impl Default for WordAligner {
             iterations: None,
             dictionary,
             memory_budget: 1 << 30,
+ encoder: None,
             monitor,
         }
     }
@@ -145,6 +150,11 @@ impl WordAligner {
         }
     }
 
+    /// Gives the model [an encoder](WordModel::encoder). Training does not use it.
+    pub fn encoder(self, encoder: impl Encoder + 'static) -> Self {
+        Self { encoder: Some(Arc::new(encoder)), ..self }
+    }
+
     /// Where to report progress.
     pub fn progress(self, progress: impl Into<Monitor>) -> Self {
         Self {
@@ -160,7 +170,7 @@ impl WordAligner {
     /// If the memory budget is under 1 MB, or the work is cancelled.
     pub fn align(&self, bitext: &Bitext) -> Result<WordAlignment> {
         let (model, text) = self.fit(bitext)?;
-        model.align_encoded(&text)
+        model.align_encoded(bitext, &text)
     }
 
     /// Trains on a bitext.
@@ -199,7 +209,7 @@ impl WordAligner {
             }
         };
         let model = WordModel::new(classes, parameters).progress(self.monitor.clone());
-        Ok((model, text))
+        Ok((self.encoder.iter().cloned().fold(model, WordModel::encoder), text))
     }
 
     /// What the dictionary adds to pairs of classes, for the words that the bitext has.

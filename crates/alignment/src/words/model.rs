@@ -1,15 +1,19 @@
 //! A trained word aligner, and how its posteriors become links.
 
+use std::{ops::Range, sync::Arc};
+
 use lexometry_base::{Monitor, Rows, check};
-use lexometry_corpus_index::Bitext;
+use lexometry_corpus_index::{Bitext, Encoder};
 use rayon::prelude::*;
 
 use super::classes::{Classes, Token};
 use super::correspondence::Correspondence;
 use super::encoded::{Encoded, Window};
 use super::generative::{Generative, Piece, Workspace};
+use super::similarity::{self, Subwords};
 use super::{Link, Symmetrization, WordAlignment};
 use crate::Result;
+use crate::vectors::{Inspector, batches};
 
 const MIN_PROBABILITY: f32 = 0.5;
 /// Model 1 shares a link among the repeats of a word, so fewer of its right links reach a half.
@@ -41,7 +45,8 @@ pub struct WordModel {
 #[derive(Debug, Clone)]
 struct Decoding {
     symmetrization: Symmetrization,
-    min_probability: f32,
+    min_probability: Option<f32>,
+ encoder: Option<Arc<dyn Encoder>>,
     /// The share of a link's probability that comes from the words alone, wherever they stand.
     lexical_share: f32,
     monitor: Monitor,
@@ -56,17 +61,10 @@ pub(super) enum Parameters {
 impl WordModel {
     pub(super) fn new(classes: [Classes; 2], parameters: Parameters) -> Self {
         let (symmetrization, monitor) = Default::default();
-        let min_probability = match &parameters {
-            Parameters::Generative(model) if model.jumps.is_none() => IBM1_MIN_PROBABILITY,
-            _ => MIN_PROBABILITY,
-        };
-        Self {
-            classes,
+        Self { classes,
             parameters,
             decoding: Decoding {
-                symmetrization,
-                min_probability,
-                lexical_share: 0.0,
+                symmetrization, min_probability: None, encoder: None, lexical_share: 0.0,
                 monitor,
             },
         }
@@ -79,9 +77,16 @@ impl WordModel {
     }
 
     /// The probability that a link must exceed under [`Symmetrization::Posterior`]: 0.5 by default,
-    /// and 0.4 for IBM model 1. Less gives more links, and more wrong ones.
+    /// 0.4 for IBM model 1, and 0.3 with an encoder. Less gives more links, and more wrong ones.
     pub fn min_probability(mut self, min_probability: f32) -> Self {
-        self.decoding.min_probability = min_probability;
+        self.decoding.min_probability = Some(min_probability);
+        self
+    }
+
+    /// Also goes by the likeness of the words' vectors, which takes thousands of times as long. It is
+    /// not saved with the model.
+    pub fn encoder(mut self, encoder: impl Encoder + 'static) -> Self {
+        self.decoding.encoder = Some(Arc::new(encoder));
         self
     }
 
@@ -96,7 +101,7 @@ impl WordModel {
     /// # Errors
     /// If `min_probability` is not between 0 and 1, or the work is cancelled.
     pub fn align(&self, bitext: &Bitext) -> Result<WordAlignment> {
-        self.align_encoded(&Encoded::new(bitext, &self.classes))
+        self.align_encoded(bitext, &Encoded::new(bitext, &self.classes))
     }
 
     /// Every link whose probability exceeds `min_probability`, where `lexical_share` of that is its
@@ -110,28 +115,26 @@ impl WordModel {
     ) -> Result<WordAlignment> {
         let decoding = Decoding {
             symmetrization: Symmetrization::Posterior,
-            min_probability,
-            lexical_share,
-            monitor: monitor.clone(),
+            min_probability: Some(min_probability), encoder: self.decoding.encoder.clone(), lexical_share, monitor: monitor.clone(),
         };
-        self.decode(&Encoded::new(bitext, &self.classes), &decoding)
+        self.decode(bitext, &Encoded::new(bitext, &self.classes), &decoding)
     }
 
-    pub(super) fn align_encoded(&self, text: &Encoded) -> Result<WordAlignment> {
-        self.decode(text, &self.decoding)
+    pub(super) fn align_encoded(&self, bitext: &Bitext, text: &Encoded) -> Result<WordAlignment> {
+        self.decode(bitext, text, &self.decoding)
     }
 
-    fn decode(&self, text: &Encoded, decoding: &Decoding) -> Result<WordAlignment> {
-        const BATCH: usize = 1 << 13;
-        check::range("min_probability", decoding.min_probability, 0.0..=1.0)?;
-        let mut rows = Rows::default();
-        for start in (0..text.len()).step_by(BATCH) {
-            decoding
-                .monitor
-                .report("linking words", start, text.len())?;
-            let batch = (start..text.len().min(start + BATCH)).into_par_iter();
-            let links = batch.map_init(Workspace::default, |work, row| {
-                self.links(text.pair(row), decoding, work)
+    fn decode(&self, bitext: &Bitext, text: &Encoded, decoding: &Decoding) -> Result<WordAlignment> {
+        check::range("min_probability", self.threshold(decoding), 0.0..=1.0)?;
+        let (mut rows, mut inspector) = (Rows::default(), Inspector::default());
+        for batch in decoding.batches(text) {
+            decoding.monitor.report("linking words", batch.start, text.len())?;
+            let subwords = match &decoding.encoder {
+                Some(encoder) => similarity::encode(&**encoder, bitext, batch.clone(), &mut inspector)?,
+                None => Vec::new(),
+            };
+            let links = batch.clone().into_par_iter().map_init(Workspace::default, |work, row| {
+                self.links(text.pair(row), subwords.get(row - batch.start), decoding, work)
             });
             for links in links.collect::<Vec<_>>() {
                 rows.push(links);
@@ -140,18 +143,29 @@ impl WordModel {
         Ok(WordAlignment(rows))
     }
 
-    fn links(&self, pair: [&[Token]; 2], decoding: &Decoding, work: &mut Workspace) -> Vec<Link> {
+    /// The probability that a link must exceed.
+    fn threshold(&self, decoding: &Decoding) -> f32 {
+        decoding.min_probability.unwrap_or(match &self.parameters {
+            _ if decoding.encoder.is_some() => similarity::t()[7],
+            Parameters::Generative(model) if model.jumps.is_none() => IBM1_MIN_PROBABILITY,
+            _ => MIN_PROBABILITY,
+        })
+    }
+
+    fn links(&self, pair: [&[Token]; 2], subwords: Option<&Subwords>, decoding: &Decoding, work: &mut Workspace) -> Vec<Link> {
+        let threshold = self.threshold(decoding);
         let mut links = Vec::with_capacity(pair[0].len());
         for window in Window::covering(pair.map(<[_]>::len)) {
             let piece = window.of(pair);
             self.infer(piece, work);
             let [first_source, first_target] =
                 window.words.each_ref().map(|words| words.start as u32);
-            let found = match &self.parameters {
-                Parameters::Generative(model) if decoding.lexical_share > 0.0 => {
-                    decoding.blended_links(model, piece, work)
+            let found = match (&self.parameters, subwords) {
+                (_, Some(subwords)) => decoding.similar_links(subwords, &window.words, work, threshold),
+                (Parameters::Generative(model), _) if decoding.lexical_share > 0.0 => {
+                    decoding.blended_links(model, piece, work, threshold)
                 }
-                _ => decoding.links(work, piece.map(<[_]>::len)),
+                _ => decoding.links(work, piece.map(<[_]>::len), threshold),
             };
             for mut link in found {
                 link.source += first_source;
@@ -173,10 +187,45 @@ impl WordModel {
 }
 
 impl Decoding {
+    /// The runs of pairs between which progress is reported.
+    fn batches(&self, text: &Encoded) -> Vec<Range<usize>> {
+        const PAIRS: usize = 1 << 13;
+        const CHARACTERS_OF_A_WORD: usize = 5;
+        if self.encoder.is_some() {
+            let words = (0..text.len()).map(|row| text.pair(row).iter().map(|it| it.len()).sum::<usize>());
+            return batches(words.map(|words| words * CHARACTERS_OF_A_WORD));
+        }
+        let starts = (0..text.len()).step_by(PAIRS);
+        starts.map(|start| start..text.len().min(start + PAIRS)).collect()
+    }
+
+    /// The links of the piece in the workspace, which has these words of a pair, given an encoder's
+    /// vectors. A direction has each word's best link, if that is probable enough.
+    fn similar_links(&self, subwords: &Subwords, words: &[Range<usize>; 2], work: &Workspace, threshold: f32) -> Vec<Link> {
+        let mut links = every_link(work, words.each_ref().map(Range::len));
+        let trained = Vec::from_iter(links.iter().map(|it| it.probability));
+        for (link, probability) in links.iter_mut().zip(similarity::blend(subwords, words, &trained)) {
+            link.probability = probability;
+        }
+        links.retain(|it| it.probability > threshold);
+        links.shrink_to_fit();
+        if self.symmetrization == Symmetrization::Posterior {
+            return links;
+        }
+        let [reverse, forward] = [0, 1].map(|side| {
+            let mut best = links.clone();
+            best.sort_by(|a, b| a.ends()[side].cmp(&b.ends()[side]).then(b.probability.total_cmp(&a.probability)));
+            best.dedup_by_key(|it| it.ends()[side]);
+            best.sort_by_key(Link::ends);
+            best
+        });
+        self.symmetrization.join(&forward, &reverse)
+    }
+
     /// The links of the piece in the workspace, which has so many words on each side.
-    fn links(&self, work: &Workspace, lens: [usize; 2]) -> Vec<Link> {
+    fn links(&self, work: &Workspace, lens: [usize; 2], threshold: f32) -> Vec<Link> {
         match self.symmetrization {
-            Symmetrization::Posterior => probable_links(work, lens, self.min_probability),
+            Symmetrization::Posterior => probable_links(work, lens, threshold),
             other => {
                 let [forward, reverse] = likeliest_links(work, lens);
                 other.join(&forward, &reverse)
@@ -186,20 +235,22 @@ impl Decoding {
 
     /// The links of the piece in the workspace, by a blend of their posteriors with and without
     /// word order.
-    fn blended_links(&self, model: &Generative, piece: Piece, work: &mut Workspace) -> Vec<Link> {
-        let [sources, targets] = piece.map(<[_]>::len);
-        let cells =
-            (0..sources).flat_map(|source| (0..targets).map(move |target| (source, target)));
-        let mut links = Vec::from_iter(cells.map(|(source, target)| link(work, source, target)));
-        model.infer_without_order(piece, work);
+    fn blended_links(&self, model: &Generative, piece: Piece, work: &mut Workspace, threshold: f32) -> Vec<Link> {
+ let mut links = every_link(work, piece.map(<[_]>::len));
+ model.infer_without_order(piece, work);
         links.retain_mut(|it| {
             let lexical = link(work, it.source as usize, it.target as usize).probability;
             it.probability += self.lexical_share * (lexical - it.probability);
-            it.probability > self.min_probability
+            it.probability > threshold
         });
         links.shrink_to_fit();
         links
     }
+}
+
+fn every_link(work: &Workspace, [sources, targets]: [usize; 2]) -> Vec<Link> {
+    let of_source = |source| (0..targets).map(move |target| link(work, source, target));
+    (0..sources).flat_map(of_source).collect()
 }
 
 fn link(work: &Workspace, source: usize, target: usize) -> Link {

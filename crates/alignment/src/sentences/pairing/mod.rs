@@ -1,9 +1,11 @@
 //! Which file translates which.
 //!
 //! Paths and shared cues propose pairs, and aligning their sentences tests them. The cue pairs
-//! learned from that propose again, so texts with no word in common are paired too.
+//! learned from that propose again, so texts with no word in common are paired too. An encoder
+//! proposes pairs among the files that this leaves in doubt.
 
 mod content;
+mod likeness;
 mod paths;
 mod result;
 
@@ -13,6 +15,7 @@ pub use result::{DocumentPair, DocumentPairs};
 
 use super::batch::{Batch, Matches, Part};
 use super::side::Side;
+use super::vectors::SentenceVectors;
 use crate::{Result, linking::winners};
 
 const MAX_ROUNDS: usize = 6;
@@ -20,6 +23,9 @@ const MAX_ROUNDS: usize = 6;
 const MIN_SHARE: f32 = 0.5;
 /// The evidence that a pair needs if its paths say nothing. A few sentences may fit by chance.
 const MIN_EVIDENCE: f32 = 3.5;
+
+/// With this much evidence, a pair needs no second opinion.
+const AMPLE_EVIDENCE: f32 = 30.0;
 
 /// The numbers of a source file and a target file.
 type Files = [usize; 2];
@@ -31,7 +37,7 @@ pub(super) struct Paired {
 }
 
 /// The pairs, in the order of their sources.
-pub(super) fn pair_files(sides: &[Side; 2], batch: &Batch) -> Result<Vec<Paired>> {
+pub(super) fn pair_files(sides: &[Side; 2], batch: &Batch, vectors: Option<&SentenceVectors>) -> Result<Vec<Paired>> {
     let profiles = Profiles::new(sides, batch);
     let mut candidates = profiles.candidates(&[]);
     let mut proposer = Proposer::new(sides, &candidates);
@@ -50,7 +56,7 @@ pub(super) fn pair_files(sides: &[Side; 2], batch: &Batch) -> Result<Vec<Paired>
         }
         proposed.retain(|files| paired.binary_search_by_key(files, |it| it.files).is_err());
         let parts: Vec<_> = proposed.iter().map(|&files| part(sides, files)).collect();
-        let aligned = batch.align(&parts, Some(&learned))?;
+        let aligned = batch.align(&parts, Some(&learned), None)?;
         if learns_anew {
             learned = aligned.cue_pairs;
             candidates = profiles.candidates(&learned);
@@ -60,7 +66,26 @@ pub(super) fn pair_files(sides: &[Side; 2], batch: &Batch) -> Result<Vec<Paired>
         proposer.review(&mut paired);
         paired.sort_by_key(|it| it.files);
     }
+    let Some(vectors) = vectors else {
+        return Ok(paired);
+    };
+    paired.retain(|it| proposer.is_named(&it.files) || it.matches.evidence >= AMPLE_EVIDENCE);
+    let mut proposed = Vec::from_iter(paired.iter().map(|it| it.files));
+    proposed.extend(likeness::pair(&left_over(sides, &proposed), sides, batch, vectors)?);
+    proposed.sort_unstable();
+    let parts: Vec<_> = proposed.iter().map(|&files| part(sides, files)).collect();
+    let found = proposed.into_iter().zip(batch.align(&parts, Some(&learned), Some(vectors))?.parts);
+    let mut paired = found.map(|(files, matches)| Paired { files, matches }).collect();
+    proposer.review(&mut paired);
     Ok(paired)
+}
+
+/// The files of each side that have sentences, and are in no pair.
+fn left_over(sides: &[Side; 2], pairs: &[Files]) -> [Vec<usize>; 2] {
+    [0, 1].map(|side| {
+        let (files, taken) = (&sides[side].files, HashSet::from_iter(pairs.iter().map(|it| it[side])));
+        (0..files.len()).filter(|file| !taken.contains(file) && !files[*file].sentences.is_empty()).collect()
+    })
 }
 
 pub(super) fn part(sides: &[Side; 2], files: Files) -> Part {
