@@ -6,7 +6,7 @@ use std::{
 };
 
 use clap::{Parser, ValueEnum};
-use cli::{OutputArgs, ReadArgs, Result, ensure};
+use cli::{EncoderArgs, OutputArgs, ReadArgs, Result, ensure};
 use lexometry::alignment::{MemoryFilter, SentenceAligner, SentenceAlignment, SentenceMethod};
 use lexometry::corpus_index::{Corpus, Format, Language};
 
@@ -44,6 +44,8 @@ struct Args {
     /// Keep these in the memory too
     #[arg(long, value_enum, value_name = "KIND,...", value_delimiter = ',')]
     keep: Vec<Kept>,
+    #[command(flatten)]
+    encoder: EncoderArgs,
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
@@ -111,6 +113,11 @@ impl Args {
                 "wide-beads",
                 "with --method self-learning, which has them",
             ),
+            (
+                self.method != SentenceMethod::SelfLearning,
+                "encoder",
+                "without --method self-learning",
+            ),
             (lacks_memory, "keep", "without --tmx or --tsv"),
             (
                 lacks_memory && self.documents,
@@ -140,6 +147,9 @@ impl Args {
         if let Some(path) = &self.dictionary {
             let texts = [source.view(), target.view()];
             aligner = aligner.dictionary(cli::word_pairs(path, self.read.encoding, &texts)?);
+        }
+        if let Some(encoder) = self.encoder.open()? {
+            aligner = aligner.encoder(encoder);
         }
         Ok(match self.read.from {
             Some(Format::Lines | Format::Tokens | Format::Tagged) => {

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::Parser;
-use cli::{BitextArgs, Result};
+use cli::{BitextArgs, EncoderArgs, Result};
 use lexometry::alignment::{
     Accuracy, GoldLinks, Symmetrization, WordAligner, WordMethod, WordModel, WordPairs,
 };
@@ -19,7 +19,7 @@ struct Args {
     #[arg(long, default_value = "posterior", value_name = "HOW")]
     symmetrize: Symmetrization,
     /// The probability that a link must exceed, under `--symmetrize posterior` [default: 0.5; for
-    /// ibm1, 0.4]
+    /// ibm1, 0.4; with --encoder, 0.3]
     #[arg(long, value_name = "P")]
     min_probability: Option<f32>,
     /// Print each link as `i-j:probability`
@@ -46,6 +46,8 @@ struct Args {
     /// Report the error rate against these links of the first pairs
     #[arg(long, value_name = "FILE")]
     gold: Option<PathBuf>,
+    #[command(flatten)]
+    encoder: EncoderArgs,
     #[command(flatten)]
     input: BitextArgs,
 }
@@ -97,6 +99,7 @@ fn check_flags(args: &Args) -> Result<()> {
 }
 
 fn model(args: &Args, bitext: &Bitext) -> Result<WordModel> {
+    let encoder = args.encoder.open()?;
     let mut model = match &args.model {
         Some(path) => WordModel::open(path)?,
         None => aligner(args, bitext)?.train(bitext)?,
@@ -107,6 +110,7 @@ fn model(args: &Args, bitext: &Bitext) -> Result<WordModel> {
     if let Some(probability) = args.min_probability {
         model = model.min_probability(probability);
     }
+    let model = encoder.into_iter().fold(model, WordModel::encoder);
     Ok(model
         .symmetrization(args.symmetrize)
         .progress(cli::progress()))

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::Parser;
-use cli::{BitextArgs, OutputArgs, Result, ZhouArgs, ensure, row};
+use cli::{BitextArgs, EncoderArgs, OutputArgs, Result, ZhouArgs, row};
 use lexometry::lexicon::{Lexicon, LexiconMethod, Translation};
 use lexometry::{
     alignment::WordAligner, base::Record, corpus_index::Bitext, termextract::UnitExtractor,
@@ -48,6 +48,8 @@ struct Args {
     /// Also save the whole lexicon as a compiled dictionary
     #[arg(long, value_name = "FILE", value_parser = cli::output_file(&["lxm"]))]
     save: Option<cli::OutputFile>,
+    #[command(flatten)]
+    encoder: EncoderArgs,
     #[command(flatten)]
     zhou: ZhouArgs,
     #[command(flatten)]
@@ -96,14 +98,18 @@ impl Args {
         if let Some(min_frequency) = self.min_frequency {
             builder = builder.min_frequency(min_frequency);
         }
-        let bitext = self.bitext()?;
-        if let Some(path) = &self.dictionary {
-            ensure!(
-                self.method == LexiconMethod::Alignment,
-                "--dictionary needs --method alignment"
-            );
-            let known = cli::word_pairs(path, self.input.read.encoding, bitext.sides())?;
-            builder = builder.aligner(WordAligner::new().dictionary(known));
+        let is_aligned = self.method == LexiconMethod::Alignment;
+        cli::check_flags([(
+            !is_aligned,
+            "dictionary encoder",
+            "without --method alignment",
+        )])?;
+        let (bitext, encoder) = (self.bitext()?, self.encoder.open()?);
+        if self.dictionary.is_some() || encoder.is_some() {
+            let read = |path| cli::word_pairs(path, self.input.read.encoding, bitext.sides());
+            let known = self.dictionary.as_deref().map(read).transpose()?;
+            let aligner = WordAligner::new().dictionary(known.unwrap_or_default());
+            builder = builder.aligner(encoder.into_iter().fold(aligner, WordAligner::encoder));
         }
         Ok(builder.build(&bitext)?)
     }

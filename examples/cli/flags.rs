@@ -53,7 +53,8 @@ pub fn check_outputs() -> Result<()> {
 /// Refuses the flags that none of the inputs has a use for. A folder may hold anything.
 pub fn check_read_flags() -> Result<()> {
     use Format::{Bars, Conllu, Csv, Json, Jsonl, Parquet, Tagged, Text, Tokens, Vrt};
-    let paths: Vec<PathBuf> = values(|id| id != "mecab_dictionary" && id != "taggers");
+    let paths: Vec<PathBuf> =
+        values(|id| !["mecab_dictionary", "taggers", "encoder"].contains(&id));
     let named = values::<Format>(|id| id == "from").pop();
     let format = |path: &PathBuf| {
         let by_name = || Format::from_extension(&crate::source(path).extension());

@@ -1,6 +1,7 @@
 //! What the example programs share: their common arguments, their tables, and how they end.
 
 mod dictionary;
+mod encoder;
 mod flags;
 mod input;
 mod output;
@@ -14,6 +15,7 @@ use std::{process::ExitCode, sync::LazyLock};
 
 pub use anyhow::{Context, Result, bail, ensure};
 pub use dictionary::{dictionary, word_pairs};
+pub use encoder::EncoderArgs;
 pub use flags::{READ_FLAGS, check_flags, is_given, output_file, refuse_unused};
 pub use input::{BitextArgs, CorpusArgs, ReadArgs, refuse_bitext_flags, source, word_list};
 use lexometry::corpus_index::{SkipLog, SkipReason};

@@ -13,7 +13,9 @@ pub(crate) fn batches(sizes: impl Iterator<Item = usize>) -> Vec<Range<usize>> {
     let (mut batches, mut size) = (Vec::<Range<usize>>::new(), usize::MAX);
     for (item, characters) in sizes.enumerate() {
         match batches.last_mut() {
-            Some(batch) if size < BATCH_CHARACTERS => (batch.end, size) = (item + 1, size + characters),
+            Some(batch) if size < BATCH_CHARACTERS => {
+                (batch.end, size) = (item + 1, size + characters)
+            }
             _ => {
                 batches.push(item..item + 1);
                 size = characters;
@@ -32,18 +34,25 @@ pub(crate) struct Inspector {
 impl Inspector {
     pub(crate) fn count(given: usize, asked: usize) -> Result<()> {
         let problem = || format!("the encoder gave {given} results for {asked} texts");
-        (given == asked).then_some(()).ok_or_else(|| Error::parameter(problem()))
+        (given == asked)
+            .then_some(())
+            .ok_or_else(|| Error::parameter(problem()))
     }
 
     /// Also makes it a unit vector, unless it is zero.
     pub(crate) fn admit(&mut self, vector: &mut [f32]) -> Result<()> {
         let size = *self.size.get_or_insert(vector.len());
         if vector.len() != size {
-            let problem = format!("the encoder gave vectors of {size} and of {} numbers", vector.len());
+            let problem = format!(
+                "the encoder gave vectors of {size} and of {} numbers",
+                vector.len()
+            );
             return Err(Error::parameter(problem));
         }
         if size == 0 || !dot(vector, vector).is_finite() {
-            return Err(Error::parameter("the encoder gave a vector that is empty or not finite"));
+            return Err(Error::parameter(
+                "the encoder gave a vector that is empty or not finite",
+            ));
         }
         scale_to(vector, 1.0);
         Ok(())
@@ -58,7 +67,9 @@ pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
     for (a, b) in a_blocks.iter().zip(b_blocks) {
         sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
     }
-    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
+    sums.into_iter()
+        .chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b))
+        .sum()
 }
 
 pub(crate) fn scale_to(vector: &mut [f32], length: f32) {
@@ -71,7 +82,9 @@ pub(crate) fn scale_to(vector: &mut [f32], length: f32) {
 /// Adds a multiple of a vector. An empty sum counts as zero.
 pub(crate) fn add(sum: &mut Vec<f32>, factor: f32, vector: &[f32]) {
     sum.resize(sum.len().max(vector.len()), 0.0);
-    sum.iter_mut().zip(vector).for_each(|(sum, it)| *sum += factor * it);
+    sum.iter_mut()
+        .zip(vector)
+        .for_each(|(sum, it)| *sum += factor * it);
 }
 
 /// Takes away what the unit vectors of one side share, which is their language and their topic, and
@@ -81,7 +94,9 @@ pub(crate) fn centre(vectors: &mut [Vec<f32>]) {
     const CAUTION: f32 = 8.0;
     let share = (vectors.iter().filter(|it| !it.is_empty()).count() as f32 + CAUTION).recip();
     let mut mean = Vec::new();
-    vectors.iter().for_each(|vector| add(&mut mean, share, vector));
+    vectors
+        .iter()
+        .for_each(|vector| add(&mut mean, share, vector));
     for vector in vectors.iter_mut().filter(|it| !it.is_empty()) {
         add(vector, -1.0, &mean);
         scale_to(vector, 1.0);
@@ -89,5 +104,11 @@ pub(crate) fn centre(vectors: &mut [Vec<f32>]) {
 }
 
 pub(crate) fn tune<const N: usize>(defaults: [f32; N], name: &str) -> [f32; N] {
-    match std::env::var(name) { Ok(v) => { let v: Vec<f32> = v.split(',').map(|x| x.parse().unwrap()).collect(); v.try_into().unwrap() } _ => defaults }
+    match std::env::var(name) {
+        Ok(v) => {
+            let v: Vec<f32> = v.split(',').map(|x| x.parse().unwrap()).collect();
+            v.try_into().unwrap()
+        }
+        _ => defaults,
+    }
 }

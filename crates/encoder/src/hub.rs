@@ -46,11 +46,17 @@ pub struct Hub {
 
 impl Default for Hub {
     fn default() -> Self {
-        let path = |name| env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
+        let path = |name| {
+            env::var_os(name)
+                .filter(|it| !it.is_empty())
+                .map(PathBuf::from)
+        };
         let text = |name| env::var(name).ok().filter(|it| !it.is_empty());
-        let caches = path("XDG_CACHE_HOME").unwrap_or(env::home_dir().unwrap_or_default().join(".cache"));
+        let caches =
+            path("XDG_CACHE_HOME").unwrap_or(env::home_dir().unwrap_or_default().join(".cache"));
         let home = path("HF_HOME").unwrap_or(caches.join("huggingface"));
-        let saved_token = || fs::read_to_string(path("HF_TOKEN_PATH").unwrap_or(home.join("token"))).ok();
+        let saved_token =
+            || fs::read_to_string(path("HF_TOKEN_PATH").unwrap_or(home.join("token"))).ok();
         let is_on = |value: String| ["1", "ON", "YES", "TRUE"].contains(&&*value.to_uppercase());
         Self {
             endpoint: text("HF_ENDPOINT").unwrap_or("https://huggingface.co".into()),
@@ -70,12 +76,19 @@ impl Hub {
 
     /// The address of a mirror. The environment's token is not sent to it.
     pub fn endpoint(self, url: &str) -> Self {
-        Self { endpoint: url.into(), token: None, ..self }
+        Self {
+            endpoint: url.into(),
+            token: None,
+            ..self
+        }
     }
 
     /// The folder in which models are kept.
     pub fn cache(self, folder: impl Into<PathBuf>) -> Self {
-        Self { cache: folder.into(), ..self }
+        Self {
+            cache: folder.into(),
+            ..self
+        }
     }
 
     /// Whether to fail instead of downloading.
@@ -85,7 +98,10 @@ impl Hub {
 
     /// Where to report downloads, in bytes.
     pub fn progress(self, progress: impl Into<Monitor>) -> Self {
-        Self { monitor: progress.into(), ..self }
+        Self {
+            monitor: progress.into(),
+            ..self
+        }
     }
 
     /// Opens the model in a folder, or else the hub's model of that name.
@@ -98,13 +114,16 @@ impl Hub {
             return Bert::load(&Files::Folder(given));
         }
         let name = given.to_str().filter(|name| is_model_name(name));
-        let problem = "this is neither a folder nor a model's name, such as sentence-transformers/LaBSE";
+        let problem =
+            "this is neither a folder nor a model's name, such as sentence-transformers/LaBSE";
         let name = name.ok_or_else(|| Error::parameter(problem).in_file(given.display()))?;
         Bert::load(&Files::Hub(self.snapshot(name)?))
     }
 
     fn snapshot<'a>(&'a self, name: &'a str) -> Result<Snapshot<'a>> {
-        let folder = self.cache.join(format!("models--{}", name.replace('/', "--")));
+        let folder = self
+            .cache
+            .join(format!("models--{}", name.replace('/', "--")));
         let reference = folder.join("refs/main");
         let commit = match fs::read_to_string(&reference) {
             Ok(commit) if is_commit(commit.trim()) => commit.trim().into(),
@@ -114,22 +133,44 @@ impl Hub {
                 commit
             }
         };
-        Ok(Snapshot { hub: self, name, folder, commit })
+        Ok(Snapshot {
+            hub: self,
+            name,
+            folder,
+            commit,
+        })
     }
 
     fn latest_commit(&self, name: &str) -> Result<String> {
         let response = self.request("HEAD", name, "main", "config.json")?;
-        let commit = response.headers().get("x-repo-commit").and_then(|it| it.to_str().ok());
+        let commit = response
+            .headers()
+            .get("x-repo-commit")
+            .and_then(|it| it.to_str().ok());
         let commit = commit.filter(|it| is_commit(it) && response.status().is_success());
-        commit.map(String::from).ok_or_else(|| self.refusal(name, response.status()))
+        commit
+            .map(String::from)
+            .ok_or_else(|| self.refusal(name, response.status()))
     }
 
-    fn request(&self, method: &str, name: &str, revision: &str, file: &str) -> Result<Response<Body>> {
+    fn request(
+        &self,
+        method: &str,
+        name: &str,
+        revision: &str,
+        file: &str,
+    ) -> Result<Response<Body>> {
         if self.is_offline {
-            let problem = format!("its {file} is not in {}, and the hub is set to offline", self.cache.display());
+            let problem = format!(
+                "its {file} is not in {}, and the hub is set to offline",
+                self.cache.display()
+            );
             return Err(Error::new(ErrorKind::Io, problem).in_file(name));
         }
-        let url = format!("{}/{name}/resolve/{revision}/{file}", self.endpoint.trim_end_matches('/'));
+        let url = format!(
+            "{}/{name}/resolve/{revision}/{file}",
+            self.endpoint.trim_end_matches('/')
+        );
         let mut request = Request::builder().method(method).uri(&url);
         if let Some(token) = &self.token {
             request = request.header("authorization", format!("Bearer {}", token.trim()));
@@ -137,7 +178,9 @@ impl Hub {
         let request = request.body(()).map_err(ureq::Error::from);
         request.and_then(|it| agent().run(it)).map_err(|cause| {
             let problem = format!("this is no folder, and {url} could not be fetched: {cause}");
-            Error::new(ErrorKind::Io, problem).in_file(name).caused_by(cause)
+            Error::new(ErrorKind::Io, problem)
+                .in_file(name)
+                .caused_by(cause)
         })
     }
 
@@ -146,7 +189,10 @@ impl Hub {
             401 | 403 | 404 => "; check the name, and set HF_TOKEN if the model is private",
             _ => "",
         };
-        let problem = format!("this is no folder, and {} gives no such model ({status}){advice}", self.endpoint);
+        let problem = format!(
+            "this is no folder, and {} gives no such model ({status}){advice}",
+            self.endpoint
+        );
         Error::new(ErrorKind::Io, problem).in_file(name)
     }
 }
@@ -154,7 +200,10 @@ impl Hub {
 impl std::fmt::Debug for Hub {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut fields = f.debug_struct("Hub");
-        fields.field("endpoint", &self.endpoint).field("cache", &self.cache).finish_non_exhaustive()
+        fields
+            .field("endpoint", &self.endpoint)
+            .field("cache", &self.cache)
+            .finish_non_exhaustive()
     }
 }
 
@@ -169,25 +218,32 @@ pub(crate) struct Snapshot<'a> {
 impl Snapshot<'_> {
     /// Where a file is, unless the model has none of that name.
     pub(crate) fn file(&self, file: &str) -> Result<Option<PathBuf>> {
-        let [path, marker] = ["snapshots", ".no_exist"].map(|it| self.folder.join(it).join(&self.commit).join(file));
+        let [path, marker] =
+            ["snapshots", ".no_exist"].map(|it| self.folder.join(it).join(&self.commit).join(file));
         if path.is_file() || marker.is_file() {
             return Ok(path.is_file().then_some(path));
         }
         let response = self.hub.request("GET", self.name, &self.commit, file)?;
         match response.status() {
-            StatusCode::OK => store(&path, |out| self.copy(file, response.into_body(), out)).map(|()| Some(path)),
+            StatusCode::OK => {
+                store(&path, |out| self.copy(file, response.into_body(), out)).map(|()| Some(path))
+            }
             StatusCode::NOT_FOUND => store(&marker, |_| Ok(())).map(|()| None),
             status => Err(self.hub.refusal(self.name, status)),
         }
     }
 
     fn copy(&self, file: &str, body: Body, out: &mut dyn Write) -> Result<()> {
-        let (stage, total) = (format!("downloading {file}"), body.content_length().unwrap_or(0) as usize);
+        let (stage, total) = (
+            format!("downloading {file}"),
+            body.content_length().unwrap_or(0) as usize,
+        );
         let (mut reader, mut buffer, mut done) = (body.into_reader(), vec![0; 1 << 20], 0);
         loop {
             self.hub.monitor.report(&stage, done, total.max(done))?;
             let len = reader.read(&mut buffer).map_err(|cause| {
-                let problem = format!("the download broke off after {done} bytes; try again ({cause})");
+                let problem =
+                    format!("the download broke off after {done} bytes; try again ({cause})");
                 Error::new(ErrorKind::Io, problem).caused_by(cause)
             })?;
             if len == 0 {
@@ -207,6 +263,10 @@ fn store(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Resul
 }
 
 /// It trusts the system's certificates, so that it works behind an institution's proxy.
+#[allow(
+    deprecated,
+    reason = "`ring` lacks post-quantum ciphers, but builds in seconds"
+)]
 fn agent() -> Agent {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)

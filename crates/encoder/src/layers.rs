@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_simd::{SimdOp, SimdUnaryOp};
-use rten_tensor::{Matrix, prelude::*};
+use rten_tensor::Matrix;
 use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Softmax, Sum, SumSquareSub};
 
 use crate::{Result, network::Config, weights::Weights};
@@ -18,7 +18,11 @@ pub(crate) struct Linear {
 
 impl Linear {
     /// The layers of some names side by side, each with this many outputs and inputs.
-    pub(crate) fn load(file: &Weights, names: &[String], [outputs, inputs]: [usize; 2]) -> Result<Self> {
+    pub(crate) fn load(
+        file: &Weights,
+        names: &[String],
+        [outputs, inputs]: [usize; 2],
+    ) -> Result<Self> {
         let (mut weights, mut bias) = (Vec::new(), Vec::new());
         for name in names {
             weights.extend(file.tensor(&format!("{name}.weight"), &[outputs, inputs])?);
@@ -26,7 +30,11 @@ impl Linear {
         }
         let matrix = Matrix::from_data([bias.len(), inputs], &weights[..]);
         let weights = GemmExecutor::<f32>::new().prepack_b(matrix.transposed());
-        Ok(Self { weights, bias, inputs })
+        Ok(Self {
+            weights,
+            bias,
+            inputs,
+        })
     }
 
     pub(crate) fn apply(&self, rows: &[f32]) -> Vec<f32> {
@@ -38,12 +46,21 @@ impl Linear {
     /// Sets `out` to the result, plus `kept` times what it was.
     fn multiply(&self, rows: &[f32], kept: f32, out: &mut [f32]) {
         let rows = Matrix::from_data([rows.len() / self.inputs, self.inputs], rows);
-        let options = GemmOptions { beta: kept, bias: Some(BiasVector::Row(&self.bias)), ..GemmOptions::default() };
+        let options = GemmOptions {
+            beta: kept,
+            bias: Some(BiasVector::Row(&self.bias)),
+            ..GemmOptions::default()
+        };
         multiply(rows, GemmInputB::Packed(&self.weights), options, out);
     }
 }
 
-fn multiply(left: Matrix, right: GemmInputB<f32>, options: GemmOptions<f32, f32, f32>, out: &mut [f32]) {
+fn multiply(
+    left: Matrix,
+    right: GemmInputB<f32>,
+    options: GemmOptions<f32, f32, f32>,
+    out: &mut [f32],
+) {
     let product = GemmExecutor::<f32>::new().gemm(out, GemmInputA::Unpacked(left), right, options);
     product.expect("the shapes were checked when the weights were read");
 }
@@ -58,7 +75,11 @@ pub(crate) struct Norm {
 impl Norm {
     pub(crate) fn load(file: &Weights, name: &str, config: &Config) -> Result<Self> {
         let vector = |part| file.tensor(&format!("{name}.LayerNorm.{part}"), &[config.hidden_size]);
-        Ok(Self { scale: vector("weight")?, bias: vector("bias")?, epsilon: config.layer_norm_eps })
+        Ok(Self {
+            scale: vector("weight")?,
+            bias: vector("bias")?,
+            epsilon: config.layer_norm_eps,
+        })
     }
 
     pub(crate) fn apply(&self, rows: &mut [f32]) {
@@ -117,16 +138,31 @@ impl Layer {
 
     /// Takes the rows of several sequences, end to end, through the layer. With `only_first`, each
     /// sequence is left with its first row.
-    pub(crate) fn apply(&self, rows: &mut Vec<f32>, sequences: &[Range<usize>], only_first: bool, scratch: &mut Scratch) {
+    pub(crate) fn apply(
+        &self,
+        rows: &mut Vec<f32>,
+        sequences: &[Range<usize>],
+        only_first: bool,
+        scratch: &mut Scratch,
+    ) {
         let (Scratch { wide, mixed }, width) = (scratch, self.width);
-        self.queries_keys_values.multiply(rows, 0.0, room(wide, 3 * rows.len()));
+        self.queries_keys_values
+            .multiply(rows, 0.0, room(wide, 3 * rows.len()));
         mixed.clear();
         for tokens in sequences {
             let asking = if only_first { 1 } else { tokens.len() };
-            self.attend(&wide[3 * width * tokens.start..3 * width * tokens.end], asking, mixed);
+            self.attend(
+                &wide[3 * width * tokens.start..3 * width * tokens.end],
+                asking,
+                mixed,
+            );
         }
         if only_first {
-            *rows = sequences.iter().flat_map(|it| &rows[it.start * width..][..width]).copied().collect();
+            *rows = sequences
+                .iter()
+                .flat_map(|it| &rows[it.start * width..][..width])
+                .copied()
+                .collect();
         }
         self.attended.multiply(mixed, 1.0, rows);
         self.attention_norm.apply(rows);
@@ -147,17 +183,34 @@ impl Layer {
         for head in 0..self.heads {
             let part = |role: usize, rows: usize| {
                 let numbers = &projections[role * width + head * size..];
-                Matrix::from_slice_with_strides([rows, size], numbers, [3 * width, 1]).expect("each row has every head")
+                Matrix::from_slice_with_strides([rows, size], numbers, [3 * width, 1])
+                    .expect("each row has every head")
             };
             let (queries, keys, values) = (part(0, asking), part(1, tokens), part(2, tokens));
-            let scaled = GemmOptions { alpha: (size as f32).sqrt().recip(), ..GemmOptions::default() };
-            multiply(queries, GemmInputB::Unpacked(keys.transposed()), scaled, &mut scores);
+            let scaled = GemmOptions {
+                alpha: (size as f32).sqrt().recip(),
+                ..GemmOptions::default()
+            };
+            multiply(
+                queries,
+                GemmInputB::Unpacked(keys.transposed()),
+                scaled,
+                &mut scores,
+            );
             for row in scores.chunks_exact_mut(tokens) {
                 Softmax::new_mut(row).dispatch();
             }
             let shares = Matrix::from_data([asking, tokens], &scores[..]);
-            multiply(shares, GemmInputB::Unpacked(values), GemmOptions::default(), &mut taken);
-            for (row, own) in out[start..].chunks_exact_mut(width).zip(taken.chunks_exact(size)) {
+            multiply(
+                shares,
+                GemmInputB::Unpacked(values),
+                GemmOptions::default(),
+                &mut taken,
+            );
+            for (row, own) in out[start..]
+                .chunks_exact_mut(width)
+                .zip(taken.chunks_exact(size))
+            {
                 row[head * size..][..size].copy_from_slice(own);
             }
         }

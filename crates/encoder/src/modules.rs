@@ -36,11 +36,18 @@ impl Modules {
     /// `width` is the size of the network's vectors.
     pub(crate) fn load(files: &Files, mut width: usize) -> Result<Self> {
         let mut modules = Self::default();
-        for Listed { path, class } in files.optional_json::<Vec<_>>("modules.json")?.unwrap_or_default() {
+        for Listed { path, class } in files
+            .optional_json::<Vec<_>>("modules.json")?
+            .unwrap_or_default()
+        {
             match last_name(&class) {
                 "Transformer" if path.is_empty() => {}
-                "Pooling" if is_plain_name(&path) => modules.takes_first = takes_first(files, &path)?,
-                "Dense" if is_plain_name(&path) => width = modules.push_dense(files, &path, width)?,
+                "Pooling" if is_plain_name(&path) => {
+                    modules.takes_first = takes_first(files, &path)?
+                }
+                "Dense" if is_plain_name(&path) => {
+                    width = modules.push_dense(files, &path, width)?
+                }
                 "Normalize" => modules.steps.push(Step::Normalize),
                 _ => return Err(files.unfit(format_args!("it has the module {class} in `{path}`"))),
             }
@@ -73,7 +80,9 @@ impl Modules {
                 Step::Tanh => vector.iter_mut().for_each(|it| *it = it.tanh()),
                 Step::Normalize => {
                     let length = vector.iter().map(|it| it * it).sum::<f32>().sqrt();
-                    vector.iter_mut().for_each(|it| *it /= length.max(f32::MIN_POSITIVE));
+                    vector
+                        .iter_mut()
+                        .for_each(|it| *it /= length.max(f32::MIN_POSITIVE));
                 }
             }
         }
@@ -90,7 +99,9 @@ fn takes_first(files: &Files, folder: &str) -> Result<bool> {
     match &Vec::from_iter(flags.chain(named))[..] {
         ["cls" | "cls_token"] => Ok(true),
         ["mean" | "mean_tokens"] => Ok(false),
-        other => Err(files.unfit(format_args!("it pools by {other:?}, and not by the first token or the mean"))),
+        other => Err(files.unfit(format_args!(
+            "it pools by {other:?}, and not by the first token or the mean"
+        ))),
     }
 }
 

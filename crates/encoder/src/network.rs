@@ -32,14 +32,29 @@ pub(crate) struct Config {
 impl Config {
     pub(crate) fn read(files: &Files) -> Result<Self> {
         let all: serde_json::Value = files.json("config.json")?;
-        for (key, needed) in [("model_type", "bert"), ("hidden_act", "gelu"), ("position_embedding_type", "absolute")] {
+        for (key, needed) in [
+            ("model_type", "bert"),
+            ("hidden_act", "gelu"),
+            ("position_embedding_type", "absolute"),
+        ] {
             if let Some(found) = all.get(key).filter(|&it| it != needed) {
-                return Err(files.unfit(format_args!("its `{key}` is {found}, and not \"{needed}\"")));
+                return Err(
+                    files.unfit(format_args!("its `{key}` is {found}, and not \"{needed}\""))
+                );
             }
         }
         let config: Self = files.json("config.json")?;
-        let sizes = [config.hidden_size, config.intermediate_size, config.num_hidden_layers, config.type_vocab_size];
-        if sizes.contains(&0) || !config.hidden_size.is_multiple_of(config.num_attention_heads) {
+        let sizes = [
+            config.hidden_size,
+            config.intermediate_size,
+            config.num_hidden_layers,
+            config.type_vocab_size,
+        ];
+        if sizes.contains(&0)
+            || !config
+                .hidden_size
+                .is_multiple_of(config.num_attention_heads)
+        {
             return Err(files.unfit("the sizes in its config.json do not fit together"));
         }
         Ok(config)
@@ -66,15 +81,39 @@ pub(crate) struct Depth {
 
 impl Network {
     pub(crate) fn load(files: &Files, config: Config) -> Result<Self> {
-        let (weights, width) = (Weights::open(files.path("model.safetensors")?)?, config.hidden_size);
-        let mut places = weights.tensor("embeddings.position_embeddings.weight", &[config.max_position_embeddings, width])?;
-        let first_type = weights.row("embeddings.token_type_embeddings.weight", [config.type_vocab_size, width], 0)?;
-        places.iter_mut().zip(first_type.iter().cycle()).for_each(|(sum, it)| *sum += it);
-        Ok(Self { norm: Norm::load(&weights, "embeddings", &config)?, config, weights, places, layers: Mutex::default() })
+        let (weights, width) = (
+            Weights::open(files.path("model.safetensors")?)?,
+            config.hidden_size,
+        );
+        let mut places = weights.tensor(
+            "embeddings.position_embeddings.weight",
+            &[config.max_position_embeddings, width],
+        )?;
+        let first_type = weights.row(
+            "embeddings.token_type_embeddings.weight",
+            [config.type_vocab_size, width],
+            0,
+        )?;
+        places
+            .iter_mut()
+            .zip(first_type.iter().cycle())
+            .for_each(|(sum, it)| *sum += it);
+        Ok(Self {
+            norm: Norm::load(&weights, "embeddings", &config)?,
+            config,
+            weights,
+            places,
+            layers: Mutex::default(),
+        })
     }
 
     /// What `finish` makes of each sequence's rows. None is empty or longer than the window.
-    pub(crate) fn run<T: Send>(&self, sequences: &[Vec<u32>], depth: Depth, finish: impl Fn(&[f32]) -> T + Sync) -> Result<Vec<T>> {
+    pub(crate) fn run<T: Send>(
+        &self,
+        sequences: &[Vec<u32>],
+        depth: Depth,
+        finish: impl Fn(&[f32]) -> T + Sync,
+    ) -> Result<Vec<T>> {
         let layers = self.layers(depth.layers)?;
         let run_pack = |scratch: &mut Scratch, pack: &[Vec<u32>]| -> Result<Vec<T>> {
             let (mut rows, mut ranges) = (Vec::new(), Vec::new());
@@ -85,7 +124,12 @@ impl Network {
             }
             self.norm.apply(&mut rows);
             for (number, layer) in (1..).zip(&layers) {
-                layer.apply(&mut rows, &ranges, depth.only_first && number == layers.len(), scratch);
+                layer.apply(
+                    &mut rows,
+                    &ranges,
+                    depth.only_first && number == layers.len(),
+                    scratch,
+                );
             }
             let mut rest = &rows[..];
             let own = ranges.iter().filter_map(|tokens| {
@@ -94,8 +138,14 @@ impl Network {
             });
             Ok(own.map(&finish).collect())
         };
-        let packs = packs(sequences).into_par_iter().map_init(Scratch::default, run_pack);
-        Ok(packs.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        let packs = packs(sequences)
+            .into_par_iter()
+            .map_init(Scratch::default, run_pack);
+        Ok(packs
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .collect())
     }
 
     fn layers(&self, count: usize) -> Result<Vec<Arc<Layer>>> {

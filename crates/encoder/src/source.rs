@@ -24,7 +24,8 @@ impl Files<'_> {
 
     /// Where a file is that the model must have.
     pub(crate) fn path(&self, file: &str) -> Result<PathBuf> {
-        self.find(file)?.ok_or_else(|| self.unfit(format_args!("it has no {file}")))
+        self.find(file)?
+            .ok_or_else(|| self.unfit(format_args!("it has no {file}")))
     }
 
     pub(crate) fn json<T: DeserializeOwned>(&self, file: &str) -> Result<T> {
@@ -47,5 +48,9 @@ impl Files<'_> {
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let bytes = fs::read(path).map_err(Error::io(path))?;
-    serde_json::from_slice(&bytes).map_err(|cause| Error::syntax(&cause).in_file(path.display()).on_line(cause.line()))
+    serde_json::from_slice(&bytes).map_err(|cause| {
+        Error::syntax(&cause)
+            .in_file(path.display())
+            .on_line(cause.line())
+    })
 }

@@ -44,10 +44,21 @@ impl Weights {
             return Err(damaged("this is not a safetensors file").in_file(path.display()));
         };
         if tensors.values().any(|it| it.data_offsets[1] > size - start) {
-            return Err(damaged("the file is cut short; delete it and fetch it again").in_file(path.display()));
+            return Err(
+                damaged("the file is cut short; delete it and fetch it again")
+                    .in_file(path.display()),
+            );
         }
-        let tensors = tensors.into_iter().map(|(name, it)| (usual_name(&name), it)).collect();
-        Ok(Self { path, file: file.into(), tensors, data: start })
+        let tensors = tensors
+            .into_iter()
+            .map(|(name, it)| (usual_name(&name), it))
+            .collect();
+        Ok(Self {
+            path,
+            file: file.into(),
+            tensors,
+            data: start,
+        })
     }
 
     /// All of a tensor, which must have this shape.
@@ -66,12 +77,21 @@ impl Weights {
     }
 
     fn start(&self, name: &str, shape: &[usize]) -> Result<u64> {
-        let bytes = shape.iter().try_fold(FLOAT_BYTES as u64, |it, &len| it.checked_mul(len as u64));
+        let bytes = shape
+            .iter()
+            .try_fold(FLOAT_BYTES as u64, |it, &len| it.checked_mul(len as u64));
         let problem = match self.tensors.get(name) {
             None => "is missing".into(),
-            Some(it) if it.dtype != "F32" => format!("is of type {}, and only F32 can be run", it.dtype),
-            Some(it) if it.shape != shape => format!("has the shape {:?}, and not {shape:?}", it.shape),
-            Some(Tensor { data_offsets: [start, end], .. }) if end.checked_sub(*start) == bytes => {
+            Some(it) if it.dtype != "F32" => {
+                format!("is of type {}, and only F32 can be run", it.dtype)
+            }
+            Some(it) if it.shape != shape => {
+                format!("has the shape {:?}, and not {shape:?}", it.shape)
+            }
+            Some(Tensor {
+                data_offsets: [start, end],
+                ..
+            }) if end.checked_sub(*start) == bytes => {
                 return Ok(self.data + start);
             }
             Some(_) => "has the wrong size".into(),
@@ -82,9 +102,16 @@ impl Weights {
     fn read(&self, start: u64, numbers: usize) -> Result<Vec<f32>> {
         let mut bytes = vec![0; numbers * FLOAT_BYTES];
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        let read: io::Result<_> = file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut bytes));
+        let read: io::Result<_> = file
+            .seek(SeekFrom::Start(start))
+            .and_then(|_| file.read_exact(&mut bytes));
         read.map_err(Error::io(&self.path))?;
-        Ok(bytes.as_chunks().0.iter().map(|&it| f32::from_le_bytes(it)).collect())
+        Ok(bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&it| f32::from_le_bytes(it))
+            .collect())
     }
 }
 

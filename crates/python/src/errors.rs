@@ -19,8 +19,16 @@ impl<T> Raise<T> for lexometry::Result<T> {
     }
 }
 
+/// Takes an exception of the user's own code through the library, to be raised again.
+pub fn carried(exception: PyErr) -> Error {
+    Error::new(ErrorKind::Cancelled, "Python raised an exception").caused_by(exception)
+}
+
 /// The exception of a fitting class, with the attributes `file`, `line` and `offset`.
 fn exception(error: &Error) -> PyErr {
+    if let Some(own) = error.source().and_then(|it| it.downcast_ref::<PyErr>()) {
+        return Python::attach(|py| own.clone_ref(py));
+    }
     let (message, place) = (error.to_string(), error.place());
     let exception = match error.kind() {
         ErrorKind::Io => os_error(error),

@@ -1,12 +1,12 @@
 //! A statistic whose steps `lexometry.dask` takes apart: workers count, and the client scores.
 
 use lexometry::{
-    Error, ErrorKind, Result,
+    Result,
     corpus_index::{Collection, Counts, Request, Statistic, Totals},
 };
 use pyo3::{IntoPyObjectExt, prelude::*, pybacked::PyBackedBytes};
 
-use crate::{options::Options, table::Table, work::Work};
+use crate::{errors::carried, options::Options, table::Table, work::Work};
 
 /// What is wanted of a statistic.
 pub enum Step<'a> {
@@ -113,27 +113,16 @@ impl Job {
 
     /// The result. `gather` gives the merged counts of all the shards for a request.
     fn score(&self, py: Python, gather: Py<PyAny>) -> PyResult<Outcome> {
-        let mut raised = None;
         // Staying on the calling thread lets Ctrl-C interrupt `gather`.
-        let outcome = Work::plain(py).quick_if(true).run(|_| {
+        Work::plain(py).quick_if(true).run(|_| {
             let totals = Totals::new(&self.text, |request| {
                 let request = request.to_bytes()?;
-                let call = |py: Python| {
-                    gather
-                        .bind(py)
-                        .call1((request,))?
-                        .extract()
-                        .map_err(PyErr::from)
-                };
-                let counts: PyBackedBytes = Python::attach(call).map_err(|error| {
-                    raised = Some(error);
-                    Error::new(ErrorKind::Cancelled, "the counts did not come")
-                })?;
+                let call = |py: Python| Ok(gather.bind(py).call1((request,))?.extract()?);
+                let counts: PyBackedBytes = Python::attach(call).map_err(carried)?;
                 Counts::from_bytes(&counts)
             });
             (self.take)(Step::Score(totals))
-        });
-        raised.map_or(outcome, Err)
+        })
     }
 }
 

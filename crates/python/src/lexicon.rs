@@ -13,6 +13,7 @@ use pyo3::{exceptions::PyValueError, prelude::*, types::PyDict};
 use crate::{
     bitext::Bitext,
     dictionary::{Dictionary, Known},
+    encoder::AnyEncoder,
     options::{Options, set},
     saved::{saved, write_file},
     table::{Copied, First, Table},
@@ -24,8 +25,8 @@ impl Bitext {
     /// The words and terms of the source, with their translations, the best first.
     ///
     /// With `terms=True` it is a term base: noun phrases in their base forms. Further options:
-    /// method, min_frequency, max_translations, keep_repeats, dictionary, case_sensitive, top, and
-    /// examples=True for two more columns.
+    /// method, min_frequency, max_translations, keep_repeats, dictionary, encoder, case_sensitive,
+    /// top, and examples=True for two more columns.
     #[pyo3(signature = (**options))]
     fn lexicon<'py>(
         &self,
@@ -37,11 +38,15 @@ impl Bitext {
         let mut builder =
             set!(builder, options: terms, method, min_frequency, max_translations, keep_repeats);
         let dictionary: Option<Known> = options.get("dictionary")?;
+        let encoder: Option<AnyEncoder> = options.get("encoder")?;
         let (has_examples, top) = (options.or_default("examples")?, options.top()?);
         let lexicon = options.work()?.run(|monitor| {
-            if let Some(known) = dictionary {
-                builder = builder
-                    .aligner(WordAligner::new().dictionary(known.word_pairs(self.bitext.sides())?));
+            if dictionary.is_some() || encoder.is_some() {
+                let known = dictionary
+                    .map(|it| it.word_pairs(self.bitext.sides()))
+                    .transpose()?;
+                let aligner = WordAligner::new().dictionary(known.unwrap_or_default());
+                builder = builder.aligner(encoder.into_iter().fold(aligner, WordAligner::encoder));
             }
             builder.progress(monitor).build(&self.bitext)
         })?;

@@ -10,6 +10,7 @@ mod chinese;
 mod concordance;
 mod corpus;
 mod dictionary;
+mod encoder;
 mod errors;
 mod indexing;
 mod job;
@@ -38,6 +39,7 @@ mod _native {
         concordance::Concordance,
         corpus::Corpus,
         dictionary::Dictionary,
+        encoder::Encoder,
         indexing::{_build, index},
         job::{_merge, Job},
         lexicon::{Lexicon, Thesaurus},

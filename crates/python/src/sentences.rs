@@ -13,6 +13,7 @@ use crate::{
     bitext::Bitext,
     corpus::Corpus,
     dictionary::Known,
+    encoder::AnyEncoder,
     options::{Argument, Options, argument, set, unknown},
     reading::Reading,
 };
@@ -62,8 +63,8 @@ impl Side {
 /// Aligns a text and its translation, and gives a translation memory.
 ///
 /// Each side is a file, a folder, a Corpus or a list of sentences. Options: langs, method,
-/// dictionary, min_confidence, keep (any of "empty", "copies" and "duplicates"), and those of
-/// Corpus.read. What is left out is logged.
+/// wide_beads, dictionary, encoder, min_confidence, keep (any of "empty", "copies" and
+/// "duplicates"), and those of Corpus.read. What is left out is logged.
 #[pyfunction]
 #[pyo3(signature = (source, target, **options))]
 pub fn align_sentences<'py>(
@@ -79,7 +80,10 @@ pub fn align_sentences<'py>(
     let mut options = Options::new(py, "align_sentences", options)?;
     let reading = Reading::of_files(&mut options)?;
     let (first, second) = options.get::<(Language, Language)>("langs")?.unzip();
-    let mut aligner = set!(SentenceAligner::new(), options: method);
+    let mut aligner = set!(SentenceAligner::new(), options: method, wide_beads);
+    if let Some(encoder) = options.get::<AnyEncoder>("encoder")? {
+        aligner = aligner.encoder(encoder);
+    }
     let dictionary: Option<Known> = options.get("dictionary")?;
     let filter = memory_filter(&mut options)?;
     let work = options.work()?;

@@ -12,6 +12,7 @@ use pyo3::{prelude::*, types::PyDict};
 use crate::{
     bitext::Bitext,
     dictionary::Known,
+    encoder::AnyEncoder,
     options::{Options, set},
     saved::{saved, write_file},
     table::{First, Table},
@@ -23,7 +24,7 @@ impl Bitext {
     /// Links the words of each pair.
     ///
     /// Options: method ("hmm", "ibm1" or "gale-church"), symmetrize, min_probability, dictionary,
-    /// memory in megabytes, and model, a WordModel to apply in place of training one.
+    /// encoder, memory in megabytes, and model, a WordModel to apply in place of training one.
     #[pyo3(signature = (**options))]
     fn align_words<'py>(
         &self,
@@ -37,6 +38,7 @@ impl Bitext {
         }
         let dictionary: Option<Known> = options.get("dictionary")?;
         let given: Option<Arc<alignment::WordModel>> = options.get("model")?;
+        let encoder: Option<AnyEncoder> = options.get("encoder")?;
         let (how, min_probability) = (options.get("symmetrize")?, options.get("min_probability")?);
         let links = options.work()?.run(|monitor| {
             if let Some(known) = dictionary {
@@ -53,7 +55,10 @@ impl Bitext {
                 .into_iter()
                 .fold(model, alignment::WordModel::min_probability);
             let model = model.progress(monitor);
-            let links = model.align(&self.bitext)?;
+            let links = match encoder {
+                Some(encoder) => model.clone().encoder(encoder).align(&self.bitext),
+                None => model.align(&self.bitext),
+            }?;
             let model = model.progress(Monitor::default()).into();
             Ok(Links {
                 bitext: self.bitext.clone(),

@@ -11,8 +11,8 @@ use super::document::Document;
 use super::locate::{are_very_unequal, locate};
 use super::meaning::{Meaning, settled};
 use super::passes::Passes;
-use super::vectors::SentenceVectors;
 use super::priors::Priors;
+use super::vectors::SentenceVectors;
 use super::{Bead, SentenceMethod};
 use crate::Result;
 
@@ -55,7 +55,12 @@ pub(super) struct Matches {
 impl Batch<'_> {
     /// Where parts come in several batches, `learned` has the cue pairs of the earlier ones, and
     /// those of this one are returned.
-    pub(super) fn align(&self, parts: &[Part], learned: Option<&[[u32; 2]]>, vectors: Option<&SentenceVectors>) -> Result<Aligned> {
+    pub(super) fn align(
+        &self,
+        parts: &[Part],
+        learned: Option<&[[u32; 2]]>,
+        vectors: Option<&SentenceVectors>,
+    ) -> Result<Aligned> {
         let mut aligned = Aligned {
             parts: vec![Matches::default(); parts.len()],
             cue_pairs: Vec::new(),
@@ -72,7 +77,8 @@ impl Batch<'_> {
         let mut given = [&self.given, learned.unwrap_or_default()].concat();
         given.sort();
         given.dedup();
-        let mut passes = Passes { given: &given,
+        let mut passes = Passes {
+            given: &given,
             ..self.passes(&searched)
         };
         let mut beads = match self.method {
@@ -85,7 +91,11 @@ impl Batch<'_> {
         let mut evidence = weigh(&passes, &mut beads, learns);
         if let Some(vectors) = vectors {
             let encode = |open: &_| vectors.of(&in_whole_sides(&searched, open));
-            passes.meaning = Some(Meaning::new(&passes.documents, settled(&beads, &evidence), encode)?);
+            passes.meaning = Some(Meaning::new(
+                &passes.documents,
+                settled(&beads, &evidence),
+                encode,
+            )?);
             beads = passes.reconsider(beads)?;
             evidence = weigh(&passes, &mut beads, learns);
         }
@@ -123,8 +133,8 @@ impl Batch<'_> {
             documents,
             borders,
             copies,
- meaning: None,
- cues: self.cues,
+            meaning: None,
+            cues: self.cues,
             given: &self.given,
             monitor: self.monitor,
         }
@@ -214,7 +224,11 @@ impl Batch<'_> {
 /// The numbers of some sentences of runs that were laid end to end.
 fn in_whole_sides(parts: &[Runs], sentences: &[Vec<usize>; 2]) -> [Vec<usize>; 2] {
     [0, 1].map(|side| {
-        let numbers = Vec::from_iter(parts.iter().flat_map(|runs| runs[side].iter().cloned().flatten()));
+        let numbers = Vec::from_iter(
+            parts
+                .iter()
+                .flat_map(|runs| runs[side].iter().cloned().flatten()),
+        );
         sentences[side].iter().map(|&at| numbers[at]).collect()
     })
 }

@@ -43,7 +43,7 @@ pub(super) fn weigh(passes: &Passes, beads: &mut [Bead], learns: bool) -> Vec<f3
     let priors = Priors::estimate(passes.without_copies(beads));
     let band = passes.near(&path(beads));
     let meaning = passes.meaning.as_ref().map(|it| it.within(&band));
- let taught_by = |teachers: &[&Bead]| {
+    let taught_by = |teachers: &[&Bead]| {
         let of_text = (&lengths, Evidence::new(&passes.seekers(teachers), &band));
         let scorer = ((&layout, &meaning), copies.over(documents, of_text));
         let (search, mut weighed) = (Search::new(&band, &priors, &scorer), beads.to_vec());

@@ -37,16 +37,23 @@ struct Sentences {
     /// How many sentences before each place are settled.
     settled_before: Vec<usize>,
 }
-pub(super) fn t() -> [f32; 9] { crate::vectors::tune([30.0, 0.15, 0.25, 0.02, 0.99, 1.0, 0.5, 2.0, 1.0], "TS") }
+pub(super) fn t() -> [f32; 9] {
+    crate::vectors::tune([30.0, 0.15, 0.25, 0.02, 0.99, 1.0, 0.5, 2.0, 1.0], "TS")
+}
 
 /// The beads that an encoder is unlikely to change: they and their neighbours are nearly certain.
 pub(super) fn settled(beads: &[Bead], evidence: &[f32]) -> Vec<Bead> {
     let certain = t()[4];
     let related = relatedness(evidence);
-    let is_certain = |at: usize| beads[at].is_paired() && beads[at].confidence * related[at] >= certain;
+    let is_certain =
+        |at: usize| beads[at].is_paired() && beads[at].confidence * related[at] >= certain;
     let reach = t()[5] as usize;
-    let is_settled = |&at: &usize| (at.saturating_sub(reach)..beads.len().min(at + reach + 1)).all(is_certain);
-    (0..beads.len()).filter(is_settled).map(|at| beads[at].clone()).collect()
+    let is_settled =
+        |&at: &usize| (at.saturating_sub(reach)..beads.len().min(at + reach + 1)).all(is_certain);
+    (0..beads.len())
+        .filter(is_settled)
+        .map(|at| beads[at].clone())
+        .collect()
 }
 
 impl Meaning {
@@ -65,7 +72,11 @@ impl Meaning {
             Sentences::new(&documents[0], &open[0], sources),
             Sentences::new(&documents[1], &open[1], targets),
         ];
-        Ok(Self { sides, settled, t: t() })
+        Ok(Self {
+            sides,
+            settled,
+            t: t(),
+        })
     }
 
     /// The cells that every path passes.
@@ -83,7 +94,11 @@ impl Meaning {
             Vec::from_iter(targets[columns].iter().map(|target| dot(source, target)))
         });
         let products = products.collect::<Vec<_>>().into_iter().collect();
-        Cosines { meaning: self, products, band }
+        Cosines {
+            meaning: self,
+            products,
+            band,
+        }
     }
 }
 
@@ -102,13 +117,17 @@ impl Sentences {
                 if let Some(at) = end.checked_sub(extra + 1) {
                     crate::vectors::add(&mut sum, 1.0, &vectors[at]);
                 }
-                Some(dot(&sum, &sum).sqrt().recip()).filter(|it| it.is_finite()).unwrap_or(0.0)
+                Some(dot(&sum, &sum).sqrt().recip())
+                    .filter(|it| it.is_finite())
+                    .unwrap_or(0.0)
             })
         };
         let places = 0..document.len() + 1;
         Self {
             scales: places.clone().into_par_iter().map(scales_at).collect(),
-            settled_before: places.map(|at| at - open.partition_point(|&it| it < at)).collect(),
+            settled_before: places
+                .map(|at| at - open.partition_point(|&it| it < at))
+                .collect(),
             vectors,
         }
     }
@@ -120,7 +139,11 @@ impl Sentences {
     /// The sentence before a span and the one after it.
     fn neighbours(&self, span: &Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let after = Some(span.end).filter(|&at| at < self.vectors.len());
-        span.start.checked_sub(1).into_iter().chain(after).map(|at| at..at + 1)
+        span.start
+            .checked_sub(1)
+            .into_iter()
+            .chain(after)
+            .map(|at| at..at + 1)
     }
 }
 
@@ -135,9 +158,13 @@ impl Cosines<'_> {
     fn cosine(&self, sources: &Range<usize>, targets: &Range<usize>) -> f32 {
         let of_source = |i: usize| -> f32 {
             let first = self.band.row(i).start;
-            self.products[i][targets.start - first..targets.end - first].iter().sum()
+            self.products[i][targets.start - first..targets.end - first]
+                .iter()
+                .sum()
         };
-        let scale = |side: usize, span: &Range<usize>| self.meaning.sides[side].scales[span.end][span.len() - 1];
+        let scale = |side: usize, span: &Range<usize>| {
+            self.meaning.sides[side].scales[span.end][span.len() - 1]
+        };
         sources.clone().map(of_source).sum::<f32>() * scale(0, sources) * scale(1, targets)
     }
 }
@@ -154,10 +181,16 @@ impl Scorer for Cosines<'_> {
         if shape.contains(&0) {
             return 0.0;
         }
-        let beside_sources = sides[0].neighbours(&sources).map(|it| self.cosine(&it, &targets));
-        let beside_targets = sides[1].neighbours(&targets).map(|it| self.cosine(&sources, &it));
+        let beside_sources = sides[0]
+            .neighbours(&sources)
+            .map(|it| self.cosine(&it, &targets));
+        let beside_targets = sides[1]
+            .neighbours(&targets)
+            .map(|it| self.cosine(&sources, &it));
         let beside = beside_sources.chain(beside_targets).sum::<f32>() / 4.0;
         let size = (shape[0] + shape[1]) as f32 / 2.0;
-        t[0] * ((self.cosine(&sources, &targets) - t[1] * beside) * size.sqrt() - t[2] * size - t[3] * 2.0 * (size - 1.0))
+        t[0] * ((self.cosine(&sources, &targets) - t[1] * beside) * size.sqrt()
+            - t[2] * size
+            - t[3] * 2.0 * (size - 1.0))
     }
 }

@@ -89,8 +89,8 @@ pub struct SentenceAligner {
     method: SentenceMethod,
     wide_beads: bool,
     dictionary: WordPairs,
- encoder: Option<Arc<dyn Encoder>>,
- monitor: Monitor,
+    encoder: Option<Arc<dyn Encoder>>,
+    monitor: Monitor,
 }
 
 impl SentenceAligner {
@@ -118,7 +118,10 @@ impl SentenceAligner {
     /// Also goes by what the sentences mean, wherever lengths and cues leave any doubt. That holds
     /// for the pairing of files too. It needs the self-learning method.
     pub fn encoder(self, encoder: impl Encoder + 'static) -> Self {
-        Self { encoder: Some(Arc::new(encoder)), ..self }
+        Self {
+            encoder: Some(Arc::new(encoder)),
+            ..self
+        }
     }
 
     /// Where to report progress.
@@ -156,10 +159,15 @@ impl SentenceAligner {
 
     fn align_by(&self, views: [View; 2], splitting: Splitting) -> Result<SentenceAlignment> {
         if self.encoder.is_some() && self.method != SentenceMethod::SelfLearning {
-            return Err(Error::parameter("an encoder needs the method `self-learning`"));
+            return Err(Error::parameter(
+                "an encoder needs the method `self-learning`",
+            ));
         }
         let sides = views.map(|view| Side::new(view, splitting));
-        let vectors = self.encoder.as_deref().map(|it| SentenceVectors::new(it, &sides, &self.monitor));
+        let vectors = self
+            .encoder
+            .as_deref()
+            .map(|it| SentenceVectors::new(it, &sides, &self.monitor));
         let batch = self.batch(&sides, splitting);
         let (beads, documents) = if sides.iter().all(Side::is_collection) {
             file_by_file(&sides, &batch, vectors.as_ref())?
@@ -197,7 +205,11 @@ impl SentenceAligner {
     }
 }
 
-fn as_wholes(sides: &[Side; 2], batch: &Batch, vectors: Option<&SentenceVectors>) -> Result<(Vec<Bead>, DocumentPairs)> {
+fn as_wholes(
+    sides: &[Side; 2],
+    batch: &Batch,
+    vectors: Option<&SentenceVectors>,
+) -> Result<(Vec<Bead>, DocumentPairs)> {
     let part = sides.each_ref().map(|side| 0..side.sentences.len());
     let matches = batch
         .align(std::slice::from_ref(&part), None, vectors)?
@@ -217,7 +229,11 @@ fn as_wholes(sides: &[Side; 2], batch: &Batch, vectors: Option<&SentenceVectors>
 }
 
 /// The beads of the paired files, and then those of the files left over.
-fn file_by_file(sides: &[Side; 2], batch: &Batch, vectors: Option<&SentenceVectors>) -> Result<(Vec<Bead>, DocumentPairs)> {
+fn file_by_file(
+    sides: &[Side; 2],
+    batch: &Batch,
+    vectors: Option<&SentenceVectors>,
+) -> Result<(Vec<Bead>, DocumentPairs)> {
     let (mut beads, mut documents) = (Vec::new(), DocumentPairs::default());
     let mut left_over = sides
         .each_ref()

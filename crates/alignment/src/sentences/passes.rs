@@ -143,7 +143,10 @@ impl Passes<'_> {
             let lengths = LengthRatio::new(proportion, &self.documents);
             let model = self.model(&sure, Priors::estimate(self.without_copies(&beads)));
             let scorer = |band: &Band| {
-                let of_text = (&lengths, super::search::Scaled(t[8], Evidence::new(&model.seekers, band)));
+                let of_text = (
+                    &lengths,
+                    super::search::Scaled(t[8], Evidence::new(&model.seekers, band)),
+                );
                 let of_text = self.copies.over(&self.documents, of_text);
                 (&model.layout, (of_text, meaning.map(|it| it.within(band))))
             };

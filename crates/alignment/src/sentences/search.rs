@@ -49,7 +49,9 @@ impl<S: Scorer> Scorer for Option<S> {
 
 pub(super) struct Scaled<S>(pub f32, pub S);
 impl<S: Scorer> Scorer for Scaled<S> {
-    fn score(&self, end: Cell, shape: [usize; 2]) -> f32 { self.0 * self.1.score(end, shape) }
+    fn score(&self, end: Cell, shape: [usize; 2]) -> f32 {
+        self.0 * self.1.score(end, shape)
+    }
 }
 
 /// Scorers add up.

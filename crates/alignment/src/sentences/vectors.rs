@@ -25,15 +25,32 @@ struct Known {
 }
 
 impl<'a> SentenceVectors<'a> {
-    pub(super) fn new(encoder: &'a dyn Encoder, sides: &'a [Side; 2], monitor: &'a Monitor) -> Self {
-        Self { encoder, sides, monitor, known: Mutex::default() }
+    pub(super) fn new(
+        encoder: &'a dyn Encoder,
+        sides: &'a [Side; 2],
+        monitor: &'a Monitor,
+    ) -> Self {
+        Self {
+            encoder,
+            sides,
+            monitor,
+            known: Mutex::default(),
+        }
     }
 
     /// The unit vectors of some sentences of each side.
     pub(super) fn of(&self, sentences: &[Vec<usize>; 2]) -> Result<[Vec<Vec<f32>>; 2]> {
         let texts = [0, 1].map(|side| {
-            let Side { view, sentences: spans, .. } = &self.sides[side];
-            Vec::from_iter(sentences[side].iter().map(|&at| view.corpus().text(spans[at])))
+            let Side {
+                view,
+                sentences: spans,
+                ..
+            } = &self.sides[side];
+            Vec::from_iter(
+                sentences[side]
+                    .iter()
+                    .map(|&at| view.corpus().text(spans[at])),
+            )
         });
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         let all = texts.iter().flatten().map(String::as_str);
@@ -41,7 +58,8 @@ impl<'a> SentenceVectors<'a> {
         new.sort_unstable();
         new.dedup();
         for batch in batches(new.iter().map(|text| text.len())) {
-            self.monitor.report("encoding sentences", batch.start, new.len())?;
+            self.monitor
+                .report("encoding sentences", batch.start, new.len())?;
             let vectors = self.encoder.sentences(&new[batch.clone()])?;
             Inspector::count(vectors.len(), batch.len())?;
             for (&text, mut vector) in new[batch].iter().zip(vectors) {
@@ -49,6 +67,11 @@ impl<'a> SentenceVectors<'a> {
                 known.vectors.insert(text.into(), vector);
             }
         }
-        Ok(texts.each_ref().map(|texts| texts.iter().map(|text| known.vectors[text].clone()).collect()))
+        Ok(texts.each_ref().map(|texts| {
+            texts
+                .iter()
+                .map(|text| known.vectors[text].clone())
+                .collect()
+        }))
     }
 }

@@ -96,8 +96,8 @@ pub struct WordAligner {
     iterations: Option<usize>,
     dictionary: WordPairs,
     memory_budget: usize,
- encoder: Option<Arc<dyn Encoder>>,
- monitor: Monitor,
+    encoder: Option<Arc<dyn Encoder>>,
+    monitor: Monitor,
 }
 
 impl Default for WordAligner {
@@ -108,7 +108,7 @@ impl Default for WordAligner {
             iterations: None,
             dictionary,
             memory_budget: 1 << 30,
- encoder: None,
+            encoder: None,
             monitor,
         }
     }
@@ -152,7 +152,10 @@ impl WordAligner {
 
     /// Gives the model [an encoder](WordModel::encoder). Training does not use it.
     pub fn encoder(self, encoder: impl Encoder + 'static) -> Self {
-        Self { encoder: Some(Arc::new(encoder)), ..self }
+        Self {
+            encoder: Some(Arc::new(encoder)),
+            ..self
+        }
     }
 
     /// Where to report progress.
@@ -209,7 +212,10 @@ impl WordAligner {
             }
         };
         let model = WordModel::new(classes, parameters).progress(self.monitor.clone());
-        Ok((self.encoder.iter().cloned().fold(model, WordModel::encoder), text))
+        Ok((
+            self.encoder.iter().cloned().fold(model, WordModel::encoder),
+            text,
+        ))
     }
 
     /// What the dictionary adds to pairs of classes, for the words that the bitext has.

@@ -46,7 +46,7 @@ pub struct WordModel {
 struct Decoding {
     symmetrization: Symmetrization,
     min_probability: Option<f32>,
- encoder: Option<Arc<dyn Encoder>>,
+    encoder: Option<Arc<dyn Encoder>>,
     /// The share of a link's probability that comes from the words alone, wherever they stand.
     lexical_share: f32,
     monitor: Monitor,
@@ -61,10 +61,14 @@ pub(super) enum Parameters {
 impl WordModel {
     pub(super) fn new(classes: [Classes; 2], parameters: Parameters) -> Self {
         let (symmetrization, monitor) = Default::default();
-        Self { classes,
+        Self {
+            classes,
             parameters,
             decoding: Decoding {
-                symmetrization, min_probability: None, encoder: None, lexical_share: 0.0,
+                symmetrization,
+                min_probability: None,
+                encoder: None,
+                lexical_share: 0.0,
                 monitor,
             },
         }
@@ -115,7 +119,10 @@ impl WordModel {
     ) -> Result<WordAlignment> {
         let decoding = Decoding {
             symmetrization: Symmetrization::Posterior,
-            min_probability: Some(min_probability), encoder: self.decoding.encoder.clone(), lexical_share, monitor: monitor.clone(),
+            min_probability: Some(min_probability),
+            encoder: self.decoding.encoder.clone(),
+            lexical_share,
+            monitor: monitor.clone(),
         };
         self.decode(bitext, &Encoded::new(bitext, &self.classes), &decoding)
     }
@@ -124,18 +131,35 @@ impl WordModel {
         self.decode(bitext, text, &self.decoding)
     }
 
-    fn decode(&self, bitext: &Bitext, text: &Encoded, decoding: &Decoding) -> Result<WordAlignment> {
+    fn decode(
+        &self,
+        bitext: &Bitext,
+        text: &Encoded,
+        decoding: &Decoding,
+    ) -> Result<WordAlignment> {
         check::range("min_probability", self.threshold(decoding), 0.0..=1.0)?;
         let (mut rows, mut inspector) = (Rows::default(), Inspector::default());
         for batch in decoding.batches(text) {
-            decoding.monitor.report("linking words", batch.start, text.len())?;
+            decoding
+                .monitor
+                .report("linking words", batch.start, text.len())?;
             let subwords = match &decoding.encoder {
-                Some(encoder) => similarity::encode(&**encoder, bitext, batch.clone(), &mut inspector)?,
+                Some(encoder) => {
+                    similarity::encode(&**encoder, bitext, batch.clone(), &mut inspector)?
+                }
                 None => Vec::new(),
             };
-            let links = batch.clone().into_par_iter().map_init(Workspace::default, |work, row| {
-                self.links(text.pair(row), subwords.get(row - batch.start), decoding, work)
-            });
+            let links = batch
+                .clone()
+                .into_par_iter()
+                .map_init(Workspace::default, |work, row| {
+                    self.links(
+                        text.pair(row),
+                        subwords.get(row - batch.start),
+                        decoding,
+                        work,
+                    )
+                });
             for links in links.collect::<Vec<_>>() {
                 rows.push(links);
             }
@@ -152,7 +176,13 @@ impl WordModel {
         })
     }
 
-    fn links(&self, pair: [&[Token]; 2], subwords: Option<&Subwords>, decoding: &Decoding, work: &mut Workspace) -> Vec<Link> {
+    fn links(
+        &self,
+        pair: [&[Token]; 2],
+        subwords: Option<&Subwords>,
+        decoding: &Decoding,
+        work: &mut Workspace,
+    ) -> Vec<Link> {
         let threshold = self.threshold(decoding);
         let mut links = Vec::with_capacity(pair[0].len());
         for window in Window::covering(pair.map(<[_]>::len)) {
@@ -161,7 +191,9 @@ impl WordModel {
             let [first_source, first_target] =
                 window.words.each_ref().map(|words| words.start as u32);
             let found = match (&self.parameters, subwords) {
-                (_, Some(subwords)) => decoding.similar_links(subwords, &window.words, work, threshold),
+                (_, Some(subwords)) => {
+                    decoding.similar_links(subwords, &window.words, work, threshold)
+                }
                 (Parameters::Generative(model), _) if decoding.lexical_share > 0.0 => {
                     decoding.blended_links(model, piece, work, threshold)
                 }
@@ -192,19 +224,31 @@ impl Decoding {
         const PAIRS: usize = 1 << 13;
         const CHARACTERS_OF_A_WORD: usize = 5;
         if self.encoder.is_some() {
-            let words = (0..text.len()).map(|row| text.pair(row).iter().map(|it| it.len()).sum::<usize>());
+            let words =
+                (0..text.len()).map(|row| text.pair(row).iter().map(|it| it.len()).sum::<usize>());
             return batches(words.map(|words| words * CHARACTERS_OF_A_WORD));
         }
         let starts = (0..text.len()).step_by(PAIRS);
-        starts.map(|start| start..text.len().min(start + PAIRS)).collect()
+        starts
+            .map(|start| start..text.len().min(start + PAIRS))
+            .collect()
     }
 
     /// The links of the piece in the workspace, which has these words of a pair, given an encoder's
     /// vectors. A direction has each word's best link, if that is probable enough.
-    fn similar_links(&self, subwords: &Subwords, words: &[Range<usize>; 2], work: &Workspace, threshold: f32) -> Vec<Link> {
+    fn similar_links(
+        &self,
+        subwords: &Subwords,
+        words: &[Range<usize>; 2],
+        work: &Workspace,
+        threshold: f32,
+    ) -> Vec<Link> {
         let mut links = every_link(work, words.each_ref().map(Range::len));
         let trained = Vec::from_iter(links.iter().map(|it| it.probability));
-        for (link, probability) in links.iter_mut().zip(similarity::blend(subwords, words, &trained)) {
+        for (link, probability) in links
+            .iter_mut()
+            .zip(similarity::blend(subwords, words, &trained))
+        {
             link.probability = probability;
         }
         links.retain(|it| it.probability > threshold);
@@ -214,7 +258,11 @@ impl Decoding {
         }
         let [reverse, forward] = [0, 1].map(|side| {
             let mut best = links.clone();
-            best.sort_by(|a, b| a.ends()[side].cmp(&b.ends()[side]).then(b.probability.total_cmp(&a.probability)));
+            best.sort_by(|a, b| {
+                a.ends()[side]
+                    .cmp(&b.ends()[side])
+                    .then(b.probability.total_cmp(&a.probability))
+            });
             best.dedup_by_key(|it| it.ends()[side]);
             best.sort_by_key(Link::ends);
             best
@@ -235,9 +283,15 @@ impl Decoding {
 
     /// The links of the piece in the workspace, by a blend of their posteriors with and without
     /// word order.
-    fn blended_links(&self, model: &Generative, piece: Piece, work: &mut Workspace, threshold: f32) -> Vec<Link> {
- let mut links = every_link(work, piece.map(<[_]>::len));
- model.infer_without_order(piece, work);
+    fn blended_links(
+        &self,
+        model: &Generative,
+        piece: Piece,
+        work: &mut Workspace,
+        threshold: f32,
+    ) -> Vec<Link> {
+        let mut links = every_link(work, piece.map(<[_]>::len));
+        model.infer_without_order(piece, work);
         links.retain_mut(|it| {
             let lexical = link(work, it.source as usize, it.target as usize).probability;
             it.probability += self.lexical_share * (lexical - it.probability);

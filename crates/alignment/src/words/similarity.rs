@@ -13,7 +13,9 @@ use crate::{Error, Result};
 
 /// A word counts by no more than its first so many subwords, which bounds the work on debris.
 const MAX_SUBWORDS: usize = 16;
-pub(super) fn t() -> [f32; 10] { crate::vectors::tune([0.06, 0.02, 0.01, 0.2, 0.4, 0.2, 0.8, 0.3, 0.0, 0.0], "TW") }
+pub(super) fn t() -> [f32; 10] {
+    crate::vectors::tune([0.06, 0.02, 0.01, 0.2, 0.4, 0.2, 0.8, 0.3, 0.0, 0.0], "TW")
+}
 
 /// The subwords of the source and of the target, as unit vectors, in the order of their words.
 pub(super) type Subwords = [Vec<Subword>; 2];
@@ -23,22 +25,38 @@ pub(super) fn words(view: &View, span: Span) -> Vec<&str> {
     span.positions().map(|at| view.corpus().word(at)).collect()
 }
 
-pub(super) fn encode(encoder: &dyn Encoder, bitext: &Bitext, rows: Range<usize>, inspector: &mut Inspector) -> Result<Vec<Subwords>> {
+pub(super) fn encode(
+    encoder: &dyn Encoder,
+    bitext: &Bitext,
+    rows: Range<usize>,
+    inspector: &mut Inspector,
+) -> Result<Vec<Subwords>> {
     let pairs = rows.map(|row| bitext.pair(row));
-    let sides = pairs.flat_map(|(source, target)| [words(bitext.source(), source), words(bitext.target(), target)]);
+    let sides = pairs.flat_map(|(source, target)| {
+        [
+            words(bitext.source(), source),
+            words(bitext.target(), target),
+        ]
+    });
     let sentences = Vec::from_iter(sides);
     let mut encoded = encoder.subwords(&sentences)?;
     Inspector::count(encoded.len(), sentences.len())?;
     for (subwords, words) in encoded.iter_mut().zip(&sentences) {
-        if !subwords.is_sorted_by_key(|it| it.word) || subwords.last().is_some_and(|it| it.word >= words.len()) {
-            return Err(Error::parameter("the encoder gave subwords out of order, or of words that are not there"));
+        if !subwords.is_sorted_by_key(|it| it.word)
+            || subwords.last().is_some_and(|it| it.word >= words.len())
+        {
+            return Err(Error::parameter(
+                "the encoder gave subwords out of order, or of words that are not there",
+            ));
         }
         let mut seen = vec![0; words.len()];
         subwords.retain(|it| {
             seen[it.word] += 1;
             seen[it.word] <= MAX_SUBWORDS
         });
-        subwords.iter_mut().try_for_each(|it| inspector.admit(&mut it.vector))?;
+        subwords
+            .iter_mut()
+            .try_for_each(|it| inspector.admit(&mut it.vector))?;
     }
     let mut sides = encoded.into_iter();
     Ok(std::iter::from_fn(|| Some([sides.next()?, sides.next()?])).collect())
@@ -56,18 +74,24 @@ pub(super) fn blend(subwords: &Subwords, words: &[Range<usize>; 2], trained: &[f
         (sources[i].word - words[0].start) * words[1].len() + targets[j].word - words[1].start
     };
     let (n, m) = (sources.len(), targets.len());
-    let score = |i: usize, j: usize| dot(&sources[i].vector, &targets[j].vector) + t[0] * trained[link_of(i, j)];
+    let score = |i: usize, j: usize| {
+        dot(&sources[i].vector, &targets[j].vector) + t[0] * trained[link_of(i, j)]
+    };
     let scores = Vec::from_iter((0..n * m).map(|cell| score(cell / m, cell % m)));
     let forward = posteriors(&emissions([n, m], |i, j| scores[i * m + j]), n);
     let reverse = posteriors(&emissions([m, n], |j, i| scores[i * m + j]), m);
 
-    let mut best = vec![0.0_f32; trained.len()]; let mix = f64::from(t[8]);
+    let mut best = vec![0.0_f32; trained.len()];
+    let mix = f64::from(t[8]);
     for (i, j) in (0..n * m).map(|cell| (cell / m, cell % m)) {
         let (a, b) = (forward[j * n + i], reverse[i * m + j]);
         let agreed = (1.0 - mix) * (a * b).sqrt() + mix * (a + b) / 2.0;
         best[link_of(i, j)] = best[link_of(i, j)].max(agreed as f32);
     }
-    best.iter().zip(trained).map(|(own, trained)| (t[6] * own + (1.0 - t[6]) * trained).min(1.0)).collect()
+    best.iter()
+        .zip(trained)
+        .map(|(own, trained)| (t[6] * own + (1.0 - t[6]) * trained).min(1.0))
+        .collect()
 }
 
 /// For each observed subword in turn, the probability that each hidden one emits it.
@@ -94,16 +118,38 @@ fn posteriors(emissions: &[f64], places: usize) -> Vec<f64> {
     let (jumps, mut before) = (Jumps::new(places), vec![1.0 / places as f64; places]);
     let (mut linked, mut totals) = (Vec::with_capacity(emissions.len()), Vec::new());
     for emitted in emissions.chunks(places) {
-        let arriving = Vec::from_iter(jumps.onward(&before).iter().zip(emitted).map(|(a, b)| a * b));
+        let arriving = Vec::from_iter(
+            jumps
+                .onward(&before)
+                .iter()
+                .zip(emitted)
+                .map(|(a, b)| a * b),
+        );
         let total = *totals.push_mut(arriving.iter().sum::<f64>() + null);
         linked.extend(arriving.iter().map(|it| it / total));
-        before.iter_mut().zip(arriving).for_each(|(it, arriving)| *it = (*it * null + arriving) / total);
+        before
+            .iter_mut()
+            .zip(arriving)
+            .for_each(|(it, arriving)| *it = (*it * null + arriving) / total);
     }
     let mut after = vec![1.0; places];
-    for ((linked, emitted), total) in linked.chunks_mut(places).zip(emissions.chunks(places)).zip(totals).rev() {
-        linked.iter_mut().zip(&after).for_each(|(it, after)| *it *= after);
-        let leaving = jumps.backward(&Vec::from_iter(after.iter().zip(emitted).map(|(a, b)| a * b)));
-        after.iter_mut().zip(leaving).for_each(|(it, leaving)| *it = (*it * null + leaving) / total);
+    for ((linked, emitted), total) in linked
+        .chunks_mut(places)
+        .zip(emissions.chunks(places))
+        .zip(totals)
+        .rev()
+    {
+        linked
+            .iter_mut()
+            .zip(&after)
+            .for_each(|(it, after)| *it *= after);
+        let leaving = jumps.backward(&Vec::from_iter(
+            after.iter().zip(emitted).map(|(a, b)| a * b),
+        ));
+        after
+            .iter_mut()
+            .zip(leaving)
+            .for_each(|(it, leaving)| *it = (*it * null + leaving) / total);
     }
     linked
 }
@@ -120,20 +166,36 @@ impl Jumps {
     fn new(places: usize) -> Self {
         let near = f64::from(t()[4]);
         let sums = smoothed(&[vec![1.0; places], vec![0.0]].concat());
-        Self { scales: sums[1..].iter().map(|sum| near / sum).collect(), anywhere: (1.0 - near) / places as f64 }
+        Self {
+            scales: sums[1..].iter().map(|sum| near / sum).collect(),
+            anywhere: (1.0 - near) / places as f64,
+        }
     }
 
     /// The weight that arrives at each place from these.
     fn onward(&self, weights: &[f64]) -> Vec<f64> {
         let aimed = weights.iter().zip(&self.scales).map(|(a, b)| a * b);
-        let (near, far) = (smoothed(&Vec::from_iter([0.0].into_iter().chain(aimed))), self.anywhere * weights.iter().sum::<f64>());
-        near[..weights.len()].iter().map(|near| near + far).collect()
+        let (near, far) = (
+            smoothed(&Vec::from_iter([0.0].into_iter().chain(aimed))),
+            self.anywhere * weights.iter().sum::<f64>(),
+        );
+        near[..weights.len()]
+            .iter()
+            .map(|near| near + far)
+            .collect()
     }
 
     /// The weight that each place can reach of these.
     fn backward(&self, weights: &[f64]) -> Vec<f64> {
-        let (near, far) = (smoothed(&[weights, &[0.0]].concat()), self.anywhere * weights.iter().sum::<f64>());
-        near[1..].iter().zip(&self.scales).map(|(near, scale)| near * scale + far).collect()
+        let (near, far) = (
+            smoothed(&[weights, &[0.0]].concat()),
+            self.anywhere * weights.iter().sum::<f64>(),
+        );
+        near[1..]
+            .iter()
+            .zip(&self.scales)
+            .map(|(near, scale)| near * scale + far)
+            .collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The crate as its users see it.
 
 mod chunks;
+mod encoders;
 mod floors;
 mod memories;
 mod parts;

@@ -11,15 +11,21 @@ pub const LAYERS: usize = 3;
 pub const DENSE: usize = 10;
 /// With the two marks.
 pub const WINDOW: usize = 12;
-pub const SUBWORDS: [&str; 12] = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "a", "b", "c", "##a", "##b", "##c", "猫", "."];
+pub const SUBWORDS: [&str; 12] = [
+    "[PAD]", "[UNK]", "[CLS]", "[SEP]", "a", "b", "c", "##a", "##b", "##c", "猫", ".",
+];
 
 pub type Tensors = BTreeMap<String, (Vec<usize>, Vec<f32>)>;
 
 fn insert(tensors: &mut Tensors, name: &str, shape: &[usize]) {
     let seed = 7.0 * tensors.len() as f64;
-    let numbers = (0..shape.iter().product()).map(|at: usize| 0.4 * (seed + (at * at) as f64).sin() as f32);
+    let numbers =
+        (0..shape.iter().product()).map(|at: usize| 0.4 * (seed + (at * at) as f64).sin() as f32);
     let offset = f32::from(name.ends_with("LayerNorm.weight"));
-    tensors.insert(name.into(), (shape.into(), numbers.map(|it| it + offset).collect()));
+    tensors.insert(
+        name.into(),
+        (shape.into(), numbers.map(|it| it + offset).collect()),
+    );
 }
 
 fn insert_layer(tensors: &mut Tensors, name: &str, shape: &[usize]) {
@@ -29,12 +35,26 @@ fn insert_layer(tensors: &mut Tensors, name: &str, shape: &[usize]) {
 
 pub fn network() -> Tensors {
     let mut tensors = Tensors::new();
-    for (name, rows) in [("word", SUBWORDS.len()), ("position", 2 * WINDOW), ("token_type", 2)] {
-        insert(&mut tensors, &format!("embeddings.{name}_embeddings.weight"), &[rows, WIDTH]);
+    for (name, rows) in [
+        ("word", SUBWORDS.len()),
+        ("position", 2 * WINDOW),
+        ("token_type", 2),
+    ] {
+        insert(
+            &mut tensors,
+            &format!("embeddings.{name}_embeddings.weight"),
+            &[rows, WIDTH],
+        );
     }
     insert_layer(&mut tensors, "embeddings.LayerNorm", &[WIDTH]);
     for layer in 0..LAYERS {
-        let mut add = |part: &str, shape: &[usize]| insert_layer(&mut tensors, &format!("encoder.layer.{layer}.{part}"), shape);
+        let mut add = |part: &str, shape: &[usize]| {
+            insert_layer(
+                &mut tensors,
+                &format!("encoder.layer.{layer}.{part}"),
+                shape,
+            )
+        };
         for part in ["self.query", "self.key", "self.value", "output.dense"] {
             add(&format!("attention.{part}"), &[WIDTH, WIDTH]);
         }
@@ -87,19 +107,39 @@ pub fn files() -> BTreeMap<&'static str, Vec<u8>> {
         "num_attention_heads": HEADS, "num_hidden_layers": LAYERS, "max_position_embeddings": 2 * WINDOW,
         "layer_norm_eps": 1e-12, "type_vocab_size": 2, "vocab_size": SUBWORDS.len(),
     });
-    let modules = [("", "Transformer"), ("1_Pooling", "Pooling"), ("2_Dense", "Dense"), ("3_Normalize", "Normalize")];
+    let modules = [
+        ("", "Transformer"),
+        ("1_Pooling", "Pooling"),
+        ("2_Dense", "Dense"),
+        ("3_Normalize", "Normalize"),
+    ];
     let modules = modules.map(|(path, class)| json!({"path": path, "type": format!("sentence_transformers.models.{class}")}));
     let texts = [
         ("config.json", config),
         ("tokenizer.json", tokenizer()),
         ("modules.json", json!(modules)),
-        ("sentence_bert_config.json", json!({"max_seq_length": WINDOW, "do_lower_case": false})),
-        ("1_Pooling/config.json", json!({"pooling_mode_cls_token": true, "pooling_mode_mean_tokens": false})),
-        ("2_Dense/config.json", json!({"in_features": WIDTH, "out_features": DENSE, "activation_function": "torch.nn.Tanh"})),
+        (
+            "sentence_bert_config.json",
+            json!({"max_seq_length": WINDOW, "do_lower_case": false}),
+        ),
+        (
+            "1_Pooling/config.json",
+            json!({"pooling_mode_cls_token": true, "pooling_mode_mean_tokens": false}),
+        ),
+        (
+            "2_Dense/config.json",
+            json!({"in_features": WIDTH, "out_features": DENSE, "activation_function": "torch.nn.Tanh"}),
+        ),
     ];
-    let weights = [("model.safetensors", network()), ("2_Dense/model.safetensors", dense())];
+    let weights = [
+        ("model.safetensors", network()),
+        ("2_Dense/model.safetensors", dense()),
+    ];
     let texts = texts.map(|(name, value)| (name, value.to_string().into_bytes()));
-    texts.into_iter().chain(weights.map(|(name, it)| (name, safetensors(&it)))).collect()
+    texts
+        .into_iter()
+        .chain(weights.map(|(name, it)| (name, safetensors(&it))))
+        .collect()
 }
 
 pub fn write(files: &BTreeMap<&str, Vec<u8>>, folder: &Path) {

@@ -25,39 +25,72 @@ fn sum(a: &[f64], b: &[f64]) -> Vector {
 }
 
 fn mean(rows: &[Vector]) -> Vector {
-    (0..WIDTH).map(|at| rows.iter().map(|row| row[at] / rows.len() as f64).sum()).collect()
+    (0..WIDTH)
+        .map(|at| rows.iter().map(|row| row[at] / rows.len() as f64).sum())
+        .collect()
 }
 
 fn linear(tensors: &Tensors, name: &str, input: &[f64]) -> Vector {
     let weights = numbers(tensors, &format!("{name}.weight"));
-    let products: Vector = weights.chunks(input.len()).map(|row| dot(row, input)).collect();
+    let products: Vector = weights
+        .chunks(input.len())
+        .map(|row| dot(row, input))
+        .collect();
     sum(&products, &numbers(tensors, &format!("{name}.bias")))
 }
 
 fn norm(tensors: &Tensors, name: &str, input: &[f64]) -> Vector {
-    let centred: Vector = input.iter().map(|it| it - input.iter().sum::<f64>() / WIDTH as f64).collect();
+    let centred: Vector = input
+        .iter()
+        .map(|it| it - input.iter().sum::<f64>() / WIDTH as f64)
+        .collect();
     let deviation = (dot(&centred, &centred) / WIDTH as f64).sqrt();
-    let [scale, bias] = ["weight", "bias"].map(|part| numbers(tensors, &format!("{name}.LayerNorm.{part}")));
-    (0..WIDTH).map(|at| centred[at] / deviation * scale[at] + bias[at]).collect()
+    let [scale, bias] =
+        ["weight", "bias"].map(|part| numbers(tensors, &format!("{name}.LayerNorm.{part}")));
+    (0..WIDTH)
+        .map(|at| centred[at] / deviation * scale[at] + bias[at])
+        .collect()
 }
 
 fn layer(tensors: &Tensors, number: usize, rows: &[Vector]) -> Vec<Vector> {
-    let (named, size) = (|part: &str| format!("encoder.layer.{number}.{part}"), WIDTH / HEADS);
+    let (named, size) = (
+        |part: &str| format!("encoder.layer.{number}.{part}"),
+        WIDTH / HEADS,
+    );
     let [queries, keys, values] = ["query", "key", "value"].map(|role| {
-        Vec::from_iter(rows.iter().map(|row| linear(tensors, &(named("attention.self.") + role), row)))
+        Vec::from_iter(
+            rows.iter()
+                .map(|row| linear(tensors, &(named("attention.self.") + role), row)),
+        )
     });
     let of_token = |(row, query): (&Vector, &Vector)| {
         let mixed = (0..WIDTH).map(|at| {
             let head = at / size * size..(at / size + 1) * size;
-            let weight = |key: &Vector| (dot(&query[head.clone()], &key[head.clone()]) / (size as f64).sqrt()).exp();
-            let weighed = keys.iter().zip(&values).map(|(key, value)| weight(key) * value[at]);
+            let weight = |key: &Vector| {
+                (dot(&query[head.clone()], &key[head.clone()]) / (size as f64).sqrt()).exp()
+            };
+            let weighed = keys
+                .iter()
+                .zip(&values)
+                .map(|(key, value)| weight(key) * value[at]);
             weighed.sum::<f64>() / keys.iter().map(weight).sum::<f64>()
         });
-        let attended = linear(tensors, &named("attention.output.dense"), &Vec::from_iter(mixed));
+        let attended = linear(
+            tensors,
+            &named("attention.output.dense"),
+            &Vec::from_iter(mixed),
+        );
         let row = norm(tensors, &named("attention.output"), &sum(row, &attended));
         let inner = linear(tensors, &named("intermediate.dense"), &row);
-        let inner: Vector = inner.iter().map(|it| it * (1.0 + erf(it / 2f64.sqrt())) / 2.0).collect();
-        norm(tensors, &named("output"), &sum(&row, &linear(tensors, &named("output.dense"), &inner)))
+        let inner: Vector = inner
+            .iter()
+            .map(|it| it * (1.0 + erf(it / 2f64.sqrt())) / 2.0)
+            .collect();
+        norm(
+            tensors,
+            &named("output"),
+            &sum(&row, &linear(tensors, &named("output.dense"), &inner)),
+        )
     };
     rows.iter().zip(&queries).map(of_token).collect()
 }
@@ -69,28 +102,61 @@ fn windows(words: &[String], layers: usize) -> Vec<Vec<Vector>> {
         let subword = format!("{}{letter}", if at == 0 { "" } else { "##" });
         SUBWORDS.iter().position(|&it| it == subword).unwrap()
     };
-    let ids = Vec::from_iter(words.iter().flat_map(|word| word.chars().enumerate().map(id)));
-    let row = |table: &str, at: usize| numbers(&tensors, &format!("embeddings.{table}_embeddings.weight"))[at * WIDTH..][..WIDTH].to_vec();
-    let embed = |(place, &id)| norm(&tensors, "embeddings", &sum(&sum(&row("word", id), &row("position", place)), &row("token_type", 0)));
+    let ids = Vec::from_iter(
+        words
+            .iter()
+            .flat_map(|word| word.chars().enumerate().map(id)),
+    );
+    let row = |table: &str, at: usize| {
+        numbers(&tensors, &format!("embeddings.{table}_embeddings.weight"))[at * WIDTH..][..WIDTH]
+            .to_vec()
+    };
+    let embed = |(place, &id)| {
+        norm(
+            &tensors,
+            "embeddings",
+            &sum(
+                &sum(&row("word", id), &row("position", place)),
+                &row("token_type", 0),
+            ),
+        )
+    };
     let count = ids.len().div_ceil(WINDOW - 2).max(1);
     let of_window = |part: usize| {
-        let marked = [&[2], &ids[part * ids.len() / count..(part + 1) * ids.len() / count], &[3]].concat();
-        (0..layers).fold(marked.iter().enumerate().map(embed).collect(), |rows: Vec<_>, number| layer(&tensors, number, &rows))
+        let marked = [
+            &[2],
+            &ids[part * ids.len() / count..(part + 1) * ids.len() / count],
+            &[3],
+        ]
+        .concat();
+        (0..layers).fold(
+            marked.iter().enumerate().map(embed).collect(),
+            |rows: Vec<_>, number| layer(&tensors, number, &rows),
+        )
     };
     (0..count).map(of_window).collect()
 }
 
 fn assert_close(found: &[f32], expected: &[f64]) {
     let is_close = |(&a, b): (&f32, &f64)| (f64::from(a) - b).abs() < 2e-3;
-    assert!(found.len() == expected.len() && found.iter().zip(expected).all(is_close), "{found:?}\n{expected:?}");
+    assert!(
+        found.len() == expected.len() && found.iter().zip(expected).all(is_close),
+        "{found:?}\n{expected:?}"
+    );
 }
 
 /// One as it is, and one with no modules and its tensors named in the oldest way.
 static MODELS: LazyLock<[(Bert, TempDir); 2]> = LazyLock::new(|| {
     let mut plain = tiny::files();
     plain.remove("modules.json");
-    let old_name = |name: String| format!("bert.{name}").replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta");
-    let renamed = tiny::network().into_iter().map(|(name, it)| (old_name(name), it));
+    let old_name = |name: String| {
+        format!("bert.{name}")
+            .replace("Norm.weight", "Norm.gamma")
+            .replace("Norm.bias", "Norm.beta")
+    };
+    let renamed = tiny::network()
+        .into_iter()
+        .map(|(name, it)| (old_name(name), it));
     plain.insert("model.safetensors", tiny::safetensors(&renamed.collect()));
     [tiny::files(), plain].map(|files| {
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
@@ -130,7 +196,12 @@ proptest! {
 #[test]
 fn a_vector_does_not_depend_on_its_batch_or_the_threads() {
     let (model, texts) = (&MODELS[0].0, ["ab c. 猫", "cab", "?"].repeat(90));
-    let on = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let on = |threads| {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+    };
     let all = on(3).install(|| model.sentences(&texts)).unwrap();
     assert_eq!(all, on(1).install(|| model.sentences(&texts)).unwrap());
     let alone = model.sentences(&texts[..1]).unwrap().remove(0);

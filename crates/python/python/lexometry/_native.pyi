@@ -1,7 +1,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, TypeAlias, TypedDict, final, overload
+from typing import Any, Literal, Protocol, TypeAlias, TypedDict, final, overload
 
 from typing_extensions import Unpack, disjoint_base
 
@@ -10,6 +10,7 @@ __all__ = [
     "Concordance",
     "Corpus",
     "Dictionary",
+    "Encoder",
     "Lexicon",
     "Morphology",
     "Segmenter",
@@ -39,6 +40,12 @@ _Conditions: TypeAlias = _Strings | Mapping[str, object]
 _Reference: TypeAlias = Corpus | _Path | Mapping[str, int]
 _Dictionary: TypeAlias = Dictionary | _Paths
 _Row: TypeAlias = dict[str, Any]
+
+class _SentenceEncoder(Protocol):
+    def encode(self, texts: list[str], /) -> Any: ...
+
+class _WordEncoder(Protocol):
+    def encode_words(self, sentences: list[list[str]], /) -> Any: ...
 
 class _Work(TypedDict, total=False):
     progress: bool | Callable[[str, int, int], object]
@@ -182,6 +189,8 @@ class _FromPairs(_Tokenizing, total=False):
 class _Sentences(_Reading, total=False):
     langs: _Pair
     method: Literal["self-learning", "gale-church", "wu"]
+    wide_beads: bool
+    encoder: _Path | _SentenceEncoder
     dictionary: _Dictionary
     min_confidence: float
     keep: _Strings
@@ -189,6 +198,7 @@ class _Sentences(_Reading, total=False):
 class _Words(_Work, total=False):
     method: Literal["hmm", "ibm1", "gale-church"]
     symmetrize: str
+    encoder: _Path | _WordEncoder
     min_probability: float
     dictionary: _Dictionary
     memory: int
@@ -207,6 +217,7 @@ class _Lexicon(_Top, total=False):
     keep_repeats: bool
     case_sensitive: bool
     dictionary: _Dictionary
+    encoder: _Path | _WordEncoder
     examples: bool
 
 class _Thesaurus(_Top, total=False):
@@ -381,6 +392,13 @@ class Dictionary:
     def save(self, path: _Path) -> None: ...
     def lookup(self, query: str, *, by: str = "word", fuzzy: int | None = None) -> Table: ...
     def __len__(self) -> int: ...
+
+@final
+class Encoder:
+    @staticmethod
+    def open(name_or_folder: _Path) -> Encoder: ...
+    def encode(self, texts: _Strings) -> list[list[float]]: ...
+    def encode_words(self, sentences: Sequence[Sequence[str]]) -> list[list[tuple[int, list[float]]]]: ...
 
 @final
 class Tagger:

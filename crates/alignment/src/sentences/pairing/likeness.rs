@@ -14,13 +14,21 @@ const SAMPLE: usize = 8;
 const MAX_CANDIDATES: usize = 10;
 
 /// One-to-one pairs among some files of each side.
-pub(super) fn pair(files: &[Vec<usize>; 2], sides: &[Side; 2], batch: &Batch, vectors: &SentenceVectors) -> Result<Vec<Files>> {
+pub(super) fn pair(
+    files: &[Vec<usize>; 2],
+    sides: &[Side; 2],
+    batch: &Batch,
+    vectors: &SentenceVectors,
+) -> Result<Vec<Files>> {
     if files.iter().any(Vec::is_empty) {
         return Ok(Vec::new());
     }
     let samples = [0, 1].map(|side| {
         let longest = |&file: &usize| {
-            let (mut own, document) = (Vec::from_iter(sides[side].files[file].sentences.clone()), &batch.documents[side]);
+            let (mut own, document) = (
+                Vec::from_iter(sides[side].files[file].sentences.clone()),
+                &batch.documents[side],
+            );
             own.sort_by(|&a, &b| document.length(b).total_cmp(&document.length(a)));
             own.truncate(SAMPLE);
             own
@@ -30,15 +38,25 @@ pub(super) fn pair(files: &[Vec<usize>; 2], sides: &[Side; 2], batch: &Batch, ve
     let encoded = vectors.of(&samples.each_ref().map(|it| it.concat()))?;
     let [sources, targets] = [0, 1].map(|side| of_files(&samples[side], &encoded[side]));
     let of_source = |(source, vector): (&usize, &Vec<f32>)| {
-        let cosines = files[1].iter().zip(&targets).map(|(target, other)| (dot(vector, other), [*source, *target]));
+        let cosines = files[1]
+            .iter()
+            .zip(&targets)
+            .map(|(target, other)| (dot(vector, other), [*source, *target]));
         let mut best = Vec::from_iter(cosines);
         best.sort_by(|a, b| b.0.total_cmp(&a.0));
         Vec::from_iter(best.drain(..).take(MAX_CANDIDATES))
     };
-    let mut candidates: Vec<_> = files[0].par_iter().zip(&sources).flat_map_iter(of_source).collect();
+    let mut candidates: Vec<_> = files[0]
+        .par_iter()
+        .zip(&sources)
+        .flat_map_iter(of_source)
+        .collect();
     candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
     let counts = sides.each_ref().map(|side| side.files.len());
-    Ok(winners(counts, candidates.into_iter().map(|(_, files)| files)))
+    Ok(winners(
+        counts,
+        candidates.into_iter().map(|(_, files)| files),
+    ))
 }
 
 /// Each file's vector, from those of all the samples in a row.
@@ -46,7 +64,10 @@ fn of_files(samples: &[Vec<usize>], encoded: &[Vec<f32>]) -> Vec<Vec<f32>> {
     let mut encoded = encoded.iter();
     let mut files = Vec::from_iter(samples.iter().map(|sample| {
         let mut sum = Vec::new();
-        encoded.by_ref().take(sample.len()).for_each(|vector| add(&mut sum, 1.0, vector));
+        encoded
+            .by_ref()
+            .take(sample.len())
+            .for_each(|vector| add(&mut sum, 1.0, vector));
         scale_to(&mut sum, 1.0);
         sum
     }));

@@ -37,7 +37,11 @@ pub(super) struct Paired {
 }
 
 /// The pairs, in the order of their sources.
-pub(super) fn pair_files(sides: &[Side; 2], batch: &Batch, vectors: Option<&SentenceVectors>) -> Result<Vec<Paired>> {
+pub(super) fn pair_files(
+    sides: &[Side; 2],
+    batch: &Batch,
+    vectors: Option<&SentenceVectors>,
+) -> Result<Vec<Paired>> {
     let profiles = Profiles::new(sides, batch);
     let mut candidates = profiles.candidates(&[]);
     let mut proposer = Proposer::new(sides, &candidates);
@@ -71,11 +75,20 @@ pub(super) fn pair_files(sides: &[Side; 2], batch: &Batch, vectors: Option<&Sent
     };
     paired.retain(|it| proposer.is_named(&it.files) || it.matches.evidence >= AMPLE_EVIDENCE);
     let mut proposed = Vec::from_iter(paired.iter().map(|it| it.files));
-    proposed.extend(likeness::pair(&left_over(sides, &proposed), sides, batch, vectors)?);
+    proposed.extend(likeness::pair(
+        &left_over(sides, &proposed),
+        sides,
+        batch,
+        vectors,
+    )?);
     proposed.sort_unstable();
     let parts: Vec<_> = proposed.iter().map(|&files| part(sides, files)).collect();
-    let found = proposed.into_iter().zip(batch.align(&parts, Some(&learned), Some(vectors))?.parts);
-    let mut paired = found.map(|(files, matches)| Paired { files, matches }).collect();
+    let found = proposed
+        .into_iter()
+        .zip(batch.align(&parts, Some(&learned), Some(vectors))?.parts);
+    let mut paired = found
+        .map(|(files, matches)| Paired { files, matches })
+        .collect();
     proposer.review(&mut paired);
     Ok(paired)
 }
@@ -83,8 +96,13 @@ pub(super) fn pair_files(sides: &[Side; 2], batch: &Batch, vectors: Option<&Sent
 /// The files of each side that have sentences, and are in no pair.
 fn left_over(sides: &[Side; 2], pairs: &[Files]) -> [Vec<usize>; 2] {
     [0, 1].map(|side| {
-        let (files, taken) = (&sides[side].files, HashSet::from_iter(pairs.iter().map(|it| it[side])));
-        (0..files.len()).filter(|file| !taken.contains(file) && !files[*file].sentences.is_empty()).collect()
+        let (files, taken) = (
+            &sides[side].files,
+            HashSet::from_iter(pairs.iter().map(|it| it[side])),
+        );
+        (0..files.len())
+            .filter(|file| !taken.contains(file) && !files[*file].sentences.is_empty())
+            .collect()
     })
 }
 
