@@ -102,13 +102,3 @@ pub(crate) fn centre(vectors: &mut [Vec<f32>]) {
         scale_to(vector, 1.0);
     }
 }
-
-pub(crate) fn tune<const N: usize>(defaults: [f32; N], name: &str) -> [f32; N] {
-    match std::env::var(name) {
-        Ok(v) => {
-            let v: Vec<f32> = v.split(',').map(|x| x.parse().unwrap()).collect();
-            v.try_into().unwrap()
-        }
-        _ => defaults,
-    }
-}

@@ -145,14 +145,11 @@ impl Bitext {
         write_file(py, &path, |out| self.bitext.write_tsv(out))
     }
 
-    fn __reduce__<'py>(
-        &self,
-        py: Python<'py>,
-    ) -> PyResult<(Bound<'py, PyAny>, (Vec<u8>, Vec<u8>))> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, pyo3::types::PyTuple>> {
         let save = |side: &View| to_bytes(|path| side.to_corpus()?.save(path));
         let sides = Work::plain(py)
             .run(|_| Ok((save(self.bitext.source())?, save(self.bitext.target())?)))?;
-        Ok((py.get_type::<Self>().getattr("_from_bytes")?, sides))
+        (py.get_type::<Self>().getattr("_from_bytes")?, sides).into_pyobject(py)
     }
 
     #[staticmethod]

@@ -5,7 +5,7 @@ import pytest
 
 import lexometry as lx
 
-ENGLISH, GERMAN = "one two six ten cat dog".split(), "eins zwei sechs zehn Katze Hund".split()
+ENGLISH, GERMAN = ["one", "two", "six", "ten", "cat", "dog"], ["eins", "zwei", "sechs", "zehn", "Katze", "Hund"]
 
 
 class Glossary:

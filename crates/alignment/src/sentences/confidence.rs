@@ -8,6 +8,7 @@ use super::Bead;
 use super::layout::Layout;
 use super::length::{LengthRatio, Proportion};
 use super::lexical::Evidence;
+use super::meaning::TO_BE_BELIEVED;
 use super::passes::{Passes, path};
 use super::priors::Priors;
 use super::search::Search;
@@ -42,7 +43,10 @@ pub(super) fn weigh(passes: &Passes, beads: &mut [Bead], learns: bool) -> Vec<f3
     let layout = Layout::new(documents, borders, &sure);
     let priors = Priors::estimate(passes.without_copies(beads));
     let band = passes.near(&path(beads));
-    let meaning = passes.meaning.as_ref().map(|it| it.within(&band));
+    let meaning = passes
+        .meaning
+        .as_ref()
+        .map(|it| it.within(&band, TO_BE_BELIEVED));
     let taught_by = |teachers: &[&Bead]| {
         let of_text = (&lengths, Evidence::new(&passes.seekers(teachers), &band));
         let scorer = ((&layout, &meaning), copies.over(documents, of_text));

@@ -1,8 +1,9 @@
 //! Scoring beads by what an encoder says their sentences mean.
 //!
 //! As in Vecalign (Thompson and Koehn, 2019) and Bertalign (Liu and Zhu, 2023), a bead is as good as
-//! the cosine of its sides, less that with their neighbours. But each sentence is encoded once, and a
-//! side is the sum of its sentences. Where the other evidence has settled a bead, none is encoded.
+//! the cosine of its sides. But each sentence is encoded once, and a side is the sum of its
+//! sentences. A short one hardly moves that sum, so each also adds its own cosine with the side
+//! opposite. Where the other evidence has settled a bead, nothing is encoded.
 
 use std::ops::Range;
 
@@ -16,8 +17,20 @@ use super::document::Document;
 use super::priors::MAX_SIDE;
 use super::search::Scorer;
 use crate::Result;
-use crate::vectors::{centre, dot, scale_to};
+use crate::vectors::{add, centre, dot, scale_to};
 
+/// What turns the cosine of the sides into a log-likelihood ratio, and that of each sentence.
+const OF_SIDES: f32 = 12.0;
+const OF_SENTENCE: f32 = 5.0;
+/// What a bead gains for each sentence past the first on its shorter side. The priors learn too few
+/// such beads.
+const INTERWOVEN: f32 = 1.0;
+/// What each sentence must earn. A search keeps a free translation for little, while a bead is
+/// believed only if it has more than a search finds in unrelated text.
+pub(super) const TO_BE_FOUND: f32 = 1.6;
+pub(super) const TO_BE_BELIEVED: f32 = 2.4;
+/// The confidence from which a bead is certain.
+const CERTAIN: f32 = 0.99;
 /// The score of a bead that would break a settled one.
 const RULED_OUT: f32 = -1e4;
 
@@ -25,7 +38,6 @@ pub(super) struct Meaning {
     sides: [Sentences; 2],
     /// In order.
     settled: Vec<Bead>,
-    t: [f32; 9],
 }
 
 struct Sentences {
@@ -37,19 +49,13 @@ struct Sentences {
     /// How many sentences before each place are settled.
     settled_before: Vec<usize>,
 }
-pub(super) fn t() -> [f32; 9] {
-    crate::vectors::tune([30.0, 0.15, 0.25, 0.02, 0.99, 1.0, 0.5, 2.0, 1.0], "TS")
-}
 
 /// The beads that an encoder is unlikely to change: they and their neighbours are nearly certain.
 pub(super) fn settled(beads: &[Bead], evidence: &[f32]) -> Vec<Bead> {
-    let certain = t()[4];
     let related = relatedness(evidence);
     let is_certain =
-        |at: usize| beads[at].is_paired() && beads[at].confidence * related[at] >= certain;
-    let reach = t()[5] as usize;
-    let is_settled =
-        |&at: &usize| (at.saturating_sub(reach)..beads.len().min(at + reach + 1)).all(is_certain);
+        |at: usize| beads[at].is_paired() && beads[at].confidence * related[at] >= CERTAIN;
+    let is_settled = |&at: &usize| (at.saturating_sub(1)..beads.len().min(at + 2)).all(is_certain);
     (0..beads.len())
         .filter(is_settled)
         .map(|at| beads[at].clone())
@@ -72,11 +78,7 @@ impl Meaning {
             Sentences::new(&documents[0], &open[0], sources),
             Sentences::new(&documents[1], &open[1], targets),
         ];
-        Ok(Self {
-            sides,
-            settled,
-            t: t(),
-        })
+        Ok(Self { sides, settled })
     }
 
     /// The cells that every path passes.
@@ -85,10 +87,10 @@ impl Meaning {
         self.settled.iter().flat_map(corners).collect()
     }
 
-    /// The scorer of the beads in a band.
-    pub(super) fn within(&self, band: &Band) -> Cosines<'_> {
+    /// The scorer of the beads in a band, each of whose sentences must earn `price`.
+    pub(super) fn within(&self, band: &Band, price: f32) -> Cosines<'_> {
         let [sources, targets] = self.sides.each_ref().map(|side| &side.vectors);
-        let band = band.dilated(MAX_SIDE + 1);
+        let band = band.dilated(MAX_SIDE);
         let products = sources.par_iter().enumerate().map(|(i, source)| {
             let columns = band.row(i).start..band.row(i).end.min(targets.len());
             Vec::from_iter(targets[columns].iter().map(|target| dot(source, target)))
@@ -98,6 +100,7 @@ impl Meaning {
             meaning: self,
             products,
             band,
+            price,
         }
     }
 }
@@ -108,14 +111,14 @@ impl Sentences {
         centre(&mut encoded);
         let mut vectors = vec![Vec::new(); document.len()];
         for (&at, mut vector) in open.iter().zip(encoded) {
-            scale_to(&mut vector, document.length(at).powf(t()[6]));
+            scale_to(&mut vector, document.length(at).sqrt());
             vectors[at] = vector;
         }
         let scales_at = |end: usize| {
             let mut sum = Vec::new();
             std::array::from_fn(|extra| {
                 if let Some(at) = end.checked_sub(extra + 1) {
-                    crate::vectors::add(&mut sum, 1.0, &vectors[at]);
+                    add(&mut sum, 1.0, &vectors[at]);
                 }
                 Some(dot(&sum, &sum).sqrt().recip())
                     .filter(|it| it.is_finite())
@@ -135,16 +138,6 @@ impl Sentences {
     fn has_settled(&self, span: &Range<usize>) -> bool {
         self.settled_before[span.start] < self.settled_before[span.end]
     }
-
-    /// The sentence before a span and the one after it.
-    fn neighbours(&self, span: &Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        let after = Some(span.end).filter(|&at| at < self.vectors.len());
-        span.start
-            .checked_sub(1)
-            .into_iter()
-            .chain(after)
-            .map(|at| at..at + 1)
-    }
 }
 
 pub(super) struct Cosines<'a> {
@@ -152,6 +145,7 @@ pub(super) struct Cosines<'a> {
     /// The dot product of each source sentence with the target sentences of its row of `band`.
     products: Rows<f32>,
     band: Band,
+    price: f32,
 }
 
 impl Cosines<'_> {
@@ -171,7 +165,7 @@ impl Cosines<'_> {
 
 impl Scorer for Cosines<'_> {
     fn score(&self, end: Cell, shape: [usize; 2]) -> f32 {
-        let Meaning { sides, settled, t } = self.meaning;
+        let Meaning { sides, settled } = self.meaning;
         let [sources, targets] = [0, 1].map(|side| end[side] - shape[side]..end[side]);
         if sides[0].has_settled(&sources) || sides[1].has_settled(&targets) {
             let found = settled.binary_search_by_key(&end, Bead::end);
@@ -181,16 +175,50 @@ impl Scorer for Cosines<'_> {
         if shape.contains(&0) {
             return 0.0;
         }
-        let beside_sources = sides[0]
-            .neighbours(&sources)
-            .map(|it| self.cosine(&it, &targets));
-        let beside_targets = sides[1]
-            .neighbours(&targets)
-            .map(|it| self.cosine(&sources, &it));
-        let beside = beside_sources.chain(beside_targets).sum::<f32>() / 4.0;
+        let of_sources = sources.clone().map(|i| self.cosine(&(i..i + 1), &targets));
+        let of_targets = targets.clone().map(|j| self.cosine(&sources, &(j..j + 1)));
+        let earned = of_sources
+            .chain(of_targets)
+            .map(|cosine| OF_SENTENCE * cosine - self.price);
         let size = (shape[0] + shape[1]) as f32 / 2.0;
-        t[0] * ((self.cosine(&sources, &targets) - t[1] * beside) * size.sqrt()
-            - t[2] * size
-            - t[3] * 2.0 * (size - 1.0))
+        OF_SIDES * self.cosine(&sources, &targets) * size.sqrt()
+            + earned.sum::<f32>()
+            + INTERWOVEN * (shape[0].min(shape[1]) - 1) as f32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{collection::vec, prelude::*};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::config())]
+
+        #[test]
+        fn a_cosine_is_that_of_the_sums(
+            vectors in prop::array::uniform2(vec(vec(-1.0..1f32, 20), 6)),
+            spans in prop::array::uniform2((1..=MAX_SIDE, 0..2usize)),
+        ) {
+            let mut document = Document::new();
+            for length in 1..=6 {
+                document.push_length(length as f32);
+                document.cues.push([]);
+            }
+            let sides = vectors.map(|it| Sentences::new(&document, &[0, 1, 2, 3, 4, 5], it));
+            let spans = spans.map(|(len, start)| start..start + len);
+            let [source, target] = [0, 1].map(|side| {
+                let rows = &sides[side].vectors[spans[side].clone()];
+                Vec::from_iter((0..20).map(|at| rows.iter().map(|row| row[at]).sum::<f32>()))
+            });
+            let product = |a: &[f32], b: &[f32]| (0..20).map(|at| a[at] * b[at]).sum::<f32>();
+            let lengths = (product(&source, &source) * product(&target, &target)).sqrt();
+
+            let meaning = Meaning { sides, settled: Vec::new() };
+            let cosines = meaning.within(&Band::new(vec![0..7; 7]), 0.0);
+            let found = cosines.cosine(&spans[0], &spans[1]);
+            prop_assert!((found - product(&source, &target) / lengths).abs() < 1e-3);
+        }
     }
 }

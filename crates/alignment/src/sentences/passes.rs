@@ -11,9 +11,9 @@ use super::document::Document;
 use super::layout::Layout;
 use super::length::{LengthRatio, NormalLengths, Proportion};
 use super::lexical::{Evidence, Seeker};
-use super::meaning::Meaning;
+use super::meaning::{Meaning, TO_BE_FOUND};
 use super::priors::Priors;
-use super::search::{Scorer, Search};
+use super::search::{Scaled, Scorer, Search};
 use crate::Result;
 
 /// How far from its guide a band reaches at first.
@@ -130,25 +130,29 @@ impl Passes<'_> {
     /// Aligns again with [`meaning`](Self::meaning). The first pass still believes the cue pairs
     /// that wrong beads have taught, so there is a second.
     pub(super) fn reconsider(&self, mut beads: Vec<Bead>) -> Result<Vec<Bead>> {
-        let t = super::meaning::t();
+        /// An encoder knows much of what the cues say, and nothing of lengths.
+        const OF_LENGTHS: f32 = 1.4;
+        const OF_CUES: f32 = 0.75;
         let meaning = self.meaning.as_ref();
         let course = Course {
             anchors: meaning.map(Meaning::anchors).unwrap_or_default(),
             radius: WIDE_RADIUS,
             may_widen: true,
         };
-        for _ in 0..t[7] as usize {
+        for _ in 0..2 {
             let sure = self.sure(&beads);
             let proportion = Proportion::new(self.overall_ratio()).estimate(&sure, &self.documents);
             let lengths = LengthRatio::new(proportion, &self.documents);
             let model = self.model(&sure, Priors::estimate(self.without_copies(&beads)));
             let scorer = |band: &Band| {
-                let of_text = (
-                    &lengths,
-                    super::search::Scaled(t[8], Evidence::new(&model.seekers, band)),
-                );
-                let of_text = self.copies.over(&self.documents, of_text);
-                (&model.layout, (of_text, meaning.map(|it| it.within(band))))
+                let cues = Scaled(OF_CUES, Evidence::new(&model.seekers, band));
+                let of_text = self
+                    .copies
+                    .over(&self.documents, (Scaled(OF_LENGTHS, &lengths), cues));
+                (
+                    &model.layout,
+                    (of_text, meaning.map(|it| it.within(band, TO_BE_FOUND))),
+                )
             };
             beads = self.search(&course, &model.priors, scorer)?.beads;
         }

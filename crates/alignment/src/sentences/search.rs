@@ -47,7 +47,9 @@ impl<S: Scorer> Scorer for Option<S> {
     }
 }
 
+/// A scorer with a weight.
 pub(super) struct Scaled<S>(pub f32, pub S);
+
 impl<S: Scorer> Scorer for Scaled<S> {
     fn score(&self, end: Cell, shape: [usize; 2]) -> f32 {
         self.0 * self.1.score(end, shape)

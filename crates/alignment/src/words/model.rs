@@ -18,6 +18,7 @@ use crate::vectors::{Inspector, batches};
 const MIN_PROBABILITY: f32 = 0.5;
 /// Model 1 shares a link among the repeats of a word, so fewer of its right links reach a half.
 const IBM1_MIN_PROBABILITY: f32 = 0.4;
+const ENCODER_MIN_PROBABILITY: f32 = 0.3;
 
 /// What a [`WordAligner`](crate::WordAligner) learned. It holds strings, not a corpus's ids, so it
 /// applies to any text in its languages. A word that it never saw is linked by its stem, its
@@ -170,7 +171,7 @@ impl WordModel {
     /// The probability that a link must exceed.
     fn threshold(&self, decoding: &Decoding) -> f32 {
         decoding.min_probability.unwrap_or(match &self.parameters {
-            _ if decoding.encoder.is_some() => similarity::t()[7],
+            _ if decoding.encoder.is_some() => ENCODER_MIN_PROBABILITY,
             Parameters::Generative(model) if model.jumps.is_none() => IBM1_MIN_PROBABILITY,
             _ => MIN_PROBABILITY,
         })

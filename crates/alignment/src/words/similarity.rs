@@ -13,15 +13,23 @@ use crate::{Error, Result};
 
 /// A word counts by no more than its first so many subwords, which bounds the work on debris.
 const MAX_SUBWORDS: usize = 16;
-pub(super) fn t() -> [f32; 10] {
-    crate::vectors::tune([0.06, 0.02, 0.01, 0.2, 0.4, 0.2, 0.8, 0.3, 0.0, 0.0], "TW")
-}
+/// What the trained model's probability of a link adds to the cosines of its subwords.
+const HINT: f32 = 0.06;
+/// That of the softmax which turns cosines into emissions.
+const TEMPERATURE: f32 = 0.02;
+/// The probability that a subword is emitted by nothing.
+const NULL: f64 = 0.01;
+/// The share of jumps that go near the next place, and how fast their weight falls with distance.
+const NEAR: f64 = 0.4;
+const DECAY: f64 = 0.2;
+/// The trained model's share in the probability of a link.
+const TRAINED: f32 = 0.2;
 
 /// The subwords of the source and of the target, as unit vectors, in the order of their words.
 pub(super) type Subwords = [Vec<Subword>; 2];
 
 /// The words of one side of a pair, as they are written.
-pub(super) fn words(view: &View, span: Span) -> Vec<&str> {
+fn words(view: &View, span: Span) -> Vec<&str> {
     span.positions().map(|at| view.corpus().word(at)).collect()
 }
 
@@ -65,7 +73,6 @@ pub(super) fn encode(
 /// The probability of each link between some words of a pair, source by source, given the trained
 /// model's.
 pub(super) fn blend(subwords: &Subwords, words: &[Range<usize>; 2], trained: &[f32]) -> Vec<f32> {
-    let t = t();
     let [sources, targets] = [0, 1].map(|side| {
         let from = |word| subwords[side].partition_point(|it| it.word < word);
         &subwords[side][from(words[side].start)..from(words[side].end)]
@@ -75,31 +82,29 @@ pub(super) fn blend(subwords: &Subwords, words: &[Range<usize>; 2], trained: &[f
     };
     let (n, m) = (sources.len(), targets.len());
     let score = |i: usize, j: usize| {
-        dot(&sources[i].vector, &targets[j].vector) + t[0] * trained[link_of(i, j)]
+        dot(&sources[i].vector, &targets[j].vector) + HINT * trained[link_of(i, j)]
     };
     let scores = Vec::from_iter((0..n * m).map(|cell| score(cell / m, cell % m)));
     let forward = posteriors(&emissions([n, m], |i, j| scores[i * m + j]), n);
     let reverse = posteriors(&emissions([m, n], |j, i| scores[i * m + j]), m);
 
     let mut best = vec![0.0_f32; trained.len()];
-    let mix = f64::from(t[8]);
     for (i, j) in (0..n * m).map(|cell| (cell / m, cell % m)) {
-        let (a, b) = (forward[j * n + i], reverse[i * m + j]);
-        let agreed = (1.0 - mix) * (a * b).sqrt() + mix * (a + b) / 2.0;
+        let agreed = (forward[j * n + i] * reverse[i * m + j]).sqrt();
         best[link_of(i, j)] = best[link_of(i, j)].max(agreed as f32);
     }
     best.iter()
         .zip(trained)
-        .map(|(own, trained)| (t[6] * own + (1.0 - t[6]) * trained).min(1.0))
+        .map(|(own, trained)| (own + TRAINED * (trained - own)).min(1.0))
         .collect()
 }
 
 /// For each observed subword in turn, the probability that each hidden one emits it.
 fn emissions([hidden, observed]: [usize; 2], score: impl Fn(usize, usize) -> f32) -> Vec<f64> {
-    let t = t();
     let mut table = vec![0.0; hidden * observed];
     for i in 0..hidden {
-        let weights = Vec::from_iter((0..observed).map(|j| f64::from(score(i, j) / t[1]).exp()));
+        let weights =
+            Vec::from_iter((0..observed).map(|j| f64::from(score(i, j) / TEMPERATURE).exp()));
         let total: f64 = weights.iter().sum();
         for (j, weight) in weights.into_iter().enumerate() {
             table[j * hidden + i] = weight / total;
@@ -113,8 +118,6 @@ fn posteriors(emissions: &[f64], places: usize) -> Vec<f64> {
     if emissions.is_empty() {
         return Vec::new();
     }
-    let t = t().map(f64::from);
-    let null = t[2] * t[3] / (1.0 - t[3]);
     let (jumps, mut before) = (Jumps::new(places), vec![1.0 / places as f64; places]);
     let (mut linked, mut totals) = (Vec::with_capacity(emissions.len()), Vec::new());
     for emitted in emissions.chunks(places) {
@@ -125,12 +128,12 @@ fn posteriors(emissions: &[f64], places: usize) -> Vec<f64> {
                 .zip(emitted)
                 .map(|(a, b)| a * b),
         );
-        let total = *totals.push_mut(arriving.iter().sum::<f64>() + null);
+        let total = *totals.push_mut(arriving.iter().sum::<f64>() + NULL);
         linked.extend(arriving.iter().map(|it| it / total));
         before
             .iter_mut()
             .zip(arriving)
-            .for_each(|(it, arriving)| *it = (*it * null + arriving) / total);
+            .for_each(|(it, arriving)| *it = (*it * NULL + arriving) / total);
     }
     let mut after = vec![1.0; places];
     for ((linked, emitted), total) in linked
@@ -149,7 +152,7 @@ fn posteriors(emissions: &[f64], places: usize) -> Vec<f64> {
         after
             .iter_mut()
             .zip(leaving)
-            .for_each(|(it, leaving)| *it = (*it * null + leaving) / total);
+            .for_each(|(it, leaving)| *it = (*it * NULL + leaving) / total);
     }
     linked
 }
@@ -164,11 +167,10 @@ struct Jumps {
 
 impl Jumps {
     fn new(places: usize) -> Self {
-        let near = f64::from(t()[4]);
         let sums = smoothed(&[vec![1.0; places], vec![0.0]].concat());
         Self {
-            scales: sums[1..].iter().map(|sum| near / sum).collect(),
-            anywhere: (1.0 - near) / places as f64,
+            scales: sums[1..].iter().map(|sum| NEAR / sum).collect(),
+            anywhere: (1.0 - NEAR) / places as f64,
         }
     }
 
@@ -201,7 +203,7 @@ impl Jumps {
 
 /// For each place, the sum of all the weights, each decayed by its distance.
 fn smoothed(weights: &[f64]) -> Vec<f64> {
-    let decay = f64::from(-t()[5]).exp();
+    let decay = (-DECAY).exp();
     let (mut sums, mut left, mut right) = (Vec::with_capacity(weights.len()), 0.0, 0.0);
     for weight in weights {
         left = *sums.push_mut(left * decay + weight);
@@ -211,4 +213,42 @@ fn smoothed(weights: &[f64]) -> Vec<f64> {
         right = (right + weight) * decay;
     }
     sums
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{collection::vec, prelude::*};
+
+    use super::*;
+
+    fn jump(from: usize, to: usize, places: usize) -> f64 {
+        let weight = |to: usize| (-DECAY * to.abs_diff(from + 1) as f64).exp();
+        NEAR * weight(to) / (0..places).map(weight).sum::<f64>() + (1.0 - NEAR) / places as f64
+    }
+
+    /// The weight of all paths on from a place, or of those that visit one cell of the emissions.
+    fn paths(rows: &[&[f64]], step: usize, from: usize, cell: Option<[usize; 2]>) -> f64 {
+        let Some(row) = rows.get(step) else {
+            return 1.0;
+        };
+        let must = cell.filter(|cell| cell[0] == step).map(|cell| cell[1]);
+        let ends = (0..row.len()).filter(|&to| must.is_none_or(|it| it == to));
+        let on = |to: usize| jump(from, to, row.len()) * row[to] * paths(rows, step + 1, to, cell);
+        let unlinked = if must.is_none() { NULL } else { 0.0 };
+        ends.map(on).sum::<f64>() + unlinked * paths(rows, step + 1, from, cell)
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::config())]
+
+        #[test]
+        fn posteriors_equal_summing_every_path(places in 1..5usize, all in vec(0.0..0.2, 4..13)) {
+            let rows = Vec::from_iter(all.chunks_exact(places).take(4));
+            let weight = |cell| (0..places).map(|from| paths(&rows, 0, from, cell)).sum::<f64>();
+            for (at, found) in posteriors(&rows.concat(), places).into_iter().enumerate() {
+                let expected = weight(Some([at / places, at % places])) / weight(None);
+                prop_assert!((found - expected).abs() < 1e-9);
+            }
+        }
+    }
 }
