@@ -73,7 +73,7 @@ fn lines(sentences: &[Vec<u64>], side: usize) -> Corpus {
 /// The beads that are likelier than not.
 fn beads(aligner: &SentenceAligner, source: &[Vec<u64>], target: &[Vec<u64>]) -> Vec<String> {
     let aligned = aligner
-        .align_lines(&lines(source, 0), &lines(target, 1))
+        .align_lines(lines(source, 0), lines(target, 1))
         .unwrap();
     aligned
         .beads()

@@ -129,10 +129,8 @@ fn windows(words: &[String], layers: usize) -> Vec<Vec<Vector>> {
             &[3],
         ]
         .concat();
-        (0..layers).fold(
-            marked.iter().enumerate().map(embed).collect(),
-            |rows: Vec<_>, number| layer(&tensors, number, &rows),
-        )
+        let rows = marked.iter().enumerate().map(embed).collect();
+        (0..layers).fold(rows, |rows: Vec<_>, number| layer(&tensors, number, &rows))
     };
     (0..count).map(of_window).collect()
 }
