@@ -84,7 +84,7 @@ def cluster() -> None:
         shutil.copyfile(ENGLISH, copy)
     for workers in (1, 2):
         shutil.rmtree(path, ignore_errors=True)
-        with Client(n_workers=workers, threads_per_worker=1, dashboard_address=None):
+        with Client(n_workers=workers, threads_per_worker=1, memory_limit="2GB", dashboard_address=None):
             start = time.perf_counter()
             big = lexometry.dask.index(copies, path, format="tokens")
             report(f"{workers} workers: index, {len(big)} tokens", f"{time.perf_counter() - start:.1f} s")

@@ -36,6 +36,8 @@ SMALLEST_TASK, LARGEST_TASK = 4 * MEGABYTE, 256 * MEGABYTE
 TASKS_PER_THREAD = 4
 # How many tables of counts one task merges.
 FAN_IN = 4
+# Above so many bytes of memory, a worker lets go of the shards that it has mapped.
+MAX_RESIDENT = 400 * MEGABYTE
 
 
 def index(
@@ -232,11 +234,15 @@ def _build(files: list[bytes], how: bytes) -> tuple[bytes, list[str]]:
 
 @functools.lru_cache(maxsize=2)
 def _job(call: bytes) -> _native._Job:
-    """A worker opens the collection once for all the tasks of a call."""
+    """A worker keeps the collection open from one task of a call to the next."""
     corpus, method, arguments, _ = pickle.loads(call)
     job: _native._Job = getattr(corpus, method)(**arguments, _job=True)
     return job
 
 
 def _count(call: bytes, shard: int, request: bytes) -> bytes:
-    return _job(call).count(shard, request)
+    counts = _job(call).count(shard, request)
+    # Dask counts mapped pages against a worker's memory, and would end up killing it.
+    if require("psutil", "dask").Process().memory_info().rss > MAX_RESIDENT:
+        _job.cache_clear()
+    return counts
