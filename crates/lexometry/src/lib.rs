@@ -159,4 +159,6 @@ mod guides {
         Morphology "docs/morphology.md"
         Methods "docs/methods.md"
     }
+    #[cfg(feature = "encoder")]
+    guides! { Encoders "docs/encoders.md" }
 }
