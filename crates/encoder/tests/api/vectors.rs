@@ -111,7 +111,7 @@ fn windows(words: &[String], layers: usize) -> Vec<Vec<Vector>> {
         numbers(&tensors, &format!("embeddings.{table}_embeddings.weight"))[at * WIDTH..][..WIDTH]
             .to_vec()
     };
-    let embed = |(place, &id)| {
+    let embed = |(place, id)| {
         norm(
             &tensors,
             "embeddings",
@@ -129,7 +129,7 @@ fn windows(words: &[String], layers: usize) -> Vec<Vec<Vector>> {
             &[3],
         ]
         .concat();
-        let rows = marked.iter().enumerate().map(embed).collect();
+        let rows = marked.into_iter().enumerate().map(embed).collect();
         (0..layers).fold(rows, |rows: Vec<_>, number| layer(&tensors, number, &rows))
     };
     (0..count).map(of_window).collect()
