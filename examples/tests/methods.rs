@@ -77,7 +77,7 @@ fn each_method_prints_its_result() {
         ),
         (
             "tree out.csv --target tag --ignore length --unpruned",
-            "next is \"of\"? (IN 2, RP 2)\n",
+            "next is \"the\"? (IN 2, RP 2)\n  yes: RP",
         ),
         (
             "tree out.csv --target length --regress --unpruned --test out.csv",

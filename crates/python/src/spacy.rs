@@ -1,7 +1,8 @@
 //! A corpus from spaCy's documents, through the arrays that `Doc.to_array` gives.
 
-use std::{collections::HashMap, ops::Range};
+use std::{fmt::Write, ops::Range};
 
+use foldhash::HashMap;
 use lexometry::corpus_index::{CorpusBuilder, Language, Token};
 use pyo3::{prelude::*, pybacked::PyBackedBytes, types::PyDict};
 
@@ -148,28 +149,35 @@ impl<'a> Document<'a> {
     }
 
     fn is_space(&self, token: usize) -> bool {
-        self.strings.get(self.rows[token][TEXT]).trim().is_empty()
+        self.strings
+            .get(self.rows[token][TEXT])
+            .chars()
+            .all(char::is_whitespace)
     }
 
     fn push_sentence(&mut self, tokens: Range<usize>) {
         // Heads are numbered from one, as in CoNLL-U, and only over the tokens that are kept.
         let mut kept = 0;
         let numbers = tokens.clone().map(|token| {
-            kept += usize::from(!self.is_space(token));
-            if self.is_space(token) { 0 } else { kept }
+            let is_kept = !self.is_space(token);
+            kept += usize::from(is_kept);
+            if is_kept { kept } else { 0 }
         });
         let numbers: Vec<usize> = numbers.collect();
+        let mut digits = String::new();
         for (place, token) in tokens.enumerate() {
             let row = self.rows[token];
             let head = place
                 .checked_add_signed(row[HEAD] as isize)
                 .filter(|&head| head != place);
             let head = head.and_then(|head| numbers.get(head)).unwrap_or(&0);
+            digits.clear();
+            _ = write!(digits, "{head}");
             self.mark_entity(&row);
             self.push_token(
                 &row,
                 numbers[place] > 0,
-                (row[RELATION] != 0).then(|| head.to_string()),
+                if row[RELATION] == 0 { "_" } else { &digits },
             );
         }
     }
@@ -186,7 +194,7 @@ impl<'a> Document<'a> {
         }
     }
 
-    fn push_token(&mut self, row: &Row, is_kept: bool, head: Option<String>) {
+    fn push_token(&mut self, row: &Row, is_kept: bool, head: &str) {
         let word = self.strings.get(row[TEXT]);
         let (byte, character) = (
             self.byte + word.len(),
@@ -195,7 +203,7 @@ impl<'a> Document<'a> {
         if is_kept {
             let [a, b, c, d, e] =
                 LAYERS.map(|(name, column)| (name, self.strings.get(row[column])));
-            let layers = &[a, b, c, d, ("head", head.as_deref().unwrap_or("_")), e];
+            let layers = &[a, b, c, d, ("head", head), e];
             let bytes = Some(self.byte..byte);
             self.builder.push_token(Token {
                 word,

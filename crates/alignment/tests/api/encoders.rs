@@ -175,10 +175,19 @@ fn words_that_the_model_never_saw_are_linked_in_any_order_and_repeats_by_their_p
         .train(&bitext(&sentences(50, 30, 2)))
         .unwrap();
     let (source, target) = (
-        [700, 900, 1100, 1300, 700, 1500],
-        [1500, 700, 900, 1100, 1300, 700],
+        [700, 900, 1100, 1300, 1500, 1700, 1900, 700],
+        [700, 900, 1500, 1100, 1300, 1700, 1900, 700],
     );
-    let expected = [[0, 1], [1, 2], [2, 3], [3, 4], [4, 5], [5, 0]];
+    let expected = [
+        [0, 0],
+        [1, 1],
+        [2, 3],
+        [3, 4],
+        [4, 2],
+        [5, 5],
+        [6, 6],
+        [7, 7],
+    ];
     assert_ne!(links(&plain, &source, &target), expected);
     for how in [
         Symmetrization::Posterior,

@@ -27,9 +27,9 @@ fn each_fault_is_named() {
         ),
         (
             "config.json",
-            "\"hidden_size\":24",
-            "\"hidden_size\":12",
-            "has the shape [24, 24], and not [24, 12]",
+            "\"intermediate_size\":40",
+            "\"intermediate_size\":41",
+            "has the shape [40, 24], and not [41, 24]",
         ),
         (
             "config.json",
