@@ -11,6 +11,7 @@ from suites.alignment import TSV, WORD_SETS, first_pairs, lines, words
 from suites.termextract import DOMAINS
 
 LABSE, MINILM = (f"sentence-transformers/{name}" for name in ("LaBSE", "paraphrase-multilingual-MiniLM-L12-v2"))
+WORD_LAYERS = {LABSE: 8, MINILM: 7}
 PAIRS = 200
 BERTALIGN = """import bertalign, sys
 texts = (open(path).read() for path in sys.argv[2:])
@@ -69,7 +70,7 @@ def vectors(model: str) -> None:
     least = []
     for text in texts:
         tokens = theirs.tokenizer(text.split(), is_split_into_words=True, return_tensors="pt")
-        expected = theirs[0].auto_model(**tokens, output_hidden_states=True).hidden_states[8][0, 1:-1]
+        expected = theirs[0].auto_model(**tokens, output_hidden_states=True).hidden_states[WORD_LAYERS[model]][0, 1:-1]
         found = torch.tensor([vector for _, vector in ours.encode_words([text.split()])[0]])
         least.append(torch.cosine_similarity(found, expected).min().item())
     report(f"{len(texts)} texts, {model}", f"sentences {cosines.min():.6f}", f"subwords {min(least):.6f}")

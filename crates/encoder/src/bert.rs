@@ -46,7 +46,7 @@ impl Bert {
     }
 
     /// The layer whose vectors stand for subwords, counted from one. By default it is two thirds of
-    /// the way up, where translations lie closest.
+    /// the way up, where translations lie closest; in a model of MiniLM's shape, the seventh.
     ///
     /// # Errors
     /// If the model has no such layer.
@@ -84,7 +84,7 @@ impl Bert {
             modules,
             window: length - 2,
             lowercases: settings.do_lower_case,
-            word_layer: (2 * config.num_hidden_layers).div_ceil(3),
+            word_layer: usual_word_layer(&config),
             network: Network::load(files, config)?,
         })
     }
@@ -197,6 +197,13 @@ impl std::fmt::Debug for Bert {
             .field("width", hidden_size)
             .field("layers", num_hidden_layers)
             .finish_non_exhaustive()
+    }
+}
+
+fn usual_word_layer(config: &Config) -> usize {
+    match (config.num_hidden_layers, config.hidden_size) {
+        (12, 384) => 7,
+        (layers, _) => (2 * layers).div_ceil(3),
     }
 }
 
