@@ -70,9 +70,10 @@ def from_spacy() -> None:
     import lexometry as lx
     import spacy
 
-    docs = list(spacy.load("en_core_web_sm").pipe(first_lines(4_000)))
-    tokens = sum(map(len, docs))
-    report(f"from_spacy, {tokens} tokens", f"{tokens / seconds(lambda: lx.Corpus.from_spacy(docs)):,.0f} a second")
+    parsed = list(spacy.load("en_core_web_sm").pipe(first_lines(2_500)))
+    for docs in (parsed, parsed * 10):
+        tokens, work = sum(map(len, docs)), functools.partial(lx.Corpus.from_spacy, docs)
+        report(f"from_spacy, {tokens} tokens", f"{tokens / min(timeit.repeat(work, number=1, repeat=3)):,.0f} a second")
 
 
 def cluster() -> None:
