@@ -1,6 +1,10 @@
 //! Reading a source of any size a piece at a time.
 
-use std::{fmt, io::Read};
+use std::{
+    fmt,
+    fs::File,
+    io::{Read, Seek, Write},
+};
 
 use super::{Contents, Encoding, Text, binary, encoding::Decoder, text::with_line_feeds};
 use crate::{Error, ErrorKind, Result};
@@ -107,12 +111,26 @@ impl<'a> Pieces<'a> {
         while self.stream.is_some() {
             self.read_block()?;
             if self.head.bytes.len() > self.max_bytes {
-                let advice =
-                    "split the file, convert it to JSON Lines or VRT, or allow more memory";
-                return Err(self.too_large("in a file that is read whole", advice));
+                return Err(self.too_large("in a file that is read whole", "split the file"));
             }
         }
         Ok(self.head)
+    }
+
+    /// All the bytes in a temporary file, for a format that is not read in order.
+    pub fn into_file(mut self) -> Result<File> {
+        let failed = || Error::io(std::env::temp_dir());
+        let mut file = tempfile::tempfile().map_err(failed())?;
+        while !self.head.bytes.is_empty() {
+            file.write_all(&self.head.bytes).map_err(failed())?;
+            if file.stream_position().map_err(failed())? > super::MAX_BYTES {
+                let error = Error::limit("bytes in one stream", super::MAX_BYTES);
+                return Err(error.in_file(&self.head.name));
+            }
+            self.head.bytes.clear();
+            self.read_block()?;
+        }
+        Ok(file)
     }
 
     /// The next few megabytes of text, up to the byte that `cut` picks in them. While it picks

@@ -4,6 +4,7 @@
 mod archives;
 mod bitexts;
 mod folders;
+mod long;
 mod memories;
 mod records;
 mod subtitles;

@@ -1,38 +1,51 @@
 //! The ZIP archives that Word files and books are.
 
-use std::io::{Cursor, Read};
+use std::{
+    fmt::Display,
+    io::{Cursor, Read, Seek},
+};
 
-use lexometry_base::{Contents, Error, Result, Text};
+use lexometry_base::{Error, ErrorKind, Result, Source};
 use zip::ZipArchive;
 
+use super::{File, binary::Binary};
 use crate::{
     Format, declared,
-    markup::{Tree, parse_xml},
+    markup::{Stretch, Tree, XmlParser, before_last_tag},
 };
 
 /// The most bytes that are unpacked from one archive. Pictures are never unpacked.
-const MAX_UNPACKED: u64 = 256 << 20;
+const MAX_UNPACKED: usize = 256 << 20;
 
-pub(super) struct Archive<'a> {
-    contents: &'a Contents,
+trait Stored: Read + Seek {}
+
+impl<T: Read + Seek> Stored for T {}
+
+pub(super) struct Archive {
+    name: String,
     /// What it should be, such as `a DOCX file`.
     kind: &'static str,
-    zip: ZipArchive<Cursor<&'a [u8]>>,
-    unpacked: u64,
+    zip: ZipArchive<Box<dyn Stored>>,
+    unpacked: usize,
+    max_bytes_at_once: usize,
 }
 
-impl<'a> Archive<'a> {
-    pub fn open(contents: &'a Contents, kind: &'static str) -> Result<Self> {
-        let zip = ZipArchive::new(Cursor::new(&contents.bytes[..]));
-        let zip = zip.map_err(|error| match contents.bytes.starts_with(b"PK") {
-            true => damaged(contents, kind, error),
-            false => contents.not_a(kind, error),
-        })?;
+impl Archive {
+    pub fn open(file: &File, binary: Binary, kind: &'static str) -> Result<Self> {
+        let (name, head) = (file.text.name(), binary.head);
+        let other_kind = !head.bytes.starts_with(b"PK");
+        let other_kind = other_kind.then(|| head.not_a(kind, "it is no ZIP archive"));
+        let stored: Box<dyn Stored> = match binary.file {
+            Some(file) => Box::new(file),
+            None => Box::new(Cursor::new(head.bytes)),
+        };
+        let refusal = |error| other_kind.unwrap_or_else(|| damaged(name, kind, error));
         Ok(Self {
-            contents,
+            name: name.into(),
             kind,
-            zip,
+            zip: ZipArchive::new(stored).map_err(refusal)?,
             unpacked: 0,
+            max_bytes_at_once: file.options.max_bytes().min(MAX_UNPACKED),
         })
     }
 
@@ -41,41 +54,61 @@ impl<'a> Archive<'a> {
     }
 
     /// The error for an archive that is not laid out as it should be.
-    pub fn fault(&self, cause: impl std::fmt::Display) -> Error {
-        damaged(self.contents, self.kind, cause)
+    pub fn fault(&self, cause: impl Display) -> Error {
+        damaged(&self.name, self.kind, cause)
     }
 
-    pub fn text(&mut self, member: &str, format: Format) -> Result<Text> {
-        let (contents, kind) = (self.contents, self.kind);
-        let unreadable =
-            |error: &dyn std::fmt::Display| damaged(contents, kind, format!("{member}: {error}"));
-        let too_large = || Error::limit("unpacked bytes", MAX_UNPACKED).in_file(&contents.name);
-        let allowed = MAX_UNPACKED - self.unpacked;
-        let packed = self
-            .zip
-            .by_name(member)
-            .map_err(|error| unreadable(&error))?;
-        if packed.size() > allowed {
-            return Err(too_large());
+    /// Hands a member in XML or HTML to `read`, a stretch at a time.
+    pub fn read(
+        &mut self,
+        member: &str,
+        format: Format,
+        mut read: impl FnMut(Stretch) -> Result<()>,
+    ) -> Result<()> {
+        let (name, kind, max_bytes) = (&self.name, self.kind, self.max_bytes_at_once);
+        let unreadable = |cause: &dyn Display| damaged(name, kind, format!("{member}: {cause}"));
+        let explained = |error: Error| match error.kind() {
+            ErrorKind::Io => unreadable(&error.message()),
+            _ => error,
+        };
+        let within_limit = |bytes: u64| match bytes > MAX_UNPACKED as u64 {
+            true => Err(Error::limit("unpacked bytes", MAX_UNPACKED).in_file(name)),
+            false => Ok(()),
+        };
+        let packed = self.zip.by_name(member).map_err(|it| unreadable(&it))?;
+        within_limit(packed.size().saturating_add(self.unpacked as u64))?;
+        let source = Source::reader(&format!("{name}/{member}"), packed);
+        let mut pieces = source.open().map_err(explained)?.max_bytes(max_bytes);
+        let encoding = declared::encoding(pieces.head(), format, None)?;
+        while let Some(piece) = pieces
+            .next_piece(encoding, before_last_tag)
+            .map_err(explained)?
+        {
+            // The size that it states may be false.
+            self.unpacked += piece.text.raw().len();
+            within_limit(self.unpacked as u64)?;
+            read(Stretch {
+                text: &piece.text,
+                lines_before: piece.start.lines,
+                is_last: piece.is_last,
+                max_bytes,
+            })?;
         }
-        // The size that it states may be false.
-        let mut bytes = Vec::new();
-        let read = packed.take(allowed + 1).read_to_end(&mut bytes);
-        if read.map_err(|error| unreadable(&error))? as u64 > allowed {
-            return Err(too_large());
-        }
-        self.unpacked += bytes.len() as u64;
-        let name = format!("{}/{member}", contents.name);
-        declared::decode(Contents { name, bytes }, format, None)
+        Ok(())
     }
 
+    /// A member that describes the others, as a whole.
     pub fn xml(&mut self, member: &str) -> Result<Tree> {
-        parse_xml(&self.text(member, Format::Xml)?)
+        let (mut parser, mut whole) = (XmlParser::default(), Tree::default());
+        self.read(member, Format::Xml, |stretch| {
+            parser.parse(stretch, |_, _| false).map(|tree| whole = tree)
+        })?;
+        Ok(whole)
     }
 }
 
-fn damaged(contents: &Contents, kind: &str, cause: impl std::fmt::Display) -> Error {
-    Error::syntax(format!("this is not {kind}, or it is damaged: {cause}")).in_file(&contents.name)
+fn damaged(file: &str, kind: &str, cause: impl Display) -> Error {
+    Error::syntax(format!("this is not {kind}, or it is damaged: {cause}")).in_file(file)
 }
 
 /// The member that a relative address in the member `from` leads to.

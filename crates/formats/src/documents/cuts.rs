@@ -1,22 +1,37 @@
 //! Where a long file may be cut, so that it is read a piece at a time.
 
-use crate::Format;
+use super::{Carried, DocumentOptions, json, subtitles};
+use crate::{Format, markup::before_last_tag, pairs::before_last_entry};
 
-/// Gives the last byte of a text at which a piece may end.
-pub(super) type Cut = fn(&str) -> Option<usize>;
-
-/// How a format is cut, unless it can only be read whole. Tables and JSON are cut only to keep
-/// within a budget, since their layout is told from all that is read at once.
-pub(super) fn of(format: Format, has_budget: bool, is_in_array: bool) -> Option<Cut> {
-    Some(match format {
-        Format::Text => after_paragraph,
-        Format::Lines | Format::Tokens | Format::Tagged | Format::Vrt | Format::Jsonl => after_line,
-        Format::Conllu => after_sentence,
-        Format::Csv if has_budget => after_row,
-        Format::Json if has_budget && is_in_array => |text| after_record(text, 1),
-        Format::Json if has_budget => |text| after_record(text, 0),
-        _ => return None,
-    })
+/// The last byte of some text at which a piece may end.
+///
+/// Tables, JSON and Markdown are cut only to keep within a budget, since their layout or their
+/// links are told from all that is read at once.
+pub(super) fn last(
+    text: &str,
+    format: Format,
+    options: &DocumentOptions,
+    carried: &Carried,
+) -> Option<usize> {
+    let has_budget = options.max_bytes_at_once.is_some();
+    match format {
+        Format::Text => after_paragraph(text),
+        Format::Lines | Format::Tokens | Format::Tagged | Format::Vrt | Format::Jsonl => {
+            after_line(text)
+        }
+        Format::Conllu => after_sentence(text),
+        Format::Xml | Format::Tmx | Format::Xliff => before_last_tag(text),
+        Format::Html => text.rfind('<'),
+        Format::Po => before_last_entry(text),
+        Format::Subtitles => subtitles::before_last_cue(text),
+        Format::Csv if has_budget => after_row(text),
+        Format::Json if has_budget => {
+            json::after_last_record(text, carried.json_opening, options.field())
+        }
+        #[cfg(feature = "markdown")]
+        Format::Markdown if has_budget => super::markdown::before_last_block(text),
+        _ => None,
+    }
 }
 
 fn after_line(text: &str) -> Option<usize> {
@@ -24,7 +39,7 @@ fn after_line(text: &str) -> Option<usize> {
 }
 
 /// Each whole line and the byte after it, from the last to the first.
-fn lines_backwards(text: &str) -> impl Iterator<Item = (&str, usize)> + Clone {
+pub(super) fn lines_backwards(text: &str) -> impl Iterator<Item = (&str, usize)> + Clone {
     let mut end = after_line(text).unwrap_or(0);
     text[..end].split_inclusive('\n').rev().map(move |line| {
         end -= line.len();
@@ -59,33 +74,6 @@ fn after_row(text: &str) -> Option<usize> {
             b'"' if is_quoted || may_open => (is_quoted, may_open) = (!is_quoted, true),
             b'\n' if !is_quoted => (last, may_open) = (Some(at + 1), true),
             _ => may_open = matches!(byte, b',' | b';' | b'\t'),
-        }
-    }
-    last
-}
-
-/// After a comma of an outermost array, or a line end between values. The text begins `depth`
-/// brackets deep.
-fn after_record(text: &str, mut depth: usize) -> Option<usize> {
-    let (mut last, mut is_in_array, mut is_in_string) = (None, depth > 0, false);
-    let mut bytes = text.bytes().enumerate();
-    while let Some((at, byte)) = bytes.next() {
-        match byte {
-            b'\\' if is_in_string => _ = bytes.next(),
-            b'"' => is_in_string = !is_in_string,
-            _ if is_in_string => {}
-            b'[' | b'{' => {
-                is_in_array = if depth == 0 {
-                    byte == b'['
-                } else {
-                    is_in_array
-                };
-                depth += 1;
-            }
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            b',' if depth == 1 && is_in_array => last = Some(at + 1),
-            b'\n' if depth == 0 => last = Some(at + 1),
-            _ => {}
         }
     }
     last

@@ -1,16 +1,15 @@
 //! Word's files, as ECMA-376 specifies WordprocessingML. They have no lines, so a paragraph's
 //! number stands for one.
 
-use lexometry_base::Contents;
-
 use super::{
     File,
     archive::{Archive, resolve},
+    binary::Binary,
     flow::Flow,
 };
 use crate::{
-    Result, SkipReason,
-    markup::{Node, Tree},
+    Error, Format, Result, SkipReason,
+    markup::{Node, Tree, XmlParser},
 };
 
 /// The document's properties that become attributes, and the names that they get.
@@ -20,42 +19,55 @@ const PROPERTIES: [(&str, &str); 3] = [
     ("created", "date"),
 ];
 
-pub(super) fn read(file: &mut File, contents: &Contents) -> Result<()> {
-    let mut archive = Archive::open(contents, "a DOCX file")?;
+/// A long part may be cut after one of these.
+const ENDS: [&str; 5] = ["p", "tbl", "tr", "footnote", "endnote"];
+
+pub(super) fn read(file: &mut File, binary: Binary) -> Result<()> {
+    let mut archive = Archive::open(file, binary, "a DOCX file")?;
     let package = Relations::of(&mut archive, "")?;
     let main = package.targets("officeDocument").next();
     let main = main.unwrap_or("word/document.xml");
-    let mut parts = vec![archive.xml(main)?];
-    if parts[0].root().child("document").is_none() {
-        return Err(archive.fault("it holds no Word document"));
-    }
     let relations = Relations::of(&mut archive, main)?;
-    for kind in ["footnotes", "endnotes"] {
-        parts.extend(relations.part(&mut archive, kind)?);
-    }
-    if let Some(properties) = package.part(&mut archive, "core-properties")? {
-        for (element, name) in PROPERTIES {
-            let value = properties
-                .root()
-                .find_all(element)
-                .next()
-                .map(Node::content);
-            file.document()
-                .set_attribute(name, &value.unwrap_or_default());
-        }
+    let properties = package.part(&archive, "core-properties");
+    let mut properties = properties.map(|part| archive.xml(part)).transpose()?;
+    let notes = ["footnotes", "endnotes"].map(|kind| relations.part(&archive, kind));
+    let mut paragraphs = 0;
+    for part in [main].into_iter().chain(notes.into_iter().flatten()) {
+        let mut parser = XmlParser::default();
+        archive.read(part, Format::Xml, |stretch| {
+            let tree = parser.parse(stretch, |element, _| ENDS.contains(&element.name()))?;
+            if part == main && stretch.is_last && tree.root().child("document").is_none() {
+                let problem =
+                    "this is not a DOCX file, or it is damaged: it holds no Word document";
+                return Err(Error::syntax(problem).in_file(file.text.name()));
+            }
+            if let Some(properties) = properties.take() {
+                describe(file, &properties);
+            }
+            let mut flow = Flow::new(file);
+            read_children(&mut flow, tree.root(), &mut paragraphs);
+            flow.end_paragraph();
+            Ok(())
+        })?;
     }
     for kind in ["header", "footer", "comments"] {
         relations
             .targets(kind)
             .for_each(|part| file.skip_part(SkipReason::Apparatus, part));
     }
-    let mut flow = Flow::new(file);
-    let mut paragraphs = 0;
-    for part in &parts {
-        read_children(&mut flow, part.root(), &mut paragraphs);
-    }
-    flow.end_paragraph();
     Ok(())
+}
+
+fn describe(file: &mut File, properties: &Tree) {
+    for (element, name) in PROPERTIES {
+        let value = properties
+            .root()
+            .find_all(element)
+            .next()
+            .map(Node::content);
+        file.document()
+            .set_attribute(name, &value.unwrap_or_default());
+    }
 }
 
 /// The kind and the name of each part that one part refers to.
@@ -80,14 +92,13 @@ impl Relations {
         Ok(Self(relations.collect()))
     }
 
-    fn targets(&self, kind: &str) -> impl Iterator<Item = &str> {
+    fn targets<'a>(&'a self, kind: &str) -> impl Iterator<Item = &'a str> {
         let of_kind = self.0.iter().filter(move |(known, _)| known == kind);
         of_kind.map(|(_, target)| target.as_str())
     }
 
-    fn part(&self, archive: &mut Archive, kind: &str) -> Result<Option<Tree>> {
-        let found = self.targets(kind).find(|target| archive.has(target));
-        found.map(|target| archive.xml(target)).transpose()
+    fn part(&self, archive: &Archive, kind: &str) -> Option<&str> {
+        self.targets(kind).find(|target| archive.has(target))
     }
 }
 

@@ -2,13 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use lexometry_base::Contents;
-
 use super::{
     File,
     archive::{Archive, resolve},
+    binary::Binary,
     flow::Flow,
-    html::read_page,
+    html::{ends_paragraph, read_page},
 };
 use crate::{
     Error, Format, Result, SkipReason,
@@ -24,8 +23,8 @@ const METADATA: [(&str, &str); 4] = [
 ];
 const ENCRYPTION: &str = "META-INF/encryption.xml";
 
-pub(super) fn read(file: &mut File, contents: &Contents) -> Result<()> {
-    let mut archive = Archive::open(contents, "an EPUB book")?;
+pub(super) fn read(file: &mut File, binary: Binary) -> Result<()> {
+    let mut archive = Archive::open(file, binary, "an EPUB book")?;
     let package_name = package_name(&mut archive)?;
     let package = archive.xml(&package_name)?;
     let encrypted = encrypted_members(&mut archive)?;
@@ -34,12 +33,13 @@ pub(super) fn read(file: &mut File, contents: &Contents) -> Result<()> {
         let name = resolve(&package_name, item.attribute("href").unwrap_or_default());
         if encrypted.contains(&name) {
             let problem = "this book is encrypted (DRM), so its text cannot be read";
-            return Err(Error::syntax(problem).in_file(&contents.name));
-        } else if is_page(item) {
-            let page = HtmlParser::parse(&archive.text(&name, Format::Html)?, true)?;
-            pages.push((name, page));
-        } else {
+            return Err(Error::syntax(problem).in_file(file.text.name()));
+        } else if !is_page(item) {
             file.skip_part(SkipReason::Apparatus, &name);
+        } else if archive.has(&name) {
+            pages.push(name);
+        } else {
+            return Err(archive.fault(format!("it lacks the page {name}")));
         }
     }
 
@@ -48,9 +48,14 @@ pub(super) fn read(file: &mut File, contents: &Contents) -> Result<()> {
         file.document()
             .set_attribute(name, &value.unwrap_or_default());
     }
-    for (name, page) in &pages {
+    for name in &pages {
         file.document().set_attribute("part", name);
-        read_page(&mut Flow::new(file), page.root());
+        let mut parser = HtmlParser::new(true);
+        archive.read(name, Format::Html, |stretch| {
+            let page = parser.parse(stretch, ends_paragraph)?;
+            read_page(&mut Flow::new(file), page.root());
+            Ok(())
+        })?;
     }
     Ok(())
 }

@@ -1,9 +1,15 @@
 //! One file on its way into a sink.
 
+use std::collections::HashSet;
+
 use lexometry_base::{Error, Offset, Piece, Result, Text};
 
 use super::{DocumentOptions, conllu, vrt};
-use crate::{Sink, SkipReason};
+use crate::{
+    Sink, SkipReason,
+    markup::{Stretch, XmlParser},
+    pairs::MemoryReader,
+};
 
 const LINES_BETWEEN_REPORTS: usize = 1 << 14;
 
@@ -17,14 +23,23 @@ pub(super) struct Carried {
     pub is_after_blank_line: bool,
     /// The lines of a table down to its header.
     pub header: String,
-    /// Whether the records of a JSON array go on.
-    pub is_in_array: bool,
+    /// What opens the JSON array whose records go on, if there is one.
+    pub json_opening: &'static str,
+    pub is_vtt: bool,
+    /// Whether the last document of marked-up text has ended, so that more text needs a new one.
+    pub is_between_documents: bool,
+    /// The names of the attributes of TEI's tokens.
+    pub layers: HashSet<String>,
+    pub xml: XmlParser,
+    #[cfg(feature = "html")]
+    pub html: Option<crate::markup::HtmlParser>,
+    pub memory: MemoryReader,
     pub conllu: conllu::Carried,
     pub vrt: vrt::Carried,
 }
 
 pub(super) struct File<'a> {
-    /// All of the file, or a piece of it that has whole lines.
+    /// All of the file, or a piece of it.
     pub text: &'a Text,
     pub start: Offset,
     pub is_last: bool,
@@ -50,6 +65,16 @@ impl<'a> File<'a> {
             sink,
             attributes,
             options,
+        }
+    }
+
+    /// Its text, as the parsers take it.
+    pub fn stretch(&self) -> Stretch<'a> {
+        Stretch {
+            text: self.text,
+            lines_before: self.start.lines,
+            is_last: self.is_last,
+            max_bytes: self.options.max_bytes(),
         }
     }
 

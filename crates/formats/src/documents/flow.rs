@@ -6,7 +6,10 @@ use super::{
     File,
     paragraph::{Edge, Paragraph, Word},
 };
-use crate::{SkipReason, markup::line_breaks};
+use crate::{
+    SkipReason,
+    markup::{Node, line_breaks},
+};
 
 /// Takes text and the elements around it, and reports a segment for each paragraph. Names and
 /// attributes are borrowed from the markup, `'t`.
@@ -21,8 +24,6 @@ pub(super) struct Flow<'f, 'a, 't> {
     is_unbroken: bool,
     /// Whether the next text continues the last word.
     is_joining: bool,
-    /// Whether the last document has ended, so that more text needs a new one.
-    is_between_documents: bool,
 }
 
 impl<'f, 'a, 't> Flow<'f, 'a, 't> {
@@ -34,7 +35,6 @@ impl<'f, 'a, 't> Flow<'f, 'a, 't> {
             asides: Vec::new(),
             is_unbroken: false,
             is_joining: false,
-            is_between_documents: false,
         }
     }
 
@@ -105,6 +105,25 @@ impl<'f, 'a, 't> Flow<'f, 'a, 't> {
         self.add_edge(name, None);
     }
 
+    /// Opens an element under `name`, unless an earlier part of the file has.
+    pub fn enter(
+        &mut self,
+        element: Node,
+        name: &'t str,
+        attributes: impl IntoIterator<Item = (&'t str, &'t str)>,
+    ) {
+        if !element.is_continued() {
+            self.open(name, attributes);
+        }
+    }
+
+    /// Closes it, unless a later part will.
+    pub fn leave(&mut self, element: Node, name: &'t str) {
+        if !element.goes_on() {
+            self.close(name);
+        }
+    }
+
     fn add_edge(&mut self, name: &'t str, attributes: Option<Vec<(&'t str, &'t str)>>) {
         self.paragraph.edges.push(Edge {
             byte: self.paragraph.text.len(),
@@ -156,7 +175,7 @@ impl<'f, 'a, 't> Flow<'f, 'a, 't> {
         let paragraphs = [mem::take(&mut self.paragraph)].into_iter();
         for paragraph in paragraphs.chain(self.asides.drain(..)) {
             if !paragraph.text.is_empty() {
-                match mem::take(&mut self.is_between_documents) {
+                match mem::take(&mut self.file.carried.is_between_documents) {
                     true => self.file.start_document(None),
                     false => self.file.document(),
                 };
@@ -165,17 +184,19 @@ impl<'f, 'a, 't> Flow<'f, 'a, 't> {
         }
     }
 
-    /// Makes a document of the paragraphs that `read` adds.
-    pub fn document(&mut self, id: Option<&str>, read: impl FnOnce(&mut Self)) {
+    /// Makes a document of the paragraphs that `read` adds from an element.
+    pub fn document(&mut self, element: Node, read: impl FnOnce(&mut Self)) {
         if self.is_unbroken {
             return read(self);
         }
         self.end_paragraph();
-        self.file.start_document(id);
-        self.is_between_documents = false;
+        if !element.is_continued() {
+            self.file.start_document(element.attribute("id"));
+        }
+        self.file.carried.is_between_documents = false;
         read(self);
         self.end_paragraph();
-        self.is_between_documents = true;
+        self.file.carried.is_between_documents = !element.goes_on();
     }
 
     /// Counts something on a line that is left out.

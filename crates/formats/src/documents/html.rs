@@ -7,11 +7,19 @@ use crate::{
 };
 
 pub(super) fn read(file: &mut File) -> Result<()> {
-    let page = HtmlParser::parse(file.text, file.text.extension() == "xhtml")?;
+    let stretch = file.stretch();
+    let is_xhtml = file.text.extension() == "xhtml" || file.text.as_str().starts_with("<?xml");
+    let parser = file
+        .carried
+        .html
+        .get_or_insert_with(|| HtmlParser::new(is_xhtml));
+    let page = parser.parse(stretch, ends_paragraph)?;
     let head = page.root().find_all("head").next();
     let title = head.and_then(|head| head.child("title"));
-    let title_text = title.map(Node::content).unwrap_or_default();
-    file.document().set_attribute("title", &title_text);
+    if title.is_some() || file.start.bytes == 0 {
+        let text = title.map(Node::content).unwrap_or_default();
+        file.document().set_attribute("title", &text);
+    }
     let mut flow = Flow::new(file);
     if let Some(title) = title {
         read_block(&mut flow, title);
@@ -24,6 +32,10 @@ pub(super) fn read(file: &mut File) -> Result<()> {
 pub(super) fn read_page<'t>(flow: &mut Flow<'_, '_, 't>, root: Node<'t>) {
     read_children(flow, root);
     flow.end_paragraph();
+}
+
+pub(super) fn ends_paragraph(element: Node, _is_beside_text: bool) -> bool {
+    matches!(role(element), Role::Block | Role::CodeBlock)
 }
 
 enum Role {
@@ -141,7 +153,7 @@ fn read_block<'t>(flow: &mut Flow<'_, '_, 't>, element: Node<'t>) {
 
 /// Elements without content, and attributes that are for the browser alone, are not kept.
 fn read_as<'t>(flow: &mut Flow<'_, '_, 't>, element: Node<'t>, name: &'t str) {
-    if element.children().next().is_none() {
+    if element.children().next().is_none() && !element.is_continued() {
         return;
     }
     let describes = |&(key, _): &(&str, &str)| {
@@ -150,7 +162,7 @@ fn read_as<'t>(flow: &mut Flow<'_, '_, 't>, element: Node<'t>, name: &'t str) {
                 .iter()
                 .any(|start| key.starts_with(start))
     };
-    flow.open(name, element.attributes().filter(describes));
+    flow.enter(element, name, element.attributes().filter(describes));
     read_children(flow, element);
-    flow.close(name);
+    flow.leave(element, name);
 }

@@ -1,11 +1,15 @@
 //! JSON and JSON Lines: a document a record.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, mem};
 
 use serde_json::{Map, Value, value::RawValue};
 
 use super::{File, records::Record};
 use crate::{Error, Result, markup::LineCounter};
+
+/// What is put before a piece that begins inside an array, and inside an object's array.
+const ARRAY: &str = "[";
+const WRAPPED_ARRAY: &str = r#"{"":["#;
 
 pub(super) fn read_lines(file: &mut File, field: &str) -> Result<()> {
     for line in file.lines() {
@@ -56,17 +60,56 @@ pub(super) fn read(file: &mut File, field: &str) -> Result<()> {
     Ok(())
 }
 
-/// A piece of a long array, with the brackets that make it an array of its own.
+/// A piece of a long array, with the brackets that make it a value of its own.
 fn closed<'a>(file: &mut File<'a>) -> Cow<'a, str> {
-    let json = file.text.as_str();
-    let unfinished = json.strip_suffix(',').filter(|_| !file.is_last);
-    let is_continued = std::mem::replace(&mut file.carried.is_in_array, unfinished.is_some());
-    let opening = if is_continued { "[" } else { "" };
-    match unfinished {
-        Some(records) => format!("{opening}{records}]").into(),
-        None if is_continued => format!("[{json}").into(),
-        None => json.into(),
+    let (json, opening) = (file.text.as_str(), file.carried.json_opening);
+    let cut = (!file.is_last).then(|| last_cut(json, opening)).flatten();
+    file.carried.json_opening = cut.map_or("", |(_, next_opening)| next_opening);
+    match (opening, file.carried.json_opening) {
+        ("", "") => json.into(),
+        (_, "") => format!("{opening}{json}").into(),
+        (_, ARRAY) => format!("{opening}{}]", json.trim_end_matches(',')).into(),
+        _ => format!("{opening}{}]}}", json.trim_end_matches(',')).into(),
     }
+}
+
+/// Where a piece that follows `opening` may end. An object is cut only if it is no record itself.
+pub(super) fn after_last_record(json: &str, opening: &str, field: &str) -> Option<usize> {
+    let (end, next_opening) = last_cut(json, opening)?;
+    if opening.is_empty() && next_opening == WRAPPED_ARRAY {
+        let object = format!("{}]}}", json[..end - 1].trim_start_matches('\u{feff}'));
+        let value = serde_json::from_str(&object).ok()?;
+        return (records_in(value, field).len() > 1).then_some(end);
+    }
+    Some(end)
+}
+
+/// The byte after a comma of an outermost array or a line end between values, and failing those
+/// after one between objects in an array inside an object. With it comes the opening of the rest.
+fn last_cut(json: &str, opening: &str) -> Option<(usize, &'static str)> {
+    let mut brackets: Vec<u8> = opening
+        .bytes()
+        .filter(|byte| b"[{".contains(byte))
+        .collect();
+    let (mut last, mut last_wrapped) = (None, None);
+    let (mut is_in_string, mut is_after_object) = (false, false);
+    let mut bytes = json.bytes().enumerate();
+    while let Some((at, byte)) = bytes.next() {
+        match byte {
+            b'\\' if is_in_string => _ = bytes.next(),
+            b'"' => is_in_string = !is_in_string,
+            _ if is_in_string => {}
+            b'[' | b'{' => brackets.push(byte),
+            b']' | b'}' => is_after_object = brackets.pop() == Some(b'{'),
+            b',' if brackets == b"[" => last = Some((at + 1, ARRAY)),
+            b',' if brackets == b"{[" && mem::take(&mut is_after_object) => {
+                last_wrapped = Some((at + 1, WRAPPED_ARRAY));
+            }
+            b'\n' if brackets.is_empty() => last = Some((at + 1, "")),
+            _ => {}
+        }
+    }
+    last.or(last_wrapped)
 }
 
 fn is_one_object_a_line(json: &str) -> bool {

@@ -5,7 +5,11 @@ use std::{cell::Cell, fmt};
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, html::write_html_fmt};
 
-use super::{File, flow::Flow, html::read_page};
+use super::{
+    File,
+    flow::Flow,
+    html::{ends_paragraph, read_page},
+};
 use crate::{
     Result,
     markup::{HtmlParser, LineCounter},
@@ -18,28 +22,54 @@ const EXTENSIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_GFM)
     .union(Options::ENABLE_HEADING_ATTRIBUTES);
 
+/// Where a piece may end: before a block that follows a blank line, outside code.
+pub(super) fn before_last_block(text: &str) -> Option<usize> {
+    let (mut last, mut fence, mut is_after_blank) = (None, None, false);
+    for (start, line) in lexometry_base::lines(text) {
+        if fence.is_none() && is_after_blank && line.starts_with(|c: char| !c.is_whitespace()) {
+            last = Some(start);
+        }
+        let marks = |mark| {
+            line.trim_start()
+                .split(|c| c != mark)
+                .next()
+                .filter(|it| it.len() >= 3)
+        };
+        fence = match (fence, marks('`').or(marks('~'))) {
+            (None, opening) => opening,
+            (Some(opening), Some(closing)) if closing.starts_with(opening) => None,
+            (open, _) => open,
+        };
+        is_after_blank = line.trim().is_empty();
+    }
+    last
+}
+
 pub(super) fn read(file: &mut File) -> Result<()> {
-    let text = file.text;
-    let (front_matter, body) = split_front_matter(text.as_str());
+    let (text, stretch) = (file.text, file.stretch());
+    let (front_matter, body) = match file.start.bytes {
+        0 => split_front_matter(text.as_str()),
+        _ => ("", text.as_str()),
+    };
     let body_start = text.as_str().len() - body.len();
     let mut lines = LineCounter::new(text.as_str());
     let line = Cell::new(1);
     let events = Parser::new_ext(body, EXTENSIONS).into_offset_iter();
     let events = events.filter_map(|(event, bytes)| {
         if !matches!(event, Event::End(_)) {
-            line.set(lines.line_at(body_start + bytes.start));
+            line.set(stretch.lines_before + lines.line_at(body_start + bytes.start));
         }
         without_footnote_numbers(event)
     });
     let mut page = Page {
-        parser: HtmlParser::new(false),
+        parser: file
+            .carried
+            .html
+            .get_or_insert_with(|| HtmlParser::new(false)),
         line: &line,
     };
     write_html_fmt(&mut page, events).map_err(|error| text.error(line.get(), error))?;
-    let page = page
-        .parser
-        .finish()
-        .map_err(|error| error.in_file(text.name()))?;
+    let page = page.parser.take_finished(stretch, ends_paragraph)?;
 
     for (key, value) in front_matter.lines().filter_map(field) {
         file.document().set_attribute(key, value);
@@ -91,7 +121,7 @@ fn without_footnote_numbers(event: Event) -> Option<Event> {
 
 /// Hands each piece of HTML to the parser as it is rendered, with its line in the Markdown.
 struct Page<'a> {
-    parser: HtmlParser,
+    parser: &'a mut HtmlParser,
     line: &'a Cell<usize>,
 }
 

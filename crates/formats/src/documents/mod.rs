@@ -2,6 +2,8 @@
 
 #[cfg(any(feature = "docx", feature = "epub"))]
 mod archive;
+#[cfg(any(feature = "docx", feature = "epub", feature = "parquet"))]
+mod binary;
 mod conllu;
 mod cuts;
 #[cfg(feature = "docx")]
@@ -27,12 +29,8 @@ mod tei;
 mod vrt;
 mod xml;
 
-use std::path::{Path, PathBuf};
-
 use file::{Carried, File};
-use lexometry_base::{
-    Contents, Encoding, Error, Monitor, Piece, Result, Source, Text, table::Quoting,
-};
+use lexometry_base::{Encoding, Error, Monitor, Result, Source, table::Quoting};
 use lexometry_language::Language;
 pub use lines::Tagged;
 pub use prose::read_prose;
@@ -63,11 +61,21 @@ pub struct DocumentOptions {
     pub max_bytes_at_once: Option<usize>,
 }
 
+impl DocumentOptions {
+    fn field(&self) -> &str {
+        self.text_field.as_deref().unwrap_or("text")
+    }
+
+    fn max_bytes(&self) -> usize {
+        self.max_bytes_at_once.unwrap_or(usize::MAX)
+    }
+}
+
 /// Reports one file's documents to `sink`, with `attributes` and `file` on every segment. An empty
 /// file is one empty document.
 ///
-/// Prose, the line formats, CoNLL-U, VRT and Parquet are read a few megabytes at a time. So are
-/// tables and JSON, given [`max_bytes_at_once`](DocumentOptions::max_bytes_at_once).
+/// A file is read a few megabytes at a time. Tables, JSON and Markdown are read whole, unless
+/// [`max_bytes_at_once`](DocumentOptions::max_bytes_at_once) is given.
 ///
 /// # Errors
 /// Besides faults in the file, if the format needs a cargo feature that is off.
@@ -78,43 +86,29 @@ pub fn read_documents(
     options: &DocumentOptions,
     sink: &mut dyn Sink,
 ) -> Result<()> {
-    let path = source.file().map(Path::to_owned);
-    let size = path
-        .as_ref()
-        .and_then(|it| it.metadata().ok())
-        .map_or(0, |it| it.len() as usize);
-    let mut pieces = source
-        .open()?
-        .max_bytes(options.max_bytes_at_once.unwrap_or(usize::MAX));
     let mut carried = Carried::default();
-    let mut read = |mut piece: Piece, binary, carried: &mut Carried| {
+    if matches!(format, Format::Docx | Format::Epub | Format::Parquet) {
+        let no_text = lexometry_base::Text::new(source.name(), "").into();
+        let mut file = File::new(&no_text, attributes, options, sink, &mut carried);
+        read_binary(&mut file, format, source)?;
+        file.document();
+        return Ok(());
+    }
+    let metadata = source.file().and_then(|path| path.metadata().ok());
+    let size = metadata.map_or(0, |it| it.len() as usize);
+    let mut pieces = source.open()?.max_bytes(options.max_bytes());
+    let encoding = declared::encoding(pieces.head(), format, options.encoding)?;
+    while let Some(mut piece) =
+        pieces.next_piece(encoding, |text| cuts::last(text, format, options, &carried))?
+    {
+        let done = piece.start.bytes + piece.text.raw().len();
+        carried.size = done.max(size);
         piece.text = piece.text.with_quoting(options.quoting);
-        let mut file = File::new(&piece, attributes, options, sink, carried);
-        read_file(&mut file, format, binary)?;
+        let mut file = File::new(&piece, attributes, options, sink, &mut carried);
+        read_text(&mut file, format)?;
         if piece.is_last {
             file.document();
         }
-        Ok(())
-    };
-    if matches!(format, Format::Docx | Format::Epub | Format::Parquet) {
-        let text = Text::new(&pieces.head().name, "");
-        let is_plain = |path: &PathBuf| format == Format::Parquet && is_parquet(path);
-        let binary = match path.filter(|path| !pieces.is_short() && is_plain(path)) {
-            Some(path) => Binary::File(path),
-            None => Binary::Bytes(pieces.into_contents()?),
-        };
-        return read(text.into(), Some(binary), &mut carried);
-    }
-    let cut = |it: &Carried| cuts::of(format, options.max_bytes_at_once.is_some(), it.is_in_array);
-    if cut(&carried).is_none() {
-        let text = declared::decode(pieces.into_contents()?, format, options.encoding)?;
-        return read(text.into(), None, &mut carried);
-    }
-    let encoding = declared::encoding(pieces.head(), format, options.encoding)?;
-    while let Some(piece) = pieces.next_piece(encoding, |text| cut(&carried)?(text))? {
-        let done = piece.start.bytes + piece.text.raw().len();
-        carried.size = done.max(size);
-        read(piece, None, &mut carried)?;
         if done > 1 << 20 {
             options.progress.report("reading", done, carried.size)?;
         }
@@ -122,54 +116,47 @@ pub fn read_documents(
     Ok(())
 }
 
-/// A file in a format that is not text.
-#[cfg_attr(not(feature = "parquet"), allow(dead_code))]
-enum Binary {
-    Bytes(Contents),
-    /// A large one, whose parts are read as they are needed.
-    File(PathBuf),
-}
-
-/// Whether a path is that of a regular file that begins as Parquet does, and so is not packed.
-fn is_parquet(path: &Path) -> bool {
-    let mut start = [0; 4];
-    let read = |mut file: std::fs::File| std::io::Read::read_exact(&mut file, &mut start);
-    path.is_file() && std::fs::File::open(path).and_then(read).is_ok() && start == *b"PAR1"
-}
-
-/// `binary` has the bytes of a format that is not text.
-fn read_file(file: &mut File, format: Format, binary: Option<Binary>) -> Result<()> {
-    let options = file.options;
-    let field = options.text_field.as_deref().unwrap_or("text");
+fn read_text(file: &mut File, format: Format) -> Result<()> {
+    let (options, field) = (file.options, file.options.field());
     if let Some(layout) = format.bitext_layout() {
         return side::read(file, layout);
     }
-    match (format, binary) {
-        (Format::Text, _) => {
+    match format {
+        Format::Text => {
             prose::read_piece(file.text.raw(), file.start, true, file.document());
             Ok(())
         }
-        (Format::Lines | Format::Tokens | Format::Tagged, _) => {
+        Format::Lines | Format::Tokens | Format::Tagged => {
             lines::read(file, format, options.line_for_line)
         }
-        (Format::Conllu, _) => conllu::read(file),
-        (Format::Vrt, _) => vrt::read(file, options.columns.as_deref()),
-        (Format::Xml, _) => xml::read(file),
-        (Format::Jsonl, _) => json::read_lines(file, field),
-        (Format::Json, _) => json::read(file, field),
-        (Format::Csv, _) => records::read_table(file, field),
-        (Format::Subtitles, _) => subtitles::read(file),
+        Format::Conllu => conllu::read(file),
+        Format::Vrt => vrt::read(file, options.columns.as_deref()),
+        Format::Xml => xml::read(file),
+        Format::Jsonl => json::read_lines(file, field),
+        Format::Json => json::read(file, field),
+        Format::Csv => records::read_table(file, field),
+        Format::Subtitles => subtitles::read(file),
         #[cfg(feature = "html")]
-        (Format::Html, _) => html::read(file),
+        Format::Html => html::read(file),
         #[cfg(feature = "markdown")]
-        (Format::Markdown, _) => markdown::read(file),
-        #[cfg(feature = "docx")]
-        (Format::Docx, Some(Binary::Bytes(contents))) => docx::read(file, &contents),
-        #[cfg(feature = "epub")]
-        (Format::Epub, Some(Binary::Bytes(contents))) => epub::read(file, &contents),
-        #[cfg(feature = "parquet")]
-        (Format::Parquet, Some(binary)) => parquet::read(file, binary, field),
-        // Each of those features is named after its format.
-        _ => Err(Error::needs_feature("this file", format.name()).in_file(file.text.name())),
+        Format::Markdown => markdown::read(file),
+        _ => Err(lacks_feature(format, file.text.name())),
     }
+}
+
+fn read_binary(file: &mut File, format: Format, source: Source) -> Result<()> {
+    match (format, source) {
+        #[cfg(feature = "docx")]
+        (Format::Docx, source) => docx::read(file, binary::Binary::open(source)?),
+        #[cfg(feature = "epub")]
+        (Format::Epub, source) => epub::read(file, binary::Binary::open(source)?),
+        #[cfg(feature = "parquet")]
+        (Format::Parquet, source) => parquet::read(file, binary::Binary::open(source)?),
+        _ => Err(lacks_feature(format, file.text.name())),
+    }
+}
+
+/// Each feature is named after its format.
+fn lacks_feature(format: Format, file: &str) -> Error {
+    Error::needs_feature("this file", format.name()).in_file(file)
 }

@@ -9,7 +9,7 @@ use parquet::{
 };
 use serde_json::{Map, Value};
 
-use super::{Binary, File, json};
+use super::{File, binary::Binary, json};
 use crate::{Error, Result};
 
 /// The rows of any file may take so many bytes once they are unpacked.
@@ -18,19 +18,14 @@ const MAX_UNPACKED: i64 = 16 << 30;
 /// Beyond that, they may grow by this factor.
 const MAX_GROWTH: i64 = 200;
 
-pub(super) fn read(file: &mut File, binary: Binary, field: &str) -> Result<()> {
-    match binary {
-        Binary::File(path) => read_rows(
-            file,
-            std::fs::File::open(&path).map_err(Error::io(path))?,
-            field,
-        ),
-        Binary::Bytes(contents) if contents.bytes.starts_with(b"PAR1") => {
-            read_rows(file, bytes::Bytes::from(contents.bytes), field)
-        }
-        Binary::Bytes(contents) => {
-            Err(contents.not_a("a Parquet file", "it does not begin with `PAR1`"))
-        }
+pub(super) fn read(file: &mut File, binary: Binary) -> Result<()> {
+    let (head, field) = (binary.head, file.options.field());
+    if !head.bytes.starts_with(b"PAR1") {
+        return Err(head.not_a("a Parquet file", "it does not begin with `PAR1`"));
+    }
+    match binary.file {
+        Some(stored) => read_rows(file, stored, field),
+        None => read_rows(file, bytes::Bytes::from(head.bytes), field),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use html_escape::decode_html_entities;
 
-use super::{File, flow::Flow};
+use super::{File, cuts::lines_backwards, flow::Flow};
 use crate::{Result, SkipReason};
 
 /// A line's number and its text.
@@ -13,13 +13,24 @@ const TAGS: [&str; 11] = [
     "b", "br", "c", "font", "i", "lang", "rt", "ruby", "s", "u", "v",
 ];
 
+/// Where a piece may end.
+pub(super) fn before_last_cue(text: &str) -> Option<usize> {
+    let lines = || lines_backwards(text).map(|(line, end)| (line.trim(), end));
+    let mut threes = lines().zip(lines().skip(1)).zip(lines().skip(2));
+    threes.find_map(|(((line, _), (label, label_end)), (above, above_end))| {
+        let is_labelled = !label.is_empty() && (is_counter(label) || above.is_empty());
+        times(line).map(|_| if is_labelled { above_end } else { label_end })
+    })
+}
+
 pub(super) fn read(file: &mut File) -> Result<()> {
     let lines = file
         .lines()
         .map(|line| line.map(|(number, _, text)| (number, text.trim())));
     let lines = lines.collect::<Result<Vec<_>>>()?;
     let first = lines.iter().find(|(_, line)| !line.is_empty());
-    let is_vtt = first.is_some_and(|(_, line)| line.starts_with("WEBVTT"));
+    file.carried.is_vtt |= first.is_some_and(|(_, line)| line.starts_with("WEBVTT"));
+    let is_vtt = file.carried.is_vtt;
     let mut flow = Flow::new(file);
     let mut has_begun = false;
     for block in blocks(&lines) {

@@ -128,10 +128,13 @@ fn described(token: Node<'_>) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// Each layer takes memory for every token, so their number has a limit.
-pub(super) fn check_layers(root: Node) -> Result<()> {
-    let mut names = HashSet::new();
+pub(super) fn check_layers(root: Node, names: &mut HashSet<String>) -> Result<()> {
     for token in TOKENS.iter().flat_map(|name| root.find_all(name)) {
-        names.extend(described(token).map(|(key, _)| key));
+        for (key, _) in described(token) {
+            if !names.contains(key) {
+                names.insert(key.into());
+            }
+        }
         if names.len() > MAX_LAYERS {
             return Err(Error::limit("attributes of tokens", MAX_LAYERS).on_line(token.line()));
         }

@@ -2,10 +2,7 @@
 //! range inside one.
 
 use super::{File, flow::Flow, tei};
-use crate::{
-    Result, SkipReason,
-    markup::{Node, parse_xml},
-};
+use crate::{Result, SkipReason, markup::Node};
 
 /// The outermost of these is a document, in any letter case.
 const DOCUMENTS: &[&str] = &["text", "doc", "document", "tei"];
@@ -50,12 +47,19 @@ const INLINE_CODE: &[&str] = &[
 ];
 
 pub(super) fn read(file: &mut File) -> Result<()> {
-    let tree = parse_xml(file.text)?;
-    tei::check_layers(tree.root()).map_err(|error| error.in_file(file.text.name()))?;
+    let stretch = file.stretch();
+    let tree = file.carried.xml.parse(stretch, ends_paragraph)?;
+    let layers = tei::check_layers(tree.root(), &mut file.carried.layers);
+    layers.map_err(|error| error.in_file(file.text.name()))?;
     let mut flow = Flow::new(file);
     read_children(&mut flow, tree.root(), Place::default());
     flow.end_paragraph();
     Ok(())
+}
+
+fn ends_paragraph(element: Node, is_beside_text: bool) -> bool {
+    let name = element.name();
+    PARAGRAPHS.contains(&name) || !is_beside_text && !PHRASES.contains(&name)
 }
 
 /// What surrounds a node.
@@ -177,9 +181,7 @@ fn read_element<'t>(flow: &mut Flow<'_, '_, 't>, element: Node<'t>, place: Place
                 in_document: true,
                 ..as_block()
             };
-            flow.document(element.attribute("id"), |flow| {
-                read_block(flow, element, inside)
-            });
+            flow.document(element, |flow| read_block(flow, element, inside));
         }
         Role::Block => read_block(flow, element, as_block()),
         Role::Aside => flow.aside(|flow| read_range(flow, element, as_block())),
@@ -194,18 +196,18 @@ fn read_element<'t>(flow: &mut Flow<'_, '_, 't>, element: Node<'t>, place: Place
 /// The notes that follow its last paragraph are inside it too.
 fn read_block<'t>(flow: &mut Flow<'_, '_, 't>, element: Node<'t>, inside: Place<'t>) {
     flow.end_paragraph();
-    flow.open(element.name(), element.attributes());
+    flow.enter(element, element.name(), element.attributes());
     read_content(flow, element, inside);
     flow.end_paragraph();
-    flow.close(element.name());
+    flow.leave(element, element.name());
 }
 
 fn read_inline<'t>(flow: &mut Flow<'_, '_, 't>, element: Node<'t>, inside: Place<'t>) {
     let name = element.name();
     if INLINE_CODE.contains(&name) {
-        flow.open("code", []);
+        flow.enter(element, "code", []);
         read_range(flow, element, inside);
-        flow.close("code");
+        flow.leave(element, "code");
         return;
     }
     // Neither a block nor JATS's mark of a note is part of the word before it. `u` may underline.
@@ -218,9 +220,9 @@ fn read_inline<'t>(flow: &mut Flow<'_, '_, 't>, element: Node<'t>, inside: Place
 }
 
 fn read_range<'t>(flow: &mut Flow<'_, '_, 't>, element: Node<'t>, inside: Place<'t>) {
-    flow.open(element.name(), element.attributes());
+    flow.enter(element, element.name(), element.attributes());
     read_content(flow, element, inside);
-    flow.close(element.name());
+    flow.leave(element, element.name());
 }
 
 fn read_content<'t>(flow: &mut Flow<'_, '_, 't>, element: Node<'t>, inside: Place<'t>) {

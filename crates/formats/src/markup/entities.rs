@@ -10,12 +10,13 @@ const MAX_DEPTH: usize = 16;
 /// The bytes that entities may add to a file beyond its own size.
 const ALLOWANCE: usize = 8 << 20;
 
+#[derive(Default)]
 pub(super) struct Entities {
     /// An external entity has no value.
     declared: HashMap<String, Option<Rc<str>>>,
     /// Such a file may use HTML's names, which DocBook, XHTML and TEI all declare.
     has_external_dtd: bool,
-    limit: usize,
+    file_bytes: usize,
     added: usize,
 }
 
@@ -27,13 +28,9 @@ pub(super) enum Replacement {
 }
 
 impl Entities {
-    pub fn for_file_of(bytes: usize) -> Self {
-        Self {
-            declared: HashMap::new(),
-            has_external_dtd: false,
-            limit: bytes + ALLOWANCE,
-            added: 0,
-        }
+    /// Takes note of so many more bytes of the file.
+    pub fn allow(&mut self, bytes: usize) {
+        self.file_bytes += bytes;
     }
 
     /// Takes the declarations of a `<!DOCTYPE …>`. The first one of a name counts.
@@ -81,8 +78,9 @@ impl Entities {
             }
             Some(Some(value)) => {
                 self.added += value.len() + 1;
-                if self.added > self.limit {
-                    return Err(Error::limit("bytes from entities", self.limit));
+                let limit = self.file_bytes + ALLOWANCE;
+                if self.added > limit {
+                    return Err(Error::limit("bytes from entities", limit));
                 }
                 Ok(Replacement::Markup(value.clone()))
             }

@@ -7,9 +7,13 @@ use html5ever::{
     tokenizer::{BufferQueue, Tag, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer},
     tree_builder::{TreeBuilder, TreeBuilderOpts},
 };
-use lexometry_base::{Result, Text};
+use lexometry_base::Result;
 
-use super::{Tree, dom::Dom, line_breaks};
+use super::{
+    MayEnd, Stretch, Tree,
+    dom::{Dom, Handle, Mover},
+    line_breaks,
+};
 
 /// The elements that never have an end tag.
 const VOID: [&str; 14] = [
@@ -23,6 +27,7 @@ pub(crate) struct HtmlParser {
     input: BufferQueue,
     /// The line of the page on which the next piece begins.
     next_line: usize,
+    mover: Mover,
 }
 
 impl HtmlParser {
@@ -42,13 +47,14 @@ impl HtmlParser {
             tokenizer: Tokenizer::new(tokens, Default::default()),
             input: BufferQueue::default(),
             next_line: 1,
+            mover: Mover::default(),
         }
     }
 
-    pub fn parse(page: &Text, is_xhtml: bool) -> Result<Tree> {
-        let mut parser = Self::new(is_xhtml || page.as_str().starts_with("<?xml"));
-        parser.feed(page.as_str(), 1);
-        parser.finish().map_err(|error| error.in_file(page.name()))
+    /// The part of the page that is finished with this stretch.
+    pub fn parse(&mut self, stretch: Stretch, may_end: MayEnd) -> Result<Tree> {
+        self.feed(stretch.text.as_str(), stretch.lines_before + 1);
+        self.take_finished(stretch, may_end)
     }
 
     /// Takes the next piece, which stands for what begins on `line` of the source.
@@ -67,24 +73,31 @@ impl HtmlParser {
         }
     }
 
-    pub fn finish(self) -> Result<Tree> {
-        self.tokenizer.end();
-        self.tokenizer.sink.builder.sink.to_tree()
+    /// The part of the page that is finished, now that all of a stretch has been fed.
+    pub fn take_finished(&mut self, stretch: Stretch, may_end: MayEnd) -> Result<Tree> {
+        if stretch.is_last {
+            self.tokenizer.end();
+        }
+        let moved = self
+            .mover
+            .empty(&self.tokenizer.sink.builder.sink, stretch.is_last);
+        moved.map_err(|error| error.in_file(stretch.text.name()))?;
+        stretch.readable(&mut self.mover.tree, may_end)
     }
 }
 
 /// Stands between the tokeniser and the tree builder.
 struct Tokens {
-    builder: TreeBuilder<usize, Dom>,
+    builder: TreeBuilder<Handle, Dom>,
     is_xhtml: bool,
     /// From the lines of the page to those of its source.
     shift: Cell<isize>,
 }
 
 impl TokenSink for Tokens {
-    type Handle = usize;
+    type Handle = Handle;
 
-    fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<usize> {
+    fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<Handle> {
         let dom = &self.builder.sink;
         // The builder's time grows with the square of the depth.
         if dom.is_too_deep() {

@@ -12,14 +12,52 @@ mod xml;
 pub(crate) use html::HtmlParser;
 use lexometry_base::{Error, Result, Text};
 use quick_xml::{XmlVersion, events::attributes::Attributes};
-pub(crate) use tree::{Node, Tree};
-pub(crate) use xml::{parse_xml, parse_xml_records};
+pub(crate) use tree::{MayEnd, Node, Tree};
+pub(crate) use xml::{XmlParser, before_last_tag};
 
 /// The deepest nesting of elements that is read.
 pub(crate) const MAX_NESTING: usize = 1000;
 
 fn too_deep() -> Error {
     Error::limit("elements inside each other", MAX_NESTING)
+}
+
+/// All of a file, or one of the pieces in which it is read.
+#[derive(Clone, Copy)]
+pub(crate) struct Stretch<'a> {
+    pub text: &'a Text,
+    pub lines_before: usize,
+    pub is_last: bool,
+    /// The most that may be held over for the next.
+    pub max_bytes: usize,
+}
+
+impl<'a> From<&'a Text> for Stretch<'a> {
+    fn from(text: &'a Text) -> Self {
+        Self {
+            text,
+            lines_before: 0,
+            is_last: true,
+            max_bytes: usize::MAX,
+        }
+    }
+}
+
+impl Stretch<'_> {
+    /// As much of the tree of the file so far as can be read at the end of this stretch.
+    fn readable(self, tree: &mut Tree, may_end: MayEnd) -> Result<Tree> {
+        if self.is_last {
+            return Ok(std::mem::take(tree));
+        }
+        let finished = tree.take_finished(may_end);
+        if tree.size() > self.max_bytes {
+            let error = Error::limit("bytes in one paragraph or record", self.max_bytes);
+            return Err(error
+                .in_file(self.text.name())
+                .on_line(self.lines_before + 1));
+        }
+        Ok(finished)
+    }
 }
 
 /// Finds the lines of bytes that are asked for more or less in order.

@@ -2,6 +2,13 @@
 
 use std::ops::Range;
 
+/// An open element with fewer bytes than this is never [cut](Tree::take_finished).
+const SMALL: usize = 2 << 20;
+
+/// Whether a long document may be cut after an element. The second argument says whether that
+/// stands beside text.
+pub(crate) type MayEnd = fn(Node, bool) -> bool;
+
 /// Elements, their attributes and text, in document order.
 pub(crate) struct Tree {
     entries: Vec<Entry>,
@@ -13,8 +20,11 @@ pub(crate) struct Tree {
     in_text: bool,
 }
 
+#[derive(Clone, Copy)]
 struct Entry {
     kind: Kind,
+    is_continued: bool,
+    goes_on: bool,
     line: u32,
     /// The entry after the last of its descendants.
     next: usize,
@@ -30,8 +40,8 @@ enum Kind {
     Text,
 }
 
-impl Tree {
-    pub fn new() -> Self {
+impl Default for Tree {
+    fn default() -> Self {
         let mut tree = Self {
             entries: Vec::new(),
             strings: String::new(),
@@ -41,7 +51,9 @@ impl Tree {
         tree.push(Kind::Element, 1, &[]);
         tree
     }
+}
 
+impl Tree {
     /// The nameless element that holds the whole document.
     pub fn root(&self) -> Node<'_> {
         Node {
@@ -92,10 +104,82 @@ impl Tree {
         self.in_text = false;
     }
 
+    /// About how many bytes of its source it holds.
+    pub fn size(&self) -> usize {
+        self.size_from(0)
+    }
+
+    /// Takes out all that has been built up to the last element that may end a part. The elements
+    /// around that one are in both trees: there they go on, and here they are continued.
+    pub fn take_finished(&mut self, may_end: MayEnd) -> Self {
+        for &index in &self.open {
+            self.entries[index].next = self.entries.len();
+        }
+        let Some((depth, end)) = self.last_cut(may_end) else {
+            return Self::default();
+        };
+        let mut rest = Self::default();
+        for element in self.open_elements().take(depth) {
+            rest.open(element.tag(), element.line());
+            rest.entries[rest.open[rest.open.len() - 1]].is_continued = true;
+            for (key, value) in element.attributes() {
+                rest.add_attribute(key, value);
+            }
+        }
+        rest.append(self, depth, end);
+        self.entries.truncate(end);
+        self.entries[0].next = end;
+        for index in self.open.drain(..).take(depth) {
+            (self.entries[index].next, self.entries[index].goes_on) = (end, true);
+        }
+        std::mem::replace(self, rest)
+    }
+
+    /// How many open elements a cut goes through, and the entry after it.
+    fn last_cut(&self, may_end: MayEnd) -> Option<(usize, usize)> {
+        let is_large =
+            |&&index: &&usize| self.entries[index].is_continued || self.size_from(index) > SMALL;
+        let large = self.open.iter().take_while(is_large).count();
+        (0..=large).rev().find_map(|depth| {
+            let parent = depth.checked_sub(1).map_or(0, |outer| self.open[outer]);
+            let (parent, open_child) = (self.root().at(parent), self.open.get(depth));
+            let has_text = parent.has_own_text();
+            let finished = parent.elements().filter(|it| Some(&it.index) != open_child);
+            let last = finished.filter(|&it| may_end(it, has_text)).last()?;
+            Some((depth, last.entry().next))
+        })
+    }
+
+    /// Copies another tree's entries from `start` on, with its open elements from `depth` on.
+    fn append(&mut self, other: &Self, depth: usize, start: usize) {
+        let (entries, bytes) = (self.entries.len(), self.strings.len());
+        let first_byte = other.entries[start - 1].string_end;
+        let moved = |index: usize| index - start + entries;
+        self.strings.push_str(&other.strings[first_byte..]);
+        self.entries
+            .extend(other.entries[start..].iter().map(|entry| Entry {
+                next: moved(entry.next),
+                string_end: entry.string_end - first_byte + bytes,
+                ..*entry
+            }));
+        self.entries[0].next = self.entries.len();
+        self.open
+            .extend(other.open[depth..].iter().map(|&index| moved(index)));
+        self.in_text = other.in_text;
+    }
+
+    fn size_from(&self, index: usize) -> usize {
+        /// The brackets of a tag, or the quotation marks of an attribute.
+        const MARKUP: usize = 4;
+        self.strings.len() - self.entries[index].string_end + MARKUP * (self.entries.len() - index)
+    }
+
     fn push(&mut self, kind: Kind, line: usize, parts: &[&str]) {
         self.strings.extend(parts.iter().copied());
         self.entries.push(Entry {
             kind,
+            is_continued: false,
+            goes_on: false,
             line: line.try_into().unwrap_or(u32::MAX),
             next: self.entries.len() + 1,
             string_end: self.strings.len(),
@@ -140,6 +224,16 @@ impl<'t> Node<'t> {
     /// The line on which it begins.
     pub fn line(self) -> usize {
         self.entry().line as usize
+    }
+
+    /// Whether it began in an earlier part of a long document.
+    pub fn is_continued(self) -> bool {
+        self.entry().is_continued
+    }
+
+    /// Whether it ends in a later part.
+    pub fn goes_on(self) -> bool {
+        self.entry().goes_on
     }
 
     pub fn attributes(self) -> impl Iterator<Item = (&'t str, &'t str)> {

@@ -1,55 +1,47 @@
 //! From XML to a [`Tree`].
 
-use lexometry_base::{Error, ErrorKind, Result, Text};
+use lexometry_base::{Error, ErrorKind, Result};
 use quick_xml::{
     Reader,
     events::{BytesStart, Event},
 };
 
 use super::{
-    LineCounter, MAX_NESTING, Tree,
+    LineCounter, MAX_NESTING, MayEnd, Stretch, Tree,
     entities::{Entities, Replacement},
     too_deep,
 };
 use crate::{SkipReason, Skipping};
 
-/// Parses a whole file, which may have several elements at its top.
-pub(crate) fn parse_xml(text: &Text) -> Result<Tree> {
-    parse_xml_records(text, &[], &Skipping::default())
-}
-
-/// Like [`parse_xml`]. An element named in `records` that is not well formed is a bad record.
-pub(crate) fn parse_xml_records(
-    text: &Text,
-    records: &[&str],
-    skipping: &Skipping,
-) -> Result<Tree> {
-    let xml = text.as_str();
-    let mut parser = Parser {
-        tree: Tree::new(),
-        entities: Entities::for_file_of(xml.len()),
-        lines: LineCounter::new(xml),
-        line: 1,
-        byte: 0,
-    };
-    while let Err(error) = parser.parse_rest(xml) {
-        let error = error.in_file(text.name()).on_line(parser.line);
-        if error.kind() == ErrorKind::Limit || !parser.leave_record(xml, records) {
-            return Err(error);
+/// Where a piece of XML may end: at the last tag that is in no comment or other such section.
+pub(crate) fn before_last_tag(xml: &str) -> Option<usize> {
+    const SECTIONS: [(&str, &str); 3] = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")];
+    let mut outside = 0;
+    for mark in memchr::memchr2_iter(b'!', b'?', xml.as_bytes()).filter(|&mark| mark > 0) {
+        let rest = xml
+            .get(mark - 1..)
+            .filter(|_| mark > outside)
+            .unwrap_or_default();
+        if let Some((_, end)) = SECTIONS.iter().find(|(start, _)| rest.starts_with(start)) {
+            match rest.find(end) {
+                Some(found) => outside = mark - 1 + found + end.len(),
+                None => return Some(mark - 1),
+            }
         }
-        skipping.pass_over(SkipReason::BadRecord, error)?;
     }
-    if parser.tree.root().elements().next().is_none() && !xml.trim().is_empty() {
-        return Err(text.error(1, "there is no XML element"));
-    }
-    Ok(parser.tree)
+    Some(outside + xml[outside..].rfind('<').unwrap_or(0))
 }
 
-struct Parser<'a> {
+/// Takes a file in stretches that end [before a tag](before_last_tag). It may have several
+/// elements at its top.
+#[derive(Default)]
+pub(crate) struct XmlParser {
     tree: Tree,
     entities: Entities,
-    lines: LineCounter<'a>,
-    /// Where the latest event of the file begins.
+    has_elements: bool,
+    /// The end tag of a bad record, up to which the file is passed over.
+    awaited: Option<String>,
+    /// Where the latest event begins: its line in the file, and its byte in the stretch.
     line: usize,
     byte: usize,
 }
@@ -63,15 +55,52 @@ fn reader(xml: &str) -> Reader<&[u8]> {
     reader
 }
 
-impl Parser<'_> {
-    fn parse_rest(&mut self, xml: &str) -> Result<()> {
+impl XmlParser {
+    /// The part of the document that is finished with this stretch.
+    pub fn parse(&mut self, stretch: Stretch, may_end: MayEnd) -> Result<Tree> {
+        self.parse_records(stretch, may_end, &[], &Skipping::default())
+    }
+
+    /// Like [`parse`](Self::parse). An element named in `records` that is not well formed is a bad
+    /// record.
+    pub fn parse_records(
+        &mut self,
+        stretch: Stretch,
+        may_end: MayEnd,
+        records: &[&str],
+        skipping: &Skipping,
+    ) -> Result<Tree> {
+        let (text, xml) = (stretch.text, stretch.text.as_str());
+        self.entities.allow(xml.len());
+        self.byte = 0;
+        let mut lines = LineCounter::new(xml);
+        while let Err(error) = self.parse_rest(stretch, &mut lines) {
+            let error = error.in_file(text.name()).on_line(self.line);
+            if error.kind() == ErrorKind::Limit || !self.leave_record(stretch, records) {
+                return Err(error);
+            }
+            skipping.pass_over(SkipReason::BadRecord, error)?;
+        }
+        if stretch.is_last && !self.has_elements && !xml.trim().is_empty() {
+            return Err(text.error(1, "there is no XML element"));
+        }
+        stretch.readable(&mut self.tree, may_end)
+    }
+
+    fn parse_rest(&mut self, stretch: Stretch, lines: &mut LineCounter) -> Result<()> {
+        let xml = stretch.text.as_str();
+        if let Some(end_tag) = &self.awaited {
+            let found = xml[self.byte..].find(end_tag);
+            self.byte = found.map_or(xml.len(), |found| self.byte + found + end_tag.len());
+            self.awaited.take_if(|_| found.is_some());
+        }
         let start = self.byte;
         let mut reader = reader(&xml[start..]);
         loop {
-            self.byte = xml.len().min(start + reader.buffer_position() as usize);
-            self.line = self.lines.line_at(self.byte);
+            self.byte = xml.floor_char_boundary(start + reader.buffer_position() as usize);
+            self.line = stretch.lines_before + lines.line_at(self.byte);
             match reader.read_event().map_err(Error::syntax)? {
-                Event::Eof if self.tree.open_elements().len() > 0 => {
+                Event::Eof if stretch.is_last && self.tree.open_elements().len() > 0 => {
                     return Err(Error::syntax("the file ends inside an element"));
                 }
                 Event::Eof => return Ok(()),
@@ -80,19 +109,18 @@ impl Parser<'_> {
         }
     }
 
-    /// Drops the open record and moves past its end tag, if there is one.
-    fn leave_record(&mut self, xml: &str, records: &[&str]) -> bool {
+    /// Drops the open record, if there is one and its end tag may still come.
+    fn leave_record(&mut self, stretch: Stretch, records: &[&str]) -> bool {
         let mut open = self.tree.open_elements().enumerate();
         let Some((depth, record)) = open.rfind(|(_, it)| records.contains(&it.name())) else {
             return false;
         };
         drop(open);
         let end_tag = format!("</{}>", record.tag());
-        let rest = &xml.as_bytes()[self.byte..];
-        let Some(found) = memchr::memmem::find(rest, end_tag.as_bytes()) else {
+        if stretch.is_last && !stretch.text.as_str()[self.byte..].contains(&end_tag) {
             return false;
-        };
-        self.byte += found + end_tag.len();
+        }
+        self.awaited = Some(end_tag);
         self.tree.abandon(depth);
         true
     }
@@ -132,6 +160,7 @@ impl Parser<'_> {
         if self.tree.open_elements().len() == MAX_NESTING {
             return Err(too_deep());
         }
+        self.has_elements = true;
         self.tree.open(tag.name().into_inner(), self.line);
         for attribute in tag.attributes() {
             let attribute = attribute.map_err(Error::syntax)?;

@@ -15,10 +15,14 @@ use memory::Memory;
 pub use memory::lacks_language;
 pub(crate) use pair::push_side;
 pub use pair::{TextPair, TextPairs};
+pub(crate) use po::before_last_entry;
 pub(crate) use table::language_column;
 pub use write::{write_tmx, write_tsv};
 
-use crate::{BitextFormat, SkipReason, Skipping, declared};
+use crate::{
+    BitextFormat, SkipReason, Skipping, declared,
+    markup::{Stretch, XmlParser},
+};
 
 /// What the readers of pairs may be told.
 #[derive(Clone, Debug, Default)]
@@ -59,26 +63,48 @@ pub fn read_pairs<'a>(
             pairs: read_bars(text, skipping)?,
             languages: languages.clone(),
         }),
-        _ => read_memory(text, layout, languages.iter().flatten(), skipping)?.pairs(text, options),
+        _ => {
+            let (mut reader, wanted) = (MemoryReader::default(), languages.as_ref());
+            let wanted = wanted.map_or(&[][..], |both| both);
+            reader
+                .read(text.into(), layout, wanted, skipping)?
+                .pairs(text, options)
+        }
     }
 }
 
-/// The units of a file that names its languages. The `wanted` ones stand in for any that it omits.
-pub(crate) fn read_memory<'a>(
-    text: &Text,
-    layout: BitextFormat,
-    wanted: impl Iterator<Item = &'a Language>,
-    skipping: &Skipping,
-) -> Result<Memory> {
-    let wanted: Vec<_> = wanted.cloned().collect();
-    match layout {
-        BitextFormat::Tmx => tmx::read(text, skipping),
-        BitextFormat::Po => po::read(text, &wanted, skipping),
-        BitextFormat::Xliff => xliff::read(text, &wanted, skipping),
-        BitextFormat::Table | BitextFormat::Bars => Err(Error::parameter(
-            "this bitext does not name its languages, so neither side can be read as a corpus",
-        )
-        .in_file(text.name())),
+/// Reads a file that names its languages.
+#[derive(Default)]
+pub(crate) struct MemoryReader {
+    memory: Memory,
+    xml: XmlParser,
+    /// The numbers of the languages of a catalogue, once its header has been read.
+    sides: Option<[usize; 2]>,
+}
+
+impl MemoryReader {
+    /// The units that end in this stretch, and all the languages so far. The `wanted` ones stand in
+    /// for any that the file omits.
+    pub fn read(
+        &mut self,
+        stretch: Stretch,
+        layout: BitextFormat,
+        wanted: &[Language],
+        skipping: &Skipping,
+    ) -> Result<&Memory> {
+        let Self { memory, xml, sides } = self;
+        memory.units.clear();
+        match layout {
+            BitextFormat::Tmx => tmx::read(stretch, xml, skipping, memory)?,
+            BitextFormat::Xliff => xliff::read(stretch, xml, wanted, skipping, memory)?,
+            BitextFormat::Po => po::read(stretch, sides, wanted, skipping, memory)?,
+            BitextFormat::Table | BitextFormat::Bars => {
+                let problem = "this bitext does not name its languages, so neither side can be \
+                               read as a corpus";
+                return Err(Error::parameter(problem).in_file(stretch.text.name()));
+            }
+        }
+        Ok(memory)
     }
 }
 

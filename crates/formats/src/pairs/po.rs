@@ -2,22 +2,45 @@
 //!
 //! The parser is our own: `polib` panics on malformed lines, and its errors have no place.
 
-use lexometry_base::{Error, Result, Text};
+use lexometry_base::{Error, Result};
 use lexometry_language::Language;
 
 use super::memory::{Memory, Unit, are_akin};
-use crate::{SkipReason, Skipping};
+use crate::{SkipReason, Skipping, markup::Stretch};
 
-pub(super) fn read(text: &Text, wanted: &[Language], skipping: &Skipping) -> Result<Memory> {
-    let entries = parse(text);
-    let mut memory = Memory::default();
+/// Where a piece of a catalogue may end.
+pub(crate) fn before_last_entry(text: &str) -> Option<usize> {
+    let (mut last, mut is_translated) = (None, false);
+    for (start, line) in lexometry_base::lines(text) {
+        let begins_entry = ["#", "msgid", "msgctxt"]
+            .iter()
+            .any(|it| line.starts_with(it));
+        if is_translated && begins_entry {
+            last = Some(start);
+        }
+        is_translated = line.starts_with("msgstr") || is_translated && !begins_entry;
+    }
+    last
+}
+
+/// `sides` keeps the numbers of the two languages for later stretches.
+pub(super) fn read(
+    stretch: Stretch,
+    sides: &mut Option<[usize; 2]>,
+    wanted: &[Language],
+    skipping: &Skipping,
+    memory: &mut Memory,
+) -> Result<()> {
+    let (text, entries) = (stretch.text, parse(stretch));
     memory.is_work_list = true;
     if entries.is_empty() {
-        return Ok(memory);
+        return Ok(());
     }
-    let header = entries.iter().find(|entry| entry.is_header());
-    let header = header.and_then(|header| header.translations.first());
-    let sides = memory.number_sides(languages(header.map_or("", |it| it), wanted), wanted);
+    let sides = *sides.get_or_insert_with(|| {
+        let header = entries.iter().find(|entry| entry.is_header());
+        let header = header.and_then(|header| header.translations.first());
+        memory.number_sides(languages(header.map_or("", |it| it), wanted), wanted)
+    });
     for entry in entries {
         match entry.fault() {
             Some((line, problem)) => {
@@ -32,7 +55,7 @@ pub(super) fn read(text: &Text, wanted: &[Language], skipping: &Skipping) -> Res
             None => memory.units.extend(entry.units(sides)),
         }
     }
-    Ok(memory)
+    Ok(())
 }
 
 /// Messages are in English, unless the header or a wanted pair without English says otherwise.
@@ -65,9 +88,10 @@ struct Entry {
     error: Option<(usize, String)>,
 }
 
-fn parse(text: &Text) -> Vec<Entry> {
+fn parse(stretch: Stretch) -> Vec<Entry> {
     let (mut entries, mut entry) = (Vec::new(), Entry::default());
-    for (number, line) in text.lines() {
+    for (number, line) in stretch.text.lines() {
+        let number = stretch.lines_before + number;
         let obsolete = line
             .trim()
             .strip_prefix("#~")

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     SkipReason, Skipping,
-    markup::{Node, parse_xml_records},
+    markup::{Node, Stretch, XmlParser},
 };
 
 /// Every source is paired with every target, so their number has a limit.
@@ -17,12 +17,18 @@ const MAX_VARIANTS: usize = 1000;
 /// Our own attributes, which are written as properties with TMX's prefix for unpublished types.
 pub(super) const OWN_PROPERTIES: [&str; 2] = ["file", "confidence"];
 
-pub(super) fn read(text: &Text, skipping: &Skipping) -> Result<Memory> {
-    let tree = parse_xml_records(text, &["tu"], skipping)?;
+pub(super) fn read(
+    stretch: Stretch,
+    xml: &mut XmlParser,
+    skipping: &Skipping,
+    memory: &mut Memory,
+) -> Result<()> {
+    let tree = xml.parse_records(stretch, |it, _| it.name() == "tu", &["tu"], skipping)?;
+    let text = stretch.text;
     let mut reader = Reader {
         text,
         skipping,
-        memory: Memory::default(),
+        memory,
     };
     for root in tree.root().elements() {
         if root.name() != "tmx" {
@@ -31,13 +37,13 @@ pub(super) fn read(text: &Text, skipping: &Skipping) -> Result<Memory> {
         }
         reader.read_units(root)?;
     }
-    Ok(reader.memory)
+    Ok(())
 }
 
 struct Reader<'a> {
     text: &'a Text,
     skipping: &'a Skipping,
-    memory: Memory,
+    memory: &'a mut Memory,
 }
 
 impl Reader<'_> {

@@ -9,15 +9,26 @@ use super::{
 };
 use crate::{
     SkipReason, Skipping,
-    markup::{Node, parse_xml_records},
+    markup::{Node, Stretch, XmlParser},
 };
 
 /// The states in which a target that equals its source is only a copy to work on.
 const UNTOUCHED: [&str; 3] = ["new", "needs-translation", "initial"];
 
-pub(super) fn read(text: &Text, wanted: &[Language], skipping: &Skipping) -> Result<Memory> {
-    let tree = parse_xml_records(text, &["trans-unit", "unit"], skipping)?;
-    let mut memory = Memory::default();
+const UNITS: [&str; 2] = ["trans-unit", "unit"];
+
+pub(super) fn read(
+    stretch: Stretch,
+    xml: &mut XmlParser,
+    wanted: &[Language],
+    skipping: &Skipping,
+    memory: &mut Memory,
+) -> Result<()> {
+    let is_unit = |element: Node, _| UNITS.contains(&element.name());
+    let (text, tree) = (
+        stretch.text,
+        xml.parse_records(stretch, is_unit, &UNITS, skipping)?,
+    );
     memory.is_work_list = true;
     for root in tree.root().elements() {
         if root.name() != "xliff" {
@@ -29,14 +40,14 @@ pub(super) fn read(text: &Text, wanted: &[Language], skipping: &Skipping) -> Res
             let mut reader = Reader {
                 text,
                 skipping,
-                memory: &mut memory,
+                memory,
                 original: file.attribute("original").unwrap_or_default(),
                 sides,
             };
             reader.read_group(file, true)?;
         }
     }
-    Ok(memory)
+    Ok(())
 }
 
 fn languages(root: Node, file: Node) -> [Option<Language>; 2] {

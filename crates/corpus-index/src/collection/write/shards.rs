@@ -13,7 +13,7 @@ use lexometry_formats::{DocumentOptions, Sink, read_documents};
 
 use super::{Batch, Indexer, SourceFile, outline::Outline};
 use crate::{
-    Corpus, CorpusBuilder, DocumentId, Error, Format, Result, Source, Token, Tokenizer,
+    Corpus, CorpusBuilder, DocumentId, Error, ErrorKind, Format, Result, Source, Token, Tokenizer,
     collection::{
         folder::Folder,
         manifest::{Cut, Indexed, Run, Shard, Stamp},
@@ -217,7 +217,9 @@ impl<'a> ShardWriter<'a> {
     /// Adds a saved corpus, some documents at a time.
     fn copy_saved(&mut self, file: &SourceFile) -> Result<()> {
         const TOKENS_AT_ONCE: usize = 1 << 20;
-        let corpus = Corpus::open(file.key.path())?;
+        // SAFETY: a save replaces a file and never changes it, and the map ends with this call.
+        #[allow(unsafe_code)]
+        let corpus = unsafe { Corpus::map_checked(&file.key.path(), true) }?;
         let mut settings = self.batch.settings.clone();
         settings.language = corpus
             .language()
@@ -228,9 +230,18 @@ impl<'a> ShardWriter<'a> {
                            with the `language` option";
             return Err(Error::parameter(problem).in_file(file.name()));
         }
+        let token_bytes = crate::build::bytes_per_token(corpus.layers().len());
         let (mut first, mut tokens, count) = (0, 0, corpus.document_count() as u32);
         for id in 0..count {
-            tokens += corpus.document(DocumentId(id)).len();
+            let len = corpus.document(DocumentId(id)).len();
+            if len * token_bytes > self.indexer.full_shard().max(TOKENS_AT_ONCE * token_bytes) {
+                let problem = format!(
+                    "a document of {len} tokens does not fit in one shard; add the files that this \
+                     index was made from, or allow more memory"
+                );
+                return Err(Error::new(ErrorKind::Limit, problem).in_file(file.name()));
+            }
+            tokens += len;
             if tokens >= TOKENS_AT_ONCE || id + 1 == count {
                 self.step(false);
                 if self.is_taking() {
