@@ -209,11 +209,7 @@ impl Reference<'_> {
             Self::List(list) => Cow::Borrowed(*list),
         };
         list.check_reference()?;
-        let list = match text.is_folded() {
-            true => Cow::Owned(list.into_owned().folded_by(text.folding())),
-            false => list,
-        };
-        let frequency = list.finder();
+        let frequency = list.finder(text.is_folded().then(|| text.folding()));
         Ok((
             words
                 .iter()

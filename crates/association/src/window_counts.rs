@@ -4,6 +4,8 @@ use std::{convert::Infallible, hint::select_unpredictable};
 
 use lexometry_corpus_index::{Counts, Position, Span, Stream, View, Window, WordId};
 
+use rayon::prelude::*;
+
 use crate::{collocates::Tags, tasks::for_each_task};
 
 const HITS_PER_TASK: usize = 1 << 15;
@@ -71,16 +73,19 @@ impl WindowCounts {
         }
     }
 
-    /// The rows under their words.
-    pub fn by_word(&self, view: &View) -> Counts {
-        let mut words: Vec<_> = self
+    /// The rows under their words, without those seen less than `least` times.
+    pub fn by_word(&self, view: &View, least: usize) -> Counts {
+        let is_frequent =
+            |(_, cells): &(WordId, &[u32])| cells.iter().sum::<u32>() as usize >= least;
+        let rows = self
             .words
             .iter()
-            .zip(self.cells.chunks(self.width))
-            .collect();
-        words.sort_unstable_by_key(|&(&id, _)| id);
+            .copied()
+            .zip(self.cells.chunks(self.width));
+        let mut rows: Vec<_> = rows.filter(is_frequent).collect();
+        rows.par_sort_unstable_by_key(|&(id, _)| id);
         let (mut counts, mut row) = (Counts::new(self.width), Vec::new());
-        for (&id, cells) in words {
+        for (id, cells) in rows {
             row.clear();
             row.extend(cells.iter().map(|&count| u64::from(count)));
             counts.push([view.word(id)], &row);

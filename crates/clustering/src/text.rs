@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::HashMap};
 
-use lexometry_base::{Rows, Tally, check};
+use lexometry_base::{Rows, Tally, array::prefetch, check};
 use lexometry_corpus_index::{Collection, Folding, JointVocabulary, WordId};
 use rayon::prelude::*;
 
@@ -10,6 +10,9 @@ use crate::{Error, Result};
 
 /// Stands among the tokens before and after each segment.
 pub(crate) const EDGE: u32 = u32::MAX;
+
+/// How many occurrences ahead the text is fetched.
+const LOOKAHEAD: usize = 16;
 
 /// Into how many jobs the counting is cut at least.
 const MIN_JOBS: usize = 256;
@@ -78,9 +81,10 @@ impl<'a> RankedText<'a> {
         let ranks: Vec<_> = ids
             .map(|id| self.ranks[self.joint.joint_id(shard, id).index()])
             .collect();
-        let mut tokens = vec![EDGE];
+        let (mut tokens, stream) = (vec![EDGE], view.stream());
+        tokens.reserve(view.len() + view.corpus().segment_count());
         for segment in view.segments() {
-            tokens.extend(view.ids(segment).map(|id| ranks[id.index()]));
+            tokens.extend(stream.ids(segment).map(|id| ranks[id.index()]));
             tokens.push(EDGE);
         }
         check::range("tokens and segments", tokens.len(), 1..=u32::MAX as usize)?;
@@ -140,7 +144,11 @@ impl Tokens {
                 return;
             }
             row.iter().for_each(|&(key, sum)| tally.add(key, sum));
-            for &position in &self.positions[word] {
+            let positions = &self.positions[word];
+            for (index, &position) in positions.iter().enumerate() {
+                if let Some(&upcoming) = positions.get(index + LOOKAHEAD) {
+                    prefetch(&self.tokens, upcoming as usize);
+                }
                 count(&self.tokens, position as usize, tally);
             }
             *row = tally.take();

@@ -36,7 +36,9 @@ enum Means {
 impl View {
     /// The order for a list of about so many rows.
     pub fn alphabet(&self, rows: usize) -> Alphabet {
-        let means = if rows > self.vocabulary().len() / WORDS_PER_ROW {
+        let means = if rows > self.vocabulary().len() / WORDS_PER_ROW
+            || self.known_word_order().is_some()
+        {
             Means::Ranks(self.word_order())
         } else {
             let collation = Collation::new(self.corpus().language());

@@ -1,6 +1,6 @@
 //! A vocabulary in the order of its language's dictionaries.
 
-use std::cmp::Ordering;
+use std::{cmp::Ordering, sync::MutexGuard};
 
 use lexometry_base::{Rows, array::Array};
 use lexometry_language::Collation;
@@ -98,46 +98,50 @@ impl View {
     /// The alphabetical order of the vocabulary. It is worked out on first use, and saved with the
     /// corpus.
     pub fn word_order(&self) -> WordOrder {
-        let language = self.corpus().language().cloned();
-        let case = if self.is_folded() {
-            Case::Folded
-        } else {
-            Case::Written
-        };
-        let known = || {
-            self.own_layer()
-                .ranks
-                .lock()
-                .expect("nothing panics under this lock")
-        };
-        let found = known()
-            .iter()
-            .find(|it| it.language == language && it.case == case)
-            .cloned();
-        let found = found.unwrap_or_else(|| {
-            let ranks = match case {
-                Case::Folded => {
-                    let word = |id| self.word(WordId(id as u32));
-                    collate(
-                        self.vocabulary().len(),
-                        word,
-                        &Collation::new(language.as_ref()),
-                    )
-                }
-                Case::Written => self.rank_spellings(),
-            };
-            let ranks = Ranks {
-                language,
-                case,
-                ranks: ranks.into(),
-            };
-            known().push(ranks.clone());
-            ranks
+        if let Some(known) = self.known_word_order() {
+            return known;
+        }
+        let (language, case) = (self.corpus().language().cloned(), self.own_case());
+        let ranks = Array::from(match case {
+            Case::Folded => {
+                let word = |id| self.word(WordId(id as u32));
+                collate(
+                    self.vocabulary().len(),
+                    word,
+                    &Collation::new(language.as_ref()),
+                )
+            }
+            Case::Written => self.rank_spellings(),
+        });
+        self.known_ranks().push(Ranks {
+            language,
+            case,
+            ranks: ranks.clone(),
         });
         WordOrder {
             view: self.clone(),
-            ranks: found.ranks,
+            ranks,
         }
+    }
+
+    /// The same, if it has been worked out.
+    pub(crate) fn known_word_order(&self) -> Option<WordOrder> {
+        let key = (self.corpus().language(), self.own_case());
+        let known = self.known_ranks();
+        let found = known
+            .iter()
+            .find(|it| (it.language.as_ref(), it.case) == key)?;
+        Some(WordOrder {
+            view: self.clone(),
+            ranks: found.ranks.clone(),
+        })
+    }
+
+    fn known_ranks(&self) -> MutexGuard<'_, Vec<Ranks>> {
+        self.own_layer()
+            .ranks
+            .lock()
+            .expect("nothing panics under this lock")
     }
 
     /// Written forms follow the order of their keys. Capitals have the lower ids, so those of one

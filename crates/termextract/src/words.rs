@@ -1,5 +1,7 @@
 //! A view as the extractors need it: in whole words, each with its role.
 
+use std::mem::replace;
+
 use lexometry_corpus_index::{Corpus, Position, Span, View, WordId};
 use lexometry_language::{Language, LanguageFilter, Role, is_cjk};
 use rayon::prelude::*;
@@ -75,6 +77,17 @@ impl Words {
         } else {
             self.role(stream.id(at + 1))
         }
+    }
+
+    /// Each token of a sentence, with the roles of those before and after it.
+    #[inline]
+    pub fn neighbours(&self, sentence: Span) -> impl Iterator<Item = (Position, Role, Role)> {
+        let mut roles = self.view.stream().ids(sentence).map(|id| self.role(id));
+        let (mut before, mut own) = (EDGE, roles.next().unwrap_or(EDGE));
+        sentence.positions().map(move |at| {
+            let after = roles.next().unwrap_or(EDGE);
+            (at, replace(&mut before, replace(&mut own, after)), after)
+        })
     }
 
     /// The noun that a phrase is about: *blade* in *rotor blade*, and *angle* in *angle of attack*.

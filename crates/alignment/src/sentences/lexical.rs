@@ -4,6 +4,8 @@
 //! chance, with a probability `q` that grows with the length of the span. So a missing partner
 //! adds the log-likelihood ratio `ln(1 − p)`, and finding it gains `ln(1 + p / ((1 − p) q))` more.
 
+use std::hint::select_unpredictable;
+
 use lexometry_base::Rows;
 use rayon::prelude::*;
 
@@ -141,9 +143,10 @@ impl Seeker {
                 for end in (partner + 1).max(ends.start)..(last_end + 1).min(ends.end) {
                     let spans = scores[end - ends.start].iter_mut().zip(self.steps[end]);
                     let too_short = end - partner - 1;
-                    for (score, step) in spans.skip(too_short) {
-                        // The remainder changes nothing, and saves a bounds check.
-                        *score += gains[usize::from(step) % STEPS];
+                    for (extra, (score, step)) in spans.enumerate() {
+                        // Adding zero saves a branch, and the remainder a bounds check.
+                        let gain = gains[usize::from(step) % STEPS];
+                        *score += select_unpredictable(extra < too_short, 0.0, gain);
                     }
                 }
             }

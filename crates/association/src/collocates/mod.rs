@@ -132,12 +132,20 @@ impl Collocates {
 
     /// A row for each word: its count at each place of the window, and then inside the hits. The
     /// totals are the hits, the tokens in their windows, and the tokens outside them.
-    fn count_windows(&self, view: &View, hits: Vec<Span>, tags: Option<&Tags>) -> Counts {
+    fn count_windows(
+        &self,
+        text: &Collection,
+        view: &View,
+        hits: Vec<Span>,
+        tags: Option<&Tags>,
+    ) -> Counts {
         let hits = disjoint(view, hits);
         let counts = WindowCounts::new(view, &hits, self.window, tags);
         let outside_hits = view.len() - hits.iter().map(|hit| hit.len()).sum::<usize>();
         let totals = [hits.len() as u64, counts.in_windows, outside_hits as u64];
-        counts.by_word(view).with_totals(totals)
+        // No other shard can make up for a rare word of the only one.
+        let least = text.as_view().map_or(0, |_| self.options.min_frequency);
+        counts.by_word(view, least).with_totals(totals)
     }
 
     fn score(&self, totals: &mut Totals) -> Result<CollocateList> {
@@ -238,11 +246,12 @@ impl<F: Fn(&Collection, usize) -> Result<Vec<Span>> + Sync> Statistic for Around
             .map(|(layer, tags)| Tags::new(view, layer, tags))
             .transpose()?;
         match (request.step(), tags) {
-            (WINDOWS, tags) => {
-                Ok(self
-                    .finder
-                    .count_windows(view, (self.hits_in)(text, shard)?, tags.as_ref()))
-            }
+            (WINDOWS, tags) => Ok(self.finder.count_windows(
+                text,
+                view,
+                (self.hits_in)(text, shard)?,
+                tags.as_ref(),
+            )),
             (TAGGED, Some(tags)) => {
                 Ok(view.count_words_in(request.phrases(), &tags.frequencies(view)))
             }

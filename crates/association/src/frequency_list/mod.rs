@@ -91,11 +91,8 @@ impl FrequencyList {
     }
 
     /// The list with the counts of words that [fold](lexometry_language::fold) alike added up.
-    pub fn folded(self) -> Self {
-        self.folded_by(Folding::Full)
-    }
-
-    pub(crate) fn folded_by(mut self, folding: Folding) -> Self {
+    pub fn folded(mut self) -> Self {
+        let folding = Folding::Full;
         let unfolded = self
             .counts
             .extract_if(|word, _| folding.fold(word) != **word);
@@ -112,11 +109,18 @@ impl FrequencyList {
         self.counts.values().sum::<u64>() < self.total
     }
 
-    /// Looks words up. A list with no `ß` at all, such as wordfreq's or a Swiss one, has `ss`.
-    pub(crate) fn finder(&self) -> impl Fn(&str) -> u64 {
+    /// Looks up words, or the keys of a folding. A list with no `ß` at all, such as wordfreq's or a
+    /// Swiss one, has `ss`.
+    pub(crate) fn finder(&self, folding: Option<Folding>) -> impl Fn(&str) -> u64 {
+        let unfolded = self.counts.iter().filter_map(|(word, &count)| {
+            let key = folding?.fold(word);
+            (key != **word).then_some((key, count))
+        });
+        let by_key: Self = unfolded.collect();
+        let frequency = move |word: &str| self.frequency(word) + by_key.frequency(word);
         let lacks_sharp_s = LazyCell::new(|| !self.counts.keys().any(|word| word.contains('ß')));
-        move |word| match self.frequency(word) {
-            0 if word.contains('ß') && *lacks_sharp_s => self.frequency(&word.replace('ß', "ss")),
+        move |word| match frequency(word) {
+            0 if word.contains('ß') && *lacks_sharp_s => frequency(&word.replace('ß', "ss")),
             frequency => frequency,
         }
     }

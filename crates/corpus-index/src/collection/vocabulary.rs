@@ -124,6 +124,22 @@ impl Collection {
     /// A number for each of some words of this layer and case, by which they sort as in a
     /// [`WordOrder`](crate::WordOrder). Equal words get the same.
     pub fn ranks(&self, words: &[&str]) -> Vec<u32> {
+        let known = || {
+            let (view, order) = self
+                .as_view()
+                .and_then(|it| Some((it, it.known_word_order()?)))?;
+            let rank = |word: &&str| Some(order.rank(view.vocabulary().id(word)?));
+            words
+                .par_iter()
+                .with_min_len(1 << 11)
+                .map(rank)
+                .collect::<Option<_>>()
+        };
+        known().unwrap_or_else(|| self.collated_ranks(words))
+    }
+
+    /// Like [`ranks`](Self::ranks), with no number left out.
+    fn collated_ranks(&self, words: &[&str]) -> Vec<u32> {
         let (mut distinct, mut numbers) = (Vec::new(), HashMap::default());
         let number = |&word| {
             *numbers.entry(word).or_insert_with(|| {
@@ -160,7 +176,7 @@ impl Collection {
         let words: Vec<_> = (self.shards.iter().enumerate())
             .flat_map(|(shard, view)| used_ids(shard).map(|(id, _)| view.word(id)))
             .collect();
-        let ranks = self.ranks(&words);
+        let ranks = self.collated_ranks(&words);
         let mut next = ranks.iter();
         let texts = self.shards.iter().enumerate().map(|(shard, view)| {
             let mut own = vec![0; view.vocabulary().len()];

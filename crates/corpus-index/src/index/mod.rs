@@ -122,10 +122,32 @@ impl<'a> Index<'a> {
         }
     }
 
+    /// Finds sorted phrases one after another, given how many ids each shares with the last. The
+    /// search keeps within the ranks of those, and does not go back.
+    pub(crate) fn finder(self) -> impl FnMut(&[WordId], usize) -> Occurrences<'a> {
+        // The ranks of each beginning of the last phrase.
+        let mut beginnings: Vec<Range<usize>> = Vec::new();
+        move |ids, shared| {
+            if ids.len() > MAX_DEPTH {
+                return self.find(ids);
+            }
+            let shared = shared.min(beginnings.len());
+            let mut passed = beginnings.get(shared).map_or(0, |ranks| ranks.start);
+            beginnings.truncate(shared);
+            for depth in shared..ids.len() {
+                beginnings.push(match beginnings.last() {
+                    None => self.ranks(&ids[..1]),
+                    Some(outer) => {
+                        let start = std::mem::take(&mut passed).clamp(outer.start, outer.end);
+                        self.narrow(start..outer.end, depth, &ids[depth..=depth])
+                    }
+                });
+            }
+            self.occurrences(beginnings.last().cloned().unwrap_or_default(), ids.len())
+        }
+    }
+
     fn ranks(&self, ids: &[WordId]) -> Range<usize> {
-        /// Most phrases are rare, and their last rank is found sooner by reading this many entries
-        /// of `lcp`.
-        const NEARBY: usize = 256;
         let Some((first, rest)) = ids.split_first() else {
             return 0..0;
         };
@@ -134,12 +156,23 @@ impl<'a> Index<'a> {
         };
         let bucket = low as usize..high as usize;
         if rest.is_empty() {
-            return bucket;
+            bucket
+        } else {
+            self.narrow(bucket, 1, rest)
         }
+    }
+
+    /// Those of some ranks, whose suffixes share `depth` tokens, that go on with `rest`.
+    #[inline]
+    fn narrow(&self, bucket: Range<usize>, depth: usize, rest: &[WordId]) -> Range<usize> {
+        /// Most phrases are rare, and their last rank is found sooner by reading this many entries
+        /// of `lcp`.
+        const NEARBY: usize = 256;
+        let compare = |rank: usize| self.compare(self.suffixes[rank] + (depth as u32 - 1), rest);
         // The search for the first rank also narrows down where the last one is.
         let (mut reached, mut beyond) = (bucket.start, bucket.end);
         let start = self.partition_point(bucket, |rank| {
-            let order = self.compare(self.suffixes[rank], rest);
+            let order = compare(rank);
             match order {
                 Ordering::Less => {}
                 Ordering::Equal => reached = reached.max(rank + 1),
@@ -148,18 +181,17 @@ impl<'a> Index<'a> {
             order.is_lt()
         });
         if reached <= start {
-            return 0..0;
+            return start..start;
         }
         let nearby = &self.lcp[reached..beyond.min(reached + NEARBY)];
         start
             ..match nearby
                 .iter()
-                .position(|&shared| usize::from(shared) < ids.len())
+                .position(|&shared| usize::from(shared) < depth + rest.len())
             {
                 Some(more) => reached + more,
-                None => self.partition_point(reached + nearby.len()..beyond, |rank| {
-                    self.compare(self.suffixes[rank], rest).is_eq()
-                }),
+                None => self
+                    .partition_point(reached + nearby.len()..beyond, |rank| compare(rank).is_eq()),
             }
     }
 

@@ -154,7 +154,7 @@ type Key = u128;
 const POSITION_BITS: u32 = u32::BITS;
 
 /// Suffixes that share so many tokens are likely to be copies, and to share many more.
-const LONG_REPEAT: usize = 8;
+const LONG_REPEAT: usize = 24;
 
 struct Sorter<'a> {
     stream: Stream<'a>,

@@ -132,6 +132,7 @@ impl View {
     ) -> impl Iterator<Item = (Phrase<'a>, Occurrences<'a>)> {
         // A phrase mostly begins like the one before it, whose ids are kept.
         let (mut words, mut ids) = (Vec::<&str>::new(), Vec::new());
+        let (mut find, mut unchanged) = (None, 0);
         phrases.into_iter().filter_map(move |phrase| {
             let shared = phrase
                 .words()
@@ -140,11 +141,13 @@ impl View {
                 .count();
             words.truncate(shared);
             ids.truncate(shared);
+            unchanged = shared.min(unchanged);
             for word in phrase.words().skip(shared) {
                 ids.push(self.vocabulary().id(word)?);
                 words.push(word);
             }
-            let found = self.index().find(&ids);
+            let find = find.get_or_insert_with(|| self.index().finder());
+            let found = find(&ids, std::mem::replace(&mut unchanged, ids.len()));
             (found.frequency() > 0).then_some((phrase, found))
         })
     }

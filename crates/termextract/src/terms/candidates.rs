@@ -5,9 +5,13 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering},
 };
 
-use lexometry_base::Monitor;
+use bytemuck::{Pod, Zeroable};
+use lexometry_base::{
+    Monitor,
+    array::{Buffer, prefetch},
+};
 use lexometry_concordance::{Query, Strategy};
-use lexometry_corpus_index::{Position, Span};
+use lexometry_corpus_index::{Position, Span, View};
 use lexometry_language::{Role, WordForm};
 use rayon::prelude::*;
 
@@ -19,6 +23,8 @@ use crate::{
 
 /// About how many occurrences one task takes.
 const TASK: usize = 1 << 14;
+/// How many occurrences ahead the text is fetched.
+const AHEAD: usize = 16;
 
 /// What makes a phrase a candidate.
 pub(super) struct Rules<'a> {
@@ -32,7 +38,8 @@ pub(super) struct Rules<'a> {
 
 /// From the highest bits down: most of a key, a start, and a length less one. So sorting brings a
 /// term's occurrences together, in corpus order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
 struct Occurrence(u128);
 
 impl Occurrence {
@@ -60,7 +67,8 @@ pub(super) struct Candidate(usize);
 
 /// The candidates of one text.
 pub(super) struct Candidates {
-    occurrences: Vec<Occurrence>,
+    view: View,
+    occurrences: Buffer<Occurrence>,
     min_frequency: usize,
 }
 
@@ -68,20 +76,34 @@ impl Candidates {
     pub fn new(evidence: &Evidence, rules: &Rules) -> Result<Self> {
         let stream = evidence.words.view.stream();
         let lens = mark_lens(evidence, rules)?;
-        let count = lens.iter().map(|lens| lens.count()).sum();
-        let mut occurrences = Vec::with_capacity(count);
-        for (start, lens) in (0..).map(Position).zip(lens) {
+        let starting_at = |(start, lens): (Position, Lengths)| {
             let mut key = TermKey::default();
-            for len in 1..=lens.longest() {
+            (1..=lens.longest()).filter_map(move |len| {
                 let span = Span::at(start, len);
                 key = evidence.variants.extend(key, stream.id(span.end - 1));
-                if lens.contains(len) && rules.lens.contains(&len) {
-                    occurrences.push(Occurrence::new(key, span));
-                }
-            }
-        }
+                lens.contains(len).then(|| Occurrence::new(key, span))
+            })
+        };
+        let count = |part: &[Lengths]| part.iter().map(|lens| lens.count()).sum();
+        let counts: Vec<usize> = lens.par_chunks(TASK).map(count).collect();
+        let mut occurrences = Buffer::zeroed(counts.iter().sum());
+        let mut rest = &mut occurrences[..];
+        let rooms: Vec<_> = counts
+            .iter()
+            .flat_map(|&count| rest.split_off_mut(..count))
+            .collect();
+        rooms.into_par_iter().enumerate().for_each(|(task, room)| {
+            let starts = (task as u32 * TASK as u32..).map(Position);
+            let found = starts
+                .zip(lens[task * TASK..].iter().copied())
+                .flat_map(starting_at);
+            room.iter_mut()
+                .zip(found)
+                .for_each(|(place, it)| *place = it);
+        });
         occurrences.par_sort_unstable();
         Ok(Self {
+            view: evidence.words.view.clone(),
             occurrences,
             min_frequency: rules.min_frequency,
         })
@@ -89,9 +111,36 @@ impl Candidates {
 
     /// The occurrences of a candidate, in corpus order.
     pub fn spans(&self, Candidate(first): Candidate) -> impl Iterator<Item = Span> {
-        let rest = &self.occurrences[first..];
+        let rest: &[Occurrence] = &self.occurrences[first..];
         let own = rest.iter().take_while(|other| other.has_key_of(&rest[0]));
         own.map(|occurrence| occurrence.span())
+    }
+
+    /// What `read` makes of the candidate of each item. Their occurrences and their text lie all
+    /// over memory, so both are fetched ahead.
+    pub fn map_scattered<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        candidate: impl Fn(&I) -> Candidate + Sync,
+        read: impl Fn(&I, Vec<Span>) -> T + Sync,
+    ) -> Vec<T> {
+        /// The fewest that are worth handing to another thread.
+        const MIN_JOB: usize = 1 << 9;
+        let (all, stream) = (&*self.occurrences, self.view.stream());
+        let each = |(index, item)| {
+            let first = |ahead: usize| items.get(index + ahead).map(|it| candidate(it).0);
+            if let (Some(near), Some(far)) = (first(AHEAD / 2), first(AHEAD)) {
+                prefetch(all, far);
+                stream.prefetch(all[near].span().start);
+            }
+            read(item, self.spans(candidate(item)).collect())
+        };
+        items
+            .par_iter()
+            .enumerate()
+            .with_min_len(MIN_JOB)
+            .map(each)
+            .collect()
     }
 
     /// What `measure` makes of each candidate and its occurrences, which it may reorder.
@@ -100,11 +149,16 @@ impl Candidates {
         progress: &Monitor,
         measure: impl Fn(Candidate, &mut [Span]) -> Option<T> + Sync,
     ) -> Result<Vec<T>> {
-        let all = &self.occurrences;
+        let (all, stream) = (&*self.occurrences, self.view.stream());
         let (task_count, finished) = (all.len().div_ceil(TASK), AtomicUsize::new(0));
         let parts = (0..task_count).into_par_iter().map(|task| {
             let (mut found, mut spans) = (Vec::new(), Vec::new());
-            let is_first = |&at: &usize| at == 0 || !all[at].has_key_of(&all[at - 1]);
+            let is_first = |&at: &usize| {
+                if let Some(upcoming) = all.get(at + AHEAD) {
+                    stream.prefetch(upcoming.span().start);
+                }
+                at == 0 || !all[at].has_key_of(&all[at - 1])
+            };
             let own = task * TASK..all.len().min((task + 1) * TASK);
             for candidate in own.filter(is_first).map(Candidate) {
                 spans.clear();
@@ -184,7 +238,7 @@ fn filter_lens(evidence: &Evidence, rules: &Rules) -> Vec<Lengths> {
             } else {
                 Lengths::NONE
             };
-            lens[at.index()] = own.up_to(*rules.lens.end());
+            lens[at.index()] = own.within(&rules.lens);
         }
     }
     lens

@@ -236,7 +236,7 @@ impl Evidence {
         let words = &self.words;
         let (stream, written) = (words.view.stream(), self.written.stream());
         let mut usage = Usage::default();
-        for span in spans {
+        for span in stream.visit(spans, |span| span.start) {
             let before = stream.before(span.start).next().map(|id| words.role(id));
             let mut following = stream.after(span.end - 1).map(|id| words.role(id));
             let after = following.next();

@@ -49,7 +49,10 @@ impl Evidence {
             }) as u32
         };
         let numbers: Vec<u32> = if spans.len() > 1 {
-            spans.iter().map(&mut form_of).collect()
+            stream
+                .visit(spans, |span| span.start)
+                .map(&mut form_of)
+                .collect()
         } else {
             Vec::new()
         };

@@ -100,8 +100,7 @@ impl Grammar {
         for sentence in sentences {
             // Whether the present run of content words came after a determiner or preposition.
             let mut is_introduced = false;
-            for at in sentence.positions() {
-                let (before, after) = (words.role_before(at), words.role_after(at));
+            for (at, before, after) in words.neighbours(*sentence) {
                 if !before.is_content() {
                     is_introduced = before.is(Role::INTRODUCER.with(Role::DETERMINER));
                 }

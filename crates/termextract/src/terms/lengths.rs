@@ -1,5 +1,7 @@
 //! Sets of phrase lengths, small enough to keep one for each token.
 
+use std::ops::RangeInclusive;
+
 /// A set of lengths from 1 to [`MAX_TERM_LEN`](super::MAX_TERM_LEN). Length 1 is the lowest bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Lengths(u16);
@@ -43,8 +45,9 @@ impl Lengths {
         Self(self.0 & !u16::from(condition))
     }
 
-    pub fn up_to(self, max_len: usize) -> Self {
-        Self(self.0 & (u16::MAX >> (u16::BITS as usize - max_len)))
+    pub fn within(self, lens: &RangeInclusive<usize>) -> Self {
+        let up_to_end = u16::MAX >> (u16::BITS as usize - lens.end());
+        Self(self.0 & up_to_end & u16::MAX << (lens.start() - 1))
     }
 }
 
@@ -56,12 +59,12 @@ mod tests {
     #[test]
     fn the_longest_term_fits_and_nothing_beyond_it() {
         let longest = Lengths::only(MAX_TERM_LEN);
-        assert!(longest.up_to(MAX_TERM_LEN).contains(MAX_TERM_LEN));
+        assert!(longest.within(&(2..=MAX_TERM_LEN)).contains(MAX_TERM_LEN));
         assert_eq!(
             (longest.longest(), Lengths::NONE.longest()),
             (MAX_TERM_LEN, 0)
         );
         assert_eq!(longest.lengthened(), Lengths::NONE);
-        assert_eq!(longest.with_one(true).up_to(3), Lengths::only(1));
+        assert_eq!(longest.with_one(true).within(&(1..=3)), Lengths::only(1));
     }
 }

@@ -7,7 +7,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use foldhash::{HashMap, HashSet};
 use lexometry_base::Ranked;
-use lexometry_corpus_index::{Collection, View};
+use lexometry_corpus_index::Collection;
 use rayon::prelude::*;
 
 use super::{
@@ -94,8 +94,7 @@ impl TermExtractor {
     ) -> Result<()> {
         let mut seen = Seen::default();
         for view in text.shards().iter().filter(|view| !view.is_empty()) {
-            let evidence =
-                self.evidence_in(view.clone(), |words: &View| seen.new_sentences(words))?;
+            let evidence = self.evidence_in(view.clone(), &mut seen)?;
             let candidates = self.candidates(&evidence)?;
             visit(
                 &evidence,

@@ -30,13 +30,11 @@ pub use noun_phrases::NounPhrases;
 pub use ranking::Ranking;
 use ranking::Scored;
 use rayon::prelude::*;
+use sentences::Seen;
 use serde::Serialize;
 pub use variants::TermKey;
 
 use crate::{Result, words::Words};
-
-/// The fewest terms whose spelling is worth handing to another thread.
-const MIN_JOB: usize = 1 << 9;
 
 /// About how much memory extraction takes.
 const BYTES_PER_TOKEN: usize = 35;
@@ -226,8 +224,7 @@ impl TermExtractor {
             scored.truncate(self.top);
         }
         scored.par_sort_unstable_by(order);
-        let term = |it: Scored| {
-            let mut spans: Vec<_> = candidates.spans(it.candidate).collect();
+        let term = |it: &Scored, mut spans: Vec<Span>| {
             let (text, variants) = evidence.texts(&mut spans);
             // Each form is in order already, which the stable sort makes use of.
             spans.sort();
@@ -242,27 +239,24 @@ impl TermExtractor {
                 spans,
             }
         };
-        let rows = scored.into_par_iter().with_min_len(MIN_JOB).map(term);
-        Ok(Ranked {
-            rows: rows.collect(),
-            total,
-        })
+        let rows = candidates.map_scattered(&scored, |it| it.candidate, term);
+        Ok(Ranked { rows, total })
     }
 
     /// Checks the options, and learns what a text says about its words.
     fn evidence(&self, view: View) -> Result<Evidence> {
-        self.evidence_in(view, sentences::distinct)
+        self.evidence_in(view, &mut Seen::default())
     }
 
-    /// Like [`evidence`](Self::evidence), from the sentences that `choose` picks.
-    fn evidence_in(&self, view: View, choose: impl FnOnce(&View) -> Vec<Span>) -> Result<Evidence> {
+    /// Like [`evidence`](Self::evidence), without the sentences of earlier texts.
+    fn evidence_in(&self, view: View, seen: &mut Seen) -> Result<Evidence> {
         check::range("max_len", self.max_len, 1..=MAX_TERM_LEN)?;
         check::range("min_len", self.min_len, 1..=self.max_len)?;
         if let Some(reference) = &self.reference {
             reference.check_reference()?;
         }
         let words = Words::new(view, self.filter.as_ref())?;
-        let sentences = choose(&words.view);
+        let sentences = seen.new_sentences(&words.view);
         Ok(Evidence::new(words, sentences, self.reference.as_deref()))
     }
 

@@ -1,6 +1,6 @@
 //! Counting how each word is used.
 
-use lexometry_corpus_index::{Case, Position, Span};
+use lexometry_corpus_index::{Case, Span};
 use lexometry_language::{Role, is_cjk};
 
 use crate::words::Words;
@@ -37,7 +37,7 @@ pub(super) struct Uses {
 /// The uses of each id in these sentences.
 pub(super) fn count(words: &Words, sentences: &[Span]) -> Vec<Uses> {
     let stream = words.view.stream();
-    let role = |at: Position| words.role(stream.id(at));
+
     let written = words.view.case(Case::Written);
     let forms = written.vocabulary().iter();
     let shapes: Vec<Shape> = forms.map(|(_, form)| Shape::of(form)).collect();
@@ -50,21 +50,9 @@ pub(super) fn count(words: &Words, sentences: &[Span]) -> Vec<Uses> {
             .ids(sentence)
             .filter(|id| shapes[id.index()].is_text);
         let cluttered = text.count() * 100 < sentence.len() * MIN_TEXT;
-        for at in sentence.positions() {
+        for (at, before, after) in words.neighbours(sentence) {
             let shape = shapes[written.id(at).index()];
             let inside = at > sentence.start;
-            // The ends of a sentence count as punctuation.
-            let before = if inside {
-                role(at - 1)
-            } else {
-                Role::PUNCTUATION
-            };
-            let after = if at + 1 < sentence.end {
-                role(at + 1)
-            } else {
-                Role::PUNCTUATION
-            };
-
             let uses = &mut all[stream.id(at).index()];
             uses.add_habits(before, after);
             uses.recurring += u32::from(uses.tokens > 0 && at.0 - uses.last_seen <= NEARBY);
