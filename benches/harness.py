@@ -6,11 +6,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = Path(os.environ.get("LEXOMETRY_DATA", Path.home() / ".cache/lexometry-data"))
+PROGRAMS = Path(os.environ.get("LEXOMETRY_PROGRAMS", ROOT / "target/release/examples"))
 SCRATCH = ROOT / "target/bench-scratch"
 
 
@@ -27,7 +29,7 @@ class Cost:
 
 def program(name: str) -> Path:
     """One of the example programs, built for release."""
-    return ROOT / "target/release/examples" / name
+    return PROGRAMS / name
 
 
 def run(*command: object, output: Path | None = None) -> Cost:
@@ -41,6 +43,25 @@ def run(*command: object, output: Path | None = None) -> Cost:
         if done.returncode:
             sys.exit(f"{command[0]} failed:\n{done.stderr.decode(errors='replace')}")
         return Cost(seconds, int(memory.read()) * 1024 / 1e6)
+
+
+def capped(name: str, *arguments: object) -> tuple[int, Cost, str]:
+    """Run a program within 8 GB and a minute. Gives its status, its cost and its last message."""
+    with tempfile.NamedTemporaryFile("r") as memory:
+        limits = ["timeout", "60", "prlimit", f"--as={8 * 10**9}"]
+        command = ["/usr/bin/time", "-qf", "%M", "-o", memory.name, *limits, program(name), *arguments]
+        start = time.perf_counter()
+        done = subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+        cost = Cost(time.perf_counter() - start, int(memory.read()) * 1024 / 1e6)
+    return done.returncode, cost, "".join(done.stderr.decode(errors="replace").splitlines()[-1:])
+
+
+def limit(what: str, below: Sequence[object], above: Sequence[object] = (), refused: bool = True) -> None:
+    """Try a limit with two commands. The one above it must be `refused` with a message, or else work too."""
+    for side, command, expected in [("below", below, [0]), ("above", above, [1, 2] if refused else [0])]:
+        if command:
+            status, cost, message = capped(str(command[0]), *command[1:])
+            report(f"{what}, {side}", "as stated" if status in expected else f"STATUS {status}", cost, message[:100])
 
 
 def score(scorer: str, *files: object) -> dict[str, float]:
