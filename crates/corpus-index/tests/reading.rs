@@ -383,3 +383,13 @@ fn derived_corpora_keep_their_outline() {
             .is_err_and(|error| error.to_string().contains("expected 5 values"))
     );
 }
+
+/// Elsewhere a file may take up its whole length on the disk.
+#[cfg(unix)]
+#[test]
+fn a_table_too_large_to_hold_is_refused_before_it_is_read() {
+    let file = tempfile::NamedTempFile::with_suffix(".csv").unwrap();
+    file.as_file().set_len((16 << 30) + 1).unwrap();
+    let error = Corpus::read(file.path()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
+}

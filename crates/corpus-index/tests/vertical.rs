@@ -1,6 +1,6 @@
 //! Reading vertical text, and writing out what was read.
 
-use lexometry_corpus_index::{Case, Corpus, Reader, Source, write_conllu};
+use lexometry_corpus_index::{Case, Corpus, ErrorKind, Reader, Source, write_conllu};
 
 fn read(name: &str, text: &str) -> Corpus {
     let source = Source::reader(name, text.as_bytes());
@@ -128,4 +128,20 @@ fn every_export_keeps_text_and_attributes() {
             "b"
         );
     }
+}
+
+#[test]
+fn declaring_columns_does_not_lift_their_limit() {
+    let outcome = |columns: usize| {
+        let names: Vec<_> = (0..columns).map(|number| format!("c{number}")).collect();
+        let (names, token) = (names.join(" "), vec!["owl"; columns].join("\t"));
+        let text = format!("<!-- #vrt positional-attributes: {names} -->\n{token}\n");
+        Reader::new().read([Source::reader("a.vrt", text.as_bytes())])
+    };
+    assert_eq!(outcome(256).unwrap().layers().len(), 256);
+    let error = outcome(257).unwrap_err();
+    assert_eq!(
+        (error.kind(), error.place().line),
+        (ErrorKind::Limit, Some(2))
+    );
 }

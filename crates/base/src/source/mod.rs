@@ -102,11 +102,18 @@ impl<'a> Source<'a> {
     /// If there are more than 16 GiB, or more than 1 GiB that were packed into less than a
     /// two-hundredth of their size.
     pub fn read(self) -> Result<Contents> {
+        self.check_size()?;
+        self.open()?.into_contents()
+    }
+
+    /// Refuses a file that is too large to be held whole, without reading any of it.
+    #[doc(hidden)]
+    pub fn check_size(&self) -> Result<()> {
         let size = self.file().and_then(|path| path.metadata().ok());
         if size.is_some_and(|it| it.len() > MAX_BYTES) {
             return Err(Error::limit("bytes in one file", MAX_BYTES).in_file(self.name()));
         }
-        self.open()?.into_contents()
+        Ok(())
     }
 
     /// Begins to read, for a source of any size.

@@ -147,29 +147,7 @@ impl<'a> Pieces<'a> {
         if self.is_finished {
             return Ok(None);
         }
-        let mut searched = 0;
-        let end = loop {
-            self.decode_block(encoding)
-                .map_err(|error| error.in_file(&self.head.name))?;
-            if self.is_finished {
-                break self.rest.len();
-            }
-            // Looking again only when the text has doubled keeps the time linear.
-            let is_at_limit = self.rest.len() > self.max_bytes;
-            if self.rest.len() >= 2 * searched || is_at_limit {
-                searched = self.rest.len();
-                match cut(&self.rest) {
-                    Some(end @ 1..) => break end,
-                    _ if is_at_limit => {
-                        let advice = "if each line is a segment, read it in the format `lines`; \
-                                      or else allow more memory";
-                        let error = self.too_large("in one paragraph, line or record", advice);
-                        return Err(error.on_line(self.start.lines + 1));
-                    }
-                    _ => {}
-                }
-            }
-        };
+        let end = self.read_to_cut(encoding, cut)?;
         let rest = self.rest.split_off(end);
         let text = Text::new(&self.head.name, std::mem::replace(&mut self.rest, rest));
         let start = self.start;
@@ -185,6 +163,36 @@ impl<'a> Pieces<'a> {
             start,
             is_last: self.is_finished,
         }))
+    }
+
+    /// Decodes blocks until `cut` picks a byte of the text or the source ends, and gives that byte.
+    fn read_to_cut(
+        &mut self,
+        encoding: Encoding,
+        cut: impl Fn(&str) -> Option<usize>,
+    ) -> Result<usize> {
+        let mut searched = 0;
+        loop {
+            self.decode_block(encoding)
+                .map_err(|error| error.in_file(&self.head.name))?;
+            if self.is_finished {
+                return Ok(self.rest.len());
+            }
+            // Looking again only when the text has doubled keeps the time linear.
+            let is_at_limit = self.rest.len() > self.max_bytes;
+            if self.rest.len() >= 2 * searched || is_at_limit {
+                searched = self.rest.len();
+                if let Some(end @ 1..) = cut(&self.rest) {
+                    return Ok(end);
+                }
+            }
+            if is_at_limit {
+                let advice = "if each line is a segment, read it in the format `lines`; or else \
+                              allow more memory";
+                let error = self.too_large("in one paragraph, line or record", advice);
+                return Err(error.on_line(self.start.lines + 1));
+            }
+        }
     }
 
     fn read_block(&mut self) -> Result<()> {

@@ -18,7 +18,7 @@ pub use tsv::Quoting;
 use crate::{Error, Result, Text};
 
 /// How many filled rows are searched for the header.
-const HEADER_ROWS: usize = 20;
+pub const HEADER_ROWS: usize = 20;
 
 /// The filled rows of a table.
 #[derive(Clone, Debug)]

@@ -111,6 +111,16 @@ fn damaged(file: &str, kind: &str, cause: impl Display) -> Error {
     Error::syntax(format!("this is not {kind}, or it is damaged: {cause}")).in_file(file)
 }
 
+/// Gives the document the text of the first element of each of some names, as an attribute with
+/// the name beside it.
+pub(super) fn describe(file: &mut File, metadata: &Tree, names: &[(&str, &str)]) {
+    for (element, attribute) in names {
+        let first = metadata.root().find_all(element).next();
+        let value = first.map(|it| it.content()).unwrap_or_default();
+        file.document().set_attribute(attribute, &value);
+    }
+}
+
 /// The member that a relative address in the member `from` leads to.
 pub(super) fn resolve(from: &str, address: &str) -> String {
     let address =

@@ -1,10 +1,10 @@
 //! CoNLL-U and CoNLL-U Plus, as Universal Dependencies specifies them.
 
 use super::File;
+use super::MAX_COLUMNS;
 use crate::{Error, Result, Sink, Token};
 
 const STANDARD_COLUMNS: &str = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC";
-const MAX_COLUMNS: usize = 256;
 
 /// The comments that describe the open document.
 type OfDocument = Vec<(String, String)>;

@@ -4,17 +4,14 @@ use super::{Carried, DocumentOptions, json, subtitles};
 use crate::{Format, markup::before_last_tag, pairs::before_last_entry};
 
 /// The last byte of some text at which a piece may end.
-///
-/// Tables, JSON and Markdown are cut only to keep within a budget, since their layout or their
-/// links are told from all that is read at once.
 pub(super) fn last(
     text: &str,
     format: Format,
     options: &DocumentOptions,
     carried: &Carried,
 ) -> Option<usize> {
-    let has_budget = options.max_bytes_at_once.is_some();
     match format {
+        _ if is_read_whole(format, options) => None,
         Format::Text => after_paragraph(text),
         Format::Lines | Format::Tokens | Format::Tagged | Format::Vrt | Format::Jsonl => {
             after_line(text)
@@ -24,14 +21,19 @@ pub(super) fn last(
         Format::Html => text.rfind('<'),
         Format::Po => before_last_entry(text),
         Format::Subtitles => subtitles::before_last_cue(text),
-        Format::Csv if has_budget => after_row(text),
-        Format::Json if has_budget => {
-            json::after_last_record(text, carried.json_opening, options.field())
-        }
+        Format::Csv => after_row(text),
+        Format::Json => json::after_last_record(text, carried.json_opening, options.field()),
         #[cfg(feature = "markdown")]
-        Format::Markdown if has_budget => super::markdown::before_last_block(text),
+        Format::Markdown => super::markdown::before_last_block(text),
         _ => None,
     }
+}
+
+/// Tables, JSON and Markdown are cut only to keep within a budget, since their layout or their
+/// links are told from all that is read at once.
+pub(super) fn is_read_whole(format: Format, options: &DocumentOptions) -> bool {
+    matches!(format, Format::Csv | Format::Json | Format::Markdown)
+        && options.max_bytes_at_once.is_none()
 }
 
 fn after_line(text: &str) -> Option<usize> {

@@ -3,13 +3,13 @@
 
 use super::{
     File,
-    archive::{Archive, resolve},
+    archive::{Archive, describe, resolve},
     binary::Binary,
     flow::Flow,
 };
 use crate::{
     Error, Format, Result, SkipReason,
-    markup::{Node, Tree, XmlParser},
+    markup::{Node, XmlParser},
 };
 
 /// The document's properties that become attributes, and the names that they get.
@@ -42,7 +42,7 @@ pub(super) fn read(file: &mut File, binary: Binary) -> Result<()> {
                 return Err(Error::syntax(problem).in_file(file.text.name()));
             }
             if let Some(properties) = properties.take() {
-                describe(file, &properties);
+                describe(file, &properties, &PROPERTIES);
             }
             let mut flow = Flow::new(file);
             read_children(&mut flow, tree.root(), &mut paragraphs);
@@ -56,18 +56,6 @@ pub(super) fn read(file: &mut File, binary: Binary) -> Result<()> {
             .for_each(|part| file.skip_part(SkipReason::Apparatus, part));
     }
     Ok(())
-}
-
-fn describe(file: &mut File, properties: &Tree) {
-    for (element, name) in PROPERTIES {
-        let value = properties
-            .root()
-            .find_all(element)
-            .next()
-            .map(Node::content);
-        file.document()
-            .set_attribute(name, &value.unwrap_or_default());
-    }
 }
 
 /// The kind and the name of each part that one part refers to.

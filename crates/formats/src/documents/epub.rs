@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{
     File,
-    archive::{Archive, resolve},
+    archive::{Archive, describe, resolve},
     binary::Binary,
     flow::Flow,
     html::{ends_paragraph, read_page},
@@ -43,11 +43,7 @@ pub(super) fn read(file: &mut File, binary: Binary) -> Result<()> {
         }
     }
 
-    for (element, name) in METADATA {
-        let value = package.root().find_all(element).next().map(Node::content);
-        file.document()
-            .set_attribute(name, &value.unwrap_or_default());
-    }
+    describe(file, &package, &METADATA);
     for name in &pages {
         file.document().set_attribute("part", name);
         let mut parser = HtmlParser::new(true);

@@ -29,20 +29,24 @@ pub(super) fn before_last_block(text: &str) -> Option<usize> {
         if fence.is_none() && is_after_blank && line.starts_with(|c: char| !c.is_whitespace()) {
             last = Some(start);
         }
-        let marks = |mark| {
-            line.trim_start()
-                .split(|c| c != mark)
-                .next()
-                .filter(|it| it.len() >= 3)
-        };
-        fence = match (fence, marks('`').or(marks('~'))) {
-            (None, opening) => opening,
-            (Some(opening), Some(closing)) if closing.starts_with(opening) => None,
+        fence = match (fence, code_fence(line)) {
+            (None, opening) => opening.map(|(marks, _)| marks),
+            (Some(opening), Some((closing, ""))) if closing.starts_with(opening) => None,
             (open, _) => open,
         };
         is_after_blank = line.trim().is_empty();
     }
     last
+}
+
+/// The marks of a line that may open or close a block of code, and what follows them.
+fn code_fence(line: &str) -> Option<(&str, &str)> {
+    const FEWEST_MARKS: usize = 3;
+    let line = line.trim();
+    let mark = line.chars().next().filter(|c| "`~".contains(*c))?;
+    let (marks, info) = line.split_at(line.len() - line.trim_start_matches(mark).len());
+    let is_inline_code = mark == '`' && info.contains('`');
+    (marks.len() >= FEWEST_MARKS && !is_inline_code).then_some((marks, info))
 }
 
 pub(super) fn read(file: &mut File) -> Result<()> {
@@ -129,5 +133,20 @@ impl fmt::Write for Page<'_> {
     fn write_str(&mut self, piece: &str) -> fmt::Result {
         self.parser.feed(piece, self.line.get());
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::before_last_block;
+
+    #[test]
+    fn no_piece_ends_inside_a_block_of_code() {
+        for start in ["```owl``` hoots\n\n", "Owls hoot.\n\n"] {
+            for code in ["```\ncode\n\ncode\n", "```\n```rust\n\ncode\n"] {
+                let text = format!("{start}{code}");
+                assert_eq!(before_last_block(&text), Some(start.len()), "{text}");
+            }
+        }
     }
 }

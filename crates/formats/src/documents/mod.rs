@@ -37,6 +37,12 @@ pub use prose::read_prose;
 
 use crate::{Format, Sink, Skipping, declared};
 
+/// The most columns, or attributes of tokens, since each layer takes memory for every token.
+const MAX_COLUMNS: usize = 256;
+
+/// A file of up to this size is read without a report of progress.
+const UNREPORTED_BYTES: usize = 1 << 20;
+
 /// What the readers may be told.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -94,6 +100,9 @@ pub fn read_documents(
         file.document();
         return Ok(());
     }
+    if cuts::is_read_whole(format, options) {
+        source.check_size()?;
+    }
     let metadata = source.file().and_then(|path| path.metadata().ok());
     let size = metadata.map_or(0, |it| it.len() as usize);
     let mut pieces = source.open()?.max_bytes(options.max_bytes());
@@ -109,7 +118,7 @@ pub fn read_documents(
         if piece.is_last {
             file.document();
         }
-        if done > 1 << 20 {
+        if done > UNREPORTED_BYTES {
             options.progress.report("reading", done, carried.size)?;
         }
     }

@@ -1,8 +1,9 @@
 //! A document a record, with its other fields as attributes.
 
+use super::DocumentOptions;
 use lexometry_base::{
     Text,
-    table::{Row, Sheet},
+    table::{HEADER_ROWS, Row, Sheet},
 };
 
 use super::{File, read_prose};
@@ -73,20 +74,7 @@ fn read_rows(file: &mut File, table: &Text, lines_before: usize, field: &str) ->
     if sheet.rows().is_empty() {
         return Ok(());
     }
-    let side = file.options.language.as_ref().and_then(|language| {
-        let has_field = |row: &Row| row.column(field).is_some();
-        let top = sheet.rows().iter().take(20);
-        let is_bitext = file.options.text_field.is_none() && !top.clone().any(has_field);
-        let header = top
-            .clone()
-            .find(|row| row.width() > 1)
-            .filter(|_| is_bitext)?;
-        Some(
-            header
-                .get(crate::pairs::language_column(header, language)?)
-                .to_owned(),
-        )
-    });
+    let side = side_of_bitext(&sheet, file.options);
     let field = side.as_deref().unwrap_or(field);
     for error in sheet.remove_wide_rows(|row| row.column(field).is_some()) {
         file.pass_over(placed(error))?;
@@ -107,4 +95,17 @@ fn read_rows(file: &mut File, table: &Text, lines_before: usize, field: &str) ->
         Record { fields, text }.report(file, lines_before + row.line, true);
     }
     Ok(())
+}
+
+/// The name of the column in the corpus's language, if the table has no field for its text.
+fn side_of_bitext(sheet: &Sheet, options: &DocumentOptions) -> Option<String> {
+    let language = options.language.as_ref()?;
+    let mut top = sheet.rows().iter().take(HEADER_ROWS);
+    let has_field = |row: &Row| row.column(options.field()).is_some();
+    if options.text_field.is_some() || top.clone().any(has_field) {
+        return None;
+    }
+    let header = top.find(|row| row.width() > 1)?;
+    let column = crate::pairs::language_column(header, language)?;
+    Some(header.get(column).into())
 }

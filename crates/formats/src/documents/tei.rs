@@ -2,13 +2,13 @@
 
 use std::{borrow::Cow, collections::HashSet};
 
+use super::MAX_COLUMNS;
 use lexometry_language::is_cjk;
 
 use super::flow::Flow;
 use crate::{Error, Result, SkipReason, markup::Node};
 
 const TOKENS: [&str; 2] = ["w", "pc"];
-const MAX_LAYERS: usize = 256;
 
 /// The alternatives in a `choice`. What the source has comes before what an editor made of it.
 const CHOICES: &[&str] = &[
@@ -127,7 +127,7 @@ fn described(token: Node<'_>) -> impl Iterator<Item = (&str, &str)> {
     token.attributes().filter(is_layer)
 }
 
-/// Each layer takes memory for every token, so their number has a limit.
+/// Adds the layers of these tokens to `names`, unless that makes too many.
 pub(super) fn check_layers(root: Node, names: &mut HashSet<String>) -> Result<()> {
     for token in TOKENS.iter().flat_map(|name| root.find_all(name)) {
         for (key, _) in described(token) {
@@ -135,8 +135,8 @@ pub(super) fn check_layers(root: Node, names: &mut HashSet<String>) -> Result<()
                 names.insert(key.into());
             }
         }
-        if names.len() > MAX_LAYERS {
-            return Err(Error::limit("attributes of tokens", MAX_LAYERS).on_line(token.line()));
+        if names.len() > MAX_COLUMNS {
+            return Err(Error::limit("attributes of tokens", MAX_COLUMNS).on_line(token.line()));
         }
     }
     Ok(())

@@ -18,7 +18,7 @@ pub(crate) use xml::{XmlParser, before_last_tag};
 /// The deepest nesting of elements that is read.
 pub(crate) const MAX_NESTING: usize = 1000;
 
-fn too_deep() -> Error {
+pub(crate) fn too_deep() -> Error {
     Error::limit("elements inside each other", MAX_NESTING)
 }
 

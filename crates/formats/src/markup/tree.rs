@@ -205,7 +205,7 @@ impl PartialEq for Node<'_> {
 impl<'t> Node<'t> {
     /// An element's name without its namespace prefix. That of text is empty.
     pub fn name(self) -> &'t str {
-        let name = self.string_of(Kind::Element).unwrap_or_default();
+        let name = self.tag();
         name.bytes()
             .rposition(|byte| byte == b':')
             .map_or(name, |colon| &name[colon + 1..])

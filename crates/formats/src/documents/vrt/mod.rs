@@ -5,6 +5,8 @@ mod tag;
 
 use std::{borrow::Cow, sync::LazyLock};
 
+use super::MAX_COLUMNS;
+use crate::{Error, markup::too_deep};
 use quick_xml::{escape::unescape, events::attributes::Attributes};
 use tabs::Tabs;
 use tag::{BLANKS, Names, Shape, Tag};
@@ -15,7 +17,6 @@ use crate::{
     markup::{MAX_NESTING, attributes},
 };
 
-const MAX_COLUMNS: usize = 256;
 const DECLARATION: &str = "!-- #vrt positional-attributes:";
 
 /// The names of the columns that have no others.
@@ -80,6 +81,8 @@ struct Columns<'a> {
 impl<'a> Columns<'a> {
     fn new(names: impl IntoIterator<Item = &'a str>) -> Self {
         let mut names: Vec<_> = names.into_iter().collect();
+        // A line that has a value for a further name is refused.
+        names.truncate(MAX_COLUMNS);
         names.extend(NUMBERED.iter().skip(names.len()).map(String::as_str));
         let word = names.iter().position(|&name| name == "word").unwrap_or(0);
         Self { names, word }
@@ -125,8 +128,7 @@ impl<'a> Reader<'a, '_> {
 
     fn start(&mut self, tag: Tag<'a>, line: usize) -> Result<()> {
         if self.state.open.len() == MAX_NESTING {
-            let problem = format!("more than {MAX_NESTING} elements are open");
-            return Err(self.file.text.error(line, problem));
+            return Err(too_deep().in_file(self.file.text.name()).on_line(line));
         }
         self.end_segment_at(tag);
         let is_document = tag.is_document()
@@ -255,8 +257,8 @@ impl<'a> Reader<'a, '_> {
                 _ if column == self.columns.word => word = value,
                 Some(name) => self.layers.push((name, value)),
                 None => {
-                    let problem = format!("more than {MAX_COLUMNS} columns");
-                    return Err(self.file.text.error(number, problem));
+                    let error = Error::limit("columns", MAX_COLUMNS);
+                    return Err(error.in_file(self.file.text.name()).on_line(number));
                 }
             }
             column += 1;
