@@ -229,6 +229,25 @@ pub(crate) fn next_row(
     smallest
 }
 
+/// For each prefix of `new`, its distances from each prefix of `old`.
+fn distances<T>(
+    old: &[T],
+    new: &[T],
+    insertion: impl Fn(&T) -> usize,
+    deletion: impl Fn(&T) -> usize,
+    replacement: impl Fn(&T, &T) -> usize,
+) -> Vec<Vec<usize>> {
+    let (mut row, deleting) = (Vec::new(), |i| deletion(&old[i]));
+    first_row(&mut row, old.len(), deleting);
+    let mut rows = vec![row.clone()];
+    for item in new {
+        let replacing = |i| replacement(&old[i], item);
+        next_row(&mut row, insertion(item), deleting, replacing);
+        rows.push(row.clone());
+    }
+    rows
+}
+
 fn cheapest_path<T: AsRef<str>>(
     old: &[T],
     new: &[T],
@@ -236,18 +255,7 @@ fn cheapest_path<T: AsRef<str>>(
     deletion: impl Fn(&T) -> usize,
     replacement: impl Fn(&T, &T) -> usize,
 ) -> (usize, Vec<Edit>) {
-    let mut row = Vec::new();
-    first_row(&mut row, old.len(), |i| deletion(&old[i]));
-    let mut rows = vec![row.clone()];
-    for item in new {
-        next_row(
-            &mut row,
-            insertion(item),
-            |i| deletion(&old[i]),
-            |i| replacement(&old[i], item),
-        );
-        rows.push(row.clone());
-    }
+    let rows = distances(old, new, &insertion, deletion, &replacement);
     let text = |item: &T| item.as_ref().to_owned();
     let (mut i, mut j, mut path) = (old.len(), new.len(), Vec::new());
     while i + j > 0 {
@@ -271,5 +279,5 @@ fn cheapest_path<T: AsRef<str>>(
         }
     }
     path.reverse();
-    (row[old.len()], path)
+    (rows[new.len()][old.len()], path)
 }

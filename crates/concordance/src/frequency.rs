@@ -9,7 +9,7 @@ use lexometry_language::Collation;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Concordance, Key, Result,
+    Concordance, Hit, Key, Result,
     key::BoundKey,
     limits::Watch,
     sort::{sort_in_steps, sorted},
@@ -106,25 +106,7 @@ impl Concordance {
         );
 
         let hits = sorted(self.hits(), &keys, &watch)?;
-        let (mut groups, mut pace) = (Vec::<(Reverse<usize>, usize)>::new(), watch.pace());
-        let (mut symbols, mut previous) = (Vec::new(), Vec::new());
-        for (index, &hit) in hits.iter().enumerate() {
-            const AHEAD: usize = 24;
-            if let (Some(key), Some(&upcoming)) = (keys.first(), hits.get(index + AHEAD)) {
-                key.prefetch(upcoming);
-            }
-            symbols.clear();
-            for key in &keys {
-                key.symbols(hit, 0, usize::MAX, |symbol| symbols.push(symbol));
-                symbols.push(0);
-            }
-            pace.step(8 + symbols.len())?;
-            match groups.last_mut() {
-                Some((Reverse(len), _)) if symbols == previous => *len += 1,
-                _ => groups.push((Reverse(1), index)),
-            }
-            std::mem::swap(&mut symbols, &mut previous);
-        }
+        let (mut groups, mut pace) = (groups(&hits, &keys, &watch)?, watch.pace());
         sort_in_steps(&mut groups, 1, &watch)?;
         keys.iter().try_for_each(|key| key.prepare_text(&watch))?;
         let row = |(Reverse(frequency), first): (Reverse<usize>, usize)| {
@@ -202,6 +184,30 @@ impl Concordance {
         }
         Ok(counts)
     }
+}
+
+/// The length and the start of each run of sorted hits that agree on all keys.
+fn groups(hits: &[Hit], keys: &[BoundKey], watch: &Watch) -> Result<Vec<(Reverse<usize>, usize)>> {
+    const AHEAD: usize = 24;
+    let (mut groups, mut pace) = (Vec::new(), watch.pace());
+    let (mut symbols, mut previous) = (Vec::new(), Vec::new());
+    for (index, &hit) in hits.iter().enumerate() {
+        if let (Some(key), Some(&upcoming)) = (keys.first(), hits.get(index + AHEAD)) {
+            key.prefetch(upcoming);
+        }
+        symbols.clear();
+        for key in keys {
+            key.symbols(hit, 0, usize::MAX, |symbol| symbols.push(symbol));
+            symbols.push(0);
+        }
+        pace.step(8 + symbols.len())?;
+        match groups.last_mut() {
+            Some((Reverse(len), _)) if symbols == previous => *len += 1,
+            _ => groups.push((Reverse(1), index)),
+        }
+        std::mem::swap(&mut symbols, &mut previous);
+    }
+    Ok(groups)
 }
 
 #[derive(Default)]

@@ -57,9 +57,7 @@ impl FromStr for Key {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (name, layer) = text
-            .split_once(':')
-            .map_or((text, None), |(name, layer)| (name, Some(layer)));
+        let (name, layer) = split_layer(text);
         let key = match name.trim() {
             "left" => Self::Left,
             "right" => Self::Right,
@@ -78,6 +76,12 @@ impl FromStr for Key {
     }
 }
 
+/// The name of a key, and any layer after its colon.
+fn split_layer(key: &str) -> (&str, Option<&str>) {
+    key.split_once(':')
+        .map_or((key, None), |(name, layer)| (name, Some(layer)))
+}
+
 fn is_label(name: &str) -> bool {
     name.parse::<i32>().is_err()
         && !name.is_empty()
@@ -88,9 +92,7 @@ impl Concordance {
     /// Parses a key, in which the labels of this query come before any other meaning: `1:lemma` is
     /// the label `1` if there is one, and `+1:lemma` always the offset.
     pub fn key(&self, text: &str) -> Result<Key> {
-        let (name, layer) = text
-            .split_once(':')
-            .map_or((text, None), |(name, layer)| (name, Some(layer)));
+        let (name, layer) = split_layer(text);
         match self.slot(name) {
             Ok(_) => Ok(layer.into_iter().fold(Key::Label(name.into()), Key::on)),
             Err(_) => text.parse(),

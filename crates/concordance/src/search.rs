@@ -7,6 +7,7 @@ use crate::{
     Concordance, Limits, Query, Result,
     compile::{self, Found},
     engine::Matches,
+    limits::Watch,
 };
 
 const HITS: &str = "hits";
@@ -29,23 +30,7 @@ impl Query {
     pub fn find_with(&self, text: impl Into<Collection>, limits: &Limits) -> Result<Concordance> {
         let text = text.into();
         let watch = limits.watch("searching", text.len());
-        let search = |shard, limits: &Limits| {
-            if text.is_in_order(shard) || limits.max_hits == Some(0) {
-                return compile::find(self, &text, shard, limits, watch.clone());
-            }
-            // The first hits of the collection may be the last of this shard.
-            let unlimited = Self {
-                first: usize::MAX,
-                ..self.clone()
-            };
-            compile::find(
-                &unlimited,
-                &text,
-                shard,
-                &limits.with_all_hits(),
-                watch.clone(),
-            )
-        };
+        let search = |shard, limits: &Limits| self.search_shard(&text, shard, limits, &watch);
         let kept = limits.max_hits.unwrap_or(usize::MAX).min(self.first);
         let found = match text.stretches().next() {
             // If the beginning has all the hits that are kept, the other shards only count.
@@ -77,6 +62,21 @@ impl Query {
         let mut found = interleaved(&text, found, kept);
         found.total = found.total.map(|total| total.min(self.first));
         Ok(Concordance::new(text, found, limits))
+    }
+
+    fn search_shard(
+        &self,
+        text: &Collection,
+        shard: usize,
+        limits: &Limits,
+        watch: &Watch,
+    ) -> Result<Found> {
+        if text.is_in_order(shard) || limits.max_hits == Some(0) {
+            return compile::find(self, text, shard, limits, watch.clone());
+        }
+        // The first hits of the collection may be the last of this shard.
+        let (unlimited, limits) = (self.clone().first(usize::MAX), limits.with_all_hits());
+        compile::find(&unlimited, text, shard, &limits, watch.clone())
     }
 
     /// The hits that lie in one shard of a collection.

@@ -7,6 +7,7 @@ use crate::{Hit, Result, key::BoundKey, limits::Watch};
 
 type Packed = u128;
 const SYMBOL_BITS: u32 = Packed::BITS - u32::BITS;
+const SYMBOLS_PER_ROUND: u32 = 8;
 const PARALLEL: usize = 1 << 12;
 /// So many items are sorted in a few milliseconds.
 const STEP: usize = 1 << 17;
@@ -46,21 +47,10 @@ impl Sorter<'_> {
         mut depth: usize,
     ) -> Result<()> {
         while let ([key, later @ ..], 2..) = (keys, order.len()) {
-            // Of the many small ties, about one in 64 looks at the clock.
-            if order.len() >= 64 || (order[0] as u32).wrapping_mul(0x9E37_79B9) >> 26 == 0 {
-                self.watch.check()?;
-            }
-            let (bits, count) = (key.bits(), (SYMBOL_BITS / key.bits()).min(8));
-            let pack = |chunk: &mut [Packed]| self.pack(chunk, key, depth, count);
-            if order.len() < PARALLEL {
-                pack(order);
-                order.sort_unstable();
-            } else {
-                order
-                    .par_chunks_mut(PARALLEL)
-                    .try_for_each(|chunk| self.watch.check().map(|()| pack(chunk)))?;
-                sort_in_steps(order, rayon::current_num_threads(), self.watch)?;
-            }
+            self.check_now_and_then(order)?;
+            let bits = key.bits();
+            let count = (SYMBOL_BITS / bits).min(SYMBOLS_PER_ROUND);
+            self.sort_round(order, key, depth, count)?;
             let same = |a: &Packed, b: &Packed| (a ^ b) >> u32::BITS == 0;
             // A key that has run out leaves its last symbol zero.
             let next = move |tie: &[Packed]| match (tie[0] >> u32::BITS).trailing_zeros() >= bits {
@@ -87,6 +77,36 @@ impl Sorter<'_> {
             ((keys, depth), order) = (next(tie), tie);
         }
         Ok(())
+    }
+
+    /// Of the many small ties, only a share that a hash picks looks at the clock.
+    fn check_now_and_then(&self, tie: &[Packed]) -> Result<()> {
+        const ONE_IN: u32 = 64;
+        const GOLDEN_RATIO: u32 = 0x9E37_79B9;
+        let is_picked = (tie[0] as u32).wrapping_mul(GOLDEN_RATIO) <= u32::MAX / ONE_IN;
+        match is_picked || tie.len() >= ONE_IN as usize {
+            true => self.watch.check(),
+            false => Ok(()),
+        }
+    }
+
+    /// Sorts by `count` symbols of a key, from the one at `depth` on.
+    fn sort_round(
+        &self,
+        order: &mut [Packed],
+        key: &BoundKey,
+        depth: usize,
+        count: u32,
+    ) -> Result<()> {
+        let pack = |chunk: &mut [Packed]| self.pack(chunk, key, depth, count);
+        if order.len() < PARALLEL {
+            pack(order);
+            order.sort_unstable();
+            return Ok(());
+        }
+        let chunks = order.par_chunks_mut(PARALLEL);
+        chunks.try_for_each(|chunk| self.watch.check().map(|()| pack(chunk)))?;
+        sort_in_steps(order, rayon::current_num_threads(), self.watch)
     }
 
     fn pack(&self, order: &mut [Packed], key: &BoundKey, depth: usize, count: u32) {

@@ -140,12 +140,8 @@ impl Compiler {
         sets: Vec<&mut ValueSet>,
         places: Option<&Places>,
     ) -> Result<()> {
-        let (tokens, places) = (self.corpus().len(), places.map(|it| it.positions.len()));
-        let most_marks = match places {
-            Some(..=FEW_PLACES) => return Ok(()),
-            _ if self.is_hurried => tokens / TOKENS_PER_PLACE,
-            Some(places) => (places * MARKS_PER_READ).min(tokens / LISTED_PART),
-            None => tokens / LISTED_PART,
+        let Some(most_marks) = self.most_marks(places) else {
+            return Ok(());
         };
         let mut listed = Vec::new();
         for set in sets {
@@ -176,6 +172,17 @@ impl Compiler {
             true => listed.into_iter().try_for_each(add),
             false => listed.into_par_iter().try_for_each(add),
         }
+    }
+
+    /// The most tokens of one set that are worth marking, unless no shortcut is worth making.
+    fn most_marks(&self, places: Option<&Places>) -> Option<usize> {
+        let tokens = self.corpus().len();
+        Some(match places.map(|it| it.positions.len()) {
+            Some(..=FEW_PLACES) => return None,
+            _ if self.is_hurried => tokens / TOKENS_PER_PLACE,
+            Some(places) => (places * MARKS_PER_READ).min(tokens / LISTED_PART),
+            None => tokens / LISTED_PART,
+        })
     }
 
     /// Whether so many positions are sorted sooner than a bit is kept for every token.

@@ -135,30 +135,15 @@ impl Compiler {
         depth: usize,
     ) -> Result<Vec<bool>> {
         let depth = deeper(depth)?;
+        let meeting = |part: &Logic| self.meeting(part, element, spans, depth);
         let where_value =
             |key: &str, test: &dyn Fn(&str) -> bool| self.where_value(element, key, spans, test);
         match logic {
             Logic::Value { layer, pattern } => where_value(layer, &pattern.tester(&self.budget)?),
             Logic::Has(key) => where_value(key, &|_| true),
-            Logic::Not(inner) => Ok(self
-                .meeting(inner, element, spans, depth)?
-                .iter()
-                .map(|it| !it)
-                .collect()),
-            Logic::All(parts) | Logic::Either(parts) => {
-                let is_all = matches!(logic, Logic::All(_));
-                parts
-                    .iter()
-                    .try_fold(vec![is_all; spans.len()], |mut all, part| {
-                        let pairs = all
-                            .iter_mut()
-                            .zip(self.meeting(part, element, spans, depth)?);
-                        pairs.for_each(|(all, one)| {
-                            *all = if is_all { *all && one } else { *all || one }
-                        });
-                        Ok(all)
-                    })
-            }
+            Logic::Not(inner) => Ok(meeting(inner)?.iter().map(|it| !it).collect()),
+            Logic::All(parts) => join(spans.len(), true, parts.iter().map(meeting)),
+            Logic::Either(parts) => join(spans.len(), false, parts.iter().map(meeting)),
             Logic::Compare(left, comparison, right)
                 if let (Some(key), Some(bound)) = (key_of(left), bound_of(right)) =>
             {
@@ -201,6 +186,21 @@ impl Compiler {
         };
         spans.iter().map(passes).collect()
     }
+}
+
+/// For each of `len` elements, whether all of some conditions hold, or else whether any does.
+fn join(
+    len: usize,
+    needs_all: bool,
+    parts: impl Iterator<Item = Result<Vec<bool>>>,
+) -> Result<Vec<bool>> {
+    let mut joined = vec![needs_all; len];
+    for part in parts {
+        for (all, one) in joined.iter_mut().zip(part?) {
+            *all = if needs_all { *all && one } else { *all || one };
+        }
+    }
+    Ok(joined)
 }
 
 /// Whether a span lies on this shard's side of a seam, and touches it.

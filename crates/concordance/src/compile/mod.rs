@@ -198,11 +198,7 @@ impl Compiler {
     /// How often the whole collection has each word of a source.
     fn frequencies(&self, source: usize) -> Result<Vec<u64>> {
         let view = &self.sources[source];
-        let case = if view.is_folded() {
-            Case::Folded
-        } else {
-            Case::Written
-        };
+        let case = view.own_case();
         let whole = self.collection.whole().layer(view.layer_name())?.case(case);
         let joint = whole.vocabulary()?;
         let (all, ids) = (joint.frequencies(&whole), 0..view.vocabulary().len() as u32);

@@ -7,7 +7,7 @@ use lexometry_corpus_index::Span;
 
 use super::{Compiler, deeper};
 use crate::{
-    Element, Error, MAX_LABELS, MAX_TOKEN_PATTERNS, Result, Strategy,
+    Condition, Element, Error, MAX_LABELS, MAX_TOKEN_PATTERNS, Result, Strategy,
     engine::{Assertion, Matches, Pattern, Ranges},
     error::reversed_bounds,
     query::Node,
@@ -71,23 +71,28 @@ impl<'a> PatternCompiler<'a> {
             Node::End(element) => {
                 Pattern::Assert(Assertion::Previous(compiler.last_tokens(element)?))
             }
-            Node::Ahead(condition) => match compiler.token(&condition.0, depth)? {
-                (test, None) => Pattern::Assert(Assertion::Next(test)),
-                _ => {
-                    return Err(Error::parameter(
-                        "a look ahead cannot refer to a label; use a global constraint",
-                    ));
-                }
-            },
+            Node::Ahead(condition) => self.look_ahead(condition, depth)?,
             Node::Whole(element) => self.any_of(&compiler.ranges(element)?)?,
             _ => self.inner_query(node, depth)?,
         })
     }
 
+    fn look_ahead(&self, condition: &Condition, depth: usize) -> Result<Pattern> {
+        match self.compiler.token(&condition.0, depth)? {
+            (test, None) => Ok(Pattern::Assert(Assertion::Next(test))),
+            _ => Err(Error::parameter(
+                "a look ahead cannot refer to a label; use a global constraint",
+            )),
+        }
+    }
+
     /// A start tag and the next end tag of its name enclose one element.
     fn sequence(&mut self, nodes: &[Node], depth: usize) -> Result<Pattern> {
         let compiler = self.compiler;
-        let closes = |start: &Node, end: &Element| matches!(start, Node::Start(it) if compiler.element_name(it) == compiler.element_name(end));
+        let closes = |start: &Node, end: &Element| match start {
+            Node::Start(it) => compiler.element_name(it) == compiler.element_name(end),
+            _ => false,
+        };
         let mut parts: Vec<(&Node, Option<Pattern>)> = Vec::new();
         for node in nodes {
             let opening = match node {

@@ -124,8 +124,7 @@ impl Compiler {
             };
             return Ok(symbols.iter().map(gap).collect());
         }
-        let regex = self.wildcard_regex(symbols);
-        let mut pattern = WordPattern::regex(&regex).map_err(|fault| fault.in_query(&regex))?;
+        let mut pattern = WordPattern::parse(&self.wildcard_regex(symbols))?;
         pattern.ignore_case = self.own_view().is_folded();
         Ok(vec![Pattern::Token(
             self.matching(self.own_folded(), &pattern)?,

@@ -102,29 +102,20 @@ impl Compiler {
                 self.bounded(listed, &[], &Setting::new(setting.bounds, setting.strategy))
             }
             Node::Label(name, inner) if self.is_no_pattern(inner) => {
-                let plan = self.plan(
-                    inner,
-                    Setting {
-                        constraints: Vec::new(),
-                        ..setting.clone()
-                    },
-                )?;
-                self.bounded(
-                    Plan::Labelled(Box::new(plan), self.slot(name)?),
-                    &self.slots(node)?,
-                    &setting,
-                )
+                let mut unconstrained = setting.clone();
+                unconstrained.constraints.clear();
+                let plan = Box::new(self.plan(inner, unconstrained)?);
+                let labelled = Plan::Labelled(plan, self.slot(name)?);
+                self.bounded(labelled, &self.slots(node)?, &setting)
             }
-            _ => match self.whole_element(node) {
-                Some(element) => {
-                    self.bounded(Plan::Elements(self.whole_ranges(element)?), &[], &setting)
-                }
-                None => {
-                    let mut compiler = PatternCompiler::new(self);
-                    let pattern = compiler.pattern(node, setting.depth)?;
-                    self.scan(pattern, compiler.inner, &setting)
-                }
-            },
+            _ if let Some(element) = self.whole_element(node) => {
+                self.bounded(Plan::Elements(self.whole_ranges(element)?), &[], &setting)
+            }
+            _ => {
+                let mut compiler = PatternCompiler::new(self);
+                let pattern = compiler.pattern(node, setting.depth)?;
+                self.scan(pattern, compiler.inner, &setting)
+            }
         }
     }
 
@@ -200,66 +191,59 @@ impl Compiler {
         mut setting: Setting,
     ) -> Result<Plan> {
         let everywhere = Bounds::of(&self.sources[0], Unit::Segment);
-        let (constraints, depth) = (
-            self.take_constraints(&mut setting, node, other, is_wanted)?,
-            setting.depth,
-        );
-        let plan_of_other = |strategy| {
+        let mut of_other = Setting::new(&everywhere, setting.strategy);
+        of_other.constraints = self.take_constraints(&mut setting, node, other, is_wanted)?;
+        of_other.depth = setting.depth;
+        if let (Placement::Around, true) = (placement, is_wanted)
+            && let Some(element) = self.whole_element(other)
+        {
+            let bounds = &match self.ranges(element)? {
+                Ranges::Sentences => setting.bounds.in_sentences(),
+                Ranges::Listed(spans) => setting.bounds.inside(spans),
+            };
+            return self.plan(node, Setting { bounds, ..setting });
+        }
+        let partner = self.partner(other, placement, of_other)?;
+        let bounds = match &partner {
+            Partner::Around(outer) if is_wanted => {
+                let spans = outer.hits.iter().map(|hit| hit.span);
+                &setting.bounds.inside(spans.collect())
+            }
+            _ => setting.bounds,
+        };
+        let plan = self.plan(node, Setting { bounds, ..setting })?;
+        Ok(Plan::Paired(Box::new(plan), partner, is_wanted))
+    }
+
+    /// What another query offers in some place. Any match lies in a longest one, and holds an
+    /// innermost one.
+    fn partner(&self, other: &Node, placement: &Placement, setting: Setting) -> Result<Partner> {
+        let everywhere = setting.bounds;
+        let plan = |strategy| {
             self.plan(
                 other,
                 Setting {
-                    constraints,
-                    depth,
-                    ..Setting::new(&everywhere, strategy)
+                    strategy,
+                    ..setting
                 },
             )
         };
-        let narrowed;
-        let mut bounds = setting.bounds;
-        // Any match lies in a longest one, and holds an innermost one.
-        let partner = match (placement, self.whole_element(other)) {
-            (Placement::Inside, _) => {
-                Partner::Inside(Box::new(plan_of_other(Strategy::Innermost)?))
+        Ok(match placement {
+            Placement::Inside => Partner::Inside(plan(Strategy::Innermost)?.into()),
+            Placement::Near(offsets) => {
+                Partner::Near(plan(Strategy::EachStart)?.into(), offsets.clone())
             }
-            (Placement::Near(offsets), _) => Partner::Near(
-                Box::new(plan_of_other(Strategy::EachStart)?),
-                offsets.clone(),
-            ),
-            (Placement::Around, Some(element)) if is_wanted => {
-                narrowed = match self.ranges(element)? {
-                    Ranges::Sentences => setting.bounds.in_sentences(),
-                    Ranges::Listed(spans) => setting.bounds.inside(spans),
-                };
-                return self.plan(
-                    node,
-                    Setting {
-                        bounds: &narrowed,
-                        ..setting
-                    },
-                );
-            }
-            (Placement::Around, element) => {
+            Placement::Around => {
                 // To lie in an element is to lie in one of its pieces.
-                let around = match element {
+                let around = match self.whole_element(other) {
                     Some(element) => Plan::Elements(self.ranges(element)?),
-                    None => plan_of_other(Strategy::Longest)?,
+                    None => plan(Strategy::Longest)?,
                 };
-                let mut outer = self.find_all(&around, &everywhere)?;
+                let mut outer = self.find_all(&around, everywhere)?;
                 keep_outermost(&mut outer.hits, |hit| hit.span);
-                if is_wanted {
-                    narrowed = setting
-                        .bounds
-                        .inside(outer.hits.iter().map(|hit| hit.span).collect());
-                    bounds = &narrowed;
-                }
                 Partner::Around(outer)
             }
-        };
-        Ok(Plan::Paired(
-            Box::new(self.plan(node, Setting { bounds, ..setting })?),
-            partner,
-            is_wanted,
-        ))
+        })
     }
 
     /// Takes from a setting the constraints that speak of the labels of `other`, not of `node`.
@@ -315,6 +299,7 @@ impl Compiler {
                 other => other,
             },
             is_inner: setting.is_inner,
+            has_open_gap: pattern.has(Pattern::is_open_gap),
             labels,
         })))
     }

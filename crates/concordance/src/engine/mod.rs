@@ -56,54 +56,39 @@ pub(crate) fn run(
     wanted: Wanted,
 ) -> Result<(Matches, usize)> {
     let is_light = plan.is_light();
-    let mut windows = windows(
-        text.corpus(),
-        hull,
-        if is_light { usize::MAX } else { WINDOW },
-    )
-    .peekable();
+    let window_len = if is_light { usize::MAX } else { WINDOW };
+    let mut windows = windows(text.corpus(), hull, window_len).peekable();
     let (mut all, mut total, mut last) = (Matches::new(wanted.labels, Vec::new()), 0, None);
     // The waves grow, so that a few hits take little work and many take little memory beside.
-    let mut wave_len = if wanted.counted == usize::MAX {
-        usize::MAX
-    } else {
+    let mut wave_len = if is_light || wanted.counted < usize::MAX {
         1
+    } else {
+        longest_wave()
     };
     while total < wanted.counted && windows.peek().is_some() {
-        let most = if is_light || wave_len == 1 {
-            1
-        } else {
-            16 * rayon::current_num_threads()
-        };
-        let wave: Vec<_> = windows.by_ref().take(wave_len.min(most)).collect();
-        wave_len = wave_len.saturating_mul(2);
+        let wave: Vec<_> = windows.by_ref().take(wave_len).collect();
         let room = wanted.kept - all.hits.len();
-        let search = |&window: &Span| Part::find(plan, text, window, wanted.labels, room);
-        let parts: Result<Vec<_>> = match wave.len() {
-            1 => wave.iter().map(search).collect(),
-            _ => wave.par_iter().with_max_len(1).map(search).collect(),
-        };
-        for Part {
-            matches,
-            count,
-            edges,
-        } in parts?
-        {
+        for part in Part::find_each(plan, text, &wave, wanted.labels, room)? {
             text.watch.check()?;
             // Hits from two windows may have been expanded to the same element.
-            let repeated = usize::from(edges.is_some_and(|(first, _)| Some(first) == last));
-            let fresh = matches.hits.get(repeated..).unwrap_or_default();
-            all.extend(
-                &matches,
-                &fresh[..fresh.len().min(wanted.kept - all.hits.len())],
-            );
-            (total, last) = (
-                total + count - repeated,
-                edges.map(|(_, last)| last).or(last),
-            );
+            let repeated = usize::from(part.edges.is_some_and(|(first, _)| Some(first) == last));
+            let fresh = part.matches.hits.get(repeated..).unwrap_or_default();
+            let kept = fresh.len().min(wanted.kept - all.hits.len());
+            all.extend(&part.matches, &fresh[..kept]);
+            total += part.count - repeated;
+            last = part.edges.map(|(_, last)| last).or(last);
+        }
+        if !is_light {
+            wave_len = (2 * wave_len).min(longest_wave());
         }
     }
     Ok((all, total))
+}
+
+/// The most windows that are searched together.
+fn longest_wave() -> usize {
+    const WINDOWS_PER_THREAD: usize = 16;
+    WINDOWS_PER_THREAD * rayon::current_num_threads()
 }
 
 /// What one window gave.
@@ -115,6 +100,21 @@ struct Part {
 }
 
 impl Part {
+    /// A lone window is searched on this thread.
+    fn find_each(
+        plan: &Plan,
+        text: &Text,
+        windows: &[Span],
+        labels: usize,
+        room: usize,
+    ) -> Result<Vec<Self>> {
+        let search = |&window: &Span| Self::find(plan, text, window, labels, room);
+        match windows {
+            [_] => windows.iter().map(search).collect(),
+            _ => windows.par_iter().with_max_len(1).map(search).collect(),
+        }
+    }
+
     /// It keeps little more than `room` hits.
     fn find(plan: &Plan, text: &Text, window: Span, labels: usize, room: usize) -> Result<Self> {
         let mut matches = plan.run(text, window, if room == 0 { 0 } else { labels })?;

@@ -144,6 +144,12 @@ impl Pattern {
         matches!(self, Self::Alternatives(choices) if choices.is_empty())
     }
 
+    /// Whether it is any number of any tokens.
+    pub fn is_open_gap(&self) -> bool {
+        let is_any = |inner: &Self| matches!(inner, Self::Token(test) if test.is_any());
+        matches!(self, Self::Repeat(inner, _, None) if is_any(inner))
+    }
+
     pub fn depth(&self) -> usize {
         1 + self.parts().iter().map(Self::depth).max().unwrap_or(0)
     }

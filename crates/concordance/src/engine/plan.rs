@@ -92,36 +92,12 @@ impl Plan {
                 Ok(some)
             }
             Self::Labelled(plan, slot) => {
-                let (found, mut labelled) = (
-                    plan.run(text, window, width)?,
-                    Matches::new(width, Vec::new()),
-                );
-                for &hit in &found.hits {
-                    let captures = labelled.push(hit, found.captures(hit));
-                    captures
-                        .get_mut(*slot)
-                        .into_iter()
-                        .for_each(|own| *own = hit.span);
-                }
-                Ok(labelled)
+                Ok(labelled(&plan.run(text, window, width)?, *slot, width))
             }
             Self::Bounded(plan, bounds, constraint, labels) => {
-                let found = plan.run(
-                    text,
-                    window,
-                    if constraint.is_some() { *labels } else { width },
-                )?;
-                let (mut kept, mut pace) = (Matches::new(width, Vec::new()), text.watch.pace());
-                for &hit in &found.hits {
-                    pace.step(1 + constraint.as_ref().map_or(0, Check::cost))?;
-                    let frame = Frame::of_match(hit.span, found.captures(hit));
-                    if bounds.admits(text, hit.span)
-                        && constraint.iter().all(|it| it.holds(text, frame))
-                    {
-                        kept.push(hit, frame.captures);
-                    }
-                }
-                Ok(kept)
+                let needed = if constraint.is_some() { *labels } else { width };
+                let found = plan.run(text, window, needed)?;
+                bounded(&found, bounds, constraint.as_ref(), text, width)
             }
             Self::Paired(plan, partner, is_wanted) => {
                 partner.filter(plan.run(text, window, width)?, *is_wanted, text, width)
@@ -133,6 +109,44 @@ impl Plan {
             }
         }
     }
+}
+
+/// The same hits, each marked as a whole by one label.
+fn labelled(found: &Matches, slot: usize, width: usize) -> Matches {
+    let mut labelled = Matches::new(width, Vec::new());
+    for &hit in &found.hits {
+        if let Some(capture) = labelled.push(hit, found.captures(hit)).get_mut(slot) {
+            *capture = hit.span;
+        }
+    }
+    labelled
+}
+
+/// The hits inside some bounds that meet any constraint.
+fn bounded(
+    found: &Matches,
+    bounds: &Bounds,
+    constraint: Option<&Check>,
+    text: &Text,
+    width: usize,
+) -> Result<Matches> {
+    let (mut kept, mut pace) = (Matches::new(width, Vec::new()), text.watch.pace());
+    let cost = 1 + constraint.map_or(0, Check::cost);
+    for &hit in &found.hits {
+        pace.step(cost)?;
+        let frame = Frame::of_match(hit.span, found.captures(hit));
+        if bounds.admits(text, hit.span) && constraint.is_none_or(|it| it.holds(text, frame)) {
+            kept.push(hit, frame.captures);
+        }
+    }
+    Ok(kept)
+}
+
+/// From the segment of the first of some hits to the last segment that any reaches into.
+fn segments_around(hits: &[Hit], corpus: &Corpus) -> Option<Span> {
+    let end = hits.iter().map(|hit| hit.span.end).max()?;
+    let first = segment_at(corpus, hits[0].span.start);
+    Some(Span::new(first.start, segment_at(corpus, end - 1).end))
 }
 
 fn starting_in<T>(items: &[T], window: Span, span: impl Fn(&T) -> Span) -> &[T] {
@@ -204,17 +218,10 @@ impl Partner {
         text: &Text,
         width: usize,
     ) -> Result<Matches> {
-        let (Some(first), Some(end)) = (
-            found.hits.first(),
-            found.hits.iter().map(|it| it.span.end).max(),
-        ) else {
+        let corpus = text.corpus();
+        let Some(hull) = segments_around(&found.hits, corpus) else {
             return Ok(found);
         };
-        let corpus = text.corpus();
-        let hull = Span::new(
-            segment_at(corpus, first.span.start).start,
-            segment_at(corpus, end - 1).end,
-        );
         let mut nearby;
         let others = match self {
             Self::Around(others) => others,

@@ -68,6 +68,8 @@ pub(crate) struct Scan {
     pub strategy: Strategy,
     /// Whether its hits are to stand in another pattern.
     pub is_inner: bool,
+    /// Whether a partial match may go on to the end of its segment, whatever stands there.
+    pub has_open_gap: bool,
     pub labels: Labels,
 }
 
@@ -132,6 +134,14 @@ impl Scan {
         filter: Option<Filter<'a>>,
     ) -> Result<Vec<Hit>> {
         let (unit, corpus) = (self.bounds.unit, text.corpus());
+        let backwards = |parts: &[Span]| {
+            Matcher::new(&self.automaton, text, strategy, unit, self.is_inner).find(parts)
+        };
+        let wants_best =
+            filter.is_none() && !self.is_inner && !matches!(strategy, Strategy::All(_));
+        if wants_best && let Some(segments) = self.short_segments(regions, corpus) {
+            return backwards(&segments);
+        }
         let lockstep = Lockstep::new(&self.automaton, text, (strategy, unit), filter);
         let found = match &self.places {
             None => lockstep.find(&mut regions.iter().map(|&region| (region, region.end))),
@@ -140,14 +150,22 @@ impl Scan {
                 stretches.map(move |stretch| (stretch, region.end))
             })),
         };
-        if let Some(hits) = found? {
-            return Ok(hits);
+        match (found?, &self.places) {
+            (Some(hits), _) => Ok(hits),
+            (None, None) => backwards(regions),
+            (None, Some(places)) => backwards(&places.segments_in(regions, corpus)),
         }
-        let matcher = Matcher::new(&self.automaton, text, strategy, unit, self.is_inner);
-        match &self.places {
-            None => matcher.find(regions),
-            Some(places) => matcher.find(&places.segments_in(regions, corpus)),
-        }
+    }
+
+    /// The segments of the places, if reading them backwards is the faster way. In lockstep, a lone
+    /// start that crosses a gap costs as much as hundreds would.
+    fn short_segments(&self, regions: &[Span], corpus: &Corpus) -> Option<Vec<Span>> {
+        /// In longer segments, a match that ends soon spares more than that.
+        const MEAN_TOKENS: usize = 256;
+        let places = self.places.as_ref().filter(|_| self.has_open_gap)?;
+        let segments = places.segments_in(regions, corpus);
+        let tokens: usize = segments.iter().map(|segment| segment.len()).sum();
+        (tokens <= MEAN_TOKENS * segments.len()).then_some(segments)
     }
 
     fn tracer<'a>(&'a self, text: &'a Text) -> Tracer<'a> {

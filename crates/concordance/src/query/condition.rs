@@ -50,19 +50,19 @@ impl Condition {
 
     /// The token's whole value on a layer matches a regular expression.
     pub fn matches(layer: &str, regex: &str) -> Result<Self> {
-        let pattern = WordPattern::regex(regex).map_err(|fault| fault.in_query(regex))?;
+        let pattern = WordPattern::parse(regex)?;
         Ok(Self::value(layer, pattern))
     }
 
     /// Some item of a list such as `Case=Nom|Number=Sing` matches: CQP's `contains`.
     pub fn any_item(layer: &str, regex: &str) -> Result<Self> {
-        let pattern = WordPattern::regex(regex).map_err(|fault| fault.in_query(regex))?;
+        let pattern = WordPattern::parse(regex)?;
         Ok(Self::value(layer, pattern.in_some_item()))
     }
 
     /// Every item of such a list matches: CQP's `matches`.
     pub fn every_item(layer: &str, regex: &str) -> Result<Self> {
-        let pattern = WordPattern::regex(regex).map_err(|fault| fault.in_query(regex))?;
+        let pattern = WordPattern::parse(regex)?;
         Ok(Self::value(layer, pattern.in_every_item()))
     }
 

@@ -4,6 +4,7 @@ mod condition;
 mod cql;
 mod dialect;
 mod element;
+mod hint;
 mod operand;
 mod structure;
 mod walk;

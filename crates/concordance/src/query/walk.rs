@@ -11,13 +11,22 @@ impl Query {
 
 impl Node {
     pub fn labels(&self) -> Vec<&str> {
-        let (mut labels, mut unvisited) = (Vec::new(), vec![self]);
-        while let Some(node) = unvisited.pop() {
+        let mut labels = Vec::new();
+        for node in self.parts() {
             if let Self::Label(name, _) = node
                 && !labels.contains(&name.as_str())
             {
                 labels.push(name.as_str());
             }
+        }
+        labels
+    }
+
+    /// This node and all that are inside it, from left to right.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        let mut unvisited = vec![self];
+        std::iter::from_fn(move || {
+            let node = unvisited.pop()?;
             match node {
                 Self::Sequence(nodes) | Self::Alternatives(nodes) => {
                     unvisited.extend(nodes.iter().rev())
@@ -29,18 +38,13 @@ impl Node {
                 | Self::Also(inner, _) => unvisited.push(inner),
                 Self::Placed { node, other, .. } => unvisited.extend([&**other, node]),
                 Self::Governs(head, children) => {
-                    unvisited.extend(
-                        children
-                            .iter()
-                            .rev()
-                            .map(|child| &child.node)
-                            .chain([&**head]),
-                    );
+                    unvisited.extend(children.iter().rev().map(|child| &child.node));
+                    unvisited.push(head);
                 }
                 _ => {}
             }
-        }
-        labels
+            Some(node)
+        })
     }
 }
 

@@ -64,7 +64,7 @@ impl Budget {
 
 #[derive(Clone, Debug)]
 pub(crate) struct WordPattern {
-    regex: String,
+    pub regex: String,
     pub ignore_case: bool,
     pub ignore_diacritics: bool,
 }
@@ -86,6 +86,11 @@ impl WordPattern {
         parse(regex, false)?;
         dialect::translate(regex, &str::to_owned)?;
         Ok(pattern)
+    }
+
+    /// Like [`regex`](Self::regex), for one that is no part of a longer query.
+    pub fn parse(regex: &str) -> Result<Self> {
+        Self::regex(regex).map_err(|fault| fault.in_query(regex))
     }
 
     /// Matches a list with `|` between its items, of which some item matches this pattern.
@@ -183,25 +188,19 @@ impl WordPattern {
         budget: &Budget,
     ) -> Result<Vec<WordId>> {
         let (vocabulary, is_folded) = (view.vocabulary(), view.is_folded());
-        let irregular = if is_folded {
-            &[]
-        } else {
-            vocabulary.irregular()
+        let irregular = match is_folded {
+            true => &[],
+            false => vocabulary.irregular(),
         };
         let placed = |fault: Fault| fault.in_query(&self.regex);
         let normal = |letter: &str| self.without_diacritics(&normal(letter)).into_owned();
         let regex = dialect::translate(&canonical(&self.regex), &normal).map_err(placed)?;
         let exact = parse(&regex, false).map_err(placed)?;
-        let canonical_of = |id: &WordId| canonical(vocabulary.word(*id));
+
         if let HirKind::Literal(word) = exact.kind()
             && !self.ignore_diacritics
         {
-            let word = str::from_utf8(&word.0).unwrap_or_default();
-            let alike = irregular
-                .iter()
-                .copied()
-                .filter(|id| canonical_of(id) == word);
-            return Ok(alike.chain(vocabulary.id(word)).collect());
+            return Ok(ids_of(&word.0, vocabulary, irregular));
         }
         let matcher = budget.compile(parse(&regex, ignore_case).map_err(placed)?)?;
 
@@ -217,36 +216,41 @@ impl WordPattern {
         let every_word = || (0..vocabulary.len() as u32).map(WordId).collect();
         let candidates = narrowed.flatten().unwrap_or_else(every_word);
 
-        let matching = |ids: &[WordId]| {
+        let mut found = self.matching(&matcher, &candidates, vocabulary, &budget.watch)?;
+        let canonical_of = |id: &WordId| canonical(vocabulary.word(*id));
+        let matches = |id: &&WordId| matcher.is_match(&*self.without_diacritics(&canonical_of(id)));
+        found.extend(irregular.iter().filter(matches));
+        Ok(found)
+    }
+
+    /// Those of the `candidates` that a matcher takes, in order.
+    fn matching(
+        &self,
+        matcher: &Regex,
+        candidates: &[WordId],
+        vocabulary: &Vocabulary,
+        watch: &Watch,
+    ) -> Result<Vec<WordId>> {
+        let among = |ids: &[WordId]| {
             let mut cache = matcher.create_cache();
             let mut matches = |&id: &WordId| {
                 let word = self.without_diacritics(vocabulary.word(id));
-                matcher
-                    .search_half_with(&mut cache, &Input::new(&*word).earliest(true))
-                    .is_some()
+                let input = Input::new(&*word).earliest(true);
+                matcher.search_half_with(&mut cache, &input).is_some()
             };
             let mut found = Vec::new();
             for ids in ids.chunks(WORDS_PER_CHECK) {
-                budget.watch.check()?;
+                watch.check()?;
                 found.extend(ids.iter().copied().filter(&mut matches));
             }
             Ok(found)
         };
-        let found: Result<Vec<_>> = match candidates.len() {
-            // Starting threads would take longer.
-            ..WORDS_PER_TASK => matching(&candidates).map(|found| vec![found]),
-            _ => candidates
-                .par_chunks(WORDS_PER_TASK)
-                .map(matching)
-                .collect(),
-        };
-        let mut found = found?.concat();
-        found.extend(
-            irregular
-                .iter()
-                .filter(|id| matcher.is_match(&*self.without_diacritics(&canonical_of(id)))),
-        );
-        Ok(found)
+        // Starting threads would take longer.
+        if candidates.len() < WORDS_PER_TASK {
+            return among(candidates);
+        }
+        let found: Result<Vec<_>> = candidates.par_chunks(WORDS_PER_TASK).map(among).collect();
+        Ok(found?.concat())
     }
 
     fn without_diacritics<'a>(&self, text: &'a str) -> Cow<'a, str> {
@@ -264,6 +268,14 @@ pub(crate) struct MatchingWords {
     pub keys: Vec<WordId>,
     /// Written ids.
     pub spellings: Vec<WordId>,
+}
+
+/// The id of a word, after those of the `irregular` words whose canonical form it is.
+fn ids_of(word: &[u8], vocabulary: &Vocabulary, irregular: &[WordId]) -> Vec<WordId> {
+    let word = str::from_utf8(word).unwrap_or_default();
+    let is_alike = |id: &WordId| canonical(vocabulary.word(*id)) == word;
+    let alike = irregular.iter().copied().filter(is_alike);
+    alike.chain(vocabulary.id(word)).collect()
 }
 
 fn parse(regex: &str, ignore_case: bool) -> Result<Hir, Fault> {

@@ -329,3 +329,26 @@ fn a_bar_inside_a_plain_word_means_either() {
         );
     }
 }
+
+#[test]
+fn a_hint_names_a_tag_or_relation_that_the_corpus_lacks() -> Result<()> {
+    let corpus = Corpus::from_segments(["owls hoot"])?
+        .with_layer("pos", ["NOUN", "VERB"])?
+        .with_layer("head", ["2", "0"])?
+        .with_layer("deprel", ["nsubj", "root"])?;
+    let hint = |query| Query::cql(query).unwrap().hint(&corpus);
+    assert_eq!(
+        hint(r#"[pos="VERB"] -subj-> _"#).unwrap(),
+        "unknown relation `subj`; the choices are nsubj, root"
+    );
+    let of_tag = hint(r#""owls" [word="hoot" & upos="verb"]"#).unwrap();
+    assert!(of_tag.starts_with("unknown tag `verb`"), "{of_tag}");
+    for sound in [
+        "_ -.*subj-> _",
+        r#"[pos="verb"%c]"#,
+        r#"[pos!="ADJ"] "larks""#,
+    ] {
+        assert_eq!(hint(sound), None, "{sound}");
+    }
+    Ok(())
+}
