@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::{
     Contingency, FrequencyList, Result,
-    options::{Options, Verdict, shared_options},
+    options::{Options, shared_options},
     ranking::{best_rows, for_rows},
 };
 
@@ -121,10 +121,7 @@ impl Keywords {
     /// The words that may be listed, with their frequencies. The total is the number of tokens.
     fn candidates(&self, totals: &mut Totals) -> Result<Counts> {
         let (words, options) = (totals.words()?, &self.options);
-        let is_wanted = |&row: &usize| {
-            words.row(row)[0] >= options.min_frequency as u64
-                && options.verdict(words.phrase(row).word()) == Verdict::Wanted
-        };
+        let is_wanted = |&row: &usize| options.wants(&words, row);
         let mut rows: Vec<_> = (0..words.len()).filter(is_wanted).collect();
         if self.min_documents > 1 {
             let mut documents = totals
@@ -221,9 +218,5 @@ impl Reference<'_> {
 }
 
 fn case_of(text: &Collection) -> Case {
-    if text.is_folded() {
-        Case::Folded
-    } else {
-        Case::Written
-    }
+    text.shards()[0].own_case()
 }

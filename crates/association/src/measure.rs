@@ -134,15 +134,20 @@ impl Measure {
             Self::Fisher => fisher(table),
             Self::DeltaP => a / first - c / not_first,
             Self::DeltaPReverse => a / second - b / not_second,
-            Self::OddsRatio => {
-                let half = if table.cells().contains(&0) { 0.5 } else { 0.0 };
-                with_true_sign(((a + half) * (d + half) / ((b + half) * (c + half))).ln())
-            }
+            Self::OddsRatio => with_true_sign(odds_ratio([a, b, c, d]).ln()),
             Self::LogRatio => {
                 with_true_sign((a.max(0.5) / first / (c.max(0.5) / not_first)).log2())
             }
         }
     }
+}
+
+/// If a cell is zero, a half is added to each.
+#[inline]
+fn odds_ratio(cells: [f64; 4]) -> f64 {
+    let half = if cells.contains(&0.0) { 0.5 } else { 0.0 };
+    let [a, b, c, d] = cells.map(|cell| cell + half);
+    a * d / (b * c)
 }
 
 /// Dunning's G² of the four cells, without a sign.

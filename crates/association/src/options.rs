@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use lexometry_corpus_index::{View, WordId};
+use lexometry_corpus_index::{Counts, View, WordId};
 use lexometry_language::{StopWords, is_punctuation};
 use rayon::prelude::*;
 
@@ -69,6 +69,12 @@ impl Options {
             _ if self.stop_words.contains(word) => Verdict::StopWord,
             _ => Verdict::Wanted,
         }
+    }
+
+    /// Whether a row of word frequencies is frequent enough, and passes the filters.
+    pub fn wants(&self, words: &Counts, row: usize) -> bool {
+        words.row(row)[0] >= self.min_frequency as u64
+            && self.verdict(words.phrase(row).word()) == Verdict::Wanted
     }
 
     /// The verdict on each id of a view.

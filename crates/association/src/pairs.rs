@@ -148,12 +148,8 @@ impl Pairs {
             }
             self.progress.report("counting pairs", task, task_count)
         };
-        let state = || {
-            (
-                Tally::new(verdicts.len()),
-                Best::new(self.options.top, &view),
-            )
-        };
+        let top = self.options.top;
+        let state = || (Tally::new(verdicts.len()), Best::new(top, &view));
         let states = for_each_task(tasks, state, count)?;
         let rows = Best::merge(states.into_iter().map(|(_, best)| best).collect());
         Ok(PairList { view, slots, rows })

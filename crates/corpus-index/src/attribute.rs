@@ -96,7 +96,7 @@ impl Attribute {
     }
 
     /// The value that all these tokens share, if they do.
-    pub fn value_throughout(&self, span: Span) -> Option<&str> {
+    pub(crate) fn value_throughout(&self, span: Span) -> Option<&str> {
         let runs = self.token_runs();
         let run = range_of(&runs.starts, span.start.0);
         let is_covered = runs
@@ -174,6 +174,11 @@ impl Attribute {
         };
         let filled = runs.into_iter().filter(|(run, _)| !run.is_empty());
         filled.filter_map(|(run, value)| Some((SegmentId(run.start)..SegmentId(run.end), value?)))
+    }
+
+    /// Whether it describes segments, and not elements.
+    pub(crate) fn is_of_segments(&self) -> bool {
+        matches!(self.extent, Extent::Segments(_))
     }
 
     /// An attribute of this name and kind with no values, in a corpus that has these segments.

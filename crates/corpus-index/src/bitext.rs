@@ -4,10 +4,7 @@ use std::{fmt, io::Write, path::Path, sync::Arc};
 
 use lexometry_formats::pairs::{self, TextPair};
 
-use crate::{
-    Attribute, BitextReader, Error, Language, Position, Result, SegmentId, Span, View,
-    attribute::Extent,
-};
+use crate::{Attribute, BitextReader, Error, Language, Position, Result, SegmentId, Span, View};
 
 /// Two views whose segments correspond one to one, in order. A segment may be empty, so rows stay
 /// in step. It is cheap to clone.
@@ -216,10 +213,8 @@ impl Bitext {
         let Some(languages) = self.languages() else {
             return Err(Error::parameter("TMX needs the two languages to be named"));
         };
-        let is_property = |it: &&Attribute| {
-            matches!(it.extent, Extent::Segments(_))
-                && !["folder", "subfolder"].contains(&it.name())
-        };
+        let is_property =
+            |it: &&Attribute| it.is_of_segments() && !["folder", "subfolder"].contains(&it.name());
         let attributes = self.source().corpus().attributes();
         let properties: Vec<_> = attributes.iter().filter(is_property).collect();
         let units = self.rows.iter().enumerate().map(|(row, &[segment, _])| {

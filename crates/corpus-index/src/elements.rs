@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use lexometry_base::array::Array;
 
-use crate::{Attribute, Corpus, DocumentId, Error, Result, Span, attribute::Extent};
+use crate::{Attribute, Corpus, DocumentId, Error, Result, Span};
 
 /// All the elements of one name: ranges of tokens, which may be empty, nest or overlap.
 ///
@@ -139,8 +139,7 @@ impl Corpus {
     /// so that `text` has the `genre` of a JSON record, and `s` the `sent_id` of a treebank.
     pub fn element_attribute(&self, element: &str, key: &str) -> Result<&Attribute> {
         let of_segments = |attribute: &&Attribute| {
-            matches!(attribute.extent, Extent::Segments(_))
-                && attribute.name.eq_ignore_ascii_case(key)
+            attribute.is_of_segments() && attribute.name.eq_ignore_ascii_case(key)
         };
         self.attribute(&format!("{element}.{key}"))
             .or_else(|error| {

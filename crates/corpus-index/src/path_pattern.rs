@@ -5,11 +5,7 @@ use std::{str::FromStr, sync::OnceLock};
 use foldhash::HashMap;
 use regex_automata::{meta::Regex, util::syntax};
 
-use crate::{
-    Attribute, Corpus, Error, Result,
-    attribute::{Extent, NO_VALUE},
-    strings::Strings,
-};
+use crate::{Attribute, Corpus, Error, Result, attribute::NO_VALUE, strings::Strings};
 
 /// The end of a path, with attributes in braces: `{year}-{speaker}.txt`, or `{genre}/*`.
 ///
@@ -48,11 +44,7 @@ impl FromStr for PathPattern {
         while let Some((before, after)) = rest.split_once('{') {
             let closed = after.split_once('}');
             let (name, after) = closed.ok_or_else(|| malformed("has a `{` that is not closed"))?;
-            if name.is_empty()
-                || !name
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "_-".contains(c))
-            {
+            if !is_name(name) {
                 return Err(malformed("has no name between its braces"));
             } else if name == "file" || names.iter().any(|known| known == name) {
                 return Err(malformed(&format!("sets `{name}`, which is set already")));
@@ -78,6 +70,13 @@ impl FromStr for PathPattern {
         let text = text.into();
         Ok(Self { text, names, regex })
     }
+}
+
+fn is_name(text: &str) -> bool {
+    !text.is_empty()
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_-".contains(c))
 }
 
 /// The regular expression for what stands between attributes.
@@ -123,9 +122,8 @@ impl std::fmt::Display for PathPattern {
 impl Corpus {
     /// The attribute that readers give each segment, with the path of its file.
     pub fn files(&self) -> Option<&Attribute> {
-        let is_of_segments = |it: &Attribute| matches!(it.extent, Extent::Segments(_));
         let mut attributes = self.attributes().iter();
-        attributes.find(|it| it.name == "file" && is_of_segments(it))
+        attributes.find(|it| it.name == "file" && it.is_of_segments())
     }
 
     /// This corpus with attributes from the paths of its files, in place of any others of those

@@ -9,7 +9,6 @@ use regex_automata::meta::Regex;
 
 use crate::{
     Attribute, Collection, Comparison, Error, Ordinal, Position, Result, SegmentId, Span, View,
-    attribute::Extent,
     selection::{Selection, parts_in},
 };
 
@@ -66,7 +65,7 @@ impl View {
 
     /// The subcorpus in which an attribute has a value that passes a test.
     pub fn where_attribute(&self, attribute: &Attribute, test: impl Fn(&str) -> bool) -> Self {
-        if let Extent::Elements(_) = attribute.extent {
+        if !attribute.is_of_segments() {
             return self.within(
                 attribute
                     .spans()

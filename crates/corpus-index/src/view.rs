@@ -84,7 +84,9 @@ impl View {
         }
     }
 
-    pub(crate) fn own_case(&self) -> Case {
+    /// Whether it sees folded forms or written ones.
+    #[doc(hidden)]
+    pub fn own_case(&self) -> Case {
         self.case
     }
 

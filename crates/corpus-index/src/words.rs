@@ -128,11 +128,7 @@ impl View {
         let Some(best) = self.better_tokenizer(&language)? else {
             return Ok(view);
         };
-        let case = if self.is_folded() {
-            Case::Folded
-        } else {
-            Case::Written
-        };
+        let case = self.own_case();
         if self.selection.is_cut() {
             // The chosen tokens go through as elements, since their positions change.
             const CHOSEN: &str = "selection";

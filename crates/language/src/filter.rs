@@ -99,7 +99,9 @@ impl LanguageFilter {
     /// # Errors
     /// If the language has none. A view's `language_filter` then turns to the text itself.
     pub fn for_language(language: &Language) -> Result<Self> {
-        Self::parse(&Text::new("built-in filter", Self::built_in_text(language)))
+        let mut filter = Self::default();
+        filter.include(language)?;
+        Ok(filter)
     }
 
     /// The text of [`for_language`](Self::for_language), to edit.
@@ -163,54 +165,19 @@ impl LanguageFilter {
             ));
         };
         let label = label.trim().to_lowercase().replace(['-', ' '], "_");
-        let words = rest.split_whitespace();
-        if let Some(&(_, role)) = WORD_LISTS.iter().find(|(known, _)| *known == label) {
-            self.give(role, words);
-            return Ok(());
-        }
-        if let Some(&(_, form)) = FORM_LISTS.iter().find(|(known, _)| *known == label) {
-            for word in words {
-                let word = fold(word);
-                self.longest_ending = self
-                    .longest_ending
-                    .max(word.strip_prefix('-').map_or(0, str::len));
-                match word.strip_prefix('-') {
-                    Some(ending) => self.endings.insert(ending.into(), form),
-                    None => self.forms.insert(word.into(), form),
-                };
-            }
-            return Ok(());
-        }
+        let mut words = rest.split_whitespace();
         match label.as_str() {
+            _ if let Some(role) = find_label(&WORD_LISTS, &label) => self.give(role, words),
+            _ if let Some(form) = find_label(&FORM_LISTS, &label) => self.give_form(form, words),
             "phrase" if rest.trim().is_empty() => {}
             "phrase" => self.phrases.push(rest.trim().into()),
             "punctuation" => {
                 self.lists_punctuation = true;
                 self.give(Role::PROHIBITED, words);
             }
-            "brackets" => {
-                let marks: Vec<String> = words.map(|mark| fold(mark).into()).collect();
-                let (pairs, []) = marks.as_chunks::<2>() else {
-                    return Err(Error::syntax("brackets come in pairs"));
-                };
-                self.brackets.extend_from_slice(pairs);
-            }
-            "stop_words" => {
-                for code in words {
-                    self.give(
-                        Role::FUNCTION,
-                        StopWords::for_language(&code.parse()?)?.iter(),
-                    );
-                }
-            }
-            "include" => {
-                for code in words {
-                    self.add(&Text::new(
-                        "built-in filter",
-                        Self::built_in_text(&code.parse()?),
-                    ))?;
-                }
-            }
+            "brackets" => self.add_brackets(words)?,
+            "stop_words" => words.try_for_each(|code| self.add_stop_words(&code.parse()?))?,
+            "include" => words.try_for_each(|code| self.include(&code.parse()?))?,
             _ => {
                 let others = ["punctuation", "brackets", "phrase", "stop_words", "include"];
                 let roles = WORD_LISTS.iter().map(|&(name, _)| name);
@@ -219,6 +186,36 @@ impl LanguageFilter {
             }
         }
         Ok(())
+    }
+
+    fn add_brackets<'a>(&mut self, marks: impl Iterator<Item = &'a str>) -> Result<()> {
+        let marks: Vec<String> = marks.map(|mark| fold(mark).into()).collect();
+        let (pairs, []) = marks.as_chunks::<2>() else {
+            return Err(Error::syntax("brackets come in pairs"));
+        };
+        self.brackets.extend_from_slice(pairs);
+        Ok(())
+    }
+
+    fn add_stop_words(&mut self, language: &Language) -> Result<()> {
+        self.give(Role::FUNCTION, StopWords::for_language(language)?.iter());
+        Ok(())
+    }
+
+    fn include(&mut self, language: &Language) -> Result<()> {
+        self.add(&Text::new("built-in filter", Self::built_in_text(language)))
+    }
+
+    /// A word that begins with a hyphen is an ending.
+    fn give_form<'a>(&mut self, form: WordForm, words: impl Iterator<Item = &'a str>) {
+        for word in words.map(fold) {
+            if let Some(ending) = word.strip_prefix('-') {
+                self.longest_ending = self.longest_ending.max(ending.len());
+                self.endings.insert(ending.into(), form);
+            } else {
+                self.forms.insert(word.into(), form);
+            }
+        }
     }
 
     fn give<'a>(&mut self, role: Role, words: impl Iterator<Item = &'a str>) {
@@ -280,6 +277,11 @@ impl LanguageFilter {
                 .flatten()
                 .any(|bracket| bracket == mark)
     }
+}
+
+fn find_label<T: Copy>(lists: &[(&str, T)], label: &str) -> Option<T> {
+    let found = lists.iter().find(|(known, _)| *known == label);
+    found.map(|&(_, meaning)| meaning)
 }
 
 /// The filter in which these are the `function` words.

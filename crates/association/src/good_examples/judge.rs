@@ -229,7 +229,7 @@ impl Traits {
         let capitalises_nouns = words
             .corpus()
             .language()
-            .is_some_and(|it| it.code() == "de");
+            .is_some_and(|it| it.capitalises_nouns());
         let is_character = word.starts_with(is_cjk) && word.chars().count() == 1;
         Self {
             // Chinese and Japanese may come a character at a time.

@@ -88,26 +88,8 @@ pub(super) fn choose(
             && !is_punctuation(counter.word(it.context.collocate))
     };
     let wanted: Vec<_> = candidates.filter(is_wanted).collect();
-    let (total, ranks) = (
-        wanted.len(),
-        counter.ranks(wanted.iter().map(|it| it.context.collocate)),
-    );
-    let mut names = HashMap::default();
-    let mut named = |(it, rank): (Candidate, u32)| {
-        let relation = it.context.relation;
-        let name = names
-            .entry(relation)
-            .or_insert_with(|| counter.name(relation));
-        (rank, (name.clone(), it))
-    };
-    let mut rows: Vec<_> = wanted.into_iter().zip(ranks).map(&mut named).collect();
-    rows.retain(|(_, (_, it))| !it.is_hidden);
-    rows.sort_by(|(a_rank, (a_name, a)), (b_rank, (b_name, b))| {
-        (b.score.total_cmp(&a.score))
-            .then(b.frequency.cmp(&a.frequency))
-            .then_with(|| (a_rank, a_name, a.context).cmp(&(b_rank, b_name, b.context)))
-    });
-    let mut rows: Vec<_> = rows.into_iter().map(|(_, row)| row).collect();
+    let total = wanted.len();
+    let mut rows = best_first(counter, wanted);
     let mut taken = HashMap::<_, usize>::default();
     rows.retain(|(_, it)| {
         let taken = taken.entry((it.context.relation, it.kind)).or_default();
@@ -126,6 +108,27 @@ pub(super) fn choose(
         rows: rows.collect(),
         total,
     }
+}
+
+/// The candidates that are not hidden, by their scores, each with the name of its relation.
+fn best_first(counter: &Counter, candidates: Vec<Candidate>) -> Vec<(String, Candidate)> {
+    let ranks = counter.ranks(candidates.iter().map(|it| it.context.collocate));
+    let mut names = HashMap::default();
+    let named = |(it, rank): (Candidate, u32)| {
+        let relation = it.context.relation;
+        let name = names
+            .entry(relation)
+            .or_insert_with(|| counter.name(relation));
+        (rank, (name.clone(), it))
+    };
+    let ranked = candidates.into_iter().zip(ranks);
+    let mut rows: Vec<_> = ranked.filter(|(it, _)| !it.is_hidden).map(named).collect();
+    rows.sort_by(|(a_rank, (a_name, a)), (b_rank, (b_name, b))| {
+        (b.score.total_cmp(&a.score))
+            .then(b.frequency.cmp(&a.frequency))
+            .then_with(|| (a_rank, a_name, a.context).cmp(&(b_rank, b_name, b.context)))
+    });
+    rows.into_iter().map(|(_, row)| row).collect()
 }
 
 pub(super) fn list(sketcher: &Sketcher, counter: &Counter, profile: &Profile) -> Ranked<SketchRow> {

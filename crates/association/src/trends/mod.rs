@@ -14,7 +14,7 @@ pub use timeline::{Period, Rate, Timeline};
 
 use crate::{
     Error, Result,
-    options::{Options, Verdict, listing_options},
+    options::{Options, listing_options},
     ranking::{alphabetical, for_rows},
 };
 
@@ -22,6 +22,7 @@ use crate::{
 const MAX_PERIODS: usize = 1000;
 /// A trend with a `p` below this is listed before all others.
 const SIGNIFICANT: f64 = 0.05;
+const WORDS_BETWEEN_REPORTS: usize = 256;
 
 /// Finds the words whose rate rises or falls most over a [`Timeline`].
 ///
@@ -146,7 +147,7 @@ impl Trends {
         let test = MannKendall::new(periods.len());
         let frequency = |row: usize| counts.row(row).iter().sum::<u64>() as usize;
         let measure = |row: usize| {
-            if row.is_multiple_of(256) {
+            if row.is_multiple_of(WORDS_BETWEEN_REPORTS) {
                 self.progress
                     .report("measuring trends", row, counts.len())?;
             }
@@ -174,6 +175,13 @@ impl Trends {
             .map(measure)
             .collect()
     }
+}
+
+fn strongest_first(first: &Trend, second: &Trend) -> std::cmp::Ordering {
+    let changes = |it: &Trend| it.p < SIGNIFICANT && it.trend != 0.0;
+    (changes(second).cmp(&changes(first)))
+        .then(second.trend.abs().total_cmp(&first.trend.abs()))
+        .then(first.p.total_cmp(&second.p))
 }
 
 /// The step that counts some words in each period.
@@ -235,27 +243,13 @@ impl Statistic for Over<'_> {
         }
         check::limit("periods in a trend", timeline.len(), MAX_PERIODS)?;
         let words = totals.words()?;
-        let is_wanted = |&row: &usize| {
-            words.row(row)[0] >= options.min_frequency as u64
-                && options.verdict(words.phrase(row).word()) == Verdict::Wanted
-        };
+        let is_wanted = |&row: &usize| options.wants(&words, row);
         let wanted = words.phrases((0..words.len()).filter(is_wanted));
         let counts = totals.ask(PERIODS, &wanted, timeline.len())?;
         let mut rows = self.finder.measure(timeline, &counts)?;
-        let changes = |it: &Trend| it.p < SIGNIFICANT && it.trend != 0.0;
-        let order = |(_, a): &(usize, Trend), (_, b): &(usize, Trend)| {
-            (changes(b).cmp(&changes(a)))
-                .then(b.trend.abs().total_cmp(&a.trend.abs()))
-                .then(a.p.total_cmp(&b.p))
-        };
-        rows.par_sort_by(order);
-        let places = alphabetical(
-            &rows,
-            &counts,
-            totals.text(),
-            |a, b| order(a, b).is_eq(),
-            |it| it.0,
-        );
+        rows.par_sort_by(|a, b| strongest_first(&a.1, &b.1));
+        let is_tie = |a: &(usize, Trend), b: &(usize, Trend)| strongest_first(&a.1, &b.1).is_eq();
+        let places = alphabetical(&rows, &counts, totals.text(), is_tie, |it| it.0);
         let best = || places.iter().take(options.top).map(|&place| &rows[place]);
         let spellings = for_rows(&counts, best().map(|it| it.0), |it| totals.spellings(it))?;
         let trends = best()

@@ -141,15 +141,7 @@ impl Timeline {
     }
 
     fn cut(text: Collection, attribute: &str, period: Option<Period>) -> Result<Self> {
-        let mut valued = Vec::new();
-        for (shard, view) in text.shards().iter().enumerate() {
-            for (span, value) in view.corpus().attribute(attribute)?.token_values() {
-                let parts = value
-                    .into_iter()
-                    .flat_map(|it| view.parts_in(span).map(move |part| (shard, part, it)));
-                valued.extend(parts);
-            }
-        }
+        let valued = valued_spans(&text, attribute)?;
         let names = period_names(valued.iter().map(|it| it.2).collect(), period);
         let distinct: BTreeSet<_> = names.values().collect();
         let mut periods: Vec<_> = distinct
@@ -246,6 +238,18 @@ impl Stretch {
     pub fn per_million(&self, frequency: usize) -> f64 {
         frequency as f64 * 1e6 / self.tokens as f64
     }
+}
+
+/// Each run of chosen tokens that has a value of an attribute: its shard, its span and the value.
+fn valued_spans<'a>(text: &'a Collection, attribute: &str) -> Result<Vec<(usize, Span, &'a str)>> {
+    let mut valued = Vec::new();
+    for (shard, view) in text.shards().iter().enumerate() {
+        let runs = view.corpus().attribute(attribute)?.token_values();
+        for (span, value) in runs.filter_map(|(span, value)| Some((span, value?))) {
+            valued.extend(view.parts_in(span).map(|part| (shard, part, value)));
+        }
+    }
+    Ok(valued)
 }
 
 /// The name of the period of each value that has one.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{CorpusBuilder, marks::EdgeId};
 use crate::{
     Case, Corpus, DocumentId, Position, Result, Span, Token, Tokenizer, View, attribute::Extent,
-    corpus::Structure, selection::parts_in,
+    selection::parts_in,
 };
 
 impl Corpus {
@@ -154,11 +154,8 @@ impl CorpusBuilder {
         let is_whole = view.len() == corpus.len();
         let edges = self.add_elements_of(view);
         let mut edges = &edges[..];
-        let of_segments: Vec<_> = corpus
-            .attributes()
-            .iter()
-            .filter(|it| matches!(it.extent, Extent::Segments(_)))
-            .collect();
+        let attributes = corpus.attributes().iter();
+        let of_segments: Vec<_> = attributes.filter(|it| it.is_of_segments()).collect();
         let mut pieces = view.pieces().peekable();
         for document in (0..corpus.document_count() as u32).map(DocumentId) {
             let end = corpus.document_segments(document).end;
@@ -172,10 +169,8 @@ impl CorpusBuilder {
             }
             while let Some((segment, span)) = pieces.next_if(|&(segment, _)| segment < end) {
                 for attribute in &of_segments {
-                    self.set_attribute(
-                        attribute.name(),
-                        attribute.value(segment).unwrap_or_default(),
-                    );
+                    let value = attribute.value(segment).unwrap_or_default();
+                    self.set_attribute(attribute.name(), value);
                 }
                 self.set_line(corpus.structure.lines[segment.index()] as usize);
                 for &(_, edge) in take_before(&mut edges, span.start + 1) {
@@ -198,10 +193,7 @@ impl CorpusBuilder {
         let mut edges = Vec::new();
         for elements in &corpus.structure.elements {
             // Each attribute lists its elements in the same order, so it is read alongside.
-            let own = corpus
-                .attributes()
-                .iter()
-                .filter(|it| matches!(it.extent, Extent::Elements(_)));
+            let own = corpus.attributes().iter().filter(|it| !it.is_of_segments());
             let key_of = |name| str::strip_prefix(name, elements.name())?.strip_prefix('.');
             let mut keys: Vec<_> = own
                 .filter_map(|it| Some((key_of(it.name())?, it.spans().peekable())))
@@ -246,20 +238,13 @@ struct Copier<'a> {
 
 impl Copier<'_> {
     fn copy_segment(&self, builder: &mut CorpusBuilder, segment: Span, mut edges: Edges) {
-        let Structure {
-            line_breaks,
-            contractions,
-            contracted_forms,
-            ..
-        } = &*self.corpus.structure;
+        let structure = &*self.corpus.structure;
+        let (line_breaks, contractions) = (&structure.line_breaks, &structure.contractions);
         let first_break = line_breaks.partition_point(|&after| after <= segment.start.0);
         let mut line_breaks = line_breaks[first_break..].iter().peekable();
         let first_contraction = contractions.partition_point(|&[start, _]| start < segment.start.0);
-        let mut contractions = contractions
-            .iter()
-            .enumerate()
-            .skip(first_contraction)
-            .peekable();
+        let numbered = contractions.iter().enumerate();
+        let mut contractions = numbered.skip(first_contraction).peekable();
         let mut last_merge = segment.start;
         let mut at = segment.start;
         while at < segment.end {
@@ -268,20 +253,7 @@ impl Copier<'_> {
                 let shard = &mut builder.shards[0];
                 shard.line_breaks.push(shard.len());
             }
-            // An element has every token that it overlaps.
-            let inner = take_before(&mut edges, span.end);
-            let ends_inside =
-                |&&(position, edge): &&(Position, EdgeId)| edge.is_end && position > at;
-            inner
-                .iter()
-                .filter(|it| !ends_inside(it))
-                .for_each(|&(_, edge)| builder.place_edge(edge, 0));
-            self.copy_token(builder, span);
-            inner
-                .iter()
-                .filter(ends_inside)
-                .for_each(|&(_, edge)| builder.place_edge(edge, 0));
-
+            self.copy_among_edges(builder, span, take_before(&mut edges, span.end));
             at = span.end;
             if span.len() > 1 {
                 last_merge = at;
@@ -290,7 +262,8 @@ impl Copier<'_> {
                 contractions.next_if(|&(_, &[_, end])| end <= at.0)
             {
                 if start >= last_merge.0 {
-                    builder.contract((end - start) as usize, contracted_forms.get(number));
+                    let form = structure.contracted_forms.get(number);
+                    builder.contract((end - start) as usize, form);
                 }
             }
             if at == segment.end || self.corpus.written().ends_sentence(at - 1) {
@@ -298,6 +271,19 @@ impl Copier<'_> {
             }
         }
         builder.end_segment();
+    }
+
+    /// An element has every token that it overlaps, so one that ends inside `span` ends after it.
+    fn copy_among_edges(&self, builder: &mut CorpusBuilder, span: Span, edges: Edges) {
+        let ends_inside =
+            |&&(position, edge): &&(Position, EdgeId)| edge.is_end && position > span.start;
+        for &(_, edge) in edges.iter().filter(|it| !ends_inside(it)) {
+            builder.place_edge(edge, 0);
+        }
+        self.copy_token(builder, span);
+        for &(_, edge) in edges.iter().filter(ends_inside) {
+            builder.place_edge(edge, 0);
+        }
     }
 
     /// The longest span to merge that starts here and stays in its segment.

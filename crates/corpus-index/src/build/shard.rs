@@ -150,8 +150,8 @@ impl Shard {
         hyphenation: &Hyphenation,
         mut noted: Option<&mut Vec<Range<usize>>>,
     ) {
-        let unwrapped =
-            memchr::memchr(b'\n', text.as_bytes()).map(|_| Unwrapped::new(text, hyphenation));
+        let is_wrapped = memchr::memchr(b'\n', text.as_bytes()).is_some();
+        let unwrapped = is_wrapped.then(|| Unwrapped::new(text, hyphenation));
         let (text, lines) = unwrapped
             .as_ref()
             .map_or((text, &[][..]), |it| (it.text(), it.lines()));
@@ -163,46 +163,45 @@ impl Shard {
             let Some(word) = text.get(bytes.clone()).filter(|word| !word.is_empty()) else {
                 return;
             };
-            while lines
-                .get(line)
-                .is_some_and(|next| next.unwrapped <= bytes.start)
-            {
+            while line < lines.len() && lines[line].unwrapped <= bytes.start {
                 line += 1;
                 self.break_line(recipe);
             }
-            self.push_flags(match previous_end.replace(bytes.end) {
-                Some(end) => text.get(end..bytes.start).is_some_and(is_space),
-                // Sentences that come apart have a space between them, except in Chinese and
-                // Japanese.
-                None => !word.starts_with(is_cjk),
-            });
-            waiting[count] = (
-                word,
-                self.words.words.prepare(&text[bytes.start..], word.len()),
-            );
+            self.push_flags(is_spaced(
+                text,
+                previous_end.replace(bytes.end),
+                bytes.start,
+            ));
+            let key = self.words.words.prepare(&text[bytes.start..], word.len());
+            waiting[count] = (word, key);
             count = (count + 1) % LOOKAHEAD;
             if count == 0 {
                 self.number_waiting(&waiting);
             }
-            recipe
-                .layers
-                .iter()
-                .zip(values)
-                .for_each(|(&layer, value)| self.push_value(layer, value));
+            for (&layer, value) in recipe.layers.iter().zip(values) {
+                self.push_value(layer, value);
+            }
             if recipe.keep_offsets || noted.is_some() {
-                let last_line = lines.partition_point(|next| next.unwrapped < bytes.end);
-                let start = offset + wrapped_offset(bytes.start, &lines[..line]);
-                let end = offset + wrapped_offset(bytes.end, &lines[..last_line]);
-                if let Some(noted) = &mut noted {
-                    noted.push(start..end);
-                }
-                if recipe.keep_offsets {
-                    self.push_offsets(start..end);
-                }
+                self.note_bytes(source_bytes(bytes, lines, offset), recipe, &mut noted);
             }
         });
         self.number_waiting(&waiting[..count]);
         lines[line..].iter().for_each(|_| self.break_line(recipe));
+    }
+
+    /// Keeps the latest token's bytes in its source, for the corpus or for the edges of elements.
+    fn note_bytes(
+        &mut self,
+        bytes: Range<usize>,
+        recipe: Recipe,
+        noted: &mut Option<&mut Vec<Range<usize>>>,
+    ) {
+        if let Some(noted) = noted {
+            noted.push(bytes.clone());
+        }
+        if recipe.keep_offsets {
+            self.push_offsets(bytes);
+        }
     }
 
     fn break_line(&mut self, recipe: Recipe) {
@@ -212,15 +211,25 @@ impl Shard {
     }
 }
 
-/// The byte of the wrapped text that stands at `at` once it is unwrapped, on the last of `lines`.
-fn wrapped_offset(at: usize, lines: &[LineStart]) -> usize {
-    lines
-        .last()
-        .map_or(at, |line| at - line.unwrapped + line.wrapped)
+/// Where some bytes of unwrapped text stand in a source, in which that text begins at `offset`.
+fn source_bytes(bytes: Range<usize>, lines: &[LineStart], offset: usize) -> Range<usize> {
+    let in_source = |at: usize, on_line_of: usize| {
+        let begun = &lines[..lines.partition_point(|line| line.unwrapped <= on_line_of)];
+        offset
+            + begun
+                .last()
+                .map_or(at, |line| at - line.unwrapped + line.wrapped)
+    };
+    in_source(bytes.start, bytes.start)..in_source(bytes.end, bytes.end - 1)
 }
 
-/// Whether the text between two tokens has white space, and not only invisible marks.
+/// Whether white space, and not only invisible marks, stands before the token at `start`.
 #[inline]
-fn is_space(gap: &str) -> bool {
-    gap.starts_with(' ') || gap.contains(char::is_whitespace)
+fn is_spaced(text: &str, previous_end: Option<usize>, start: usize) -> bool {
+    let is_space = |gap: &str| gap.starts_with(' ') || gap.contains(char::is_whitespace);
+    match previous_end {
+        Some(end) => text.get(end..start).is_some_and(is_space),
+        // Sentences that come apart have a space between them, except in Chinese and Japanese.
+        None => !text[start..].starts_with(is_cjk),
+    }
 }

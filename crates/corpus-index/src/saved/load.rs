@@ -171,22 +171,19 @@ impl Loader<'_> {
         })
     }
 
+    fn elements(&self, number: usize) -> Result<Elements> {
+        Ok(Elements {
+            name: self.details.elements[number].clone(),
+            spans: self.archive.shared(&format!("elements {number}"))?,
+        })
+    }
+
     fn structure(&self) -> Result<Structure> {
         let archive = self.archive;
         let segments = archive.shared("segments")?;
         let attributes =
             (0..self.contents.attributes.len()).map(|number| self.attribute(number, &segments));
-        let elements = self
-            .details
-            .elements
-            .iter()
-            .enumerate()
-            .map(|(number, name)| {
-                Ok(Elements {
-                    name: name.clone(),
-                    spans: archive.shared(&format!("elements {number}"))?,
-                })
-            });
+        let elements = (0..self.details.elements.len()).map(|number| self.elements(number));
         Ok(Structure {
             origin: Origin {
                 tokenizer: self.contents.tokenizer.clone(),

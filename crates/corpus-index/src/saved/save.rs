@@ -54,7 +54,7 @@ fn contents(corpus: &Corpus) -> Contents {
 }
 
 fn details(corpus: &Corpus) -> Details {
-    let is_of_elements = |attribute: &Attribute| matches!(attribute.extent, Extent::Elements(_));
+    let is_of_elements = |attribute: &Attribute| !attribute.is_of_segments();
     Details {
         tokenized_as: corpus
             .structure

@@ -8,7 +8,7 @@ use std::io::{BufWriter, Write};
 pub use conllu::write_conllu;
 use lexometry_base::{Cell, TableFormat, escape};
 
-use crate::{Attribute, Case, Corpus, Result, Span, View, attribute::Extent};
+use crate::{Attribute, Case, Corpus, Result, Span, View};
 
 impl View {
     /// Writes a sentence a line, as it was written.
@@ -86,7 +86,7 @@ impl Corpus {
 
     fn is_field(&self, attribute: &Attribute) -> bool {
         let name = attribute.name();
-        if let Extent::Segments(_) = attribute.extent {
+        if attribute.is_of_segments() {
             return !["id", "text"].contains(&name);
         }
         let valued = attribute

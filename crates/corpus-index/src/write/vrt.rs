@@ -7,7 +7,7 @@ use std::{
 
 use lexometry_base::escape;
 
-use crate::{Attribute, Case, Corpus, Position, Result, Span, View, attribute::Extent};
+use crate::{Attribute, Case, Corpus, Position, Result, Span, View};
 
 /// An element to write.
 struct Tag<'a> {
@@ -108,7 +108,7 @@ impl Corpus {
         let has_paragraphs = self.sentences().count() > self.segment_count();
         names.extend((has_paragraphs && !is_marked(&["p"])).then_some("p"));
 
-        let of_segments = |it: &&Attribute| matches!(it.extent, Extent::Segments(_));
+        let of_segments = |it: &&Attribute| it.is_of_segments();
         let (of_documents, of_sentences): (Vec<_>, Vec<_>) = (self.attributes().iter())
             .filter(of_segments)
             .partition(|attribute| self.describes_documents(attribute));
@@ -139,7 +139,7 @@ impl Corpus {
     ) -> Vec<(&'a str, &'a Attribute)> {
         let own = self.attributes().iter().filter_map(|attribute| {
             let key = attribute.name().strip_prefix(name)?.strip_prefix('.')?;
-            matches!(attribute.extent, Extent::Elements(_)).then_some((key, attribute))
+            (!attribute.is_of_segments()).then_some((key, attribute))
         });
         let mut keys: Vec<_> = own.collect();
         for &attribute in inherited {

@@ -24,12 +24,7 @@ impl Vibrato {
     /// `matrix.def`, `char.def` and `unk.def`, in the encoding that its `dicrc` names.
     pub fn read(folder: impl AsRef<Path>) -> Result<Self> {
         let folder = folder.as_ref();
-        let settings = fs::read(folder.join("dicrc")).unwrap_or_default();
-        let settings = String::from_utf8_lossy(&settings);
-        let label = settings
-            .lines()
-            .find_map(|line| line.strip_prefix("config-charset")?.split('=').nth(1));
-        let encoding: Encoding = label.map(str::parse).transpose()?.unwrap_or_default();
+        let encoding = declared_encoding(folder)?;
 
         let entries = fs::read_dir(folder).map_err(Error::io(folder))?;
         let mut lexicons: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
@@ -63,6 +58,15 @@ impl Vibrato {
         // MeCab's own limit on the length of an unknown word.
         Ok(Self(tokenizer.map_err(unusable)?.max_grouping_len(24)))
     }
+}
+
+fn declared_encoding(folder: &Path) -> Result<Encoding> {
+    let settings = fs::read(folder.join("dicrc")).unwrap_or_default();
+    let settings = String::from_utf8_lossy(&settings);
+    let label = settings
+        .lines()
+        .find_map(|line| line.strip_prefix("config-charset")?.split('=').nth(1));
+    Ok(label.map(str::parse).transpose()?.unwrap_or_default())
 }
 
 /// IPADIC has nine features with the base form seventh; UniDic has more, with the lemma eighth.

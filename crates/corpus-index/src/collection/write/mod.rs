@@ -214,20 +214,18 @@ impl Indexer {
             Some(name) => format!("with the {what} `{name}`"),
             None => format!("without a {what} being named"),
         };
+        let chosen = |what: &str, is_on: bool| match is_on {
+            true => format!("with {what}"),
+            false => format!("without {what}"),
+        };
         let how = if old.language != new.language {
             named("language", &old.language)
         } else if old.tokenizer != new.tokenizer {
             named("tokeniser", &old.tokenizer)
         } else if old.whole_words != new.whole_words {
-            format!(
-                "{} whole words",
-                if old.whole_words { "with" } else { "without" }
-            )
+            chosen("whole words", old.whole_words)
         } else if old.keep_offsets != new.keep_offsets {
-            format!(
-                "{} offsets",
-                if old.keep_offsets { "with" } else { "without" }
-            )
+            chosen("offsets", old.keep_offsets)
         } else {
             return Ok(());
         };

@@ -265,11 +265,8 @@ impl Update {
             let stream = file.stamp.is_none().then_some(input.source);
             inputs.entry(file.key.clone()).or_insert((file, stream));
         }
-        if let Some(pattern) = self
-            .indexer
-            .path_attributes
-            .as_ref()
-            .filter(|_| !inputs.is_empty())
+        if let Some(pattern) = &self.indexer.path_attributes
+            && !inputs.is_empty()
         {
             pattern.check(inputs.values().map(|(file, _)| file.name()))?;
         }
