@@ -102,7 +102,7 @@ impl Error {
         }))
     }
 
-    /// An [`ErrorKind::Parameter`]. [`check`](crate::check) words the usual ones.
+    /// An [`ErrorKind::Parameter`].
     pub fn parameter(message: impl Display) -> Self {
         Self::new(ErrorKind::Parameter, message)
     }
@@ -121,6 +121,7 @@ impl Error {
     }
 
     /// An [`ErrorKind::Parameter`]: reading `what` needs a cargo feature that is off.
+    #[doc(hidden)]
     pub fn needs_feature(what: &str, feature: &str) -> Self {
         Self::parameter(format!(
             "reading {what} needs the cargo feature `{feature}`"

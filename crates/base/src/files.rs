@@ -49,6 +49,7 @@ pub fn replace_file<E: From<io::Error>>(
 }
 
 /// Whether [`replace_file`] writes through to `path`, and so replaces nothing.
+#[doc(hidden)]
 pub fn is_written_through(path: &Path) -> bool {
     is_stream(path) || standard_stream(path).is_some()
 }
@@ -73,6 +74,7 @@ fn temporary_for(target: &Path) -> io::Result<NamedTempFile> {
 }
 
 /// Removes all that killed processes have left of their [`replace_file`]s in a folder.
+#[doc(hidden)]
 pub fn remove_abandoned_files(folder: &Path) {
     remove_abandoned(folder, |_| true);
 }
@@ -152,6 +154,7 @@ fn standard_stream(_: &Path) -> Option<File> {
 /// assert_eq!(FileId::of("src/../not-yet.tmx"), FileId::of("not-yet.tmx"));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
 pub struct FileId(Identity);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

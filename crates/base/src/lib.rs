@@ -2,14 +2,15 @@
 //!
 //! | For | Use |
 //! |---|---|
-//! | Failures, and checks of parameters | [`Error`], [`check`], [`names!`] |
+//! | Failures | [`Error`] |
 //! | Progress and cancelling | [`Progress`], [`Monitor`] |
 //! | Reading text and tables | [`Source`], [`Text`], [`table`] |
 //! | Lists of results, and writing them | [`Ranked`], [`Tabular`], [`escape`], [`replace_file`] |
 //! | Saved indexes and models | [`envelope`] |
-//! | Flat storage | [`Rows`], [`Tally`], [`mod@array`] |
 
+#[doc(hidden)]
 pub mod array;
+#[doc(hidden)]
 pub mod check;
 pub mod envelope;
 mod error;

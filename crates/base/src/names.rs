@@ -6,6 +6,7 @@ use crate::{Error, Result};
 ///
 /// # Errors
 /// Lists the names that there are.
+#[doc(hidden)]
 pub fn parse_name<T: Clone>(what: &str, name: &str, options: &[(&str, T)]) -> Result<T> {
     let wanted = name.replace('_', "-");
     match options
@@ -32,6 +33,7 @@ pub fn parse_name<T: Clone>(what: &str, name: &str, options: &[(&str, T)]) -> Re
 /// assert!("up".parse::<Side>().unwrap_err().to_string().contains("left, right, after"));
 /// # Ok::<(), lexometry_base::Error>(())
 /// ```
+#[doc(hidden)]
 #[macro_export]
 macro_rules! names {
     ($type:ty, $what:literal, { $($variant:ident = $name:literal $(| $also:literal)*),+ $(,)? }) => {

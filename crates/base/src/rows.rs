@@ -12,6 +12,7 @@ use std::ops::{Index, IndexMut, Range};
 /// assert_eq!(sentences_by_word[2], [0, 2]);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Rows<T> {
     items: Vec<T>,
     /// Where each row starts, and then where the last one ends.

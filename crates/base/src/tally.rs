@@ -2,6 +2,7 @@
 
 /// Sums positive amounts by key, and remembers which keys it has seen.
 #[derive(Debug, Clone)]
+#[doc(hidden)]
 pub struct Tally<T> {
     sums: Vec<T>,
     /// The first `seen` are the keys whose sum is not zero.

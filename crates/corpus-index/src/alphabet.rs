@@ -22,6 +22,7 @@ const WORDS_PER_ROW: usize = 8;
 /// # Ok::<(), lexometry_corpus_index::Error>(())
 /// ```
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Alphabet {
     view: View,
     means: Means,
@@ -35,6 +36,7 @@ enum Means {
 
 impl View {
     /// The order for a list of about so many rows.
+    #[doc(hidden)]
     pub fn alphabet(&self, rows: usize) -> Alphabet {
         let means = if rows > self.vocabulary().len() / WORDS_PER_ROW
             || self.known_word_order().is_some()

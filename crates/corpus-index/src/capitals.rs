@@ -7,6 +7,7 @@ use crate::{View, WordId, layer::Layer};
 impl View {
     /// The written ids that a word finds beside those of its own key, because capitals hide what
     /// tells them apart: `STRASSE` for `Straße`, `ΔΡΟΜΟΣ` for `δρόμος`, and the other way round.
+    #[doc(hidden)]
     pub fn capital_variants(&self, word: &str) -> Vec<WordId> {
         let layer = self.own_layer();
         if let Some(key) = layer.folding.key_in_capitals(word) {

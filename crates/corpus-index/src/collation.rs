@@ -56,6 +56,7 @@ impl WordOrder {
     }
 
     /// A table through which [`RankedText::stream`] gives ranks at the cost of ids.
+    #[doc(hidden)]
     pub fn text(&self) -> RankedText {
         RankedText::new(&self.view, &self.ranks)
     }
@@ -63,6 +64,7 @@ impl WordOrder {
 
 /// A view's text with each word's [rank](WordOrder) in place of its id.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct RankedText {
     view: View,
     table: Array<u32>,

@@ -329,6 +329,7 @@ impl<'a> Stream<'a> {
     /// Starts fetching the text at `position`, which need not exist, so that a later look at it
     /// does not wait.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn prefetch(self, position: Position) {
         prefetch(self.tokens, position.index());
     }
@@ -336,6 +337,7 @@ impl<'a> Stream<'a> {
     /// The items of a list of places scattered over the corpus, with the text at upcoming ones
     /// prefetched.
     #[inline]
+    #[doc(hidden)]
     pub fn visit<'b, T, F: Fn(&T) -> Position>(
         self,
         items: &'b [T],

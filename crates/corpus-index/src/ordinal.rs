@@ -21,6 +21,7 @@ pub enum Comparison {
 
 impl Comparison {
     /// The comparison whose symbol begins `text`, and the rest of the text.
+    #[doc(hidden)]
     pub fn split_from(text: &str) -> Option<(Self, &str)> {
         let symbols = [
             ("!=", Self::NotEqual),

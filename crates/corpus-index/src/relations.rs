@@ -69,6 +69,7 @@ impl Relations {
 
     /// For each token of a whole sentence, how many of its tokens stand before the head.
     #[inline]
+    #[doc(hidden)]
     pub fn heads_in(&self, sentence: Span) -> impl Iterator<Item = Option<usize>> {
         let numbers = self.corpus.layers[self.layer].stream(Case::Written);
         numbers.ids(sentence).enumerate().map(move |(own, number)| {

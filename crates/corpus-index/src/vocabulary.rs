@@ -137,6 +137,7 @@ impl Vocabulary {
 
     /// The words that are not in their [canonical] form: those with a decomposed accent or an
     /// invisible character. Most corpora have few.
+    #[doc(hidden)]
     pub fn irregular(&self) -> &[WordId] {
         let find = || {
             let irregular = self

@@ -119,6 +119,7 @@ impl<'a> InputFile<'a> {
     }
 
     /// Its path, if that is named like a saved corpus or a collection.
+    #[doc(hidden)]
     pub fn saved_corpus(&self) -> Option<&Path> {
         self.source
             .file()
@@ -127,6 +128,7 @@ impl<'a> InputFile<'a> {
 }
 
 /// Whether a path is named like a collection.
+#[doc(hidden)]
 pub fn is_collection(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("lxc"))

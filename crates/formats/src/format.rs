@@ -109,6 +109,7 @@ impl Format {
     }
 
     /// Whether a line break in a segment's text is a line break in its file.
+    #[doc(hidden)]
     pub fn has_lines(self) -> bool {
         let is_escaped = matches!(self, Self::Jsonl | Self::Json | Self::Parquet | Self::Docx);
         !is_escaped && self.bitext_layout().is_none()

@@ -19,6 +19,7 @@ use std::ops::{Add, Range};
 /// assert_eq!(words, [0..1, 1..3]);
 /// ```
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct BestPath<S> {
     margin: S,
     /// For each piece, the score of the best path from there and the length of its first word.

@@ -95,6 +95,7 @@ impl Folding {
     /// assert_eq!(Folding::Simple.key_in_capitals("Straße").unwrap(), Folding::Simple.fold("STRASSE"));
     /// assert_eq!(Folding::Simple.key_in_capitals("Strasse"), None);
     /// ```
+    #[doc(hidden)]
     pub fn key_in_capitals(self, word: &str) -> Option<String> {
         if word.is_ascii() || self == Self::Full {
             return None;

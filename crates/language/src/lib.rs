@@ -22,11 +22,13 @@ pub mod inflection;
 mod language;
 mod placeholder;
 mod roles;
+#[doc(hidden)]
 pub mod sentences;
 mod stop_words;
 mod tag_set;
 mod text;
 pub mod tokenizer;
+#[doc(hidden)]
 pub mod wrapping;
 
 pub use affixes::{beginning, ending};

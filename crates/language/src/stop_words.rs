@@ -55,6 +55,7 @@ impl StopWords {
     }
 
     /// The words of a text that are used like function words. `words` has all of them.
+    #[doc(hidden)]
     pub fn from_usage<'a>(words: impl Iterator<Item = WordUse<'a>> + Clone) -> Self {
         let tokens: f64 = words.clone().map(|word| f64::from(word.frequency)).sum();
         words
@@ -145,6 +146,7 @@ fn in_both_scripts(word: &str) -> Vec<String> {
 
 /// How a text uses a word.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct WordUse<'a> {
     /// The word.
     pub word: &'a str,

@@ -60,6 +60,7 @@ impl FrequencyList {
     ///
     /// # Errors
     /// It has no words.
+    #[doc(hidden)]
     pub fn check_reference(&self) -> Result<()> {
         if self.is_empty() {
             return Err(Error::parameter("the reference has no words"));

@@ -120,6 +120,7 @@ impl<'a> Source<'a> {
     ///
     /// # Errors
     /// Now or later, if more than 1 GiB were packed into less than a two-hundredth of their size.
+    #[doc(hidden)]
     pub fn open(self) -> Result<Pieces<'a>> {
         let name = self.name();
         let named = |error: Error| error.in_file(&name);
@@ -166,6 +167,7 @@ impl Contents {
     }
 
     /// The error for a file that lacks the structure of its binary format.
+    #[doc(hidden)]
     pub fn not_a(&self, format: &str, cause: impl fmt::Display) -> Error {
         let problem = match binary::refuse_known(&self.bytes) {
             Err(other_kind) => other_kind,

@@ -24,6 +24,7 @@ const BLOCK: usize = 4 << 20;
 /// assert!(second.is_last && second.start.lines == first.text.lines().count());
 /// # Ok::<(), lexometry_base::Error>(())
 /// ```
+#[doc(hidden)]
 pub struct Pieces<'a> {
     /// What has been read but not decoded.
     head: Contents,
@@ -40,6 +41,7 @@ pub struct Pieces<'a> {
 /// How much of a text stands before some place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Offset {
     /// The line ends.
     pub lines: usize,
@@ -52,6 +54,7 @@ pub struct Offset {
 /// A stretch of the text of a source.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Piece {
     /// Its text, whose own lines count from one.
     pub text: Text,

@@ -53,6 +53,7 @@ impl Text {
     }
 
     /// With any byte-order mark, so that offsets into it are offsets into a UTF-8 file.
+    #[doc(hidden)]
     pub fn raw(&self) -> &str {
         &self.text
     }

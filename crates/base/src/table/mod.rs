@@ -78,6 +78,7 @@ impl<'a> Sheet<'a> {
 
     /// Like [`parse`](Self::parse), for a table that may have no header. A quoted first row is a
     /// sign of quoting only if it passes `is_header`.
+    #[doc(hidden)]
     pub fn parse_with(text: &'a Text, is_header: impl Fn(&Row) -> bool) -> Result<Self> {
         let mut first_lines = text.lines().take(HEADER_ROWS);
         let has_tabs = match text.extension().as_str() {
@@ -95,6 +96,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// Takes out the rows that are wider than the header, and gives the error of each.
+    #[doc(hidden)]
     pub fn remove_wide_rows(&mut self, is_header: impl Fn(&Row) -> bool) -> Vec<Error> {
         let mut top = self.rows.iter().take(HEADER_ROWS);
         let Some(header) = top.find(|row| is_header(row)).cloned() else {
@@ -131,6 +133,7 @@ impl<'a> Sheet<'a> {
 
     /// Like [`find_header`](Self::find_header), for a table that may be two columns with no header.
     /// Below a row of two filled cells, another such row is data even if it looks like a header.
+    #[doc(hidden)]
     pub fn optional_header(
         &self,
         is_header: impl Fn(&Row) -> bool,

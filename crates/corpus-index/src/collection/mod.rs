@@ -209,6 +209,7 @@ impl Collection {
     }
 
     /// The shard with the most chosen tokens, from which to judge the language.
+    #[doc(hidden)]
     pub fn largest_shard(&self) -> &View {
         let largest = self.shards.iter().max_by_key(|view| view.len());
         largest.unwrap_or(&self.shards[0])
@@ -244,6 +245,7 @@ impl Collection {
     }
 
     /// Whether both are parts of one corpus or collection.
+    #[doc(hidden)]
     pub fn is_from_same_text(&self, other: &Self) -> bool {
         let is_same =
             |(a, b): (&View, &View)| Arc::ptr_eq(&a.corpus.layers[0], &b.corpus.layers[0]);

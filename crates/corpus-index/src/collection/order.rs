@@ -47,6 +47,7 @@ impl Run {
 /// hands over to one.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Seam {
     /// The token after it.
     pub at: Position,
@@ -60,11 +61,13 @@ pub struct Seam {
 
 impl Corpus {
     /// Where the text of a collection's shard goes on in others.
+    #[doc(hidden)]
     pub fn seams(&self) -> &[Seam] {
         self.structure.seams.as_deref().unwrap_or_default()
     }
 
     /// The seams that cut [elements](Self::elements) of a name, once for each that they cut.
+    #[doc(hidden)]
     pub fn seams_in(&self, element: &str) -> impl Iterator<Item = &Seam> {
         let is_marked = self.element_names().any(|name| name == element);
         let is_document = !is_marked && ["text", "doc"].contains(&element);
@@ -128,6 +131,7 @@ impl Collection {
     }
 
     /// The whole collection in order, as stretches of tokens, each with the number of its shard.
+    #[doc(hidden)]
     pub fn stretches(&self) -> impl Iterator<Item = (usize, Span)> {
         self.layout.runs.iter().map(|run| (run.shard, run.span))
     }
@@ -141,12 +145,14 @@ impl Collection {
     }
 
     /// Whether a shard holds its documents in the order of the collection, as nearly all do.
+    #[doc(hidden)]
     pub fn is_in_order(&self, shard: usize) -> bool {
         self.layout.runs_of[shard].is_sorted()
     }
 
     /// The number of a shard's token in the whole collection.
     #[inline]
+    #[doc(hidden)]
     pub fn token_number(&self, shard: usize, at: Position) -> usize {
         let run = self.layout.run(shard, |run| run.span.start <= at);
         run.first_token + Span::new(run.span.start, at).len()
@@ -155,6 +161,7 @@ impl Collection {
     /// The number of a shard's document in the whole collection. The pieces of a split document
     /// share theirs.
     #[inline]
+    #[doc(hidden)]
     pub fn document_number(&self, shard: usize, id: DocumentId) -> usize {
         let run = self.layout.run(shard, |run| run.documents.start <= id.0);
         run.document_number(DocumentId(id.0.max(run.documents.start)))

@@ -123,6 +123,7 @@ impl Collection {
 
     /// A number for each of some words of this layer and case, by which they sort as in a
     /// [`WordOrder`](crate::WordOrder). Equal words get the same.
+    #[doc(hidden)]
     pub fn ranks(&self, words: &[&str]) -> Vec<u32> {
         let known = || {
             let (view, order) = self
@@ -171,6 +172,7 @@ impl Collection {
 
     /// The text of each shard with [ranks](Self::ranks) for its ids, and the number of ranks. Only
     /// the words that `used` marks in a shard have a rank that means anything.
+    #[doc(hidden)]
     pub fn ranked_texts(&self, used: &[Vec<bool>]) -> (Vec<RankedText>, usize) {
         let used_ids = |shard: usize| (0..).map(WordId).zip(&used[shard]).filter(|it| *it.1);
         let words: Vec<_> = (self.shards.iter().enumerate())

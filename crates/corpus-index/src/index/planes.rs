@@ -18,6 +18,7 @@ const MOST_PREFIXES: usize = 24;
 
 /// Tests 64 tokens at a time for a set of values. [`View::value_masks`] gives one.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct ValueMasks {
     /// For each block, a word for each bit of the ids, from the highest down.
     planes: Array<u64>,
@@ -81,6 +82,7 @@ impl ValueMasks {
 impl View {
     /// A fast test for the `wanted` ids of this view's vocabulary, anywhere in the corpus. Only
     /// layers of up to 256 values, such as tags, have one, and not for a very scattered set.
+    #[doc(hidden)]
     pub fn value_masks(&self, wanted: impl Fn(WordId) -> bool) -> Option<ValueMasks> {
         let layer = self.own_layer();
         let bits = layer.plane_count().filter(|_| !self.is_on_words())?;
@@ -107,6 +109,7 @@ impl View {
 
 impl Corpus {
     /// A bit for each token that ends a segment. Bit `b` of word `n` is the token at `64 * n + b`.
+    #[doc(hidden)]
     pub fn segment_ends(&self) -> &[u64] {
         let words = &self.layers[0];
         let make = || flag_plane(&words.tokens, ENDS_SEGMENT);
@@ -114,6 +117,7 @@ impl Corpus {
     }
 
     /// Like [`segment_ends`](Self::segment_ends), for sentences.
+    #[doc(hidden)]
     pub fn sentence_ends(&self) -> &[u64] {
         let words = &self.layers[0];
         let make = || flag_plane(&words.tokens, ENDS_SENTENCE);
@@ -190,6 +194,7 @@ fn all_or_none(all: bool) -> u64 {
 
 /// The numbers of the set bits, from the lowest: which tokens of a block a mask stands for.
 #[inline(always)]
+#[doc(hidden)]
 pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);

@@ -113,6 +113,7 @@ fn commonest_spellings(written: &View) -> Vec<WordId> {
 
 /// Where some values may stand, as [`View::candidates`] lists it.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Candidates<'a> {
     /// The tokens of the words that usually have one of the values.
     usual: Vec<&'a [Position]>,
@@ -183,6 +184,7 @@ impl View {
 
     /// Whether this layer has all that queries otherwise work out on first use, as the layers of a
     /// saved corpus have.
+    #[doc(hidden)]
     pub fn is_prepared(&self) -> bool {
         self.own_layer().shortcuts.are_saved
     }
@@ -191,6 +193,7 @@ impl View {
     ///
     /// That is not known until the corpus's default view [has its index](Self::has_index), nor on
     /// a layer that has [`value_masks`](Self::value_masks).
+    #[doc(hidden)]
     pub fn candidates(&self, ids: impl IntoIterator<Item = WordId>) -> Option<Candidates<'_>> {
         let words = &self.corpus.layers[0];
         let index = words.counts[Case::Folded as usize].suffixes.get()?;

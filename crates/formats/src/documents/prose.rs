@@ -10,6 +10,7 @@ use crate::Sink;
 ///
 /// The prose begins on `first_line` of its source. With `count_lines` its line breaks are those of
 /// the source, which those in a JSON string are not.
+#[doc(hidden)]
 pub fn read_prose(prose: &str, first_line: usize, count_lines: bool, sink: &mut dyn Sink) {
     let mut start = Offset::default();
     start.lines = first_line.saturating_sub(1);

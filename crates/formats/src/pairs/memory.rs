@@ -232,6 +232,7 @@ impl fmt::Display for LacksLanguage {
 impl std::error::Error for LacksLanguage {}
 
 /// Whether a file was refused only because it has no text in a language that was asked for.
+#[doc(hidden)]
 pub fn lacks_language(error: &Error) -> bool {
     error
         .source()

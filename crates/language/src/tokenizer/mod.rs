@@ -148,6 +148,7 @@ impl Tokenizer for Characters {
 
 /// Visits the runs between ASCII and ideographic spaces.
 #[inline]
+#[doc(hidden)]
 pub fn for_each_field(text: &str, mut visit: impl FnMut(Range<usize>)) {
     let mut start = 0;
     for part in text.split('\u{3000}') {

@@ -44,6 +44,7 @@ impl UnicodeWords {
 
     /// The tokeniser that made the corpora saved in format 1, and that queries on them need. It
     /// cuts addresses to pieces, and knows only the commonest elided words.
+    #[doc(hidden)]
     pub fn of_format_1(self) -> Self {
         Self {
             elision: self.elision.only_common(),
