@@ -9,8 +9,7 @@ use lexometry::{
 };
 use ndarray::s;
 use petgraph::graph::UnGraph;
-use rand::{RngExt, SeedableRng, seq::SliceRandom};
-use rand_chacha::ChaCha8Rng;
+use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::SliceRandom};
 use support::data;
 
 type Graph = UnGraph<(), u32>;

@@ -11,8 +11,7 @@ use lexometry::{
     },
 };
 use ndarray::Array2;
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use support::data;
 
 fn ewt(part: &str) -> Corpus {

@@ -2,8 +2,7 @@
 
 use lexometry_clustering::{Agreement, Linkage, Method, WordClusterer};
 use lexometry_corpus_index::Corpus;
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 
 const CLASSES: usize = 10;
 const WORDS_PER_CLASS: usize = 40;

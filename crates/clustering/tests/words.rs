@@ -20,7 +20,7 @@ const METHODS: [Method; 4] = [
 
 /// Sentences of four slots, each with its own `words` words, which begin with the slot's letter.
 fn slots(sentences: usize, words: u32) -> Corpus {
-    let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+    let mut rng = rand::rngs::ChaCha8Rng::seed_from_u64(1);
     let sentence =
         |_| ["a", "b", "c", "d"].map(|slot| format!("{slot}{}", rng.random_range(0..words)));
     Corpus::from_segments((0..sentences).map(sentence).map(|words| words.join(" "))).unwrap()

@@ -2,8 +2,7 @@
 
 use lexometry_base::{Align, Cell, Tabular, check, row};
 use lexometry_corpus_index::{Collection, Corpus, Span, View, Window};
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::{SeedableRng, rngs::ChaCha8Rng};
 use serde::Serialize;
 
 use crate::{

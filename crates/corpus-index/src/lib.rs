@@ -54,6 +54,8 @@ mod strings;
 mod subcorpus;
 mod view;
 mod vocabulary;
+mod word_kinds;
+#[cfg(feature = "identify")]
 mod words;
 mod write;
 

@@ -16,6 +16,7 @@ mod best_path;
 mod collation;
 mod filter;
 mod folding;
+#[cfg(feature = "identify")]
 mod identify;
 #[cfg(feature = "stems")]
 pub mod inflection;
@@ -36,6 +37,7 @@ pub use best_path::BestPath;
 pub use collation::Collation;
 pub use filter::LanguageFilter;
 pub use folding::{Folding, canonical, fold, is_in_capitals, without_marks};
+#[cfg(feature = "identify")]
 pub use identify::LanguageDoubt;
 pub use language::Language;
 pub use lexometry_base::{Error, ErrorKind, Result};

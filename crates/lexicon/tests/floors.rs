@@ -8,8 +8,7 @@ use lexometry_lexicon::{
     Sense, Thesaurus, ThesaurusMethod,
 };
 use lexometry_rulesel::CrossValidation;
-use rand::{RngExt, SeedableRng, seq::SliceRandom};
-use rand_chacha::ChaCha8Rng;
+use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::SliceRandom};
 
 const CONCEPTS: u8 = 60;
 

@@ -1,8 +1,7 @@
 //! Seeded, stratified cross-validation.
 
 use lexometry_base::check;
-use rand::{SeedableRng, seq::SliceRandom};
-use rand_chacha::ChaCha8Rng;
+use rand::{SeedableRng, rngs::ChaCha8Rng, seq::SliceRandom};
 use rayon::prelude::*;
 
 use crate::{Confusion, Error, Labels, Result};

@@ -6,8 +6,7 @@ use lexometry_rulesel::{
     Cart, Confusion, Criterion, ForwardSelection, Labels, LogisticRegression, Table, TagLexicon,
     TagRules, Tagger, Vectors,
 };
-use rand::{RngExt, SeedableRng, seq::IndexedRandom};
-use rand_chacha::ChaCha8Rng;
+use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
 
 const ROWS: usize = 1500;
 

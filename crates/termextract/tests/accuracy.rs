@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use lexometry_corpus_index::{Corpus, Tokenizer};
 use lexometry_termextract::{NewWordFinder, Ranking, Segmenter, TermClassifier, TermExtractor};
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 
 const MANUAL: &str = include_str!("../../../examples/sample/manual.en.txt");
 /// The manual's terms, model-labelled.

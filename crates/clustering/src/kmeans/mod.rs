@@ -5,8 +5,7 @@ mod start;
 
 use lexometry_base::{Monitor, check};
 use ndarray::{Array2, ArrayView1};
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::{SeedableRng, rngs::ChaCha8Rng};
 use serde::{Deserialize, Serialize};
 
 use self::lloyd::Space;

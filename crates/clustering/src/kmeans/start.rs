@@ -2,8 +2,7 @@
 
 use lexometry_base::Monitor;
 use ndarray::{Array2, array};
-use rand::{RngExt, distr::weighted::WeightedIndex};
-use rand_chacha::ChaCha8Rng;
+use rand::{RngExt, distr::weighted::WeightedIndex, rngs::ChaCha8Rng};
 
 use super::lloyd::Space;
 use crate::Result;

@@ -6,8 +6,7 @@
 
 use std::collections::VecDeque;
 
-use rand::{SeedableRng, seq::SliceRandom};
-use rand_chacha::ChaCha8Rng;
+use rand::{SeedableRng, rngs::ChaCha8Rng, seq::SliceRandom};
 
 use super::{flow::Flow, network::Network};
 

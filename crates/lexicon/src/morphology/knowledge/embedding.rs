@@ -5,8 +5,7 @@ use std::{collections::BTreeMap, hash::Hash};
 use foldhash::HashMap;
 use lexometry_language::is_han;
 use ndarray::{Array2, ArrayView1, Axis, concatenate};
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use rayon::prelude::*;
 use sprs::{CsMat, TriMat};
 

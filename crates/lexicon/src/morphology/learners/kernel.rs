@@ -1,8 +1,7 @@
 //! The Gaussian kernel, and the dual problem of a support vector machine.
 
 use ndarray::{Array1, Array2, ArrayView2, Axis};
-use rand::{SeedableRng, seq::SliceRandom};
-use rand_chacha::ChaCha8Rng;
+use rand::{SeedableRng, rngs::ChaCha8Rng, seq::SliceRandom};
 use rayon::prelude::*;
 
 /// How many rows of a kernel are computed by one matrix product.
