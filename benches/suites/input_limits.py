@@ -77,7 +77,7 @@ def parquet_of_over_16_gib() -> bytes:
 
 
 def sizes() -> None:
-    rows = "source\ttarget\ttext\n" + "owl\tEule\towl\n" * MIB
+    rows = "source\ttarget\ttext\nowl\tEule\towl\n"
     limit("16 GiB of a table", [], search(sparse("large.tsv", rows, 16 * GIB + 1)))
     limit("16 GiB of a bitext", [], search(FOLDER / "large.tsv", "--bitext"))
     limit("16 GiB of Parquet rows", [], search(saved("large.parquet", parquet_of_over_16_gib())))
@@ -161,8 +161,10 @@ def queries(corpus: Path) -> None:
     query_limit("100 levels of a query", 100, lambda depth: "(" * depth + '"c0"' + ")" * depth, "--cql")
     query_limit("1,024 token patterns", 1024, lambda count: f'[word!="c4000"]{{{count}}}', "--cql")
     query_limit("1,024 token patterns, optional", 1024, lambda count: f'"c0" []{{0,{count - 2}}} "c9"', "--cql")
-    limit("16 MiB of regular expressions", *(["kwic", "--cql", rf'"\w{{1,{n}}}"', corpus] for n in (200, 1000)))
-    limit("16 edits", *(["kwic", " ".join(names(20)), corpus, "--fuzzy", edits] for edits in (16, 17)))
+    below, above = (["kwic", "--cql", rf'"\w{{1,{letters}}}"', corpus] for letters in (150, 170))
+    limit("16 MiB of regular expressions", below, above)
+    fuzzy = ["kwic", " ".join(names(20)), corpus, "--fuzzy"]
+    limit("16 edits", [*fuzzy, 16], [*fuzzy, 17])
     query_limit("100 tokens of a fuzzy query", 100, lambda n: " ".join(names(n)), "--fuzzy", 16, "--by-tokens")
     query_limit("1,000 characters of a fuzzy query", 1000, lambda n: ("c0c1c2c3" * n)[:n], "--fuzzy", 16)
 
@@ -172,9 +174,10 @@ def sorting() -> None:
         lines = "".join(f"owl {context}{number * 7919 % 2000}\n\n" for number in range(2000))
         return search(saved(name, lines), "--sort", "right")
 
-    long_words = (sorted_hits(f"{size}.txt", "é" * (size // 2)) for size in (8188, 8194))
-    limit("8,192 bytes of a sorted word", next(long_words), next(long_words), refused=False)
-    limit("32 tokens of sorted context", sorted_hits("32.txt", "a " * 31), sorted_hits("33.txt", "a " * 32), False)
+    below, above = (sorted_hits(f"{size}.txt", "é" * (size // 2)) for size in (8188, 8194))
+    limit("8,192 bytes of a sorted word", below, above, refused=False)
+    below, above = (sorted_hits(f"{count}.txt", "a " * (count - 1)) for count in (32, 33))
+    limit("32 tokens of sorted context", below, above, refused=False)
 
 
 def counts(corpus: Path) -> None:
