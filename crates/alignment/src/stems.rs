@@ -2,12 +2,6 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// A word's first characters.
-pub(crate) fn prefix(word: &str, characters: usize) -> &str {
-    let cut = word.char_indices().nth(characters);
-    cut.map_or(word, |(end, _)| &word[..end])
-}
-
 /// What a word has in common with its cognate in another language: the digits of a number, however
 /// they are grouped, or else its first letters without their accents.
 pub(crate) fn cognate_key(word: &str, letters: usize) -> String {

@@ -1,29 +1,10 @@
 //! Asking an encoder for vectors, and their arithmetic.
 
-use std::ops::Range;
-
 use crate::{Error, Result};
 
 /// An encoder is given about so many characters at a time, which is a few seconds' work. Between two
 /// such batches the work can be cancelled.
-const BATCH_CHARACTERS: usize = 8_000;
-
-/// Runs of items, given the characters of each.
-pub(crate) fn batches(sizes: impl Iterator<Item = usize>) -> Vec<Range<usize>> {
-    let (mut batches, mut size) = (Vec::<Range<usize>>::new(), usize::MAX);
-    for (item, characters) in sizes.enumerate() {
-        match batches.last_mut() {
-            Some(batch) if size < BATCH_CHARACTERS => {
-                (batch.end, size) = (item + 1, size + characters)
-            }
-            _ => {
-                batches.push(item..item + 1);
-                size = characters;
-            }
-        }
-    }
-    batches
-}
+pub(crate) const BATCH_CHARACTERS: usize = 8_000;
 
 /// Checks what an encoder gives, since it may be anyone's.
 #[derive(Default)]

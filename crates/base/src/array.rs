@@ -95,7 +95,9 @@ impl<T: Pod> Buffer<T> {
         {
             return Self(Memory::Large(pages));
         }
-        Self(Memory::Small(bytemuck::zeroed_vec(len)))
+        // Where memory has run out, this ends as any other allocation would.
+        let values = bytemuck::try_zeroed_vec(len).unwrap_or_else(|()| vec![T::zeroed(); len]);
+        Self(Memory::Small(values))
     }
 
     /// The finished array, with no copying.

@@ -10,7 +10,9 @@ use std::{
     ops::RangeInclusive,
 };
 
-use crate::{Error, Result};
+use memmap2::MmapMut;
+
+use crate::{Error, ErrorKind, Result};
 
 /// Refuses the value `found` of the option `name` unless it is `valid`. `expected` completes the
 /// words "must be".
@@ -66,4 +68,25 @@ pub fn limit(what: &str, found: usize, limit: usize) -> Result<()> {
         return Ok(());
     }
     Err(Error::limit(what, limit))
+}
+
+/// Refuses a `job` that is about to need more `bytes` than the system will grant, since a failed
+/// allocation would end the process. They are asked for and given back, and never touched.
+///
+/// ```
+/// # use lexometry_base::check;
+/// assert!(check::memory("a small job", 10_000_000).is_ok());
+/// assert!(check::memory("a huge job", usize::MAX / 2).is_err());
+/// ```
+pub fn memory(job: &str, bytes: usize) -> Result<()> {
+    const MEGABYTE: usize = 1_000_000;
+    if bytes < MEGABYTE || MmapMut::map_anon(bytes).is_ok() {
+        return Ok(());
+    }
+    let problem = format!(
+        "{job} needs {} MB more memory, which the system does not grant: \
+         allow more, or use less input",
+        bytes.div_ceil(MEGABYTE)
+    );
+    Err(Error::new(ErrorKind::Limit, problem))
 }

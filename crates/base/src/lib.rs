@@ -10,6 +10,7 @@
 
 #[doc(hidden)]
 pub mod array;
+mod batches;
 #[doc(hidden)]
 pub mod check;
 pub mod envelope;
@@ -25,6 +26,8 @@ pub mod table;
 mod tally;
 mod write_behind;
 
+#[doc(hidden)]
+pub use batches::batches;
 pub use error::{Error, ErrorKind, Place, Result};
 pub use files::{FileId, is_written_through, remove_abandoned_files, replace_file};
 pub use names::parse_name;

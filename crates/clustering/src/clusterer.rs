@@ -20,6 +20,9 @@ const DRAFT_ITERATIONS: usize = 5;
 /// And those that make the classes. Later ones move only rare words between like classes.
 const ITERATIONS: usize = 25;
 
+/// After the drafted classes come the edge of a segment, and the words that are too rare.
+const FURTHER_CLASSES: usize = 2;
+
 /// How word classes are found. See [`WordClusterer`] for an example.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -176,8 +179,8 @@ impl WordClusterer {
             .seed(self.seed)
             .progress(self.monitor.clone());
         let draft = k_means.cluster(&by_words)?.labels;
-        // The edge of a segment and the words that are too rare come after the classes.
-        let [edge, rare] = [0, 1].map(|offset| self.classes as u32 + offset);
+        let [edge, rare]: [u32; FURTHER_CLASSES] =
+            std::array::from_fn(|offset| (self.classes + offset) as u32);
         let class_of = |word: u32| match word {
             EDGE => Some(edge),
             _ => Some(draft.get(word as usize).copied().unwrap_or(rare)),
@@ -206,6 +209,10 @@ impl WordClusterer {
             .max_iterations(ITERATIONS)
             .seed(self.seed)
             .progress(self.monitor.clone());
+        if self.draft {
+            // The draft takes long, so what would be refused after it is refused now.
+            k_means.check_size(self.contexts.dimensions(self.classes + FURTHER_CLASSES))?;
+        }
         let mut labels = k_means.cluster(&self.points(text, words)?)?.labels;
         renumber(&mut labels, self.classes);
         Ok(WordClasses::new(text, &labels, None))
@@ -215,6 +222,7 @@ impl WordClusterer {
         let hierarchy = Hierarchy::new()
             .linkage(linkage)
             .progress(self.monitor.clone());
+        hierarchy.check_size(words)?;
         let whole = hierarchy.cluster(&self.points(text, words)?)?;
         let (labels, tree) = whole.top(self.classes)?;
         Ok(WordClasses::new(text, &labels, Some(tree)))

@@ -196,7 +196,7 @@ impl Contexts {
             Neighbours::Window(window) => (window, window, 0),
         };
         check::range("window", left.max(right), 1..=MAX_WINDOW)?;
-        let dimensions = (right_start + contexts) as usize;
+        let dimensions = self.dimensions(contexts as usize);
         let rows = text.tally(words, dimensions, |tokens, position, tally| {
             // Counts a neighbour, and says whether it is the last on its side.
             let mut count = |word: u32, first_column: u32| {
@@ -219,6 +219,14 @@ impl Contexts {
         let points = self.weigh(&rows, dimensions)?;
         let frequencies = text.words[..words].iter().map(|&(_, count)| count.into());
         Ok(self.scaled(points.weighted(frequencies)?))
+    }
+
+    /// The length of a vector over so many contexts.
+    pub(crate) fn dimensions(&self, contexts: usize) -> usize {
+        match self.neighbours {
+            Neighbours::Both => 2 * contexts,
+            _ => contexts,
+        }
     }
 
     /// The points at unit length, if that is wanted.

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use lexometry_base::{Monitor, array::Buffer};
+use lexometry_base::{Monitor, array::Buffer, check};
 
 use rayon::prelude::*;
 
@@ -158,21 +158,28 @@ impl Hierarchy {
         Ok(tree)
     }
 
-    /// The distance from each point to each later one.
-    fn distances(&self, points: &Points, metric: Metric) -> Result<Buffer<f32>> {
-        let count = points.len();
-        let pairs = count.saturating_mul(count - 1) / 2;
+    /// Refuses more points than there is memory for. Gives the number of their distances.
+    pub(crate) fn check_size(&self, points: usize) -> Result<usize> {
+        const MIB: usize = 1 << 20;
+        let pairs = points.saturating_mul(points - 1) / 2;
         let needed = pairs.saturating_mul(size_of::<f32>());
         if needed > self.memory_budget {
-            const MIB: usize = 1 << 20;
             let message = format!(
-                "a hierarchy of {count} points needs {} MiB, and the budget is {} MiB: \
+                "a hierarchy of {points} points needs {} MiB, and the budget is {} MiB: \
                  raise the minimum frequency or the budget, or use another method",
-                needed / MIB,
+                needed.div_ceil(MIB),
                 self.memory_budget / MIB
             );
             return Err(Error::new(ErrorKind::Limit, message));
         }
+        check::memory("a hierarchy", needed)?;
+        Ok(pairs)
+    }
+
+    /// The distance from each point to each later one.
+    fn distances(&self, points: &Points, metric: Metric) -> Result<Buffer<f32>> {
+        let count = points.len();
+        let pairs = self.check_size(count)?;
         let rows: Vec<_> = points.rows.iter().map(|row| (row, square(row))).collect();
         let mut distances = Buffer::zeroed(pairs);
         // kodama's condensed matrix: a line for each point, each one shorter than the last.

@@ -101,7 +101,7 @@ impl Points {
             for (column, value) in coordinates.into_iter().filter(|cell| cell.1 != 0.0) {
                 if value.is_nan() || value.abs() > MAX_COORDINATE {
                     return Err(Error::parameter(format!(
-                        "row {row}, column {column} holds {value}: \
+                        "row {row}, column {column} holds {value:?}: \
                          coordinates must be within ±{MAX_COORDINATE:e}"
                     )));
                 }

@@ -2,7 +2,7 @@
 
 mod common;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::ControlFlow};
 
 use lexometry_clustering::{
     Agreement, Contexts, ErrorKind, Linkage, Method, Neighbours, Weighting, WordClusterer,
@@ -85,6 +85,22 @@ fn rare_words_get_no_class_and_too_few_words_are_an_error() {
         ErrorKind::Parameter,
         "have no tree",
     );
+}
+
+#[test]
+fn too_large_a_job_is_refused_before_the_draft() {
+    let words = Vec::from_iter((0..33_000).map(|number| format!("w{number}")));
+    let corpus = Corpus::from_segments([words.join(" ")]).unwrap();
+    let hierarchy = Method::Hierarchy(Linkage::Ward);
+    for (method, expected) in [
+        (Method::KMeans, "clusters is 30000"),
+        (hierarchy, "2078 MiB"),
+    ] {
+        let clusterer = WordClusterer::new(30_000).method(method);
+        let never_starts = clusterer.progress(|_: &str, _, _| ControlFlow::Break(()));
+        let error = never_starts.cluster(&corpus).unwrap_err();
+        assert!(error.to_string().contains(expected), "{error}");
+    }
 }
 
 #[test]

@@ -152,13 +152,11 @@ impl Encoder for Bert {
         let split = |words: &Vec<&str>| words.iter().map(|word| self.subwords_of(word)).collect();
         let sentences: Vec<Vec<Vec<u32>>> =
             sentences.par_iter().map(split).collect::<Result<_>>()?;
-        let (width, depth) = (
-            self.network.config.hidden_size,
-            Depth {
-                layers: self.word_layer,
-                only_first: false,
-            },
-        );
+        let width = self.network.config.hidden_size;
+        let depth = Depth {
+            layers: self.word_layer,
+            only_first: false,
+        };
         let unmarked = |rows: &[f32]| {
             Vec::from_iter(
                 rows[width..rows.len() - width]

@@ -234,11 +234,10 @@ impl Snapshot<'_> {
     }
 
     fn copy(&self, file: &str, body: Body, out: &mut dyn Write) -> Result<()> {
-        let (stage, total) = (
-            format!("downloading {file}"),
-            body.content_length().unwrap_or(0) as usize,
-        );
-        let (mut reader, mut buffer, mut done) = (body.into_reader(), vec![0; 1 << 20], 0);
+        const BUFFER_BYTES: usize = 1 << 20;
+        let stage = format!("downloading {file}");
+        let total = body.content_length().unwrap_or(0) as usize;
+        let (mut reader, mut buffer, mut done) = (body.into_reader(), vec![0; BUFFER_BYTES], 0);
         loop {
             self.hub.monitor.report(&stage, done, total.max(done))?;
             let len = reader.read(&mut buffer).map_err(|cause| {

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use lexometry_base::batches;
 use rayon::prelude::*;
 use serde::Deserialize;
 
@@ -43,7 +44,8 @@ impl Config {
                 );
             }
         }
-        let config: Self = files.json("config.json")?;
+        let config = Self::deserialize(&all)
+            .map_err(|cause| files.unfit(format_args!("in its config.json, {cause}")))?;
         let sizes = [
             config.hidden_size,
             config.intermediate_size,
@@ -81,10 +83,8 @@ pub(crate) struct Depth {
 
 impl Network {
     pub(crate) fn load(files: &Files, config: Config) -> Result<Self> {
-        let (weights, width) = (
-            Weights::open(files.path("model.safetensors")?)?,
-            config.hidden_size,
-        );
+        let weights = Weights::open(files.path("model.safetensors")?)?;
+        let width = config.hidden_size;
         let mut places = weights.tensor(
             "embeddings.position_embeddings.weight",
             &[config.max_position_embeddings, width],
@@ -138,8 +138,10 @@ impl Network {
             });
             Ok(own.map(&finish).collect())
         };
-        let packs = packs(sequences)
+        // The packs do not depend on the number of threads, so neither does any rounding.
+        let packs = batches(sequences.iter().map(Vec::len), PACK)
             .into_par_iter()
+            .map(|pack| &sequences[pack])
             .map_init(Scratch::default, run_pack);
         Ok(packs
             .collect::<Result<Vec<_>>>()?
@@ -164,16 +166,4 @@ impl Network {
         }
         Ok(())
     }
-}
-
-/// The packs do not depend on the number of threads, so neither does any rounding.
-fn packs(sequences: &[Vec<u32>]) -> Vec<&[Vec<u32>]> {
-    let mut tokens = 0;
-    let is_last = |sequence: &Vec<u32>| {
-        tokens += sequence.len();
-        let is_full = tokens >= PACK;
-        tokens *= usize::from(!is_full);
-        is_full
-    };
-    sequences.split_inclusive(is_last).collect()
 }

@@ -3,12 +3,12 @@
 use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
-use lexometry_base::Monitor;
+use lexometry_base::{Monitor, batches};
 use lexometry_corpus_index::Encoder;
 
 use super::side::Side;
 use crate::Result;
-use crate::vectors::{Inspector, batches};
+use crate::vectors::{BATCH_CHARACTERS, Inspector};
 
 pub(super) struct SentenceVectors<'a> {
     encoder: &'a dyn Encoder,
@@ -57,7 +57,7 @@ impl<'a> SentenceVectors<'a> {
         let mut new = Vec::from_iter(all.filter(|&text| !known.vectors.contains_key(text)));
         new.sort_unstable();
         new.dedup();
-        for batch in batches(new.iter().map(|text| text.len())) {
+        for batch in batches(new.iter().map(|text| text.len()), BATCH_CHARACTERS) {
             self.monitor
                 .report("encoding sentences", batch.start, new.len())?;
             let vectors = self.encoder.sentences(&new[batch.clone()])?;

@@ -5,9 +5,9 @@
 
 use foldhash::HashMap;
 use lexometry_corpus_index::View;
-use lexometry_language::{is_cjk, is_han};
+use lexometry_language::{beginning, is_cjk, is_han};
 
-use crate::stems::{cognate_key, prefix};
+use crate::stems::cognate_key;
 
 /// How often a word must occur to be a class by itself.
 const OWN_CLASS_FREQUENCY: u32 = 100;
@@ -97,8 +97,8 @@ impl Spellings {
 /// One Han character, or two syllables, say as much as several letters.
 fn stem(word: &str) -> &str {
     match word.chars().next() {
-        Some(first) if is_han(first) => prefix(word, 1),
-        Some(first) if is_cjk(first) => prefix(word, 2),
-        _ => prefix(word, STEM_LETTERS),
+        Some(first) if is_han(first) => beginning(word, 1),
+        Some(first) if is_cjk(first) => beginning(word, 2),
+        _ => beginning(word, STEM_LETTERS),
     }
 }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use lexometry_base::Rows;
+use lexometry_base::{Rows, check};
 use lexometry_corpus_index::Bitext;
 
 use super::classes::{Classes, Spellings, Token};
 use super::hmm::MAX_LEN;
+use crate::Result;
 use crate::sides::{SOURCE, TARGET, both};
 
 /// How far the windows of a long pair overlap on each side.
@@ -24,8 +25,11 @@ pub(super) struct Window {
 }
 
 impl Encoded {
-    pub(super) fn new(bitext: &Bitext, classes: &[Classes; 2]) -> Self {
+    pub(super) fn new(bitext: &Bitext, classes: &[Classes; 2]) -> Result<Self> {
         let views = bitext.sides();
+        let tokens = views[SOURCE].len() + views[TARGET].len();
+        // The lists grow by doubling.
+        check::memory("word alignment", 2 * tokens * size_of::<Token>())?;
         let mut spellings = Spellings::default();
         let token_of_word: [Vec<Token>; 2] = [SOURCE, TARGET].map(|side| {
             let token = |(_, word)| Token {
@@ -34,11 +38,11 @@ impl Encoded {
             };
             views[side].vocabulary().iter().map(token).collect()
         });
-        Self(both(|side| {
+        Ok(Self(both(|side| {
             let (view, tokens) = (&views[side], &token_of_word[side]);
             let encode = |segment| view.ids(segment).map(|word| tokens[word.index()]);
             view.segments().map(encode).collect()
-        }))
+        })))
     }
 
     pub(super) fn len(&self) -> usize {

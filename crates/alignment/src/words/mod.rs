@@ -8,6 +8,7 @@ mod hmm;
 mod jumps;
 mod links;
 mod model;
+mod pharaoh;
 mod saved;
 mod similarity;
 mod symmetrization;
@@ -37,8 +38,6 @@ use training::Training;
 
 use crate::{Result, WordPairs};
 
-mod pharaoh;
-
 /// Iterations of IBM model 1 before the hidden Markov model takes over.
 const IBM1_ITERATIONS: usize = 3;
 /// The pairs from which a corpus settles in fewer iterations.
@@ -46,6 +45,7 @@ const LARGE: usize = 250_000;
 /// Iterations after those of model 1, for a small corpus and for a large one.
 const ITERATIONS: usize = 3;
 const ITERATIONS_IF_LARGE: usize = 2;
+const DEFAULT_MEMORY_BUDGET: usize = 1 << 30;
 const MIN_MEMORY_BUDGET: usize = 1_000_000;
 /// How many links a dictionary's entry counts as.
 const DICTIONARY_COUNT: f32 = 2.0;
@@ -107,7 +107,7 @@ impl Default for WordAligner {
             method,
             iterations: None,
             dictionary,
-            memory_budget: 1 << 30,
+            memory_budget: DEFAULT_MEMORY_BUDGET,
             encoder: None,
             monitor,
         }
@@ -141,7 +141,7 @@ impl WordAligner {
     }
 
     /// The most bytes for the table of word pairs: 1 GiB by default. If the pairs that co-occur
-    /// need more, the commonest words give up their least associated partners. The text takes 10
+    /// need more, the commonest words give up their least associated partners. The text takes 12
     /// bytes a token besides.
     pub fn memory_budget(self, memory_budget: usize) -> Self {
         Self {
@@ -170,7 +170,7 @@ impl WordAligner {
     /// the model, [`train`](Self::train) first.
     ///
     /// # Errors
-    /// If the memory budget is under 1 MB, or the work is cancelled.
+    /// If the memory budget is under 1 MB, memory is short, or the work is cancelled.
     pub fn align(&self, bitext: &Bitext) -> Result<WordAlignment> {
         let (model, text) = self.fit(bitext)?;
         model.align_encoded(bitext, &text)
@@ -179,7 +179,7 @@ impl WordAligner {
     /// Trains on a bitext.
     ///
     /// # Errors
-    /// If the memory budget is under 1 MB, or the work is cancelled.
+    /// If the memory budget is under 1 MB, memory is short, or the work is cancelled.
     pub fn train(&self, bitext: &Bitext) -> Result<WordModel> {
         Ok(self.fit(bitext)?.0)
     }
@@ -198,7 +198,7 @@ impl WordAligner {
             .sides()
             .each_ref()
             .map(|view| Classes::learn(view, pools_rare_words));
-        let text = Encoded::new(bitext, &classes);
+        let text = Encoded::new(bitext, &classes)?;
         let class_counts = classes.each_ref().map(Classes::len);
         let prior = self.prior(bitext, &classes);
         let training = Training::new(text.pieces(), class_counts, prior, budget);
@@ -211,11 +211,11 @@ impl WordAligner {
                 Parameters::Generative(self.iterate(&training)?.into())
             }
         };
-        let model = WordModel::new(classes, parameters).progress(self.monitor.clone());
-        Ok((
-            self.encoder.iter().cloned().fold(model, WordModel::encoder),
-            text,
-        ))
+        let mut model = WordModel::new(classes, parameters).progress(self.monitor.clone());
+        if let Some(encoder) = &self.encoder {
+            model = model.encoder(encoder.clone());
+        }
+        Ok((model, text))
     }
 
     /// What the dictionary adds to pairs of classes, for the words that the bitext has.
@@ -243,7 +243,7 @@ impl WordAligner {
             ITERATIONS_IF_LARGE
         });
         let iterations = IBM1_ITERATIONS.saturating_add(further);
-        let mut model = training.first_model();
+        let mut model = training.first_model()?;
         for iteration in 1..iterations {
             if iteration == IBM1_ITERATIONS && self.method == WordMethod::Hmm {
                 model.jumps = Some([Jumps::initial(), Jumps::initial()]);

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use lexometry_base::{Monitor, Rows, check};
+use lexometry_base::{Monitor, Rows, batches, check};
 use lexometry_corpus_index::{Bitext, Encoder};
 use rayon::prelude::*;
 
@@ -13,7 +13,7 @@ use super::generative::{Generative, Piece, Workspace};
 use super::similarity::{self, Subwords};
 use super::{Link, Symmetrization, WordAlignment};
 use crate::Result;
-use crate::vectors::{Inspector, batches};
+use crate::vectors::{BATCH_CHARACTERS, Inspector};
 
 const MIN_PROBABILITY: f32 = 0.5;
 /// Model 1 shares a link among the repeats of a word, so fewer of its right links reach a half.
@@ -104,9 +104,9 @@ impl WordModel {
     /// Links the words of each pair. Every pair keeps its row, however long or empty.
     ///
     /// # Errors
-    /// If `min_probability` is not between 0 and 1, or the work is cancelled.
+    /// If `min_probability` is not between 0 and 1, memory is short, or the work is cancelled.
     pub fn align(&self, bitext: &Bitext) -> Result<WordAlignment> {
-        self.align_encoded(bitext, &Encoded::new(bitext, &self.classes))
+        self.align_encoded(bitext, &Encoded::new(bitext, &self.classes)?)
     }
 
     /// Every link whose probability exceeds `min_probability`, where `lexical_share` of that is its
@@ -125,7 +125,7 @@ impl WordModel {
             lexical_share,
             monitor: monitor.clone(),
         };
-        self.decode(bitext, &Encoded::new(bitext, &self.classes), &decoding)
+        self.decode(bitext, &Encoded::new(bitext, &self.classes)?, &decoding)
     }
 
     pub(super) fn align_encoded(&self, bitext: &Bitext, text: &Encoded) -> Result<WordAlignment> {
@@ -139,6 +139,11 @@ impl WordModel {
         decoding: &Decoding,
     ) -> Result<WordAlignment> {
         check::range("min_probability", self.threshold(decoding), 0.0..=1.0)?;
+        // About a link for each source word, in a list that grows by doubling.
+        check::memory(
+            "linking words",
+            2 * bitext.source().len() * size_of::<Link>(),
+        )?;
         let (mut rows, mut inspector) = (Rows::default(), Inspector::default());
         for batch in decoding.batches(text) {
             decoding
@@ -227,7 +232,10 @@ impl Decoding {
         if self.encoder.is_some() {
             let words =
                 (0..text.len()).map(|row| text.pair(row).iter().map(|it| it.len()).sum::<usize>());
-            return batches(words.map(|words| words * CHARACTERS_OF_A_WORD));
+            return batches(
+                words.map(|words| words * CHARACTERS_OF_A_WORD),
+                BATCH_CHARACTERS,
+            );
         }
         let starts = (0..text.len()).step_by(PAIRS);
         starts

@@ -118,43 +118,40 @@ fn posteriors(emissions: &[f64], places: usize) -> Vec<f64> {
     if emissions.is_empty() {
         return Vec::new();
     }
-    let (jumps, mut before) = (Jumps::new(places), vec![1.0 / places as f64; places]);
-    let (mut linked, mut totals) = (Vec::with_capacity(emissions.len()), Vec::new());
+    let jumps = Jumps::new(places);
+    let mut linked = Vec::with_capacity(emissions.len());
+    let mut totals = Vec::new();
+
+    let mut before = vec![1.0 / places as f64; places];
     for emitted in emissions.chunks(places) {
-        let arriving = Vec::from_iter(
-            jumps
-                .onward(&before)
-                .iter()
-                .zip(emitted)
-                .map(|(a, b)| a * b),
-        );
+        let arriving = products(&jumps.onward(&before), emitted);
         let total = *totals.push_mut(arriving.iter().sum::<f64>() + NULL);
         linked.extend(arriving.iter().map(|it| it / total));
-        before
-            .iter_mut()
-            .zip(arriving)
-            .for_each(|(it, arriving)| *it = (*it * NULL + arriving) / total);
+        advance(&mut before, &arriving, total);
     }
+
     let mut after = vec![1.0; places];
-    for ((linked, emitted), total) in linked
-        .chunks_mut(places)
-        .zip(emissions.chunks(places))
-        .zip(totals)
-        .rev()
-    {
+    let steps = linked.chunks_mut(places).zip(emissions.chunks(places));
+    for ((linked, emitted), total) in steps.zip(totals).rev() {
         linked
             .iter_mut()
             .zip(&after)
             .for_each(|(it, after)| *it *= after);
-        let leaving = jumps.backward(&Vec::from_iter(
-            after.iter().zip(emitted).map(|(a, b)| a * b),
-        ));
-        after
-            .iter_mut()
-            .zip(leaving)
-            .for_each(|(it, leaving)| *it = (*it * NULL + leaving) / total);
+        let leaving = jumps.backward(&products(&after, emitted));
+        advance(&mut after, &leaving, total);
     }
     linked
+}
+
+fn products(a: &[f64], b: &[f64]) -> Vec<f64> {
+    a.iter().zip(b).map(|(a, b)| a * b).collect()
+}
+
+/// Takes the `weights` of the places past one subword, which either stays or has `jumped`.
+fn advance(weights: &mut [f64], jumped: &[f64], total: f64) {
+    for (weight, jumped) in weights.iter_mut().zip(jumped) {
+        *weight = (*weight * NULL + jumped) / total;
+    }
 }
 
 /// A jump goes anywhere, or else near the next place, by a geometric law. So a step takes linear
@@ -176,11 +173,8 @@ impl Jumps {
 
     /// The weight that arrives at each place from these.
     fn onward(&self, weights: &[f64]) -> Vec<f64> {
-        let aimed = weights.iter().zip(&self.scales).map(|(a, b)| a * b);
-        let (near, far) = (
-            smoothed(&Vec::from_iter([0.0].into_iter().chain(aimed))),
-            self.anywhere * weights.iter().sum::<f64>(),
-        );
+        let near = smoothed(&[vec![0.0], products(weights, &self.scales)].concat());
+        let far = self.anywhere * weights.iter().sum::<f64>();
         near[..weights.len()]
             .iter()
             .map(|near| near + far)
@@ -189,10 +183,8 @@ impl Jumps {
 
     /// The weight that each place can reach of these.
     fn backward(&self, weights: &[f64]) -> Vec<f64> {
-        let (near, far) = (
-            smoothed(&[weights, &[0.0]].concat()),
-            self.anywhere * weights.iter().sum::<f64>(),
-        );
+        let near = smoothed(&[weights, &[0.0]].concat());
+        let far = self.anywhere * weights.iter().sum::<f64>();
         near[1..]
             .iter()
             .zip(&self.scales)

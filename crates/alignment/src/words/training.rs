@@ -2,7 +2,7 @@
 //! product of its posteriors in the two directions.
 
 use foldhash::HashMap;
-use lexometry_base::{Rows, Tally};
+use lexometry_base::{Rows, Tally, check};
 use rayon::prelude::*;
 
 use super::generative::{Generative, Piece, Workspace};
@@ -96,18 +96,13 @@ impl<'a> Training<'a> {
 
     /// The model after the first iteration of IBM model 1, which needs no table: each cell of a
     /// pair counts the same. It is built one source class at a time.
-    pub(super) fn first_model(&self) -> Generative {
+    pub(super) fn first_model(&self) -> Result<Generative> {
         let sources = self
             .pieces
             .iter()
             .map(|[source, _]| source.iter().map(|word| word.class));
         let holders = Rows::inverted(sources, self.classes[SOURCE]);
-        let max_row = if self.most_entries_possible() <= self.max_entries {
-            usize::MAX
-        } else {
-            let sizes = self.map_first_rows(&holders, |_, entries| entries.len());
-            largest_cap(&sizes, self.max_entries)
-        };
+        let max_row = self.max_row(&holders)?;
         let rows = self.map_first_rows(&holders, |source, mut entries| {
             if entries.len() > max_row {
                 let dice = |&(target, count): &Entry| {
@@ -120,7 +115,27 @@ impl<'a> Training<'a> {
             }
             Row::new(&entries)
         });
-        Generative::new(Table::new(rows), self.frequencies.clone(), None)
+        Ok(Generative::new(
+            Table::new(rows),
+            self.frequencies.clone(),
+            None,
+        ))
+    }
+
+    /// The most entries that one source class may have. They are counted only if the table might
+    /// pass its budget, or the memory that there is.
+    fn max_row(&self, holders: &Rows<u32>) -> Result<usize> {
+        let check_room = |entries: usize| {
+            let job = "the table of word pairs, unless its budget is lowered,";
+            check::memory(job, entries * Table::BYTES_PER_ENTRY)
+        };
+        let most = self.most_entries_possible();
+        if most <= self.max_entries && check_room(most).is_ok() {
+            return Ok(usize::MAX);
+        }
+        let sizes = self.map_first_rows(holders, |_, entries| entries.len());
+        check_room(self.max_entries.min(sizes.iter().sum()))?;
+        Ok(largest_cap(&sizes, self.max_entries))
     }
 
     /// A quick upper bound on the pairs of classes that co-occur.

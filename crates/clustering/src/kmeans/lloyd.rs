@@ -66,7 +66,10 @@ impl<'a> Space<'a> {
         while iterations < max_iterations {
             monitor.report("k-means", iterations, max_iterations)?;
             iterations += 1;
-            centroids = self.means(&labels, centroids.nrows());
+            let clusters = centroids.nrows();
+            // They may be most of the memory, so the old ones go before the new ones come.
+            drop(centroids);
+            centroids = self.means(&labels, clusters);
             let before = std::mem::replace(&mut labels, self.assign(&mut centroids));
             if labels == before {
                 break;

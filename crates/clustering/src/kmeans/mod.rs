@@ -132,11 +132,7 @@ impl KMeans {
     /// coordinate; the centroids would hold more than 2³⁰ numbers; or the work is cancelled.
     pub fn cluster(&self, points: &Points) -> Result<Clusters> {
         check_clusters(self.clusters, points.len())?;
-        check::range(
-            "clusters",
-            self.clusters,
-            1..=MAX_CENTROID_CELLS / points.dimensions().max(1),
-        )?;
+        self.check_size(points.dimensions())?;
         let (points, origin) = match self.metric {
             Metric::Euclidean => points.centred(),
             Metric::Cosine => (points.normalised(), vec![0.0; points.dimensions()]),
@@ -162,5 +158,12 @@ impl KMeans {
         let mut clusters = space.lloyd(start, self.max_iterations, &self.monitor)?;
         clusters.centroids += &origin;
         Ok(clusters)
+    }
+
+    /// Refuses centroids of so many dimensions if there is no room for them.
+    pub(crate) fn check_size(&self, dimensions: usize) -> Result<()> {
+        let most = MAX_CENTROID_CELLS / dimensions.max(1);
+        check::range("clusters", self.clusters, 1..=most)?;
+        check::memory("k-means", self.clusters * dimensions * size_of::<f32>())
     }
 }

@@ -47,7 +47,7 @@ fn each_fault_is_named() {
             "config.json",
             "\"vocab_size\"",
             "\"size\"",
-            "config.json:1: missing field `vocab_size`",
+            "config.json, missing field `vocab_size`",
         ),
         (
             "modules.json",

@@ -1,6 +1,6 @@
 //! Support vector machines, one for each class against the rest.
 
-use lexometry_base::Monitor;
+use lexometry_base::{Monitor, check};
 use lexometry_rulesel::CrossValidation;
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use rayon::prelude::*;
@@ -82,7 +82,7 @@ impl Svm {
 
 fn check_size(words: usize) -> Result<()> {
     if words <= MAX_EXAMPLES {
-        return Ok(());
+        return check::memory("the SVM", words * words * size_of::<u16>());
     }
     let problem = format!("the SVM takes {MAX_EXAMPLES} words, not {words}; the CRF takes more");
     Err(Error::new(ErrorKind::Limit, problem))
