@@ -17,7 +17,7 @@ pub(crate) fn check_number(row: usize, value: f64) -> Result<()> {
         return Ok(());
     }
     Err(Error::parameter(format!(
-        "row {row} holds {value}: numbers must lie within ±{MAX_NUMBER:e}"
+        "row {row} holds {value:?}: numbers must lie within ±{MAX_NUMBER:e}"
     )))
 }
 

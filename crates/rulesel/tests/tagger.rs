@@ -4,7 +4,8 @@ mod common;
 
 use lexometry_corpus_index::{Case, Corpus, Format, Position, Reader, Source};
 use lexometry_rulesel::{
-    Cart, Decider, ErrorKind, Labels, LinFeatures, Pruning, Tagger, rewrite_conllu, write_conllu,
+    Cart, Decider, ErrorKind, Labels, LinFeatures, Pruning, TagLexicon, Tagger, rewrite_conllu,
+    write_conllu,
 };
 use proptest::{collection::vec, prelude::*};
 
@@ -90,6 +91,15 @@ fn lemmas_come_from_the_table_and_from_endings() {
     );
     rewrite_conllu(blank, &tagged, &mut filled).unwrap();
     assert!(filled.starts_with(b"1\tmade\tmake\tVERB\t_"));
+}
+
+#[test]
+fn the_lexicon_sums_thousands_of_tags() {
+    let lines = (0..3000).map(|tag| format!("Word/T{tag} word/T{}\n", tag % 2));
+    let lexicon = TagLexicon::train(&read(Format::Tagged, &String::from_iter(lines))).unwrap();
+    let counts = lexicon.counts("WORD");
+    assert_eq!(counts.len(), 3000);
+    assert_eq!(counts[..3], [("T0", 1501), ("T1", 1501), ("T10", 1)]);
 }
 
 #[test]

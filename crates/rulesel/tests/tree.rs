@@ -123,6 +123,21 @@ proptest! {
     }
 
     #[test]
+    fn a_threshold_among_very_many_classes_is_the_best(
+        rows in vec((Just(0u8), 0..7u8, any::<u8>()), 150..200),
+        entropy: bool,
+    ) {
+        let criterion = [Criterion::Gini, Criterion::Entropy][usize::from(entropy)];
+        let table = table(&rows);
+        let stump = plain().criterion(criterion).max_depth(1);
+        let tree = stump.classify(&table, &labels(&rows)).unwrap();
+        let rule = |row| tree.explain(&table, row).unwrap();
+        let impurity = |side: &[Row]| impurity(criterion, side);
+        let found = after(&rows, impurity, |row| rule(row) == rule(0));
+        prop_assert!((found - least(&rows, impurity)).abs() < 1e-9);
+    }
+
+    #[test]
     fn the_first_question_of_a_regression_is_the_best(rows in rows(9)) {
         let table = table(&rows);
         let tree = plain()
@@ -244,6 +259,24 @@ fn a_missing_number_follows_the_majority_if_training_had_none() {
         tree.predict(&column(&[f64::NAN, f64::INFINITY, 0.0]))
             .unwrap(),
         [1.0, 5.0, 1.0]
+    );
+}
+
+#[test]
+fn categories_tell_very_many_classes_apart() {
+    let classes = (0..900).map(|row| row % 300);
+    let words = classes.clone().map(|class| format!("word {class}"));
+    let table = Table::new().categorical("word", words).unwrap();
+    let labels = Labels::new(classes.map(|class| class.to_string()));
+    let tree = plain()
+        .criterion(Criterion::Entropy)
+        .classify(&table, &labels)
+        .unwrap();
+    assert_eq!(tree.predict(&table).unwrap(), Vec::from_iter(labels.iter()));
+    // Each question halves the classes.
+    assert_eq!(
+        tree.rules().map(|rule| rule.conditions.len()).max(),
+        Some(9)
     );
 }
 

@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use lexometry_corpus_index::{Span, View};
+use lexometry_corpus_index::{Case, Corpus, Span, View};
+use lexometry_language::fold;
 
 use super::{
     Group, LinFeatures, TagLexicon,
     features::{Entry, FEATURES, Sentence},
     lexicon::is_tag,
     lin::{self, Tag},
+    tag_view,
 };
-use crate::{symbols::Symbols, table::Value};
+use crate::{Result, symbols::Symbols, table::Value};
 
 /// The examples of one tree.
 #[derive(Default)]
@@ -26,6 +28,19 @@ pub(super) struct Treebank {
     pub keys: Vec<String>,
     pub tags: View,
     pub lexicon: TagLexicon,
+}
+
+impl Treebank {
+    pub fn new(corpus: &Corpus) -> Result<Self> {
+        let written = corpus.view().case(Case::Written);
+        let words = written.vocabulary().iter();
+        Ok(Self {
+            keys: words.map(|(_, word)| fold(word).into()).collect(),
+            lexicon: TagLexicon::train(corpus)?,
+            tags: tag_view(corpus)?,
+            written,
+        })
+    }
 }
 
 /// Gathers the examples of all trees.
@@ -94,7 +109,7 @@ impl<'a> Collector<'a> {
     /// have their own, so that a word's examples stay together.
     fn group(&self, word: &'a str, lexicon: &TagLexicon) -> Option<Group<'a>> {
         match self.treebank.lexicon.folded(word) {
-            Some(counts) if counts.0.len() > 1 && counts.total() >= self.min_frequency => {
+            Some(counts) if counts.tags.len() > 1 && counts.total() >= self.min_frequency => {
                 Some(Group::Own(word))
             }
             _ => Group::common(word, lexicon),

@@ -134,7 +134,7 @@ fn known_stem<'a>(folded: &str, lexicon: &'a TagLexicon) -> Option<&'a Counts> {
 fn possible_tags(counts: &Counts, lexicon: &TagLexicon) -> String {
     let least = MIN_SHARE * counts.total() as f64;
     let likely = counts
-        .0
+        .tags
         .iter()
         .filter(|&&(_, count)| f64::from(count) >= least);
     let mut tags: Vec<&str> = likely.map(|&(tag, _)| lexicon.name(tag)).collect();

@@ -18,30 +18,39 @@ const MAX_ENDING: usize = 5;
 const MIN_WORDS: u64 = 3;
 
 /// Tags with their counts, commonest first.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(super) struct Counts(pub Vec<(u32, u32)>);
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Counts {
+    pub tags: Vec<(u32, u32)>,
+    total: u64,
+}
 
 impl Counts {
-    fn add(&mut self, tag: u32, count: u32) {
-        match self.0.iter_mut().find(|known| known.0 == tag) {
-            Some(known) => known.1 = known.1.saturating_add(count),
-            None => self.0.push((tag, count)),
-        }
-        self.0
-            .sort_unstable_by_key(|&(tag, count)| (Reverse(count), tag));
+    /// Sums the counts of each tag.
+    fn new(mut tags: Vec<(u32, u32)>) -> Self {
+        tags.sort_unstable();
+        tags.dedup_by(|(tag, count), (kept, sum)| {
+            if tag == kept {
+                *sum = sum.saturating_add(*count);
+            }
+            tag == kept
+        });
+        tags.sort_unstable_by_key(|&(tag, count)| (Reverse(count), tag));
+        tags.shrink_to_fit();
+        let total = tags.iter().map(|&(_, count)| u64::from(count)).sum();
+        Self { tags, total }
     }
 
     pub fn total(&self) -> u64 {
-        self.0.iter().map(|count| u64::from(count.1)).sum()
+        self.total
     }
 
     pub fn usual(&self) -> u32 {
-        self.0[0].0
+        self.tags[0].0
     }
 
     /// The share of the commonest tag.
     pub fn share(&self) -> f64 {
-        f64::from(self.0[0].1) / self.total() as f64
+        f64::from(self.tags[0].1) / self.total as f64
     }
 }
 
@@ -89,14 +98,19 @@ impl TagLexicon {
         positions: impl Iterator<Item = usize>,
     ) -> Result<Option<Self>> {
         let (words, tags) = (corpus.view().case(Case::Written), tag_view(corpus)?);
-        let mut counts = vec![Counts::default(); words.vocabulary().len()];
+        let mut counts = vec![Vec::<(u32, u32)>::new(); words.vocabulary().len()];
         for position in positions.map(|position| Position(position as u32)) {
             if is_tag(tags.word_at(position)) {
-                counts[words.id_at(position).index()].add(tags.id_at(position).0, 1);
+                let own = &mut counts[words.id_at(position).index()];
+                let tag = tags.id_at(position).0;
+                match own.iter_mut().find(|(known, _)| *known == tag) {
+                    Some((_, count)) => *count += 1,
+                    None => own.push((tag, 1)),
+                }
             }
         }
         let mut written = BTreeMap::new();
-        for ((_, word), Counts(counts)) in words.vocabulary().iter().zip(counts) {
+        for ((_, word), counts) in words.vocabulary().iter().zip(counts) {
             if !counts.is_empty() {
                 written.insert(word.to_owned(), counts);
             }
@@ -114,7 +128,7 @@ impl TagLexicon {
         let counts = self
             .folded(&fold(word))
             .into_iter()
-            .flat_map(|counts| &counts.0);
+            .flat_map(|counts| &counts.tags);
         counts
             .map(|&(tag, count)| (self.name(tag), count))
             .collect()
@@ -143,19 +157,41 @@ impl TagLexicon {
         corpus.with_layer(TAG_LAYER, tags)
     }
 
-    /// Adds a written word, and what it says about its other cases and about unknown words.
-    fn add(&mut self, word: String, counts: Counts) {
-        let any_case = self.folded.entry(fold(&word).into_owned()).or_default();
-        for &(tag, count) in &counts.0 {
-            any_case.add(tag, count);
-            self.anything.add(tag, 1);
+    /// Works out what the written words say about their other cases and about unknown words.
+    fn from_words(tags: Vec<String>, words: BTreeMap<String, Vec<(u32, u32)>>) -> Self {
+        type Sightings = HashMap<String, Vec<(u32, u32)>>;
+        let (mut folded, mut endings) = (Sightings::default(), Sightings::default());
+        let mut anything = Vec::new();
+        let mut written = HashMap::default();
+        written.reserve(words.len());
+        for (word, counts) in words {
+            let counts = Counts::new(counts);
+            let once_each = counts.tags.iter().map(|&(tag, _)| (tag, 1));
+            folded
+                .entry(fold(&word).into_owned())
+                .or_default()
+                .extend(&counts.tags);
             if counts.total() <= RARE {
                 for key in ending_keys(&word) {
-                    self.endings.entry(key).or_default().add(tag, 1);
+                    endings.entry(key).or_default().extend(once_each.clone());
                 }
             }
+            anything.extend(once_each);
+            written.insert(word, counts);
         }
-        self.written.insert(word, counts);
+        let summed = |sightings: Sightings| {
+            sightings
+                .into_iter()
+                .map(|(key, tags)| (key, Counts::new(tags)))
+                .collect()
+        };
+        Self {
+            tags,
+            written,
+            folded: summed(folded),
+            endings: summed(endings),
+            anything: Counts::new(anything),
+        }
     }
 
     pub(super) fn name(&self, tag: u32) -> &str {
@@ -236,7 +272,7 @@ impl From<TagLexicon> for Layout {
             written: lexicon
                 .written
                 .into_iter()
-                .map(|(word, Counts(counts))| (word, counts))
+                .map(|(word, counts)| (word, counts.tags))
                 .collect(),
         }
     }
@@ -252,17 +288,6 @@ impl TryFrom<Layout> for TagLexicon {
         if written.is_empty() || !written.values().all(is_sound) {
             return Err("the lexicon is empty or has unknown tags");
         }
-        let mut lexicon = Self {
-            tags,
-            written: HashMap::default(),
-            folded: HashMap::default(),
-            endings: HashMap::default(),
-            anything: Counts::default(),
-        };
-        lexicon.written.reserve(written.len());
-        for (word, counts) in written {
-            lexicon.add(word, Counts(counts));
-        }
-        Ok(lexicon)
+        Ok(Self::from_words(tags, written))
     }
 }

@@ -247,7 +247,7 @@ impl Group<'_> {
     fn common(word: &str, lexicon: &TagLexicon) -> Option<Self> {
         match lexicon.folded(word) {
             None => Some(Self::Unknown),
-            Some(counts) if counts.0.len() == 1 && counts.total() >= SETTLED => None,
+            Some(counts) if counts.tags.len() == 1 && counts.total() >= SETTLED => None,
             Some(_) => Some(Self::Shared),
         }
     }

@@ -6,15 +6,14 @@ use std::{
 };
 
 use lexometry_base::Monitor;
-use lexometry_corpus_index::{Case, Corpus, Span};
-use lexometry_language::fold;
+use lexometry_corpus_index::{Corpus, Span};
 use rayon::prelude::*;
 
 use super::{
     Group, Lemmas, TagLexicon, Tagger,
     examples::{Collector, Examples, Treebank},
     features::{self, CONTEXT_FEATURES, FEATURES},
-    lin, tag_view,
+    lin,
 };
 use crate::{Cart, Criterion, Labels, Result, Tree, symbols::Symbols};
 
@@ -69,18 +68,7 @@ impl TaggerTrainer {
     /// The corpus has no `pos` layer or no tagged token, an option is out of range, or the work is
     /// cancelled.
     pub fn train(&self, corpus: &Corpus) -> Result<Tagger> {
-        let treebank = Treebank {
-            lexicon: TagLexicon::train(corpus)?,
-            written: corpus.view().case(Case::Written),
-            keys: corpus
-                .view()
-                .case(Case::Written)
-                .vocabulary()
-                .iter()
-                .map(|(_, word)| fold(word).into())
-                .collect(),
-            tags: tag_view(corpus)?,
-        };
+        let treebank = Treebank::new(corpus)?;
         let mut collector = Collector::new(&treebank, self.min_frequency.into());
 
         // A lexicon that has seen the very token makes it look easy. Without the token's own part

@@ -36,6 +36,8 @@ pub(super) struct Sample {
     pub classes: Vec<u16>,
     pub rows: usize,
     pub impurity: f64,
+    /// The sum of the slots' terms.
+    terms: f64,
     /// Working memory, by class.
     slots: Vec<u32>,
 }
@@ -61,7 +63,8 @@ impl Sample {
             }
             Targets::Numbers(numbers) => self.focus_on_numbers(numbers, rows),
         };
-        self.impurity = (M::ceiling(squares) - self.purity::<M>()).max(0.0);
+        self.terms = self.sums.iter().map(|&sum| M::term(sum)).sum();
+        self.impurity = (M::ceiling(squares) - M::purity(self.terms, self.rows as f64)).max(0.0);
         Node {
             rows: rows.len() as u32,
             answer,
@@ -113,12 +116,49 @@ impl Sample {
         self.sums.push(sum);
         (mean, squares)
     }
+}
 
-    pub fn purity<M: Measure>(&self) -> f64 {
-        M::purity(
-            self.sums.iter().map(|&sum| M::term(sum)).sum(),
-            self.rows as f64,
-        )
+/// The two sides of a split, while a sample's rows cross from the second to the first.
+pub(super) struct Sides<'a> {
+    all: &'a [f64],
+    /// The sum in each slot of the first side.
+    crossed: &'a mut [f64],
+    /// The sum of the terms of each side.
+    pub terms: [f64; 2],
+}
+
+impl<'a> Sides<'a> {
+    /// No row has crossed yet. The sums are kept in `room`.
+    #[inline]
+    pub fn new(sample: &'a Sample, room: &'a mut Vec<f64>) -> Self {
+        room.clear();
+        room.resize(sample.sums.len(), 0.0);
+        Self {
+            all: &sample.sums,
+            crossed: room,
+            terms: [0.0, sample.terms],
+        }
+    }
+
+    /// One row crosses, which changes the term of one slot on each side.
+    #[inline]
+    pub fn move_row<M: Measure>(&mut self, slot: usize, amount: f64) {
+        let sum = &mut self.crossed[slot];
+        let rest = self.all[slot] - *sum;
+        self.terms[0] += M::term(*sum + amount) - M::term(*sum);
+        self.terms[1] += M::term(rest - amount) - M::term(rest);
+        *sum += amount;
+    }
+
+    /// Rows cross that have these `amounts` in the slots.
+    #[inline]
+    pub fn move_sums<M: Measure>(&mut self, amounts: &[f64]) {
+        let mut terms = [0.0; 2];
+        for ((sum, amount), all) in self.crossed.iter_mut().zip(amounts).zip(self.all) {
+            *sum += amount;
+            terms = [terms[0] + M::term(*sum), terms[1] + M::term(all - *sum)];
+        }
+        self.terms = terms;
     }
 }
 

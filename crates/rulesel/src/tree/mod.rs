@@ -2,6 +2,7 @@
 
 mod cart;
 mod grow;
+mod histogram;
 mod impurity;
 mod node;
 mod outcome;

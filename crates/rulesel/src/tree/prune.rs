@@ -24,21 +24,7 @@ pub(super) fn prices<C>(nodes: &[Node<C>]) -> Vec<f64> {
         let mut below = std::mem::take(&mut groups[yes]);
         below.append(&mut std::mem::take(&mut groups[yes + 1]));
         let gain = nodes[parent].cost() - nodes[yes].cost() - nodes[yes + 1].cost();
-        let mut price = if gain > 0.0 { gain / rows } else { 0.0 };
-        let mut size = 1;
-        while let Some(&best) = below.peek()
-            && best.price_bits > price.to_bits()
-        {
-            size += best.size;
-            let excess = f64::from_bits(best.price_bits) - price;
-            price += excess * f64::from(best.size) / f64::from(size);
-            below.pop();
-        }
-        below.push(SplitGroup {
-            price_bits: price.to_bits(),
-            size,
-        });
-        prices[parent] = price;
+        prices[parent] = absorb(if gain > 0.0 { gain / rows } else { 0.0 }, &mut below);
         groups[parent] = below;
     }
 
@@ -49,6 +35,25 @@ pub(super) fn prices<C>(nodes: &[Node<C>]) -> Vec<f64> {
         }
     }
     prices
+}
+
+/// Adds a split that pays `price` by itself to the groups `below` it. Gives the price of the group
+/// that it forms with those that pay better.
+fn absorb(mut price: f64, below: &mut BinaryHeap<SplitGroup>) -> f64 {
+    let mut size = 1;
+    while let Some(&best) = below.peek()
+        && best.price_bits > price.to_bits()
+    {
+        size += best.size;
+        let excess = f64::from_bits(best.price_bits) - price;
+        price += excess * f64::from(best.size) / f64::from(size);
+        below.pop();
+    }
+    below.push(SplitGroup {
+        price_bits: price.to_bits(),
+        size,
+    });
+    price
 }
 
 /// Splits that are pruned together.

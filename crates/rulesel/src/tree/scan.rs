@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use super::impurity::{Measure, Sample};
+use super::impurity::{Measure, Sample, Sides};
 use crate::table::RankedRow;
 
 /// Moves sorted rows one by one from the second side of a split to the first.
@@ -39,7 +39,12 @@ impl Scan {
         if sample.sums.len() <= 2 {
             terms_of_two_slots::<M>(sample, steps);
         } else {
-            terms_of_many_slots::<M>(sample, steps, &mut self.sums);
+            let mut sides = Sides::new(sample, &mut self.sums);
+            for (terms, entry) in steps {
+                let (slot, amount) = sample.cells[entry.row as usize];
+                sides.move_row::<M>(slot as usize, amount);
+                *terms = sides.terms;
+            }
         }
         self.purities.resize(sorted.len().saturating_sub(1), 0.0);
         purities::<M>(&mut self.purities, late, sorted, first.len(), min_leaf)
@@ -73,28 +78,6 @@ fn terms_of_two_slots<'a, M: Measure>(
             M::term(crossed[0]) + M::term(crossed[1]),
             M::term(all[0] - crossed[0]) + M::term(all[1] - crossed[1]),
         ];
-    }
-}
-
-/// The same for any number of slots. A row changes the term of one slot on each side.
-#[inline]
-fn terms_of_many_slots<'a, M: Measure>(
-    sample: &Sample,
-    steps: impl Iterator<Item = (&'a mut [f64; 2], &'a RankedRow)>,
-    crossed: &mut Vec<f64>,
-) {
-    crossed.clear();
-    crossed.resize(sample.sums.len(), 0.0);
-    let mut first_side = 0.0;
-    let mut second_side: f64 = sample.sums.iter().map(|&sum| M::term(sum)).sum();
-    for (terms, entry) in steps {
-        let (slot, amount) = sample.cells[entry.row as usize];
-        let sum = &mut crossed[slot as usize];
-        let rest = sample.sums[slot as usize] - *sum;
-        first_side += M::term(*sum + amount) - M::term(*sum);
-        second_side += M::term(rest - amount) - M::term(rest);
-        *sum += amount;
-        *terms = [first_side, second_side];
     }
 }
 

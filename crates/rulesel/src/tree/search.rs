@@ -1,14 +1,13 @@
 //! The best question about one feature at one node.
 
 use super::{
-    impurity::{Measure, Sample},
+    histogram::{Histogram, MAX_ORDERS, Present},
+    impurity::{Measure, Sample, Sides},
     node::Test,
     scan::Scan,
 };
 use crate::table::{MISSING, RankedRow};
 
-/// With more than two classes, categories are ordered by each of this many of the commonest.
-const MAX_ORDERS: usize = 4;
 /// How many rows at the node's mean are added to each category, for each unit of caution.
 const PRIOR_ROWS: f64 = 10.0;
 
@@ -24,23 +23,10 @@ pub(super) struct Search {
     pub record: f64,
     scan: Scan,
     side_sums: Vec<f64>,
-    present: Vec<Present>,
-    /// One more than each code's place in `present`, or 0.
-    places: Vec<u32>,
-    /// The place in `present` of each of the node's rows.
-    row_places: Vec<u32>,
-    /// For each code in `present`, its sum in each slot.
-    histogram: Vec<f64>,
-    /// Places in `present`, with the keys by which they are sorted.
+    histogram: Histogram,
+    /// Places in the histogram, with the keys by which they are sorted.
     order: Vec<(f64, usize)>,
     ln_factorials: Vec<f64>,
-}
-
-/// A code that some rows of the node have.
-#[derive(Clone, Copy)]
-struct Present {
-    code: u32,
-    rows: usize,
 }
 
 impl Search {
@@ -49,7 +35,7 @@ impl Search {
         Self {
             min_leaf,
             caution,
-            places: vec![0; codes],
+            histogram: Histogram::new(codes),
             ln_factorials: vec![0.0],
             ..Self::default()
         }
@@ -95,10 +81,10 @@ impl Search {
         codes: &[u32],
         levels: &[f64],
     ) -> Option<Test<u32>> {
-        self.count(sample, rows, codes);
+        self.histogram.count(sample, rows, codes);
         self.sort(|_, present| present.code.into());
         let has_missing = levels[self.order.last()?.0 as usize].is_nan();
-        let charge = self.price(sample) * ((self.present.len() - 1) as f64).ln();
+        let charge = self.price(sample) * ((self.histogram.present.len() - 1) as f64).ln();
         let mut best = None;
         let arrangements: &[bool] = if has_missing {
             &[false, true]
@@ -137,8 +123,8 @@ impl Search {
         rows: &[u32],
         codes: &[u32],
     ) -> Option<Test<u32>> {
-        self.count(sample, rows, codes);
-        let (slots, categories) = (sample.sums.len(), self.present.len());
+        self.histogram.count(sample, rows, codes);
+        let (slots, categories) = (sample.sums.len(), self.histogram.present.len());
         for n in self.ln_factorials.len()..=categories {
             self.ln_factorials
                 .push(self.ln_factorials[n - 1] + (n as f64).ln());
@@ -175,7 +161,7 @@ impl Search {
         let named = if first_is_smaller { first } else { second };
         let mut set: Vec<u32> = named
             .iter()
-            .map(|&(_, place)| self.present[place].code)
+            .map(|&(_, place)| self.histogram.present[place].code)
             .collect();
         set.sort_unstable();
         Test::OneOf(set)
@@ -193,64 +179,14 @@ impl Search {
         beats
     }
 
-    /// Fills `present` and `histogram`. Most of the time goes here. Fetching the codes, placing
-    /// them and adding up are separate loops, so that the cache misses of the first overlap.
-    fn count(&mut self, sample: &Sample, rows: &[u32], codes: &[u32]) {
-        self.row_places.clear();
-        self.row_places
-            .extend(rows.iter().map(|&row| codes[row as usize]));
-        self.place_codes();
-
-        let slots = sample.sums.len();
-        self.histogram.clear();
-        self.histogram.resize(self.present.len() * slots, 0.0);
-        let histogram = &mut self.histogram[..];
-        if sample.classes.is_empty() {
-            for (&place, &row) in self.row_places.iter().zip(rows) {
-                let (_, amount) = sample.cells[row as usize];
-                self.present[place as usize].rows += 1;
-                histogram[place as usize] += amount;
-            }
-        } else {
-            for (&place, &slot) in self.row_places.iter().zip(&sample.classes) {
-                histogram[place as usize * slots + usize::from(slot)] += 1.0;
-            }
-            for (present, counts) in self.present.iter_mut().zip(histogram.chunks(slots)) {
-                present.rows = counts.iter().sum::<f64>() as usize;
-            }
-        }
-    }
-
-    /// Lists the codes of `row_places` in `present`, and replaces each by its place there.
-    fn place_codes(&mut self) {
-        let places = &mut self.places[..];
-        for old in self.present.drain(..) {
-            places[old.code as usize] = 0;
-        }
-        for code in &mut self.row_places {
-            let place = &mut places[*code as usize];
-            if *place == 0 {
-                self.present.push(Present {
-                    code: *code,
-                    rows: 0,
-                });
-                *place = self.present.len() as u32;
-            }
-            *code = *place - 1;
-        }
-    }
-
-    /// Fills `order`, by a `key` of each code's sums and its entry in `present`.
+    /// Fills `order`, by a `key` of each code's sums and of the code itself.
     fn sort(&mut self, key: impl Fn(&[f64], Present) -> f64) {
-        let sums = self
-            .histogram
-            .chunks(self.histogram.len() / self.present.len());
         self.order.clear();
-        self.order.extend(
-            sums.zip(&self.present)
-                .map(|(sums, &entry)| key(sums, entry))
-                .zip(0..),
-        );
+        let keys = self
+            .histogram
+            .iter()
+            .map(|(sums, present)| key(sums, present));
+        self.order.extend(keys.zip(0..));
         self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     }
 
@@ -261,19 +197,11 @@ impl Search {
         sample: &Sample,
         charge: impl Fn(&[f64], usize) -> f64,
     ) -> Option<(usize, usize)> {
-        let slots = sample.sums.len();
-        self.side_sums.clear();
-        self.side_sums.resize(slots, 0.0);
+        let mut sides = Sides::new(sample, &mut self.side_sums);
         let (mut best, mut crossed) = (None, 0);
         for (taken, &(_, place)) in (1..self.order.len()).zip(&self.order) {
-            let amounts = &self.histogram[place * slots..][..slots];
-            let mut terms = [0.0; 2];
-            for ((sum, amount), all) in self.side_sums.iter_mut().zip(amounts).zip(&sample.sums) {
-                *sum += amount;
-                terms = [terms[0] + M::term(*sum), terms[1] + M::term(all - *sum)];
-            }
-            crossed += self.present[place].rows;
-            let score = M::purity_of_sides(terms, crossed, sample.rows)
+            crossed += self.histogram.cross::<M>(place, &mut sides);
+            let score = M::purity_of_sides(sides.terms, crossed, sample.rows)
                 - charge(&self.ln_factorials, taken);
             if score > self.record && crossed.min(sample.rows - crossed) >= self.min_leaf {
                 (best, self.record) = (Some((taken, crossed)), score);
