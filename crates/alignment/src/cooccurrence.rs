@@ -181,6 +181,7 @@ impl Cooccurrence {
 ///
 /// # Panics
 /// If no cases can give these counts.
+#[doc(hidden)]
 pub fn contingency(joint: usize, marginals: [usize; 2], total: usize) -> Contingency {
     let [first, second] = marginals.map(|count| count as u64);
     Contingency::new(joint as u64, first, second, total as u64)

@@ -12,6 +12,7 @@ pub const TARGET: usize = 1;
 /// let words = ["house", "Haus"];
 /// assert_eq!(lexometry_alignment::sides::both(|side| words[side].len()), [5, 4]);
 /// ```
+#[doc(hidden)]
 pub fn both<T: Send>(work: impl Fn(usize) -> T + Sync) -> [T; 2] {
     rayon::join(|| work(SOURCE), || work(TARGET)).into()
 }

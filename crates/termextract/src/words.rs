@@ -10,6 +10,9 @@ use crate::Result;
 
 const EDGE: Role = Role::PUNCTUATION.with(Role::FUNCTION);
 
+/// The fewest words that are worth handing to another thread.
+pub(crate) const MIN_JOB: usize = 1 << 11;
+
 pub(crate) struct Words {
     pub view: View,
     pub filter: LanguageFilter,
@@ -37,7 +40,7 @@ impl Words {
         let origins = is_copy.then(|| origins(&given, words));
         let ids = (0..view.vocabulary().len() as u32)
             .into_par_iter()
-            .with_min_len(1 << 11);
+            .with_min_len(MIN_JOB);
         Ok(Self {
             roles: ids.map(|id| filter.role(view.word(WordId(id)))).collect(),
             language: view.language(),

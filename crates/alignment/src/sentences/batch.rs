@@ -81,24 +81,8 @@ impl Batch<'_> {
             given: &given,
             ..self.passes(&searched)
         };
-        let mut beads = match self.method {
-            SentenceMethod::SelfLearning => passes.self_learning(),
-            SentenceMethod::GaleChurch => passes.gale_church(&self.priors),
-            SentenceMethod::Wu => passes.wu(&self.priors),
-        }?
-        .beads;
-        let learns = self.method == SentenceMethod::SelfLearning;
-        let mut evidence = weigh(&passes, &mut beads, learns);
-        if let Some(vectors) = vectors {
-            let encode = |open: &_| vectors.of(&in_whole_sides(&searched, open));
-            passes.meaning = Some(Meaning::new(
-                &passes.documents,
-                settled(&beads, &evidence),
-                encode,
-            )?);
-            beads = passes.reconsider(beads)?;
-            evidence = weigh(&passes, &mut beads, learns);
-        }
+        let (mut beads, evidence) = self.weighed_beads(&mut passes, &searched, vectors)?;
+
         for (number, (place, runs)) in places.into_iter().zip(&searched).enumerate() {
             let own = beads_between(&beads, passes.borders[number], passes.borders[number + 1]);
 
@@ -111,6 +95,31 @@ impl Batch<'_> {
             aligned.cue_pairs = pairs.into_iter().map(|pair| pair.cues).collect();
         }
         Ok(aligned)
+    }
+
+    /// The path through the `searched` runs, and the evidence of each of its beads.
+    fn weighed_beads(
+        &self,
+        passes: &mut Passes,
+        searched: &[Runs],
+        vectors: Option<&SentenceVectors>,
+    ) -> Result<(Vec<Bead>, Vec<f32>)> {
+        let outcome = match self.method {
+            SentenceMethod::SelfLearning => passes.self_learning(),
+            SentenceMethod::GaleChurch => passes.gale_church(&self.priors),
+            SentenceMethod::Wu => passes.wu(&self.priors),
+        };
+        let mut beads = outcome?.beads;
+        let learns = self.method == SentenceMethod::SelfLearning;
+        let mut evidence = weigh(passes, &mut beads, learns);
+        if let Some(vectors) = vectors {
+            let encode = |open: &_| vectors.of(&in_whole_sides(searched, open));
+            let settled = settled(&beads, &evidence);
+            passes.meaning = Some(Meaning::new(&passes.documents, settled, encode)?);
+            beads = passes.reconsider(beads)?;
+            evidence = weigh(passes, &mut beads, learns);
+        }
+        Ok((beads, evidence))
     }
 
     /// Lays runs of sentences end to end, part by part.
@@ -205,19 +214,22 @@ impl Batch<'_> {
             matches.evidence += related * evidence;
             bead.confidence *= related * in_context(evidence, matches.share);
             if bead.is_paired() {
-                let [source, target] = [0, 1].map(|side| sentences(bead, side));
-                let [sources, targets] = &self.documents;
-                let is_copy =
-                    sources.letters_of(source.clone()) == targets.letters_of(target.clone());
-                let confidence = if is_copy { 0.0 } else { bead.confidence };
-                matches.beads.push(Bead {
-                    source,
-                    target,
-                    confidence,
-                });
+                let sides = [0, 1].map(|side| sentences(bead, side));
+                matches.beads.push(self.filled(sides, bead.confidence));
             }
         }
         matches
+    }
+
+    /// A bead of these sentences of the whole sides. A copy has no confidence.
+    fn filled(&self, [source, target]: Part, confidence: f32) -> Bead {
+        let [sources, targets] = &self.documents;
+        let is_copy = sources.letters_of(source.clone()) == targets.letters_of(target.clone());
+        Bead {
+            source,
+            target,
+            confidence: if is_copy { 0.0 } else { confidence },
+        }
     }
 }
 

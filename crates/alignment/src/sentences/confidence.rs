@@ -31,16 +31,11 @@ const MAX_EVIDENCE: f64 = 20.0;
 /// Cue pairs that were learned from a bead would vouch for it even in unrelated text. So if the
 /// method `learns`, each half of the beads is judged by what the other half teaches.
 pub(super) fn weigh(passes: &Passes, beads: &mut [Bead], learns: bool) -> Vec<f32> {
-    let Passes {
-        documents,
-        borders,
-        copies,
-        ..
-    } = passes;
+    let documents = &passes.documents;
     let sure = passes.sure(beads);
     let proportion = Proportion::new(passes.overall_ratio()).estimate(&sure, documents);
     let lengths = LengthRatio::fitted(proportion, documents);
-    let layout = Layout::new(documents, borders, &sure);
+    let layout = Layout::new(documents, &passes.borders, &sure);
     let priors = Priors::estimate(passes.without_copies(beads));
     let band = passes.near(&path(beads));
     let meaning = passes
@@ -49,7 +44,7 @@ pub(super) fn weigh(passes: &Passes, beads: &mut [Bead], learns: bool) -> Vec<f3
         .map(|it| it.within(&band, TO_BE_BELIEVED));
     let taught_by = |teachers: &[&Bead]| {
         let of_text = (&lengths, Evidence::new(&passes.seekers(teachers), &band));
-        let scorer = ((&layout, &meaning), copies.over(documents, of_text));
+        let scorer = ((&layout, &meaning), passes.copies.over(documents, of_text));
         let (search, mut weighed) = (Search::new(&band, &priors, &scorer), beads.to_vec());
         search.weigh(&mut weighed);
         Vec::from_iter(
@@ -59,14 +54,8 @@ pub(super) fn weigh(passes: &Passes, beads: &mut [Bead], learns: bool) -> Vec<f3
                 .zip(search.scores(beads)),
         )
     };
-    let other_half = |half: usize| beads.chunks(RUN).skip(1 - half).step_by(2);
     let verdicts = match learns {
-        true => both(|half| {
-            taught_by(&Vec::from_iter(
-                other_half(half).flat_map(|run| passes.sure(run)),
-            ))
-        })
-        .into(),
+        true => both(|half| taught_by(&teachers_of(half, passes, beads))).into(),
         false => vec![taught_by(&[])],
     };
     let mut evidence = Vec::with_capacity(beads.len());
@@ -76,6 +65,12 @@ pub(super) fn weigh(passes: &Passes, beads: &mut [Bead], learns: bool) -> Vec<f3
         evidence.push(score);
     }
     evidence
+}
+
+/// The beads that one half of a path is judged by: the sure ones of the other half.
+fn teachers_of<'a>(half: usize, passes: &Passes, beads: &'a [Bead]) -> Vec<&'a Bead> {
+    let other_half = beads.chunks(RUN).skip(1 - half).step_by(2);
+    other_half.flat_map(|run| passes.sure(run)).collect()
 }
 
 /// For each bead of a pair of documents, the probability that it lies in related text: the

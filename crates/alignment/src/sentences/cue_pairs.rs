@@ -79,7 +79,7 @@ impl<'a> Counts<'a> {
         };
         let in_beads = Cooccurrence::new(both(|side| {
             let cues_of = |bead: &&Bead| {
-                let sentences = [&bead.source, &bead.target][side].clone();
+                let sentences = bead.side(side);
                 sentences.flat_map(move |sentence| documents[side].cues[sentence].iter().copied())
             };
             PairItems::once_a_pair(beads.iter().filter(is_short).map(cues_of), cue_count)

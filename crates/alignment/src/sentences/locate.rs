@@ -17,6 +17,8 @@ const PROBE_LEN: usize = 160;
 const RATIOS: [f32; 12] = [
     1.0, 1.12, 0.89, 1.25, 0.8, 1.4, 0.71, 1.57, 0.64, 1.8, 0.56, 0.48,
 ];
+/// How many of them are tried for a literal translation.
+const LITERAL_RATIOS: usize = 3;
 /// The sentences of the short and the long text in each kind of bead, and its cost.
 const KINDS: [(usize, usize, f32); 5] = [
     (1, 1, 0.6),
@@ -40,7 +42,9 @@ const MARGIN: usize = 10;
 
 /// Whether the search of all of both texts would be mostly wasted.
 pub(super) fn are_very_unequal(short: usize, long: usize) -> bool {
-    short > 0 && long > 5 * short + 2000
+    const TIMES: usize = 5;
+    const MORE_SENTENCES: usize = 2000;
+    short > 0 && long > TIMES * short + MORE_SENTENCES
 }
 
 /// The stretches of a long text in which the parts of a short one lie, given the lengths of their
@@ -53,7 +57,7 @@ pub(super) fn locate(
     let finder = Finder::new(short, long);
     let [literal, free] =
         [LITERAL, FREE].map(|precision| RATIOS.map(|ratio| Fit { ratio, precision }));
-    for &fit in literal[..3]
+    for &fit in literal[..LITERAL_RATIOS]
         .iter()
         .chain(&free)
         .filter(|&&fit| finder.is_promising(fit))

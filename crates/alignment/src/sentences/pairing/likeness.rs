@@ -3,7 +3,12 @@
 use rayon::prelude::*;
 
 use super::Files;
-use crate::sentences::{batch::Batch, side::Side, vectors::SentenceVectors};
+use crate::sentences::{
+    batch::Batch,
+    document::Document,
+    side::{File, Side},
+    vectors::SentenceVectors,
+};
 use crate::vectors::{add, centre, dot, scale_to};
 use crate::{Result, linking::winners};
 
@@ -24,15 +29,7 @@ pub(super) fn pair(
         return Ok(Vec::new());
     }
     let samples = [0, 1].map(|side| {
-        let longest = |&file: &usize| {
-            let (mut own, document) = (
-                Vec::from_iter(sides[side].files[file].sentences.clone()),
-                &batch.documents[side],
-            );
-            own.sort_by(|&a, &b| document.length(b).total_cmp(&document.length(a)));
-            own.truncate(SAMPLE);
-            own
-        };
+        let longest = |&file: &usize| sample(&sides[side].files[file], &batch.documents[side]);
         Vec::from_iter(files[side].iter().map(longest))
     });
     let encoded = vectors.of(&samples.each_ref().map(|it| it.concat()))?;
@@ -57,6 +54,14 @@ pub(super) fn pair(
         counts,
         candidates.into_iter().map(|(_, files)| files),
     ))
+}
+
+/// The longest sentences of a file.
+fn sample(file: &File, document: &Document) -> Vec<usize> {
+    let mut sentences = Vec::from_iter(file.sentences.clone());
+    sentences.sort_by(|&a, &b| document.length(b).total_cmp(&document.length(a)));
+    sentences.truncate(SAMPLE);
+    sentences
 }
 
 /// Each file's vector, from those of all the samples in a row.

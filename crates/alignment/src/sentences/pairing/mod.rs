@@ -19,6 +19,8 @@ use super::vectors::SentenceVectors;
 use crate::{Result, linking::winners};
 
 const MAX_ROUNDS: usize = 6;
+/// Once this share of the proposed pairs is aligned, the others have little to teach them.
+const MOST: f64 = 0.75;
 /// The share of matched text below which a pair is not believed.
 const MIN_SHARE: f32 = 0.5;
 /// The evidence that a pair needs if its paths say nothing. A few sentences may fit by chance.
@@ -43,63 +45,96 @@ pub(super) fn pair_files(
     vectors: Option<&SentenceVectors>,
 ) -> Result<Vec<Paired>> {
     let profiles = Profiles::new(sides, batch);
-    let mut candidates = profiles.candidates(&[]);
-    let mut proposer = Proposer::new(sides, &candidates);
-    let (mut paired, mut learned) = (Vec::<Paired>::new(), Vec::new());
-    for _ in 0..MAX_ROUNDS {
-        let mut proposed = proposer.propose(&paired, &candidates);
-        paired.retain(|it| proposed.binary_search(&it.files).is_ok());
-        if paired.len() == proposed.len() {
-            break;
-        }
-        // A few further pairs have little to teach the others.
-        let learns_anew = 4 * paired.len() < 3 * proposed.len();
-        if learns_anew {
-            paired.clear();
-            learned.clear();
-        }
-        proposed.retain(|files| paired.binary_search_by_key(files, |it| it.files).is_err());
-        let parts: Vec<_> = proposed.iter().map(|&files| part(sides, files)).collect();
-        let aligned = batch.align(&parts, Some(&learned), None)?;
-        if learns_anew {
-            learned = aligned.cue_pairs;
-            candidates = profiles.candidates(&learned);
-        }
-        let found = proposed.into_iter().zip(aligned.parts);
-        paired.extend(found.map(|(files, matches)| Paired { files, matches }));
-        proposer.review(&mut paired);
-        paired.sort_by_key(|it| it.files);
-    }
-    let Some(vectors) = vectors else {
-        return Ok(paired);
-    };
-    paired.retain(|it| proposer.is_named(&it.files) || it.matches.evidence >= AMPLE_EVIDENCE);
-    let mut proposed = Vec::from_iter(paired.iter().map(|it| it.files));
-    proposed.extend(likeness::pair(
-        &left_over(sides, &proposed),
+    let candidates = profiles.candidates(&[]);
+    let mut pairing = Pairing {
         sides,
         batch,
-        vectors,
-    )?);
-    proposed.sort_unstable();
-    let parts: Vec<_> = proposed.iter().map(|&files| part(sides, files)).collect();
-    let found = proposed
-        .into_iter()
-        .zip(batch.align(&parts, Some(&learned), Some(vectors))?.parts);
-    let mut paired = found
-        .map(|(files, matches)| Paired { files, matches })
-        .collect();
-    proposer.review(&mut paired);
-    Ok(paired)
+        proposer: Proposer::new(sides, &candidates),
+        paired: Vec::new(),
+        learned: Vec::new(),
+    };
+    pairing.by_cues(&profiles, candidates)?;
+    if let Some(vectors) = vectors {
+        pairing.by_meaning(vectors)?;
+    }
+    Ok(pairing.paired)
+}
+
+/// The pairs so far.
+struct Pairing<'a> {
+    sides: &'a [Side; 2],
+    batch: &'a Batch<'a>,
+    proposer: Proposer,
+    /// In the order of their files.
+    paired: Vec<Paired>,
+    /// The cue pairs that they have taught.
+    learned: Vec<[u32; 2]>,
+}
+
+impl Pairing<'_> {
+    /// Proposes and tests pairs, until no new one is proposed.
+    fn by_cues(&mut self, profiles: &Profiles, mut candidates: Vec<Candidate>) -> Result<()> {
+        for _ in 0..MAX_ROUNDS {
+            let mut proposed = self.proposer.propose(&self.paired, &candidates);
+            self.paired
+                .retain(|it| proposed.binary_search(&it.files).is_ok());
+            if self.paired.len() == proposed.len() {
+                break;
+            }
+            let learns_anew = (self.paired.len() as f64) < MOST * proposed.len() as f64;
+            if learns_anew {
+                self.paired.clear();
+                self.learned.clear();
+            }
+            proposed.retain(|files| {
+                self.paired
+                    .binary_search_by_key(files, |it| it.files)
+                    .is_err()
+            });
+            let cue_pairs = self.test(proposed, None)?;
+            if learns_anew {
+                candidates = profiles.candidates(&cue_pairs);
+                self.learned = cue_pairs;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets an encoder pair the files that are in doubt, and aligns all pairs again with it.
+    fn by_meaning(&mut self, vectors: &SentenceVectors) -> Result<()> {
+        let is_sure = |it: &Paired| {
+            self.proposer.is_named(&it.files) || it.matches.evidence >= AMPLE_EVIDENCE
+        };
+        let mut proposed = Vec::from_iter(self.paired.drain(..).filter(is_sure).map(|it| it.files));
+        let doubtful = left_over(self.sides, &proposed);
+        proposed.extend(likeness::pair(&doubtful, self.sides, self.batch, vectors)?);
+        proposed.sort_unstable();
+        self.test(proposed, Some(vectors))?;
+        Ok(())
+    }
+
+    /// Aligns further pairs, and keeps those that pass. Gives the cue pairs that they teach.
+    fn test(
+        &mut self,
+        proposed: Vec<Files>,
+        vectors: Option<&SentenceVectors>,
+    ) -> Result<Vec<[u32; 2]>> {
+        let parts = Vec::from_iter(proposed.iter().map(|&files| part(self.sides, files)));
+        let aligned = self.batch.align(&parts, Some(&self.learned), vectors)?;
+        let found = proposed.into_iter().zip(aligned.parts);
+        self.paired
+            .extend(found.map(|(files, matches)| Paired { files, matches }));
+        self.proposer.review(&mut self.paired);
+        self.paired.sort_by_key(|it| it.files);
+        Ok(aligned.cue_pairs)
+    }
 }
 
 /// The files of each side that have sentences, and are in no pair.
 fn left_over(sides: &[Side; 2], pairs: &[Files]) -> [Vec<usize>; 2] {
     [0, 1].map(|side| {
-        let (files, taken) = (
-            &sides[side].files,
-            HashSet::from_iter(pairs.iter().map(|it| it[side])),
-        );
+        let files = &sides[side].files;
+        let taken = HashSet::from_iter(pairs.iter().map(|it| it[side]));
         (0..files.len())
             .filter(|file| !taken.contains(file) && !files[*file].sentences.is_empty())
             .collect()
