@@ -5,9 +5,7 @@ use std::{path::PathBuf, process::ExitCode};
 use clap::Parser;
 use cli::{BitextArgs, EncoderArgs, OutputArgs, Result, ZhouArgs, row};
 use lexometry::lexicon::{Lexicon, LexiconMethod, Translation};
-use lexometry::{
-    alignment::WordAligner, base::Record, corpus_index::Bitext, termextract::UnitExtractor,
-};
+use lexometry::{base::Record, corpus_index::Bitext, termextract::UnitExtractor};
 
 /// Learn a bilingual lexicon of words and terms from a bitext
 #[derive(Parser)]
@@ -30,7 +28,7 @@ struct Args {
     /// Count identical pairs each time
     #[arg(long)]
     keep_repeats: bool,
-    /// A table of known translations, to guide the word aligner
+    /// Known translations, to guide the aligner: a table, CC-CEDICT, EDICT or a saved dictionary
     #[arg(long, value_name = "FILE")]
     dictionary: Option<PathBuf>,
     /// Print only the translations of this word or term; can be repeated
@@ -105,11 +103,12 @@ impl Args {
             "without --method alignment",
         )])?;
         let (bitext, encoder) = (self.bitext()?, self.encoder.open()?);
-        if self.dictionary.is_some() || encoder.is_some() {
-            let read = |path| cli::word_pairs(path, self.input.read.encoding, bitext.sides());
-            let known = self.dictionary.as_deref().map(read).transpose()?;
-            let aligner = WordAligner::new().dictionary(known.unwrap_or_default());
-            builder = builder.aligner(encoder.into_iter().fold(aligner, WordAligner::encoder));
+        if let Some(path) = &self.dictionary {
+            let known = cli::word_pairs(path, self.input.read.encoding, bitext.sides())?;
+            builder = builder.dictionary(known);
+        }
+        if let Some(encoder) = encoder {
+            builder = builder.encoder(encoder);
         }
         Ok(builder.build(&bitext)?)
     }

@@ -113,6 +113,21 @@ fn partial_matches_are_repaired_and_terms_found_on_either_side() {
 }
 
 #[test]
+fn a_dictionary_guides_the_aligner_and_changes_nothing_else() {
+    let pairs = bitext(&[("red wine", "Wein rot")]);
+    let builder = Lexicon::builder().min_frequency(1);
+    let known = WordPairs::from_iter([("red", "rot"), ("wine", "Wein")]);
+    let guided = builder.dictionary(known).build(&pairs).unwrap();
+    assert_eq!(best(&guided, "red"), Some(("rot", 1)));
+
+    let unguided = Lexicon::builder().dictionary(WordPairs::default());
+    assert_eq!(
+        unguided.build(&bitext(&manual())).unwrap(),
+        learn(LexiconMethod::Alignment, &manual())
+    );
+}
+
+#[test]
 fn words_without_a_translation_and_placeholders_are_never_entries() {
     for method in REPAIRING {
         let lexicon = learn(method, &manual());

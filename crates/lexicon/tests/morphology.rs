@@ -188,6 +188,24 @@ fn a_list_may_give_pronunciations_beside_its_words() {
 }
 
 #[test]
+fn a_held_out_word_keeps_its_pronunciation() {
+    let words = labelled(PAPER_LABELS);
+    let rows = words
+        .iter()
+        .map(|(word, label)| format!("{word}\t{label}\n"));
+    let table = format!(
+        "魚子\tparallel\tyu2 zi3\n阿魚\tothers\n{}",
+        String::from_iter(rows)
+    );
+    let words = LabelledWords::parse(&Text::new("labels.tsv", &table)).unwrap();
+    let held_out = MorphologyTrainer::new()
+        .cross_validate(&dictionary(), &words, CrossValidation::new(4))
+        .unwrap();
+    // With its full tone, 子 is no suffix.
+    assert!(!held_out.analyses[0].by_rule && held_out.analyses[1].by_rule);
+}
+
+#[test]
 fn a_bad_word_spoils_only_its_own_place() {
     let found =
         train(MorphologyTrainer::new()).classify_all(["賣魚", "圖書館", "ab", "", " 小魚 "]);

@@ -3,7 +3,6 @@
 use std::{path::PathBuf, sync::Arc};
 
 use lexometry::{
-    alignment::WordAligner,
     base::{Record, Tabular},
     corpus_index::Case,
     lexicon::{self, KeywordLink, KeywordLinker, Translation},
@@ -41,12 +40,11 @@ impl Bitext {
         let encoder: Option<AnyEncoder> = options.get("encoder")?;
         let (has_examples, top) = (options.or_default("examples")?, options.top()?);
         let lexicon = options.work()?.run(|monitor| {
-            if dictionary.is_some() || encoder.is_some() {
-                let known = dictionary
-                    .map(|it| it.word_pairs(self.bitext.sides()))
-                    .transpose()?;
-                let aligner = WordAligner::new().dictionary(known.unwrap_or_default());
-                builder = builder.aligner(encoder.into_iter().fold(aligner, WordAligner::encoder));
+            if let Some(known) = dictionary {
+                builder = builder.dictionary(known.word_pairs(self.bitext.sides())?);
+            }
+            if let Some(encoder) = encoder {
+                builder = builder.encoder(encoder);
             }
             builder.progress(monitor).build(&self.bitext)
         })?;

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use lexometry_alignment::{
-    WordAligner,
+    WordAligner, WordPairs,
     sides::{SOURCE, TARGET},
 };
 use lexometry_base::{check, names};
-use lexometry_corpus_index::Bitext;
+use lexometry_corpus_index::{Bitext, Encoder};
 use rayon::prelude::*;
 
 use super::{
@@ -165,7 +165,20 @@ impl LexiconBuilder {
         Self { examples, ..self }
     }
 
-    /// The aligner of the default method, which may have been given a dictionary.
+    /// Known translations, which [guide](WordAligner::dictionary) the default method's aligner.
+    pub fn dictionary(mut self, dictionary: WordPairs) -> Self {
+        self.aligner = self.aligner.dictionary(dictionary);
+        self
+    }
+
+    /// Lets the default method's aligner also [go by meaning](WordAligner::encoder).
+    pub fn encoder(mut self, encoder: impl Encoder + 'static) -> Self {
+        self.aligner = self.aligner.encoder(encoder);
+        self
+    }
+
+    /// Another aligner for the default method, in place of the one so far and of its dictionary
+    /// and encoder. The default one has two [iterations](WordAligner::iterations).
     pub fn aligner(self, aligner: WordAligner) -> Self {
         Self { aligner, ..self }
     }
@@ -218,7 +231,7 @@ impl LexiconBuilder {
         let (mut matches, untranslated) = self.repaired(parallel, &links);
         matches::add_phrases(parallel, &links, min_frequency, &mut matches)?;
         Ok((
-            candidates::from_matches(parallel, &matches, min_frequency),
+            candidates::by_log_likelihood(parallel, &matches, min_frequency),
             untranslated,
         ))
     }

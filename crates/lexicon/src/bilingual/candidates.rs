@@ -53,31 +53,65 @@ struct Sighting {
     has_content: bool,
 }
 
-/// Each match once a pair, with equal matches together.
-fn sightings(parallel: &Parallel, [sources, targets]: &[Units; 2]) -> Vec<Sighting> {
-    let mut sightings = Vec::new();
-    for pair in 0..parallel.len() {
-        for (source, target) in sources.rows[pair].iter().zip(&targets.rows[pair]) {
-            let has_content = parallel.sides[SOURCE].has_content(source.span);
-            sightings.push(Sighting {
-                ids: [source.id, target.id],
-                pair,
-                has_content,
-            });
-        }
-    }
-    sightings.par_sort_unstable();
-    sightings.dedup_by_key(|sighting| (sighting.ids, sighting.pair));
-    sightings
+/// Each match once a pair, with equal matches together, and the texts as they are shown.
+struct Sightings {
+    all: Vec<Sighting>,
+    units: [Units; 2],
 }
 
-/// The texts of the matches as they are shown.
-fn spelled_units(parallel: &Parallel, matches: &Matches) -> [Units; 2] {
-    let mut units = units(parallel, matches);
-    for (side, units) in parallel.sides.iter().zip(&mut units) {
-        side.respell_phrases(units);
+impl Sightings {
+    fn new(parallel: &Parallel, matches: &Matches) -> Self {
+        let mut units = units(parallel, matches);
+        for (side, units) in parallel.sides.iter().zip(&mut units) {
+            side.respell_phrases(units);
+        }
+        let [sources, targets] = &units;
+        let mut all = Vec::new();
+        for pair in 0..parallel.len() {
+            for (source, target) in sources.rows[pair].iter().zip(&targets.rows[pair]) {
+                let has_content = parallel.sides[SOURCE].has_content(source.span);
+                all.push(Sighting {
+                    ids: [source.id, target.id],
+                    pair,
+                    has_content,
+                });
+            }
+        }
+        all.par_sort_unstable();
+        all.dedup_by_key(|sighting| (sighting.ids, sighting.pair));
+        Self { all, units }
     }
-    units
+
+    fn by_source(&self) -> impl Iterator<Item = &[Sighting]> {
+        self.all.chunk_by(|a, b| a.ids[SOURCE] == b.ids[SOURCE])
+    }
+
+    /// How many each text of one side has.
+    fn totals(&self, side: usize) -> Vec<usize> {
+        let mut totals = vec![0; self.units[side].texts.len()];
+        for sighting in &self.all {
+            totals[sighting.ids[side] as usize] += 1;
+        }
+        totals
+    }
+
+    fn texts(&self, sighting: &Sighting) -> [&str; 2] {
+        [SOURCE, TARGET].map(|side| self.units[side].text(sighting.ids[side]))
+    }
+
+    /// The candidate that the sightings of the `same` match make.
+    fn candidate(&self, same: &[Sighting], score: f64) -> Candidate {
+        Candidate {
+            texts: self.texts(&same[0]).map(str::to_owned),
+            pairs: same.iter().map(|sighting| sighting.pair).collect(),
+            score,
+            has_content: same[0].has_content,
+        }
+    }
+}
+
+fn by_match(sightings: &[Sighting]) -> impl Iterator<Item = &[Sighting]> {
+    sightings.chunk_by(|a, b| a.ids == b.ids)
 }
 
 /// Counts each match once a pair, and scores it by its share of its source's matches.
@@ -86,64 +120,48 @@ pub(super) fn by_share(
     matches: &Matches,
     min_frequency: usize,
 ) -> Vec<Candidate> {
-    let units = spelled_units(parallel, matches);
-    let sightings = sightings(parallel, &units);
+    let sightings = Sightings::new(parallel, matches);
     let mut candidates = Vec::new();
-    for of_source in sightings.chunk_by(|a, b| a.ids[SOURCE] == b.ids[SOURCE]) {
-        let matches = of_source.chunk_by(|a, b| a.ids == b.ids);
-        for same in matches.filter(|same| same.len() >= min_frequency) {
-            candidates.push(Candidate {
-                texts: [SOURCE, TARGET].map(|side| units[side].text(same[0].ids[side]).to_owned()),
-                pairs: same.iter().map(|sighting| sighting.pair).collect(),
-                score: same.len() as f64 / of_source.len() as f64,
-                has_content: same[0].has_content,
-            });
+    for of_source in sightings.by_source() {
+        for same in by_match(of_source).filter(|same| same.len() >= min_frequency) {
+            let share = same.len() as f64 / of_source.len() as f64;
+            candidates.push(sightings.candidate(same, share));
         }
     }
     candidates
 }
 
 /// Counts each match once a pair, and scores it by G² in the table of all matches.
-pub(super) fn from_matches(
+pub(super) fn by_log_likelihood(
     parallel: &Parallel,
     matches: &Matches,
     min_frequency: usize,
 ) -> Vec<Candidate> {
-    let units = spelled_units(parallel, matches);
-    let sightings = sightings(parallel, &units);
-    let totals = both(|side| {
-        let mut totals = vec![0; units[side].texts.len()];
-        for sighting in &sightings {
-            totals[sighting.ids[side] as usize] += 1;
-        }
-        totals
-    });
+    let sightings = Sightings::new(parallel, matches);
+    let totals = both(|side| sightings.totals(side));
     let weigh = |same: &[Sighting]| {
-        let ids = same[0].ids;
-        let totals = [SOURCE, TARGET].map(|side| totals[side][ids[side] as usize]);
-        let texts = [SOURCE, TARGET].map(|side| units[side].text(ids[side]));
+        let totals = [SOURCE, TARGET].map(|side| totals[side][same[0].ids[side] as usize]);
+        let texts = sightings.texts(&same[0]);
         let is_copy = fold(texts[SOURCE]) == fold(texts[TARGET]);
         let weight = if is_copy { COPY_WEIGHT } else { 1.0 };
         let is_usual = same.len() as f64 >= MIN_SHARE * totals[SOURCE].min(totals[TARGET]) as f64;
         Weighed {
             texts,
             count: same.len(),
-            score: weight * log_likelihood(same.len(), totals, sightings.len()),
+            score: weight * log_likelihood(same.len(), totals, sightings.all.len()),
             is_entry: is_usual && same.len() >= min_frequency,
         }
     };
     let mut candidates = Vec::new();
-    for of_source in sightings.chunk_by(|a, b| a.ids[SOURCE] == b.ids[SOURCE]) {
-        let matches = of_source.chunk_by(|a, b| a.ids == b.ids);
-        let rivals: Vec<_> = matches.clone().map(weigh).collect();
-        for (same, it) in matches.zip(&rivals).filter(|(_, it)| it.is_entry) {
+    for of_source in sightings.by_source() {
+        let rivals: Vec<_> = by_match(of_source).map(weigh).collect();
+        for (same, it) in by_match(of_source)
+            .zip(&rivals)
+            .filter(|(_, it)| it.is_entry)
+        {
             let compounds = rivals.iter().filter(|rival| it.is_part_of(rival));
-            candidates.push(Candidate {
-                texts: it.texts.map(str::to_owned),
-                pairs: same.iter().map(|sighting| sighting.pair).collect(),
-                score: it.score + COMPOUND_WEIGHT * compounds.map(|it| it.score).sum::<f64>(),
-                has_content: same[0].has_content,
-            });
+            let gained = COMPOUND_WEIGHT * compounds.map(|it| it.score).sum::<f64>();
+            candidates.push(sightings.candidate(same, it.score + gained));
         }
     }
     candidates

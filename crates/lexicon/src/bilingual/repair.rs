@@ -19,6 +19,8 @@ const MIN_MATCHED: f64 = 0.05;
 /// only if one partner takes [`MIN_USUAL`] of its occurrences.
 const VERY_FREQUENT: f64 = 0.005;
 const MIN_USUAL: f64 = 0.3;
+/// How often a content word must stand beside a match to join it.
+const MOSTLY: f64 = 0.5;
 /// How often a function word must follow a span in one match, and may in its others, to join it.
 const NEARLY_ALWAYS: f64 = 0.8;
 const SELDOM: f64 = 0.3;
@@ -228,7 +230,7 @@ impl Counts<'_> {
         let (beside, total) = (self.beside_match[&(ids, neighbour)], self.matches[&ids]);
         let share = f64::from(beside) / f64::from(total);
         if neighbour.is_content {
-            return beside >= MIN_BESIDE && share > 0.5;
+            return beside >= MIN_BESIDE && share > MOSTLY;
         }
         // Adding one makes a span that has no other matches fail.
         let elsewhere = || {

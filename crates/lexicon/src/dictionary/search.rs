@@ -47,7 +47,7 @@ impl Dictionary {
     /// run of them. A backslash makes the next character literal.
     ///
     /// # Errors
-    /// If the pattern is longer than 127 bytes.
+    /// If the pattern is longer than 127 bytes, not counting its `*`.
     pub fn matching(&self, pattern: &str) -> Result<Vec<&Entry>> {
         Ok(self.accepted_by(Wildcard::parse(pattern)?))
     }

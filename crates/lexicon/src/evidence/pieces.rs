@@ -2,7 +2,7 @@
 //! pair's length, and shorter pairs are better evidence too.
 
 use lexometry_alignment::{
-    SentenceAligner,
+    Bead, SentenceAligner,
     sides::{SOURCE, TARGET, both},
 };
 use lexometry_base::Monitor;
@@ -74,17 +74,24 @@ fn cuts(
     let sure = alignment
         .iter()
         .filter(|bead| bead.is_paired() && bead.confidence >= MIN_CONFIDENCE);
-    let cuts = sure.filter_map(|bead| {
-        let lasts = [
-            &sentences[SOURCE][bead.source.end - 1],
-            &sentences[TARGET][bead.target.end - 1],
-        ];
-        let (pair, ends) = (lasts[SOURCE].pair, lasts.map(|last| last.span.end));
-        let is_inside =
-            |side: usize| lasts[side].pair == pair && ends[side] < pairs[pair][side].end;
-        (is_inside(SOURCE) && is_inside(TARGET)).then_some((pair, ends))
-    });
-    Ok(cuts.collect())
+    Ok(sure
+        .filter_map(|bead| cut_after(bead, &sentences, pairs))
+        .collect())
+}
+
+/// The pair and the places at which a bead ends, if it ends inside one pair on both sides.
+fn cut_after(
+    bead: &Bead,
+    sentences: &[Vec<Sentence>; 2],
+    pairs: &[[Span; 2]],
+) -> Option<(usize, [Position; 2])> {
+    let lasts = [
+        &sentences[SOURCE][bead.source.end - 1],
+        &sentences[TARGET][bead.target.end - 1],
+    ];
+    let (pair, ends) = (lasts[SOURCE].pair, lasts.map(|last| last.span.end));
+    let is_inside = |side: usize| lasts[side].pair == pair && ends[side] < pairs[pair][side].end;
+    (is_inside(SOURCE) && is_inside(TARGET)).then_some((pair, ends))
 }
 
 /// One document with these sentences, and a paragraph for each pair.

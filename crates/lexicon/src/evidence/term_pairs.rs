@@ -25,6 +25,8 @@ const IDENTIFIER: f64 = 0.3;
 const EVERYDAY: f64 = 0.3;
 const COMBINATION: f64 = 0.4;
 const ALIKE: f64 = 0.6;
+/// The score grows with this power of the number of pairs.
+const COUNT_POWER: f64 = 0.25;
 /// The lowest score in a bitext of so many pairs. The more text, the more phrases recur by chance,
 /// so it rises with the cube root of the size.
 const MIN_SCORE: (f64, f64) = (0.8, 20_000.0);
@@ -192,6 +194,7 @@ impl Judge<'_> {
     /// seen together, as *data* and *données* are.
     fn target_text(&self, it: &Rendering) -> String {
         const OFTEN: usize = 5;
+        const MIN_PERCENTAGE: usize = 90;
         let is_like_first = |spans: &Match, side: usize| {
             let view = &self.sides[side].view;
             view.ids(spans[side]).eq(view.ids(it.matches[0][side]))
@@ -203,7 +206,7 @@ impl Judge<'_> {
         let alike: Vec<_> = alike.map(|spans| spans[TARGET]).collect();
         let [source, target] = self.sides.each_ref().map(|side| &side.phrases);
         let is_fixed = alike.len() >= OFTEN
-            && 10 * alike.len() >= 9 * it.matches.len()
+            && 100 * alike.len() >= MIN_PERCENTAGE * it.matches.len()
             && source.has_dictionary_form(&[it.matches[0][SOURCE]])
             && !target.view().language().capitalises_nouns();
         target.base_form(if is_fixed {
@@ -220,7 +223,7 @@ impl Judge<'_> {
         let termhood = (source.phrases.score(spans)? + translation.termhood?) / 2.0;
         let count = best.pairs.len() as f64;
         let dice = 2.0 * count / (spans.len() + translation.pair_count) as f64;
-        let mut score = (termhood / 2.0).exp() * dice.min(1.0) * (count / 2.0).powf(0.25);
+        let mut score = (termhood / 2.0).exp() * dice.min(1.0) * (count / 2.0).powf(COUNT_POWER);
         if spans[0].len() == 1 && source.phrases.is_everyday(spans[0].start) {
             // With one form only, it is like *particular* in *in particular*.
             let form = |span: &Span| source.view.id_at(span.start);

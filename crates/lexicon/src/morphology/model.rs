@@ -162,7 +162,10 @@ impl MorphologyModel {
         self.classify_batches(&words)
     }
 
-    fn classify_batches(&self, words: &[(&str, Option<[Syllable; 2]>)]) -> Vec<Result<Analysis>> {
+    pub(super) fn classify_batches(
+        &self,
+        words: &[(&str, Option<[Syllable; 2]>)],
+    ) -> Vec<Result<Analysis>> {
         words
             .par_chunks(BATCH)
             .flat_map_iter(|batch| self.classify_batch(batch))

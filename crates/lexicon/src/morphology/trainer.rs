@@ -131,7 +131,9 @@ impl MorphologyTrainer {
                 &types,
                 fold.train.iter().map(|&row| &words.0[row]),
             )?;
-            let analyses = model.classify_all(fold.test.iter().map(|&row| &words.0[row].text));
+            let test = fold.test.iter().map(|&row| &words.0[row]);
+            let test = Vec::from_iter(test.map(|it| (&*it.text, it.syllables.clone())));
+            let analyses = model.classify_batches(&test);
             found.extend(fold.test.into_iter().zip(analyses));
         }
         found.sort_by_key(|&(row, _)| row);
