@@ -1,6 +1,9 @@
 //! BERT (Devlin and others, 2019): from the numbers of subwords to their vectors at some depth.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::{
+    ops::Range,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use lexometry_base::batches;
 use rayon::prelude::*;
@@ -116,13 +119,7 @@ impl Network {
     ) -> Result<Vec<T>> {
         let layers = self.layers(depth.layers)?;
         let run_pack = |scratch: &mut Scratch, pack: &[Vec<u32>]| -> Result<Vec<T>> {
-            let (mut rows, mut ranges) = (Vec::new(), Vec::new());
-            for sequence in pack {
-                let start = rows.len() / self.config.hidden_size;
-                ranges.push(start..start + sequence.len());
-                self.embed(sequence, &mut rows)?;
-            }
-            self.norm.apply(&mut rows);
+            let (mut rows, ranges) = self.embed_pack(pack)?;
             for (number, layer) in (1..).zip(&layers) {
                 layer.apply(
                     &mut rows,
@@ -156,6 +153,18 @@ impl Network {
             layers.push(Layer::load(&self.weights, number, &self.config)?.into());
         }
         Ok(layers[..count].to_vec())
+    }
+
+    /// The first rows of sequences that are laid end to end, and which rows are each one's.
+    fn embed_pack(&self, pack: &[Vec<u32>]) -> Result<(Vec<f32>, Vec<Range<usize>>)> {
+        let (mut rows, mut ranges) = (Vec::new(), Vec::new());
+        for sequence in pack {
+            let start = rows.len() / self.config.hidden_size;
+            ranges.push(start..start + sequence.len());
+            self.embed(sequence, &mut rows)?;
+        }
+        self.norm.apply(&mut rows);
+        Ok((rows, ranges))
     }
 
     fn embed(&self, sequence: &[u32], rows: &mut Vec<f32>) -> Result<()> {

@@ -70,10 +70,7 @@ impl Batch<'_> {
         if filled.is_empty() {
             return Ok(aligned);
         }
-        let searched: Vec<_> = filled
-            .iter()
-            .map(|part| self.worth_searching(part))
-            .collect();
+        let searched = Vec::from_iter(filled.iter().map(|part| self.worth_searching(part)));
         let mut given = [&self.given, learned.unwrap_or_default()].concat();
         given.sort();
         given.dedup();
