@@ -11,7 +11,7 @@ fn main() -> lexometry::Result<()> {
         .sort_by([Key::Right])?;
     assert_eq!(
         Collocates::new()
-            .of(&folder, hits.spans())?
+            .of(&folder, &hits)?
             .iter()
             .next()
             .unwrap()

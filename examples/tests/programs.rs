@@ -253,9 +253,13 @@ fn the_tour_shows_the_sample() {
             "Concordance of “dialog box”",
             "For more information on …, refer to …",
             "ダイアログボックス",
-            "Thesaurus"
+            "Term base"
         ]
         .iter()
         .all(|part| page.contains(part))
+    );
+    assert!(
+        !page.contains("Word classes"),
+        "the sample is too small for them"
     );
 }

@@ -2,7 +2,7 @@
 
 use cli::{Result, row};
 use lexometry::{
-    alignment::{PhraseExtractor, SentenceAlignment, WordAlignment},
+    alignment::{Link, PhraseExtractor, SentenceAlignment, WordAlignment},
     corpus_index::Span,
     prelude::*,
 };
@@ -15,6 +15,8 @@ use crate::{
 const ROWS: usize = 8;
 const BEADS: usize = 3;
 const CLUSTERS: usize = 6;
+/// With fewer pairs, a word with two senses passes for two synonyms.
+const FOR_THESAURUS: usize = 2000;
 /// The most source and target words of a pair whose grid fits on a page.
 const GRID: [usize; 2] = [12, 18];
 /// The most links of a cluster that can be drawn.
@@ -40,23 +42,25 @@ pub fn chapter(
         &["source", "target", "frequency"],
         rows,
     ));
-    let lexicon = Lexicon::builder().progress(cli::progress()).build(bitext)?;
-    let rows = lexicon
-        .iter()
-        .take(ROWS)
-        .map(|it| row![it.source.clone(), it.target.clone(), it.frequency]);
-    sections.push(Section::new(
-        "Lexicon",
-        "lexicon",
-        &["source", "target", "frequency"],
-        rows,
-    ));
-    sections.push(thesaurus(bitext)?);
+    sections.push(term_base(bitext)?);
+    if bitext.len() >= FOR_THESAURUS {
+        sections.push(thesaurus(bitext)?);
+    }
     Ok(Chapter {
         title: title.into(),
         summary: format!("{} pairs.", bitext.len()),
         sections,
     })
+}
+
+fn term_base(bitext: &Bitext) -> Result<Section> {
+    let builder = Lexicon::builder().terms(true).progress(cli::progress());
+    let terms = builder.build(bitext)?;
+    let best = terms.iter().take(ROWS);
+    let rows = best.map(|it| row![it.source.clone(), it.target.clone(), it.frequency]);
+    let columns = &["source", "target", "frequency"];
+    Ok(Section::new("Term base", "lexicon --terms", columns, rows)
+        .explained("The frequency is the number of pairs with this translation."))
 }
 
 /// Those that are not one sentence to one are the interesting ones.
@@ -76,18 +80,20 @@ fn beads(sentences: &SentenceAlignment) -> Section {
         &["confidence", "bead"],
         rows,
     )
+    .explained("Confidence is the probability that exactly these sentences translate each other.")
 }
 
-/// The most fully linked pair that fits on a page.
+/// Of the pairs that fit on a page, the one with most sure links and fewest doubtful ones.
 fn word_links(bitext: &Bitext, links: &WordAlignment) -> Option<Section> {
     let fits = |(_, (source, target)): &(usize, (Span, Span))| {
         source.len() <= GRID[0] && target.len() <= GRID[1]
     };
+    let worth = |link: &Link| if link.probability > 0.9 { 1 } else { -3 };
     let (row, (source, target)) = bitext
         .pairs()
         .enumerate()
         .filter(fits)
-        .max_by_key(|&(row, _)| links.links(row).len())?;
+        .max_by_key(|&(row, _)| links.links(row).iter().map(worth).sum::<i32>())?;
     let [source, target] =
         [(bitext.source(), source), (bitext.target(), target)].map(|(side, span)| {
             span.positions()
@@ -107,7 +113,8 @@ fn word_links(bitext: &Bitext, links: &WordAlignment) -> Option<Section> {
         "align_words",
         &["source", "target", "probability"],
         rows,
-    );
+    )
+    .explained("The probability of each link, by a model that is learned from these pairs alone.");
     Some(section.with([figures::alignment_grid(&source, &target, links.links(row))]))
 }
 

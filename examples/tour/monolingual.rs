@@ -6,7 +6,6 @@ use lexometry::{
     clustering::{Contexts, Hierarchy, Linkage, Metric},
     concordance::{Concordance, Context},
     prelude::*,
-    rulesel::{ForwardSelection, RuleSet},
     termextract::{NewWordFinder, TemplateExtractor, Term},
 };
 
@@ -19,8 +18,11 @@ const ROWS: usize = 6;
 /// Templates and new words look at every repeated string, so a large corpus gives them only so many
 /// tokens.
 const BEGINNING: usize = 200_000;
+/// With fewer tokens, word classes are mostly noise.
+const FOR_CLASSES: usize = 50_000;
 /// How many words the tree of like words shows.
 const LEAVES: usize = 24;
+const CLASSES: usize = 24;
 
 pub fn chapter(title: &str, corpus: &Corpus) -> Result<Chapter> {
     let (tokens, types) = (corpus.len(), corpus.view().vocabulary().len());
@@ -30,19 +32,17 @@ pub fn chapter(title: &str, corpus: &Corpus) -> Result<Chapter> {
     );
     let terms = TermExtractor::new()
         .min_frequency(2)
-        .top(200)
+        .top(ROWS)
         .progress(cli::progress())
         .extract(corpus)?;
-    let best = &terms[..terms.len().min(ROWS)];
 
     let mut sections = Vec::new();
-    if let Some(first) = best.first() {
+    if let Some(first) = terms.first() {
         let hits = Query::literal(&first.text)?.find(corpus)?;
         sections.extend([
             concordance(&first.text, hits.clone())?,
-            dispersion(corpus, best),
+            dispersion(corpus, &terms),
             collocates(&first.text, &hits)?,
-            coverage(corpus, &terms)?,
         ]);
     }
     sections.push(set_phrases(corpus)?);
@@ -56,7 +56,9 @@ pub fn chapter(title: &str, corpus: &Corpus) -> Result<Chapter> {
     {
         sections.push(new_words(&beginning)?);
     }
-    sections.extend(word_classes(corpus)?);
+    if corpus.len() >= FOR_CLASSES {
+        sections.extend(word_classes(corpus)?);
+    }
     Ok(Chapter {
         title: title.into(),
         summary,
@@ -65,7 +67,8 @@ pub fn chapter(title: &str, corpus: &Corpus) -> Result<Chapter> {
 }
 
 fn set_phrases(corpus: &Corpus) -> Result<Section> {
-    let finder = Ngrams::new().min_len(3).maximal(true).top(ROWS);
+    let finder = Ngrams::new().stop_words(corpus.view().stop_words());
+    let finder = finder.min_len(3).maximal(true).top(ROWS);
     let ngrams = finder.find(corpus)?;
     let rows = ngrams
         .iter()
@@ -75,6 +78,9 @@ fn set_phrases(corpus: &Corpus) -> Result<Section> {
         "ngrams",
         &["ngram", "frequency", "score"],
         rows,
+    )
+    .explained(
+        "The score is the log-likelihood with which the parts attract, where they do so least.",
     ))
 }
 
@@ -84,12 +90,10 @@ fn templates(view: &View) -> Result<Section> {
         .into_iter()
         .take(ROWS);
     let rows = best.map(|it| row![it.to_string(), it.spans.len()]);
-    Ok(Section::new(
-        "Templates",
-        "terms",
-        &["template", "frequency"],
-        rows,
-    ))
+    Ok(
+        Section::new("Templates", "terms", &["template", "frequency"], rows)
+            .explained("Each … is a slot that different words fill."),
+    )
 }
 
 fn new_words(view: &View) -> Result<Section> {
@@ -147,17 +151,17 @@ fn dispersion(corpus: &Corpus, terms: &[Term]) -> Section {
     Section::new(
         "Terms, and where they occur",
         "terms",
-        &["term", "frequency", "score", "evenness"],
-        rows,
-    )
+        &["term", "frequency", "score", "evenness"], rows, ).explained("The score only ranks: it rises for a frequent, topical noun phrase. Evenness is Juilland's D \
+         over tenths of the text, from 0 for one place to 1 for all alike.")
     .with([figures::dispersion(&places.collect::<Vec<_>>())])
 }
 
 fn collocates(query: &str, hits: &Concordance) -> Result<Section> {
     let found = Collocates::new()
         .window(3)
+        .stop_words(hits.view().stop_words())
         .top(ROWS)
-        .of(hits.view(), hits.spans())?;
+        .of(hits.view(), hits)?;
     let rows = found
         .iter()
         .map(|it| row![it.word.to_owned(), it.frequency, it.score]);
@@ -166,26 +170,9 @@ fn collocates(query: &str, hits: &Concordance) -> Result<Section> {
         "collocates",
         &["collocate", "frequency", "score"],
         rows,
-    ))
-}
-
-/// Forward selection, with each term as a rule that flags the segments in which it occurs.
-fn coverage(corpus: &Corpus, terms: &[Term]) -> Result<Section> {
-    let segments = terms.iter().map(|term| {
-        term.spans
-            .iter()
-            .map(|span| corpus.segment_at(span.start).index())
-    });
-    let rules = RuleSet::flagging(&vec![true; corpus.segment_count()], segments)?;
-    let selection = ForwardSelection::new().top(ROWS).rank_rules(&rules)?;
-    let rows = selection
-        .iter()
-        .map(|step| row![terms[step.candidate].text.clone(), step.gain as usize]);
-    Ok(Section::new(
-        "The fewest terms that cover the most segments",
-        "select_rules",
-        &["term", "further segments"],
-        rows,
+    )
+    .explained(
+        "Within three words. The score is log-likelihood: chance passes 10.8 once in a thousand.",
     ))
 }
 
@@ -198,7 +185,7 @@ fn word_classes(corpus: &Corpus) -> Result<Option<Section>> {
         .linkage(Linkage::Average)
         .metric(Metric::Cosine)
         .cluster(vectors.points())?;
-    let classes = WordClusterer::new(12)
+    let classes = WordClusterer::new(CLASSES)
         .min_frequency(3)
         .progress(cli::progress())
         .cluster(corpus)?;
@@ -208,6 +195,7 @@ fn word_classes(corpus: &Corpus) -> Result<Option<Section>> {
     });
     Ok(Some(
         Section::new("Word classes", "word_classes", &["commonest members"], rows)
+            .explained("The words of a class have like neighbours.")
             .with([figures::dendrogram(&tree, vectors.words())]),
     ))
 }

@@ -15,6 +15,8 @@ pub struct Section {
     title: String,
     /// The program that shows more.
     program: &'static str,
+    /// What its figures mean.
+    legend: &'static str,
     columns: &'static [&'static str],
     rows: Vec<Vec<Cell<'static>>>,
     /// SVG, for the page only.
@@ -31,10 +33,15 @@ impl Section {
         Self {
             title: title.into(),
             program,
+            legend: "",
             columns,
             rows: rows.into_iter().map(Into::into).collect(),
             figures: Vec::new(),
         }
+    }
+
+    pub fn explained(self, legend: &'static str) -> Self {
+        Self { legend, ..self }
     }
 
     pub fn with(self, figures: impl IntoIterator<Item = String>) -> Self {
@@ -63,6 +70,9 @@ pub fn write_text(chapters: &[Chapter], mut out: impl Write) -> Result<()> {
                 section.title.replace(char::is_control, " "),
                 section.program
             )?;
+            if !section.legend.is_empty() {
+                writeln!(out, "{}\n", section.legend)?;
+            }
             TableFormat::Table.write(&mut out, section.columns, section.rows.iter())?;
             writeln!(out)?;
         }
@@ -117,9 +127,10 @@ fn write_section(section: &Section, out: &mut dyn Write) -> Result<()> {
     };
     writeln!(
         out,
-        "<section class=\"{size}\"><h2>{} <code>{}</code></h2>\n<div><table>",
+        "<section class=\"{size}\"><h2>{} <code>{}</code></h2>\n<p>{}</p>\n<div><table>",
         xml(&section.title),
-        section.program
+        section.program,
+        section.legend
     )?;
     let class = |column: usize| match (section.columns[column], &section.rows[0][column]) {
         ("match", _) => "match",

@@ -14,14 +14,15 @@
 //! for line in hits.page(0, 20) {
 //!     println!("{line}");
 //! }
-//! for collocate in Collocates::new().top(10).of(&corpus, hits.spans())?.iter() {
+//! for collocate in Collocates::new().top(10).of(&corpus, &hits)?.iter() {
 //!     println!("{} {:.1}", collocate.word, collocate.score);
 //! }
 //! # Ok::<(), lexometry::Error>(())
 //! ```
 //!
 //! In place of `&corpus`, any tool takes a [`View`](prelude::View): a subcorpus, a layer such as
-//! `lemma`, or the words as written instead of folded.
+//! `lemma`, or the words as written instead of folded. Most also take a
+//! [`Collection`](prelude::Collection), which can grow and be larger than memory.
 //!
 //! # Extract terms
 //!

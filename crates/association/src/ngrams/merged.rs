@@ -234,8 +234,7 @@ fn candidates(view: &View, words: &Counts, max_len: usize, slack: u64) -> Counts
             if let Some(upcoming) = ahead.next() {
                 stream.prefetch(upcoming.example().start);
             }
-            let words = stream.ids(ngram.example()).map(|id| view.word(id));
-            counts.push(words, &[ngram.frequency() as u64, slack]);
+            counts.push_span(view, ngram.example(), &[ngram.frequency() as u64, slack]);
         }
     }
     counts

@@ -5,7 +5,7 @@ use std::{cmp::Ordering, fmt, ops::Range};
 use lexometry_base::envelope;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, Span, View};
 
 // UTF-8 has neither of these bytes.
 const END_OF_WORD: u8 = 0xff;
@@ -80,8 +80,16 @@ impl<'a> Phrase<'a> {
     /// Its words.
     #[inline]
     pub fn words(self) -> impl DoubleEndedIterator<Item = &'a str> + Clone {
-        let words = self.0.split_inclusive(|&byte| byte == END_OF_WORD);
-        words.map(|word| str::from_utf8(&word[..word.len() - 1]).unwrap_or_default())
+        let text = |Phrase(word): Self| str::from_utf8(&word[..word.len() - 1]).unwrap_or_default();
+        self.parts().map(text)
+    }
+
+    /// Each word as a phrase, which spares checking that it is text.
+    #[inline]
+    pub(crate) fn parts(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        self.0
+            .split_inclusive(|&byte| byte == END_OF_WORD)
+            .map(Self)
     }
 
     /// Its first word.
@@ -113,8 +121,20 @@ impl<'a> Phrase<'a> {
 impl Ord for Phrase<'_> {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
+        // Neighbours in a table begin alike, which is passed over eight bytes at a time.
+        let chunks = self
+            .0
+            .as_chunks::<8>()
+            .0
+            .iter()
+            .zip(other.0.as_chunks::<8>().0);
+        let same = 8 * chunks.take_while(|(a, b)| a == b).count();
         // The two marks wrap around, to sort before all text.
-        match self.0.iter().zip(other.0).find(|(a, b)| a != b) {
+        match self.0[same..]
+            .iter()
+            .zip(&other.0[same..])
+            .find(|(a, b)| a != b)
+        {
             Some((a, b)) => a.wrapping_add(2).cmp(&b.wrapping_add(2)),
             None => self.0.len().cmp(&other.0.len()),
         }
@@ -161,6 +181,17 @@ impl Counts {
         }
         self.ends.push(self.keys.len());
         self.cells.extend_from_slice(counts);
+    }
+
+    /// Like [`push`](Self::push), for the words at a span of a view.
+    #[inline]
+    pub fn push_span(&mut self, view: &View, span: Span, counts: &[u64]) {
+        for id in view.ids(span) {
+            self.keys
+                .extend_from_slice(view.vocabulary().words.raw(id.index()));
+            self.keys.push(END_OF_WORD);
+        }
+        self.push([], counts);
     }
 
     /// Like [`push`](Self::push), for a phrase of another table.
@@ -349,7 +380,7 @@ impl Counts {
     #[inline]
     fn split(&self, row: usize) -> (Phrase<'_>, Option<Phrase<'_>>) {
         let Phrase(key) = self.key(row);
-        match key.iter().position(|&byte| byte == BEFORE_NOTE) {
+        match memchr::memchr(BEFORE_NOTE, key) {
             Some(at) => (Phrase(&key[..at]), Some(Phrase(&key[at + 1..]))),
             None => (Phrase(key), None),
         }

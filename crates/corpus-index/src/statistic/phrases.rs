@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
+
 use super::{Counts, Phrase, Request, Totals};
 use crate::{
     Collection, DocumentCounter, DocumentId, Error, Occurrences, Result, Span, View, WordId,
@@ -131,19 +133,21 @@ impl View {
         phrases: impl IntoIterator<Item = Phrase<'a>>,
     ) -> impl Iterator<Item = (Phrase<'a>, Occurrences<'a>)> {
         // A phrase mostly begins like the one before it, whose ids are kept.
-        let (mut words, mut ids) = (Vec::<&str>::new(), Vec::new());
+        let (mut words, mut ids) = (Vec::<Phrase>::new(), Vec::new());
         let (mut find, mut unchanged) = (None, 0);
+        // The same few words come again and again, and the transducer is slower than a table.
+        let mut known = HashMap::default();
         phrases.into_iter().filter_map(move |phrase| {
-            let shared = phrase
-                .words()
-                .zip(&words)
-                .take_while(|(a, b)| a == *b)
-                .count();
+            let pairs = phrase.parts().zip(&words);
+            let shared = pairs.take_while(|(a, b)| a == *b).count();
             words.truncate(shared);
             ids.truncate(shared);
             unchanged = shared.min(unchanged);
-            for word in phrase.words().skip(shared) {
-                ids.push(self.vocabulary().id(word)?);
+            for word in phrase.parts().skip(shared) {
+                let id = known
+                    .entry(word)
+                    .or_insert_with(|| self.vocabulary().id(word.word()));
+                ids.push((*id)?);
                 words.push(word);
             }
             let find = find.get_or_insert_with(|| self.index().finder());

@@ -85,17 +85,23 @@ impl Ledger {
 
     /// Counts how the words are written. This visits every token, so each adds to one counter only.
     fn count<T: WordToken>(&mut self, passage: &Passage<T>, segments: &[Range<usize>]) {
-        let mut counts = vec![[0u32; 4]; self.rows.len()];
+        const KINDS: usize = 4;
         let (shapes, keys) = (passage.lexicon.shapes, passage.lexicon.keys);
+        // Looking up and counting in two loops lets the cache misses of each overlap.
+        let mut cells = Vec::with_capacity(segments.iter().map(Range::len).sum());
         for segment in segments {
             let mut follows_word = false;
-            for token in &passage.tokens[segment.clone()] {
+            cells.extend(passage.tokens[segment.clone()].iter().map(|token| {
                 let (shape, key) = (shapes[token.word()], keys[token.word()]);
                 let is_capital_inside = (shape == Shape::Capital) & follows_word;
-                let kind = usize::from(shape == Shape::Lower) + 2 * usize::from(is_capital_inside);
-                counts[self.row_of_key[key as usize] as usize][kind] += 1;
+                let kind = u32::from(shape == Shape::Lower) + 2 * u32::from(is_capital_inside);
                 follows_word = shape.is_word();
-            }
+                self.row_of_key[key as usize] * KINDS as u32 + kind
+            }));
+        }
+        let mut counts = vec![[0u32; KINDS]; self.rows.len()];
+        for cell in cells {
+            counts.as_flattened_mut()[cell as usize] += 1;
         }
         for (usage, [others, lower, capitals, _]) in self.rows.iter_mut().zip(counts) {
             usage.tokens = others + lower + capitals;
