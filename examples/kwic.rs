@@ -234,7 +234,12 @@ impl Args {
     fn search(&self) -> Result<Concordance> {
         let query = self.query()?;
         let (text, translation) = self.sides()?;
-        let mut hits = query.find_with(text, &self.limits())?;
+        let mut hits = query.find_with(&text, &self.limits())?;
+        if hits.total() == Some(0)
+            && let Some(hint) = query.hint(&text)
+        {
+            cli::note(format_args!("warning: {hint}"));
+        }
         if let Some(other_side) = translation {
             hits = hits.translated_by(other_side)?;
         }

@@ -18,6 +18,8 @@ const ROWS: usize = 6;
 /// Templates and new words look at every repeated string, so a large corpus gives them only so many
 /// tokens.
 const BEGINNING: usize = 200_000;
+/// The log-likelihood that chance passes once in twenty times.
+const SIGNIFICANT: f64 = 3.84;
 /// With fewer tokens, word classes are mostly noise.
 const FOR_CLASSES: usize = 50_000;
 /// How many words the tree of like words shows.
@@ -45,7 +47,10 @@ pub fn chapter(title: &str, corpus: &Corpus) -> Result<Chapter> {
             collocates(&first.text, &hits)?,
         ]);
     }
-    sections.push(set_phrases(corpus)?);
+    // Japanese words are split inside their endings, which are then all that recurs.
+    if corpus.view().language() != Language::JAPANESE {
+        sections.push(set_phrases(corpus)?);
+    }
     let beginning = corpus
         .view()
         .filter(|segment| corpus.segment(segment).start.index() < BEGINNING);
@@ -164,6 +169,7 @@ fn collocates(query: &str, hits: &Concordance) -> Result<Section> {
         .of(hits.view(), hits)?;
     let rows = found
         .iter()
+        .filter(|it| it.score >= SIGNIFICANT)
         .map(|it| row![it.word.to_owned(), it.frequency, it.score]);
     Ok(Section::new(
         format!("Collocates of “{query}”"),
@@ -172,7 +178,7 @@ fn collocates(query: &str, hits: &Concordance) -> Result<Section> {
         rows,
     )
     .explained(
-        "Within three words. The score is log-likelihood: chance passes 10.8 once in a thousand.",
+        "Within three words. The score is log-likelihood: chance passes 3.8 once in twenty.",
     ))
 }
 

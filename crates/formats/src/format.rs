@@ -77,7 +77,7 @@ impl Format {
     /// The format that an extension in lower case stands for.
     pub fn from_extension(extension: &str) -> Option<Self> {
         Some(match extension {
-            "conllu" | "conllup" => Self::Conllu,
+            "conll" | "conllu" | "conllup" => Self::Conllu,
             "vrt" | "vert" => Self::Vrt,
             "xml" | "tei" => Self::Xml,
             "jsonl" | "ndjson" => Self::Jsonl,

@@ -135,7 +135,7 @@ fn kwic(
     let (filters, layout) = (Filters::new(&mut options)?, Layout::new(&mut options)?);
     let needs_all = !filters.is_empty() || !layout.is_as_found();
     let is_quick = is_quick(query, &text) && filters.is_empty() && layout.ranker.is_none();
-    let outcome = options.work()?.quick_if(is_quick).run(|monitor| {
+    let (outcome, hint) = options.work()?.quick_if(is_quick).run(|monitor| {
         let limits = Limits::new().progress(monitor.clone());
         let limits = if needs_all {
             limits
@@ -143,11 +143,15 @@ fn kwic(
             limits.max_hits(layout.top).count_all(true)
         };
         let hits = parsed.find_with(&text, &limits)?;
+        let hint = (hits.total() == Some(0)).then(|| parsed.hint(&text));
         let hits = translation
             .into_iter()
             .try_fold(hits, |it, other| it.translated_by(other))?;
-        layout.apply(filters.apply(hits)?, monitor)
+        Ok((layout.apply(filters.apply(hits)?, monitor)?, hint.flatten()))
     })?;
+    if let Some(hint) = hint {
+        crate::note(py, format_args!("{hint}"))?;
+    }
     match outcome {
         Outcome::Counts(table) => table.into_py_any(py),
         Outcome::Lines(lines) => Ok(Table::new(lines.clone())

@@ -163,7 +163,7 @@ impl SentenceAligner {
                 "an encoder needs the method `self-learning`",
             ));
         }
-        let sides = views.map(|view| Side::new(view, splitting));
+        let sides = pairing::parted(views, splitting)?;
         let vectors = self
             .encoder
             .as_deref()

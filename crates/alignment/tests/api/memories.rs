@@ -339,3 +339,27 @@ proptest! {
         prop_assert_eq!(kept.iter().collect::<HashSet<_>>().len(), kept.len());
     }
 }
+
+#[test]
+fn one_folder_may_hold_both_languages() {
+    let files = [
+        ("a.de.txt", "Das Haus ist 12 Meter hoch."),
+        ("a.en.txt", "The house is 12 metres high."),
+        ("b.de.txt", "Der Zug fährt um 7 Uhr."),
+        ("b.en.txt", "The train leaves at 7."),
+    ];
+    let read = |language: &str| {
+        let sources = files.map(|(name, text)| Source::reader(name, text.as_bytes()));
+        Reader::new()
+            .language(language.parse().unwrap())
+            .read(sources)
+            .unwrap()
+    };
+    let aligned = SentenceAligner::new()
+        .align(read("en"), read("de"))
+        .unwrap();
+    let pairs = aligned.documents().pairs.iter();
+    let names: Vec<_> = pairs.map(|it| [&*it.source, &*it.target]).collect();
+    assert_eq!(names, [["a.en.txt", "a.de.txt"], ["b.en.txt", "b.de.txt"]]);
+    assert!(aligned.documents().unpaired_sources.is_empty());
+}

@@ -149,39 +149,15 @@ impl Collocates {
     }
 
     fn score(&self, totals: &mut Totals) -> Result<CollocateList> {
-        let Window { left, right } = self.window;
-        check::range("the window", left.max(right), 1..=MAX_WINDOW)?;
-        if let Some((layer, tags)) = &self.tags {
-            let mut tags = tags.iter();
-            tags.try_for_each(|tag| check_tag(&totals.text().layer(layer)?, tag))?;
-        }
-        let (places, options) = (left + right, &self.options);
-        let counts = totals.ask(WINDOWS, &Counts::default(), places + 1)?;
-        let pairs = |row: usize| counts.row(row)[..places].iter().sum::<u64>();
-        let is_wanted = |&row: &usize| {
-            pairs(row) >= options.min_frequency as u64
-                && (!options.filters_words()
-                    || options.verdict(counts.phrase(row).word()) == Verdict::Wanted)
-        };
-        let wanted: Vec<_> = (0..counts.len())
-            .into_par_iter()
-            .with_min_len(MIN_JOB)
-            .filter(is_wanted)
-            .collect();
+        self.check(totals.text())?;
+        let counts = totals.ask(WINDOWS, &Counts::default(), self.places() + 1)?;
+        let wanted = self.wanted(&counts);
         let words = counts.phrases(wanted.iter().copied());
         let frequencies = match self.tags {
             Some(_) => totals.ask_each::<1>(TAGGED, &words)?.into_flattened(),
             None => totals.frequencies(&words)?,
         };
-        let table = |word: usize| {
-            let elsewhere = frequencies[word].saturating_sub(counts.row(wanted[word])[places]);
-            Contingency::new(
-                pairs(wanted[word]),
-                counts.total(1),
-                elsewhere,
-                counts.total(2),
-            )
-        };
+        let table = |word: usize| self.table(&counts, wanted[word], frequencies[word]);
         let rank = |word| Ok((self.rank(table(word)?, counts.total(0)), word));
         let ranked = (0..words.len())
             .into_par_iter()
@@ -189,33 +165,66 @@ impl Collocates {
             .map(rank);
         let best = best_rows(
             ranked.collect::<Result<_>>()?,
-            options.top,
+            self.options.top,
             &words,
             totals.text(),
         );
-        let spellings = for_rows(&words, best.iter().map(|it| it.1), |it| {
-            totals.spellings(it)
-        })?;
+        let listed = || best.iter().map(|&(_, word)| word);
+        let spellings = for_rows(&words, listed(), |some| totals.spellings(some))?;
         let rows = best.iter().zip(spellings).map(|(&(rank, own), word)| {
-            Ok(Row {
-                word,
-                score: rank.score(),
-                table: table(own)?,
-            })
+            let (score, table) = (rank.score(), table(own)?);
+            Ok(Row { word, score, table })
         });
-        let by_position = best
-            .iter()
-            .flat_map(|&(_, word)| &counts.row(wanted[word])[..places]);
+        let (rows, total) = (rows.collect::<Result<_>>()?, best.total);
+        let by_position = listed().flat_map(|word| &counts.row(wanted[word])[..self.places()]);
+        let narrowed = |&count: &u64| count.try_into().unwrap_or(u32::MAX);
         Ok(CollocateList {
             window: self.window,
-            by_position: by_position
-                .map(|&count| count.try_into().unwrap_or(u32::MAX))
-                .collect(),
-            rows: Ranked {
-                rows: rows.collect::<Result<_>>()?,
-                total: best.total,
-            },
+            by_position: by_position.map(narrowed).collect(),
+            rows: Ranked { rows, total },
         })
+    }
+
+    fn check(&self, text: &Collection) -> Result<()> {
+        let Window { left, right } = self.window;
+        check::range("the window", left.max(right), 1..=MAX_WINDOW)?;
+        let Some((layer, tags)) = &self.tags else {
+            return Ok(());
+        };
+        tags.iter()
+            .try_for_each(|tag| check_tag(&text.layer(layer)?, tag))
+    }
+
+    /// The number of places in the window.
+    fn places(&self) -> usize {
+        self.window.left + self.window.right
+    }
+
+    fn in_windows(&self, counts: &Counts, row: usize) -> u64 {
+        counts.row(row)[..self.places()].iter().sum()
+    }
+
+    /// The rows of the counts in windows that may be listed.
+    fn wanted(&self, counts: &Counts) -> Vec<usize> {
+        let options = &self.options;
+        let is_wanted = |&row: &usize| {
+            self.in_windows(counts, row) >= options.min_frequency as u64
+                && (!options.filters_words()
+                    || options.verdict(counts.phrase(row).word()) == Verdict::Wanted)
+        };
+        let rows = (0..counts.len()).into_par_iter().with_min_len(MIN_JOB);
+        rows.filter(is_wanted).collect()
+    }
+
+    /// The table of the word of a row, which has this frequency in all the text.
+    fn table(&self, counts: &Counts, row: usize, frequency: u64) -> Result<Contingency> {
+        let outside_hits = frequency.saturating_sub(counts.row(row)[self.places()]);
+        Contingency::new(
+            self.in_windows(counts, row),
+            counts.total(1),
+            outside_hits,
+            counts.total(2),
+        )
     }
 
     fn rank(&self, table: Contingency, hits: u64) -> Rank {

@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use lexometry_base::{Cell, Ranked, Tabular, row};
+use lexometry_base::{Cell, Ranked, Tabular, array::prefetch, row};
 use lexometry_corpus_index::{Alphabet, DocumentCounter, Span, View};
-use rayon::iter::Either;
+use rayon::{iter::Either, prelude::*};
 use serde::Serialize;
 
 use crate::ranking::{Listed, Rank, result_list};
@@ -13,7 +13,7 @@ use crate::ranking::{Listed, Rank, result_list};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Ngram {
-    /// Its words, on the view's layer and in its case.
+    /// Its words on the view's layer, as they are usually written.
     pub text: String,
     /// Its length in tokens.
     pub len: usize,
@@ -103,13 +103,36 @@ impl NgramList {
     }
 }
 
+/// Rows are read out on all threads, some thousands at a time.
 fn read_out(view: &View, rows: &[Row]) -> impl ExactSizeIterator<Item = Ngram> {
-    let suffixes = view.index().suffixes();
-    let mut documents = DocumentCounter::new(view.corpus());
-    let start = |row: &Row| suffixes[row.first_suffix as usize];
-    view.stream().visit(rows, start).map(move |row| {
-        let positions = &suffixes[row.first_suffix as usize..][..row.frequency as usize];
-        let len = usize::from(row.len);
+    const ROWS_PER_THREAD: usize = 1 << 10;
+    let threads = rayon::current_num_threads().min(rows.len().div_ceil(ROWS_PER_THREAD).max(1));
+    let mut counters: Vec<_> = (0..threads)
+        .map(|_| DocumentCounter::new(view.corpus()))
+        .collect();
+    let mut ngrams = rows
+        .chunks(threads * ROWS_PER_THREAD)
+        .flat_map(move |some| {
+            let shares = some.par_chunks(ROWS_PER_THREAD).zip(&mut counters);
+            let read = shares.map(|(rows, documents)| read_share(view, rows, documents));
+            read.collect::<Vec<_>>().into_iter().flatten()
+        });
+    rows.iter()
+        .map(move |_| ngrams.next().expect("each row gives an n-gram"))
+}
+
+fn read_share(view: &View, rows: &[Row], documents: &mut DocumentCounter) -> Vec<Ngram> {
+    /// The suffixes of a row are fetched so many rows ahead, and half as many its first occurrences.
+    const AHEAD: usize = 16;
+    let (suffixes, stream) = (view.index().suffixes(), view.stream());
+    let positions = |row: &Row| &suffixes[row.first_suffix as usize..][..row.frequency as usize];
+    let read = |(index, row): (usize, &Row)| {
+        if let Some(far) = rows.get(index + AHEAD) {
+            prefetch(suffixes, far.first_suffix as usize);
+            let near = positions(&rows[index + AHEAD / 2]).iter().take(AHEAD);
+            near.for_each(|&start| stream.prefetch(start));
+        }
+        let (positions, len) = (positions(row), usize::from(row.len));
         Ngram {
             text: view.ngram_spelling(positions.len(), |nth| Span::at(positions[nth], len)),
             len,
@@ -117,7 +140,8 @@ fn read_out(view: &View, rows: &[Row]) -> impl ExactSizeIterator<Item = Ngram> {
             documents: documents.count(positions),
             score: row.rank.score(),
         }
-    })
+    };
+    rows.iter().enumerate().map(read).collect()
 }
 
 result_list!(NgramList, Ngram);

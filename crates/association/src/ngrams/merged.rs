@@ -46,22 +46,7 @@ impl Statistic for Ngrams {
     fn score(&self, totals: &mut Totals) -> Result<NgramList> {
         let (min_len, max_len) = self.lens()?;
         let frequent = Frequent::new(self.frequent(totals, max_len)?)?;
-        let verdicts = frequent.verdicts(self);
-        let subsumed = self.maximal.then(|| frequent.subsumed(&verdicts));
-        let is_kept = |&row: &usize| {
-            let own = frequent
-                .prefixes(row)
-                .map(|prefix| verdicts[prefix])
-                .collect::<Vec<_>>();
-            own.len() >= min_len
-                && passes_filters(own.into_iter())
-                && subsumed.as_ref().is_none_or(|it| !it[row])
-        };
-        let kept: Vec<_> = (0..frequent.counts.len())
-            .into_par_iter()
-            .filter(is_kept)
-            .collect();
-        let counts = &frequent.counts;
+        let (kept, counts) = (frequent.kept(self, min_len), &frequent.counts);
         let best = best_rows(
             self.ranks(&frequent, kept, totals)?,
             self.options.top,
@@ -304,6 +289,22 @@ impl Frequent {
     /// A row, and those of its ever shorter ends.
     fn suffixes(&self, row: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(row), |&row| Some(self.parts[row]?[1] as usize))
+    }
+
+    /// The rows that pass a finder's filters.
+    fn kept(&self, finder: &Ngrams, min_len: usize) -> Vec<usize> {
+        let verdicts = self.verdicts(finder);
+        let subsumed = finder.maximal.then(|| self.subsumed(&verdicts));
+        let is_kept = |&row: &usize| {
+            let own: Vec<_> = self.prefixes(row).map(|prefix| verdicts[prefix]).collect();
+            own.len() >= min_len
+                && passes_filters(own.into_iter())
+                && subsumed.as_ref().is_none_or(|it| !it[row])
+        };
+        (0..self.counts.len())
+            .into_par_iter()
+            .filter(is_kept)
+            .collect()
     }
 
     /// The verdict on the last word of each row.

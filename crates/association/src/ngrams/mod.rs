@@ -22,6 +22,8 @@ use crate::{
 /// The default bounds of length. Either gives way if only the other is set, and beyond it.
 const MIN_LEN: usize = 2;
 const MAX_LEN: usize = 5;
+/// A list with a row for each so many tokens is too long for its cutoff to spare much scoring.
+const LONG_LIST: usize = 64;
 /// How many n-grams ahead the text is fetched.
 const LOOKAHEAD: usize = 16;
 
@@ -133,7 +135,13 @@ impl Ngrams {
     /// One suffix array has every count at hand, so each n-gram is scored as it is found.
     fn find_in_index(&self, view: View) -> Result<NgramList> {
         let pass = Pass::new(self, &view)?;
-        let cohesion = (!self.options.by_frequency()).then(|| Cohesion::new(&view, pass.max_len));
+        let mut cohesion =
+            (!self.options.by_frequency()).then(|| Cohesion::new(&view, pass.max_len));
+        if let Some(cohesion) = &mut cohesion
+            && self.options.top > view.len() / LONG_LIST
+        {
+            cohesion.prepare(&view, pass.max_len, self.options.min_frequency);
+        }
         let tasks = pass.tasks();
         let task_count = tasks.len();
         let rank = |best: &mut Best<Row>, task, repeats| {

@@ -110,3 +110,79 @@ pub(crate) fn attributes(
     }
     Ok(all)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+
+    use super::*;
+
+    /// The markup again, without the tags that only join two parts.
+    fn written(parent: Node) -> String {
+        let child = |node: Node| {
+            let attributes = Vec::from_iter(node.attributes());
+            let start = (!node.is_continued()).then(|| format!("<{}{attributes:?}>", node.tag()));
+            let end = if node.goes_on() { "" } else { "</>" };
+            let element = || start.unwrap_or_default() + &written(node) + end;
+            node.text().map_or_else(element, String::from)
+        };
+        parent.children().map(child).collect()
+    }
+
+    fn parsed(
+        pieces: &[impl AsRef<str>],
+        mut parse: impl FnMut(Stretch) -> Result<Tree>,
+    ) -> String {
+        let each = pieces.iter().enumerate().map(|(index, piece)| {
+            let (text, is_last) = (Text::new("a", piece.as_ref()), index + 1 == pieces.len());
+            written(
+                parse(Stretch {
+                    is_last,
+                    ..Stretch::from(&text)
+                })
+                .unwrap()
+                .root(),
+            )
+        });
+        each.collect()
+    }
+
+    fn xml() -> impl Strategy<Value = String> {
+        "<e/>[xy ]{0,3}".prop_recursive(5, 60, 5, |inner| {
+            let parts = ("[pd]", vec(inner, 0..5), "[z ]{0,2}");
+            parts.prop_map(|(name, inner, text)| {
+                format!("<{name} n='1'>{text}{}</{name}>", inner.concat())
+            })
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn xml_in_pieces_is_the_same_as_whole(xml in xml(), tags in 1usize..6) {
+            let all: Vec<_> = xml.split('<').skip(1).map(|it| format!("<{it}")).collect();
+            let pieces: Vec<_> = all.chunks(tags).map(<[_]>::concat).collect();
+            let parse = |pieces: &[String]| {
+                let mut parser = XmlParser::default();
+                parsed(pieces, |stretch| parser.parse(stretch, |it, _| it.name() != "d"))
+            };
+            prop_assert_eq!(parse(&pieces), parse(&[xml]));
+        }
+
+        #[cfg(feature = "html")]
+        #[test]
+        fn html_in_pieces_loses_no_text_however_it_is_nested(tags in vec(select(
+            "p /p b /b a /a div /div table /table tr td form /form li select svg template /body"
+                .split(' ').collect::<Vec<_>>()
+        ), 1..30), has_text in vec(any::<bool>(), 30)) {
+            let piece = |(tag, has_text)| format!("<{tag}>{}", if has_text { "X" } else { "" });
+            let pieces: Vec<_> = tags.iter().zip(has_text).map(piece).collect();
+            let count = |pieces: &[String]| {
+                let mut parser = HtmlParser::new(false);
+                parsed(pieces, |stretch| parser.parse(stretch, |_, _| true)).matches('X').count()
+            };
+            prop_assert_eq!(count(&pieces), count(&[pieces.concat()]));
+        }
+    }
+}

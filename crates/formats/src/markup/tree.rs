@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// An open element with fewer bytes than this is never [cut](Tree::take_finished).
-const SMALL: usize = 2 << 20;
+const SMALL: usize = if cfg!(test) { 8 } else { 2 << 20 };
 
 /// Whether a long document may be cut after an element. The second argument says whether that
 /// stands beside text.

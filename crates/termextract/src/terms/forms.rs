@@ -73,22 +73,25 @@ impl Evidence {
                 .cmp(&a.len())
                 .then_with(|| stream.ids(a[0]).cmp(stream.ids(b[0])))
         });
+        let base = self.base_among(&forms, spans);
+        forms[..=base.unwrap_or(0)].rotate_right(1);
+        forms
+    }
+
+    /// The place of the base form among the forms of a term that occurs at `spans`.
+    fn base_among(&self, forms: &[&[Span]], spans: &[Span]) -> Option<usize> {
         let places = 0..forms.len();
-        let base = if self.variants.inflection.knows_base_forms() {
+        if self.variants.inflection.knows_base_forms() {
             let is_weak = self.has_weak_adjective(spans);
             let distance =
                 |form: &[Span]| (self.is_inflected(form[0]), self.adjective(form, is_weak));
-            places.min_by_key(|&place| distance(forms[place]))
-        } else {
-            // Where cases abound, the nominative is the one that most often begins a clause.
-            let begins_clause =
-                |span: &&Span| self.words.role_before(span.start).is(Role::PUNCTUATION);
-            let beginnings = |form: &[Span]| form.iter().filter(begins_clause).count();
-            let has_lemma = |form: &[Span]| self.lemma_of_head(form[0]).is_some();
-            places.min_by_key(|&place| (has_lemma(forms[place]), Reverse(beginnings(forms[place]))))
-        };
-        forms[..=base.unwrap_or(0)].rotate_right(1);
-        forms
+            return places.min_by_key(|&place| distance(forms[place]));
+        }
+        // Where cases abound, the nominative is the one that most often begins a clause.
+        let begins_clause = |span: &&Span| self.words.role_before(span.start).is(Role::PUNCTUATION);
+        let beginnings = |form: &[Span]| form.iter().filter(begins_clause).count();
+        let has_lemma = |form: &[Span]| self.lemma_of_head(form[0]).is_some();
+        places.min_by_key(|&place| (has_lemma(forms[place]), Reverse(beginnings(forms[place]))))
     }
 
     /// An occurrence of a term in its base form.

@@ -49,16 +49,7 @@ impl TermExtractor {
             min_frequency: 1,
             ..self.clone()
         };
-        let (mut named, per_shard) = (
-            HashSet::default(),
-            self.top.saturating_mul(4).clamp(MIN_NAMED, MAX_NAMED),
-        );
-        let share = self.min_frequency.div_ceil(text.shards().len());
-        finder.for_each_shard(&text, |evidence, candidates, mut scored| {
-            scored.retain(|it| candidates.spans(it.candidate).nth(share - 1).is_some());
-            scored.par_sort_by(|a, b| b.score.total_cmp(&a.score));
-            named.extend(scored.iter().take(per_shard).map(|it| key_of(evidence, it)));
-        })?;
+        let named = finder.best_of_each_shard(&text, self.min_frequency)?;
         let mut totals = HashMap::<TermKey, Total>::default();
         finder.for_each_shard(&text, |evidence, candidates, scored| {
             let growth = text.len() as f32 / evidence.words.view.len() as f32;
@@ -84,6 +75,25 @@ impl TermExtractor {
         let total = rows.len();
         rows.truncate(self.top);
         Ok(Ranked { rows, total })
+    }
+
+    /// The terms that some shard ranks high, and has its share of `min_frequency` of.
+    fn best_of_each_shard(
+        &self,
+        text: &Collection,
+        min_frequency: usize,
+    ) -> Result<HashSet<TermKey>> {
+        let per_shard = self.top.saturating_mul(4).clamp(MIN_NAMED, MAX_NAMED);
+        let (mut named, share) = (
+            HashSet::default(),
+            min_frequency.div_ceil(text.shards().len()),
+        );
+        self.for_each_shard(text, |evidence, candidates, mut scored| {
+            scored.retain(|it| candidates.spans(it.candidate).nth(share - 1).is_some());
+            scored.par_sort_by(|a, b| b.score.total_cmp(&a.score));
+            named.extend(scored.iter().take(per_shard).map(|it| key_of(evidence, it)));
+        })?;
+        Ok(named)
     }
 
     /// Scores the candidates of each shard in turn, in the sentences that no earlier one has.
@@ -157,9 +167,12 @@ impl Total {
         let mean = |sum: f64| sum / self.frequency as f64;
         let score = match finder.ranking {
             Ranking::Formula => {
+                let means = Features::from_values(self.features.map(|sum| mean(sum) as f32));
                 let features = Features {
                     free_frequency: (self.free as f32 + HALF).ln(),
-                    ..Features::from_values(self.features.map(|sum| mean(sum) as f32))
+                    // Some shards may have *file system* where most have *filesystem*.
+                    len: means.len.round(),
+                    ..means
                 };
                 formula(&features, finder.reference.is_some()).into()
             }

@@ -109,23 +109,27 @@ impl NounPhrases {
     }
 
     /// The word that stands for all inflections of the one at a place.
+    #[doc(hidden)]
     pub fn base_word(&self, at: Position) -> &str {
         let view = self.view();
         view.spelling(self.0.variants.base(view.id_at(at)))
     }
 
     /// Whether the word at a place is used as a noun anywhere in the text.
+    #[doc(hidden)]
     pub fn is_noun(&self, at: Position) -> bool {
         self.0.grammar.class(self.view().id_at(at)).is_noun
     }
 
     /// Whether the word at a place is one of the filter's general or common words, in any form.
+    #[doc(hidden)]
     pub fn is_everyday(&self, at: Position) -> bool {
         self.0.profiles[self.view().id_at(at).index()].common > 0.0
     }
 
     /// Whether a phrase is a noun with a participle or an everyday adjective, such as *selected
     /// file* or *next page*. Few of those are terms.
+    #[doc(hidden)]
     pub fn is_free_combination(&self, span: Span) -> bool {
         let features = self.0.features(&[span], span);
         features.has_common_modifier + features.begins_with_participle + features.has_possessive
@@ -133,11 +137,13 @@ impl NounPhrases {
     }
 
     /// Whether the word at a place is a verb or an adverb there.
+    #[doc(hidden)]
     pub fn is_predicate(&self, at: Position) -> bool {
         self.0.grammar.is_predicate(&self.0.words, at)
     }
 
     /// Whether the phrase that occurs at these spans has a noun for its head, and is no clause.
+    #[doc(hidden)]
     pub fn is_nominal(&self, spans: &[Span]) -> bool {
         let Evidence { words, grammar, .. } = &self.0;
         spans
@@ -155,6 +161,7 @@ impl NounPhrases {
     }
 
     /// Whether that base form is as a dictionary would have it, and not a plural or a case.
+    #[doc(hidden)]
     pub fn has_dictionary_form(&self, spans: &[Span]) -> bool {
         !spans.is_empty() && self.0.has_dictionary_form(&mut spans.to_vec())
     }

@@ -10,7 +10,7 @@ use lexometry_language::{Role, beginning, fold, inflection::Inflection, is_cjk};
 use rayon::prelude::*;
 
 use super::uses::{self, AFTER_SUBJECT, BEFORE_OBJECT, CLOSES, HABITS, OPENS, Uses, VERBAL};
-use crate::words::Words;
+use crate::words::{MIN_JOB, Words};
 
 /// The rate of a word that the reference lacks.
 const RAREST: f64 = 30e-9;
@@ -35,8 +35,6 @@ const CJK_LETTERS: usize = 3;
 const MIN_PART: usize = 4;
 /// Keeps a share finite when there is nothing to count.
 const SMOOTHING: f32 = 0.1;
-/// The fewest words that are worth handing to another thread.
-const MIN_JOB: usize = 1 << 11;
 
 /// Flags are 1 or 0, and frequencies are natural logarithms.
 #[derive(Clone, Copy, Debug)]

@@ -5,12 +5,10 @@ use lexometry_corpus_index::{Span, View, WordId};
 use lexometry_language::{WordForm, inflection::Inflection};
 use rayon::prelude::*;
 
-use crate::words::Words;
+use crate::words::{MIN_JOB, Words};
 
 /// The multiplier of the hash. Any large odd number would do.
 const BASE: u128 = 0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645;
-/// The fewest words that are worth handing to another thread.
-const MIN_JOB: usize = 1 << 11;
 
 /// What the inflections and spellings of a phrase share, such as *wind farm*, *wind farms* and
 /// *windfarm*: a hash of its base forms' letters, too long for two phrases to meet by chance.

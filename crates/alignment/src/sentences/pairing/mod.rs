@@ -11,6 +11,7 @@ mod result;
 
 use content::{Candidate, Profiles};
 use foldhash::{HashMap, HashSet};
+pub(super) use paths::parted;
 pub use result::{DocumentPair, DocumentPairs};
 
 use super::batch::{Batch, Matches, Part};

@@ -1,10 +1,15 @@
 //! Files whose paths differ only in what names their languages.
 
 use foldhash::{HashMap, HashSet};
+use lexometry_corpus_index::View;
 use lexometry_language::Language;
 
 use super::Files;
-use crate::{linking::winners, sentences::side::Side};
+use crate::{
+    Result,
+    linking::winners,
+    sentences::side::{Side, Splitting},
+};
 
 /// What people write for a language, besides its code and its English name.
 const ALIASES: [(&str, &str); 14] = [
@@ -28,14 +33,45 @@ const SCRIPTS: [&str; 5] = ["hans", "hant", "latn", "cyrl", "arab"];
 
 /// The pairs, sorted. A lone file on each side needs no likeness of names.
 pub(super) fn pair(sides: &[Side; 2]) -> Vec<Files> {
-    let names = sides
-        .each_ref()
-        .map(|side| Vec::from_iter(side.files.iter().map(|it| &*it.name)));
+    let names = file_names(sides);
     if names.iter().all(|files| files.len() == 1) {
         return vec![[0, 0]];
     }
     let languages = sides.each_ref().map(|side| side.view.language());
     pair_names(&names, &languages)
+}
+
+/// Where both sides have the same files, as from one folder with `a.en.html` and `a.de.html`, each
+/// loses those that are tagged with the other's language.
+pub(in crate::sentences) fn parted(views: [View; 2], splitting: Splitting) -> Result<[Side; 2]> {
+    let sides = views.map(|view| Side::new(view, splitting));
+    let names = file_names(&sides);
+    if names[0] != names[1] || !sides.iter().all(Side::is_collection) {
+        return Ok(sides);
+    }
+    let (languages, paths) = (
+        sides.each_ref().map(|side| side.view.language()),
+        below_root(&names[0]),
+    );
+    let own_part = |side: usize| -> Result<Side> {
+        let is_own =
+            |path| !Keys::new(path, &languages[side], &languages[1 - side]).is_of_other_side;
+        let own = names[side]
+            .iter()
+            .zip(&paths)
+            .filter(|(_, path)| is_own(path));
+        let view = sides[side]
+            .view
+            .with_attribute("file", own.map(|(name, _)| name))?;
+        Ok(Side::new(view, splitting))
+    };
+    Ok([own_part(0)?, own_part(1)?])
+}
+
+fn file_names(sides: &[Side; 2]) -> [Vec<&str>; 2] {
+    sides
+        .each_ref()
+        .map(|side| side.files.iter().map(|it| &*it.name).collect())
 }
 
 /// Tries ever looser keys, each only where it fits one file on each side.

@@ -326,19 +326,7 @@ impl<'a> ShardWriter<'a> {
         }
         self.batch.sources.append(&mut self.ended);
         self.batch.unfinished = None;
-        if let Some((indexed, format)) = &self.open {
-            let cut = self.outline.cut(tokens_before.filter(|_| is_in_document));
-            let mut so_far = indexed.clone();
-            so_far.runs.push(Run {
-                shard: self.shard,
-                documents: 0..0,
-                cut: cut.clone(),
-            });
-            self.batch.unfinished = Some((so_far, self.steps));
-            self.run_start = (0, cut);
-            indexer.reader.prepare(&mut self.builder, *format)?;
-            self.outline.repeat(&mut self.builder, is_in_document);
-        }
+        self.take_over(tokens_before.filter(|_| is_in_document), is_in_document)?;
         self.batch.record(&indexer.folder, self.job)?;
         let shards = self.batch.shards.len();
         indexer.reader.options.progress.report(
@@ -346,6 +334,24 @@ impl<'a> ShardWriter<'a> {
             shards,
             shards + usize::from(self.open.is_some()),
         )
+    }
+
+    /// Notes how far the open file is saved, and brings the new builder to that point.
+    fn take_over(&mut self, tokens_before: Option<u64>, is_in_document: bool) -> Result<()> {
+        let Some((indexed, format)) = &self.open else {
+            return Ok(());
+        };
+        let (cut, mut so_far) = (self.outline.cut(tokens_before), indexed.clone());
+        so_far.runs.push(Run {
+            shard: self.shard,
+            documents: 0..0,
+            cut: cut.clone(),
+        });
+        self.batch.unfinished = Some((so_far, self.steps));
+        self.run_start = (0, cut);
+        self.indexer.reader.prepare(&mut self.builder, *format)?;
+        self.outline.repeat(&mut self.builder, is_in_document);
+        Ok(())
     }
 }
 
