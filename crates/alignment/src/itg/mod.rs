@@ -44,6 +44,12 @@ pub struct TooLong {
     pub lens: [usize; 2],
 }
 
+impl From<TooLong> for crate::Error {
+    fn from(pair: TooLong) -> Self {
+        Self::new(lexometry_base::ErrorKind::Limit, pair.to_string())
+    }
+}
+
 /// Parses both sides of a pair at once, into nodes whose children are in the same or the opposite
 /// order in the target.
 ///

@@ -172,8 +172,8 @@ mod tests {
 
         #[cfg(feature = "html")]
         #[test]
-        fn html_in_pieces_loses_no_text_however_it_is_nested(tags in vec(select(
-            "p /p b /b a /a div /div table /table tr td form /form li select svg template /body"
+        fn html_in_pieces_loses_no_visible_text_however_it_is_nested(tags in vec(select(
+            "p /p b /b a /a div /div table /table tr td form /form li select svg /body"
                 .split(' ').collect::<Vec<_>>()
         ), 1..30), has_text in vec(any::<bool>(), 30)) {
             let piece = |(tag, has_text)| format!("<{tag}>{}", if has_text { "X" } else { "" });
