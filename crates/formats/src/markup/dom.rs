@@ -191,13 +191,20 @@ impl Mover {
 fn unfinished(children: &[Child]) -> usize {
     match children {
         [.., Child::Element(before), Child::Element(last)]
-            if last.name.local == local_name!("table") && Rc::strong_count(before) > 1 =>
+            if last.name.local == local_name!("table") && is_held(before) =>
         {
             2
         }
         [.., Child::Element(_)] => 1,
         _ => 0,
     }
+}
+
+/// Whether more than its parent refers to an element, or to one of those at its end.
+fn is_held(element: &Handle) -> bool {
+    let last_is_held =
+        || matches!(element.children.borrow().last(), Some(Child::Element(last)) if is_held(last));
+    Rc::strong_count(element) > 1 || last_is_held()
 }
 
 impl TreeSink for Dom {
