@@ -26,7 +26,9 @@ fn vectors(c: &mut Criterion) {
     });
 
     let vectors = contexts.build(&view).unwrap();
-    let (points, matrix) = (vectors.points(), vectors.points().to_sparse());
+    let matrix = vectors.points().to_sparse();
+    // The peer is given no weights.
+    let points = &Points::sparse(matrix.view()).unwrap();
     let start = Start::Given(matrix.to_dense().slice(s![..;100, ..]).to_owned());
     let k_means = KMeans::new(200).max_iterations(20).start(start);
     c.bench_function("k-means", |b| b.iter(|| k_means.cluster(points).unwrap()));

@@ -38,16 +38,21 @@ impl View {
     /// The order for a list of about so many rows.
     #[doc(hidden)]
     pub fn alphabet(&self, rows: usize) -> Alphabet {
-        let means = if rows > self.vocabulary().len() / WORDS_PER_ROW
-            || self.known_word_order().is_some()
-        {
-            Means::Ranks(self.word_order())
+        let means = if let Some(order) = self.word_order_for(rows) {
+            Means::Ranks(order)
         } else {
             let collation = Collation::new(self.corpus().language());
             Means::Keys(self.case(Case::Folded), collation.into())
         };
         let view = self.clone();
         Alphabet { view, means }
+    }
+
+    /// The order of all words, if that is known or pays for so many rows.
+    pub(crate) fn word_order_for(&self, rows: usize) -> Option<WordOrder> {
+        let pays = rows > self.vocabulary().len() / WORDS_PER_ROW;
+        self.known_word_order()
+            .or_else(|| pays.then(|| self.word_order()))
     }
 }
 

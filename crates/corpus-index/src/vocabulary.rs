@@ -78,10 +78,15 @@ impl Vocabulary {
         None
     }
 
-    /// Looks up words that come in order, in time logarithmic in the distance between them.
-    pub(crate) fn finder(&self) -> impl FnMut(&str) -> Option<WordId> {
-        let mut first = 0;
+    /// Looks up so many words, which come in order, in time logarithmic in the distance between them.
+    pub(crate) fn finder(&self, words: usize) -> impl FnMut(&str) -> Option<WordId> {
+        /// Over a longer distance, each step is a cache miss, and the transducer is quicker.
+        const NEAR: usize = 32;
+        let (mut first, are_far_apart) = (0, self.fst.get().is_some() && words * NEAR < self.len());
         move |word| {
+            if are_far_apart {
+                return self.id(word);
+            }
             let is_before = |id: usize| id < self.len() && self.words.raw(id) < word.as_bytes();
             let mut stride = 1;
             while is_before(first + stride - 1) {

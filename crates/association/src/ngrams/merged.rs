@@ -24,6 +24,8 @@ const MARGINS: &str = "margins";
 
 /// What a candidate takes in the tables that are being merged.
 const BYTES_PER_CANDIDATE: usize = 128;
+/// A frequent n-gram is in the table of every shard, and these come on top of all that was found.
+const BYTES_PER_PART: usize = 2048;
 
 impl Statistic for Ngrams {
     type Output = NgramList;
@@ -171,7 +173,7 @@ impl Ngrams {
     fn margins(&self, frequent: &Counts, totals: &mut Totals) -> Result<(Vec<[u64; 2]>, u64)> {
         let (max_len, at_once) = (
             self.lens()?.1,
-            (totals.text().memory() / BYTES_PER_CANDIDATE / 4).max(1 << 10),
+            (totals.text().memory() / BYTES_PER_PART).max(1 << 10),
         );
         let is_part = |&row: &usize| frequent.phrase(row).word_count() < max_len;
         let parts: Vec<_> = (0..frequent.len()).filter(is_part).collect();
@@ -260,7 +262,7 @@ struct Frequent {
 impl Frequent {
     fn new(counts: Counts) -> Result<Self> {
         lexometry_base::check::limit("frequent n-grams", counts.len(), u32::MAX as usize)?;
-        let parts_of = |row: usize| {
+        let parts_of = |row: usize| -> Result<_> {
             let phrase = counts.phrase(row);
             let find = |part| {
                 let found = counts.find(part).map(|row| row as u32);
@@ -274,10 +276,9 @@ impl Frequent {
                 ])),
             }
         };
-        let parts = (0..counts.len())
-            .into_par_iter()
-            .map(parts_of)
-            .collect::<Result<_>>()?;
+        let mut parts = vec![None; counts.len()];
+        let rows = parts.par_iter_mut().enumerate();
+        rows.try_for_each(|(row, parts)| parts_of(row).map(|found| *parts = found))?;
         Ok(Self { counts, parts })
     }
 

@@ -37,7 +37,7 @@ impl JointVocabulary {
     fn merge(shards: &[View]) -> Result<Self> {
         let words = Vocabulary::new(Strings::new(union(shards))?);
         let ids_of = |view: &View| {
-            let mut find = words.finder();
+            let mut find = words.finder(view.vocabulary().len());
             let own = view.vocabulary().iter();
             own.map(|(_, word)| find(word).unwrap_or_default())
                 .collect()
@@ -128,7 +128,7 @@ impl Collection {
         let known = || {
             let (view, order) = self
                 .as_view()
-                .and_then(|it| Some((it, it.known_word_order()?)))?;
+                .and_then(|it| Some((it, it.word_order_for(words.len())?)))?;
             let rank = |word: &&str| Some(order.rank(view.vocabulary().id(word)?));
             words
                 .par_iter()

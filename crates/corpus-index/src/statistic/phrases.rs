@@ -40,6 +40,9 @@ impl Totals<'_> {
     /// The usual spelling of each of some sorted [words](View::spelling) or
     /// [phrases](View::ngram_spelling).
     pub fn spellings(&mut self, phrases: &Counts) -> Result<Vec<String>> {
+        if let Some(known) = self.spellings_without_votes(phrases) {
+            return Ok(known);
+        }
         let total = self.ask(SPELLINGS, phrases, 2)?;
         let usual = |(row, own): (usize, Range<usize>)| {
             let unknown = || Form::new(phrases.phrase(row).word(), "", Vote::default());
@@ -63,6 +66,23 @@ impl Totals<'_> {
             texts[row] = forms[row].beginning_with(&word);
         }
         Ok(texts)
+    }
+
+    /// A written word is its own spelling, and an only shard knows the winner of each folded one.
+    fn spellings_without_votes(&self, phrases: &Counts) -> Option<Vec<String>> {
+        let words = phrases
+            .iter()
+            .map(|(phrase, _)| (phrase.word_count() == 1).then(|| phrase.word()));
+        match self.text.shards() {
+            _ if !self.text.is_folded() => words.map(|word| word.map(String::from)).collect(),
+            [only] => {
+                let mut find = only.vocabulary().finder(phrases.len());
+                words
+                    .map(|word| Some(only.spelling(find(word?)?).into()))
+                    .collect()
+            }
+            _ => None,
+        }
     }
 
     /// Like [`spellings`](Self::spellings), for words in any order.
@@ -100,7 +120,7 @@ impl Request {
         match self.step() {
             WORDS => Ok(words(view)),
             FREQUENCIES => Ok(view.count_words_in(self.phrases(), view.frequencies())),
-            SPELLINGS => Ok(spellings(view, self.phrases(), text.shards().len() == 1)),
+            SPELLINGS => Ok(spellings(view, self.phrases())),
             DOCUMENTS => Ok(documents(text, shard, self.phrases())),
             step => Err(Error::parameter(format!(
                 "this statistic does not count `{step}`"
@@ -112,7 +132,7 @@ impl Request {
 impl View {
     /// Those of some sorted words that the vocabulary has, each with its id.
     pub fn ids_of<'a>(&'a self, words: &'a Counts) -> impl Iterator<Item = (Phrase<'a>, WordId)> {
-        let mut find = self.vocabulary().finder();
+        let mut find = self.vocabulary().finder(words.len());
         words
             .iter()
             .filter_map(move |(phrase, _)| Some((phrase, find(phrase.word())?)))
@@ -165,17 +185,12 @@ fn words(view: &View) -> Counts {
     counts
 }
 
-fn spellings(view: &View, phrases: &Counts, is_only_shard: bool) -> Counts {
-    let (mut counts, mut find) = (Counts::new(2), view.vocabulary().finder());
+fn spellings(view: &View, phrases: &Counts) -> Counts {
+    let (mut counts, mut find) = (Counts::new(2), view.vocabulary().finder(phrases.len()));
     let all = || phrases.iter().map(|(phrase, _)| phrase);
     for word in all().filter(|phrase| phrase.word_count() == 1) {
-        match find(word.word()) {
-            // With no other votes to add, the winner is enough.
-            Some(id) if is_only_shard => counts.push_note(word, [view.spelling(id)], &[1, 0]),
-            Some(id) => view.votes(id).for_each(|(text, vote)| {
-                counts.push_note(word, [text], &vote.counts());
-            }),
-            None => {}
+        for (text, vote) in find(word.word()).into_iter().flat_map(|id| view.votes(id)) {
+            counts.push_note(word, [text], &vote.counts());
         }
     }
     for (phrase, found) in view.occurrences_of(all().filter(|phrase| phrase.word_count() > 1)) {
